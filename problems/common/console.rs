@@ -56,10 +56,7 @@ impl Console {
         let text = String::from_utf8_lossy(&bytes);
         Ok(match text.trim_end_matches(is_separator) {
             "" => None,
-            text => Some(
-                text.parse()
-                    .map_or_else(|_| Token::Text(text.into()), Token::Number),
-            ),
+            text => Some(text.parse().map_or_else(|_| Token::Text(text.into()), Token::Number)),
         })
     }
 

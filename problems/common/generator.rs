@@ -20,10 +20,8 @@ pub fn run<const N: usize>(query: impl Fn(&mut Random, i64) -> [i64; N]) -> Exit
 }
 
 fn arguments() -> Result<(u64, i64), Error> {
-    let numbers: Vec<Option<u64>> = env::args_os()
-        .skip(1)
-        .map(|argument| argument.to_str()?.parse().ok())
-        .collect();
+    let numbers: Vec<Option<u64>> =
+        env::args_os().skip(1).map(|argument| argument.to_str()?.parse().ok()).collect();
     match numbers[..] {
         [Some(seed), Some(size @ 1..=100)] => Ok((seed, size as i64)),
         _ => Err(Error::Input(

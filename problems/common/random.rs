@@ -27,11 +27,7 @@ impl Random {
         let last = length - 1;
         let depth = if self.one_in(3) { last } else { last.min(2) };
         let margin = self.pick(0..=depth);
-        if self.one_in(2) {
-            margin
-        } else {
-            last - margin
-        }
+        if self.one_in(2) { margin } else { last - margin }
     }
 
     fn bits(&mut self) -> u64 {

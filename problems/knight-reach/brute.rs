@@ -32,18 +32,14 @@ fn reachable([row, col, k, n]: [i64; 4]) -> Result<usize, Error> {
     let board = Board { rows: n, cols: n };
     let mut squares = HashSet::from([Square { row, col }]);
     for _ in 0..k {
-        squares = squares
-            .into_iter()
-            .flat_map(|square| moves::neighbours(board, square))
-            .collect();
+        squares = squares.into_iter().flat_map(|square| moves::neighbours(board, square)).collect();
     }
     Ok(squares.len())
 }
 
 fn main() -> ExitCode {
     console::run(|console| {
-        query::FORM.for_each(console, |query, output| {
-            Ok(writeln!(output, "{}", reachable(query)?)?)
-        })
+        query::FORM
+            .for_each(console, |query, output| Ok(writeln!(output, "{}", reachable(query)?)?))
     })
 }

@@ -4,11 +4,7 @@ use crate::geometry::{Board, Square};
 
 /// How many squares of a `side` x `side` board the knight can end on.
 pub fn reachable(side: i64, start: Square, moves: i64) -> i128 {
-    let margins = Board {
-        rows: side,
-        cols: side,
-    }
-    .margins(start);
+    let margins = Board { rows: side, cols: side }.margins(start);
     if moves <= 2 || side <= 4 {
         // No route on these boards needs over 5 moves, so from 4 on two sets alternate.
         play_out(margins, moves.min(4 + moves % 2)).into()
@@ -37,16 +33,12 @@ fn play_out(margins: [i64; 4], moves: i64) -> u32 {
     let bit = |row: i64, col: i64| 1_u128 << ((RADIUS + row) * ROW + RADIUS + col);
 
     let [up, down, left, right] = margins.map(|margin| margin.min(RADIUS));
-    let board: u128 = (-up..=down)
-        .map(|row| bit(row, right + 1) - bit(row, -left))
-        .sum();
+    let board: u128 = (-up..=down).map(|row| bit(row, right + 1) - bit(row, -left)).sum();
     let mut squares = bit(0, 0);
     for _ in 0..moves {
         let jumps = [ROW - 2, ROW + 2, 2 * ROW - 1, 2 * ROW + 1];
-        squares = board
-            & jumps
-                .iter()
-                .fold(0, |all, jump| all | (squares << jump) | (squares >> jump));
+        squares =
+            board & jumps.iter().fold(0, |all, jump| all | (squares << jump) | (squares >> jump));
     }
     squares.count_ones()
 }

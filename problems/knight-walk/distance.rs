@@ -48,11 +48,7 @@ pub fn wall(board: Board, from: Square, to: Square) -> Option<Wall> {
     let margins = [board.margins(from), board.margins(to)];
     let corners = margins.map(|[up, down, left, right]| up.min(down) + left.min(right) == 0);
     let [up, down, left, right] = margins[0];
-    let beside = if from.row == to.row {
-        [up, down]
-    } else {
-        [left, right]
-    };
+    let beside = if from.row == to.row { [up, down] } else { [left, right] };
     let inner = !margins.iter().any(|sides| sides.contains(&0));
     Some(match (board.rows.min(board.cols), gaps(from, to)) {
         (_, (0, 0)) => return None,

@@ -15,19 +15,7 @@ pub const FORM: Form<6> = Form {
         ("dy", COL),
     ],
     // "Staring" is the statement's spelling.
-    labels: &[
-        ("Row", 0),
-        ("Col", 1),
-        ("Staring", 2),
-        ("Starting", 2),
-        ("Destination", 4),
-    ],
+    labels: &[("Row", 0), ("Col", 1), ("Staring", 2), ("Starting", 2), ("Destination", 4)],
     filler: "position",
-    prompts: &[
-        "Row: ",
-        "Col: ",
-        "Staring position : ",
-        "",
-        "Destination position : ",
-    ],
+    prompts: &["Row: ", "Col: ", "Staring position : ", "", "Destination position : "],
 };

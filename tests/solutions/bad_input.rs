@@ -30,11 +30,7 @@ fn unfinished_query() {
         (REACH, "Input:", "i"),
         (REACH, "n = 10, i = 5, k = 1", "j"),
     ] {
-        assert_rejected(
-            program,
-            input,
-            &format!("query 1: the input ends before {missing}"),
-        );
+        assert_rejected(program, input, &format!("query 1: the input ends before {missing}"));
     }
 }
 
@@ -48,11 +44,7 @@ fn square_off_the_board() {
         (REACH, "10 0 1 10", "i", "from 0 to 9, not 10"),
         (REACH, "0 -1 1 10", "j", "from 0 to 9, not -1"),
     ] {
-        assert_rejected(
-            program,
-            input,
-            &format!("query 1: {name} must be on the board, {rule}"),
-        );
+        assert_rejected(program, input, &format!("query 1: {name} must be on the board, {rule}"));
     }
 }
 
@@ -91,16 +83,8 @@ fn not_a_whole_number() {
         "18446744073709551621",
     ] {
         let rule = format!("must be a whole number up to 10^18, not {word:?}");
-        assert_rejected(
-            WALK,
-            format!("5 {word} 1 1 1 1"),
-            &format!("query 1: cols {rule}"),
-        );
-        assert_rejected(
-            REACH,
-            format!("0 0 {word} 5"),
-            &format!("query 1: k {rule}"),
-        );
+        assert_rejected(WALK, format!("5 {word} 1 1 1 1"), &format!("query 1: cols {rule}"));
+        assert_rejected(REACH, format!("0 0 {word} 5"), &format!("query 1: k {rule}"));
     }
 }
 
@@ -125,11 +109,7 @@ fn misplaced_words() {
 
 #[test]
 fn value_given_twice() {
-    assert_rejected(
-        REACH,
-        "i = 1, i = 2, k = 1, n = 10",
-        "query 1: i is given twice",
-    );
+    assert_rejected(REACH, "i = 1, i = 2, k = 1, n = 10", "query 1: i is given twice");
     assert_rejected(WALK, "5 5 Row: 5 1 1 1", "query 1: rows is given twice");
 }
 

@@ -29,22 +29,13 @@ pub fn magnitude(random: &mut Random) -> i64 {
 }
 
 pub fn random_square(random: &mut Random, board: Board) -> Square {
-    Square {
-        row: random.coordinate(board.rows),
-        col: random.coordinate(board.cols),
-    }
+    Square { row: random.coordinate(board.rows), col: random.coordinate(board.cols) }
 }
 
 pub fn transposed(square: Square) -> Square {
-    Square {
-        row: square.col,
-        col: square.row,
-    }
+    Square { row: square.col, col: square.row }
 }
 
 pub fn mirrored(board: Board, square: Square) -> Square {
-    Square {
-        row: board.rows - 1 - square.row,
-        ..square
-    }
+    Square { row: board.rows - 1 - square.row, ..square }
 }

@@ -14,9 +14,7 @@ pub struct Case {
 }
 
 pub fn cases(problem: &str) -> Vec<Case> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("testdata")
-        .join(problem);
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("testdata").join(problem);
     let cases: Vec<Case> = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -51,16 +49,9 @@ fn knight_walk_gives_the_known_values() {
         ("4 4 1 1 1 4", 5),
         ("3 4 2 2 2 3", 5),
         ("2 9 1 1 2 9", -1),
-        (
-            &format!("{huge} {huge} 1 1 {huge} {huge}"),
-            666_666_666_666_666_666,
-        ),
+        (&format!("{huge} {huge} 1 1 {huge} {huge}"), 666_666_666_666_666_666),
     ] {
-        assert_eq!(
-            success(run(WALK, query)),
-            format!("Steps :{steps}\n"),
-            "{query}"
-        );
+        assert_eq!(success(run(WALK, query)), format!("Steps :{steps}\n"), "{query}");
     }
 }
 
@@ -103,14 +94,8 @@ fn leaving_out_any_wall_pattern_fails_a_case() {
 
     for case in cases("knight-walk") {
         for (query, expected) in numbers(&case.input).chunks(6).zip(numbers(&case.expected)) {
-            let board = Board {
-                rows: query[0],
-                cols: query[1],
-            };
-            let [from, to] = [2, 4].map(|at| Square {
-                row: query[at] - 1,
-                col: query[at + 1] - 1,
-            });
+            let board = Board { rows: query[0], cols: query[1] };
+            let [from, to] = [2, 4].map(|at| Square { row: query[at] - 1, col: query[at + 1] - 1 });
             if expected != open_distance(from, to) {
                 untested.remove(&wall(board, from, to).expect("only a wall changes a distance"));
             }

@@ -10,32 +10,18 @@ fn compile(problem: &str, role: &str, folder: &Path) -> PathBuf {
     let executable = folder.join(role).with_extension(EXE_EXTENSION);
     let output = Command::new("rustc")
         .current_dir(env!("CARGO_MANIFEST_DIR"))
-        .args([
-            "--edition",
-            "2024",
-            "--crate-name",
-            "main",
-            "-D",
-            "warnings",
-        ])
+        .args(["--edition", "2024", "--crate-name", "main", "-D", "warnings"])
         .arg(format!("problems/{problem}/{role}.rs"))
         .arg("-o")
         .arg(&executable)
         .output()
         .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     executable
 }
 
 fn generate(generator: &Path, arguments: &str) -> Output {
-    Command::new(generator)
-        .args(arguments.split_whitespace())
-        .output()
-        .unwrap()
+    Command::new(generator).args(arguments.split_whitespace()).output().unwrap()
 }
 
 fn assert_companions_work(problem: &str, solution: &str, too_large: &str, off_board: &str) {
@@ -52,11 +38,7 @@ fn assert_companions_work(problem: &str, solution: &str, too_large: &str, off_bo
     for arguments in ["0 1", "1 2", "2 10", "3 40", "18446744073709551615 100"] {
         let input = success(generate(&generator, arguments));
         assert_eq!(success(run(&validator, &input)), "");
-        assert_eq!(
-            success(run(&brute, &input)),
-            success(run(solution, &input)),
-            "{input}"
-        );
+        assert_eq!(success(run(&brute, &input)), success(run(solution, &input)), "{input}");
     }
     let [first, again, other] =
         ["1 9", "1 9", "2 9"].map(|arguments| success(generate(&generator, arguments)));

@@ -49,10 +49,7 @@ fn knight_walk_labels_go_by_name() {
     assert_all_give(
         WALK,
         "Steps :4\n",
-        &[
-            "2 9 1 1 1 9",
-            "Col: 9\nRow: 2\nDestination position : 1 9\nStaring position : 1 1",
-        ],
+        &["2 9 1 1 1 9", "Col: 9\nRow: 2\nDestination position : 1 9\nStaring position : 1 1"],
     );
 }
 

@@ -16,10 +16,7 @@ pub fn file_of(input: impl AsRef<[u8]>) -> File {
 }
 
 pub fn run(program: impl AsRef<OsStr>, input: impl AsRef<[u8]>) -> Output {
-    Command::new(program)
-        .stdin(file_of(input))
-        .output()
-        .unwrap()
+    Command::new(program).stdin(file_of(input)).output().unwrap()
 }
 
 /// Starts `program` with a pipe on each of its three streams.
@@ -35,10 +32,7 @@ pub fn spawn(program: &str) -> Child {
 /// The stdout of a run that must succeed without a word on stderr.
 #[track_caller]
 pub fn success(output: Output) -> String {
-    assert!(
-        output.status.success() && output.stderr.is_empty(),
-        "{output:?}"
-    );
+    assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()
 }
 

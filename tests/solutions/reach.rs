@@ -8,10 +8,7 @@ use crate::random::Random;
 use std::iter;
 
 fn board(side: i64) -> Board {
-    Board {
-        rows: side,
-        cols: side,
-    }
+    Board { rows: side, cols: side }
 }
 
 /// The number of squares after 0, 1, 2, ... moves, found by playing them all.
@@ -30,25 +27,13 @@ fn assert_every_k_matches_search(side: i64, start: Square) {
     let last = 2 * side / 3 + 6;
     let counts: Vec<i128> = search(side, start).take(last as usize + 1).collect();
     for (moves, &expected) in (0..).zip(&counts) {
-        assert_eq!(
-            reachable(side, start, moves),
-            expected,
-            "n={side} {start:?} k={moves}"
-        );
+        assert_eq!(reachable(side, start, moves), expected, "n={side} {start:?} k={moves}");
     }
     for moves in [last - 1, last] {
         let settled = counts[moves as usize];
-        assert_eq!(
-            settled,
-            counts[moves as usize - 2],
-            "the search stopped too early"
-        );
+        assert_eq!(settled, counts[moves as usize - 2], "the search stopped too early");
         for later in [moves + 2, moves + 1000, MAX - moves % 2] {
-            assert_eq!(
-                reachable(side, start, later),
-                settled,
-                "n={side} {start:?} k={later}"
-            );
+            assert_eq!(reachable(side, start, later), settled, "n={side} {start:?} k={later}");
         }
     }
 }
@@ -57,11 +42,7 @@ fn random_queries(seed: u64) -> impl Iterator<Item = (i64, Square, i64)> {
     let mut random = Random::new(seed);
     (0..100_000).map(move |_| {
         let side = magnitude(&mut random);
-        let moves = if random.one_in(2) {
-            random.pick(0..=side)
-        } else {
-            magnitude(&mut random)
-        };
+        let moves = if random.one_in(2) { random.pick(0..=side) } else { magnitude(&mut random) };
         (side, random_square(&mut random, board(side)), moves)
     })
 }
@@ -94,16 +75,9 @@ fn is_7k2_plus_4k_plus_1_far_from_every_edge() {
     for _ in 0..100_000 {
         let moves = (magnitude(&mut random) / 4 - 1).max(3);
         let mut inside = || random.pick(2 * moves..=MAX - 1 - 2 * moves);
-        let start = Square {
-            row: inside(),
-            col: inside(),
-        };
+        let start = Square { row: inside(), col: inside() };
         let k = i128::from(moves);
-        assert_eq!(
-            reachable(MAX, start, moves),
-            7 * k * k + 4 * k + 1,
-            "{start:?} k={k}"
-        );
+        assert_eq!(reachable(MAX, start, moves), 7 * k * k + 4 * k + 1, "{start:?} k={k}");
     }
 }
 
@@ -123,10 +97,7 @@ fn is_unchanged_by_mirroring_and_transposing() {
 fn never_shrinks_with_two_more_moves_or_a_larger_board() {
     for query @ (side, start, moves) in random_queries(3) {
         let count = reachable(side, start, moves);
-        assert!(
-            count <= reachable((side + 1).min(MAX), start, moves),
-            "{query:?}"
-        );
+        assert!(count <= reachable((side + 1).min(MAX), start, moves), "{query:?}");
         if moves > 2 {
             assert!(reachable(side, start, moves - 2) <= count, "{query:?}");
         }

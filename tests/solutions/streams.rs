@@ -56,12 +56,7 @@ fn a_closed_stdout_ends_the_run_quietly() {
 fn a_full_disk_is_reported() {
     let output = Command::new(REACH)
         .stdin(file_of("5 5 1 10"))
-        .stdout(
-            std::fs::File::options()
-                .write(true)
-                .open("/dev/full")
-                .unwrap(),
-        )
+        .stdout(std::fs::File::options().write(true).open("/dev/full").unwrap())
         .output()
         .unwrap();
     assert!(complaint(&output).contains("No space left"));

@@ -44,16 +44,9 @@ impl Terminal {
         // Linux ends the stream with an error once the program has gone.
         let shown = output.bytes().map_while(Result::ok);
         thread::spawn(move || {
-            shown
-                .filter(|&byte| byte != b'\r')
-                .try_for_each(|byte| sender.send(byte))
+            shown.filter(|&byte| byte != b'\r').try_for_each(|byte| sender.send(byte))
         });
-        Terminal {
-            child,
-            keyboard,
-            display,
-            screen: String::new(),
-        }
+        Terminal { child, keyboard, display, screen: String::new() }
     }
 
     /// Waits until the screen ends with `prompt`, then types `keys`.
@@ -120,9 +113,6 @@ fn knight_reach_answers_each_line_as_it_is_typed() {
     terminal.reply("\n8\n", "0 0 2 10\n");
     terminal.reply("\n10\n", CTRL_D);
     let (screen, status) = terminal.finish();
-    assert!(
-        screen.starts_with("5 5 1 10\n8\n0 0 2 10\n10\n"),
-        "{screen}"
-    );
+    assert!(screen.starts_with("5 5 1 10\n8\n0 0 2 10\n10\n"), "{screen}");
     assert_eq!(status, Some(0));
 }

@@ -1,0 +1,111 @@
+//! Command lines: a language's, with its placeholders filled in, and the user's ready one.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::Profile;
+use crate::error::{Error, FileContext, Result};
+use crate::limits::Limits;
+use crate::process::{Program, find_executable};
+use crate::project::Language;
+
+#[derive(Clone)]
+pub struct Placeholders(BTreeMap<&'static str, OsString>);
+
+impl Placeholders {
+    pub fn new(source: &Path, language: &Language, class: &str, limits: Limits) -> Self {
+        // The JVM refuses to start with a smaller heap or a larger stack.
+        let (memory, stack) =
+            (limits.memory.whole_mib().max(16), limits.stack.whole_mib().clamp(1, 1024));
+        Self(BTreeMap::from([
+            ("source", source.into()),
+            ("folder", source.parent().unwrap_or(source).into()),
+            ("standard", language.standard.clone().into()),
+            ("class", class.into()),
+            ("memory", memory.to_string().into()),
+            ("stack", stack.to_string().into()),
+        ]))
+    }
+
+    pub fn set_build_folder(&mut self, folder: &Path) {
+        self.0.insert("build", folder.into());
+        self.0.insert("binary", folder.join("main").into());
+        self.0.insert("deps", folder.join("main.d").into());
+    }
+
+    /// Names the source as seen from `base`, in a way that cannot be taken for an option.
+    pub fn set_source(&mut self, source: &Path, base: &Path) {
+        let relative = source.strip_prefix(base).unwrap_or(source);
+        let is_plain = !matches!(relative.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+        self.0.insert("source", if is_plain { relative } else { source }.into());
+    }
+
+    pub fn deps_file(&self) -> PathBuf {
+        self.0.get("deps").cloned().unwrap_or_default().into()
+    }
+
+    /// Fills in `words` and finds the tool that they start with.
+    pub fn command(
+        &self,
+        words: &[String],
+        language: &Language,
+        base: &Path,
+    ) -> Result<Vec<OsString>> {
+        let mut argv: Vec<OsString> = words.iter().map(|word| self.fill(word)).collect();
+        let tool = PathBuf::from(&argv[0]);
+        if words[0].contains('{') {
+            return Ok(argv);
+        }
+        let found = find_executable(&if words[0].contains('/') { base.join(&tool) } else { tool });
+        argv[0] = found.ok_or_else(|| not_installed(&words[0], language))?.into();
+        Ok(argv)
+    }
+
+    fn fill(&self, word: &str) -> OsString {
+        let mut pieces = word.split('{');
+        let mut filled = OsString::from(pieces.next().unwrap_or_default());
+        for piece in pieces {
+            match piece.split_once('}').and_then(|(name, rest)| Some((self.0.get(name)?, rest))) {
+                Some((value, rest)) => filled.extend([value.as_os_str(), rest.as_ref()]),
+                None => filled.push(format!("{{{piece}")),
+            }
+        }
+        filled
+    }
+}
+
+fn not_installed(tool: &str, language: &Language) -> Error {
+    let name = &language.name;
+    let install = language.install.clone().unwrap_or_else(|| format!("install {tool}"));
+    Error::new(format!("`{tool}`, which {name} needs, was not found on PATH"))
+        .help(format!("{install}; or name another in [languages.{name}] of judge.toml"))
+}
+
+/// A command line as the user typed it. It runs in their folder, and through the shell only if
+/// it needs one, since a shell would add its own time and turn a signal into an exit status.
+pub fn ready_command(line: &str, profile: Profile, limits: Limits) -> Result<Program> {
+    const SHELL_WORDS: &str = ". : ! cd command eval exec exit export read set trap ulimit umask";
+    let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(|| {
+        Error::new(format!("--command {line:?} is empty or has an unclosed quote"))
+            .help("write it as you would in a shell: --command 'python3 a.py'")
+    })?;
+    let needs_shell = line.contains(|c| "|&;<>()$`*?[~\n".contains(c))
+        || words[0].contains('=')
+        || SHELL_WORDS.split(' ').any(|word| word == words[0]);
+    let argv = if needs_shell {
+        vec!["/bin/sh".into(), "-c".into(), line.into()]
+    } else {
+        let tool = find_executable(Path::new(&words[0])).ok_or_else(|| {
+            Error::new(format!("the command `{}` was not found, or is not executable", words[0]))
+                .help("a program in this folder needs ./ before it; a source file goes with --solution")
+        })?;
+        [tool.into()].into_iter().chain(words[1..].iter().map(OsString::from)).collect()
+    };
+    Ok(Program {
+        argv,
+        env: profile.environment(),
+        folder: Some(std::env::current_dir().on_file("open", Path::new("."))?),
+        limits: profile.relax(limits),
+    })
+}

@@ -1,0 +1,29 @@
+//! Telling one compiler from another without running it, which would take longer than a small
+//! test suite does.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use super::store::fingerprint;
+use crate::files::{self, Stamp};
+
+/// A number that changes when `compiler`, run in `folder`, may be a different compiler.
+pub fn identity(compiler: &Path, folder: &Path) -> u64 {
+    let mut deciders = vec![compiler.to_owned()];
+    let mut chosen_toolchain = None;
+    // rustup's `rustc` is a proxy, which stays the same when the compiler behind it changes.
+    if compiler.with_file_name("rustup").exists() {
+        let below_home = || Some(PathBuf::from(env::var_os("HOME")?).join(".rustup"));
+        let rustup =
+            env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(below_home).unwrap_or_default();
+        let toolchains = files::children(&rustup.join("toolchains"));
+        deciders.extend(toolchains.iter().map(|toolchain| toolchain.join("bin/rustc")));
+        deciders.push(rustup.join("settings.toml"));
+        for above in folder.ancestors() {
+            deciders.extend(["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name)));
+        }
+        chosen_toolchain = env::var_os("RUSTUP_TOOLCHAIN");
+    }
+    let stamps: Vec<Stamp> = deciders.iter().filter_map(|path| Stamp::of(path)).collect();
+    fingerprint((compiler, stamps, chosen_toolchain))
+}

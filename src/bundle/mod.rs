@@ -1,0 +1,45 @@
+//! Turns a solution and the local files that it includes into one file to submit.
+
+mod c_family;
+mod rust;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use crate::error::{FileContext, Result};
+use crate::text::TextFile;
+
+#[derive(Default)]
+pub struct Bundle {
+    pub code: String,
+    /// The canonical path of every file that went into it.
+    pub sources: BTreeSet<PathBuf>,
+    /// Every identifier of a Rust solution, from which to tell the crates it uses.
+    pub identifiers: BTreeSet<String>,
+}
+
+impl Bundle {
+    /// `include_folders` are searched for C and C++ headers that do not lie beside the solution.
+    pub fn of(solution: &Path, include_folders: &[PathBuf]) -> Result<Self> {
+        let mut bundle = Self::default();
+        bundle.code = match solution.extension().and_then(|extension| extension.to_str()) {
+            Some("rs") => rust::inline(solution, &mut bundle)?,
+            Some("c" | "cpp" | "cc" | "cxx") => {
+                c_family::inline(solution, include_folders, &mut bundle)?
+            }
+            _ => bundle.read(solution)?.1,
+        };
+        Ok(bundle)
+    }
+
+    /// The canonical path and the text of a file that becomes part of the bundle.
+    fn read(&mut self, path: &Path) -> Result<(PathBuf, String)> {
+        let mut text = TextFile::clean(path).read_to_string()?;
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        let canonical = path.canonicalize().on_file("read", path)?;
+        self.sources.insert(canonical.clone());
+        Ok((canonical, text))
+    }
+}

@@ -1,0 +1,19 @@
+//! Decides whether an output is right, and finds what to show when it is not.
+//!
+//! Everything here streams and works on bytes, so no size or encoding of output is special.
+
+mod capture;
+mod compare;
+mod cursor;
+mod excerpt;
+mod external;
+mod hint;
+mod mismatch;
+mod number;
+
+pub use capture::Capture;
+pub use compare::{Difference, first_difference, tokens_match};
+pub use excerpt::{Excerpt, Line};
+pub use external::{Call, Decision};
+pub use hint::looser_setting;
+pub use mismatch::Mismatch;

@@ -1,0 +1,103 @@
+//! `judge add`: a new case.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+use super::start_pool;
+use crate::build::Builder;
+use crate::cli::Add;
+use crate::error::{Error, FileContext, Result};
+use crate::files;
+use crate::judge::{Obstacle, Reference};
+use crate::process::{Cancel, Runner};
+use crate::project::{Cases, Problem, Project, Workspace, check_case_name};
+use crate::report::{Console, Stream};
+use crate::text::shown;
+use crate::verdict::Status;
+
+pub fn run(args: &Add, console: &Console) -> Result<Status> {
+    let workspace = Workspace::open(args.common.root.as_deref(), args.settings.overrides())?;
+    let problem = workspace.problem(&args.problem)?;
+    let name = case_name(args, &problem)?;
+    let read = |path: &Path| fs::read(path).on_file("read", path);
+    let expected = args.expected.as_deref().map(read).transpose()?;
+    let input = args.input.as_deref().map_or_else(|| read_stdin(console), read)?;
+
+    // What was typed must survive whatever goes wrong below.
+    let kept = workspace.cache.unused_input(&problem.name);
+    files::replace(&kept, input.as_slice())?;
+    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
+    console.progress("checking and answering the input".to_owned());
+    let builder = Builder::new(&workspace);
+    let added = add(pool.runner()?, &builder, &problem, &name, &kept, expected);
+    console.end_progress();
+    match added {
+        Ok(report) => {
+            let _ = fs::remove_file(&kept);
+            console.say(report);
+            Ok(Status::Passed)
+        }
+        Err(Obstacle { verdict, error }) => {
+            console.remark(args.common.look(Stream::Stderr).error(error));
+            console.remark(format!("no case was added; the input is kept in {}", shown(&kept)));
+            Ok(verdict.status())
+        }
+    }
+}
+
+fn case_name(args: &Add, problem: &Problem) -> Result<String> {
+    let cases = Cases::discover(&problem.testdata);
+    let Some(given) = &args.case else {
+        return Ok(cases.free_name("case"));
+    };
+    let name = check_case_name(given.strip_suffix(".in").unwrap_or(given))?;
+    if cases.is_taken(name) {
+        return Err(Error::new(format!(
+            "the case {name} already exists in {}",
+            shown(&problem.testdata)
+        ))
+        .help("choose another name, or leave it out to get a free one"));
+    }
+    Ok(name.to_owned())
+}
+
+fn read_stdin(console: &Console) -> Result<Vec<u8>> {
+    if io::stdin().is_terminal() {
+        console.remark("type or paste the input, then press Ctrl-D on an empty line");
+    }
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input).on_file("read", Path::new("stdin"))?;
+    if input.is_empty() {
+        return Err(Error::new("stdin was empty")
+            .help("pipe an input in, or give --input FILE, which may be empty"));
+    }
+    Ok(input)
+}
+
+/// Writes the case, and returns what to say about it.
+fn add(
+    runner: &mut Runner,
+    builder: &Builder,
+    problem: &Problem,
+    name: &str,
+    input: &Path,
+    expected: Option<Vec<u8>>,
+) -> Result<String, Obstacle> {
+    let reference = Reference::new(runner, builder, problem)?;
+    let clean = reference.admit(runner, input)?;
+    let (expected, origin) = match expected {
+        Some(given) => (Some(given), "with the expected output you gave".to_owned()),
+        None if problem.is_interactive()? => (None, "which needs no expected output".to_owned()),
+        None => {
+            let answer = reference.answer(runner, &clean)?;
+            (
+                Some(fs::read(&answer.path).on_file("read", &answer.path)?),
+                format!("with the expected output {answer}"),
+            )
+        }
+    };
+    let content = File::open(input).on_file("read", input)?;
+    let path = Project::create_case(&problem.testdata, name, content, expected.as_deref())?;
+    Ok(format!("added {}, {origin}", shown(&path)))
+}

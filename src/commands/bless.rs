@@ -1,0 +1,134 @@
+//! `judge bless`: expected files from the brute force, or else from the solution.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use super::start_pool;
+use crate::build::Builder;
+use crate::check::{Mismatch, first_difference};
+use crate::cli::Bless;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::judge::{Answer, Obstacle, Reference};
+use crate::process::{Cancel, Pool, Runner};
+use crate::project::{Case, Expected, Rules, Selection, Workspace};
+use crate::report::{self, Console, Look, Stream};
+use crate::text::{TextFile, counted, shown};
+use crate::verdict::Status;
+
+pub fn run(args: &Bless, console: &Console) -> Result<Status> {
+    let workspace = Workspace::open(args.common.root.as_deref(), args.settings.overrides())?;
+    let selections = workspace.select(&args.targets)?;
+    if !args.overwrite {
+        refuse_named_existing(&args.targets, &selections)?;
+    }
+    let mut blessing = Blessing { args, console, status: Status::Passed, written: 0 };
+    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
+    let builder = Builder::new(&workspace);
+    for selection in &selections {
+        if let Err(error) = blessing.problem(&mut pool, &builder, selection) {
+            pool.check_cancelled()?;
+            blessing.fail(&selection.name, error.into());
+        }
+    }
+    console.end_progress();
+    console.say(match (blessing.written, blessing.status) {
+        (0, Status::Passed) if !args.overwrite => {
+            "no expected file is missing; --overwrite also checks those that exist".to_owned()
+        }
+        (written, _) => format!("{} written", counted(written, "expected file")),
+    });
+    Ok(blessing.status)
+}
+
+/// Asking for one case by name is asking for its file to be written, so skipping it would mislead.
+fn refuse_named_existing(targets: &[String], selections: &[Selection]) -> Result<()> {
+    for Selection { name, cases, .. } in selections {
+        for case in cases.iter().filter(|case| targets.contains(&format!("{name}/{}", case.name))) {
+            if let Expected::At(path) = &case.expected {
+                return Err(Error::new(format!("{} already exists", shown(path)))
+                    .help("add --overwrite to replace it"));
+            }
+        }
+    }
+    Ok(())
+}
+
+struct Blessing<'a> {
+    args: &'a Bless,
+    console: &'a Console,
+    status: Status,
+    written: usize,
+}
+
+impl Blessing<'_> {
+    fn problem(&mut self, pool: &mut Pool, builder: &Builder, selection: &Selection) -> Result<()> {
+        let problem = selection.problem.as_ref().map_err(Clone::clone)?;
+        let is_due =
+            |case: &&Case| self.args.overwrite || matches!(case.expected, Expected::Missing(_));
+        let cases: Vec<&Case> = selection.cases.iter().filter(is_due).collect();
+        if cases.is_empty() || problem.is_interactive()? {
+            return Ok(());
+        }
+        self.console.progress(format!("answering the cases of {}", problem.name));
+        let reference = Reference::new(pool.runner()?, builder, problem)?;
+        let look = self.args.common.look(Stream::Stdout);
+        let work = |runner: &mut Runner, index: usize| {
+            bless(runner, &reference, cases[index], problem.settings.rules, look)
+        };
+        pool.run_in_order(cases.len(), work, |index, result| {
+            match result {
+                Ok(None) => {}
+                Ok(Some(report)) => {
+                    self.written += 1;
+                    self.console.write(Stream::Stdout, &report);
+                }
+                Err(obstacle) => {
+                    self.fail(&format!("{}/{}", problem.name, cases[index].name), obstacle)
+                }
+            }
+            ControlFlow::Continue(())
+        })
+    }
+
+    fn fail(&mut self, name: &str, obstacle: Obstacle) {
+        self.status = self.status.max(obstacle.verdict.status());
+        self.console.write(
+            Stream::Stderr,
+            &report::obstacle(self.args.common.look(Stream::Stderr), name, &obstacle),
+        );
+    }
+}
+
+/// What to say about the file that was written, if one was.
+fn bless(
+    runner: &mut Runner,
+    reference: &Reference,
+    case: &Case,
+    rules: Rules,
+    look: Look,
+) -> Result<Option<String>, Obstacle> {
+    if let Some(defect) = &case.defect {
+        return Err(Error::clone(defect).into());
+    }
+    let input = reference.admit(runner, &case.input)?;
+    let answer = reference.answer(runner, &input)?;
+    match &case.expected {
+        Expected::Missing(path) => {
+            files::create(path, TextFile::raw(&answer.path).open()?)?;
+            Ok(Some(format!("wrote {} {answer}\n", shown(path))))
+        }
+        Expected::At(path) => Ok(overwrite(path, &answer, rules, look)?),
+    }
+}
+
+/// A file that already accepts the answer stays as the user saved it.
+fn overwrite(path: &Path, answer: &Answer, rules: Rules, look: Look) -> Result<Option<String>> {
+    let (old, new) = (TextFile::new(path, rules.form()), TextFile::raw(&answer.path));
+    let Some(difference) = first_difference(old.open()?, new.open()?, &rules)? else {
+        return Ok(None);
+    };
+    let changes = report::changes(look, &Mismatch::new(&old, &new, difference, rules)?);
+    files::replace(path, new.open()?)?;
+    Ok(Some(format!("changed {} {answer}\n{changes}", shown(path))))
+}

@@ -1,0 +1,159 @@
+//! `judge bundle`: one file to submit, and the proof that this very file passes.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::{clipboard, start_pool};
+use crate::build::{Builder, Profile};
+use crate::bundle::Bundle;
+use crate::cli;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::judge::{Obstacle, Session};
+use crate::limits::Bytes;
+use crate::process::Cancel;
+use crate::project::{Problem, Role, Solution, Workspace};
+use crate::report::{self, Console, Progress, Rerun, Stream};
+use crate::text::{counted, shown};
+use crate::verdict::{Status, Verdict};
+
+/// The smallest source limit among the large judges.
+const USUAL_LIMIT: usize = 64_000;
+
+pub fn run(args: &cli::Bundle, console: &Console) -> Result<Status> {
+    let look = args.common.look(Stream::Stderr);
+    let workspace = Workspace::open(args.common.root.as_deref(), args.settings.overrides())?;
+    let problem = workspace.problem(&args.problem)?;
+    let source = problem.required_source(Role::Main)?;
+    let bundle = match Bundle::of(&source, &include_folders(&workspace, &problem, &source)?) {
+        Ok(bundle) => bundle,
+        Err(error) => {
+            let obstacle = Obstacle { verdict: Verdict::CompileError, error };
+            console.write(Stream::Stderr, &report::obstacle(look, &problem.name, &obstacle));
+            return Ok(Status::Failed);
+        }
+    };
+    if let Some(output) = args
+        .output
+        .as_deref()
+        .filter(|path| path.canonicalize().is_ok_and(|path| bundle.sources.contains(&path)))
+    {
+        return Err(Error::new(format!("{} is part of the solution", shown(output)))
+            .help("write the bundle to another file"));
+    }
+
+    let proof = if args.no_verify {
+        "not verified".to_owned()
+    } else {
+        let copy = lone_copy(&workspace, &problem, &source, &bundle)?;
+        match verify(args, console, &workspace, &problem, copy)? {
+            Ok(cases) => format!("passed {}", counted(cases, "case")),
+            Err(status) => return Ok(status),
+        }
+    };
+    warnings(&problem, &bundle).iter().for_each(|warning| console.remark(look.warning(warning)));
+    let mut summary =
+        format!("bundled {}: {}, {proof}", problem.name, Bytes(bundle.code.len() as u64));
+    if let Some(output) = &args.output {
+        files::replace(output, bundle.code.as_bytes())?;
+        summary += &format!(", written to {}", shown(output));
+    }
+    if args.copy {
+        summary += &format!(", copied with {}", clipboard::copy(&bundle.code)?);
+    } else if args.output.is_none() {
+        console.write(Stream::Stdout, &bundle.code);
+    }
+    console.remark(summary);
+    Ok(Status::Passed)
+}
+
+/// The folders that `-I` flags add, seen from where the compiler runs.
+fn include_folders(
+    workspace: &Workspace,
+    problem: &Problem,
+    source: &Path,
+) -> Result<Vec<PathBuf>> {
+    let language = problem.settings.languages.for_source(source)?;
+    let root = workspace.project.as_ref().map(|project| project.root.clone()).unwrap_or_default();
+    let words = [&language.compile[..], &language.flags].concat();
+    let folders =
+        words.iter().enumerate().filter_map(|(at, word)| match word.strip_prefix("-I")? {
+            "" => words.get(at + 1).map(String::as_str),
+            folder => Some(folder),
+        });
+    Ok(folders.map(|folder| root.join(folder)).collect())
+}
+
+/// Puts the bundle alone in a folder, where nothing that it failed to inline can be found.
+fn lone_copy(
+    workspace: &Workspace,
+    problem: &Problem,
+    source: &Path,
+    bundle: &Bundle,
+) -> Result<PathBuf> {
+    let folder = workspace.cache.bundle(&problem.name);
+    let copy = folder.join(source.file_name().unwrap_or_default());
+    files::replace(&copy, bundle.code.as_bytes())?;
+    for stale in files::children(&folder)
+        .into_iter()
+        .filter(|path| *path != copy && Role::of(path).is_some())
+    {
+        let _ = fs::remove_file(stale);
+    }
+    Ok(copy)
+}
+
+/// How many cases `copy` passed, or else the exit status.
+fn verify(
+    args: &cli::Bundle,
+    console: &Console,
+    workspace: &Workspace,
+    problem: &Problem,
+    copy: PathBuf,
+) -> Result<Result<usize, Status>> {
+    let look = args.common.look(Stream::Stderr);
+    let mut overrides = problem.overrides.clone();
+    overrides.solution = Some(Solution::Source(copy));
+    let root = args.common.root.as_deref();
+    let rerun = Rerun::new(root, &overrides, Profile::Judge);
+    let selections =
+        Workspace::open(root, overrides)?.select(std::slice::from_ref(&problem.name))?;
+
+    let session =
+        Session { builder: Builder::new(workspace), profile: Profile::Judge, fail_fast: true };
+    let mut progress = Progress::new(console, look, &selections);
+    let mut pool = start_pool(workspace, &args.common, Cancel::default());
+    let outcome = session.judge(&mut pool, &selections, |event| progress.observe(&event))?;
+    console.end_progress();
+    if outcome.status() == Status::Passed {
+        return Ok(Ok(outcome.cases().count()));
+    }
+    console.write(Stream::Stderr, &report::failures(look, &outcome, &rerun));
+    console.remark("the bundle did not pass, so nothing was written; --no-verify skips this check");
+    Ok(Err(outcome.status()))
+}
+
+fn warnings(problem: &Problem, bundle: &Bundle) -> Vec<String> {
+    let mut warnings = Vec::new();
+    if bundle.code.len() > USUAL_LIMIT {
+        warnings.push(format!(
+            "at {} bytes the bundle is over 64 KB, which many judges refuse",
+            bundle.code.len()
+        ));
+    }
+    // A package such as ac-library-rs is `ac_library` in code.
+    let is_used = |name: &&str| {
+        [name, name.trim_end_matches("-rs")]
+            .iter()
+            .any(|name| bundle.identifiers.contains(&name.replace('-', "_")))
+    };
+    let crates: Vec<&str> =
+        problem.settings.dependencies.crates.keys().map(String::as_str).filter(is_used).collect();
+    if !crates.is_empty() {
+        warnings.push(format!(
+            "the bundle needs crates that the online judge must provide: {}",
+            crates.join(", ")
+        ));
+    }
+    warnings
+}

@@ -1,0 +1,54 @@
+//! `judge listen`: problems from the browser.
+
+use std::time::Duration;
+
+use crate::cli::Listen;
+use crate::companion::{self, Imported, Listener, Task};
+use crate::error::Result;
+use crate::process::signals;
+use crate::project::Project;
+use crate::report::{Console, Stream};
+use crate::text::{counted, shown};
+use crate::verdict::Status;
+
+/// Ends only by a signal.
+pub fn run(args: &Listen, console: &Console) -> Result<Status> {
+    let project = Project::find_or_plan(args.common.root.as_deref())?;
+    let defaults = project.defaults()?;
+    let language = defaults.languages.named(args.lang.as_ref().unwrap_or(&defaults.lang))?;
+    let listener = Listener::start(args.port)?;
+    // Ctrl-C lets every task that has been answered with OK be written first.
+    signals::catch_interrupts();
+    console.remark(format!(
+        "listening on 127.0.0.1:{} for Competitive Companion; problems go to {}; Ctrl-C stops",
+        listener.port,
+        shown(&project.problems())
+    ));
+    loop {
+        match listener.arrivals.recv_timeout(Duration::from_millis(100)) {
+            Ok(arrival) => match arrival.and_then(|task| {
+                Ok(describe(&task, &companion::import(&project, language, &task)?))
+            }) {
+                Ok(report) => console.say(report),
+                Err(error) => console.remark(args.common.look(Stream::Stderr).error(error)),
+            },
+            Err(_) if signals::interrupted() => return Ok(Status::Passed),
+            Err(_) => {}
+        }
+    }
+}
+
+fn describe(task: &Task, imported: &Imported) -> String {
+    let Imported { name, new_solution, new_samples, notes } = imported;
+    let samples = counted(*new_samples, "sample");
+    let Some(solution) = new_solution else {
+        let added = if *new_samples > 0 { format!(", and added {samples}") } else { String::new() };
+        return format!("{name} is already here: kept your files{added}");
+    };
+    let mut lines = vec![format!("imported {name} with {samples}: {}", shown(solution))];
+    lines.extend(notes.iter().map(|note| format!("  note: {note}")));
+    lines.extend(
+        task.samples.is_empty().then(|| format!("  note: Add a case with `judge add {name}`.")),
+    );
+    lines.join("\n")
+}

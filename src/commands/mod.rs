@@ -1,0 +1,43 @@
+//! One file a command. Each is a thin layer over the same building, running and comparing.
+
+mod add;
+mod bless;
+mod bundle;
+mod clipboard;
+mod listen;
+mod new;
+mod stress;
+mod test;
+
+use clap::CommandFactory;
+
+use crate::cli::{Cli, Command, Common};
+use crate::error::Result;
+use crate::process::{Cancel, Pool, signals};
+use crate::project::Workspace;
+use crate::report::{Console, Stream};
+use crate::verdict::Status;
+
+pub fn run(command: Command, console: &Console) -> Result<Status> {
+    match command {
+        Command::Test(args) => test::run(&args, console),
+        Command::Bundle(args) => bundle::run(&args, console),
+        Command::New(args) => new::run(&args, console),
+        Command::Add(args) => add::run(&args, console),
+        Command::Bless(args) => bless::run(&args, console),
+        Command::Stress(args) => stress::run(&args, console),
+        Command::Listen(args) => listen::run(&args, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            console.write(Stream::Stdout, &String::from_utf8_lossy(&script));
+            Ok(Status::Passed)
+        }
+    }
+}
+
+/// From here on there are processes and scratch files, so Ctrl-C waits for their clean-up.
+fn start_pool(workspace: &Workspace, common: &Common, cancel: Cancel) -> Pool {
+    signals::catch_interrupts();
+    Pool::new(common.workers(), workspace.cache.scratch(), cancel)
+}

@@ -1,0 +1,34 @@
+//! `judge new`: a problem from a template.
+
+use crate::cli::New;
+use crate::error::{Error, Result};
+use crate::project::{Project, check_name, is_reserved};
+use crate::report::Console;
+use crate::text::shown;
+use crate::verdict::Status;
+
+const SETTINGS: &str = r#"# Each of these can also go in judge.toml, for the whole project, or be given as a flag.
+# time-limit = "2s"
+# memory-limit = "256MiB"
+# compare = "lines"       # or "tokens" or "exact"
+# ignore-case = false
+# abs-tolerance = 1e-6
+# rel-tolerance = 1e-6
+"#;
+
+pub fn run(args: &New, console: &Console) -> Result<Status> {
+    let name = args.problem.as_str();
+    check_name(name)?;
+    if is_reserved(name) {
+        return Err(Error::new(format!("`{name}` means something else to the judge"))
+            .help(format!("try `{name}-1`")));
+    }
+    let project = Project::find_or_plan(args.common.root.as_deref())?;
+    let defaults = project.defaults()?;
+    let language = defaults.languages.named(args.lang.as_ref().unwrap_or(&defaults.lang))?;
+    let solution = project.create_problem(name, language, SETTINGS)?;
+    console.say(format!("created {}", shown(&solution)));
+    let testdata = shown(&project.testdata().join(name));
+    console.say(format!("next: put NAME.in and NAME.out in {testdata}, or run `judge add {name}`; then `judge {name}`"));
+    Ok(Status::Passed)
+}

@@ -1,0 +1,104 @@
+//! Makes a problem of a task. Nothing that is already in the project changes.
+
+use std::path::PathBuf;
+
+use super::Task;
+use crate::error::Result;
+use crate::files;
+use crate::project::{Cases, Language, Project, is_reserved, read_origin, toml_string};
+
+pub struct Imported {
+    pub name: String,
+    /// `None` if the problem was there already.
+    pub new_solution: Option<PathBuf>,
+    pub new_samples: usize,
+    /// What remains for the user to do.
+    pub notes: Vec<String>,
+}
+
+pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imported> {
+    let folders = files::children(&project.problems());
+    let known = folders.iter().find(|folder| read_origin(folder).as_ref() == Some(&task.origin));
+    let known = known.and_then(|folder| folder.file_name()?.to_str().map(str::to_owned));
+    let is_new = known.is_none();
+    let name = known.unwrap_or_else(|| free_name(project, &task.origin.title));
+    let notes = notes(task, &name);
+    let new_solution = is_new
+        .then(|| project.create_problem(&name, language, &settings(task, &notes)))
+        .transpose()?;
+
+    let testdata = project.testdata().join(&name);
+    let cases = Cases::discover(&testdata);
+    let mut new_samples = 0;
+    for (number, sample) in (1..).zip(&task.samples) {
+        let case = format!("sample-{number}");
+        if !cases.is_taken(&case) {
+            Project::create_case(
+                &testdata,
+                &case,
+                sample.input.as_bytes(),
+                Some(sample.output.as_bytes()),
+            )?;
+            new_samples += 1;
+        }
+    }
+    Ok(Imported { name, new_solution, new_samples, notes })
+}
+
+fn settings(task: &Task, notes: &[String]) -> String {
+    let mut lines = vec![
+        format!("title = {}", toml_string(&task.origin.title)),
+        format!("url = {}", toml_string(&task.origin.url)),
+    ];
+    lines.extend(task.time_limit_ms.map(|limit| format!("time-limit = \"{limit}ms\"")));
+    lines.extend(task.memory_limit_mib.map(|limit| format!("memory-limit = \"{limit}MiB\"")));
+    lines.extend(task.interactive.then(|| "interactive = true".to_owned()));
+    lines.extend(notes.iter().map(|note| format!("# {note}")));
+    lines.join("\n") + "\n"
+}
+
+fn notes(task: &Task, name: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    if task.interactive {
+        notes.push(format!(
+            "It is interactive: write problems/{name}/interactor.<ext>, and make each .in file the data that it reads."
+        ));
+    }
+    for (file, verb, stream) in
+        [(&task.input_file, "reads", "stdin"), (&task.output_file, "writes", "stdout")]
+    {
+        notes.extend(file.as_deref().map(|file| {
+            format!("On its own judge a solution {verb} the file {}: use {stream} here, and switch before you submit.", toml_string(file))
+        }));
+    }
+    notes
+}
+
+/// The title as a folder name that any system accepts and no other problem has.
+fn free_name(project: &Project, title: &str) -> String {
+    let base = slug(title);
+    let numbered = (2..).map(|number: u64| format!("{base}-{number}"));
+    let is_free = |name: &String| {
+        [project.problems(), project.testdata()]
+            .iter()
+            .all(|parent| parent.join(name).symlink_metadata().is_err())
+    };
+    std::iter::once(base.clone()).chain(numbered).find(is_free).unwrap_or(base)
+}
+
+fn slug(title: &str) -> String {
+    const LONGEST: usize = 48;
+    let lower = title.to_lowercase().replace(['\'', '’'], "");
+    let words: Vec<&str> =
+        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(LONGEST).collect();
+    let is_windows_device = matches!(
+        (slug.trim_end_matches(|c: char| c.is_ascii_digit()), slug.len()),
+        ("con" | "prn" | "aux" | "nul", 3) | ("com" | "lpt", 4)
+    );
+    match slug.trim_end_matches('-') {
+        "" => "problem".to_owned(),
+        slug if is_windows_device || is_reserved(slug) => format!("{slug}-problem"),
+        slug => slug.to_owned(),
+    }
+}

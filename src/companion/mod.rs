@@ -1,0 +1,71 @@
+//! Receives problems from the Competitive Companion browser extension, on loopback only.
+
+mod http;
+mod import;
+mod task;
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+use std::time::Duration;
+
+pub use import::{Imported, import};
+pub use task::Task;
+
+use crate::error::{Error, Result};
+
+pub struct Listener {
+    pub port: u16,
+    /// Each task, or the reason why a request was refused.
+    pub arrivals: Receiver<Result<Task>>,
+}
+
+impl Listener {
+    /// Starts accepting in the background. Port 0 picks a free one.
+    pub fn start(port: u16) -> Result<Self> {
+        let (sockets, port) = bind(port).map_err(|cause| {
+            let is_taken = cause.kind() == io::ErrorKind::AddrInUse;
+            let message = format!("cannot listen on port {port}: {}", Error::from(cause));
+            let advice = "choose another that the extension tries with --port: 1327, 4244, 6174, 10042, 10043, 10045 or 27121";
+            Error::new(message).help(if is_taken { format!("stop the program that has it, or {advice}") } else { advice.to_owned() })
+        })?;
+        let (sender, arrivals) = mpsc::channel();
+        for socket in sockets {
+            let sender = sender.clone();
+            thread::spawn(move || accept(&socket, sender));
+        }
+        Ok(Self { port, arrivals })
+    }
+}
+
+/// The browser may resolve `localhost` to either loopback address, so both are needed.
+fn bind(wanted: u16) -> io::Result<(Vec<TcpListener>, u16)> {
+    let v4 = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted))?;
+    let port = v4.local_addr()?.port();
+    match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+        Ok(v6) => Ok((vec![v4, v6], port)),
+        // This machine has no IPv6.
+        Err(error) if error.kind() != io::ErrorKind::AddrInUse => Ok((vec![v4], port)),
+        Err(_) if wanted == 0 => bind(0),
+        Err(error) => Err(error),
+    }
+}
+
+/// Each connection gets a thread, so that a stalled client holds up nobody else.
+fn accept(socket: &TcpListener, sender: Sender<Result<Task>>) {
+    const MOST_CONNECTIONS: usize = 128;
+    let sender = Arc::new(sender);
+    loop {
+        let has_room = Arc::strong_count(&sender) <= MOST_CONNECTIONS;
+        let Some((stream, _)) = has_room.then(|| socket.accept().ok()).flatten() else {
+            thread::sleep(Duration::from_millis(20));
+            continue;
+        };
+        let sender = Arc::clone(&sender);
+        thread::spawn(move || {
+            http::serve(stream, Task::parse, |arrival| drop(sender.send(arrival)));
+        });
+    }
+}

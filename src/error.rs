@@ -1,0 +1,106 @@
+//! The judge's own failures. A solution that fails is not an error: it has a verdict.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use crate::text::shown;
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What went wrong and, where we know it, what to do about it.
+#[derive(Clone, Debug)]
+pub struct Error {
+    pub message: String,
+    pub help: Option<String>,
+}
+
+impl Error {
+    pub fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), help: None }
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    /// A failed operation on a file: `verb` is what we tried, such as "read".
+    pub fn file(verb: &str, path: &Path, cause: &io::Error) -> Self {
+        let error = Self::new(format!("cannot {verb} {}: {}", shown(path), reason(cause)));
+        match cause.kind() {
+            io::ErrorKind::NotFound => error.help("check the path, and any symlink on it"),
+            io::ErrorKind::PermissionDenied => error.help("check its owner and permissions"),
+            io::ErrorKind::StorageFull => error.help("free some disk space"),
+            _ => error,
+        }
+    }
+
+    /// An unknown name, with the nearest known one or else a list of them.
+    pub fn unknown<'a>(
+        message: String,
+        name: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        const LISTED: usize = 16;
+        let known: Vec<&str> = known.into_iter().collect();
+        let error = Self::new(message);
+        match nearest(name, &known) {
+            Some(near) => error.help(format!("did you mean `{near}`?")),
+            None if known.is_empty() => error,
+            None if known.len() <= LISTED => error.help(format!("try {}", known.join(", "))),
+            None => error.help(format!("try {}, ...", known[..LISTED].join(", "))),
+        }
+    }
+}
+
+fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let distance = |candidate: &str| strsim::damerau_levenshtein(&name, &candidate.to_lowercase());
+    let closest = known.iter().min_by_key(|candidate| distance(candidate));
+    closest
+        .filter(|candidate| distance(candidate) <= name.len().div_ceil(3))
+        .or_else(|| known.iter().find(|candidate| candidate.contains(&name)))
+        .copied()
+}
+
+/// The system's words without the error number, which tells a reader nothing.
+fn reason(cause: &io::Error) -> String {
+    let text = cause.to_string();
+    match text.split_once(" (os error") {
+        Some((words, _)) => words.to_owned(),
+        None => text,
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        match &self.help {
+            Some(help) => write!(f, "\nhelp: {help}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        // Readers and writers pass an error that names its file through `io::Error`.
+        match cause.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
+            Some(named) => named.clone(),
+            None => Self::new(reason(&cause)),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Attaches the file's name to an I/O error.
+pub trait FileContext<T> {
+    fn on_file(self, verb: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> FileContext<T> for io::Result<T> {
+    fn on_file(self, verb: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::file(verb, path, &cause))
+    }
+}

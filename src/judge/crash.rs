@@ -1,0 +1,81 @@
+//! Reads the cause and the place of a crash from what a runtime or a sanitizer wrote to stderr.
+
+use std::path::{Path, PathBuf};
+
+use crate::text::TextFile;
+
+const FAILED_ALLOCATION: [&str; 6] = [
+    "memory allocation of",
+    "bad_alloc",
+    "MemoryError",
+    "AddressSanitizer: out-of-memory",
+    "AddressSanitizer: allocation-size-too-big",
+    "runtime: out of memory",
+];
+
+/// Each marks a line that tells the cause, from the marker on. The most telling come first.
+const CAUSES: [&str; 8] = [
+    "runtime error: ",
+    "Error: attempt to ",
+    "Assertion ",
+    "what(): ",
+    "terminate called ",
+    "AddressSanitizer: ",
+    "overflowed its stack",
+    "Exception in thread ",
+];
+
+pub struct SourceLine {
+    pub path: PathBuf,
+    pub number: usize,
+    pub code: String,
+}
+
+pub fn failed_to_allocate(stderr: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(stderr);
+    FAILED_ALLOCATION.iter().any(|marker| text.contains(marker))
+}
+
+/// The one line that best says what went wrong.
+pub fn cause(stderr: &str) -> Option<String> {
+    let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
+    if let Some(index) = lines.iter().position(|line| line.contains(" panicked at ")) {
+        return Some(format!("panicked: {}", lines.get(index + 1).unwrap_or(&"")));
+    }
+    if lines.iter().any(|line| line.starts_with("Traceback (most recent call last)")) {
+        return lines.last().map(|line| (*line).to_owned());
+    }
+    let from_marker =
+        |marker: &&str| lines.iter().find_map(|line| Some(&line[line.find(marker)?..]));
+    let found = CAUSES.iter().chain(&FAILED_ALLOCATION).find_map(from_marker)?;
+    // What follows in a sanitizer's line is addresses, which differ from run to run.
+    let words = [" on address 0x", " on unknown address 0x"]
+        .iter()
+        .fold(found, |line, noise| line.split_once(noise).map_or(line, |(words, _)| words));
+    Some(words.to_owned())
+}
+
+/// The innermost line of `source` that the text points at.
+pub fn source_line(stderr: &str, source: &Path) -> Option<SourceLine> {
+    let name = source.file_name()?.to_str()?;
+    let mut numbers = stderr.match_indices(name).filter_map(|(at, _)| {
+        let is_whole_name = !stderr[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        let after = &stderr[at + name.len()..];
+        let digits = after
+            .strip_prefix(':')
+            .or(after.strip_prefix("\", line "))
+            .filter(|_| is_whole_name)?;
+        digits.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok()
+    });
+    // Python alone prints the outermost call first.
+    let number =
+        if stderr.contains("most recent call last") { numbers.last() } else { numbers.next() }?;
+    let text = TextFile::clean(source).read_to_string().ok()?;
+    let code = text.lines().nth(number.checked_sub(1)?)?.trim().to_owned();
+    Some(SourceLine { path: source.to_owned(), number, code })
+}
+
+/// Drops the dump of shadow memory with which a sanitizer buries its own report.
+pub fn without_memory_dump(stderr: &str) -> &str {
+    stderr.split_once("\nShadow bytes around").map_or(stderr, |(report, _)| report)
+}

@@ -1,0 +1,122 @@
+//! Gathers the evidence for a failed attempt. A passing case pays for none of this.
+
+use std::fs;
+use std::path::PathBuf;
+
+use super::attempt::Finding;
+use super::{Attempt, CaseResult, Failure, Harness, Preview, crash};
+use crate::check::{Mismatch, looser_setting};
+use crate::error::{FileContext, Result};
+use crate::files;
+use crate::limits::Limit;
+use crate::process::End;
+use crate::text::{TextFile, printable};
+use crate::verdict::Verdict;
+
+impl Attempt {
+    /// `save_at` is told the size of a failed output, and says where to keep it, if anywhere.
+    pub fn into_result(
+        self,
+        harness: &Harness,
+        name: &str,
+        save_at: impl FnOnce(u64) -> Option<PathBuf>,
+    ) -> Result<CaseResult> {
+        let (verdict, usage) = (self.verdict(), Some(self.run.usage));
+        let failure = match verdict {
+            Verdict::Accepted => None,
+            _ => Some(Box::new(self.explain(harness, save_at)?)),
+        };
+        Ok(CaseResult { name: name.to_owned(), verdict, usage, failure })
+    }
+
+    fn explain(
+        self,
+        harness: &Harness,
+        save_at: impl FnOnce(u64) -> Option<PathBuf>,
+    ) -> Result<Failure> {
+        let verdict = self.verdict();
+        let Self { finding, run, input, output, dialogue } = self;
+        let stderr = printable(&run.stderr);
+        let mut failure = Failure {
+            input: Some(Preview::of(&input)?),
+            stderr: crash::without_memory_dump(&stderr).to_owned(),
+            dialogue,
+            ..Failure::default()
+        };
+        match (finding, &output) {
+            (Finding::Differs { expected, at }, Some(output)) => {
+                let mismatch = Mismatch::new(&expected, output, at, harness.rules)?;
+                let looser = looser_setting(&expected, output, &mismatch)?;
+                failure.hint = looser.map(|setting| {
+                    format!("it would pass with {setting} in problem.toml, or as a flag")
+                });
+                failure.message = mismatch.to_string();
+                failure.mismatch = Some(mismatch);
+            }
+            (Finding::Rejected(message), _) => {
+                failure.message = message;
+                failure.output = output.as_ref().map(Preview::of).transpose()?;
+            }
+            (Finding::Deadlock, _) => {
+                failure.message =
+                    "was blocked: the solution and the interactor are both waiting to read"
+                        .to_owned();
+                failure.hint = Some(
+                    "flush stdout after each line: flush(), endl, fflush(stdout), flush=True"
+                        .to_owned(),
+                );
+            }
+            (Finding::HelperBroke(error), _) => {
+                (failure.message, failure.hint) = (error.message, error.help)
+            }
+            _ => {
+                let crashed = matches!(run.end, End::Exited(_) | End::Signalled(_));
+                failure.message = match crash::cause(&stderr).filter(|_| crashed) {
+                    Some(cause) => format!("{run}: {cause}"),
+                    None => run.to_string(),
+                };
+                failure.hint = hint_for(run.end, verdict).map(str::to_owned);
+                let source = harness.source.as_deref().filter(|_| crashed);
+                failure.source_line = source.and_then(|source| crash::source_line(&stderr, source));
+            }
+        }
+        failure.worth_debugging = harness.has_unused_checks
+            && matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+            && failure.hint.is_none()
+            && failure.source_line.is_none();
+        if let Some(output) = output {
+            failure.saved_output = save(&output, save_at)?;
+        }
+        Ok(failure)
+    }
+}
+
+fn hint_for(end: End, verdict: Verdict) -> Option<&'static str> {
+    match (end, verdict) {
+        (End::Exceeded(Limit::Idle), _) => {
+            Some("look for a sleep, a deadlock between threads or a child that never ends")
+        }
+        (End::Exceeded(Limit::Memory), _) => {
+            Some("the stack counts too, so endless recursion also ends here")
+        }
+        (_, Verdict::MemoryLimit) => Some("it asked for more memory than it could be given"),
+        (_, Verdict::OutputLimit) => {
+            Some("look for an endless loop; debugging output belongs on stderr")
+        }
+        _ => None,
+    }
+}
+
+fn save(
+    output: &TextFile,
+    save_at: impl FnOnce(u64) -> Option<PathBuf>,
+) -> Result<Option<PathBuf>> {
+    let Some(path) = save_at(output.open()?.size()) else {
+        return Ok(None);
+    };
+    files::create_parent(&path)?;
+    // Renaming over the old one would make ext4 flush the new one to disk.
+    let _ = fs::remove_file(&path);
+    fs::rename(&output.path, &path).on_file("write", &path)?;
+    Ok(Some(path))
+}

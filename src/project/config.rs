@@ -1,0 +1,255 @@
+//! Reads judge.toml and problem.toml. Every error names the file, the line and what would be right.
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+
+use toml::Spanned;
+use toml::de::{DeString, DeTable, DeValue};
+
+use super::languages::PLACEHOLDERS;
+use super::settings::switch;
+use super::{Language, Origin, SETTINGS, Settings, toml_string};
+use crate::error::{Error, Result};
+use crate::text::{TextFile, escape, shown};
+
+/// Applies a settings file, if there is one.
+pub fn apply_file(settings: &mut Settings, path: &Path) -> Result<()> {
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    apply_text(settings, &TextFile::clean(path).read_to_string()?, path)
+}
+
+pub fn apply_text(settings: &mut Settings, text: &str, path: &Path) -> Result<()> {
+    let file = File { path, text };
+    let table = DeTable::parse(text).map_err(|error| {
+        file.error(error.span().unwrap_or_default(), error.message())
+            .help("each setting is a line of TOML, with text in quotes: time-limit = \"2s\"")
+    })?;
+    file.entries(table.get_ref()).iter().try_for_each(|entry| apply(settings, entry))
+}
+
+/// Where a problem came from, even if other lines of its problem.toml are wrong.
+pub fn read_origin(problem_folder: &Path) -> Option<Origin> {
+    let path = problem_folder.join(super::problem::SETTINGS_FILE);
+    let text = TextFile::clean(path).read_to_string().ok()?;
+    let (table, _errors) = DeTable::parse_recoverable(&text);
+    let field = |key: &str| Some(table.get_ref().get(key)?.get_ref().as_str()?.to_owned());
+    Some(Origin { title: field("title")?, url: field("url")? })
+}
+
+fn apply(settings: &mut Settings, entry: &Entry) -> Result<()> {
+    const OTHER_KEYS: [&str; 6] =
+        ["interactive", "lang", "title", "url", "languages", "dependencies"];
+    match entry.key() {
+        "interactive" => settings.interactive = entry.parse(switch)?,
+        "lang" => settings.lang = entry.text()?,
+        "title" => settings.origin.title = entry.text()?,
+        "url" => settings.origin.url = entry.text()?,
+        "languages" => {
+            for table in entry.table()? {
+                let mut language = settings.languages.take(table.key());
+                table
+                    .table()?
+                    .iter()
+                    .try_for_each(|entry| apply_to_language(&mut language, entry))?;
+                if language.extensions.is_empty() || language.run.is_empty() {
+                    return Err(table.error(&format!("the language `{}` is incomplete", table.key())).help(
+                        "give it `extensions` and `run`, or use a built-in name: rust, cpp, c, python, java",
+                    ));
+                }
+                settings.languages.put(language);
+            }
+        }
+        "dependencies" => {
+            for dependency in entry.table()? {
+                if is_setting(dependency.key()) {
+                    return Err(dependency.misplaced());
+                }
+                settings.dependencies.has_local |= dependency.value.get_ref().get("path").is_some();
+                settings
+                    .dependencies
+                    .crates
+                    .insert(dependency.key().to_owned(), dependency.inline()?);
+            }
+        }
+        key => match SETTINGS.iter().find(|setting| setting.key == key) {
+            Some(setting) => entry.parse(|text| (setting.apply)(settings, text))?,
+            None => return Err(entry.unknown(SETTINGS.iter().map(|s| s.key).chain(OTHER_KEYS))),
+        },
+    }
+    Ok(())
+}
+
+fn apply_to_language(language: &mut Language, entry: &Entry) -> Result<()> {
+    const KEYS: &str = "extensions standard compile flags deps-flags debug-flags run \
+                        memory-allowance install template";
+    match entry.key() {
+        "extensions" => {
+            let without_dot = |word: &String| word.trim_start_matches('.').to_owned();
+            language.extensions = entry.words()?.iter().map(without_dot).collect();
+        }
+        "standard" => language.standard = entry.text()?,
+        "compile" => language.compile = entry.command()?,
+        "flags" => language.flags = entry.command()?,
+        "deps-flags" => language.deps_flags = entry.command()?,
+        "debug-flags" => language.debug_flags = entry.command()?,
+        "run" => language.run = entry.command()?,
+        "memory-allowance" => language.memory_allowance = entry.parse(str::parse)?,
+        "install" => language.install = Some(entry.text()?),
+        "template" => language.template = Some(entry.path()?),
+        key if is_setting(key) => return Err(entry.misplaced()),
+        _ => return Err(entry.unknown(KEYS.split(' '))),
+    }
+    Ok(())
+}
+
+fn is_setting(key: &str) -> bool {
+    SETTINGS.iter().any(|setting| setting.key == key)
+}
+
+#[derive(Clone, Copy)]
+struct File<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl<'a> File<'a> {
+    /// In the order of the file, so that the first mistake is the one reported.
+    fn entries(self, table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
+        let mut entries: Vec<_> =
+            table.iter().map(|(key, value)| Entry { file: self, key, value }).collect();
+        entries.sort_by_key(|entry| entry.key.span().start);
+        entries
+    }
+
+    fn error(self, at: Range<usize>, message: &str) -> Error {
+        let line = 1 + self.text.bytes().take(at.start).filter(|&byte| byte == b'\n').count();
+        Error::new(format!("{}, line {line}: {}", shown(self.path), escape(message.as_bytes())))
+    }
+}
+
+/// One `key = value`.
+#[derive(Clone, Copy)]
+struct Entry<'a> {
+    file: File<'a>,
+    key: &'a Spanned<DeString<'a>>,
+    value: &'a Spanned<DeValue<'a>>,
+}
+
+impl<'a> Entry<'a> {
+    fn key(&self) -> &'a str {
+        self.key.get_ref()
+    }
+
+    fn error(&self, message: &str) -> Error {
+        self.file.error(self.key.span(), message)
+    }
+
+    fn unknown(&self, known: impl IntoIterator<Item = &'static str>) -> Error {
+        Error::unknown(
+            self.error(&format!("unknown key `{}`", self.key())).message,
+            self.key(),
+            known,
+        )
+    }
+
+    fn misplaced(&self) -> Error {
+        self.error(&format!("`{}` is inside a table", self.key()))
+            .help("move it above the first line in [brackets]")
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let written = self.file.text.get(self.value.span()).and_then(|text| text.lines().next());
+        self.error(&format!("`{}` cannot be {}", self.key(), written.unwrap_or("this")))
+            .help(format!("it should be {what}"))
+    }
+
+    /// Parses a string, a number or a boolean as a flag's value would be parsed.
+    fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T, &'static str>) -> Result<T> {
+        parse(&self.scalar().unwrap_or_default()).map_err(|what| self.expected(what))
+    }
+
+    fn scalar(&self) -> Option<String> {
+        match self.value.get_ref() {
+            DeValue::String(text) => Some(text.to_string()),
+            DeValue::Integer(number) => {
+                Some(i64::from_str_radix(number.as_str(), number.radix()).ok()?.to_string())
+            }
+            DeValue::Float(number) => Some(number.as_str().to_owned()),
+            DeValue::Boolean(switch) => Some(switch.to_string()),
+            _ => None,
+        }
+    }
+
+    fn text(&self) -> Result<String> {
+        self.scalar().ok_or_else(|| self.expected("text in quotes"))
+    }
+
+    /// A path, relative to the settings file.
+    fn path(&self) -> Result<PathBuf> {
+        Ok(self.file.path.with_file_name("").join(self.text()?))
+    }
+
+    fn table(&self) -> Result<Vec<Entry<'a>>> {
+        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a [table]"))?;
+        Ok(self.file.entries(table))
+    }
+
+    /// A list of strings, or one string that is split as a shell would.
+    fn words(&self) -> Result<Vec<String>> {
+        let words = match self.value.get_ref() {
+            DeValue::String(line) => shlex::split(line),
+            DeValue::Array(items) => {
+                items.iter().map(|item| item.get_ref().as_str().map(str::to_owned)).collect()
+            }
+            _ => None,
+        };
+        words.ok_or_else(|| self.expected("a list of strings, or one string with balanced quotes"))
+    }
+
+    fn command(&self) -> Result<Vec<String>> {
+        let words = self.words()?;
+        let braced = words.iter().flat_map(|word| word.split('{').skip(1));
+        let stray = braced.filter_map(|rest| Some(rest.split_once('}')?.0)).find(|name| {
+            !name.is_empty()
+                && name.bytes().all(|byte| byte.is_ascii_lowercase())
+                && !PLACEHOLDERS.contains(name)
+        });
+        match stray {
+            Some(name) => {
+                let message = self.error(&format!("unknown placeholder {{{name}}}")).message;
+                Err(Error::unknown(message, name, PLACEHOLDERS))
+            }
+            None => Ok(words),
+        }
+    }
+
+    /// The value as inline TOML that means the same in a Cargo.toml elsewhere.
+    fn inline(&self) -> Result<String> {
+        let join = |parts: Result<Vec<String>>| parts.map(|parts| parts.join(", "));
+        Ok(match self.value.get_ref() {
+            DeValue::String(_) if self.key() == "path" => {
+                toml_string(&self.path()?.to_string_lossy())
+            }
+            DeValue::String(text) => toml_string(text),
+            DeValue::Boolean(switch) => switch.to_string(),
+            DeValue::Array(items) => {
+                format!(
+                    "[{}]",
+                    join(items.iter().map(|value| Self { value, ..*self }.inline()).collect())?
+                )
+            }
+            DeValue::Table(_) => {
+                let pair = |entry: &Entry| {
+                    Ok(format!("{} = {}", toml_string(entry.key()), entry.inline()?))
+                };
+                format!("{{ {} }}", join(self.table()?.iter().map(pair).collect())?)
+            }
+            _ => {
+                return Err(self
+                    .expected("a version in quotes, such as \"0.5\", or a table as in Cargo.toml"));
+            }
+        })
+    }
+}

@@ -1,0 +1,144 @@
+//! The judge's stdout and stderr, and the progress line that shares the terminal with them.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::style::clip;
+use crate::error::{Error, Result};
+use crate::process::{signals, terminal_width};
+
+const REFRESH: Duration = Duration::from_millis(50);
+/// Work that ends sooner than this shows no progress, which would only flicker.
+const QUIET: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Stream {
+    pub fn is_terminal(self) -> bool {
+        let is_terminal = match self {
+            Self::Stdout => io::stdout().is_terminal(),
+            Self::Stderr => io::stderr().is_terminal(),
+        };
+        is_terminal && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    }
+}
+
+#[derive(Default)]
+pub struct Console(Mutex<State>);
+
+#[derive(Default)]
+struct State {
+    /// For stdout, which is written a few times a second rather than once a case.
+    pending: String,
+    progress: Option<(String, Instant)>,
+    progress_is_drawn: bool,
+    failure: Option<io::Error>,
+}
+
+impl Console {
+    /// Runs `work` with a console, and leaves the terminal as it was.
+    pub fn scope<T>(work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let console = &Self::default();
+        let shows_progress = Stream::Stderr.is_terminal();
+        let result = thread::scope(|scope| {
+            let (_running, finished) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while finished.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
+                    let mut state = console.state();
+                    state.flush();
+                    if shows_progress {
+                        state.draw_progress();
+                    }
+                }
+            });
+            work(console)
+        });
+        console.end_progress();
+        let mut state = console.state();
+        state.flush();
+        match state.failure.take() {
+            Some(cause) => {
+                Err(Error::new(format!("cannot write to stdout: {}", Error::from(cause))))
+            }
+            None => result,
+        }
+    }
+
+    pub fn write(&self, stream: Stream, text: &str) {
+        let mut state = self.state();
+        if stream == Stream::Stdout {
+            state.pending.push_str(text);
+            return;
+        }
+        state.flush();
+        state.erase_progress();
+        let _ = io::stderr().write_all(text.as_bytes());
+    }
+
+    /// A line on stdout.
+    pub fn say(&self, line: impl AsRef<str>) {
+        self.write(Stream::Stdout, &format!("{}\n", line.as_ref()));
+    }
+
+    /// A line on stderr.
+    pub fn remark(&self, line: impl AsRef<str>) {
+        self.write(Stream::Stderr, &format!("{}\n", line.as_ref()));
+    }
+
+    pub fn progress(&self, text: String) {
+        let mut state = self.state();
+        let since = state.progress.take().map_or_else(Instant::now, |(_, since)| since);
+        state.progress = Some((text, since));
+    }
+
+    pub fn end_progress(&self) {
+        let mut state = self.state();
+        state.progress = None;
+        state.erase_progress();
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl State {
+    fn flush(&mut self) {
+        if self.pending.is_empty() {
+            return;
+        }
+        self.erase_progress();
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => signals::note_broken_pipe(),
+            Err(error) => self.failure = Some(error),
+            Ok(()) => {}
+        }
+        self.pending.clear();
+    }
+
+    fn draw_progress(&mut self) {
+        if let Some((text, since)) =
+            self.progress.as_ref().filter(|(_, since)| since.elapsed() > QUIET)
+        {
+            // A line that wraps could not be erased again.
+            let room = terminal_width().unwrap_or(80).saturating_sub(1);
+            let line = clip(&format!("[{:.1} s] {text}", since.elapsed().as_secs_f64()), room);
+            let _ = io::stderr().write_all(format!("\r{line}\x1b[K").as_bytes());
+            self.progress_is_drawn = true;
+        }
+    }
+
+    fn erase_progress(&mut self) {
+        if std::mem::take(&mut self.progress_is_drawn) {
+            let _ = io::stderr().write_all(b"\r\x1b[K");
+        }
+    }
+}

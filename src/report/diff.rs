@@ -1,0 +1,218 @@
+//! The lines around the first difference, with the changed words marked.
+//!
+//! The verdict is already decided, so `similar` only ever sees a few short lines.
+
+use std::ops::Range;
+
+use anstyle::Style;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::Look;
+use super::style::{DIM, GREEN, RED, cell_width};
+use crate::check::{Excerpt, Line, Mismatch, tokens_match};
+use crate::project::{Mode, Rules};
+use crate::text::{escape, is_space};
+
+/// From the first difference on.
+const MOST_ROWS: usize = 5;
+const GUTTER: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Sign {
+    Same,
+    Expected,
+    Output,
+}
+
+struct Row<'a> {
+    sign: Sign,
+    line: &'a Line,
+    /// The bytes of the changed words.
+    marked: Vec<Range<usize>>,
+}
+
+pub fn draw(look: Look, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) -> String {
+    let Mismatch { expected, output, .. } = mismatch;
+    let painter = Painter { look, shows_whitespace: mismatch.is_in_whitespace() };
+    let legend =
+        [look.paint(RED, format!("- {old_name}")), look.paint(GREEN, format!("+ {new_name}"))];
+    let mut text = format!("{:1$}{2}\n", "", GUTTER - 2, legend.join("  "));
+    for line in &output.before {
+        text += &painter.row(&Row { sign: Sign::Same, line, marked: Vec::new() }, None);
+    }
+    for row in rows(mismatch).iter().take(MOST_ROWS) {
+        let side = if row.sign == Sign::Expected { expected } else { output };
+        let is_focus = row.sign != Sign::Same && row.line.number == side.focus().number;
+        text += &painter.row(row, is_focus.then_some(side.column));
+    }
+    text
+}
+
+fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
+    let Mismatch { expected, output, rules, .. } = mismatch;
+    let (old, new) = (expected.real_lines(), output.real_lines());
+    let old_words: Vec<Words> = old.iter().map(|line| Words::of(line, rules)).collect();
+    let new_words: Vec<Words> = (0..new.len())
+        .map(|at| Words::of(&new[at], rules).forgiven(old_words.get(at), rules))
+        .collect();
+    let keys = |lines: &[Words]| lines.iter().map(|words| words.keys.concat()).collect::<Vec<_>>();
+    let mut operations =
+        capture_diff_slices(Algorithm::Myers, &keys(&old_words), &keys(&new_words));
+
+    // Lines that only one excerpt reaches are not known to be changes.
+    let is_cut_short = |side: &Excerpt| side.has_more && operations.len() > 1;
+    match operations.last().map(|last| last.tag()) {
+        Some(DiffTag::Insert) if is_cut_short(expected) => drop(operations.pop()),
+        Some(DiffTag::Delete) if is_cut_short(output) => drop(operations.pop()),
+        _ => {}
+    }
+    let mut rows = Vec::new();
+    for operation in operations {
+        let (tag, mut old_range, mut new_range) = operation.as_tag_tuple();
+        if tag == DiffTag::Equal {
+            rows.extend(new[new_range].iter().map(|line| Row {
+                sign: Sign::Same,
+                line,
+                marked: Vec::new(),
+            }));
+            continue;
+        }
+        // A changed line goes directly under the one it replaces.
+        while let pair @ ((Some(_), _) | (_, Some(_))) = (old_range.next(), new_range.next()) {
+            let (old_marks, new_marks) = match pair {
+                (Some(a), Some(b)) => old_words[a].changes(&new_words[b]),
+                _ => Default::default(),
+            };
+            rows.extend(pair.0.map(|at| Row {
+                sign: Sign::Expected,
+                line: &old[at],
+                marked: old_marks,
+            }));
+            rows.extend(pair.1.map(|at| Row {
+                sign: Sign::Output,
+                line: &new[at],
+                marked: new_marks,
+            }));
+        }
+    }
+    rows
+}
+
+/// The parts of a line that the rules look at.
+struct Words {
+    spans: Vec<Range<usize>>,
+    /// Each ends in a separator, so that joined keys compare as lines do.
+    keys: Vec<Vec<u8>>,
+}
+
+impl Words {
+    fn of(line: &Line, rules: &Rules) -> Self {
+        let mut words = Self { spans: Vec::new(), keys: Vec::new() };
+        let mut start = 0;
+        for run in line.text.chunk_by(|a, b| !is_space(*a) && !is_space(*b)) {
+            // The first word of a line that is cut is a fragment, of a different length on each side.
+            let is_fragment = (start == 0 && line.cut_before)
+                || (start + run.len() == line.text.len() && line.cut_after);
+            if (rules.mode == Mode::Exact || !is_space(run[0])) && (!is_fragment || run.len() > 32)
+            {
+                words.spans.push(start..start + run.len());
+                words.keys.push([run, b" "].concat());
+            }
+            start += run.len();
+        }
+        words
+    }
+
+    /// Gives each word that the rules accept the key of the expected word.
+    fn forgiven(mut self, expected: Option<&Self>, rules: &Rules) -> Self {
+        for (key, wanted) in self.keys.iter_mut().zip(expected.iter().flat_map(|words| &words.keys))
+        {
+            if tokens_match(&wanted[..wanted.len() - 1], &key[..key.len() - 1], rules) {
+                key.clone_from(wanted);
+            }
+        }
+        self
+    }
+
+    fn changes(&self, new: &Self) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
+        let (mut removed, mut added) = (Vec::new(), Vec::new());
+        let operations = capture_diff_slices(Algorithm::Myers, &self.keys, &new.keys);
+        for operation in operations.iter().filter(|operation| operation.tag() != DiffTag::Equal) {
+            removed.extend_from_slice(&self.spans[operation.old_range()]);
+            added.extend_from_slice(&new.spans[operation.new_range()]);
+        }
+        (removed, added)
+    }
+}
+
+struct Painter {
+    look: Look,
+    shows_whitespace: bool,
+}
+
+/// A character on screen, and whether it belongs to a changed word.
+type Cell = (char, bool);
+
+impl Painter {
+    /// `focus` is a byte of the line that must be on screen.
+    fn row(&self, row: &Row, focus: Option<usize>) -> String {
+        let (sign, style) = match row.sign {
+            Sign::Same => (' ', Style::new()),
+            Sign::Expected => ('-', RED),
+            Sign::Output => ('+', GREEN),
+        };
+        let cells = self.visible_cells(row, focus.unwrap_or(0));
+        let mut text = self.look.paint(DIM, format_args!("{:>1$} ", row.line.number, GUTTER - 3));
+        let indent = (row.line.number.to_string().len() + 3).max(GUTTER);
+        text += &self.look.paint(style, format_args!("{sign} "));
+        for run in cells.chunk_by(|a, b| a.1 == b.1) {
+            let style = if run[0].1 { style.bold().invert() } else { style };
+            text += &self.look.paint(style, run.iter().map(|cell| cell.0).collect::<String>());
+        }
+        text.push('\n');
+        // Without colour, carets do the marking.
+        if !self.look.has_color
+            && focus.is_some()
+            && row.sign == Sign::Output
+            && cells.iter().any(|cell| cell.1)
+        {
+            let carets: String = cells
+                .iter()
+                .map(|&(c, marked)| if marked { "^" } else { " " }.repeat(cell_width(c)))
+                .collect();
+            text += &format!("{:indent$}{}\n", "", carets.trim_end());
+        }
+        text
+    }
+
+    fn visible_cells(&self, row: &Row, focus: usize) -> Vec<Cell> {
+        let Line { text, cut_before, cut_after, .. } = row.line;
+        let text = if self.shows_whitespace { text } else { text.trim_ascii_end() };
+        let mut cells: Vec<Cell> = Vec::new();
+        let (mut at, mut focus_cell) = (0, 0);
+        for character in text.chunk_by(|a, b| !a.is_ascii() && b & 0xC0 == 0x80) {
+            if at <= focus {
+                focus_cell = cells.len();
+            }
+            let drawn = match character {
+                b" " if self.shows_whitespace => "·".to_owned(),
+                _ => escape(character),
+            };
+            let marked = row.marked.iter().any(|word| word.contains(&at));
+            cells.extend(drawn.chars().map(|c| (c, marked)));
+            at += character.len();
+        }
+        let widest = cells.iter().map(|cell| cell_width(cell.0)).max().unwrap_or(1);
+        let room = (self.look.width - GUTTER - 4) / widest;
+        let start = if cells.len() <= room && !cut_before {
+            0
+        } else {
+            focus_cell.saturating_sub(room / 2)
+        };
+        let end = cells.len().min(start + room);
+        let ellipsis = |is_cut: bool| is_cut.then_some(('…', false));
+        let (before, after) =
+            (ellipsis(start > 0 || *cut_before), ellipsis(end < cells.len() || *cut_after));
+        before.into_iter().chain(cells.drain(start..end)).chain(after).collect()
+    }
+}

@@ -1,0 +1,134 @@
+//! The report for people: a line for each case as it finishes, and a summary.
+
+use std::collections::BTreeMap;
+
+use super::style::{BOLD, DIM, cells, clip};
+use super::{Console, Look};
+use crate::judge::{CaseResult, Event, Obstacle, Outcome};
+use crate::limits::Time;
+use crate::project::Selection;
+use crate::text::{counted, escape};
+use crate::verdict::{Status, Verdict};
+
+/// Keeps the progress line up to date, and passes on warnings.
+pub struct Progress<'a> {
+    console: &'a Console,
+    look: Look,
+    total: usize,
+    done: usize,
+}
+
+impl<'a> Progress<'a> {
+    /// `look` is that of stderr.
+    pub fn new(console: &'a Console, look: Look, selections: &[Selection]) -> Self {
+        let total = selections.iter().map(|selection| selection.cases.len()).sum();
+        Self { console, look, total, done: 0 }
+    }
+
+    pub fn observe(&mut self, event: &Event) {
+        match event {
+            Event::Building => return self.console.progress("compiling".to_owned()),
+            Event::Problem(selection, _) => {
+                selection
+                    .warnings
+                    .iter()
+                    .for_each(|warning| self.console.remark(self.look.warning(warning)));
+            }
+            Event::Case(_) => self.done += 1,
+        }
+        self.console.progress(format!("judging: {} of {} cases done", self.done, self.total));
+    }
+}
+
+/// Turns each event into its line of the report.
+pub struct Listing {
+    look: Look,
+    name_width: usize,
+}
+
+impl Listing {
+    pub fn new(look: Look, selections: &[Selection]) -> Self {
+        let names =
+            selections.iter().flat_map(|selection| &selection.cases).map(|case| cells(&case.name));
+        Self { look, name_width: names.max().unwrap_or(0).min(32) }
+    }
+
+    pub fn line(&self, event: &Event) -> String {
+        match event {
+            Event::Building => String::new(),
+            Event::Problem(_, problem) => {
+                let mut text = self.look.paint(BOLD, escape(problem.name.as_bytes())) + "\n";
+                if let Some(Obstacle { verdict, error }) = &problem.obstacle {
+                    text += &format!("  {} {}\n", self.badge(*verdict), first_line(&error.message));
+                }
+                text
+            }
+            Event::Case(case) => self.case(case),
+        }
+    }
+
+    fn case(&self, case: &CaseResult) -> String {
+        /// Even in a narrow terminal, a failure's only line has to say something.
+        const LEAST_ROOM: usize = 60;
+        let name = escape(case.name.as_bytes());
+        let padding = " ".repeat(self.name_width.saturating_sub(cells(&name)));
+        let usage = case.usage.map_or_else(String::new, |usage| {
+            format!("{:8.1} ms {:6.1} MiB", usage.cpu.as_secs_f64() * 1000.0, usage.memory.as_mib())
+        });
+        let mut line = format!(
+            "  {} {name}{padding}{}",
+            self.badge(case.verdict),
+            self.look.paint(DIM, &usage)
+        );
+        if let Some(failure) = &case.failure {
+            let room = self.look.width.saturating_sub(8 + self.name_width + usage.len());
+            line += &format!("  {}", clip(first_line(&failure.message), room.max(LEAST_ROOM)));
+        }
+        line + "\n"
+    }
+
+    fn badge(&self, verdict: Verdict) -> String {
+        self.look.in_color_of(verdict, format_args!("{verdict:<3}"))
+    }
+}
+
+fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
+/// Why a problem could not be run. A compiler's first errors are the ones that matter.
+pub fn obstacle(look: Look, problem: &str, obstacle: &Obstacle) -> String {
+    const LINES: usize = 24;
+    let lines: Vec<&str> = obstacle.error.message.lines().collect();
+    let mut text = super::screen::heading(look, obstacle.verdict, problem);
+    for line in lines.iter().take(LINES) {
+        text += &(clip(line, 3 * look.width) + "\n");
+    }
+    if lines.len() > LINES {
+        text += &(look.paint(DIM, format!("… and {} more", counted(lines.len() - LINES, "line")))
+            + "\n");
+    }
+    text + &super::screen::hint(look, obstacle.error.help.as_deref())
+}
+
+pub fn summary(look: Look, outcome: &Outcome) -> String {
+    let mut tally = BTreeMap::new();
+    outcome.verdicts().for_each(|verdict| *tally.entry(verdict).or_insert(0) += 1);
+    let mut parts: Vec<String> =
+        tally.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+    parts.extend((outcome.not_run > 0).then(|| format!("{} not run", outcome.not_run)));
+    let mut text = format!("{} in {}", parts.join(", "), Time(outcome.elapsed));
+
+    let usages = || outcome.cases().filter_map(|case| case.usage);
+    if let Some((cpu, memory)) =
+        usages().map(|usage| usage.cpu).max().zip(usages().map(|usage| usage.memory).max())
+    {
+        text += &look.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
+    }
+    let title = match outcome.status() {
+        Status::Passed => look.in_color_of(Verdict::Accepted, "passed:"),
+        Status::Failed => look.in_color_of(Verdict::WrongAnswer, "failed:"),
+        Status::Broken => look.in_color_of(Verdict::JudgeError, "not fully judged:"),
+    };
+    format!("{title} {text}\n")
+}

@@ -1,0 +1,17 @@
+//! Draws results: for people, as JSON and as JUnit XML. Each format reads the same values.
+
+mod console;
+mod diff;
+mod human;
+pub mod json;
+pub mod junit;
+mod rerun;
+mod screen;
+pub mod stress;
+mod style;
+
+pub use console::{Console, Stream};
+pub use human::{Listing, Progress, obstacle, summary};
+pub use rerun::Rerun;
+pub use screen::{changes, failures};
+pub use style::{Color, Look};

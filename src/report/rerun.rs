@@ -1,0 +1,69 @@
+//! The command that judges one case again, just as it was judged.
+
+use std::env;
+use std::path::Path;
+
+use crate::build::Profile;
+use crate::project::{Overrides, Solution};
+use crate::text::escape;
+
+pub struct Rerun {
+    flags: Vec<String>,
+}
+
+impl Rerun {
+    pub fn new(root: Option<&Path>, overrides: &Overrides, profile: Profile) -> Self {
+        let here = env::current_dir().unwrap_or_default();
+        let path = |path: &Path| {
+            let below = path.strip_prefix(&here).ok().filter(|below| !below.as_os_str().is_empty());
+            below.unwrap_or(path).to_string_lossy().into_owned()
+        };
+        let mut options: Vec<(&str, Option<String>)> = vec![("root", root.map(path))];
+        match &overrides.solution {
+            Some(Solution::Source(file)) => options.push(("solution", Some(path(file)))),
+            Some(Solution::Command(line)) => options.push(("command", Some(line.clone()))),
+            None => {}
+        }
+        let files = [
+            ("tests", &overrides.tests),
+            ("checker", &overrides.checker),
+            ("interactor", &overrides.interactor),
+        ];
+        options.extend(files.map(|(flag, file)| (flag, file.as_deref().map(path))));
+
+        let mut flags: Vec<String> = options
+            .into_iter()
+            .filter_map(|(flag, value)| Some(format!("--{flag} {}", quoted(&value?))))
+            .collect();
+        flags.extend(overrides.settings.iter().map(|(setting, value)| {
+            let joint = if setting.value_name.is_some() { ' ' } else { '=' };
+            format!("--{}{joint}{}", setting.key, quoted(value))
+        }));
+        flags.extend((profile == Profile::Debug).then(|| "--debug".to_owned()));
+        Self { flags }
+    }
+
+    pub fn command(&self, problem: &str, case: &str) -> String {
+        [&[program(), quoted(&format!("{problem}/{case}"))], &self.flags[..]].concat().join(" ")
+    }
+}
+
+/// The judge, in the way that it was started.
+fn program() -> String {
+    let is_here = |package| env::current_dir().is_ok_and(|here| here.starts_with(package));
+    let by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"))
+        && env::var_os("CARGO_MANIFEST_DIR").is_some_and(is_here);
+    match env::args_os().next() {
+        _ if by_cargo => "cargo run --bin judge --".to_owned(),
+        name => quoted(&name.unwrap_or_else(|| "judge".into()).to_string_lossy()),
+    }
+}
+
+fn quoted(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./+,:@".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    let lines: Vec<String> = word.split('\n').map(|line| escape(line.as_bytes())).collect();
+    format!("'{}'", lines.join("\n").replace('\'', r"'\''"))
+}

@@ -1,0 +1,89 @@
+//! Colour and width.
+
+use std::fmt::Display;
+
+use anstyle::{AnsiColor, Style};
+
+use super::Stream;
+use crate::process::terminal_width;
+use crate::verdict::{Status, Verdict};
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Color {
+    Auto,
+    Always,
+    Never,
+}
+
+/// How text for one stream is drawn.
+#[derive(Clone, Copy, Debug)]
+pub struct Look {
+    pub width: usize,
+    pub has_color: bool,
+}
+
+impl Look {
+    pub fn new(stream: Stream, color: Color) -> Self {
+        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        Self {
+            width: terminal_width().filter(|_| stream.is_terminal()).unwrap_or(100).clamp(40, 160),
+            has_color: color == Color::Always
+                || (color == Color::Auto && stream.is_terminal() && !is_declined),
+        }
+    }
+
+    /// For text that is embedded in another format.
+    pub fn plain() -> Self {
+        Self { width: 100, has_color: false }
+    }
+
+    pub fn paint(&self, style: Style, text: impl Display) -> String {
+        if self.has_color { format!("{style}{text}{style:#}") } else { text.to_string() }
+    }
+
+    pub fn in_color_of(&self, verdict: Verdict, text: impl Display) -> String {
+        let style = match verdict.status() {
+            Status::Passed => GREEN,
+            Status::Failed => RED,
+            Status::Broken => YELLOW,
+        };
+        self.paint(style.bold(), text)
+    }
+
+    pub fn warning(&self, text: &str) -> String {
+        format!("{} {text}", self.paint(YELLOW.bold(), "warning:"))
+    }
+
+    pub fn error(&self, text: impl Display) -> String {
+        format!("{} {text}", self.paint(RED.bold(), "error:"))
+    }
+}
+
+/// How many cells text takes, counting the East Asian and emoji blocks double.
+pub fn cells(text: &str) -> usize {
+    text.chars().map(cell_width).sum()
+}
+
+pub fn cell_width(c: char) -> usize {
+    let is_wide = matches!(c, '\u{2e80}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff60}' | '\u{1f300}'..);
+    1 + usize::from(is_wide)
+}
+
+pub fn clip(text: &str, room: usize) -> String {
+    if cells(text) <= room {
+        return text.to_owned();
+    }
+    let mut used = 0;
+    let fits = |c: &char| {
+        used += cell_width(*c);
+        used < room
+    };
+    text.chars().take_while(fits).chain(['…']).collect()
+}

@@ -1,0 +1,122 @@
+//! Stress testing: the solution against a brute force on generated inputs, and then the search
+//! for the smallest input on which it still fails.
+
+mod shrink;
+mod trial;
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+pub use trial::{Counterexample, Programs};
+
+use crate::error::{Error, Result};
+use crate::process::{Pool, Runner};
+use shrink::{Caution, Stop};
+
+/// The arguments of one run of the generator.
+#[derive(Clone, Copy, Debug)]
+pub struct Draw {
+    pub seed: u64,
+    pub size: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Plan {
+    pub runs: usize,
+    pub seed: u64,
+}
+
+impl Plan {
+    /// SIZE climbs from 1 to 100 over the first thousand runs, or all of them if there are fewer,
+    /// and then starts again.
+    fn draw(&self, run: usize) -> Draw {
+        let climb = self.runs.clamp(2, 1000);
+        Draw {
+            seed: self.seed.wrapping_add(run as u64),
+            size: 1 + 99 * (run % climb) / (climb - 1),
+        }
+    }
+}
+
+pub struct Found {
+    /// Counted from 1.
+    pub run: usize,
+    pub draw: Draw,
+    pub example: Counterexample,
+}
+
+/// The first failure in the plan's order, whichever worker meets one first.
+pub fn search(
+    pool: &mut Pool,
+    programs: &Programs,
+    plan: Plan,
+    output_folder: &Path,
+    mut on_pass: impl FnMut(usize) + Send,
+) -> Result<Option<Found>> {
+    let mut found = Ok(None);
+    let work = |runner: &mut Runner, run| {
+        let draw = plan.draw(run);
+        programs.try_generated(runner, draw, &output_folder.join(format!("seed-{}.out", draw.seed)))
+    };
+    pool.run_in_order(plan.runs, work, |run, result| {
+        if matches!(result, Ok(None)) {
+            on_pass(run + 1);
+            return ControlFlow::Continue(());
+        }
+        found = result.map(|failure| {
+            failure.map(|example| Found { run: run + 1, draw: plan.draw(run), example })
+        });
+        ControlFlow::Break(())
+    })?;
+    found
+}
+
+pub struct Shrunk {
+    pub example: Counterexample,
+    pub candidates: usize,
+    pub ending: Ending,
+}
+
+pub enum Ending {
+    /// No change that we know makes it smaller.
+    Minimal,
+    OutOfBudget,
+    /// By Ctrl-C or an error. The best so far is kept.
+    CutShort(Error),
+}
+
+/// `on_candidate` is told how many candidates have been tried, and the best so far.
+pub fn shrink(
+    runner: &mut Runner,
+    programs: &Programs,
+    mut best: Counterexample,
+    output_path: &Path,
+    mut on_candidate: impl FnMut(usize, &Counterexample),
+) -> Shrunk {
+    const MOST_CANDIDATES: usize = 5000;
+    const MOST_TIME: Duration = Duration::from_secs(120);
+
+    let started = Instant::now();
+    let (mut candidates, mut ending) = (0, Ending::Minimal);
+    let caution =
+        if programs.validator.is_some() { Caution::Validated } else { Caution::KeepShape };
+    if let Ok(text) = String::from_utf8(best.input.clone()) {
+        shrink::minimise(&text, caution, &mut |candidate| {
+            if candidates == MOST_CANDIDATES || started.elapsed() > MOST_TIME {
+                ending = Ending::OutOfBudget;
+                return Err(Stop);
+            }
+            candidates += 1;
+            on_candidate(candidates, &best);
+            match programs.try_smaller(runner, candidate, &best, output_path) {
+                Ok(smaller) => Ok(smaller.map(|smaller| best = smaller).is_some()),
+                Err(error) => {
+                    ending = Ending::CutShort(error);
+                    Err(Stop)
+                }
+            }
+        });
+    }
+    Shrunk { example: best, candidates, ending }
+}

@@ -1,0 +1,162 @@
+//! Passes that take lines, tokens and characters away.
+
+use std::ops::Range;
+
+use super::draft::{Draft, Spot};
+use super::layout::{Count, Sequence};
+use super::{Caution, Shrinker, Stop};
+
+/// Removes items, and lowers the count that announces them in the same step.
+pub fn counted_items(shrinker: &mut Shrinker) -> Result<(), Stop> {
+    let caution = shrinker.caution;
+    for count in shrinker.counts.clone() {
+        shrinker.by_halves(
+            |draft| count.length(draft),
+            |draft, range| {
+                // Many formats forbid an empty list, and only a validator would say so.
+                if caution == Caution::KeepShape && range.len() == count.length(draft) {
+                    return Vec::new();
+                }
+                let shorter = count.without(draft, range);
+                let mut candidates: Vec<Draft> =
+                    renumbered(&count, draft, &shorter).into_iter().collect();
+                if caution == Caution::Validated || candidates.is_empty() {
+                    candidates.push(shorter);
+                }
+                candidates
+            },
+        )?;
+    }
+    Ok(())
+}
+
+impl Count {
+    /// How many items it has now: none, if other changes have shown this reading to be wrong.
+    pub fn length(&self, draft: &Draft) -> usize {
+        let mut lengths = self.sequences.iter().filter_map(|sequence| sequence.length(draft));
+        let (Some(length), Some(value)) = (lengths.next(), draft.number(self.spot)) else {
+            return 0;
+        };
+        let still_fits = (length as i128..=length as i128 + 1).contains(&value)
+            && lengths.all(|other| other == length);
+        if still_fits { length } else { 0 }
+    }
+
+    pub fn without(&self, draft: &Draft, range: Range<usize>) -> Draft {
+        draft.with(|draft| {
+            draft.subtract(self.spot, range.len());
+            self.sequences.iter().for_each(|sequence| sequence.remove(draft, range.clone()));
+        })
+    }
+}
+
+/// `after`, with each row that was a permutation in `before` made into one again.
+fn renumbered(count: &Count, before: &Draft, after: &Draft) -> Option<Draft> {
+    let mut result = None;
+    for sequence in &count.sequences {
+        let &Sequence::Tokens { line, start } = sequence else {
+            continue;
+        };
+        let sorted = |draft: &Draft| {
+            let mut row: Vec<_> =
+                draft.spots_of(line).skip(start).map(|spot| (draft.number(spot), spot)).collect();
+            row.sort_by_key(|(number, _)| *number);
+            row
+        };
+        let old = sorted(before);
+        if let Some(&(Some(base @ (0 | 1)), _)) = old.first()
+            && old.iter().zip(base..).all(|((number, _), rank)| *number == Some(rank))
+        {
+            let draft = result.get_or_insert_with(|| after.clone());
+            sorted(after)
+                .into_iter()
+                .zip(base..)
+                .for_each(|((_, spot), rank)| draft.set(spot, rank));
+        }
+    }
+    result
+}
+
+/// For inputs that simply run to the end of the file.
+pub fn lines(shrinker: &mut Shrinker) -> Result<(), Stop> {
+    shrinker.by_halves(
+        |draft| draft.line_numbers().len(),
+        |draft, range| {
+            let removed = &draft.line_numbers()[range];
+            vec![draft.with(|draft| removed.iter().for_each(|&line| draft.remove_line(line)))]
+        },
+    )
+}
+
+/// For lists that simply run to the end of their line.
+pub fn tokens(shrinker: &mut Shrinker) -> Result<(), Stop> {
+    const MOST_LINES: usize = 12;
+    let mut lines = shrinker.best.line_numbers();
+    lines.sort_by_key(|&line| std::cmp::Reverse(shrinker.best.line(line).len()));
+    for line in lines.into_iter().take(MOST_LINES) {
+        shrinker.by_halves(
+            |draft| draft.line(line).len(),
+            |draft, range| vec![draft.with(|draft| draft.remove_tokens(line, range))],
+        )?;
+    }
+    Ok(())
+}
+
+/// Shortens strings whose length nothing announces.
+pub fn characters(shrinker: &mut Shrinker) -> Result<(), Stop> {
+    let best = &shrinker.best;
+    // A word among other tokens may be a keyword, and one of many lines may be a row of a grid.
+    let is_free = |spot: Spot| {
+        best.line(spot.line).len() == 1 && best.token_count() <= 3 && !shrinker.is_counted(spot)
+    };
+    let strings = best.spots().filter(|&spot| best.number(spot).is_none());
+    for spot in strings
+        .filter(|&spot| shrinker.caution == Caution::Validated || is_free(spot))
+        .collect::<Vec<_>>()
+    {
+        shrinker.by_halves(
+            |draft| draft.token(spot).chars().count(),
+            |draft, range| {
+                let shorter = draft.with(|draft| draft.remove_characters(spot, range));
+                if shorter.token(spot).is_empty() { Vec::new() } else { vec![shorter] }
+            },
+        )?;
+    }
+    Ok(())
+}
+
+/// The last resort for a layout that was not recognised: removes a line or a token, and lowers
+/// each earlier number in turn, in case that is its count.
+pub fn with_any_earlier_number(shrinker: &mut Shrinker) -> Result<(), Stop> {
+    const NEAREST: usize = 4;
+    for spot in shrinker.best.spots().collect::<Vec<_>>().into_iter().rev() {
+        let best = &shrinker.best;
+        let earlier: Vec<Spot> = best.spots().take_while(|&other| other != spot).collect();
+        let earlier: Vec<Spot> =
+            earlier.into_iter().filter(|&other| best.number(other) > Some(0)).collect();
+        let starts_of_lines = earlier.iter().rev().filter(|other| other.index == 0).take(NEAREST);
+        let counts: Vec<Spot> =
+            starts_of_lines.chain(earlier.iter().take(NEAREST)).copied().collect();
+
+        let mut removals =
+            vec![best.with(|draft| draft.remove_tokens(spot.line, spot.index..spot.index + 1))];
+        removals.extend((spot.index == 0).then(|| best.with(|draft| draft.remove_line(spot.line))));
+        let lowered = |shorter: &Draft| {
+            counts
+                .iter()
+                .map(|&count| shorter.with(|draft| draft.subtract(count, 1)))
+                .collect::<Vec<_>>()
+        };
+        shrinker.offer_any(removals.iter().rev().flat_map(lowered))?;
+    }
+    Ok(())
+}
+
+impl Shrinker<'_> {
+    /// Whether the token is a count, or has a length that a count gives.
+    pub(super) fn is_counted(&self, spot: Spot) -> bool {
+        self.counts.iter().any(|count| {
+            count.spot == spot || count.sequences.contains(&Sequence::Characters(spot))
+        })
+    }
+}

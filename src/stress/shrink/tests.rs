@@ -1,0 +1,193 @@
+//! The shrinker on common input formats, with functions in place of programs.
+
+use std::collections::HashSet;
+
+use super::*;
+
+type Rows = Vec<Vec<i64>>;
+
+fn rows(text: &str) -> Option<Rows> {
+    text.lines()
+        .map(|line| line.split_whitespace().map(|token| token.parse().ok()).collect())
+        .collect()
+}
+
+fn text(rows: &[Vec<i64>]) -> String {
+    rows.iter()
+        .map(|row| row.iter().map(i64::to_string).collect::<Vec<_>>().join(" ") + "\n")
+        .collect()
+}
+
+/// Scattered values from 1 to `most`.
+fn scattered(count: i64, most: i64) -> Vec<i64> {
+    (1..=count).map(|at| 1 + (at * at * 7919 + at * 104_729) % most).collect()
+}
+
+fn shrunk_text(input: &str, caution: Caution, mut fails: impl FnMut(&str) -> bool) -> String {
+    assert!(fails(input), "the input must fail to begin with");
+    let (mut best, mut candidates) = (input.to_owned(), 0);
+    minimise(input, caution, &mut |candidate| {
+        candidates += 1;
+        Ok(fails(candidate).then(|| best = candidate.to_owned()).is_some())
+    });
+    assert!(candidates < 3000, "{candidates} candidates to reach {best:?}");
+    best
+}
+
+fn shrunk(input: &[Vec<i64>], fails: impl Fn(&[Vec<i64>]) -> bool) -> String {
+    shrunk_text(&text(input), Caution::Validated, |candidate| {
+        rows(candidate).is_some_and(|rows| fails(&rows))
+    })
+}
+
+fn array(rows: &[Vec<i64>]) -> Option<&[i64]> {
+    let [header, values] = rows else { return None };
+    (*header == [values.len() as i64] && values.iter().all(|&value| value >= 1)).then_some(values)
+}
+
+fn has_duplicate(values: &[i64]) -> bool {
+    values.iter().collect::<HashSet<_>>().len() < values.len()
+}
+
+fn is_simple_graph(vertices: i64, edges: &[Vec<i64>]) -> bool {
+    let is_edge = |edge: &Vec<i64>| matches!(edge[..], [a, b] if 1 <= a && a < b && b <= vertices);
+    edges.iter().all(is_edge) && edges.iter().collect::<HashSet<_>>().len() == edges.len()
+}
+
+fn is_connected(vertices: i64, edges: &[Vec<i64>]) -> bool {
+    let mut reached = HashSet::from([1]);
+    while let Some(edge) =
+        edges.iter().find(|edge| reached.contains(&edge[0]) != reached.contains(&edge[1]))
+    {
+        reached.extend(edge);
+    }
+    reached.len() as i64 == vertices
+}
+
+fn has_triangle(edges: &[Vec<i64>]) -> bool {
+    edges.iter().any(|a| edges.iter().any(|b| a[1] == b[0] && edges.contains(&vec![a[0], b[1]])))
+}
+
+#[test]
+fn equal_numbers_move_together() {
+    let mut values: Vec<i64> = (1000..1200).collect();
+    values[17] = values[150];
+    assert_eq!(
+        shrunk(&[vec![200], values], |rows| array(rows).is_some_and(has_duplicate)),
+        "2\n1 1\n"
+    );
+}
+
+#[test]
+fn a_threshold_is_found_exactly() {
+    let fails = |rows: &[Vec<i64>]| {
+        array(rows).is_some_and(|values| values.iter().any(|&value| value > 46_340))
+    };
+    assert_eq!(shrunk(&[vec![200], scattered(200, 1_000_000_000)], fails), "1\n46341\n");
+}
+
+#[test]
+fn a_graph_keeps_only_its_triangle_connected_or_not() {
+    let mut input = vec![vec![60, 90], vec![21, 23]];
+    input.extend((1..60).map(|a| vec![a, a + 1]).chain((1..=30).map(|a| vec![a, a + 29])));
+    for must_be_connected in [false, true] {
+        let best = shrunk(&input, |rows| {
+            let [header, edges @ ..] = rows else { return false };
+            matches!(header[..], [n, m] if m == edges.len() as i64 && is_simple_graph(n, edges) && (!must_be_connected || is_connected(n, edges)))
+                && has_triangle(edges)
+        });
+        assert!(best.starts_with("3 3\n"), "{best}");
+    }
+}
+
+#[test]
+fn a_weighted_tree_stays_a_tree() {
+    let mut input = vec![vec![50], scattered(50, 99)];
+    input.extend((2..=50).map(|child| vec![child / 2, child]));
+    let best = shrunk(&input, |rows| {
+        let [header, weights, edges @ ..] = rows else { return false };
+        let n = weights.len() as i64;
+        let degree = |vertex| edges.iter().filter(|edge| edge.contains(&vertex)).count();
+        *header == [n]
+            && edges.len() as i64 == n - 1
+            && is_simple_graph(n, edges)
+            && is_connected(n, edges)
+            && (1..=n).any(|vertex| degree(vertex) >= 3)
+    });
+    assert!(best.starts_with("4\n0 0 0 0\n"), "{best}");
+}
+
+#[test]
+fn a_permutation_is_renumbered() {
+    let values: Vec<i64> = (1..=100).map(|at| at * 37 % 101).collect();
+    let is_permutation = |values: &[i64]| {
+        !has_duplicate(values) && values.iter().all(|&value| value <= values.len() as i64)
+    };
+    let falls_twice =
+        |values: &[i64]| values.windows(2).filter(|pair| pair[0] > pair[1]).count() >= 2;
+    let fails = |rows: &[Vec<i64>]| {
+        array(rows).is_some_and(|values| is_permutation(values) && falls_twice(values))
+    };
+    assert_eq!(shrunk(&[vec![100], values], fails), "3\n3 2 1\n");
+}
+
+#[test]
+fn one_of_many_tests_is_kept() {
+    let mut input = vec![vec![12]];
+    for length in 5..17 {
+        input.extend([vec![length], (1..=length).map(|value| value * 8).collect()]);
+    }
+    let best = shrunk(&input, |rows| {
+        let [header, tests @ ..] = rows else { return false };
+        let arrays: Option<Vec<&[i64]>> = tests.chunks(2).map(array).collect();
+        arrays.is_some_and(|arrays| {
+            *header == [arrays.len() as i64] && arrays.iter().any(|values| values.contains(&112))
+        })
+    });
+    assert_eq!(best, "1\n1\n112\n");
+}
+
+#[test]
+fn a_square_grid_loses_rows_and_columns_separately() {
+    let mut grid = vec![".".repeat(20); 20];
+    grid[11].replace_range(7..9, "##");
+    let best = shrunk_text(&format!("20 20\n{}\n", grid.join("\n")), Caution::Validated, |text| {
+        let lines: Vec<&str> = text.lines().collect();
+        let [header, first, ..] = lines[..] else { return false };
+        header == format!("{} {}", lines.len() - 1, first.len())
+            && lines[1..].iter().all(|row| row.len() == first.len())
+            && text.contains("##")
+    });
+    assert_eq!(best, "1 2\n##\n");
+}
+
+#[test]
+fn a_string_is_shortened() {
+    for caution in [Caution::Validated, Caution::KeepShape] {
+        assert_eq!(
+            shrunk_text("thequickbrownfoxjumps\n", caution, |text| text.contains("ox")),
+            "ox\n"
+        );
+    }
+}
+
+#[test]
+fn without_a_validator_every_candidate_keeps_the_shape() {
+    let best = shrunk_text(&text(&[vec![200], scattered(200, 90)]), Caution::KeepShape, |text| {
+        has_duplicate(array(&rows(text).unwrap()).unwrap_or_else(|| panic!("malformed: {text}")))
+    });
+    assert_eq!(best, "2\n1 1\n");
+
+    // Here the sizes equal the widths of the lines by chance.
+    for input in
+        ["3 3\n1 2 5\n2 3 6\n1 3 7\n", "2 1\n1 2\n", "3 2\n1 2 9\n2 3 9\n", "2\n4 5\n6 7\n"]
+    {
+        let width = input.lines().nth(1).unwrap().split(' ').count();
+        shrunk_text(input, Caution::KeepShape, |text| {
+            let rows = rows(text).unwrap();
+            assert_eq!(rows[0].last(), Some(&(rows.len() as i64 - 1)), "{text}");
+            assert!(rows[1..].iter().all(|row| row.len() == width), "{text}");
+            true
+        });
+    }
+}

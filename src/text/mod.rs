@@ -1,0 +1,38 @@
+//! Bytes as people save them and as a terminal can show them.
+
+mod code;
+mod escape;
+mod order;
+mod reader;
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+pub use code::blank_comments_and_literals;
+pub use escape::{escape, printable, quote};
+pub use order::natural_order;
+pub use reader::{Form, TextFile, TextReader};
+
+/// Whitespace as judges define it. `u8::is_ascii_whitespace` leaves out the vertical tab.
+#[inline(always)]
+pub const fn is_space(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+pub fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
+    line.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
+}
+
+/// A path for a message: relative to the working directory where it lies below it.
+pub fn shown(path: &Path) -> String {
+    static HERE: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    match path.strip_prefix(&*HERE) {
+        Ok(below) if below.as_os_str().is_empty() => ".".to_owned(),
+        below => escape(below.unwrap_or(path).as_os_str().as_encoded_bytes()),
+    }
+}
+
+/// "1 case", "2 cases".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
