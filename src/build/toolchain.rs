@@ -1,7 +1,7 @@
 //! Telling one compiler from another without running it, which would take longer than a small
 //! test suite does.
 
-use std::env;
+use std::{env, fs};
 use std::path::{Path, PathBuf};
 
 use super::store::fingerprint;
@@ -18,11 +18,13 @@ pub fn identity(compiler: &Path, folder: &Path) -> u64 {
             env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(below_home).unwrap_or_default();
         let toolchains = files::children(&rustup.join("toolchains"));
         deciders.extend(toolchains.iter().map(|toolchain| toolchain.join("bin/rustc")));
-        deciders.push(rustup.join("settings.toml"));
-        for above in folder.ancestors() {
-            deciders.extend(["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name)));
-        }
-        chosen_toolchain = env::var_os("RUSTUP_TOOLCHAIN");
+        let pins = folder.ancestors().flat_map(|above| ["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name)));
+        let pins: Vec<PathBuf> = pins.filter(|pin| pin.exists()).collect();
+        // `cargo run` spells out the default toolchain, which is no reason to build again.
+        let settings = fs::read_to_string(rustup.join("settings.toml")).unwrap_or_default();
+        let is_default = |name: &String| pins.is_empty() && settings.contains(&format!("default_toolchain = \"{name}\""));
+        chosen_toolchain = env::var("RUSTUP_TOOLCHAIN").ok().filter(|name| !is_default(name));
+        deciders.extend(pins.into_iter().chain([rustup.join("settings.toml")]));
     }
     let stamps: Vec<Stamp> = deciders.iter().filter_map(|path| Stamp::of(path)).collect();
     fingerprint((compiler, stamps, chosen_toolchain))

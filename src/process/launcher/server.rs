@@ -32,6 +32,7 @@ pub fn serve() -> io::Result<()> {
             })
             .collect(),
     };
+    platform::shed_memory();
     while let Some((request, stdio)) = server.next_request()? {
         let report = server.run(&request, stdio);
         (&server.socket).write_all(wire::encode_report(&report).as_flattened())?;

@@ -7,13 +7,15 @@ mod linux;
 mod posix;
 #[cfg(target_os = "linux")]
 mod procfs;
+#[cfg(target_os = "linux")]
+mod shed;
 
 use std::time::Duration;
 
 #[cfg(not(target_os = "linux"))]
 pub use posix::*;
 #[cfg(target_os = "linux")]
-pub use {linux::*, procfs::*};
+pub use {linux::*, procfs::*, shed::shed_memory};
 
 use crate::limits::Bytes;
 

@@ -19,6 +19,8 @@ pub fn own_executable() -> io::Result<PathBuf> {
 
 pub fn adopt_orphans() {}
 
+pub fn shed_memory() {}
+
 pub fn enlarge_pipe(_pipe: BorrowedFd) {}
 
 pub fn children(_parent: pid_t) -> Vec<pid_t> {
