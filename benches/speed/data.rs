@@ -60,7 +60,8 @@ impl Bench {
     pub fn echo_problem(&self, name: &str, megabytes: usize, ending: &str) {
         self.folder("problems", "");
         for (file, ending) in [("big.in", ending), ("big.out", "\n")] {
-            let lines = (0..1_000_000 / 7).map(|line| format!("{}{ending}", 100_000 + scramble(line) % 900_000));
+            let lines = (0..1_000_000 / 7)
+                .map(|line| format!("{}{ending}", 100_000 + scramble(line) % 900_000));
             let block: String = lines.collect();
             let mut file = File::create(self.testdata(name).join(file)).unwrap();
             (0..megabytes).for_each(|_| file.write_all(block.as_bytes()).unwrap());

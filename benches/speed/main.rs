@@ -22,8 +22,15 @@ fn main() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         return run(again.args(std::env::args_os().skip(1)).env_remove("LD_LIBRARY_PATH"));
     }
-    let groups: [Group; 5] = [("cases", tiny_cases), ("scale", scale), ("output", big_output), ("knights", knights), ("dev", dev_build)];
-    let filters: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let groups: [Group; 5] = [
+        ("cases", tiny_cases),
+        ("scale", scale),
+        ("output", big_output),
+        ("knights", knights),
+        ("dev", dev_build),
+    ];
+    let filters: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let bench = Bench::new();
     println!("{:<52}{:>10}{:>8}{:>8}", "", "median", "ratio", "target");
     for (name, group) in groups {
@@ -48,9 +55,20 @@ fn bare_loop(solution: &Path, inputs: &[std::path::PathBuf]) {
 /// online-judge-tools, if it is installed, without the network that it would ask for updates.
 fn oj(bench: &Bench, solution: &Path, problem: &str, flags: &[&str]) -> Option<Command> {
     let offline = || command("unshare", &["-rn", "oj"], bench.root());
-    offline().arg("--version").stderr(Stdio::null()).status().ok().filter(|status| status.success())?;
+    offline()
+        .arg("--version")
+        .stderr(Stdio::null())
+        .status()
+        .ok()
+        .filter(|status| status.success())?;
     let mut oj = offline();
-    oj.arg("test").arg("-c").arg(solution).arg("-d").arg(bench.testdata(problem)).args(flags).stderr(Stdio::null());
+    oj.arg("test")
+        .arg("-c")
+        .arg(solution)
+        .arg("-d")
+        .arg(bench.testdata(problem))
+        .args(flags)
+        .stderr(Stdio::null());
     Some(oj)
 }
 
@@ -74,10 +92,17 @@ fn scale(bench: &Bench) {
 }
 
 fn big_output(bench: &Bench) {
-    let judge = |problem| command(JUDGE, &["--command", "cat", "--tests", problem, "--output-limit", "1GiB"], &bench.testdata(""));
+    let judge = |problem| {
+        command(
+            JUDGE,
+            &["--command", "cat", "--tests", problem, "--output-limit", "1GiB"],
+            &bench.testdata(""),
+        )
+    };
     bench.echo_problem("same", 50, "\n");
     bench.echo_problem("spaces", 50, " \n");
-    let mut pipeline = command("sh", &["-c", "cat same/big.in | cmp - same/big.out"], &bench.testdata(""));
+    let mut pipeline =
+        command("sh", &["-c", "cat same/big.in | cmp - same/big.out"], &bench.testdata(""));
     Race::against("one 50 MB output: cat | cmp", || run(&mut pipeline))
         .command("judge", Some(1.5), judge("same"))
         .command("judge, a space more on each of 7 million lines", Some(4.0), judge("spaces"))
@@ -86,7 +111,12 @@ fn big_output(bench: &Bench) {
 
     bench.echo_problem("huge", 500, "\n");
     bench.echo_problem("huge-spaces", 500, " \n");
-    for (title, problem) in [("50 MB", "same"), ("50 MB with spaces", "spaces"), ("500 MB", "huge"), ("500 MB with spaces", "huge-spaces")] {
+    for (title, problem) in [
+        ("50 MB", "same"),
+        ("50 MB with spaces", "spaces"),
+        ("500 MB", "huge"),
+        ("500 MB with spaces", "huge-spaces"),
+    ] {
         report_memory(&format!("judge, {title}"), &judge(problem), None, Some(32));
     }
     if let Some(oj) = oj(bench, Path::new("cat"), "same", &[]) {
@@ -104,7 +134,9 @@ fn knights(bench: &Bench) {
     ] {
         let queries = bench.queries(name, numbers);
         let on_queries = |program: &str, args: &[&str]| {
-            run(command(program, args, bench.root()).env("LC_ALL", "C").stdin(File::open(&queries).unwrap()));
+            run(command(program, args, bench.root())
+                .env("LC_ALL", "C")
+                .stdin(File::open(&queries).unwrap()));
         };
         Race::against("10^6 queries at 10^18: wc -w", || on_queries("wc", &["-w"]))
             .add(name, Some(target), || on_queries(solution, &[]))
@@ -115,12 +147,24 @@ fn knights(bench: &Bench) {
 
 fn dev_build(bench: &Bench) {
     let cargo_run = |args: &[&str]| {
-        let mut cargo = command(env!("CARGO"), &["run", "--quiet", "--bin", "judge", "--"], Path::new(env!("CARGO_MANIFEST_DIR")));
-        cargo.env("CARGO_TARGET_DIR", bench.root().join("cold")).arg("--root").arg(bench.root()).args(args);
+        let mut cargo = command(
+            env!("CARGO"),
+            &["run", "--quiet", "--bin", "judge", "--"],
+            Path::new(env!("CARGO_MANIFEST_DIR")),
+        );
+        cargo
+            .env("CARGO_TARGET_DIR", bench.root().join("cold"))
+            .arg("--root")
+            .arg(bench.root())
+            .args(args);
         cargo
     };
     let shipped = bench.shipped_problems();
-    println!("\n{:<52}{:>8.1} s", "cold cargo run --bin judge, on both knight problems", seconds(|| run(&mut cargo_run(&shipped))));
+    println!(
+        "\n{:<52}{:>8.1} s",
+        "cold cargo run --bin judge, on both knight problems",
+        seconds(|| run(&mut cargo_run(&shipped)))
+    );
     let mut unchanged = command(JUDGE, &shipped, bench.root());
     Race::against("both knight problems, nothing changed: judge", || run(&mut unchanged))
         .command("cargo run --bin judge", None, cargo_run(&shipped))

@@ -1,8 +1,8 @@
 //! Telling one compiler from another without running it, which would take longer than a small
 //! test suite does.
 
-use std::{env, fs};
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use super::store::fingerprint;
 use crate::files::{self, Stamp};
@@ -18,11 +18,15 @@ pub fn identity(compiler: &Path, folder: &Path) -> u64 {
             env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(below_home).unwrap_or_default();
         let toolchains = files::children(&rustup.join("toolchains"));
         deciders.extend(toolchains.iter().map(|toolchain| toolchain.join("bin/rustc")));
-        let pins = folder.ancestors().flat_map(|above| ["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name)));
+        let pins = folder.ancestors().flat_map(|above| {
+            ["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name))
+        });
         let pins: Vec<PathBuf> = pins.filter(|pin| pin.exists()).collect();
         // `cargo run` spells out the default toolchain, which is no reason to build again.
         let settings = fs::read_to_string(rustup.join("settings.toml")).unwrap_or_default();
-        let is_default = |name: &String| pins.is_empty() && settings.contains(&format!("default_toolchain = \"{name}\""));
+        let is_default = |name: &String| {
+            pins.is_empty() && settings.contains(&format!("default_toolchain = \"{name}\""))
+        };
         chosen_toolchain = env::var("RUSTUP_TOOLCHAIN").ok().filter(|name| !is_default(name));
         deciders.extend(pins.into_iter().chain([rustup.join("settings.toml")]));
     }

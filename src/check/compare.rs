@@ -48,9 +48,9 @@ fn walk(
         within_token,
     };
     loop {
-        let common = common_prefix(expected.ahead(), output.ahead());
-        expected.advance(common);
-        output.advance(common);
+        let agreed = plainly_agreeing(expected.ahead(), output.ahead(), rules.mode);
+        expected.advance(agreed.0);
+        output.advance(agreed.1);
         let (wanted, found) = (expected.peek(), output.peek());
         if wanted == found {
             // Only the end of a buffer, unless it is the end of both streams.
@@ -101,6 +101,25 @@ fn numbers_agree(
     tokens.is_some_and(|(wanted, found)| number::within(wanted, found, tolerance))
 }
 
+/// How far two buffers agree at a glance. A space or a CR too many before a line break comes on
+/// every line or on none, so it is worth passing without leaving this loop.
+fn plainly_agreeing(expected: &[u8], output: &[u8], mode: Mode) -> (usize, usize) {
+    let (mut wanted, mut found) = (expected, output);
+    loop {
+        let common = common_prefix(wanted, found);
+        (wanted, found) = match (&wanted[common..], &found[common..]) {
+            ([b'\n', wanted @ ..], [b' ' | b'\r', b'\n', found @ ..])
+            | ([b' ' | b'\r', b'\n', wanted @ ..], [b'\n', found @ ..])
+                if mode != Mode::Exact =>
+            {
+                (wanted, found)
+            }
+            (wanted, found) => return (expected.len() - wanted.len(), output.len() - found.len()),
+        };
+    }
+}
+
+#[inline(always)]
 fn common_prefix(left: &[u8], right: &[u8]) -> usize {
     let mut length = 0;
     while let (Some(a), Some(b)) = (left[length..].first_chunk(), right[length..].first_chunk()) {

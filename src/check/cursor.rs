@@ -37,6 +37,7 @@ impl<R: Read> Cursor<R> {
         self.at += count;
     }
 
+    #[inline(always)]
     pub fn peek(&mut self) -> Option<u8> {
         (self.at < self.filled || self.refill()).then(|| self.buffer[self.at])
     }
@@ -46,6 +47,7 @@ impl<R: Read> Cursor<R> {
     }
 
     /// Moves past the bytes that `skipped` accepts, and returns the next one.
+    #[inline(always)]
     pub fn skip_while(&mut self, skipped: impl Fn(u8) -> bool) -> Option<u8> {
         loop {
             match self.peek() {

@@ -10,6 +10,7 @@ mod cancel;
 mod conversation;
 mod job;
 pub mod launcher;
+mod linger;
 mod platform;
 mod pool;
 mod runner;

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use super::conversation::{self, Conversation};
 use super::job::{IdleClock, Job, TICK};
 use super::launcher::Launcher;
-use super::{Cancel, End, Program, Run, sys};
+use super::linger::Linger;
+use super::sys::{self, Interest};
+use super::{Cancel, End, Program, Run};
 use crate::error::{FileContext, Result};
 use crate::files::{self, Scratch};
 use crate::limits::Limit;
@@ -19,6 +21,7 @@ pub struct Runner {
     scratch: Scratch,
     working_folder: PathBuf,
     buffer: Vec<u8>,
+    linger: Linger,
     pub(super) cancel: Cancel,
 }
 
@@ -32,6 +35,7 @@ impl Runner {
             scratch,
             working_folder,
             buffer: vec![0; 128 * 1024],
+            linger: Linger::default(),
             cancel,
         })
     }
@@ -54,10 +58,15 @@ impl Runner {
         self.with_launchers(|[launcher], place| {
             let mut job = Job::start(launcher, program, place.folder, stdin.as_fd())?;
             let mut clock = IdleClock::start();
+            let mut has_spoken = false;
             while !job.has_ended() {
                 let ready = sys::poll(job.interests(), TICK)?;
                 job.advance(ready, place.buffer, stdout)?;
                 place.cancel.check()?;
+                // Most programs print once, and then exit.
+                if ready == [true, false, false] && !std::mem::replace(&mut has_spoken, true) {
+                    place.linger.until(Interest::Read(launcher.socket()));
+                }
                 if clock.read(|| job.is_working()) > program.limits.idle() {
                     job.stop(End::Exceeded(Limit::Idle));
                 }
@@ -87,8 +96,12 @@ impl Runner {
             let launcher = Launcher::start().on_file("start a copy of", Path::new("the judge"))?;
             self.launchers.push(launcher);
         }
-        let place =
-            Place { folder: &self.working_folder, buffer: &mut self.buffer, cancel: &self.cancel };
+        let place = Place {
+            folder: &self.working_folder,
+            buffer: &mut self.buffer,
+            linger: &mut self.linger,
+            cancel: &self.cancel,
+        };
         let result = work(std::array::from_fn(|index| &self.launchers[index]), place);
         // A job may still be running. Dropping its launcher kills it.
         result.inspect_err(|_| self.launchers.clear())
@@ -99,5 +112,6 @@ impl Runner {
 pub(super) struct Place<'a> {
     pub folder: &'a Path,
     pub buffer: &'a mut [u8],
+    linger: &'a mut Linger,
     pub cancel: &'a Cancel,
 }

@@ -247,8 +247,9 @@ impl<'a> Entry<'a> {
                 format!("{{ {} }}", join(self.table()?.iter().map(pair).collect())?)
             }
             _ => {
-                return Err(self
-                    .expected("a version in quotes, such as \"0.5\", or a table as in Cargo.toml"));
+                return Err(self.expected(
+                    "a version in quotes, such as \"0.5\", or a table as in Cargo.toml",
+                ));
             }
         })
     }

@@ -15,6 +15,7 @@ use libc::{c_int, pid_t};
 use super::Exec;
 use super::wire::{self, Report, Request};
 use crate::limits::{Limit, Usage};
+use crate::process::linger::Linger;
 use crate::process::sys::{self, Interest, Waited};
 use crate::process::{End, platform, signals};
 
@@ -33,9 +34,11 @@ pub fn serve() -> io::Result<()> {
             .collect(),
     };
     platform::shed_memory();
+    let mut linger = Linger::default();
     while let Some((request, stdio)) = server.next_request()? {
         let report = server.run(&request, stdio);
         (&server.socket).write_all(wire::encode_report(&report).as_flattened())?;
+        linger.until(Interest::Read(server.socket.as_fd()));
     }
     Ok(())
 }
