@@ -46,17 +46,18 @@ impl Watcher {
 
     /// Returns once a save is complete, having set `run` at its first sign, or when interrupted.
     pub fn wait_for_save(&mut self, run: &Cancel) {
+        let run_started = self.seen.taken;
         while !run.is_set() {
-            if self.look() {
+            if self.look(run_started) {
                 run.set();
             }
         }
         // One save can be several writes and renames.
-        while !signals::interrupted() && self.look() {}
+        while !signals::interrupted() && self.look(self.seen.taken) {}
     }
 
     /// Whether anything changed during a pause.
-    fn look(&mut self) -> bool {
+    fn look(&mut self, run_started: SystemTime) -> bool {
         thread::sleep(PAUSE);
         let started = Instant::now();
         let now = self.scope.snapshot();
@@ -67,7 +68,7 @@ impl Watcher {
         {
             Some(old) => old != stamp,
             // Learning of a module is no change, but it may have been saved since it was compiled.
-            None => stamp.is_some_and(|stamp| stamp.changed_since(before.taken)),
+            None => stamp.is_some_and(|stamp| stamp.changed_since(run_started)),
         };
         before.named != self.seen.named || self.seen.included.iter().any(was_saved)
     }

@@ -81,8 +81,6 @@ pub fn run(args: &Stress, console: &Console) -> Result<Status> {
         example.input.as_slice(),
         example.answer.as_deref(),
     )?;
-    // The report shows the saved input whole, in place of the start of a scratch file.
-    example.result.failure.iter_mut().for_each(|failure| failure.input = None);
     let rerun = Rerun::new(root, &problem.overrides, profile);
     console.write(
         Stream::Stdout,

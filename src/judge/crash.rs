@@ -14,9 +14,8 @@ const FAILED_ALLOCATION: [&str; 6] = [
 ];
 
 /// Each marks a line that tells the cause, from the marker on. The most telling come first.
-const CAUSES: [&str; 8] = [
+const CAUSES: [&str; 7] = [
     "runtime error: ",
-    "Error: attempt to ",
     "Assertion ",
     "what(): ",
     "terminate called ",
@@ -44,6 +43,11 @@ pub fn cause(stderr: &str) -> Option<String> {
     }
     if lines.iter().any(|line| line.starts_with("Traceback (most recent call last)")) {
         return lines.last().map(|line| (*line).to_owned());
+    }
+    // The checked C++ library wraps its message over a paragraph.
+    if let Some(index) = lines.iter().position(|line| line.starts_with("Error: ")) {
+        let paragraph = lines[index..].iter().take(3).take_while(|line| !line.is_empty());
+        return Some(paragraph.copied().collect::<Vec<_>>().join(" "));
     }
     let from_marker =
         |marker: &&str| lines.iter().find_map(|line| Some(&line[line.find(marker)?..]));
@@ -75,7 +79,23 @@ pub fn source_line(stderr: &str, source: &Path) -> Option<SourceLine> {
     Some(SourceLine { path: source.to_owned(), number, code })
 }
 
-/// Drops the dump of shadow memory with which a sanitizer buries its own report.
-pub fn without_memory_dump(stderr: &str) -> &str {
-    stderr.split_once("\nShadow bytes around").map_or(stderr, |(report, _)| report)
+/// Drops what buries a sanitizer's report: its dump of shadow memory, its sign-off, and the
+/// frames of system libraries.
+pub fn without_sanitizer_noise(stderr: &str) -> String {
+    const SYSTEM: [&str; 7] = [" /usr/", " (/", " ../", " __", " std::", " nptl/", " stdlib/"];
+    const SIGN_OFFS: [&str; 3] =
+        ["SUMMARY: AddressSanitizer", "AddressSanitizer can not", "Shadow bytes around"];
+    let is_system_frame = |line: &&str| {
+        line.starts_with("    #")
+            && line.contains(" 0x")
+            && SYSTEM.iter().any(|mark| line.contains(mark))
+    };
+    let report =
+        stderr.lines().take_while(|line| !SIGN_OFFS.iter().any(|start| line.starts_with(start)));
+    report
+        .filter(|line| !is_system_frame(line))
+        .collect::<Vec<_>>()
+        .join("\n")
+        .trim_end()
+        .to_owned()
 }

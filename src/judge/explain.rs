@@ -39,7 +39,7 @@ impl Attempt {
         let stderr = printable(&run.stderr);
         let mut failure = Failure {
             input: Some(Preview::of(&input)?),
-            stderr: crash::without_memory_dump(&stderr).to_owned(),
+            stderr: crash::without_sanitizer_noise(&stderr),
             dialogue,
             ..Failure::default()
         };

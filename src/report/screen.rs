@@ -39,6 +39,20 @@ pub fn failures(look: Look, outcome: &Outcome, rerun: &Rerun) -> String {
 }
 
 pub(super) fn case(look: Look, problem: &str, result: &CaseResult, rerun: &Rerun) -> String {
+    let input = result.failure.as_ref().and_then(|failure| failure.input.as_ref()).map(|input| {
+        let title = format!("{} ({})", shown(&input.path), input.size);
+        [vec![title], first_lines(look, input)].concat()
+    });
+    case_with_input(look, problem, result, input.unwrap_or_default(), rerun)
+}
+
+pub(super) fn case_with_input(
+    look: Look,
+    problem: &str,
+    result: &CaseResult,
+    input: Vec<String>,
+    rerun: &Rerun,
+) -> String {
     let Some(failure) = &result.failure else {
         return String::new();
     };
@@ -46,13 +60,13 @@ pub(super) fn case(look: Look, problem: &str, result: &CaseResult, rerun: &Rerun
     for line in failure.message.lines().take(MESSAGE_LINES) {
         text += &(clip(line, 3 * look.width) + "\n");
     }
-    text += &evidence(look, failure);
+    text += &evidence(look, failure, input);
     let debugging = "add --debug to look for overflow and bad indexing, with the source line";
     text += &hint(look, failure.hint.as_deref().or(failure.worth_debugging.then_some(debugging)));
     text + &field(look, "rerun", [rerun.command(problem, &result.name)])
 }
 
-fn evidence(look: Look, failure: &Failure) -> String {
+fn evidence(look: Look, failure: &Failure, input: Vec<String>) -> String {
     let mut text = String::new();
     if let Some(mismatch) = &failure.mismatch {
         text += &diff::draw(look, mismatch, ["expected", "output"]);
@@ -64,10 +78,7 @@ fn evidence(look: Look, failure: &Failure) -> String {
     if let Some(dialogue) = &failure.dialogue {
         text += &field(look, "talk", last_words(look, dialogue));
     }
-    if let Some(input) = &failure.input {
-        let title = format!("{} ({})", shown(&input.path), input.size);
-        text += &field(look, "input", [vec![title], first_lines(look, input)].concat());
-    }
+    text += &field(look, "input", input);
     let stderr: Vec<&str> = failure.stderr.lines().collect();
     text +=
         &field(look, "stderr", last(&stderr, STDERR_LINES).iter().map(|line| content(look, line)));
@@ -101,7 +112,7 @@ pub(super) fn hint(look: Look, hint: Option<&str>) -> String {
 }
 
 /// A label, with its lines in a column beside it. Nothing if there are no lines.
-pub(super) fn field(look: Look, label: &str, lines: impl IntoIterator<Item = String>) -> String {
+fn field(look: Look, label: &str, lines: impl IntoIterator<Item = String>) -> String {
     let mut margin = look.paint(CYAN, format_args!("{label:LABEL_WIDTH$}"));
     let mut text = String::new();
     for line in lines {

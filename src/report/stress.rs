@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use super::screen::{self, content, field};
+use super::screen::{self, content};
 use super::{Look, Rerun};
 use crate::stress::{Ending, Shrunk};
 use crate::text::{counted, printable, shown};
 
-/// The whole input, if it is as small as it should be by now, and then the failure on it.
+/// The failure screen, with the whole input if it is as small as it should be by now.
 pub fn result(look: Look, problem: &str, shrunk: &Shrunk, saved: &Path, rerun: &Rerun) -> String {
     const LINES: usize = 12;
     let example = &shrunk.example;
@@ -22,15 +22,13 @@ pub fn result(look: Look, problem: &str, shrunk: &Shrunk, saved: &Path, rerun: &
             format!("{} after {candidates}; the best so far has {tokens}\n", why.message)
         }
     };
-    text += &format!("\n{}", screen::case(look, problem, &example.result, rerun));
+    let with_answer = if example.answer.is_some() { ", with the brute force's answer" } else { "" };
+    text += &format!("saved as {}{with_answer}\n\n", shown(saved));
 
     let lines: Vec<&[u8]> =
         example.input.split_inclusive(|&byte| byte == b'\n').take(LINES + 1).collect();
-    let mut drawn: Vec<String> =
+    let mut input: Vec<String> =
         lines.iter().take(LINES).map(|line| content(look, &printable(line))).collect();
-    drawn.extend((lines.len() > LINES).then(|| content(look, "…")));
-    text += &field(look, "input", drawn);
-    let with_answer =
-        if example.answer.is_some() { ", with the brute force's answer beside it" } else { "" };
-    text + &field(look, "saved", [format!("{}{with_answer}", shown(saved))])
+    input.extend((lines.len() > LINES).then(|| content(look, "…")));
+    text + &screen::case_with_input(look, problem, &example.result, input, rerun)
 }

@@ -40,6 +40,17 @@ impl Sequence {
         }
     }
 
+    /// Where the items' values are: a whole row, or the last token of each line.
+    pub fn values(&self, draft: &Draft) -> Vec<Spot> {
+        match *self {
+            Self::Lines(ref items) => {
+                items.iter().filter_map(|item| draft.spots_of(item.end - 1).last()).collect()
+            }
+            Self::Tokens { line, start } => draft.spots_of(line).skip(start).collect(),
+            Self::Characters(_) => Vec::new(),
+        }
+    }
+
     /// Removes items, counted among those that are left.
     pub fn remove(&self, draft: &mut Draft, range: Range<usize>) {
         match *self {

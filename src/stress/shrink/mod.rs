@@ -34,7 +34,13 @@ pub type Oracle<'a> = dyn FnMut(&str) -> Result<bool, Stop> + 'a;
 
 pub fn minimise<'a>(input: &str, caution: Caution, oracle: &'a mut Oracle<'a>) {
     let best = Draft::parse(input);
+    let numbers = || best.spots().filter_map(|spot| best.number(spot));
     let mut shrinker = Shrinker {
+        extremes: numbers()
+            .max()
+            .into_iter()
+            .chain(numbers().min().filter(|&least| least < 0))
+            .collect(),
         counts: layout::find_counts(&best, caution),
         best_text: best.to_string(),
         best,
@@ -57,6 +63,7 @@ const ALL_PASSES: &[Pass] = &[
     numbers::in_bulk,
     numbers::equal_ones_together,
     numbers::one_by_one,
+    removal::counted_items_of_extreme_values,
     removal::with_any_earlier_number,
 ];
 const SHAPE_KEEPING_PASSES: &[Pass] = &[
@@ -71,6 +78,8 @@ struct Shrinker<'a> {
     best: Draft,
     best_text: String,
     counts: Vec<Count>,
+    /// The largest number of the original input, and the smallest if it is negative.
+    extremes: Vec<i128>,
     caution: Caution,
     refused: HashSet<u64>,
     hasher: RandomState,

@@ -30,6 +30,27 @@ pub fn counted_items(shrinker: &mut Shrinker) -> Result<(), Stop> {
     Ok(())
 }
 
+/// A sum that overflows needs fewer items if they are larger, so removal is tried again with the
+/// remaining values as large as any that the input began with.
+pub fn counted_items_of_extreme_values(shrinker: &mut Shrinker) -> Result<(), Stop> {
+    let extremes = shrinker.extremes.clone();
+    for count in shrinker.counts.clone() {
+        shrinker.by_halves(
+            |draft| count.length(draft),
+            |draft, range| {
+                let shorter = count.without(draft, range);
+                let values: Vec<Spot> =
+                    count.sequences.iter().flat_map(|sequence| sequence.values(&shorter)).collect();
+                let filled = |extreme| {
+                    shorter.with(|draft| values.iter().for_each(|&spot| draft.set(spot, extreme)))
+                };
+                extremes.iter().map(filled).collect()
+            },
+        )?;
+    }
+    Ok(())
+}
+
 impl Count {
     /// How many items it has now: none, if other changes have shown this reading to be wrong.
     pub fn length(&self, draft: &Draft) -> usize {

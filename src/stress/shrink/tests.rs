@@ -87,6 +87,16 @@ fn a_threshold_is_found_exactly() {
 }
 
 #[test]
+fn an_overflowing_sum_ends_with_the_fewest_terms() {
+    let mut values =
+        scattered(200, 1000).into_iter().map(|value| value * 100_000).collect::<Vec<_>>();
+    values[3] = 1_000_000_000;
+    let overflows = |values: &[i64]| values.iter().sum::<i64>() > i32::MAX.into();
+    let best = shrunk(&[vec![200], values], |rows| array(rows).is_some_and(overflows));
+    assert!(best.starts_with("3\n"), "{best}");
+}
+
+#[test]
 fn a_graph_keeps_only_its_triangle_connected_or_not() {
     let mut input = vec![vec![60, 90], vec![21, 23]];
     input.extend((1..60).map(|a| vec![a, a + 1]).chain((1..=30).map(|a| vec![a, a + 29])));
