@@ -8,6 +8,9 @@ mod distance;
 mod geometry;
 #[path = "../../problems/common/moves.rs"]
 mod moves;
+#[cfg(unix)]
+#[path = "../support/pty.rs"]
+mod pty;
 #[path = "../../problems/common/random.rs"]
 mod random;
 

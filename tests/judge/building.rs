@@ -1,0 +1,130 @@
+//! The build cache, compile errors and crates.
+
+use crate::sandbox::{ECHO_RS, Ran, Sandbox, have};
+
+/// Puts a `rustc` on PATH that notes each call, runs the real one, and then runs `afterwards`.
+pub fn wrap_rustc(sandbox: &Sandbox, afterwards: &str) {
+    let script = format!(
+        "echo call >> \"$BOX/calls\"\nPATH=\"${{PATH#*:}}\" rustc \"$@\" || exit\n{afterwards}"
+    );
+    sandbox.write_executable("bin/rustc", &script);
+}
+
+fn printing_a_module() -> Sandbox {
+    let main = "#[path = \"../common/answer.rs\"] mod answer;\nfn main() { println!(\"{}\", answer::IT); }";
+    let sandbox = Sandbox::with_solution("main.rs", main);
+    sandbox.write("problems/common/answer.rs", "pub const IT: u8 = 1;").case("a", "", "1");
+    sandbox
+}
+
+#[test]
+fn the_shipped_problems_pass() {
+    Sandbox::shipped().judge("").exits(0).says(&["knight-walk", "knight-reach", "passed:"]);
+}
+
+#[test]
+fn only_a_change_of_content_flags_or_compiler_rebuilds() {
+    let sandbox = printing_a_module();
+    wrap_rustc(&sandbox, "");
+    let builds_after = |args: &str, code: i32| {
+        sandbox.judge(args).exits(code);
+        sandbox.read("calls").lines().count()
+    };
+    assert_eq!(builds_after("", 0), 1);
+    sandbox.shell("touch problems/p/main.rs; cp -p problems/common/answer.rs old").exits(0);
+    assert_eq!(builds_after("--time-limit 5 --memory-limit 64", 0), 1);
+    // The same size and the same modification time.
+    sandbox
+        .write("problems/common/answer.rs", "pub const IT: u8 = 2;")
+        .shell("touch -r old problems/common/answer.rs")
+        .exits(0);
+    assert_eq!(builds_after("", 1), 2);
+    sandbox.write("problems/p/problem.toml", "languages.rust.standard = 2021");
+    assert_eq!(builds_after("", 1), 3);
+    wrap_rustc(&sandbox, "# a newer compiler");
+    assert_eq!(builds_after("", 1), 4);
+    sandbox.shell("rm -r target/judge").exits(0);
+    assert_eq!(builds_after("", 1), 5);
+}
+
+#[test]
+fn an_edit_during_the_build_is_not_lost() {
+    let sandbox = printing_a_module();
+    wrap_rustc(&sandbox, "echo 'pub const IT: u8 = 2;' > problems/common/answer.rs");
+    sandbox.judge("").exits(0);
+    sandbox.report("").has("a", "WA", &["got \"2\""]);
+}
+
+#[test]
+fn a_compile_error_shows_the_message_and_never_runs_the_old_binary() {
+    let sandbox = printing_a_module();
+    sandbox.judge("").exits(0);
+    sandbox.write("problems/common/answer.rs", "pub const IT: u8 = \"1\";");
+    sandbox.judge("").exits(1).says(&["CE", "mismatched types", "answer.rs:1"]);
+    let report = sandbox.report("");
+    assert_eq!((&report.json["problems"][0]["verdict"], report.cases().len()), (&"CE".into(), 0));
+}
+
+#[test]
+fn an_edited_header_is_used() {
+    if !have("g++") {
+        return;
+    }
+    let sandbox = Sandbox::with_solution(
+        "main.cpp",
+        "#include <cstdio>\n#include \"../common/my lib.h\"\nint main() { puts(IT); }",
+    );
+    sandbox
+        .case("a", "", "1")
+        .write("problems/common/my lib.h", "#define IT \"1\"")
+        .judge("")
+        .exits(0);
+    sandbox.write("problems/common/my lib.h", "#define IT \"2\"").judge("").exits(1);
+}
+
+#[test]
+fn a_missing_compiler_is_a_judge_error_with_advice() {
+    let sandbox = Sandbox::with_solution("main.cpp", "int main() {}");
+    let mut judge = sandbox.case("a", "", "").program(crate::sandbox::JUDGE);
+    Ran::of(judge.env("PATH", "/nonexistent")).exits(2).says(&["JE", "`g++`", "install g++"]);
+}
+
+#[test]
+fn a_compiler_has_a_limit_of_its_own() {
+    let sandbox = Sandbox::with_solution("main.rs", ECHO_RS);
+    sandbox.case("a", "", "").write_executable("bin/rustc", "while :; do :; done");
+    sandbox.judge("--compile-time-limit 200ms").exits(1).says(&["CE", "the compiler was busy"]);
+}
+
+#[test]
+fn two_judges_can_share_a_project() {
+    let sandbox = printing_a_module();
+    std::thread::scope(|scope| {
+        for _ in 0..3 {
+            scope.spawn(|| sandbox.judge("").exits(0));
+        }
+    });
+}
+
+#[test]
+fn a_solution_may_use_crates_and_its_bundle_says_so() {
+    let sandbox = Sandbox::with_solution("main.rs", "fn main() { println!(\"{}\", my_lib::IT); }");
+    sandbox
+        .write(
+            "library/Cargo.toml",
+            "[package]\nname = \"my-lib\"\nedition = \"2021\"\n[features]\nwanted = []\n",
+        )
+        .write("library/src/lib.rs", "#[cfg(feature = \"wanted\")] pub const IT: u8 = 1;")
+        .write(
+            "problems/p/problem.toml",
+            "[dependencies.my-lib]\npath = \"../../library\"\nfeatures = [\"wanted\"]\n",
+        );
+    sandbox.case("a", "", "1").judge("").exits(0);
+    sandbox.judge("bundle p").exits(0).says(&["needs crates", "my-lib"]);
+    sandbox.write("library/src/lib.rs", "pub const IT: u8 = 2;").judge("").exits(1);
+    sandbox
+        .write("library/Cargo.toml", "nonsense")
+        .judge("")
+        .exits(2)
+        .says(&["could not build [dependencies]"]);
+}

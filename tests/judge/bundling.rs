@@ -1,0 +1,150 @@
+//! `judge bundle`.
+
+use crate::sandbox::{ECHO_RS, Ran, Sandbox, assert_contains, have};
+
+/// Compiles `code` with nothing beside it, and runs it on `input`.
+fn run_alone(code: &str, edition: &str, input: &str) -> String {
+    let folder = Sandbox::empty();
+    folder.write("main.rs", code).write("input", input);
+    folder
+        .shell(&format!("rustc --edition {edition} -D warnings main.rs && ./main < input"))
+        .exits(0)
+        .stdout
+}
+
+#[test]
+fn the_shipped_bundles_are_small_and_stand_alone() {
+    let sandbox = Sandbox::shipped();
+    for (problem, query, answer) in
+        [("knight-walk", "5 5 5 5 3 2", "Steps :3\n"), ("knight-reach", "5 5 1 10", "8\n")]
+    {
+        let code = sandbox.judge(&format!("bundle {problem}")).exits(0).says(&["passed"]).stdout;
+        assert!(code.len() < 16_000, "{problem} has {} bytes", code.len());
+        for edition in ["2021", "2024"] {
+            assert_eq!(run_alone(&code, edition, query), answer);
+        }
+    }
+}
+
+#[test]
+fn the_manuals_snippets_make_real_submissions() {
+    let bundle = Sandbox::shipped().judge("bundle knight-walk --no-verify").exits(0).stdout;
+    let without_main = &bundle[..bundle.rfind("\nfn main()").unwrap()];
+    let blocks = include_str!("../../docs/submitting.md").split("```rust\n").skip(1);
+    let snippets: Vec<&str> = blocks.map(|block| block.split_once("```").unwrap().0).collect();
+    let [kattis, geeks] = snippets[..] else { panic!("expected two snippets: {snippets:?}") };
+    let queries = "4 7 2 6 2 4\n7 13 2 8 3 4\n3 3 1 1 2 2\n";
+    assert_eq!(
+        run_alone(&format!("{without_main}\n{kattis}"), "2021", queries),
+        "2\n3\nimpossible\n"
+    );
+    assert_eq!(
+        run_alone(&format!("{without_main}\n{geeks}"), "2021", &format!("3\n{queries}")),
+        "2\n3\n-1\n"
+    );
+}
+
+#[test]
+fn modules_are_found_as_rustc_finds_them() {
+    let main = r##"// mod ghost;
+/* /* mod ghost; */ */
+#[path = "../common/lib.rs"]
+pub(crate) mod lib;
+mod outer { pub mod inner; }
+/// Tests.
+#[cfg(test)]
+mod tests;
+#[cfg(any())]
+mod absent;
+fn main() {
+    println!("{} {} {} {}", r#"é mod ghost;"#, lib::a::b::IT, lib::folder::leaf::IT, outer::inner::IT);
+}"##;
+    let sandbox = Sandbox::with_solution("main.rs", main);
+    sandbox
+        .write(
+            "problems/common/lib.rs",
+            "\u{feff}//! The library.\r\npub mod a;\r\npub mod folder; // kept",
+        )
+        .write("problems/common/a.rs", "pub mod b;\n#[cfg(test)]\nmod tests { use secret; }")
+        .write("problems/common/a/b.rs", "pub const IT: &str = \"x\ny\";")
+        .write("problems/common/folder/mod.rs", "pub mod leaf;")
+        .write("problems/common/folder/leaf.rs", "pub const IT: u8 = 2;")
+        .write("problems/p/outer/inner.rs", "pub const IT: u8 = 3;");
+    let expected = "é mod ghost; x\ny 2 3\n";
+    let code = sandbox.case("a", "", expected).judge("bundle p").exits(0).stdout;
+    assert_eq!(run_alone(&code, "2024", ""), expected);
+    assert_contains(&code, &["// mod ghost;", "// kept"]);
+    assert!(
+        !code.contains("tests") && !code.contains("Tests") && !code.contains("#[path"),
+        "{code}"
+    );
+}
+
+#[test]
+fn local_headers_are_inlined_once() {
+    if !have("g++") {
+        return;
+    }
+    let main = "#include <cstdio>\n#ifdef LOCAL\n#include \"../common/once.h\"\n#endif\n/*\n#include \"a.h\"\n*/\n\
+                #include \"a.h\" // first\n#  include \"a.h\"\n#include \"../common/once.h\"\n#include \"far.h\"\n\
+                int main() { printf(\"%d\", A + ONCE + FAR); }";
+    let sandbox = Sandbox::with_solution("main.cpp", main);
+    sandbox
+        .write(
+            "problems/p/a.h",
+            "#ifndef A_H\n#define A_H\n#include \"../common/once.h\"\nconst int A = 1;\n#endif",
+        )
+        .write("problems/common/once.h", "#pragma once\nconst int ONCE = 2;")
+        .write("library/far.h", "const int FAR = 4;")
+        .write("problems/p/problem.toml", "languages.cpp.flags = '-I library'");
+    let code = sandbox.case("a", "", "7").judge("bundle p").exits(0).stdout;
+    assert_eq!(code.matches("const int A =").count(), 1, "{code}");
+    let folder = Sandbox::empty();
+    assert_eq!(
+        folder.write("a.cpp", code).shell("g++ -Werror -DLOCAL a.cpp && ./a.out").exits(0).stdout,
+        "7"
+    );
+}
+
+#[test]
+fn a_bundle_that_fails_is_not_written() {
+    let sandbox = Sandbox::with_solution(
+        "main.rs",
+        "fn main() { print!(\"{}\", include_str!(\"table.txt\")); }",
+    );
+    sandbox.write("problems/p/table.txt", "1").write("out.rs", "earlier");
+    sandbox.judge("bundle p").exits(2).says(&["no cases", "--no-verify"]);
+    sandbox.case("a", "2", "1").judge("").exits(0);
+    sandbox.judge("bundle p -o out.rs").exits(1).says(&["CE", "table.txt"]);
+    assert_eq!(
+        sandbox
+            .write("problems/p/main.rs", ECHO_RS)
+            .judge("bundle p")
+            .exits(1)
+            .says(&["WA"])
+            .stdout,
+        ""
+    );
+    sandbox
+        .write("problems/p/main.rs", "mod gone;")
+        .judge("bundle p -o out.rs")
+        .exits(1)
+        .says(&["problems/p/gone.rs"]);
+    assert_eq!(sandbox.read("out.rs"), "earlier");
+}
+
+#[test]
+fn a_bundle_goes_to_a_file_or_the_clipboard_but_never_over_its_source() {
+    let code = format!("cat\n{}", "# padding\n".repeat(7000));
+    let sandbox = Sandbox::with_solution("main.sh", &code);
+    sandbox.case("a", "1", "1").write_executable("bin/pbcopy", "cat > \"$BOX/clipboard\"");
+    assert_eq!(
+        sandbox.judge("bundle p -o out/a.sh --copy").exits(0).says(&["over 64 KB"]).stdout,
+        ""
+    );
+    assert!(sandbox.read("out/a.sh") == code && sandbox.read("clipboard") == code);
+    sandbox.judge("bundle p -o problems/p/main.sh").exits(2).says(&["part of the solution"]);
+    let mut without_tools = sandbox.program(crate::sandbox::JUDGE);
+    without_tools.args(["bundle", "p", "--copy", "--no-verify"]).env("PATH", "/nonexistent");
+    Ran::of(&mut without_tools).exits(2).says(&["no clipboard command", "-o FILE"]);
+}

@@ -1,0 +1,128 @@
+//! Each built-in language, with its real toolchain.
+
+use crate::sandbox::{Sandbox, have};
+
+/// `judge new` gives a solution that builds, runs and bundles at once.
+fn template_works(language: &str, file: &str) {
+    let sandbox = Sandbox::empty();
+    sandbox
+        .judge(&format!("new p --lang {language}"))
+        .exits(0)
+        .says(&[&format!("problems/p/{file}")]);
+    sandbox.case("sum", "1 2\n-4\n", "-1").case("empty", "", "0").judge("").exits(0);
+    assert_eq!(
+        sandbox.judge("bundle p").exits(0).stdout,
+        sandbox.read(&format!("problems/p/{file}"))
+    );
+}
+
+#[test]
+fn rust() {
+    template_works("rust", "main.rs");
+    let main = "#![allow(unexpected_cfgs)]\nfn main() {\n    let big = std::hint::black_box(255_u8);\n    println!(\"{} {}\", cfg!(ONLINE_JUDGE), big + 1);\n}";
+    let sandbox = Sandbox::with_solution("main.rs", main);
+    sandbox.case("a", "", "true 256").judge("").exits(1).says(&["+ true 0", "add --debug"]);
+    let debugged = sandbox.judge("--debug").exits(1).says(&[
+        "RE",
+        "add with overflow",
+        "problems/p/main.rs:4",
+        "big + 1",
+    ]);
+    assert!(!debugged.stdout.contains("add --debug"));
+}
+
+#[test]
+fn c() {
+    if !have("gcc") {
+        return;
+    }
+    template_works("c", "main.c");
+    let main = "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **v) {\n  int *a = calloc(n, 4);\n  printf(\"%g\", cbrt(8.0 * n) * ONLINE_JUDGE + a[n]);\n}";
+    let sandbox = Sandbox::with_solution("main.c", main);
+    sandbox
+        .case("a", "", "2")
+        .judge("--debug")
+        .exits(1)
+        .says(&["heap-buffer-overflow", "source  problems/p/main.c:6"]);
+}
+
+#[test]
+fn cpp() {
+    if !have("g++") {
+        return;
+    }
+    template_works("cpp", "main.cpp");
+    let sandbox = Sandbox::with_solution("main.cc", include_str!("fixtures/misbehave.cpp"));
+    for name in ["deep", "array", "huge", "null", "index"] {
+        sandbox.case(name, name, "ok");
+    }
+    sandbox
+        .report("")
+        .has("deep", "AC", &[])
+        .has("array", "AC", &[])
+        .has("huge", "MLE", &["bad_alloc"])
+        .has("null", "RE", &["SIGSEGV"]);
+    sandbox.judge("p/deep --debug").exits(0);
+    sandbox.judge("p/index --debug").exits(1).says(&[
+        "out-of-bounds index 3",
+        "source  problems/p/main.cc:",
+        "small[small.size()]",
+    ]);
+}
+
+#[test]
+fn python() {
+    if !have("python3") {
+        return;
+    }
+    template_works("python", "main.py");
+    let sandbox = Sandbox::with_solution(
+        "main.py",
+        "import os, helper\nprint(os.environ['ONLINE_JUDGE'])\nhelper.run(input())\n",
+    );
+    sandbox
+        .write("problems/p/helper.py", "run = eval")
+        .case("ok", "1", "1")
+        .case("raise", "1 // 0", "1")
+        .case("huge", "[0] * 10**14", "1");
+    sandbox.report("").has("ok", "AC", &[]).has("raise", "RE", &["ZeroDivisionError"]).has(
+        "huge",
+        "MLE",
+        &[],
+    );
+    assert!(!sandbox.has("problems/p/__pycache__"));
+    sandbox.judge("bundle p").exits(1).says(&["No module named 'helper'"]);
+    sandbox.write("problems/p/main.py", "print(").judge("").exits(1).says(&["CE", "SyntaxError"]);
+}
+
+#[test]
+fn java() {
+    if !have("javac") {
+        return;
+    }
+    template_works("java", "Main.java");
+    // The file is not named after its class, which online judges allow.
+    let sandbox = Sandbox::with_solution("main.java", include_str!("fixtures/Misbehave.java"));
+    for name in ["deep", "garbage", "hoard", "throw"] {
+        sandbox.case(name, name, "ok");
+    }
+    sandbox
+        .report("--time-limit 20s")
+        .has("deep", "AC", &[])
+        .has("garbage", "AC", &[])
+        .has("hoard", "MLE", &[])
+        .has("throw", "RE", &["IllegalStateException: lost"]);
+}
+
+#[test]
+fn the_table_can_be_extended_and_overridden() {
+    let sandbox = Sandbox::empty();
+    let shout = "lang = \"shout\"\n[languages.shout]\nextensions = [\".up\"]\ntemplate = \"start.up\"\n\
+                 compile = ['sh', '-c', 'cat \"$0\" \"$1\"/part.up | tr a-z A-Z > \"$2\"', '{source}', '{folder}', '{binary}']\n\
+                 run = \"cat {binary}\"\n";
+    sandbox.write("judge.toml", shout).write("start.up", "a ").judge("new p").exits(0);
+    sandbox.write("problems/p/part.up", "b").case("a", "", "A B").judge("").exits(0);
+    // This compiler lists no dependencies, so the files beside the source count as such.
+    sandbox.write("problems/p/part.up", "c").judge("").exits(1);
+    sandbox.write("problems/p/problem.toml", "languages.shout.run = 'echo A B'").judge("").exits(0);
+}

@@ -1,0 +1,178 @@
+//! Time, memory and output: the limits, and the figures reported.
+
+use std::process::Command;
+
+use crate::sandbox::{Ran, Running, Sandbox, have};
+
+fn misbehaving(behaviours: &[&str]) -> Sandbox {
+    let sandbox = Sandbox::with_solution("main.rs", include_str!("fixtures/misbehave.rs"));
+    for behaviour in behaviours {
+        sandbox.case(behaviour, format!("{behaviour}\n"), "ok\n");
+    }
+    sandbox
+}
+
+/// The peak memory of a command in KiB, by GNU time.
+fn peak_kib(sandbox: &Sandbox, command: &str) -> f64 {
+    sandbox
+        .shell(&format!("/usr/bin/time -f %M {command}"))
+        .stderr
+        .lines()
+        .last()
+        .unwrap()
+        .parse()
+        .unwrap()
+}
+
+#[test]
+fn memory_is_what_is_touched_not_what_is_reserved() {
+    let behaviours =
+        ["touch-and-spin 1024", "reserve 1500", "touch 300", "touch 200", "reserve 1000000000"];
+    let report = misbehaving(&behaviours).report("--time-limit 60s");
+    report
+        .has("touch-and-spin 1024", "MLE", &["over the limit of 256 MiB"])
+        .has("reserve 1500", "AC", &[])
+        .has("touch 300", "MLE", &[])
+        .has("touch 200", "AC", &[])
+        .has("reserve 1000000000", "MLE", &["memory allocation of"]);
+    let killed_at = report.case("touch-and-spin 1024")["memory_kib"].as_u64().unwrap();
+    assert!(killed_at < 1024 * 1024, "it was not killed early: {killed_at} KiB");
+}
+
+#[test]
+fn the_stack_is_as_big_as_the_memory_limit() {
+    misbehaving(&["recurse 1000000", "recurse 1000000000", "panic"])
+        .report("")
+        .has("recurse 1000000", "AC", &[])
+        .has("recurse 1000000000", "MLE", &["recursion"])
+        .has("panic", "RE", &["status 101", "the knight fell off"]);
+}
+
+#[test]
+fn memory_agrees_with_gnu_time_whatever_the_workers() {
+    if !have("/usr/bin/time") {
+        return;
+    }
+    let behaviours = ["touch 0", "touch 5", "touch 100", "work 100"];
+    let sandbox = misbehaving(&behaviours);
+    sandbox.shell("rustc -O problems/p/main.rs -o solution").exits(0);
+    for workers in [1, 4] {
+        let report = sandbox.report(&format!("-j {workers}"));
+        for name in behaviours {
+            let truth = peak_kib(&sandbox, &format!("./solution < 'testdata/p/{name}.in'"));
+            let reported = report.case(name)["memory_kib"].as_f64().unwrap();
+            assert!(
+                (reported - truth).abs() <= (truth / 10.0).max(2048.0),
+                "{name}: {reported} for {truth}"
+            );
+        }
+    }
+}
+
+#[test]
+fn children_count_towards_memory_and_time() {
+    let sandbox = Sandbox::scripted();
+    sandbox
+        .write("child.rs", include_str!("fixtures/misbehave.rs"))
+        .shell("rustc -O child.rs")
+        .exits(0);
+    let child = |behaviour: &str| format!("echo {behaviour} | \"$BOX/child\"");
+    sandbox
+        .case("two-halves", format!("{0} & {0}; wait", child("hold 50")), "")
+        .case("one-half", child("touch 50"), "ok")
+        .case("orphan", format!("({} &); sleep 600", child("touch-and-spin 0")), "");
+    sandbox.report("p/two-halves p/one-half --memory-limit 80").has("two-halves", "MLE", &[]).has(
+        "one-half",
+        "AC",
+        &[],
+    );
+    let report = sandbox.report("p/orphan --time-limit 200ms");
+    assert!(
+        report.has("orphan", "TLE", &["busy"]).case("orphan")["cpu_ms"].as_f64() >= Some(200.0)
+    );
+}
+
+#[test]
+fn a_time_limit_says_whether_the_solution_was_busy_or_blocked() {
+    Sandbox::scripted()
+        .case("stubborn", "trap '' TERM; while :; do :; done", "")
+        .case("asleep", "sleep 600", "")
+        .case("stopped", "kill -STOP $$", "")
+        .case("nap", "sleep 0.4; echo ok", "ok")
+        .report("--time-limit 200ms -j 4")
+        .has("stubborn", "TLE", &["busy", "limit of 200 ms"])
+        .has("asleep", "TLE", &["blocked"])
+        .has("stopped", "TLE", &["blocked"])
+        .has("nap", "AC", &[]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn waiting_for_a_core_is_not_held_against_a_solution() {
+    if !have("taskset") {
+        return;
+    }
+    let allowed = Ran::of(Command::new("sh").args(["-c", "taskset -cp $$"])).stdout;
+    let core = allowed.trim().rsplit([' ', ',', '-']).next().unwrap();
+    let on_core = |script: &str| {
+        Running(Command::new("taskset").args(["-c", core, "sh", "-c", script]).spawn().unwrap())
+    };
+    let rival = on_core("while :; do :; done");
+    // At the lowest priority beside a rival, it is starved for longer than the idle limit.
+    let sandbox = Sandbox::scripted();
+    sandbox.case(
+        "starved",
+        format!("exec taskset -c {core} nice -n 19 sh -c 'until [ -e \"$BOX/go\" ]; do :; done'"),
+        "",
+    );
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(std::time::Duration::from_secs(3));
+            sandbox.write("go", "");
+        });
+        sandbox.report("--time-limit 700ms").has("starved", "AC", &[]);
+    });
+    drop(rival);
+}
+
+#[test]
+fn big_streams_neither_deadlock_nor_grow_the_judge() {
+    let sandbox = misbehaving(&[]);
+    let padding = "7\n".repeat(25 << 20);
+    sandbox
+        .case("writes-first", format!("write-then-read 50\n{padding}"), "ok")
+        .case("never-reads", format!("nothing\n{padding}"), "ok")
+        .report("")
+        .has("writes-first", "AC", &[])
+        .has("never-reads", "AC", &[]);
+
+    let sandbox = Sandbox::scripted();
+    sandbox
+        .case("noisy", "head -c 100000000 /dev/zero >&2; echo ok", "ok")
+        .case("endless", "exec yes", "y");
+    sandbox.report("").has("noisy", "AC", &[]).has("endless", "OLE", &["64 MiB"]);
+    if have("/usr/bin/time") {
+        let peak = peak_kib(&sandbox, "judge");
+        assert!(peak < 50_000.0, "the judge held a stream in memory: {peak} KiB");
+    }
+}
+
+#[test]
+fn the_output_limit_is_exact() {
+    Sandbox::echoing()
+        .case("at", "123456789\n", "123456789")
+        .case("over", "123456789\n\n", "123456789")
+        .report("--output-limit 10B")
+        .has("at", "AC", &[])
+        .has("over", "OLE", &[]);
+}
+
+#[test]
+fn a_right_answer_does_not_excuse_a_crash() {
+    Sandbox::scripted()
+        .case("status", "echo ok; exit 10", "ok\n")
+        .case("signal", "echo ok; kill -SEGV $$", "ok\n")
+        .report("")
+        .has("status", "RE", &["status 10"])
+        .has("signal", "RE", &["SIGSEGV"]);
+}

@@ -1,0 +1,179 @@
+//! `judge listen`, on a free loopback port.
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Running, Sandbox, assert_contains};
+
+struct Listening {
+    _judge: Running,
+    sandbox: Sandbox,
+    port: u16,
+}
+
+impl Listening {
+    fn start() -> Self {
+        let sandbox = Sandbox::empty();
+        let judge = sandbox.start("listen --port 0 --lang python");
+        let log = sandbox.wait_for("log", "Ctrl-C", 1);
+        let port =
+            log.split_once("127.0.0.1:").unwrap().1.split(' ').next().unwrap().parse().unwrap();
+        Self { _judge: judge, sandbox, port }
+    }
+
+    fn connect(&self) -> TcpStream {
+        TcpStream::connect((Ipv4Addr::LOCALHOST, self.port)).unwrap()
+    }
+
+    fn post(&self, task: &Value) {
+        assert_contains(
+            &exchange(self.connect(), &request("chrome-extension://abc", &task.to_string())),
+            &["200 OK"],
+        );
+    }
+}
+
+fn request(origin: &str, body: &str) -> String {
+    format!(
+        "POST / HTTP/1.1\r\nHost: localhost\r\nOrigin: {origin}\r\nContent-Length: {}\r\n\r\n{body}",
+        body.len()
+    )
+}
+
+fn exchange(mut stream: TcpStream, request: &str) -> String {
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut response = String::new();
+    stream.read_to_string(&mut response).unwrap();
+    response
+}
+
+fn task(name: &str, url: &str) -> Value {
+    json!({"name": name, "url": url, "timeLimit": 1500, "memoryLimit": 512, "tests": [{"input": "1 2\n", "output": "3\n"}]})
+}
+
+#[test]
+fn a_task_becomes_a_problem_and_a_second_import_keeps_the_users_work() {
+    let listening = Listening::start();
+    let sandbox = &listening.sandbox;
+    let mut first = task("A. \"Two\" Sum\n", "https://example.org/1/A");
+    listening.post(&first);
+    sandbox.wait_for("log", "imported a-two-sum with 1 sample: problems/a-two-sum/main.py", 1);
+    assert_contains(
+        &sandbox.read("problems/a-two-sum/problem.toml"),
+        &["\"1500ms\"", "\"512MiB\"", "https://example.org/1/A"],
+    );
+    sandbox.judge("--command 'echo 3' a-two-sum").exits(0);
+
+    let mine = ["problems/a-two-sum/main.py", "testdata/a-two-sum/sample-1.out"];
+    mine.iter().for_each(|file| _ = sandbox.write(file, "mine"));
+    first["tests"] = json!([{"input": "new", "output": "new"}, {"input": "2", "output": "2"}]);
+    listening.post(&first);
+    sandbox.wait_for("log", "a-two-sum is already here", 1);
+    assert_eq!(mine.map(|file| sandbox.read(file)), ["mine"; 2]);
+    assert!(sandbox.has("testdata/a-two-sum/sample-2.in") && !sandbox.has("problems/a-two-sum-2"));
+}
+
+#[test]
+fn a_whole_contest_gets_distinct_portable_names() {
+    let listening = Listening::start();
+    let titles = [
+        "A/B",
+        "a b",
+        "A/B",
+        "Why?",
+        "加法",
+        "减法",
+        "../x",
+        "???",
+        "CON",
+        "Test",
+        &"long ".repeat(99),
+    ];
+    std::thread::scope(|scope| {
+        for (at, title) in titles.iter().enumerate() {
+            let listening = &listening;
+            scope.spawn(move || listening.post(&task(title, &format!("https://example.org/{at}"))));
+        }
+    });
+    listening.sandbox.wait_for("log", "imported", titles.len());
+    let long = "long-".repeat(9) + "lon";
+    let names = [
+        "a-b",
+        "a-b-2",
+        "a-b-3",
+        "con-problem",
+        &long,
+        "problem",
+        "test-problem",
+        "why",
+        "x",
+        "减法",
+        "加法",
+    ];
+    assert_eq!(
+        listening.sandbox.shell("LC_ALL=C ls problems").stdout.lines().collect::<Vec<_>>(),
+        names
+    );
+}
+
+#[test]
+fn unusual_tasks_say_what_remains_to_do() {
+    let listening = Listening::start();
+    let (mut interactive, mut named) = (task("Guess", "g"), task("Stars", "s"));
+    interactive["interactive"] = true.into();
+    named["input"] = json!({"type": "file", "fileName": "stars.in"});
+    named["memoryLimit"] = Value::Null;
+    listening.post(&interactive);
+    listening.post(&named);
+    listening.sandbox.wait_for("log", "write problems/guess/interactor", 1);
+    listening.sandbox.wait_for("log", "\"stars.in\": use stdin here", 1);
+    listening.sandbox.judge("guess").exits(2).says(&["guess has no interactor"]);
+    listening.sandbox.judge("stars --command 'echo 3'").exits(0);
+}
+
+#[test]
+fn bad_requests_are_refused_and_the_listener_goes_on() {
+    let listening = Listening::start();
+    let mut stalled = listening.connect();
+    stalled.write_all(b"POST / HTTP/1.1\r\nContent-Length: 10\r\n\r\n{").unwrap();
+    let body = task("Intruder", "u").to_string();
+    let refusals = [
+        (request("https://example.org", &body), "403", "web page"),
+        (request("null", &body), "403", "web page"),
+        (request("moz-extension://a", "{nope"), "400", "not JSON"),
+        (request("moz-extension://a", "[]"), "400", "\"name\""),
+        ("POST / HTTP/1.1\r\nContent-Length: 67108865\r\n\r\n".to_owned(), "413", "64 MiB"),
+        ("GET / HTTP/1.1\r\n\r\n".to_owned(), "405", "POST"),
+        ("\x16\x03\x01".to_owned(), "400", "not HTTP"),
+    ];
+    for (request, status, reason) in &refusals {
+        assert_contains(
+            &exchange(listening.connect(), request),
+            &[&format!("HTTP/1.1 {status}"), reason],
+        );
+    }
+    listening
+        .sandbox
+        .judge(&format!("listen --port {}", listening.port))
+        .exits(2)
+        .says(&["in use", "--port"]);
+    listening.post(&task("Fine", "u"));
+    assert_contains(&exchange(stalled, ""), &["408", "stalled"]);
+    listening.sandbox.wait_for("log", "refused a request", refusals.len() + 1);
+    assert_eq!(listening.sandbox.shell("ls problems").stdout, "fine\n");
+}
+
+#[test]
+fn localhost_may_mean_either_loopback_address() {
+    if TcpListener::bind((Ipv6Addr::LOCALHOST, 0)).is_err() {
+        return eprintln!("skipped: this machine has no IPv6 loopback");
+    }
+    let listening = Listening::start();
+    let stream = TcpStream::connect((Ipv6Addr::LOCALHOST, listening.port)).unwrap();
+    assert_contains(
+        &exchange(stream, &request("moz-extension://a", &task("Six", "u").to_string())),
+        &["200 OK"],
+    );
+}

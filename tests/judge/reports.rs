@@ -1,0 +1,160 @@
+//! What is printed, where, and in which format.
+
+use serde_json::json;
+
+use crate::pty::Terminal;
+use crate::sandbox::{Ran, Sandbox, assert_contains, have};
+
+#[test]
+fn a_failure_explains_itself() {
+    let sandbox = Sandbox::scripted();
+    sandbox
+        .case("it's wrong", "echo same; echo 1 5 3; seq 100 >&2\n", "same\n1 2 3\n")
+        .case("other", "exit 1", "");
+    let ran = sandbox.judge("\"p/it's wrong\" --compare tokens").exits(1).says(&[
+        "line 2, token 2: expected \"2\", got \"5\"",
+        "1   same\n      2 - 1 2 3\n      2 + 1 5 3\n            ^\n",
+        "│ echo same;",
+        "│ 99\n        │ 100\n",
+        "saved in target/judge/failed/p/it's wrong.out",
+    ]);
+    assert_eq!(sandbox.read("target/judge/failed/p/it's wrong.out"), "same\n1 5 3\n");
+    let rerun = ran.stdout.lines().find_map(|line| line.strip_prefix("rerun")).unwrap();
+    assert_contains(rerun, &["--compare tokens"]);
+    sandbox.shell(rerun).exits(1).says(&["failed: 1 WA in"]);
+}
+
+#[test]
+fn only_the_first_failures_get_a_screen() {
+    let sandbox = Sandbox::echoing();
+    (1..=20).for_each(|name| _ = sandbox.case(&name.to_string(), "1", "2"));
+    let report = sandbox.judge("").exits(1).says(&["17 more failures", "failed: 20 WA"]).stdout;
+    assert_eq!((report.matches("\nrerun").count(), report.matches("\n  WA ").count()), (3, 20));
+}
+
+#[test]
+fn json_has_the_documented_shape_and_natural_order() {
+    let sandbox = Sandbox::scripted();
+    // The first case cannot finish before the last has.
+    sandbox
+        .case("2", "until [ -e \"$BOX/done\" ]; do sleep 0.01; done", "")
+        .case("9", "exit 1", "")
+        .case("10", "touch \"$BOX/done\"", "x");
+    let mut report = sandbox.report("-j 3 --color always");
+    assert_eq!(report.names(), ["2", "9", "10"]);
+    let cases = report.json["problems"][0]["cases"].take();
+    assert_eq!(
+        report.json,
+        json!({"version": 1, "problems": [{"name": "p", "verdict": "RE", "message": null, "cases": null}]})
+    );
+    assert!(
+        cases[0]["cpu_ms"].is_f64()
+            && cases[0]["wall_ms"].is_f64()
+            && cases[0]["memory_kib"].as_u64() > Some(0)
+    );
+    assert_eq!((cases[0].get("message"), &cases[0]["verdict"]), (Some(&json!(null)), &json!("AC")));
+    assert_eq!(report.ran.exits(1).stderr, "");
+}
+
+#[test]
+fn fail_fast_stops_at_the_first_failure() {
+    let sandbox = Sandbox::scripted();
+    sandbox.case("1", "", "").case("2", "exit 1", "").case("3", "touch \"$BOX/ran\"", "");
+    sandbox.judge("--fail-fast -j 1").exits(1).says(&["1 AC, 1 RE, 1 not run"]);
+    assert!(!sandbox.has("ran"));
+    sandbox.case("3", "sleep 600", "");
+    assert_eq!(sandbox.report("--fail-fast -j 3 --time-limit 600").names(), ["1", "2"]);
+}
+
+#[test]
+fn junit_is_well_formed_whatever_is_printed() {
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::scripted();
+    sandbox.case(
+        "<a & \"b\">",
+        "printf ']]></failure>\\0\\033\\377\\357\\277\\277' | tee /dev/stderr",
+        "x",
+    );
+    sandbox.case("ok", "", "").write("testdata/p/lonely.in", "").write("testdata/q/a.in", "");
+    let xml = sandbox.judge("--format junit --color always").exits(2).stdout;
+    let read = "import xml.etree.ElementTree as T; r = T.parse('r.xml').getroot(); f = r.find('.//failure')\n\
+                print(*map(r.get, ['tests', 'failures', 'errors']), len(f), r[0][0].get('name'), f.text)";
+    Ran::of(sandbox.write("r.xml", xml).program("python3").args(["-c", read]))
+        .exits(0)
+        .says(&["4 1 2 0 <a & \"b\">", r"]]></failure>\x00\x1b\xff\u{ffff}"]);
+}
+
+#[test]
+fn colour_follows_the_terminal_and_no_color() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("a", "1 5", "1 2");
+    let on_terminal = |args: &str, no_color: &str| {
+        let mut command = sandbox.command(args);
+        command.env("NO_COLOR", no_color);
+        Terminal::start(command).finish().0
+    };
+    // The changed word is bold and inverted.
+    assert_contains(&on_terminal("", ""), &["\x1b[1m\x1b[7m\x1b[32m5\x1b[0m"]);
+    assert!(
+        !on_terminal("", "1").contains("\x1b[0m")
+            && !on_terminal("--color never", "").contains("\x1b[0m")
+    );
+    assert!(
+        !sandbox.judge("").stdout.contains('\x1b')
+            && sandbox.judge("--color always").stdout.contains("\x1b[0m")
+    );
+}
+
+#[test]
+fn progress_shows_on_a_terminal_only_and_is_erased() {
+    let sandbox = Sandbox::scripted();
+    sandbox.case("slow", "sleep 0.5", "");
+    assert_eq!(sandbox.judge("").exits(0).stderr, "");
+
+    sandbox.case("slow", "until [ -e \"$BOX/seen\" ]; do sleep 0.01; done", "");
+    let mut terminal = Terminal::start(sandbox.command("--time-limit 60 --color never"));
+    terminal.reply("judging: 0 of 1 cases done", "");
+    sandbox.write("seen", "");
+    let (screen, status) = terminal.finish();
+    assert_eq!(status, Some(0));
+    assert_contains(&screen, &["\x1b[K\x1b[K  AC  slow"]);
+}
+
+#[test]
+fn a_closed_stdout_ends_the_judge_quietly() {
+    let sandbox = Sandbox::scripted();
+    sandbox.case("1", "", "").case("2", "sleep 600", "");
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let ran = Ran::of(sandbox.command("--time-limit 600").stdout(writer));
+    assert_eq!((ran.code, ran.stderr.as_str()), (None, ""));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_report_that_cannot_be_written_is_no_pass() {
+    Sandbox::echoing()
+        .case("a", "", "")
+        .shell("judge > /dev/full")
+        .exits(2)
+        .says(&["cannot write to stdout"]);
+}
+
+#[test]
+fn every_command_has_an_example_and_completions() {
+    let sandbox = Sandbox::empty();
+    let commands = ["test", "bundle", "new", "add", "bless", "stress", "listen", "completions"];
+    for command in commands {
+        let help = sandbox.judge(&format!("{command} --help")).exits(0).stdout;
+        assert_contains(help.split_once("Example").unwrap().1, &[&format!("judge {command}")]);
+    }
+    for shell in ["bash", "zsh", "fish"] {
+        sandbox
+            .judge(&format!("completions {shell}"))
+            .exits(0)
+            .says(&commands)
+            .says(&["time-limit"]);
+    }
+}

@@ -1,0 +1,132 @@
+//! `judge stress`.
+
+use std::os::unix::process::ExitStatusExt;
+
+use rustix::process::Signal;
+
+use crate::sandbox::Sandbox;
+
+/// A problem in shell whose solution and brute force print their input.
+fn agreeing() -> Sandbox {
+    let sandbox = Sandbox::echoing();
+    sandbox.write("problems/p/brute.sh", "exec cat").write("problems/p/gen.sh", "echo $1 $2");
+    sandbox
+}
+
+#[test]
+fn a_failure_shrinks_to_its_minimum_and_becomes_a_case() {
+    let program = include_str!("fixtures/array.rs");
+    let sandbox = Sandbox::with_solution("main.rs", program);
+    for role in ["brute", "gen", "validator"] {
+        sandbox.write(&format!("problems/p/{role}.rs"), program);
+    }
+    let saved = |number: u32| {
+        ["in", "out"].map(|kind| sandbox.read(&format!("testdata/p/stress-{number}.{kind}")))
+    };
+    sandbox.judge("stress p --runs 50").exits(0).says(&["no failure in 50 runs"]);
+
+    sandbox.shell("BUG=duplicates judge stress p --seed 1").exits(1).says(&[
+        "WA on run 1",
+        "201 tokens",
+        "│ 1 1\n",
+    ]);
+    assert_eq!(saved(1), ["2\n1 1\n", "1\n"]);
+    sandbox.shell("BUG=duplicates judge p/stress-1").exits(1);
+    sandbox.judge("p/stress-1").exits(0);
+
+    sandbox.shell("BUG=crash judge stress p --seed 1").exits(1).says(&["RE on run 1", "too big"]);
+    assert_eq!(saved(2), ["1\n4001\n", "1\n"]);
+    sandbox.shell("BUG=loop judge stress p --seed 1 --time-limit 100ms").exits(1).says(&["TLE"]);
+    assert_eq!(saved(3), ["2\n1 1\n", "1\n"]);
+
+    sandbox
+        .shell("rm problems/p/validator.rs; BUG=duplicates judge stress p --seed 1")
+        .exits(1)
+        .says(&["unvalidated"]);
+    assert_eq!(saved(4), saved(1));
+}
+
+#[test]
+fn the_shipped_solutions_agree_with_their_brute_forces() {
+    let sandbox = Sandbox::shipped();
+    for problem in ["knight-walk", "knight-reach"] {
+        sandbox.judge(&format!("stress {problem} --runs 100 --seed 1")).exits(0);
+    }
+}
+
+#[test]
+fn sizes_climb_and_the_first_failure_is_the_same_on_any_number_of_workers() {
+    let sandbox = agreeing();
+    sandbox.write("problems/p/gen.sh", "echo $1 $2 | tee -a \"$BOX/draws\"");
+    sandbox.judge("stress p --runs 4 --seed 7 -j 1").exits(0).says(&["--seed 7"]);
+    assert_eq!(sandbox.read("draws"), "7 1\n8 34\n9 67\n10 100\n");
+    sandbox.write("problems/p/main.sh", "read a b; [ $a -lt 30 ] && echo $a $b || echo no");
+    for workers in [1, 4] {
+        sandbox
+            .judge(&format!("stress p --seed 7 -j {workers}"))
+            .exits(1)
+            .says(&["WA on run 24, `gen 30 3`", "│ 30 1\n"]);
+    }
+}
+
+#[test]
+fn the_problems_comparer_checker_or_interactor_decides() {
+    let sandbox = agreeing();
+    sandbox.write("problems/p/main.sh", "tr ' ' '\\n'");
+    sandbox.judge("stress p --runs 3").exits(1);
+    sandbox.judge("stress p --runs 3 --compare tokens").exits(0);
+    sandbox.write("problems/p/checker.sh", "cmp \"$1\" \"$3\"").judge("stress p --runs 3").exits(0);
+
+    let sandbox = Sandbox::with_solution("main.sh", "read a; [ $a -lt 12 ] && echo fine; true");
+    sandbox
+        .write("problems/p/gen.sh", "echo 500")
+        .write("problems/p/interactor.sh", "cat \"$1\"; read reply");
+    sandbox.judge("stress p").exits(1);
+    assert_eq!(
+        (sandbox.read("testdata/p/stress-1.in"), sandbox.has("testdata/p/stress-1.out")),
+        ("12\n".into(), false)
+    );
+}
+
+#[test]
+fn a_helper_that_fails_or_is_missing_is_named() {
+    for (file, script) in [
+        ("gen", "exit 1"),
+        ("gen", "while :; do :; done"),
+        ("brute", "exit 1"),
+        ("validator", "exit 3"),
+        ("checker", "exit 3"),
+    ] {
+        let sandbox = agreeing();
+        let path = format!("problems/p/{file}.sh");
+        sandbox
+            .write(&path, script)
+            .judge("stress p --seed 5 --helper-time-limit 200ms")
+            .exits(2)
+            .says(&["JE", &path, "`gen 5 1`"]);
+        assert!(!sandbox.has("testdata/p/stress-1.in"));
+    }
+    for file in ["gen", "brute"] {
+        let script = format!("rm problems/p/{file}.sh; judge stress p");
+        agreeing().shell(&script).exits(2).says(&[&format!("create problems/p/{file}.sh")]);
+    }
+}
+
+#[test]
+fn ctrl_c_keeps_the_best_so_far() {
+    let sandbox = agreeing();
+    sandbox.write("problems/p/gen.sh", "echo 20; echo $(seq 20)");
+    // It is wrong on long inputs, and hangs on the short ones that shrinking soon reaches.
+    sandbox.write(
+        "problems/p/main.sh",
+        "read n; [ $n -ge 10 ] || { echo stuck > \"$BOX/state\"; sleep 600; }",
+    );
+    let mut judge = sandbox.start("stress p --time-limit 600");
+    sandbox.wait_for("state", "stuck", 1);
+    assert_eq!(judge.end_by(Signal::INT).signal(), Some(Signal::INT.as_raw()));
+    sandbox.wait_for("log", "interrupted after", 1);
+    assert_eq!(
+        ["in", "out"].map(|kind| sandbox.read(&format!("testdata/p/stress-1.{kind}"))),
+        ["10\n1 2 3 4 5 6 7 8 9 10\n"; 2]
+    );
+}
