@@ -42,10 +42,6 @@ pub struct Usage {
 pub struct Bytes(pub u64);
 
 impl Bytes {
-    pub const fn kib(count: u64) -> Self {
-        Self(count << 10)
-    }
-
     pub const fn mib(count: u64) -> Self {
         Self(count << 20)
     }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::files;
-use crate::text::{TextFile, blank_comments_and_literals};
+use crate::files::{self, TextFile};
+use crate::text::blank_comments_and_literals;
 
 #[derive(Debug, Default)]
 pub struct Class {

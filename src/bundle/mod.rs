@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::error::{FileContext, Result};
-use crate::text::TextFile;
+use crate::files::TextFile;
 
 #[derive(Default)]
 pub struct Bundle {

@@ -8,8 +8,7 @@ use std::io::{self, BufRead, Read, Write};
 use std::path::PathBuf;
 
 use crate::error::{FileContext, Result};
-use crate::files;
-use crate::text::{TextFile, TextReader};
+use crate::files::{self, TextFile, TextReader};
 
 pub struct Capture<'a> {
     path: PathBuf,

@@ -3,7 +3,8 @@
 use std::io::{self, BufRead, Read};
 
 use crate::error::Result;
-use crate::text::{TextFile, is_space};
+use crate::files::TextFile;
+use crate::text::is_space;
 
 const LINES_BEFORE: usize = 2;
 const LINES_AFTER: usize = 5;

@@ -5,8 +5,9 @@ use std::fmt;
 use super::number::{self, Distance};
 use super::{Difference, Excerpt};
 use crate::error::Result;
+use crate::files::TextFile;
 use crate::project::{Mode, Rules};
-use crate::text::{TextFile, is_space, quote};
+use crate::text::{is_space, quote};
 
 #[derive(Debug)]
 pub struct Mismatch {

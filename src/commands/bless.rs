@@ -8,12 +8,12 @@ use crate::build::Builder;
 use crate::check::{Mismatch, first_difference};
 use crate::cli::Bless;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, TextFile};
 use crate::judge::{Answer, Obstacle, Reference};
 use crate::process::{Cancel, Pool, Runner};
 use crate::project::{Case, Expected, Rules, Selection, Workspace};
 use crate::report::{self, Console, Look, Stream};
-use crate::text::{TextFile, counted, shown};
+use crate::text::{counted, shown};
 use crate::verdict::Status;
 
 pub fn run(args: &Bless, console: &Console) -> Result<Status> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Task;
 use crate::error::Result;
 use crate::files;
-use crate::project::{Cases, Language, Project, is_reserved, read_origin, toml_string};
+use crate::project::{Cases, Language, Problem, Project, is_reserved, read_origin, toml_string};
 
 pub struct Imported {
     pub name: String,
@@ -18,7 +18,9 @@ pub struct Imported {
 
 pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imported> {
     let folders = files::children(&project.problems());
-    let known = folders.iter().find(|folder| read_origin(folder).as_ref() == Some(&task.origin));
+    let known = folders
+        .iter()
+        .find(|folder| read_origin(&Problem::settings_file(folder)).as_ref() == Some(&task.origin));
     let known = known.and_then(|folder| folder.file_name()?.to_str().map(str::to_owned));
     let is_new = known.is_none();
     let name = known.unwrap_or_else(|| free_name(project, &task.origin.title));

@@ -5,11 +5,10 @@ use std::path::Path;
 use super::{Harness, Helper, crash};
 use crate::check::{Call, Capture, Decision, Difference, first_difference};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, TextFile};
 use crate::limits::Limit;
 use crate::process::{Dialogue, End, Run, Runner, Side};
 use crate::project::Protocol;
-use crate::text::TextFile;
 use crate::verdict::Verdict;
 
 /// Valid until its runner runs something else, since the output lies in the runner's scratch folder.

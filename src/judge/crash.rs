@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::text::TextFile;
+use crate::files::TextFile;
 
 const FAILED_ALLOCATION: [&str; 6] = [
     "memory allocation of",

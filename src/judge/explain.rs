@@ -7,10 +7,10 @@ use super::attempt::Finding;
 use super::{Attempt, CaseResult, Failure, Harness, Preview, crash};
 use crate::check::{Mismatch, looser_setting};
 use crate::error::{FileContext, Result};
-use crate::files;
+use crate::files::{self, TextFile};
 use crate::limits::Limit;
 use crate::process::End;
-use crate::text::{TextFile, printable};
+use crate::text::printable;
 use crate::verdict::Verdict;
 
 impl Attempt {

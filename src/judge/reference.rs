@@ -7,10 +7,10 @@ use std::{fmt, io};
 use super::{Harness, Helper, Obstacle};
 use crate::build::{Builder, Profile};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, TextFile};
 use crate::process::{End, Program, Run, Runner};
 use crate::project::{Problem, Role};
-use crate::text::{TextFile, printable, shown};
+use crate::text::{printable, shown};
 use crate::verdict::Verdict;
 
 pub enum Validity {

@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::crash::SourceLine;
 use crate::check::{Excerpt, Mismatch};
 use crate::error::{Error, Result};
+use crate::files::TextFile;
 use crate::limits::{Bytes, Usage};
 use crate::process::Dialogue;
-use crate::text::TextFile;
 use crate::verdict::{Status, Verdict};
 
 pub struct Outcome {

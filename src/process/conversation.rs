@@ -8,9 +8,8 @@ use std::io::{self, PipeWriter, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
-use super::job::{IdleClock, Job, TICK};
+use super::job::{IdleClock, Job, Place, TICK};
 use super::launcher::Launcher;
-use super::runner::Place;
 use super::sys::{self, Interest};
 use super::{End, Program, Run};
 use crate::error::Result;

@@ -6,14 +6,23 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::launcher::{Launcher, Report};
+use super::linger::Linger;
 use super::sys::{self, Interest};
 use super::tail::HeadAndTail;
-use super::{End, Program, Run, platform};
+use super::{Cancel, End, Program, Run, platform};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
 /// How often the judge looks up from the pipes to check for idleness and cancellation.
 pub const TICK: Duration = Duration::from_millis(20);
+
+/// What a runner lends to the jobs of one run.
+pub struct Place<'a> {
+    pub folder: &'a Path,
+    pub buffer: &'a mut [u8],
+    pub linger: &'a mut Linger,
+    pub cancel: &'a Cancel,
+}
 
 pub struct Job<'a> {
     launcher: &'a Launcher,

@@ -8,6 +8,7 @@
 
 mod cancel;
 mod conversation;
+mod exec;
 mod job;
 pub mod launcher;
 mod linger;

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
 use super::conversation::{self, Conversation};
-use super::job::{IdleClock, Job, TICK};
+use super::job::{IdleClock, Job, Place, TICK};
 use super::launcher::Launcher;
 use super::linger::Linger;
 use super::sys::{self, Interest};
@@ -106,12 +106,4 @@ impl Runner {
         // A job may still be running. Dropping its launcher kills it.
         result.inspect_err(|_| self.launchers.clear())
     }
-}
-
-/// What a runner lends to the jobs of one run.
-pub(super) struct Place<'a> {
-    pub folder: &'a Path,
-    pub buffer: &'a mut [u8],
-    linger: &'a mut Linger,
-    pub cancel: &'a Cancel,
 }

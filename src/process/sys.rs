@@ -9,8 +9,10 @@ use std::time::Duration;
 
 use libc::{c_int, pid_t};
 
-use super::platform;
 use crate::limits::Bytes;
+
+/// `ru_maxrss` is in bytes on Apple's systems and in KiB elsewhere.
+const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
 pub fn check<T: PartialOrd + Default>(returned: T) -> io::Result<T> {
     if returned < T::default() { Err(io::Error::last_os_error()) } else { Ok(returned) }
@@ -138,7 +140,7 @@ pub fn reap_any() -> Waited {
             pid,
             status: ExitStatus::from_raw(status),
             cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
-            memory: Bytes(usage.ru_maxrss as u64 * platform::MAX_RSS_UNIT),
+            memory: Bytes(usage.ru_maxrss as u64 * MAX_RSS_UNIT),
         }),
     }
 }

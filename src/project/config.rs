@@ -10,7 +10,15 @@ use super::languages::PLACEHOLDERS;
 use super::settings::switch;
 use super::{Language, Origin, SETTINGS, Settings, toml_string};
 use crate::error::{Error, Result};
-use crate::text::{TextFile, escape, shown};
+use crate::files::TextFile;
+use crate::text::{escape, shown};
+
+pub fn built_in() -> Settings {
+    let mut settings = Settings::without_languages();
+    apply_text(&mut settings, include_str!("languages.toml"), Path::new("languages.toml"))
+        .expect("the built-in languages are valid");
+    settings
+}
 
 /// Applies a settings file, if there is one.
 pub fn apply_file(settings: &mut Settings, path: &Path) -> Result<()> {
@@ -20,7 +28,7 @@ pub fn apply_file(settings: &mut Settings, path: &Path) -> Result<()> {
     apply_text(settings, &TextFile::clean(path).read_to_string()?, path)
 }
 
-pub fn apply_text(settings: &mut Settings, text: &str, path: &Path) -> Result<()> {
+fn apply_text(settings: &mut Settings, text: &str, path: &Path) -> Result<()> {
     let file = File { path, text };
     let table = DeTable::parse(text).map_err(|error| {
         file.error(error.span().unwrap_or_default(), error.message())
@@ -30,9 +38,8 @@ pub fn apply_text(settings: &mut Settings, text: &str, path: &Path) -> Result<()
 }
 
 /// Where a problem came from, even if other lines of its problem.toml are wrong.
-pub fn read_origin(problem_folder: &Path) -> Option<Origin> {
-    let path = problem_folder.join(super::problem::SETTINGS_FILE);
-    let text = TextFile::clean(path).read_to_string().ok()?;
+pub fn read_origin(settings_file: &Path) -> Option<Origin> {
+    let text = TextFile::clean(settings_file).read_to_string().ok()?;
     let (table, _errors) = DeTable::parse_recoverable(&text);
     let field = |key: &str| Some(table.get_ref().get(key)?.get_ref().as_str()?.to_owned());
     Some(Origin { title: field("title")?, url: field("url")? })

@@ -76,7 +76,7 @@ impl Project {
 
     /// The built-in settings with judge.toml applied.
     pub fn defaults(&self) -> Result<Settings> {
-        let mut settings = Settings::built_in();
+        let mut settings = config::built_in();
         config::apply_file(&mut settings, &self.settings_file())?;
         Ok(settings)
     }
@@ -96,7 +96,7 @@ impl Project {
     fn has_settings_files(&self) -> bool {
         files::children(&self.problems())
             .iter()
-            .any(|folder| folder.join(problem::SETTINGS_FILE).exists())
+            .any(|folder| Problem::settings_file(folder).exists())
     }
 }
 

@@ -7,8 +7,6 @@ use crate::error::{Error, FileContext, Result};
 use crate::files;
 use crate::text::shown;
 
-pub(super) const SETTINGS_FILE: &str = "problem.toml";
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Main,
@@ -109,7 +107,7 @@ impl Problem {
     ) -> Result<Self> {
         let folder = project.problems().join(name);
         let mut settings = defaults.clone();
-        config::apply_file(&mut settings, &folder.join(SETTINGS_FILE))?;
+        config::apply_file(&mut settings, &Self::settings_file(&folder))?;
         let testdata = overrides.tests.clone().unwrap_or_else(|| project.testdata().join(name));
         let problem = Self::from_flags(name, testdata, settings, overrides)?;
         Ok(Self { folder: Some(folder), ..problem })
@@ -137,7 +135,7 @@ impl Problem {
     }
 
     pub fn settings_file(folder: &Path) -> PathBuf {
-        folder.join(SETTINGS_FILE)
+        folder.join("problem.toml")
     }
 
     pub fn solution(&self) -> Result<Solution> {

@@ -1,6 +1,6 @@
 //! The settings that decide whether two outputs count as the same.
 
-use crate::text::Form;
+use crate::files::Form;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rules {

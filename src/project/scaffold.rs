@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::{Language, Problem, Project, Role, naming};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::text::{TextFile, shown};
+use crate::files::{self, TextFile};
+use crate::text::shown;
 
 impl Project {
     /// Writes a solution from the language's template and a problem.toml, and returns the former.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Cache, Case, Cases, Overrides, Problem, Project, Settings, Solution, naming};
+use super::{Cache, Case, Cases, Overrides, Problem, Project, Settings, Solution, config, naming};
 use crate::error::{Error, FileContext, Result};
 use crate::text::shown;
 
@@ -33,9 +33,7 @@ impl Workspace {
             tests.read_dir().on_file("read the folder", tests)?;
         }
         Ok(Self {
-            defaults: project
-                .as_ref()
-                .map_or_else(|| Ok(Settings::built_in()), Project::defaults)?,
+            defaults: project.as_ref().map_or_else(|| Ok(config::built_in()), Project::defaults)?,
             cache: Cache::open(project.as_ref())?,
             project,
             overrides,

@@ -1,11 +1,10 @@
 //! A problem's settings. One table defines each key for the files, the flags and the help.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 use std::time::Duration;
 
 use super::languages::Languages;
-use super::{Mode, Rules, config};
+use super::{Mode, Rules};
 use crate::limits::{Bytes, Limits, Time};
 
 #[derive(Clone, Debug)]
@@ -50,17 +49,6 @@ pub struct Origin {
 }
 
 impl Settings {
-    pub fn built_in() -> Self {
-        let mut settings = Self::without_languages();
-        config::apply_text(
-            &mut settings,
-            include_str!("languages.toml"),
-            Path::new("languages.toml"),
-        )
-        .expect("the built-in languages are valid");
-        settings
-    }
-
     pub fn without_languages() -> Self {
         Self {
             time_limit: Duration::from_secs(2),

@@ -8,11 +8,11 @@ use std::time::Duration;
 use super::Draw;
 use crate::build::{Builder, Profile};
 use crate::error::{Error, FileContext, Result};
-use crate::files;
+use crate::files::{self, TextFile};
 use crate::judge::{Answer, Attempt, CaseResult, Harness, Helper, Obstacle, Symptom, Validity};
 use crate::process::{Pool, Runner};
 use crate::project::{Problem, Role};
-use crate::text::{TextFile, tokens};
+use crate::text::tokens;
 use crate::verdict::Verdict;
 
 pub struct Programs {

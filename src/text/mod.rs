@@ -1,9 +1,8 @@
-//! Bytes as people save them and as a terminal can show them.
+//! Plain functions on text: splitting, ordering, and showing it safely.
 
 mod code;
 mod escape;
 mod order;
-mod reader;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -11,7 +10,6 @@ use std::sync::LazyLock;
 pub use code::blank_comments_and_literals;
 pub use escape::{escape, printable, quote};
 pub use order::natural_order;
-pub use reader::{Form, TextFile, TextReader};
 
 /// Whitespace as judges define it. `u8::is_ascii_whitespace` leaves out the vertical tab.
 #[inline(always)]

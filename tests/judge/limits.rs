@@ -1,8 +1,6 @@
 //! Time, memory and output: the limits, and the figures reported.
 
-use std::process::Command;
-
-use crate::sandbox::{Ran, Running, Sandbox, have};
+use crate::sandbox::{Sandbox, have};
 
 fn misbehaving(behaviours: &[&str]) -> Sandbox {
     let sandbox = Sandbox::with_solution("main.rs", include_str!("fixtures/misbehave.rs"));
@@ -109,6 +107,9 @@ fn a_time_limit_says_whether_the_solution_was_busy_or_blocked() {
 #[test]
 #[cfg(target_os = "linux")]
 fn waiting_for_a_core_is_not_held_against_a_solution() {
+    use crate::sandbox::{Ran, Running};
+    use std::process::Command;
+
     if !have("taskset") {
         return;
     }

@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 
 use rustix::process::{Pid, Signal, test_kill_process};
 
-use crate::sandbox::{Sandbox, eventually, have};
+use crate::sandbox::{Sandbox, eventually};
 
 /// Starts a child in the background that writes its id to `pids`, and waits until it has.
 fn stray(wrapper: &str, name: &str, work: &str) -> String {
@@ -30,7 +30,7 @@ fn a_child_that_holds_stdout_neither_delays_nor_survives() {
 #[test]
 #[cfg(target_os = "linux")]
 fn children_that_leave_the_group_are_found() {
-    if !have("setsid") {
+    if !crate::sandbox::have("setsid") {
         return;
     }
     let sandbox = Sandbox::scripted();

@@ -3,7 +3,6 @@
 //! A launcher runs one job at a time. It never holds test data, enforces the CPU and memory
 //! limits, and kills its job when the socket to the judge closes, however the judge ended.
 
-mod exec;
 mod server;
 mod wire;
 
@@ -14,7 +13,6 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-pub(super) use exec::Exec;
 pub(super) use wire::Report;
 
 use super::{Program, platform, sys};

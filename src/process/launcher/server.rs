@@ -12,9 +12,9 @@ use std::time::{Duration, Instant};
 
 use libc::{c_int, pid_t};
 
-use super::Exec;
-use super::wire::{self, Report, Request};
+use super::wire::{self, Report};
 use crate::limits::{Limit, Usage};
+use crate::process::exec::{Exec, Request};
 use crate::process::linger::Linger;
 use crate::process::sys::{self, Interest, Waited};
 use crate::process::{End, platform, signals};

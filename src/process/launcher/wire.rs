@@ -1,13 +1,14 @@
 //! The messages between the judge and a launcher. Both are the same executable, so the format
 //! needs no version and uses native byte order.
 
-use std::ffi::{CStr, CString};
+use std::ffi::CStr;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::time::Duration;
 
 use crate::limits::{Bytes, Limit, Usage};
+use crate::process::exec::Request;
 use crate::process::{End, Program};
 
 /// A request starts with the length of its body.
@@ -15,16 +16,6 @@ pub type Length = [u8; 8];
 
 /// A request with no body asks for the current job to be killed.
 pub const STOP: Length = [0; 8];
-
-pub struct Request {
-    pub time: Duration,
-    pub memory: Bytes,
-    pub stack: Bytes,
-    pub folder: CString,
-    pub argv: Vec<CString>,
-    /// `NAME=value` entries.
-    pub env: Vec<CString>,
-}
 
 /// Four numbers, then NUL-terminated strings: the folder, the arguments and the environment.
 pub fn encode_request(program: &Program, folder: &Path) -> io::Result<Vec<u8>> {

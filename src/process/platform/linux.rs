@@ -7,11 +7,8 @@ use std::path::PathBuf;
 
 use libc::{c_int, c_void, pid_t};
 
-use crate::process::launcher::Exec;
+use crate::process::exec::Exec;
 use crate::process::sys::check;
-
-/// `ru_maxrss` is in KiB.
-pub const MAX_RSS_UNIT: u64 = 1024;
 
 /// This very program, even if a rebuild has replaced its file since.
 pub fn own_executable() -> io::Result<PathBuf> {

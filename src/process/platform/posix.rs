@@ -7,11 +7,8 @@ use std::path::PathBuf;
 use libc::pid_t;
 
 use super::Footprint;
-use crate::process::launcher::Exec;
+use crate::process::exec::Exec;
 use crate::process::sys::check;
-
-/// `ru_maxrss` is in bytes on Apple's systems and in KiB on the BSDs.
-pub const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()

@@ -80,7 +80,8 @@ fn threads(pid: pid_t) -> impl Iterator<Item = PathBuf> {
 fn proportional_size(pid: pid_t) -> Option<u64> {
     let rollup = fs::read_to_string(folder(pid).join("smaps_rollup")).ok()?;
     let amount = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-    Some(Bytes::kib(amount.split_whitespace().next()?.parse().ok()?).0)
+    let kib: u64 = amount.split_whitespace().next()?.parse().ok()?;
+    Some(kib * 1024)
 }
 
 struct Stat {

@@ -5,12 +5,24 @@ use std::ffi::{CStr, CString};
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 use std::ptr;
+use std::time::Duration;
 
 use libc::c_char;
 
-use super::wire::Request;
-use crate::process::signals;
-use crate::process::sys::check;
+use super::signals;
+use super::sys::check;
+use crate::limits::Bytes;
+
+/// A program as a launcher receives it.
+pub struct Request {
+    pub time: Duration,
+    pub memory: Bytes,
+    pub stack: Bytes,
+    pub folder: CString,
+    pub argv: Vec<CString>,
+    /// `NAME=value` entries.
+    pub env: Vec<CString>,
+}
 
 /// Everything the child needs, prepared beforehand because it may not allocate.
 pub struct Exec<'a> {
@@ -21,7 +33,7 @@ pub struct Exec<'a> {
 }
 
 impl<'a> Exec<'a> {
-    pub(super) fn new(request: &'a Request, inherited: &'a [CString], stdio: [OwnedFd; 3]) -> Self {
+    pub fn new(request: &'a Request, inherited: &'a [CString], stdio: [OwnedFd; 3]) -> Self {
         let overridden: Vec<&[u8]> = request.env.iter().map(|entry| name_part(entry)).collect();
         let kept = inherited
             .iter()

@@ -1,12 +1,10 @@
-//! File system helpers: atomic writes, scratch folders and version stamps.
+//! Writing files so that nobody ever sees half of one.
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU32, Ordering};
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use super::scratch::unique_name;
 use crate::error::{Error, FileContext, Result};
 use crate::text::shown;
 
@@ -60,64 +58,4 @@ pub fn create_folder(path: &Path) -> Result<()> {
 pub fn recreate(path: &Path) -> Result<File> {
     let _ = fs::remove_file(path);
     File::create(path).on_file("write", path)
-}
-
-/// The paths in a folder, sorted; none if it cannot be read.
-pub fn children(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
-}
-
-/// A name that no other call, in this judge or another, returns.
-pub fn unique_name() -> String {
-    static CALLS: AtomicU32 = AtomicU32::new(0);
-    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    let call = CALLS.fetch_add(1, Ordering::Relaxed);
-    format!("{}-{:x}-{call}", std::process::id(), now.subsec_nanos())
-}
-
-/// A folder that is removed, with its contents, when dropped.
-#[derive(Debug)]
-pub struct Scratch(PathBuf);
-
-impl Scratch {
-    pub fn new_in(parent: &Path) -> Result<Self> {
-        let path = parent.join(unique_name());
-        create_folder(&path)?;
-        Ok(Self(path))
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-}
-
-impl Drop for Scratch {
-    fn drop(&mut self) {
-        let _ = fs::remove_dir_all(&self.0);
-    }
-}
-
-/// What the file system says about a file's version.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Stamp {
-    inode: u64,
-    size: u64,
-    /// The inode's change time: unlike the modification time, no tool can set it back.
-    changed: SystemTime,
-}
-
-impl Stamp {
-    pub fn of(path: &Path) -> Option<Self> {
-        let file = path.metadata().ok()?;
-        let changed =
-            Duration::new(file.ctime().try_into().ok()?, file.ctime_nsec().try_into().ok()?);
-        Some(Self { inode: file.ino(), size: file.len(), changed: UNIX_EPOCH + changed })
-    }
-
-    pub fn changed_since(&self, time: SystemTime) -> bool {
-        self.changed >= time
-    }
 }

@@ -67,7 +67,7 @@ impl TextFile {
         if self.form == Form::Raw || !self.open()?.alters_anything()? {
             return Ok(&self.path);
         }
-        io::copy(&mut self.open()?, &mut crate::files::recreate(spare)?).on_file("write", spare)?;
+        io::copy(&mut self.open()?, &mut super::recreate(spare)?).on_file("write", spare)?;
         Ok(spare)
     }
 }
