@@ -31,8 +31,15 @@ pub fn apply_file(settings: &mut Settings, path: &Path) -> Result<()> {
 fn apply_text(settings: &mut Settings, text: &str, path: &Path) -> Result<()> {
     let file = File { path, text };
     let table = DeTable::parse(text).map_err(|error| {
-        file.error(error.span().unwrap_or_default(), error.message())
-            .help("each setting is a line of TOML, with text in quotes: time-limit = \"2s\"")
+        let at = error.span().unwrap_or_default();
+        // Text pasted from a web page brings curly quotes and spaces that only look like ASCII.
+        let line = text.lines().nth(file.line_of(&at) - 1).unwrap_or_default();
+        let help = match line.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric()) {
+            Some(c) => format!("retype the line: it has U+{:04X} in it", u32::from(c)),
+            None => "each setting is a line of TOML, with text in quotes: time-limit = \"2s\""
+                .to_owned(),
+        };
+        file.error(at, error.message()).help(help)
     })?;
     file.entries(table.get_ref()).iter().try_for_each(|entry| apply(settings, entry))
 }
@@ -130,8 +137,12 @@ impl<'a> File<'a> {
         entries
     }
 
+    fn line_of(self, at: &Range<usize>) -> usize {
+        1 + self.text.bytes().take(at.start).filter(|&byte| byte == b'\n').count()
+    }
+
     fn error(self, at: Range<usize>, message: &str) -> Error {
-        let line = 1 + self.text.bytes().take(at.start).filter(|&byte| byte == b'\n').count();
+        let line = self.line_of(&at);
         Error::new(format!("{}, line {line}: {}", shown(self.path), escape(message.as_bytes())))
     }
 }

@@ -35,6 +35,8 @@ fn a_mistake_names_the_file_the_line_and_the_remedy() {
         ("time_limit = 1", "did you mean `time-limit`?"),
         ("time-limit = \"fast\"", "\"500ms\""),
         ("time-limit = 2s", "in quotes"),
+        ("time-limit =\u{a0}2", "U+00A0"),
+        ("compare = “exact”", "U+201C"),
         ("memory-limit = -1", "\"256MiB\""),
         ("compare = \"fuzzy\"", "\"lines\", \"tokens\" or \"exact\""),
         ("ignore-case = [1]", "true or false"),
