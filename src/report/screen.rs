@@ -108,7 +108,7 @@ pub(super) fn heading(look: Look, verdict: Verdict, name: &str) -> String {
 }
 
 pub(super) fn hint(look: Look, hint: Option<&str>) -> String {
-    field(look, "hint", hint.map(str::to_owned))
+    field(look, "hint", hint.into_iter().flat_map(|hint| look.wrap(hint, LABEL_WIDTH)))
 }
 
 /// A label, with its lines in a column beside it. Nothing if there are no lines.

@@ -27,6 +27,8 @@ pub enum Color {
 pub struct Look {
     pub width: usize,
     pub has_color: bool,
+    /// In a file or a pipe a sentence stays on one line, where it can be searched for.
+    wraps: bool,
 }
 
 impl Look {
@@ -34,6 +36,7 @@ impl Look {
         let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         Self {
             width: terminal_width().filter(|_| stream.is_terminal()).unwrap_or(100).clamp(40, 160),
+            wraps: stream.is_terminal(),
             has_color: color == Color::Always
                 || (color == Color::Auto && stream.is_terminal() && !is_declined),
         }
@@ -41,7 +44,21 @@ impl Look {
 
     /// For text that is embedded in another format.
     pub fn plain() -> Self {
-        Self { width: 100, has_color: false }
+        Self { width: 100, has_color: false, wraps: false }
+    }
+
+    /// Breaks prose between words, to fit beside a margin.
+    pub fn wrap(&self, text: &str, margin: usize) -> Vec<String> {
+        let mut lines: Vec<String> = Vec::new();
+        for word in text.split(' ') {
+            match lines.last_mut() {
+                Some(line) if !self.wraps || margin + cells(line) + cells(word) < self.width => {
+                    line.extend([" ", word]);
+                }
+                _ => lines.push(word.to_owned()),
+            }
+        }
+        lines
     }
 
     pub fn paint(&self, style: Style, text: impl Display) -> String {
@@ -58,7 +75,9 @@ impl Look {
     }
 
     pub fn warning(&self, text: &str) -> String {
-        format!("{} {text}", self.paint(YELLOW.bold(), "warning:"))
+        const LABEL: &str = "warning: ";
+        let indent = format!("\n{}", " ".repeat(LABEL.len()));
+        self.paint(YELLOW.bold(), LABEL) + &self.wrap(text, LABEL.len()).join(&indent)
     }
 
     pub fn error(&self, text: impl Display) -> String {
