@@ -33,13 +33,14 @@ pub fn run(args: &cli::Bundle, console: &Console) -> Result<Status> {
             return Ok(Status::Failed);
         }
     };
-    if let Some(output) = args
-        .output
-        .as_deref()
-        .filter(|path| path.canonicalize().is_ok_and(|path| bundle.sources.contains(&path)))
+    if let Some(output) =
+        args.output.as_deref().filter(|path| is_users_work(path, &workspace, &bundle))
     {
-        return Err(Error::new(format!("{} is part of the solution", shown(output)))
-            .help("write the bundle to another file"));
+        return Err(Error::new(format!(
+            "{} is part of the solution or the project",
+            shown(output)
+        ))
+        .help("write the bundle to another file"));
     }
 
     let proof = if args.no_verify {
@@ -65,6 +66,19 @@ pub fn run(args: &cli::Bundle, console: &Console) -> Result<Status> {
     }
     console.remark(summary);
     Ok(Status::Passed)
+}
+
+/// Whether `-o` names, surely by a slip, a file that the judge itself would read.
+fn is_users_work(output: &Path, workspace: &Workspace, bundle: &Bundle) -> bool {
+    let (Ok(path), Some(project)) = (output.canonicalize(), &workspace.project) else {
+        return false;
+    };
+    let has_role = Role::of(&path).is_some() && path.starts_with(project.problems());
+    has_role
+        || bundle.sources.contains(&path)
+        || path.extension().is_some_and(|extension| extension == "toml")
+        || path.starts_with(project.testdata())
+        || path.starts_with(project.problems().join("common"))
 }
 
 /// The folders that `-I` flags add, seen from where the compiler runs.

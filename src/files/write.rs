@@ -26,10 +26,26 @@ pub fn create(path: &Path, content: impl Read) -> Result<()> {
 }
 
 /// Writes a file, replacing what was there.
-pub fn replace(path: &Path, content: impl Read) -> Result<()> {
-    // Write through a symlink rather than over it.
-    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+pub fn replace(path: &Path, mut content: impl Read) -> Result<()> {
+    let old = path.metadata().ok();
+    // A rename would destroy a device or a pipe, and put a plain file in its place.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        let opened = File::options().write(true).open(path);
+        return opened
+            .and_then(|mut file| io::copy(&mut content, &mut file))
+            .map(drop)
+            .on_file("write", path);
+    }
+    // Likewise, write through a symlink rather than over it.
+    let path = if path.is_symlink() {
+        path.canonicalize().on_file("write", path)?
+    } else {
+        path.to_owned()
+    };
     let staged = stage(&path, content)?;
+    if let Some(old) = old {
+        let _ = fs::set_permissions(&staged, old.permissions());
+    }
     fs::rename(&staged, &path)
         .on_file("write", &path)
         .inspect_err(|_| drop(fs::remove_file(&staged)))

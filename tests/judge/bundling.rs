@@ -143,7 +143,11 @@ fn a_bundle_goes_to_a_file_or_the_clipboard_but_never_over_its_source() {
         ""
     );
     assert!(sandbox.read("out/a.sh") == code && sandbox.read("clipboard") == code);
-    sandbox.judge("bundle p -o problems/p/main.sh").exits(2).says(&["part of the solution"]);
+    for precious in ["problems/p/main.sh", "problems/q/brute.py", "testdata/p/a.in", "judge.toml"] {
+        sandbox.write("problems/q/brute.py", "").judge(&format!("bundle p -o {precious}")).exits(2);
+    }
+    let through = "mkfifo pipe; ln -s pipe link; cat pipe > got & judge bundle p -o link; wait; test -p pipe -a -L link";
+    assert!(sandbox.shell(through).exits(0).stdout.is_empty() && sandbox.read("got") == code);
     let mut without_tools = sandbox.program(crate::sandbox::JUDGE);
     without_tools.args(["bundle", "p", "--copy", "--no-verify"]).env("PATH", "/nonexistent");
     Ran::of(&mut without_tools).exits(2).says(&["no clipboard command", "-o FILE"]);
