@@ -14,7 +14,7 @@ use crate::project::{Mode, Rules};
 use crate::text::{escape, is_space};
 
 /// From the first difference on.
-const MOST_ROWS: usize = 5;
+const MOST_ROWS: usize = 6;
 const GUTTER: usize = 10;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +23,9 @@ enum Sign {
     Expected,
     Output,
 }
+
+/// Lines of the expected file and of the output that go together.
+type Span = (DiffTag, Range<usize>, Range<usize>);
 
 struct Row<'a> {
     sign: Sign,
@@ -56,19 +59,9 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
         .map(|at| Words::of(&new[at], rules).forgiven(old_words.get(at), rules))
         .collect();
     let keys = |lines: &[Words]| lines.iter().map(|words| words.keys.concat()).collect::<Vec<_>>();
-    let mut operations =
-        capture_diff_slices(Algorithm::Myers, &keys(&old_words), &keys(&new_words));
-
-    // Lines that only one excerpt reaches are not known to be changes.
-    let is_cut_short = |side: &Excerpt| side.has_more && operations.len() > 1;
-    match operations.last().map(|last| last.tag()) {
-        Some(DiffTag::Insert) if is_cut_short(expected) => drop(operations.pop()),
-        Some(DiffTag::Delete) if is_cut_short(output) => drop(operations.pop()),
-        _ => {}
-    }
+    let operations = align(&keys(&old_words), &keys(&new_words), [expected, output]);
     let mut rows = Vec::new();
-    for operation in operations {
-        let (tag, mut old_range, mut new_range) = operation.as_tag_tuple();
+    for (tag, mut old_range, mut new_range) in operations {
         if tag == DiffTag::Equal {
             rows.extend(new[new_range].iter().map(|line| Row {
                 sign: Sign::Same,
@@ -96,6 +89,38 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
         }
     }
     rows
+}
+
+/// Pairs lines by position, unless a few missing or extra lines explain the difference better.
+/// Answers repeat so often that a free alignment would match them by chance.
+fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) -> Vec<Span> {
+    const LONGEST_SHIFT: usize = 3;
+    let line = |lines: &[Vec<u8>], at: usize| at.min(lines.len())..(at + 1).min(lines.len());
+    let by_position = (0..old.len().max(new.len())).map(|at| {
+        let tag = if old.get(at) == new.get(at) { DiffTag::Equal } else { DiffTag::Replace };
+        (tag, line(old, at), line(new, at))
+    });
+    let by_position: Vec<Span> = by_position.collect();
+    let operations = capture_diff_slices(Algorithm::Myers, old, new);
+    let mut shifted: Vec<Span> =
+        operations.iter().map(|operation| operation.as_tag_tuple()).collect();
+    let changed = |spans: &[Span]| -> usize {
+        spans
+            .iter()
+            .filter(|span| span.0 != DiffTag::Equal)
+            .map(|span| span.1.len() + span.2.len())
+            .sum()
+    };
+    if changed(&shifted) >= changed(&by_position) || changed(&shifted[..1]) > LONGEST_SHIFT {
+        return by_position;
+    }
+    // Lines that only one excerpt reaches are not known to be changes.
+    shifted.pop_if(|(tag, ..)| match tag {
+        DiffTag::Insert => expected.has_more,
+        DiffTag::Delete => output.has_more,
+        _ => false,
+    });
+    shifted
 }
 
 /// The parts of a line that the rules look at.

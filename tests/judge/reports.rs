@@ -25,6 +25,18 @@ fn a_failure_explains_itself() {
 }
 
 #[test]
+fn the_diff_pairs_wrong_lines_and_spots_missing_ones() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("repeats", "2\n2\n2\n2\n2\n", "4\n4\n4\n4\n2\n").case(
+        "missing",
+        "1\n3\n4\n",
+        "1\n2\n3\n4\n",
+    );
+    sandbox.judge("p/repeats").says(&["1 - 4\n      1 + 2\n"]);
+    sandbox.judge("p/missing").says(&["2 - 2\n      2   3\n      3   4\n"]);
+}
+
+#[test]
 fn only_the_first_failures_get_a_screen() {
     let sandbox = Sandbox::echoing();
     (1..=20).for_each(|name| _ = sandbox.case(&name.to_string(), "1", "2"));
