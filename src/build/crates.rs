@@ -7,9 +7,8 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::store::fingerprint;
 use crate::error::{Error, Result};
-use crate::files::{self, Stamp};
+use crate::files::{self, Stamp, fingerprint};
 use crate::limits::Limits;
 use crate::process::{Program, Runner, find_executable};
 use crate::project::{Cache, Settings, toml_string};

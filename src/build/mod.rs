@@ -142,7 +142,7 @@ impl Builder {
         };
 
         let store = Store::of(&self.cache, source);
-        let recipe = store::fingerprint((&plain, base, compiler, &crates));
+        let recipe = files::fingerprint((&plain, base, compiler, &crates));
         if let Some(folder) = store.find(recipe) {
             return Ok(Ok(folder));
         }
@@ -171,7 +171,15 @@ impl Builder {
         if !run.succeeded() {
             let is_header =
                 |path: &Path| path.extension().is_some_and(|end| end == "h" || end == "hpp");
-            let guessed = inputs::guessed(source, |path| language.covers(path) || is_header(path));
+            let mut guessed =
+                inputs::guessed(source, |path| language.covers(path) || is_header(path));
+            // The cure may be a new file, which shows as a change of its folder.
+            guessed.extend(
+                source
+                    .parent()
+                    .into_iter()
+                    .flat_map(|folder| [folder.to_owned(), folder.with_file_name("common")]),
+            );
             store
                 .remember(&[store.known_inputs(), listed.unwrap_or_default(), guessed].concat())?;
             let mut message = printable(&[stdout.into_bytes(), run.stderr.clone()].concat());

@@ -5,12 +5,11 @@
 
 use std::ffi::OsStr;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{FileContext, Result};
-use crate::files;
+use crate::files::{self, fingerprint};
 use crate::project::Cache;
 
 pub struct Store {
@@ -71,12 +70,6 @@ pub fn key(recipe: u64, inputs: &[PathBuf]) -> Option<u64> {
     let contents =
         distinct(inputs).into_iter().map(|path| Some((path, fingerprint(fs::read(path).ok()?))));
     Some(fingerprint((recipe, contents.collect::<Option<Vec<_>>>()?)))
-}
-
-pub fn fingerprint(value: impl Hash) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    value.hash(&mut hasher);
-    hasher.finish()
 }
 
 fn distinct(paths: &[PathBuf]) -> Vec<&PathBuf> {

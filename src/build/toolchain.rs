@@ -4,8 +4,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::store::fingerprint;
-use crate::files::{self, Stamp};
+use crate::files::{self, Stamp, fingerprint};
 
 /// A number that changes when `compiler`, run in `folder`, may be a different compiler.
 pub fn identity(compiler: &Path, folder: &Path) -> u64 {

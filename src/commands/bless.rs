@@ -128,6 +128,10 @@ fn overwrite(path: &Path, answer: &Answer, rules: Rules, look: Look) -> Result<O
     let Some(difference) = first_difference(old.open()?, new.open()?, &rules)? else {
         return Ok(None);
     };
+    if answer.brute_crashed {
+        return Err(Error::new(format!("kept {}, which rejects the answer {answer}", shown(path)))
+            .help("fix the brute force, or delete the file if the solution is right"));
+    }
     let changes = report::changes(look, &Mismatch::new(&old, &new, difference, rules)?);
     files::replace(path, new.open()?)?;
     Ok(Some(format!("changed {} {answer}\n{changes}", shown(path))))

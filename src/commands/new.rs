@@ -4,7 +4,7 @@ use crate::cli::New;
 use crate::error::{Error, Result};
 use crate::project::{Project, check_name, is_reserved};
 use crate::report::Console;
-use crate::text::shown;
+use crate::text::{shell_word, shown};
 use crate::verdict::Status;
 
 const SETTINGS: &str = r#"# Each of these can also go in judge.toml, for the whole project, or be given as a flag.
@@ -28,7 +28,8 @@ pub fn run(args: &New, console: &Console) -> Result<Status> {
     let language = defaults.languages.named(args.lang.as_ref().unwrap_or(&defaults.lang))?;
     let solution = project.create_problem(name, language, SETTINGS)?;
     console.say(format!("created {}", shown(&solution)));
+    let word = shell_word(name);
     let testdata = shown(&project.testdata().join(name));
-    console.say(format!("next: put NAME.in and NAME.out in {testdata}, or run `judge add {name}`; then `judge {name}`"));
+    console.say(format!("next: put NAME.in and NAME.out in {testdata}, or run `judge add {word}`; then `judge {word}`"));
     Ok(Status::Passed)
 }

@@ -11,7 +11,7 @@ use crate::limits::Time;
 use crate::process::Cancel;
 use crate::project::{Cases, Project, Role, Workspace};
 use crate::report::{self, Console, Rerun, Stream};
-use crate::stress::{self, Found, Plan, Programs};
+use crate::stress::{self, Found, Plan, Programs, Searched};
 use crate::text::counted;
 use crate::verdict::{Status, Verdict};
 
@@ -37,8 +37,13 @@ pub fn run(args: &Stress, console: &Console) -> Result<Status> {
     console.end_progress();
     let repeat = format!("--seed {seed} --runs {}", plan.runs);
     let (Found { run, draw, example }, programs) = match searched {
-        Ok((Some(found), programs)) => (found, programs),
-        Ok((None, _)) => {
+        Ok((Searched::Failed(found), programs)) => (*found, programs),
+        Ok((Searched::Passed { distinct }, _)) => {
+            if distinct == 1 && plan.runs > 1 {
+                console.say(look.warning(
+                    "the generator printed the same input every time; does it use its SEED?",
+                ));
+            }
             let passed = look.in_color_of(Verdict::Accepted, "passed:");
             console.say(format!(
                 "{passed} no failure in {} in {} ({repeat})",

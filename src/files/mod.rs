@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 pub use reader::{Form, TextFile, TextReader};
 pub use scratch::{Scratch, unique_name};
-pub use stamp::Stamp;
+pub use stamp::{Stamp, fingerprint};
 pub use write::{create, create_folder, create_parent, recreate, replace};
 
 /// The paths in a folder, sorted; none if it cannot be read.

@@ -1,5 +1,6 @@
-//! Telling whether a file has changed without reading it.
+//! Telling whether something has changed.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
@@ -24,4 +25,11 @@ impl Stamp {
     pub fn changed_since(&self, time: SystemTime) -> bool {
         self.changed >= time
     }
+}
+
+/// Stable from run to run of one build of the judge, and no longer.
+pub fn fingerprint(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
 }

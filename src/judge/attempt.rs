@@ -1,6 +1,6 @@
 //! One run of a solution on one input, and the rules that give it a verdict.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Harness, Helper, crash};
 use crate::check::{Call, Capture, Decision, Difference, first_difference};
@@ -19,6 +19,7 @@ pub struct Attempt {
     /// `None` if it passed or was interactive.
     pub output: Option<TextFile>,
     pub dialogue: Option<Dialogue>,
+    pub file_created: Option<PathBuf>,
 }
 
 pub enum Finding {
@@ -89,6 +90,7 @@ impl Harness {
         let compared = expected.as_ref().filter(|_| self.checker.is_none());
         let mut capture = Capture::new(runner.scratch_path("output"), compared)?;
         let run = runner.run(&self.solution, Some(clean_input), &mut capture)?;
+        let file_created = runner.file_created();
         if run.succeeded() && capture.equals_expected()? {
             return Ok(Attempt {
                 finding: Finding::Right,
@@ -96,6 +98,7 @@ impl Harness {
                 input,
                 output: None,
                 dialogue: None,
+                file_created,
             });
         }
         let output = capture.into_file()?;
@@ -115,7 +118,7 @@ impl Harness {
                 return Err(Error::new("there is nothing to check the output against"));
             }
         };
-        Ok(Attempt { finding, run, input, output: Some(output), dialogue: None })
+        Ok(Attempt { finding, run, input, output: Some(output), dialogue: None, file_created })
     }
 
     fn interact(
@@ -153,6 +156,7 @@ impl Harness {
             input,
             output: None,
             dialogue: Some(talk.dialogue),
+            file_created: None,
         })
     }
 
@@ -169,6 +173,13 @@ impl Harness {
 
     fn ruling(&self, helper: &Helper, run: &Run, message: &str) -> Finding {
         let noun = helper.role.noun();
+        // An uncaught Python exception exits with 1, which testlib reads as a rejection.
+        let exception = crash::python_exception(message).filter(|_| run.end == End::Exited(1));
+        if exception.is_some_and(crash::is_programming_error) {
+            return Finding::HelperBroke(helper.failure_saying(run, message));
+        }
+        let message =
+            &exception.map_or_else(|| message.to_owned(), |last| format!("{last}\n{message}"));
         match Decision::of(run.end, self.protocol) {
             Decision::Accepted => Finding::Right,
             Decision::Rejected if message.is_empty() => {
@@ -196,7 +207,7 @@ impl Harness {
 }
 
 /// The verdict that a run earns whatever it printed, if any.
-fn verdict_of_run(run: &Run) -> Option<Verdict> {
+pub fn verdict_of_run(run: &Run) -> Option<Verdict> {
     Some(match run.end {
         End::Exited(0) => return None,
         End::Exceeded(Limit::Time | Limit::Idle) => Verdict::TimeLimit,

@@ -41,8 +41,8 @@ pub fn cause(stderr: &str) -> Option<String> {
     if let Some(index) = lines.iter().position(|line| line.contains(" panicked at ")) {
         return Some(format!("panicked: {}", lines.get(index + 1).unwrap_or(&"")));
     }
-    if lines.iter().any(|line| line.starts_with("Traceback (most recent call last)")) {
-        return lines.last().map(|line| (*line).to_owned());
+    if let Some(exception) = python_exception(stderr) {
+        return Some(exception.to_owned());
     }
     // The checked C++ library wraps its message over a paragraph.
     if let Some(index) = lines.iter().position(|line| line.starts_with("Error: ")) {
@@ -57,6 +57,16 @@ pub fn cause(stderr: &str) -> Option<String> {
         .iter()
         .fold(found, |line, noise| line.split_once(noise).map_or(line, |(words, _)| words));
     Some(words.to_owned())
+}
+
+pub fn python_exception(stderr: &str) -> Option<&str> {
+    stderr.lines().last().filter(|_| stderr.contains("Traceback (most recent call last)"))
+}
+
+/// Whether a Python exception is one that no output of a solution could have caused.
+pub fn is_programming_error(exception: &str) -> bool {
+    let kinds = ["ModuleNotFoundError", "ImportError", "NameError", "FileNotFoundError"];
+    kinds.iter().any(|kind| exception.starts_with(kind))
 }
 
 /// The innermost line of `source` that the text points at.

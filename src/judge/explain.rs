@@ -10,7 +10,7 @@ use crate::error::{FileContext, Result};
 use crate::files::{self, TextFile};
 use crate::limits::Limit;
 use crate::process::End;
-use crate::text::printable;
+use crate::text::{printable, shown};
 use crate::verdict::Verdict;
 
 impl Attempt {
@@ -35,7 +35,7 @@ impl Attempt {
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<Failure> {
         let verdict = self.verdict();
-        let Self { finding, run, input, output, dialogue } = self;
+        let Self { finding, run, input, output, dialogue, file_created } = self;
         let stderr = printable(&run.stderr);
         let mut failure = Failure {
             input: Some(Preview::of(&input)?),
@@ -79,6 +79,10 @@ impl Attempt {
                 let source = harness.source.as_deref().filter(|_| crashed);
                 failure.source_line = source.and_then(|source| crash::source_line(&stderr, source));
             }
+        }
+        if let Some(file) = file_created.filter(|_| failure.hint.is_none()) {
+            failure.hint =
+                Some(format!("it wrote to the file {}, but only stdout is judged", shown(&file)));
         }
         failure.worth_debugging = harness.has_unused_checks
             && matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)

@@ -23,7 +23,7 @@ use crate::error::{Error, Result};
 use crate::limits::Bytes;
 use crate::process::{Pool, Runner};
 use crate::project::{Case, Expected, Selection};
-use crate::text::shown;
+use crate::text::{shell_word, shown};
 use crate::verdict::Verdict;
 
 pub enum Event<'a> {
@@ -110,7 +110,10 @@ impl Session {
             let help = match problem.overrides.tests {
                 Some(_) => "name the files NAME.in and NAME.out".to_owned(),
                 None => {
-                    format!("put NAME.in and NAME.out there, or run `judge add {}`", problem.name)
+                    format!(
+                        "put NAME.in and NAME.out there, or run `judge add {}`",
+                        shell_word(&problem.name)
+                    )
                 }
             };
             return Err(Error::new(format!("there are no cases in {}", shown(&problem.testdata)))

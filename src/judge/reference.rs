@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fmt, io};
 
-use super::{Harness, Helper, Obstacle};
+use super::attempt::verdict_of_run;
+use super::{Harness, Helper, Obstacle, crash};
 use crate::build::{Builder, Profile};
 use crate::error::{Error, Result};
 use crate::files::{self, TextFile};
@@ -36,6 +37,8 @@ pub struct Answer {
     author: String,
     /// Why the solution had to answer instead of a brute force.
     caveat: Option<String>,
+    /// The brute force did not run out of time or memory: it failed.
+    pub brute_crashed: bool,
 }
 
 /// Where it came from.
@@ -95,13 +98,23 @@ impl<'a> Reference<'a> {
         let brute = self
             .brute
             .get_or_init(|| Helper::build(runner, self.builder, self.problem, Role::Brute));
+        let mut brute_crashed = false;
         let caveat = match brute.as_ref().map_err(Clone::clone)? {
             None => "there is no brute force".to_owned(),
             Some(brute) => match Answer::run(runner, &brute.program, input)? {
                 (run, path) if run.succeeded() => {
-                    return Ok(Answer { path, author: brute.title(), caveat: None });
+                    return Ok(Answer { path, author: brute.title(), caveat: None, brute_crashed });
                 }
-                (run, _) => brute.failure(&run).message.replace('\n', ": "),
+                (run, _) => {
+                    brute_crashed = verdict_of_run(&run) == Some(Verdict::RuntimeError);
+                    let stderr = printable(&run.stderr);
+                    let cause = crash::cause(&stderr).or(stderr.lines().last().map(str::to_owned));
+                    format!(
+                        "{} {run}{}",
+                        brute.title(),
+                        cause.map_or_else(String::new, |cause| format!(": {cause}"))
+                    )
+                }
             },
         };
         let harness = self
@@ -111,7 +124,9 @@ impl<'a> Reference<'a> {
         let author =
             format!("the solution {}", harness.source.as_deref().map(shown).unwrap_or_default());
         match Answer::run(runner, &harness.solution, input)? {
-            (run, path) if run.succeeded() => Ok(Answer { path, author, caveat: Some(caveat) }),
+            (run, path) if run.succeeded() => {
+                Ok(Answer { path, author, caveat: Some(caveat), brute_crashed })
+            }
             (run, _) => {
                 let message = format!(
                     "nothing can answer: {caveat}, and {author} {run}\n{}",

@@ -1,6 +1,6 @@
 //! Runs one program at a time, in a scratch folder of its own.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Write;
 use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
@@ -20,6 +20,7 @@ pub struct Runner {
     launchers: Vec<Launcher>,
     scratch: Scratch,
     working_folder: PathBuf,
+    litter: Vec<PathBuf>,
     buffer: Vec<u8>,
     linger: Linger,
     pub(super) cancel: Cancel,
@@ -34,6 +35,7 @@ impl Runner {
             launchers: Vec::new(),
             scratch,
             working_folder,
+            litter: Vec::new(),
             buffer: vec![0; 128 * 1024],
             linger: Linger::default(),
             cancel,
@@ -43,6 +45,11 @@ impl Runner {
     /// A path that only this runner uses.
     pub fn scratch_path(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)
+    }
+
+    /// The name of a file that the last run created in its working folder, if it did.
+    pub fn file_created(&self) -> Option<PathBuf> {
+        self.litter.first()?.file_name().map(PathBuf::from)
     }
 
     /// Runs `program` to its end. `stdin` is passed as a file, so that the program may map it,
@@ -103,7 +110,15 @@ impl Runner {
             cancel: &self.cancel,
         };
         let result = work(std::array::from_fn(|index| &self.launchers[index]), place);
-        // A job may still be running. Dropping its launcher kills it.
-        result.inspect_err(|_| self.launchers.clear())
+        if result.is_err() {
+            // A job may still be running. Dropping its launcher kills it.
+            self.launchers.clear();
+        }
+        // What one run leaves behind must not change the verdict of the next.
+        self.litter = files::children(&self.working_folder);
+        for path in &self.litter {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+        result
     }
 }

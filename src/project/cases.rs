@@ -31,6 +31,8 @@ pub struct Cases {
     pub found: Vec<Case>,
     /// Expected files without an input.
     pub orphans: Vec<(String, PathBuf)>,
+    /// Files that look like inputs, but are named in no known scheme.
+    pub misnamed: Vec<PathBuf>,
 }
 
 /// The files that claim one case's name.
@@ -44,12 +46,13 @@ impl Cases {
     pub fn discover(folder: &Path) -> Self {
         let mut cases = Self::default();
         if folder.symlink_metadata().is_ok() {
-            for (name, claims) in collect_claims(folder) {
+            for (name, claims) in collect_claims(folder, &mut cases.misnamed) {
                 cases.settle(folder, name, claims);
             }
         }
         cases.found.sort_by(|a, b| natural_order(&a.name, &b.name));
         cases.orphans.sort();
+        cases.misnamed.sort();
         cases
     }
 
@@ -101,7 +104,7 @@ impl Cases {
     }
 }
 
-fn collect_claims(folder: &Path) -> HashMap<String, Claims> {
+fn collect_claims(folder: &Path, misnamed: &mut Vec<PathBuf>) -> HashMap<String, Claims> {
     let mut by_name: HashMap<String, Claims> = HashMap::new();
     let mut claim = |file: CaseFile, path: PathBuf, defect: Option<Error>| {
         let claims = by_name.entry(file.case).or_default();
@@ -115,7 +118,14 @@ fn collect_claims(folder: &Path) -> HashMap<String, Claims> {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
-                if let Some(file) = naming::classify(&below(folder, entry.path())) {
+                let relative = below(folder, entry.path());
+                let file = naming::classify(&relative);
+                if file.as_ref().is_none_or(|file| file.kind == Kind::Bare)
+                    && naming::resembles_input(&relative)
+                {
+                    misnamed.push(entry.path().to_owned());
+                }
+                if let Some(file) = file {
                     // Opening a pipe or a device could block for ever.
                     let special = !entry.file_type().is_file() && file.kind != Kind::Bare;
                     let defect = special.then(|| {

@@ -23,6 +23,11 @@ pub fn built_in() -> Settings {
 /// Applies a settings file, if there is one.
 pub fn apply_file(settings: &mut Settings, path: &Path) -> Result<()> {
     if path.symlink_metadata().is_err() {
+        let from_notepad = path.with_extension("toml.txt");
+        if from_notepad.exists() {
+            return Err(Error::new(format!("{} has .txt at its end", shown(&from_notepad)))
+                .help(format!("rename it to {}", shown(path))));
+        }
         return Ok(());
     }
     apply_text(settings, &TextFile::clean(path).read_to_string()?, path)

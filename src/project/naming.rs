@@ -62,6 +62,15 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
     Some(CaseFile { case: folders.join("/"), kind })
 }
 
+/// Whether a file in no known scheme was probably meant as an input, like `a.in.2` or `4_in.txt`.
+pub fn resembles_input(relative: &str) -> bool {
+    let file = relative.rsplit('/').next().unwrap_or(relative);
+    let mut words =
+        file.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).rev();
+    let last = words.find(|word| !word.eq_ignore_ascii_case("txt"));
+    last.and_then(marker) == Some(Kind::Input)
+}
+
 /// Where the expected file of an input belongs, in the input's own scheme.
 pub fn expected_for(relative: &str) -> PathBuf {
     let mut parts: Vec<String> = relative.split('/').map(str::to_owned).collect();

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Cache, Case, Cases, Overrides, Problem, Project, Settings, Solution, config, naming};
+use super::{
+    Cache, Case, Cases, Overrides, Problem, Project, Role, Settings, Solution, config, naming,
+};
 use crate::error::{Error, FileContext, Result};
-use crate::text::shown;
+use crate::text::{counted, shell_word, shown};
 
 /// Where the judge was started, and what the command line changes.
 pub struct Workspace {
@@ -142,6 +144,15 @@ fn split_target(
     names: &[String],
     target: &str,
 ) -> Result<(String, Option<String>)> {
+    let path = Path::new(target);
+    if path.is_file()
+        && Role::of(path) != Some(Role::Main)
+        && !path.canonicalize().is_ok_and(|path| path.starts_with(project.testdata()))
+        && !names.iter().any(|name| name == target)
+    {
+        return Err(Error::new(format!("{} is a file, not a problem", shown(path)))
+            .help(format!("to judge it, write --solution {}", shell_word(target))));
+    }
     let split = |target: &str| {
         let (name, case) = target.split_once('/').unwrap_or((target, ""));
         let case = Some(case.trim_end_matches('/')).filter(|case| !case.is_empty());
@@ -172,7 +183,7 @@ fn select_cases(
     problem: Result<Problem>,
     filters: &[Option<&str>],
 ) -> Result<Selection> {
-    let Cases { mut found, mut orphans } =
+    let Cases { mut found, mut orphans, misnamed } =
         problem.as_ref().map(|problem| Cases::discover(&problem.testdata)).unwrap_or_default();
     for filter in filters.iter().flatten() {
         if problem.is_ok() && !found.iter().any(|case| matches(filter, &case.name)) {
@@ -195,12 +206,12 @@ fn select_cases(
     let warn = |(_, path): &(String, PathBuf)| {
         format!("{} has no input file, so it is not a case", shown(path))
     };
-    Ok(Selection {
-        name: name.to_owned(),
-        problem,
-        cases: found,
-        warnings: orphans.iter().map(warn).collect(),
-    })
+    let mut warnings: Vec<String> = orphans.iter().map(warn).collect();
+    warnings.extend(misnamed.first().map(|first| {
+        let (count, first) = (counted(misnamed.len(), "file"), shown(first));
+        format!("left out {count} such as {first}: name inputs NAME.in and expected files NAME.out")
+    }));
+    Ok(Selection { name: name.to_owned(), problem, cases: found, warnings })
 }
 
 /// A filter is a case's name, one of its files, a folder above it, or a pattern with `*`.

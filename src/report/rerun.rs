@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::build::Profile;
 use crate::project::{Overrides, Solution};
-use crate::text::escape;
+use crate::text::shell_word;
 
 pub struct Rerun {
     flags: Vec<String>,
@@ -33,18 +33,18 @@ impl Rerun {
 
         let mut flags: Vec<String> = options
             .into_iter()
-            .filter_map(|(flag, value)| Some(format!("--{flag} {}", quoted(&value?))))
+            .filter_map(|(flag, value)| Some(format!("--{flag} {}", shell_word(&value?))))
             .collect();
         flags.extend(overrides.settings.iter().map(|(setting, value)| {
             let joint = if setting.value_name.is_some() { ' ' } else { '=' };
-            format!("--{}{joint}{}", setting.key, quoted(value))
+            format!("--{}{joint}{}", setting.key, shell_word(value))
         }));
         flags.extend((profile == Profile::Debug).then(|| "--debug".to_owned()));
         Self { flags }
     }
 
     pub fn command(&self, problem: &str, case: &str) -> String {
-        [&[program(), quoted(&format!("{problem}/{case}"))], &self.flags[..]].concat().join(" ")
+        [&[program(), shell_word(&format!("{problem}/{case}"))], &self.flags[..]].concat().join(" ")
     }
 }
 
@@ -55,15 +55,6 @@ fn program() -> String {
         && env::var_os("CARGO_MANIFEST_DIR").is_some_and(is_here);
     match env::args_os().next() {
         _ if by_cargo => "cargo run --bin judge --".to_owned(),
-        name => quoted(&name.unwrap_or_else(|| "judge".into()).to_string_lossy()),
+        name => shell_word(&name.unwrap_or_else(|| "judge".into()).to_string_lossy()),
     }
-}
-
-fn quoted(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./+,:@".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    let lines: Vec<String> = word.split('\n').map(|line| escape(line.as_bytes())).collect();
-    format!("'{}'", lines.join("\n").replace('\'', r"'\''"))
 }

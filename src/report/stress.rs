@@ -14,6 +14,9 @@ pub fn result(look: Look, problem: &str, shrunk: &Shrunk, saved: &Path, rerun: &
     let (tokens, candidates) =
         (counted(example.token_count(), "token"), counted(shrunk.candidates, "candidate"));
     let mut text = match &shrunk.ending {
+        Ending::Minimal if shrunk.candidates == 0 => {
+            "not shrunk: no change is known to be safe\n".to_owned()
+        }
         Ending::Minimal => format!("shrunk to {tokens} after {candidates}\n"),
         Ending::OutOfBudget => format!(
             "shrunk to {tokens}, and gave up after {candidates}; a smaller input may exist\n"

@@ -4,6 +4,7 @@
 mod shrink;
 mod trial;
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -13,6 +14,7 @@ pub use trial::{Counterexample, Programs};
 use crate::error::{Error, Result};
 use crate::process::{Pool, Runner};
 use shrink::{Caution, Stop};
+use trial::Generated;
 
 /// The arguments of one run of the generator.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +48,14 @@ pub struct Found {
     pub example: Counterexample,
 }
 
+pub enum Searched {
+    Failed(Box<Found>),
+    /// `distinct` counts the different inputs among the runs.
+    Passed {
+        distinct: usize,
+    },
+}
+
 /// The first failure in the plan's order, whichever worker meets one first.
 pub fn search(
     pool: &mut Pool,
@@ -53,23 +63,31 @@ pub fn search(
     plan: Plan,
     output_folder: &Path,
     mut on_pass: impl FnMut(usize) + Send,
-) -> Result<Option<Found>> {
-    let mut found = Ok(None);
+) -> Result<Searched> {
+    let mut inputs = HashSet::new();
+    let mut stopped = None;
     let work = |runner: &mut Runner, run| {
         let draw = plan.draw(run);
         programs.try_generated(runner, draw, &output_folder.join(format!("seed-{}.out", draw.seed)))
     };
     pool.run_in_order(plan.runs, work, |run, result| {
-        if matches!(result, Ok(None)) {
-            on_pass(run + 1);
-            return ControlFlow::Continue(());
-        }
-        found = result.map(|failure| {
-            failure.map(|example| Found { run: run + 1, draw: plan.draw(run), example })
-        });
+        stopped = match result {
+            Ok(Generated::Passed { fingerprint }) => {
+                inputs.insert(fingerprint);
+                on_pass(run + 1);
+                return ControlFlow::Continue(());
+            }
+            Ok(Generated::Failed(example)) => {
+                Some(Ok(Found { run: run + 1, draw: plan.draw(run), example: *example }))
+            }
+            Err(error) => Some(Err(error)),
+        };
         ControlFlow::Break(())
     })?;
-    found
+    Ok(match stopped.transpose()? {
+        Some(found) => Searched::Failed(Box::new(found)),
+        None => Searched::Passed { distinct: inputs.len() },
+    })
 }
 
 pub struct Shrunk {

@@ -38,6 +38,11 @@ impl Counterexample {
     }
 }
 
+pub enum Generated {
+    Passed { fingerprint: u64 },
+    Failed(Box<Counterexample>),
+}
+
 /// The solution's attempt on an input that passed the validator and the brute force.
 struct Trial {
     attempt: Attempt,
@@ -84,7 +89,7 @@ impl Programs {
         runner: &mut Runner,
         draw: Draw,
         output_path: &Path,
-    ) -> Result<Option<Counterexample>> {
+    ) -> Result<Generated> {
         let Draw { seed, size } = draw;
         let on_draw = |error: Error| Error {
             message: format!("on `gen {seed} {size}`, {}", error.message),
@@ -102,7 +107,8 @@ impl Programs {
             .trial(runner, generated.on_disk(&spare)?, None)?
             .map_err(|Unusable(why)| on_draw(why))?;
         if trial.attempt.verdict() == Verdict::Accepted {
-            return Ok(None);
+            let input = fs::read(&generated.path).on_file("read", &generated.path)?;
+            return Ok(Generated::Passed { fingerprint: files::fingerprint(input) });
         }
         let example = self.keep(trial, output_path)?;
         match example
@@ -114,7 +120,7 @@ impl Programs {
             Some(broke) => {
                 Err(on_draw(Error { message: broke.message.clone(), help: broke.hint.clone() }))
             }
-            None => Ok(Some(example)),
+            None => Ok(Generated::Failed(Box::new(example))),
         }
     }
 

@@ -48,6 +48,16 @@ pub fn quote(token: &[u8], focus: usize) -> String {
     format!("\"{before}{}{after}\"", escape(&token[start..end]))
 }
 
+/// One word of a command that the user can paste into a shell.
+pub fn shell_word(word: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./+,:@".contains(c);
+    if !word.is_empty() && word.chars().all(is_plain) {
+        return word.to_owned();
+    }
+    let lines: Vec<String> = word.split('\n').map(|line| escape(line.as_bytes())).collect();
+    format!("'{}'", lines.join("\n").replace('\'', r"'\''"))
+}
+
 fn is_invisible(c: char) -> bool {
     let formatting = matches!(
         c,

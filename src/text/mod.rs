@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub use code::blank_comments_and_literals;
-pub use escape::{escape, printable, quote};
+pub use escape::{escape, printable, quote, shell_word};
 pub use order::natural_order;
 
 /// Whitespace as judges define it. `u8::is_ascii_whitespace` leaves out the vertical tab.

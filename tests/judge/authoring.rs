@@ -103,6 +103,14 @@ fn bless_writes_what_is_missing_in_each_cases_own_scheme() {
 }
 
 #[test]
+fn a_crashing_brute_force_does_not_let_the_solution_overwrite_an_answer() {
+    let sandbox = signed();
+    sandbox.case("a", "x", "right").write("problems/p/brute.sh", "echo typo >&2; exit 1");
+    sandbox.judge("bless --overwrite").exits(2).says(&["kept testdata/p/a.out", "status 1: typo"]);
+    assert_eq!(sandbox.read("testdata/p/a.out"), "right");
+}
+
+#[test]
 fn bless_overwrites_only_when_asked_and_shows_the_change() {
     let sandbox = signed();
     sandbox.case("old", "m", "by hand\n").case("same", "s", "brute s\r\n").case(

@@ -96,3 +96,20 @@ fn a_compiled_checker_finds_its_header_and_its_compile_error_is_not_the_solution
         .exits(2)
         .says(&["JE", "the checker jury/check.cpp does not compile"]);
 }
+
+#[test]
+fn a_python_checker_may_choke_on_an_output_but_not_on_its_own_code() {
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::echoing();
+    sandbox
+        .case("a", "x", "")
+        .write("problems/p/checker.py", "import sys; int(open(sys.argv[2]).read())");
+    sandbox.report("").has("a", "WA", &["the checker says: ValueError"]);
+    sandbox.write("problems/p/checker.py", "import no_such").report("").has(
+        "a",
+        "JE",
+        &["no_such"],
+    );
+}

@@ -83,6 +83,10 @@ fn what_cannot_be_checked_never_passes() {
     sandbox.judge("").exits(2).says(&["no cases in testdata/p"]);
     sandbox.case("good", "1", "1").write("testdata/p/stray.out", "1");
     sandbox.judge("").exits(0).says(&["warning: testdata/p/stray.out has no input"]);
+    sandbox.write("testdata/p/a.in.2", "").write("testdata/p/4_in.txt", "").write("other.sh", "");
+    sandbox.judge("").exits(0).says(&["left out 2 files such as testdata/p/4_in.txt"]);
+    sandbox.judge("other.sh").exits(2).says(&["--solution other.sh"]);
+    sandbox.write("problems/p/brute.sh", "").judge("problems/p/brute.sh").exits(2);
     sandbox.judge("p/goood").exits(2).says(&["no case `goood`", "did you mean `good`?"]);
     sandbox.judge("p/good 'p/x*'").exits(2).says(&["no case `x*`"]);
     sandbox.judge("pp").exits(2).says(&["did you mean `p`?"]);

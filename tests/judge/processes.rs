@@ -85,5 +85,11 @@ fn a_solution_gets_a_seekable_stdin_and_cannot_litter_the_project() {
         "1\n2\n",
     );
     sandbox.judge("").exits(0);
+    sandbox.case("b", "ls; echo 3 > sum.out", "3");
+    sandbox.report("-j 1").has(
+        "b",
+        "WA",
+        &["got the end of the output", "wrote to the file sum.out"],
+    );
     assert_eq!(sandbox.shell("find . -name litter").stdout, "");
 }

@@ -49,6 +49,10 @@ fn a_mistake_names_the_file_the_line_and_the_remedy() {
         sandbox.judge("").exits(2).says(&["problems/p/problem.toml, line 2", remedy]);
     }
     sandbox
+        .shell("cd problems/p; mv problem.toml problem.toml.txt; judge")
+        .exits(2)
+        .says(&["rename it"]);
+    sandbox
         .write("judge.toml", "colour = 1")
         .judge("")
         .exits(2)

@@ -89,6 +89,16 @@ fn the_problems_comparer_checker_or_interactor_decides() {
 }
 
 #[test]
+fn a_generator_that_never_varies_gets_a_warning() {
+    let sandbox = agreeing();
+    assert!(!sandbox.judge("stress p --runs 5").exits(0).stdout.contains("warning"));
+    sandbox
+        .write("problems/p/gen.sh", "")
+        .judge("stress p --runs 5")
+        .says(&["the same input every time"]);
+}
+
+#[test]
 fn a_helper_that_fails_or_is_missing_is_named() {
     for (file, script) in [
         ("gen", "exit 1"),

@@ -22,6 +22,8 @@ fn each_kind_of_save_reruns_once() {
             "echo '}' > problems/common/answer.rs; echo 'pub const IT: char = 0x62 as char;' > problems/common/answer.rs",
             "passed: 1 AC",
         ),
+        ("echo 'mod extra;' >> problems/common/answer.rs", "failed: 1 CE"),
+        ("touch problems/common/extra.rs", "passed: 1 AC"),
         ("echo > testdata/p/2.in", "1 AC, 1 JE"),
     ];
     for (done, (save, result)) in saves.iter().enumerate() {

@@ -10,10 +10,14 @@ pub struct Draft {
 }
 
 /// Where a token is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Spot {
     pub line: usize,
     pub index: usize,
+}
+
+impl Spot {
+    pub const FIRST: Self = Self { line: 0, index: 0 };
 }
 
 impl Draft {
@@ -33,6 +37,10 @@ impl Draft {
 
     pub fn line(&self, line: usize) -> &[String] {
         self.lines.get(line).and_then(Option::as_deref).unwrap_or_default()
+    }
+
+    pub fn width(&self, line: usize) -> usize {
+        self.line(line).len()
     }
 
     pub fn spots_of(&self, line: usize) -> impl Iterator<Item = Spot> + use<> {
@@ -57,6 +65,11 @@ impl Draft {
         let digits = token.strip_prefix('-').unwrap_or(token);
         let is_plain = token == "0" || digits.starts_with(|c| matches!(c, '1'..='9'));
         token.parse().ok().filter(|&number| is_plain && number != i128::MIN)
+    }
+
+    /// The integer at `spot`, if it could be the length of something.
+    pub fn size(&self, spot: Spot) -> Option<usize> {
+        self.number(spot).filter(|number| (0..1 << 30).contains(number)).map(|size| size as usize)
     }
 
     pub fn set(&mut self, spot: Spot, value: impl ToString) {

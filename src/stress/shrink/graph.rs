@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
+use super::count::{Count, Sequence};
 use super::draft::{Draft, Spot};
-use super::layout::{Count, Sequence};
 use super::{Shrinker, Stop};
 
 /// Merges the two ends of an edge into one vertex, for each edge in turn.
@@ -29,7 +29,9 @@ pub fn contract_edges(shrinker: &mut Shrinker) -> Result<(), Stop> {
                 let Some(edges) = graph.edges(&shrinker.best) else {
                     break;
                 };
-                shrinker.offer_any(graph.contractions(&shrinker.best, &edges, line))?;
+                let merges = [Parallel::Dropped, Parallel::Kept]
+                    .map(|parallel| graph.contractions(&shrinker.best, &edges, line, parallel));
+                shrinker.offer_any(merges.concat())?;
             }
         }
     }
@@ -43,6 +45,13 @@ struct Graph<'a> {
     vertex_count: Spot,
     /// Rows with a value for each vertex, if there seem to be any.
     weights: Option<&'a Count>,
+}
+
+/// What becomes of edges that a merge makes parallel: the format may forbid them, or the bug need them.
+#[derive(Clone, Copy, PartialEq)]
+enum Parallel {
+    Dropped,
+    Kept,
 }
 
 struct Edge {
@@ -62,7 +71,13 @@ impl Graph<'_> {
         lines.map(|&line| Some(Edge { line, ends: [end(line, 0)?, end(line, 1)?] })).collect()
     }
 
-    fn contractions(&self, draft: &Draft, edges: &[Edge], line: usize) -> Vec<Draft> {
+    fn contractions(
+        &self,
+        draft: &Draft,
+        edges: &[Edge],
+        line: usize,
+        parallel: Parallel,
+    ) -> Vec<Draft> {
         let Some(&Edge { ends: [a, b], .. }) =
             edges.iter().find(|edge| edge.line == line && edge.ends[0] != edge.ends[1])
         else {
@@ -78,7 +93,7 @@ impl Graph<'_> {
         for edge in edges {
             let ends = edge.ends.map(renamed);
             let sorted = [ends[0].min(ends[1]), ends[0].max(ends[1])];
-            if ends[0] != ends[1] && seen.insert(sorted) {
+            if ends[0] != ends[1] && (seen.insert(sorted) || parallel == Parallel::Kept) {
                 for (index, vertex) in
                     (if ascending { sorted } else { ends }).into_iter().enumerate()
                 {

@@ -3,20 +3,23 @@
 //! Passes propose candidates, and an oracle says which still fail. A candidate must be strictly
 //! smaller than the best so far, so the search ends. Nothing here is random or runs a program.
 
+mod count;
 mod draft;
 mod graph;
 mod layout;
 mod numbers;
 mod removal;
+mod shape;
 #[cfg(test)]
 mod tests;
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
 use std::ops::Range;
 
+use crate::files::fingerprint;
+use count::Count;
 use draft::Draft;
-use layout::Count;
+use shape::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caution {
@@ -34,6 +37,7 @@ pub type Oracle<'a> = dyn FnMut(&str) -> Result<bool, Stop> + 'a;
 
 pub fn minimise<'a>(input: &str, caution: Caution, oracle: &'a mut Oracle<'a>) {
     let best = Draft::parse(input);
+    let shape = (caution == Caution::KeepShape).then(|| Shape::of(&best));
     let numbers = || best.spots().filter_map(|spot| best.number(spot));
     let mut shrinker = Shrinker {
         extremes: numbers()
@@ -41,12 +45,14 @@ pub fn minimise<'a>(input: &str, caution: Caution, oracle: &'a mut Oracle<'a>) {
             .into_iter()
             .chain(numbers().min().filter(|&least| least < 0))
             .collect(),
-        counts: layout::find_counts(&best, caution),
+        counts: shape
+            .as_ref()
+            .map_or_else(|| layout::possible_counts(&best), |shape| shape.counts.clone()),
+        shape,
         best_text: best.to_string(),
         best,
         caution,
         refused: HashSet::new(),
-        hasher: RandomState::new(),
         oracle,
     };
     let _ = shrinker.run();
@@ -78,11 +84,12 @@ struct Shrinker<'a> {
     best: Draft,
     best_text: String,
     counts: Vec<Count>,
+    /// What must be kept, if there is no validator.
+    shape: Option<Shape>,
     /// The largest number of the original input, and the smallest if it is negative.
     extremes: Vec<i128>,
     caution: Caution,
     refused: HashSet<u64>,
-    hasher: RandomState,
     oracle: &'a mut Oracle<'a>,
 }
 
@@ -99,7 +106,7 @@ impl Shrinker<'_> {
             // Small numbers match lengths by chance, so without a validator the first reading stands.
             if next == 0 && self.caution == Caution::Validated {
                 self.best = Draft::parse(&self.best_text);
-                self.counts = layout::find_counts(&self.best, self.caution);
+                self.counts = layout::possible_counts(&self.best);
             }
         }
         Ok(())
@@ -110,10 +117,7 @@ impl Shrinker<'_> {
         let text = candidate.to_string();
         let is_smaller = (candidate.token_count(), text.len(), &text)
             < (self.best.token_count(), self.best_text.len(), &self.best_text);
-        if !is_smaller
-            || !self.refused.insert(self.hasher.hash_one(&text))
-            || !(self.oracle)(&text)?
-        {
+        if !is_smaller || !self.refused.insert(fingerprint(&text)) || !(self.oracle)(&text)? {
             return Ok(false);
         }
         (self.best, self.best_text) = (candidate, text);

@@ -98,17 +98,10 @@ fn floor(shrinker: &Shrinker, value: i128) -> i128 {
 
 /// Without a validator, anything that may be a size or a bound stays as it is.
 fn movable(shrinker: &Shrinker) -> Vec<Spot> {
-    let best = &shrinker.best;
-    let numbers = best.spots().filter(|&spot| best.number(spot).is_some());
-    let lines = best.line_numbers();
-    let is_header = |line: usize| {
-        (lines.len() > 1 && line == lines[0])
-            || shrinker.counts.iter().any(|count| {
-                count.spot.line == line && best.line(line).len() <= 3 && lines.len() > 1
-            })
-    };
-    let is_safe = |spot: Spot| !is_header(spot.line) && !shrinker.is_counted(spot);
-    numbers.filter(|&spot| shrinker.caution == Caution::Validated || is_safe(spot)).collect()
+    let numbers = shrinker.best.spots().filter(|&spot| shrinker.best.number(spot).is_some());
+    numbers
+        .filter(|&spot| shrinker.shape.as_ref().is_none_or(|shape| shape.is_value(spot)))
+        .collect()
 }
 
 /// Those of `spots` that are not on the first of several lines, where sizes usually are.

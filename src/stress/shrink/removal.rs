@@ -1,9 +1,7 @@
 //! Passes that take lines, tokens and characters away.
 
-use std::ops::Range;
-
+use super::count::{Count, Sequence};
 use super::draft::{Draft, Spot};
-use super::layout::{Count, Sequence};
 use super::{Caution, Shrinker, Stop};
 
 /// Removes items, and lowers the count that announces them in the same step.
@@ -49,26 +47,6 @@ pub fn counted_items_of_extreme_values(shrinker: &mut Shrinker) -> Result<(), St
         )?;
     }
     Ok(())
-}
-
-impl Count {
-    /// How many items it has now: none, if other changes have shown this reading to be wrong.
-    pub fn length(&self, draft: &Draft) -> usize {
-        let mut lengths = self.sequences.iter().filter_map(|sequence| sequence.length(draft));
-        let (Some(length), Some(value)) = (lengths.next(), draft.number(self.spot)) else {
-            return 0;
-        };
-        let still_fits = (length as i128..=length as i128 + 1).contains(&value)
-            && lengths.all(|other| other == length);
-        if still_fits { length } else { 0 }
-    }
-
-    pub fn without(&self, draft: &Draft, range: Range<usize>) -> Draft {
-        draft.with(|draft| {
-            draft.subtract(self.spot, range.len());
-            self.sequences.iter().for_each(|sequence| sequence.remove(draft, range.clone()));
-        })
-    }
 }
 
 /// `after`, with each row that was a permutation in `before` made into one again.
@@ -126,20 +104,24 @@ pub fn tokens(shrinker: &mut Shrinker) -> Result<(), Stop> {
 /// Shortens strings whose length nothing announces.
 pub fn characters(shrinker: &mut Shrinker) -> Result<(), Stop> {
     let best = &shrinker.best;
-    // A word among other tokens may be a keyword, and one of many lines may be a row of a grid.
-    let is_free = |spot: Spot| {
-        best.line(spot.line).len() == 1 && best.token_count() <= 3 && !shrinker.is_counted(spot)
-    };
-    let strings = best.spots().filter(|&spot| best.number(spot).is_none());
-    for spot in strings
-        .filter(|&spot| shrinker.caution == Caution::Validated || is_free(spot))
-        .collect::<Vec<_>>()
-    {
+    let strings: Vec<Spot> = best.spots().filter(|&spot| best.number(spot).is_none()).collect();
+    // Among other tokens, a word may be a keyword or have its length announced.
+    if shrinker.caution == Caution::KeepShape && best.token_count() > 1 {
+        return Ok(());
+    }
+    for spot in strings {
+        let is_decimal = |token: &str| {
+            token.parse::<f64>().is_ok()
+                && token.split('.').all(|part| part.ends_with(|c: char| c.is_ascii_digit()))
+        };
+        let was_decimal = is_decimal(shrinker.best.token(spot));
         shrinker.by_halves(
             |draft| draft.token(spot).chars().count(),
             |draft, range| {
                 let shorter = draft.with(|draft| draft.remove_characters(spot, range));
-                if shorter.token(spot).is_empty() { Vec::new() } else { vec![shorter] }
+                let token = shorter.token(spot);
+                let is_broken = token.is_empty() || (was_decimal && !is_decimal(token));
+                if is_broken { Vec::new() } else { vec![shorter] }
             },
         )?;
     }
@@ -171,13 +153,4 @@ pub fn with_any_earlier_number(shrinker: &mut Shrinker) -> Result<(), Stop> {
         shrinker.offer_any(removals.iter().rev().flat_map(lowered))?;
     }
     Ok(())
-}
-
-impl Shrinker<'_> {
-    /// Whether the token is a count, or has a length that a count gives.
-    pub(super) fn is_counted(&self, spot: Spot) -> bool {
-        self.counts.iter().any(|count| {
-            count.spot == spot || count.sequences.contains(&Sequence::Characters(spot))
-        })
-    }
 }

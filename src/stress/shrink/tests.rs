@@ -187,17 +187,92 @@ fn without_a_validator_every_candidate_keeps_the_shape() {
         has_duplicate(array(&rows(text).unwrap()).unwrap_or_else(|| panic!("malformed: {text}")))
     });
     assert_eq!(best, "2\n1 1\n");
+}
 
-    // Here the sizes equal the widths of the lines by chance.
-    for input in
-        ["3 3\n1 2 5\n2 3 6\n1 3 7\n", "2 1\n1 2\n", "3 2\n1 2 9\n2 3 9\n", "2\n4 5\n6 7\n"]
-    {
-        let width = input.lines().nth(1).unwrap().split(' ').count();
-        shrunk_text(input, Caution::KeepShape, |text| {
-            let rows = rows(text).unwrap();
-            assert_eq!(rows[0].last(), Some(&(rows.len() as i64 - 1)), "{text}");
-            assert!(rows[1..].iter().all(|row| row.len() == width), "{text}");
-            true
-        });
+/// Formats as their lines: `n k` is a header, `a:n` a row of n values, `m*2` m lines of two,
+/// `n*m` a matrix, and `n-*2` a tree. A leading `t` repeats the rest.
+const FORMATS: [&str; 13] = [
+    "n / a:n",
+    "n k / a:n",
+    "n k / a:n / a:n",
+    "n m / m*2",
+    "n m / m*3",
+    "n m / n*m",
+    "n / n*n",
+    "n / n-*2",
+    "n / a:n / q / q*2",
+    "n q / a:n / q*2",
+    "t / n / a:n",
+    "t / n k / a:n",
+    "t / n / n-*2",
+];
+
+/// Walks a format, asking `line` for each line with the width that it must have.
+fn walk(format: &str, line: &mut impl FnMut(usize, bool) -> Option<Vec<i64>>) -> Option<()> {
+    if let Some(test) = format.strip_prefix("t / ") {
+        return (0..line(1, true)?[0]).try_for_each(|_| walk(test, line));
     }
+    let mut sizes = std::collections::HashMap::from([("2", 2), ("3", 3)]);
+    for part in format.split(" / ") {
+        let (count, width) = match (part.strip_prefix("a:"), part.split_once('*')) {
+            (Some(width), _) => (1, sizes[width]),
+            (_, Some(("n-", width))) => (sizes["n"] - 1, sizes[width]),
+            (_, Some((count, width))) => (sizes[count], sizes[width]),
+            _ => {
+                sizes.extend(part.split(' ').zip(line(part.split(' ').count(), true)?));
+                continue;
+            }
+        };
+        (0..count).try_for_each(|_| line(width as usize, false).map(drop))?;
+    }
+    Some(())
+}
+
+#[test]
+fn without_a_validator_common_formats_stay_well_formed() {
+    let mut state = 7_u64;
+    let mut up_to = |most: u64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (1 + (state >> 33) % most) as i64
+    };
+    let mut broken = Vec::new();
+    for format in FORMATS {
+        let mut shrank = 0;
+        // Small sizes match one another by chance most often.
+        for most in [2, 3, 4, 6, 12].repeat(40) {
+            let mut input = Rows::new();
+            walk(format, &mut |width, is_header| {
+                input.push(
+                    (0..width).map(|_| up_to(if is_header { most } else { 2 * most })).collect(),
+                );
+                input.last().cloned()
+            });
+            let input = text(&input);
+            let best = shrunk_text(&input, Caution::KeepShape, |candidate| {
+                let mut lines = rows(candidate).unwrap().into_iter();
+                let fits =
+                    walk(format, &mut |width, _| lines.next().filter(|line| line.len() == width));
+                if fits.is_none() || lines.next().is_some() {
+                    broken.push(format!("{format}: {input:?} to {candidate:?}"));
+                }
+                candidate == input || up_to(3) > 1
+            });
+            shrank += usize::from(best != input);
+        }
+        assert!(shrank > 0 || format.ends_with("n / n-*2"), "{format} never shrank");
+    }
+    broken.dedup_by_key(|line| line.split(" to ").next().unwrap().to_owned());
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
+
+#[test]
+fn without_a_validator_equal_sizes_and_inline_counts_still_shrink() {
+    let always = |input: &str| shrunk_text(input, Caution::KeepShape, |_| true);
+    assert_eq!(always(&format!("12 12\n{}", "............\n".repeat(12))), "1 1\n.\n");
+    assert_eq!(
+        always(&format!("9\n{}\n9\n{}", "5 ".repeat(9), "2 3\n".repeat(9))),
+        "1\n1\n1\n1 1\n"
+    );
+    assert_eq!(always(&format!("50 7 {}", "9 ".repeat(50))), "1 7 1\n");
+    assert_eq!(shrunk_text("2.25\n", Caution::KeepShape, |text| text.contains('.')), "2.2\n");
 }
