@@ -101,11 +101,13 @@ fn big_output(bench: &Bench) {
     };
     bench.echo_problem("same", 50, "\n");
     bench.echo_problem("spaces", 50, " \n");
+    bench.echo_problem("indented", 50, "\n ");
     let mut pipeline =
         command("sh", &["-c", "cat same/big.in | cmp - same/big.out"], &bench.testdata(""));
     Race::against("one 50 MB output: cat | cmp", || run(&mut pipeline))
         .command("judge", Some(1.5), judge("same"))
-        .command("judge, a space more on each of 7 million lines", Some(4.0), judge("spaces"))
+        .command("judge, a space after each of 7 million lines", Some(4.0), judge("spaces"))
+        .command("judge, a space before each", Some(4.0), judge("indented"))
         .peer("oj", oj(bench, Path::new("cat"), "same", &[]))
         .report(15);
 

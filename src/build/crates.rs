@@ -134,8 +134,9 @@ impl Cargo<'_> {
         let mut stdout = Vec::new();
         let run = self.runner.run(&program, None, &mut stdout)?;
         if !run.succeeded() {
-            return Err(Error::new(format!("cargo could not build [dependencies]\n{}", printable(&run.stderr)))
-                .help("check the names and versions in problem.toml or judge.toml; the first build needs the network"));
+            let said = printable(&run.stderr);
+            return Err(Error::new(format!("cargo could not build [dependencies]\n{said}"))
+                .help("check the names and versions; the first build needs the network"));
         }
         Ok(stdout
             .split(|&byte| byte == b'\n')

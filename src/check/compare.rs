@@ -101,17 +101,18 @@ fn numbers_agree(
     tokens.is_some_and(|(wanted, found)| number::within(wanted, found, tolerance))
 }
 
-/// How far two buffers agree at a glance. A space or a CR too many before a line break comes on
-/// every line or on none, so it is worth passing without leaving this loop.
+/// How far two buffers agree at a glance. A stray space tends to come on every line, so one beside
+/// other whitespace is passed without leaving this loop.
 fn plainly_agreeing(expected: &[u8], output: &[u8], mode: Mode) -> (usize, usize) {
     let (mut wanted, mut found) = (expected, output);
     loop {
         let common = common_prefix(wanted, found);
+        let follows_space = || common > 0 && is_space(wanted[common - 1]);
         (wanted, found) = match (&wanted[common..], &found[common..]) {
+            _ if mode == Mode::Exact => return (common, common),
             ([b'\n', wanted @ ..], [b' ' | b'\r', b'\n', found @ ..])
-            | ([b' ' | b'\r', b'\n', wanted @ ..], [b'\n', found @ ..])
-                if mode != Mode::Exact =>
-            {
+            | ([b' ' | b'\r', b'\n', wanted @ ..], [b'\n', found @ ..]) => (wanted, found),
+            (wanted, [b' ', found @ ..]) | ([b' ', wanted @ ..], found) if follows_space() => {
                 (wanted, found)
             }
             (wanted, found) => return (expected.len() - wanted.len(), output.len() - found.len()),

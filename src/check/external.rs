@@ -63,7 +63,8 @@ impl Call {
         Ok(Self { protocol, input, answer, feedback })
     }
 
-    /// `program` with its arguments. Under testlib, a checker reads `output` and an interactor writes it.
+    /// `program` with its arguments. Under testlib, a checker reads `output` and an interactor
+    /// writes it.
     pub fn command(&self, program: &Program, output: &Path) -> Program {
         match self.protocol {
             Protocol::Testlib => program.with_args([&self.input, output, &self.answer]),

@@ -7,7 +7,7 @@ use crate::report::Console;
 use crate::text::{shell_word, shown};
 use crate::verdict::Status;
 
-const SETTINGS: &str = r#"# Each of these can also go in judge.toml, for the whole project, or be given as a flag.
+const SETTINGS: &str = r#"# Each of these also works in judge.toml, and as a flag.
 # time-limit = "2s"
 # memory-limit = "256MiB"
 # compare = "lines"       # or "tokens" or "exact"
