@@ -30,6 +30,6 @@ pub fn run(args: &New, console: &Console) -> Result<Status> {
     console.say(format!("created {}", shown(&solution)));
     let word = shell_word(name);
     let testdata = shown(&project.testdata().join(name));
-    console.say(format!("next: put NAME.in and NAME.out in {testdata}, or run `judge add {word}`; then `judge {word}`"));
+    console.say(format!("next: run `judge add {word}`, or put NAME.in and NAME.out in {testdata}"));
     Ok(Status::Passed)
 }

@@ -63,14 +63,18 @@ fn notes(task: &Task, name: &str) -> Vec<String> {
     let mut notes = Vec::new();
     if task.interactive {
         notes.push(format!(
-            "It is interactive: write problems/{name}/interactor.<ext>, and make each .in file the data that it reads."
+            "It is interactive: write problems/{name}/interactor.<ext>, and make each \
+             .in file the data that it reads."
         ));
     }
     for (file, verb, stream) in
         [(&task.input_file, "reads", "stdin"), (&task.output_file, "writes", "stdout")]
     {
-        notes.extend(file.as_deref().map(|file| {
-            format!("On its own judge a solution {verb} the file {}: use {stream} here, and switch before you submit.", toml_string(file))
+        notes.extend(file.as_deref().map(toml_string).map(|file| {
+            format!(
+                "On its own judge a solution {verb} the file {file}: use {stream} here, and \
+                 switch before you submit."
+            )
         }));
     }
     notes

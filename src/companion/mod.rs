@@ -25,12 +25,7 @@ pub struct Listener {
 impl Listener {
     /// Starts accepting in the background. Port 0 picks a free one.
     pub fn start(port: u16) -> Result<Self> {
-        let (sockets, port) = bind(port).map_err(|cause| {
-            let is_taken = cause.kind() == io::ErrorKind::AddrInUse;
-            let message = format!("cannot listen on port {port}: {}", Error::from(cause));
-            let advice = "choose another that the extension tries with --port: 1327, 4244, 6174, 10042, 10043, 10045 or 27121";
-            Error::new(message).help(if is_taken { format!("stop the program that has it, or {advice}") } else { advice.to_owned() })
-        })?;
+        let (sockets, port) = bind(port).map_err(|cause| cannot_listen(port, cause))?;
         let (sender, arrivals) = mpsc::channel();
         for socket in sockets {
             let sender = sender.clone();
@@ -38,6 +33,14 @@ impl Listener {
         }
         Ok(Self { port, arrivals })
     }
+}
+
+fn cannot_listen(port: u16, cause: io::Error) -> Error {
+    const KNOWN_PORTS: &str = "1327, 4244, 6174, 10042, 10043, 10045 or 27121";
+    let is_taken = cause.kind() == io::ErrorKind::AddrInUse;
+    let first = if is_taken { "stop the program that has it, or " } else { "" };
+    Error::new(format!("cannot listen on port {port}: {}", Error::from(cause)))
+        .help(format!("{first}give --port one that the extension tries: {KNOWN_PORTS}"))
 }
 
 /// The browser may resolve `localhost` to either loopback address, so both are needed.

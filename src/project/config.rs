@@ -66,19 +66,7 @@ fn apply(settings: &mut Settings, entry: &Entry) -> Result<()> {
         "title" => settings.origin.title = entry.text()?,
         "url" => settings.origin.url = entry.text()?,
         "languages" => {
-            for table in entry.table()? {
-                let mut language = settings.languages.take(table.key());
-                table
-                    .table()?
-                    .iter()
-                    .try_for_each(|entry| apply_to_language(&mut language, entry))?;
-                if language.extensions.is_empty() || language.run.is_empty() {
-                    return Err(table.error(&format!("the language `{}` is incomplete", table.key())).help(
-                        "give it `extensions` and `run`, or use a built-in name: rust, cpp, c, python, java",
-                    ));
-                }
-                settings.languages.put(language);
-            }
+            entry.table()?.iter().try_for_each(|table| apply_language(settings, table))?;
         }
         "dependencies" => {
             for dependency in entry.table()? {
@@ -97,6 +85,18 @@ fn apply(settings: &mut Settings, entry: &Entry) -> Result<()> {
             None => return Err(entry.unknown(SETTINGS.iter().map(|s| s.key).chain(OTHER_KEYS))),
         },
     }
+    Ok(())
+}
+
+fn apply_language(settings: &mut Settings, table: &Entry) -> Result<()> {
+    let mut language = settings.languages.take(table.key());
+    table.table()?.iter().try_for_each(|entry| apply_to_language(&mut language, entry))?;
+    if language.extensions.is_empty() || language.run.is_empty() {
+        return Err(table
+            .error(&format!("the language `{}` is incomplete", table.key()))
+            .help("give it `extensions` and `run`, or name rust, cpp, c, python or java"));
+    }
+    settings.languages.put(language);
     Ok(())
 }
 

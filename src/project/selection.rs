@@ -134,7 +134,8 @@ impl Workspace {
 
 fn no_project() -> Error {
     Error::new("no project here: no folder at or above this one has problems/ and testdata/").help(
-        "start one with `judge new PROBLEM`, name one with --root DIR, or give both --solution FILE and --tests DIR",
+        "start one with `judge new PROBLEM`, name one with --root DIR, or give \
+         both --solution FILE and --tests DIR",
     )
 }
 

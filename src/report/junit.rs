@@ -62,7 +62,8 @@ impl Test<'_> {
         let (message, details) =
             (text(self.message.lines().next().unwrap_or_default()), text(&self.details));
         format!(
-            "{open}>\n      <{tag} type=\"{verdict}\" message=\"{message}\">{details}</{tag}>\n    </testcase>\n"
+            "{open}>\n      <{tag} type=\"{verdict}\" message=\"{message}\">\
+             {details}</{tag}>\n    </testcase>\n"
         )
     }
 }

@@ -103,8 +103,9 @@ fn a_graph_keeps_only_its_triangle_connected_or_not() {
     for must_be_connected in [false, true] {
         let best = shrunk(&input, |rows| {
             let [header, edges @ ..] = rows else { return false };
-            matches!(header[..], [n, m] if m == edges.len() as i64 && is_simple_graph(n, edges) && (!must_be_connected || is_connected(n, edges)))
-                && has_triangle(edges)
+            let [n, m] = header[..] else { return false };
+            let is_valid = m == edges.len() as i64 && is_simple_graph(n, edges);
+            is_valid && (!must_be_connected || is_connected(n, edges)) && has_triangle(edges)
         });
         assert!(best.starts_with("3 3\n"), "{best}");
     }
