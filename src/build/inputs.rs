@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::files;
-use crate::project::Role;
+use crate::project::{Language, Role};
 
 /// The source and the files that the compiler listed in Makefile syntax, if it wrote a list.
 pub fn listed_by_compiler(deps_file: &Path, base: &Path, source: &Path) -> Option<Vec<PathBuf>> {
@@ -43,6 +43,16 @@ pub fn guessed(source: &Path, is_relevant: impl Fn(&Path) -> bool) -> Vec<PathBu
     found.retain(|path| path.is_file() && is_relevant(path));
     found.push(source.to_owned());
     found
+}
+
+/// Where a compile error may get mended: in any file near the source, or by a new one, which shows
+/// as a change of its folder.
+pub fn after_failure(source: &Path, language: &Language) -> Vec<PathBuf> {
+    let is_header = |path: &Path| path.extension().is_some_and(|end| end == "h" || end == "hpp");
+    let mut suspects = guessed(source, |path| language.covers(path) || is_header(path));
+    let folder = source.parent().unwrap_or(source);
+    suspects.extend([folder.to_owned(), folder.with_file_name("common")]);
+    suspects
 }
 
 #[cfg(test)]

@@ -11,6 +11,7 @@ mod rules;
 mod scaffold;
 mod selection;
 mod settings;
+mod workspace;
 
 use std::path::{Path, PathBuf};
 
@@ -22,8 +23,9 @@ pub use naming::is_case_file;
 pub use problem::{Overrides, Problem, Role, Solution};
 pub use rules::{Mode, Rules, Tolerance};
 pub use scaffold::{check_case_name, check_name, is_reserved, toml_string};
-pub use selection::{Selection, Workspace};
+pub use selection::Selection;
 pub use settings::{Origin, Protocol, SETTINGS, Setting, Settings};
+pub use workspace::Workspace;
 
 use crate::error::{Error, FileContext, Result};
 use crate::files;

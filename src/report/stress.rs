@@ -1,11 +1,36 @@
-//! What `judge stress` shows of the input that it ended with.
+//! What `judge stress` shows of its search, and of the input that it ended with.
 
 use std::path::Path;
+use std::time::Duration;
 
 use super::screen::{self, content};
 use super::{Look, Rerun};
-use crate::stress::{Ending, Shrunk};
+use crate::limits::Time;
+use crate::stress::{Draw, Ending, Plan, Searched, Shrunk};
 use crate::text::{counted, printable, shown};
+use crate::verdict::Verdict;
+
+pub fn search(look: Look, plan: Plan, searched: &Searched, elapsed: Duration) -> String {
+    let repeat = format!("(--seed {} --runs {})", plan.seed, plan.runs);
+    match searched {
+        Searched::Failed(found) => {
+            let (verdict, Draw { seed, size }) = (found.example.result.verdict, found.draw);
+            let (verdict, run) = (look.in_color_of(verdict, verdict), found.run);
+            let tokens = counted(found.example.token_count(), "token");
+            format!("{verdict} on run {run}, `gen {seed} {size}`, an input of {tokens} {repeat}")
+        }
+        Searched::Passed { distinct } => {
+            let (passed, runs) =
+                (look.in_color_of(Verdict::Accepted, "passed:"), counted(plan.runs, "run"));
+            let mut text = format!("{passed} no failure in {runs} in {} {repeat}", Time(elapsed));
+            if *distinct == 1 && plan.runs > 1 {
+                let doubt = "the generator printed the same input every time; does it use SEED?";
+                text += &format!("\n{}", look.warning(doubt));
+            }
+            text
+        }
+    }
+}
 
 /// The failure screen, with the whole input if it is as small as it should be by now.
 pub fn result(look: Look, problem: &str, shrunk: &Shrunk, saved: &Path, rerun: &Rerun) -> String {

@@ -1,0 +1,42 @@
+//! The two ways to build and run a solution.
+
+use std::ffi::OsString;
+
+use crate::limits::{Bytes, Limits};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Profile {
+    /// As an online judge builds.
+    Judge,
+    /// With run-time checks, and room for them in the limits.
+    Debug,
+}
+
+impl Profile {
+    pub fn relax(self, limits: Limits) -> Limits {
+        match self {
+            Self::Judge => limits,
+            Self::Debug => Limits {
+                time: limits.time * 10,
+                memory: Bytes(limits.memory.0 * 4 + Bytes::mib(512).0),
+                stack: Bytes(limits.stack.0 * 4),
+                ..limits
+            },
+        }
+    }
+
+    pub(super) fn environment(self) -> Vec<(OsString, OsString)> {
+        let variables: &[_] = match self {
+            Self::Judge => &[("ONLINE_JUDGE", "1"), ("RUST_BACKTRACE", "0")],
+            Self::Debug => &[
+                ("ONLINE_JUDGE", "1"),
+                ("RUST_BACKTRACE", "1"),
+                // Contest programs leak on purpose. A failed library check aborts, and only the
+                // sanitizer's stack trace tells from which line.
+                ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0"),
+                ("UBSAN_OPTIONS", "print_stacktrace=1"),
+            ],
+        };
+        variables.iter().map(|&(name, value)| (name.into(), value.into())).collect()
+    }
+}
