@@ -3,6 +3,7 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::Draw;
@@ -66,20 +67,24 @@ impl Programs {
         if !problem.is_interactive()? {
             problem.required_source(Role::Brute)?;
         }
-        // Fill the cache on all cores; the builds below then only look it up.
-        pool.map(&[Role::Main, Role::Generator, Role::Brute, Role::Validator], |runner, &role| {
-            match role {
-                Role::Main => drop(Harness::build(runner, builder, problem, profile)),
-                _ => drop(Helper::build(runner, builder, problem, role)),
+        // Each is built once, and all at the same time.
+        let harness = OnceLock::new();
+        let roles = [Role::Main, Role::Generator, Role::Brute, Role::Validator];
+        let built = pool.map(&roles, |runner, &role| match role {
+            Role::Main => {
+                harness.get_or_init(|| Harness::build(runner, builder, problem, profile));
+                Ok(None)
             }
+            _ => Helper::build(runner, builder, problem, role),
         })?;
-        let runner = pool.runner()?;
-        let mut helper = |role| Helper::build(runner, builder, problem, role);
+        let mut helpers: Vec<Helper> =
+            built.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
+        let mut take = |role| helpers.extract_if(.., |helper| helper.role == role).next();
         Ok(Self {
-            generator: helper(Role::Generator)?.ok_or_else(|| problem.missing(Role::Generator))?,
-            brute: helper(Role::Brute)?,
-            validator: helper(Role::Validator)?,
-            harness: Harness::build(runner, builder, problem, profile)?,
+            generator: take(Role::Generator).ok_or_else(|| problem.missing(Role::Generator))?,
+            brute: take(Role::Brute),
+            validator: take(Role::Validator),
+            harness: harness.into_inner().ok_or_else(|| problem.missing(Role::Main))??,
         })
     }
 

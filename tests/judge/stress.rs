@@ -99,6 +99,18 @@ fn a_generator_that_never_varies_gets_a_warning() {
 }
 
 #[test]
+fn a_solution_that_does_not_compile_is_compiled_once() {
+    let sandbox = agreeing();
+    crate::building::wrap_rustc(&sandbox, "");
+    sandbox
+        .write("broken.rs", "fn main(")
+        .judge("stress p --solution broken.rs")
+        .exits(1)
+        .says(&["CE"]);
+    assert_eq!(sandbox.read("calls"), "call\n");
+}
+
+#[test]
 fn a_helper_that_fails_or_is_missing_is_named() {
     for (file, script) in [
         ("gen", "exit 1"),
