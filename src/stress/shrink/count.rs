@@ -64,7 +64,7 @@ impl Sequence {
                 Some(items.iter().filter(|item| draft.has_line(item.start)).count())
             }
             Self::Tokens { line, start } => {
-                draft.has_line(line).then(|| draft.line(line).len().saturating_sub(start))
+                draft.has_line(line).then(|| draft.width(line).saturating_sub(start))
             }
             Self::Characters(spot) => {
                 draft.has_line(spot.line).then(|| draft.token(spot).chars().count())

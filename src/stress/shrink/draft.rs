@@ -44,7 +44,7 @@ impl Draft {
     }
 
     pub fn spots_of(&self, line: usize) -> impl Iterator<Item = Spot> + use<> {
-        (0..self.line(line).len()).map(move |index| Spot { line, index })
+        (0..self.width(line)).map(move |index| Spot { line, index })
     }
 
     pub fn spots(&self) -> impl Iterator<Item = Spot> {

@@ -51,8 +51,7 @@ pub fn minimise<'a>(input: &str, caution: Caution, oracle: &'a mut Oracle<'a>) {
         shape,
         best_text: best.to_string(),
         best,
-        caution,
-        refused: HashSet::new(),
+        offered: HashSet::new(),
         oracle,
     };
     let _ = shrinker.run();
@@ -88,23 +87,25 @@ struct Shrinker<'a> {
     shape: Option<Shape>,
     /// The largest number of the original input, and the smallest if it is negative.
     extremes: Vec<i128>,
-    caution: Caution,
-    refused: HashSet<u64>,
+    offered: HashSet<u64>,
     oracle: &'a mut Oracle<'a>,
 }
 
 impl Shrinker<'_> {
+    fn is_validated(&self) -> bool {
+        self.shape.is_none()
+    }
+
     /// After any progress, starts again from the passes that remove most for least.
     fn run(&mut self) -> Result<(), Stop> {
-        let passes =
-            if self.caution == Caution::Validated { ALL_PASSES } else { SHAPE_KEEPING_PASSES };
+        let passes = if self.is_validated() { ALL_PASSES } else { SHAPE_KEEPING_PASSES };
         let mut next = 0;
         while let Some(pass) = passes.get(next) {
             let before = self.best_text.clone();
             pass(self)?;
             next = if self.best_text == before { next + 1 } else { 0 };
             // Small numbers match lengths by chance, so without a validator the first reading stands.
-            if next == 0 && self.caution == Caution::Validated {
+            if next == 0 && self.is_validated() {
                 self.best = Draft::parse(&self.best_text);
                 self.counts = layout::possible_counts(&self.best);
             }
@@ -117,7 +118,7 @@ impl Shrinker<'_> {
         let text = candidate.to_string();
         let is_smaller = (candidate.token_count(), text.len(), &text)
             < (self.best.token_count(), self.best_text.len(), &self.best_text);
-        if !is_smaller || !self.refused.insert(fingerprint(&text)) || !(self.oracle)(&text)? {
+        if !is_smaller || !self.offered.insert(fingerprint(&text)) || !(self.oracle)(&text)? {
             return Ok(false);
         }
         (self.best, self.best_text) = (candidate, text);

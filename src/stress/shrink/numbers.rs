@@ -3,24 +3,21 @@
 use std::collections::BTreeMap;
 
 use super::draft::{Draft, Spot};
-use super::{Caution, Shrinker, Stop};
+use super::{Shrinker, Stop};
 
 /// Changes many numbers at once, which spares a long input a search for each of them.
 pub fn in_bulk(shrinker: &mut Shrinker) -> Result<(), Stop> {
     const FEW: usize = 12;
     let spots = data(shrinker, &movable(shrinker));
     let groups = by_value(&shrinker.best, &spots);
-    // Ranks keep every comparison between the numbers as it was.
-    let ranked = |first: i128| {
-        let ranks = groups
-            .values()
-            .zip(first..)
-            .flat_map(|(group, rank)| group.iter().map(move |&spot| (spot, rank)));
-        shrinker.best.with(|draft| ranks.for_each(|(spot, rank)| draft.set(spot, rank)))
-    };
     let keeps_signs = groups.keys().all(|&value| value > 0);
-    if shrinker.caution == Caution::Validated || keeps_signs {
-        shrinker.offer(ranked(1))?;
+    if shrinker.is_validated() || keeps_signs {
+        // Ranks keep every comparison between the numbers as it was.
+        let mut ranked = shrinker.best.clone();
+        for (group, rank) in groups.values().zip(1..) {
+            group.iter().for_each(|&spot| ranked.set(spot, rank));
+        }
+        shrinker.offer(ranked)?;
     }
     if spots.len() <= FEW {
         return Ok(());
@@ -93,7 +90,7 @@ fn lower(shrinker: &mut Shrinker, spots: &[Spot]) -> Result<(), Stop> {
 
 /// The least size to try. Without a validator, zero may be an index that does not exist.
 fn floor(shrinker: &Shrinker, value: i128) -> i128 {
-    i128::from(shrinker.caution == Caution::KeepShape && value > 0)
+    i128::from(!shrinker.is_validated() && value > 0)
 }
 
 /// Without a validator, anything that may be a size or a bound stays as it is.

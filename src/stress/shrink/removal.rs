@@ -2,23 +2,23 @@
 
 use super::count::{Count, Sequence};
 use super::draft::{Draft, Spot};
-use super::{Caution, Shrinker, Stop};
+use super::{Shrinker, Stop};
 
 /// Removes items, and lowers the count that announces them in the same step.
 pub fn counted_items(shrinker: &mut Shrinker) -> Result<(), Stop> {
-    let caution = shrinker.caution;
+    let is_validated = shrinker.is_validated();
     for count in shrinker.counts.clone() {
         shrinker.by_halves(
             |draft| count.length(draft),
             |draft, range| {
                 // Many formats forbid an empty list, and only a validator would say so.
-                if caution == Caution::KeepShape && range.len() == count.length(draft) {
+                if !is_validated && range.len() == count.length(draft) {
                     return Vec::new();
                 }
                 let shorter = count.without(draft, range);
                 let mut candidates: Vec<Draft> =
                     renumbered(&count, draft, &shorter).into_iter().collect();
-                if caution == Caution::Validated || candidates.is_empty() {
+                if is_validated || candidates.is_empty() {
                     candidates.push(shorter);
                 }
                 candidates
@@ -91,10 +91,10 @@ pub fn lines(shrinker: &mut Shrinker) -> Result<(), Stop> {
 pub fn tokens(shrinker: &mut Shrinker) -> Result<(), Stop> {
     const MOST_LINES: usize = 12;
     let mut lines = shrinker.best.line_numbers();
-    lines.sort_by_key(|&line| std::cmp::Reverse(shrinker.best.line(line).len()));
+    lines.sort_by_key(|&line| std::cmp::Reverse(shrinker.best.width(line)));
     for line in lines.into_iter().take(MOST_LINES) {
         shrinker.by_halves(
-            |draft| draft.line(line).len(),
+            |draft| draft.width(line),
             |draft, range| vec![draft.with(|draft| draft.remove_tokens(line, range))],
         )?;
     }
@@ -106,7 +106,7 @@ pub fn characters(shrinker: &mut Shrinker) -> Result<(), Stop> {
     let best = &shrinker.best;
     let strings: Vec<Spot> = best.spots().filter(|&spot| best.number(spot).is_none()).collect();
     // Among other tokens, a word may be a keyword or have its length announced.
-    if shrinker.caution == Caution::KeepShape && best.token_count() > 1 {
+    if !shrinker.is_validated() && best.token_count() > 1 {
         return Ok(());
     }
     for spot in strings {
