@@ -1,6 +1,6 @@
 //! One run of a solution on one input, and the rules that give it a verdict.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::{Harness, Helper, crash};
 use crate::check::{Call, Capture, Decision, Difference, first_difference};
@@ -19,7 +19,6 @@ pub struct Attempt {
     /// `None` if it passed or was interactive.
     pub output: Option<TextFile>,
     pub dialogue: Option<Dialogue>,
-    pub file_created: Option<PathBuf>,
 }
 
 pub enum Finding {
@@ -90,7 +89,6 @@ impl Harness {
         let compared = expected.as_ref().filter(|_| self.checker.is_none());
         let mut capture = Capture::new(runner.scratch_path("output"), compared)?;
         let run = runner.run(&self.solution, Some(clean_input), &mut capture)?;
-        let file_created = runner.file_created();
         if run.succeeded() && capture.equals_expected()? {
             return Ok(Attempt {
                 finding: Finding::Right,
@@ -98,7 +96,6 @@ impl Harness {
                 input,
                 output: None,
                 dialogue: None,
-                file_created,
             });
         }
         let output = capture.into_file()?;
@@ -118,7 +115,7 @@ impl Harness {
                 return Err(Error::new("there is nothing to check the output against"));
             }
         };
-        Ok(Attempt { finding, run, input, output: Some(output), dialogue: None, file_created })
+        Ok(Attempt { finding, run, input, output: Some(output), dialogue: None })
     }
 
     fn interact(
@@ -156,7 +153,6 @@ impl Harness {
             input,
             output: None,
             dialogue: Some(talk.dialogue),
-            file_created: None,
         })
     }
 

@@ -35,7 +35,7 @@ impl Attempt {
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<Failure> {
         let verdict = self.verdict();
-        let Self { finding, run, input, output, dialogue, file_created } = self;
+        let Self { finding, run, input, output, dialogue } = self;
         let stderr = printable(&run.stderr);
         let mut failure = Failure {
             input: Some(Preview::of(&input)?),
@@ -80,7 +80,7 @@ impl Attempt {
                 failure.source_line = source.and_then(|source| crash::source_line(&stderr, source));
             }
         }
-        if let Some(file) = file_created.filter(|_| failure.hint.is_none()) {
+        if let Some(file) = run.file_created.filter(|_| failure.hint.is_none()) {
             failure.hint =
                 Some(format!("it wrote to the file {}, but only stdout is judged", shown(&file)));
         }

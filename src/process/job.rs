@@ -154,6 +154,7 @@ impl<'a> Job<'a> {
             usage: self.report.map(|report| report.usage).unwrap_or_default(),
             limits: self.program.limits,
             stderr: self.kept_stderr.into_bytes(),
+            file_created: None,
         }
     }
 }

@@ -61,6 +61,8 @@ pub struct Run {
     pub limits: Limits,
     /// The start and the end of what it wrote to stderr.
     pub stderr: Vec<u8>,
+    /// A file that it left in its scratch folder. Not known in a conversation, where two share one.
+    pub file_created: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -20,7 +20,6 @@ pub struct Runner {
     launchers: Vec<Launcher>,
     scratch: Scratch,
     working_folder: PathBuf,
-    litter: Vec<PathBuf>,
     buffer: Vec<u8>,
     linger: Linger,
     pub(super) cancel: Cancel,
@@ -35,7 +34,6 @@ impl Runner {
             launchers: Vec::new(),
             scratch,
             working_folder,
-            litter: Vec::new(),
             buffer: vec![0; 128 * 1024],
             linger: Linger::default(),
             cancel,
@@ -45,11 +43,6 @@ impl Runner {
     /// A path that only this runner uses.
     pub fn scratch_path(&self, name: &str) -> PathBuf {
         self.scratch.path().join(name)
-    }
-
-    /// The name of a file that the last run created in its working folder, if it did.
-    pub fn file_created(&self) -> Option<PathBuf> {
-        self.litter.first()?.file_name().map(PathBuf::from)
     }
 
     /// Runs `program` to its end. `stdin` is passed as a file, so that the program may map it,
@@ -62,7 +55,7 @@ impl Runner {
     ) -> Result<Run> {
         let stdin = stdin.unwrap_or(Path::new("/dev/null"));
         let stdin = File::open(stdin).on_file("read", stdin)?;
-        self.with_launchers(|[launcher], place| {
+        let run = self.with_launchers(|[launcher], place| {
             let mut job = Job::start(launcher, program, place.folder, stdin.as_fd())?;
             let mut clock = IdleClock::start();
             let mut has_spoken = false;
@@ -79,7 +72,9 @@ impl Runner {
                 }
             }
             Ok(job.into_run())
-        })
+        });
+        let file_created = self.sweep();
+        Ok(Run { file_created, ..run? })
     }
 
     /// Runs two programs, each reading what the other prints. The solution is stopped once the
@@ -90,9 +85,21 @@ impl Runner {
         interactor: &Program,
         accepts: impl Fn(End) -> bool,
     ) -> Result<Conversation> {
-        self.with_launchers(|launchers, place| {
+        let conversation = self.with_launchers(|launchers, place| {
             conversation::relay(launchers, [solution, interactor], place, accepts)
-        })
+        });
+        self.sweep();
+        conversation
+    }
+
+    /// Empties the working folder, since what one run leaves behind must not change the verdict
+    /// of the next. Returns the name of something that was there.
+    fn sweep(&self) -> Option<PathBuf> {
+        let litter = files::children(&self.working_folder);
+        for path in &litter {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+        litter.first()?.file_name().map(PathBuf::from)
     }
 
     fn with_launchers<const N: usize, T>(
@@ -113,11 +120,6 @@ impl Runner {
         if result.is_err() {
             // A job may still be running. Dropping its launcher kills it.
             self.launchers.clear();
-        }
-        // What one run leaves behind must not change the verdict of the next.
-        self.litter = files::children(&self.working_folder);
-        for path in &self.litter {
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
         }
         result
     }
