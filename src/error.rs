@@ -7,21 +7,48 @@ use crate::text::shown;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What went wrong and, where we know it, what to do about it.
 #[derive(Clone, Debug)]
-pub struct Error {
-    pub message: String,
-    pub help: Option<String>,
+pub enum Error {
+    /// Ctrl-C, or a newer save, made the work pointless.
+    Cancelled,
+    /// What went wrong and, where we know it, what to do about it.
+    Failed { message: String, help: Option<String> },
 }
 
 impl Error {
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), help: None }
+        Self::Failed { message: message.into(), help: None }
     }
 
-    pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.help = Some(help.into());
-        self
+    pub fn help(self, help: impl Into<String>) -> Self {
+        match self {
+            Self::Cancelled => self,
+            Self::Failed { message, .. } => Self::Failed { message, help: Some(help.into()) },
+        }
+    }
+
+    /// Puts words before the message, to say what was being done.
+    pub fn during(self, words: &str) -> Self {
+        match self {
+            Self::Cancelled => self,
+            Self::Failed { message, help } => {
+                Self::Failed { message: format!("{words} {message}"), help }
+            }
+        }
+    }
+
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Cancelled => "interrupted",
+            Self::Failed { message, .. } => message,
+        }
+    }
+
+    pub fn advice(&self) -> Option<&str> {
+        match self {
+            Self::Cancelled => None,
+            Self::Failed { help, .. } => help.as_deref(),
+        }
     }
 
     /// A failed operation on a file: `verb` is what we tried, such as "read".
@@ -35,20 +62,15 @@ impl Error {
         }
     }
 
-    /// An unknown name, with the nearest known one or else a list of them.
-    pub fn unknown<'a>(
-        message: String,
-        name: &str,
-        known: impl IntoIterator<Item = &'a str>,
-    ) -> Self {
+    /// Helps with an unknown name, by giving the nearest known one or else a list of them.
+    pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         const LISTED: usize = 16;
         let known: Vec<&str> = known.into_iter().collect();
-        let error = Self::new(message);
         match nearest(name, &known) {
-            Some(near) => error.help(format!("did you mean `{near}`?")),
-            None if known.is_empty() => error,
-            None if known.len() <= LISTED => error.help(format!("try {}", known.join(", "))),
-            None => error.help(format!("try {}, ...", known[..LISTED].join(", "))),
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None if known.is_empty() => self,
+            None if known.len() <= LISTED => self.help(format!("try {}", known.join(", "))),
+            None => self.help(format!("try {}, ...", known[..LISTED].join(", "))),
         }
     }
 }
@@ -74,8 +96,8 @@ fn reason(cause: &io::Error) -> String {
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)?;
-        match &self.help {
+        f.write_str(self.message())?;
+        match self.advice() {
             Some(help) => write!(f, "\nhelp: {help}"),
             None => Ok(()),
         }

@@ -31,7 +31,7 @@ pub enum Limit {
     Output,
 }
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,

@@ -1,10 +1,8 @@
 //! `judge`: a local judge for competitive programming. docs/architecture.md has the map.
 
-#[cfg(not(unix))]
-compile_error!("the judge needs Linux or macOS; on Windows, use WSL");
-
 mod build;
 mod bundle;
+mod cache;
 mod check;
 mod cli;
 mod commands;
@@ -13,9 +11,11 @@ mod error;
 mod files;
 mod judge;
 mod limits;
+mod load;
+mod problem;
 mod process;
-mod project;
 mod report;
+mod settings;
 mod stress;
 mod text;
 mod verdict;
@@ -24,20 +24,20 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use report::{Color, Console, Look, Stream};
+use report::{Console, Stream, Theme};
 use verdict::Status;
 
 fn main() -> ExitCode {
-    process::launcher::serve_if_asked();
+    process::serve_if_launcher();
     let command = cli::parse();
-    let look = command.common().map_or_else(
-        || Look::new(Stream::Stderr, Color::Auto),
-        |common| common.look(Stream::Stderr),
+    let theme = command.common().map_or_else(
+        || Theme::new(Stream::Stderr, clap::ColorChoice::Auto),
+        |common| common.theme(Stream::Stderr),
     );
     let result = Console::scope(|console| commands::run(command, console));
     process::signals::resume_interrupt();
     let status = result.unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "{}", look.error(error));
+        let _ = writeln!(io::stderr(), "{}", theme.error(error));
         Status::Broken
     });
     ExitCode::from(status as u8)

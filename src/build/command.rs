@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::Profile;
 use crate::error::{Error, FileContext, Result};
 use crate::limits::Limits;
-use crate::process::{Program, find_executable};
-use crate::project::Language;
+use crate::process::{Program, SHELL, find_executable};
+use crate::settings::Language;
 
 #[derive(Clone)]
 pub struct Placeholders(BTreeMap<&'static str, OsString>);
@@ -94,7 +94,7 @@ pub fn ready_command(line: &str, profile: Profile, limits: Limits) -> Result<Pro
         || words[0].contains('=')
         || SHELL_WORDS.split(' ').any(|word| word == words[0]);
     let argv = if needs_shell {
-        vec!["/bin/sh".into(), "-c".into(), line.into()]
+        SHELL.into_iter().chain([line]).map(OsString::from).collect()
     } else {
         let tool = find_executable(Path::new(&words[0])).ok_or_else(|| {
             Error::new(format!("the command `{}` was not found, or is not executable", words[0]))

@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use serde_json::Value;
 
+use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::files::{self, Stamp, fingerprint};
 use crate::limits::Limits;
 use crate::process::{Program, Runner, find_executable};
-use crate::project::{Cache, Settings, toml_string};
+use crate::settings::{Toolchain, toml_string};
 use crate::text::printable;
 
 #[derive(Default, Hash)]
@@ -24,23 +25,23 @@ pub struct Linkage {
 pub fn link(
     runner: &mut Runner,
     cache: &Cache,
-    settings: &Settings,
+    toolchain: &Toolchain,
     compiler: u64,
     base: &Path,
 ) -> Result<Linkage> {
-    let dependencies = &settings.dependencies;
-    if dependencies.crates.is_empty() {
+    let dependencies = &toolchain.dependencies;
+    if dependencies.is_empty() {
         return Ok(Linkage::default());
     }
-    let package =
-        cache.crates().join(format!("{:016x}", fingerprint((&dependencies.crates, compiler))));
+    let package = cache.crates().join(format!("{:016x}", fingerprint((&dependencies, compiler))));
     let record = package.join("externs");
-    let recorded = fs::read_to_string(&record).ok().filter(|_| !dependencies.has_local);
+    let has_local = dependencies.values().any(|dependency| dependency.is_local);
+    let recorded = fs::read_to_string(&record).ok().filter(|_| !has_local);
     if let Some(linkage) = recorded.and_then(|externs| linkage(&externs, &package)) {
         return Ok(linkage);
     }
-    write_package(&package, settings)?;
-    let externs = Cargo { runner, settings, package: &package, base }.externs()?;
+    write_package(&package, toolchain)?;
+    let externs = Cargo { runner, toolchain, package: &package, base }.externs()?;
     files::replace(&record, externs.as_bytes())?;
     linkage(&externs, &package)
         .ok_or_else(|| Error::new("cargo's build of [dependencies] has vanished"))
@@ -57,23 +58,24 @@ fn linkage(externs: &str, package: &Path) -> Option<Linkage> {
     Some(linkage)
 }
 
-fn write_package(package: &Path, settings: &Settings) -> Result<()> {
+fn write_package(package: &Path, toolchain: &Toolchain) -> Result<()> {
     const HEAD: &str = "[package]\nname = \"judge-crates\"\nedition = \"2021\"\n\n\
                         [lib]\npath = \"lib.rs\"\n\n[workspace]\nresolver = \"3\"\n\n[dependencies]\n";
     let manifest = package.join("Cargo.toml");
     if manifest.exists() {
         return Ok(());
     }
-    let crates = settings.dependencies.crates.iter();
-    let lines: Vec<String> =
-        crates.map(|(name, spec)| format!("{} = {spec}\n", toml_string(name))).collect();
+    let crates = toolchain.dependencies.iter();
+    let lines: Vec<String> = crates
+        .map(|(name, spec)| format!("{} = {}\n", toml_string(name), spec.specification))
+        .collect();
     files::replace(&package.join("lib.rs"), std::io::empty())?;
     files::replace(&manifest, (HEAD.to_owned() + &lines.concat()).as_bytes())
 }
 
 struct Cargo<'a> {
     runner: &'a mut Runner,
-    settings: &'a Settings,
+    toolchain: &'a Toolchain,
     package: &'a Path,
     /// Where rustc will run, since rustup chooses the toolchain by folder.
     base: &'a Path,
@@ -113,7 +115,7 @@ impl Cargo<'_> {
             Error::new("`cargo`, which [dependencies] needs, was not found on PATH")
                 .help("install Rust from https://rustup.rs")
         })?;
-        let limits = self.settings.compiler_limits();
+        let limits = self.toolchain.compiler_limits;
         let program = Program {
             argv: vec![cargo.into()],
             env: vec![

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::files;
-use crate::project::{Language, Role};
+use crate::problem::Role;
+use crate::settings::Language;
 
 /// The source and the files that the compiler listed in Makefile syntax, if it wrote a list.
 pub fn listed_by_compiler(deps_file: &Path, base: &Path, source: &Path) -> Option<Vec<PathBuf>> {

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::files::{self, TextFile};
+use crate::problem::Source;
+use crate::settings::Family;
 use crate::text::blank_comments_and_literals;
 
 #[derive(Debug, Default)]
@@ -14,12 +16,13 @@ pub struct Class {
 }
 
 impl Class {
-    pub fn find(source: &Path, text: &str) -> Self {
+    pub fn find(Source { path: source, language, .. }: &Source) -> Result<Self> {
+        let text = TextFile::raw(source).read_to_string()?;
         let stem = source.file_stem().unwrap_or_default().to_string_lossy();
-        if source.extension().is_none_or(|extension| extension != "java") {
-            return Self { qualified_name: stem.into_owned(), public_name: None };
+        if language.family != Family::Java {
+            return Ok(Self { qualified_name: stem.into_owned(), public_name: None });
         }
-        let code = blank_comments_and_literals(text)
+        let code = blank_comments_and_literals(&text)
             .replace('{', " { ")
             .replace('}', " } ")
             .replace(';', " ; ");
@@ -45,11 +48,11 @@ impl Class {
             }
         }
         let name = with_main.or(public).unwrap_or(&stem);
-        Self {
+        Ok(Self {
             qualified_name: package
                 .map_or_else(|| name.to_owned(), |package| format!("{package}.{name}")),
             public_name: public.map(str::to_owned),
-        }
+        })
     }
 
     /// Copies the source into `folder` under the name that javac insists on, unless it has it.

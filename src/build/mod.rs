@@ -17,77 +17,51 @@ use compile::Compilation;
 pub use profile::Profile;
 use store::Store;
 
-use crate::error::{FileContext, Result};
+use crate::cache::Cache;
+use crate::error::Result;
 use crate::limits::{Bytes, Limits};
+use crate::problem::Source;
 use crate::process::{Program, Runner};
-use crate::project::{Cache, Settings, Workspace};
+use crate::settings::Toolchain;
 
-pub enum Build {
-    Ready(Program),
+pub enum Build<T> {
+    Ready(T),
     /// It does not compile, and this is what the compiler said.
     Rejected(String),
 }
 
-/// One source file to build.
+/// One program to build.
 pub struct Target<'a> {
-    /// An absolute path.
-    pub source: &'a Path,
-    pub settings: &'a Settings,
+    pub source: &'a Source,
+    pub toolchain: &'a Toolchain,
     pub profile: Profile,
     pub limits: Limits,
 }
 
-pub struct Builder {
-    pub cache: Cache,
-    project_root: Option<PathBuf>,
+/// The files that the last build of `source` read, or may have tried to.
+pub fn known_inputs(cache: &Cache, source: &Path) -> Vec<PathBuf> {
+    Store::of(cache, source).known_inputs()
 }
 
-impl Builder {
-    pub fn new(workspace: &Workspace) -> Self {
-        Self {
-            cache: workspace.cache.clone(),
-            project_root: workspace.project.as_ref().map(|project| project.root.clone()),
+pub fn build(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Build<Program>> {
+    let Source { path, language, .. } = target.source;
+    let limits = target.profile.relax(target.limits);
+    let class = java::Class::find(target.source)?;
+    let mut values = Placeholders::new(path, language, &class.qualified_name, limits);
+    let folder = path.parent().unwrap_or(path);
+    if !language.compile.is_empty() {
+        let root = target.toolchain.root.as_deref().filter(|root| path.starts_with(root));
+        let base = root.unwrap_or(folder);
+        let compilation = Compilation { cache, target, class: &class, values: &values, base };
+        match compilation.find_or_run(runner)? {
+            Build::Ready(folder) => values.set_build_folder(&folder),
+            Build::Rejected(message) => return Ok(Build::Rejected(message)),
         }
     }
-
-    /// The files that the last build of `source` read, or may have tried to.
-    pub fn known_inputs(&self, source: &Path) -> Vec<PathBuf> {
-        Store::of(&self.cache, source).known_inputs()
-    }
-
-    pub fn build(&self, runner: &mut Runner, target: &Target) -> Result<Build> {
-        let Target { source, settings, profile, .. } = *target;
-        let text = std::fs::read(source).on_file("read", source)?;
-        let language = settings.languages.for_source(source)?;
-        let limits = profile.relax(target.limits);
-        let class = java::Class::find(source, &String::from_utf8_lossy(&text));
-        let mut values = Placeholders::new(source, language, &class.qualified_name, limits);
-
-        if !language.compile.is_empty() {
-            // Compiling from the root makes the compiler's messages and panics show short paths.
-            let root = self.project_root.as_deref().filter(|root| source.starts_with(root));
-            let base = root.or(source.parent()).unwrap_or(source);
-            let compilation = Compilation {
-                cache: &self.cache,
-                target,
-                language,
-                class: &class,
-                values: &values,
-                base,
-            };
-            match compilation.find_or_run(runner)? {
-                Ok(folder) => values.set_build_folder(&folder),
-                Err(message) => return Ok(Build::Rejected(message)),
-            }
-        }
-        Ok(Build::Ready(Program {
-            argv: values.command(&language.run, language, source.parent().unwrap_or(source))?,
-            env: profile.environment(),
-            folder: None,
-            limits: Limits {
-                memory: Bytes(limits.memory.0 + language.memory_allowance.0),
-                ..limits
-            },
-        }))
-    }
+    Ok(Build::Ready(Program {
+        argv: values.command(&language.run, language, folder)?,
+        env: target.profile.environment(),
+        folder: None,
+        limits: Limits { memory: Bytes(limits.memory.0 + language.memory_allowance.0), ..limits },
+    }))
 }

@@ -3,14 +3,12 @@
 //! A build appears by rename and never changes afterwards, so several judges can share a store,
 //! and a failed build can never leave an old binary in a new one's place.
 
-use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
+use crate::cache::Cache;
 use crate::error::{FileContext, Result};
 use crate::files::{self, fingerprint};
-use crate::project::Cache;
 
 pub struct Store {
     folder: PathBuf,
@@ -29,12 +27,12 @@ impl Store {
     pub fn known_inputs(&self) -> Vec<PathBuf> {
         let list = fs::read(self.folder.join("inputs")).unwrap_or_default();
         let paths = list.split(|&byte| byte == 0).filter(|path| !path.is_empty());
-        paths.map(|path| OsStr::from_bytes(path).into()).collect()
+        paths.map(files::os::path_from_bytes).collect()
     }
 
     pub fn remember(&self, inputs: &[PathBuf]) -> Result<()> {
         let list: Vec<&[u8]> =
-            distinct(inputs).iter().map(|path| path.as_os_str().as_bytes()).collect();
+            distinct(inputs).iter().map(|path| path.as_os_str().as_encoded_bytes()).collect();
         files::replace(&self.folder.join("inputs"), list.join(&0).as_slice())
     }
 

@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{FileContext, Result};
 use crate::files::TextFile;
+use crate::problem::Source;
+use crate::settings::Family;
 
 #[derive(Default)]
 pub struct Bundle {
@@ -20,14 +22,12 @@ pub struct Bundle {
 
 impl Bundle {
     /// `include_folders` are searched for C and C++ headers that do not lie beside the solution.
-    pub fn of(solution: &Path, include_folders: &[PathBuf]) -> Result<Self> {
-        let mut bundle = Self::default();
-        bundle.code = match solution.extension().and_then(|extension| extension.to_str()) {
-            Some("rs") => rust::inline(solution, &mut bundle)?,
-            Some("c" | "cpp" | "cc" | "cxx") => {
-                c_family::inline(solution, include_folders, &mut bundle)?
-            }
-            _ => bundle.read(solution)?.1,
+    pub fn of(source: &Source, include_folders: &[PathBuf]) -> Result<Self> {
+        let (mut bundle, solution) = (Self::default(), &source.path);
+        bundle.code = match source.language.family {
+            Family::Rust => rust::inline(solution, &mut bundle)?,
+            Family::C => c_family::inline(solution, include_folders, &mut bundle)?,
+            Family::Java | Family::Other => bundle.read(solution)?.1,
         };
         Ok(bundle)
     }

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 
 use super::cursor::Cursor;
 use super::number;
-use crate::project::{Mode, Rules, Tolerance};
+use crate::settings::{Mode, Rules, Tolerance};
 use crate::text::is_space;
 
 /// The first place where the output is wrong, as a byte offset into each stream.

@@ -35,27 +35,27 @@ pub struct Line {
 
 impl Excerpt {
     pub fn around(file: &TextFile, offset: u64) -> Result<Self> {
-        let place = Place::find(file.open()?.take(offset))?;
+        let position = Position::find(file.open()?.take(offset))?;
         let mut reader = file.open()?;
-        let count_before = LINES_BEFORE.min(place.line as usize - 1);
-        skip(&mut reader, place.line_starts[count_before])?;
-        let before = (place.line - count_before as u64..place.line)
+        let count_before = LINES_BEFORE.min(position.line as usize - 1);
+        skip(&mut reader, position.line_starts[count_before])?;
+        let before = (position.line - count_before as u64..position.line)
             .map(|number| Line::read(&mut reader, number, REACH))
             .collect::<io::Result<_>>()?;
 
-        let column = REACH.min(offset - place.line_starts[0]);
-        let skipped = offset - place.line_starts[0] - column;
+        let column = REACH.min(offset - position.line_starts[0]);
+        let skipped = offset - position.line_starts[0] - column;
         skip(&mut reader, skipped)?;
-        let focus = Line::read(&mut reader, place.line, column + REACH)?;
+        let focus = Line::read(&mut reader, position.line, column + REACH)?;
         let mut lines = vec![Line { cut_before: skipped > 0, ..focus }];
         while lines.len() <= LINES_AFTER && !reader.fill_buf()?.is_empty() {
-            lines.push(Line::read(&mut reader, place.line + lines.len() as u64, REACH)?);
+            lines.push(Line::read(&mut reader, position.line + lines.len() as u64, REACH)?);
         }
         Ok(Self {
             before,
             column: lines[0].text.len().min(column as usize),
             lines,
-            tokens_before: place.tokens,
+            tokens_before: position.tokens,
             has_more: !reader.fill_buf()?.is_empty(),
         })
     }
@@ -80,34 +80,34 @@ impl Line {
 }
 
 /// Where a stream ends.
-struct Place {
+struct Position {
     line: u64,
     tokens: u64,
     /// The offsets of that line and of those before it, nearest first.
     line_starts: [u64; LINES_BEFORE + 1],
 }
 
-impl Place {
+impl Position {
     fn find(mut stream: impl BufRead) -> io::Result<Self> {
-        let mut place = Self { line: 1, tokens: 0, line_starts: [0; LINES_BEFORE + 1] };
+        let mut position = Self { line: 1, tokens: 0, line_starts: [0; LINES_BEFORE + 1] };
         let (mut offset, mut after_space) = (0, true);
         loop {
             let chunk = stream.fill_buf()?;
             for &byte in chunk {
                 offset += 1;
-                place.tokens += u64::from(after_space & !is_space(byte));
+                position.tokens += u64::from(after_space & !is_space(byte));
                 after_space = is_space(byte);
                 if byte == b'\n' {
-                    let [last, second_last, _] = place.line_starts;
-                    place = Self {
-                        line: place.line + 1,
+                    let [last, second_last, _] = position.line_starts;
+                    position = Self {
+                        line: position.line + 1,
                         tokens: 0,
                         line_starts: [offset, last, second_last],
                     };
                 }
             }
             match chunk.len() {
-                0 => return Ok(place),
+                0 => return Ok(position),
                 length => stream.consume(length),
             }
         }

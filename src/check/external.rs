@@ -2,12 +2,12 @@
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::files;
-use crate::process::{End, HeadAndTail, Program, Run, Runner};
-use crate::project::Protocol;
+use crate::files::{self, TextFile};
+use crate::process::{End, HeadAndTail, Program, Run, RunFile, RunFolder, Runner};
+use crate::settings::Protocol;
 use crate::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,50 +38,47 @@ pub struct Call {
     input: PathBuf,
     /// An empty file if the case has no expected file.
     answer: PathBuf,
+    /// Under testlib, a checker reads this and an interactor writes it.
+    output: PathBuf,
     feedback: PathBuf,
 }
 
 impl Call {
     pub fn prepare(
-        runner: &Runner,
+        folder: &RunFolder,
         protocol: Protocol,
-        input: &Path,
-        answer: Option<&Path>,
+        input: &TextFile,
+        answer: Option<&TextFile>,
     ) -> Result<Self> {
-        let feedback = runner.scratch_path("feedback/");
+        let feedback = folder.path(RunFile::Feedback);
         if protocol == Protocol::Kattis {
             let _ = fs::remove_dir_all(&feedback);
             files::create_folder(&feedback)?;
         }
-        let no_answer = runner.scratch_path("no-answer");
-        if answer.is_none() {
-            files::recreate(&no_answer)?;
-        }
+        let spare = folder.path(RunFile::CleanAnswer);
+        let answer = match answer {
+            Some(answer) => answer.on_disk(spare)?,
+            None => files::recreate(&spare).map(|_| spare)?,
+        };
+        let input = input.on_disk(folder.path(RunFile::CleanInput))?;
         // The program runs in another folder.
-        let (input, answer) =
-            (std::path::absolute(input)?, std::path::absolute(answer.unwrap_or(&no_answer))?);
-        Ok(Self { protocol, input, answer, feedback })
+        let (input, answer) = (std::path::absolute(input)?, std::path::absolute(answer)?);
+        Ok(Self { protocol, input, answer, output: folder.path(RunFile::Output), feedback })
     }
 
-    /// `program` with its arguments. Under testlib, a checker reads `output` and an interactor
-    /// writes it.
-    pub fn command(&self, program: &Program, output: &Path) -> Program {
+    /// `program` with its arguments.
+    pub fn command(&self, program: &Program) -> Program {
         match self.protocol {
-            Protocol::Testlib => program.with_args([&self.input, output, &self.answer]),
+            Protocol::Testlib => program.with_args([&self.input, &self.output, &self.answer]),
             Protocol::Kattis => program.with_args([&self.input, &self.answer, &self.feedback]),
         }
     }
 
     /// Runs a checker, and returns the run with the checker's message.
-    pub fn check(
-        &self,
-        runner: &mut Runner,
-        checker: &Program,
-        output: &Path,
-    ) -> Result<(Run, String)> {
-        let stdin = (self.protocol == Protocol::Kattis).then_some(output);
+    pub fn check(&self, runner: &mut Runner, checker: &Program) -> Result<(Run, String)> {
+        let stdin = (self.protocol == Protocol::Kattis).then_some(self.output.as_path());
         let mut stdout = HeadAndTail::default();
-        let run = runner.run(&self.command(checker, output), stdin, &mut stdout)?;
+        let run = runner.run(&self.command(checker), stdin, &mut stdout)?;
         let message = Some(self.message(&run)).filter(|message| !message.is_empty());
         Ok((run, message.unwrap_or_else(|| printable(&stdout.into_bytes()))))
     }

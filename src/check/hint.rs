@@ -3,7 +3,7 @@
 use super::{Mismatch, first_difference};
 use crate::error::Result;
 use crate::files::TextFile;
-use crate::project::{Mode, Rules, Tolerance};
+use crate::settings::{Mode, Rules, Tolerance};
 
 /// From strict to loose. An answer further off than these is wrong rather than imprecise.
 const ABSOLUTE: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];

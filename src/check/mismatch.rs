@@ -6,7 +6,7 @@ use super::number::{self, Distance};
 use super::{Difference, Excerpt};
 use crate::error::Result;
 use crate::files::TextFile;
-use crate::project::{Mode, Rules};
+use crate::settings::{Mode, Rules};
 use crate::text::{is_space, quote};
 
 #[derive(Debug)]

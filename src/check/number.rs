@@ -1,6 +1,6 @@
 //! Numbers as judges define them: decimal, with an optional exponent. `inf`, `nan` and hex are text.
 
-use crate::project::Tolerance;
+use crate::settings::Tolerance;
 
 /// How far an output number is from the expected one.
 pub struct Distance {

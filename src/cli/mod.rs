@@ -7,7 +7,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-pub use shared::{Common, Programs, SettingFlags};
+pub use shared::{Common, ProgramFlags, SettingFlags};
 
 /// A local judge for competitive programming. With no command, it runs `test`.
 #[derive(Parser)]
@@ -66,7 +66,7 @@ pub struct Test {
     #[arg(value_name = "PROBLEM[/CASE]")]
     pub targets: Vec<String>,
     #[command(flatten)]
-    pub programs: Programs,
+    pub programs: ProgramFlags,
     /// Take the cases from this folder; with --solution or --command, no project is needed
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
@@ -142,7 +142,7 @@ pub struct Add {
 
 #[derive(Args)]
 pub struct Bless {
-    /// The cases to look at [default: all]
+    /// The cases to theme at [default: all]
     #[arg(value_name = "PROBLEM[/CASE]")]
     pub targets: Vec<String>,
     /// Also replace existing expected files, showing what changes
@@ -165,7 +165,7 @@ pub struct Stress {
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
     #[command(flatten)]
-    pub programs: Programs,
+    pub programs: ProgramFlags,
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]

@@ -3,11 +3,15 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{Arg, ArgMatches, Args, ColorChoice, FromArgMatches};
 
 use crate::build::Profile;
-use crate::project::{Overrides, SETTINGS, Setting, Settings, Solution};
-use crate::report::{Color, Look, Stream};
+use crate::load::Overrides;
+use crate::problem::Role;
+use crate::report::{Stream, Theme};
+use crate::settings::{KEYS, Key, Layer};
+use crate::text::shell_word;
 
 #[derive(Args)]
 pub struct Common {
@@ -27,18 +31,13 @@ impl Common {
         self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
     }
 
-    pub fn look(&self, stream: Stream) -> Look {
-        let color = match self.color {
-            ColorChoice::Auto => Color::Auto,
-            ColorChoice::Always => Color::Always,
-            ColorChoice::Never => Color::Never,
-        };
-        Look::new(stream, color)
+    pub fn theme(&self, stream: Stream) -> Theme {
+        Theme::new(stream, self.color)
     }
 }
 
 #[derive(Args)]
-pub struct Programs {
+pub struct ProgramFlags {
     /// Judge this source file instead of the problem's main
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
     solution: Option<PathBuf>,
@@ -56,14 +55,17 @@ pub struct Programs {
     debug: bool,
 }
 
-impl Programs {
-    pub fn overrides(&self, settings: &SettingFlags) -> Overrides {
-        let command = self.command.clone().map(Solution::Command);
+impl ProgramFlags {
+    pub fn overrides(&self, common: &Common, settings: &SettingFlags) -> Overrides {
+        let files = [
+            (Role::Main, &self.solution),
+            (Role::Checker, &self.checker),
+            (Role::Interactor, &self.interactor),
+        ];
         Overrides {
-            solution: self.solution.clone().map(Solution::Source).or(command),
-            checker: self.checker.clone(),
-            interactor: self.interactor.clone(),
-            ..settings.overrides()
+            files: files.iter().filter_map(|&(role, file)| Some((role, file.clone()?))).collect(),
+            command: self.command.clone(),
+            ..settings.overrides(common)
         }
     }
 
@@ -72,26 +74,28 @@ impl Programs {
     }
 }
 
-/// A flag for each of [`SETTINGS`].
-pub struct SettingFlags(Vec<(&'static Setting, String)>);
+/// A flag for each of [`KEYS`].
+#[derive(Default)]
+pub struct SettingFlags {
+    layer: Layer,
+    /// The flags as they were typed, for a command that repeats the run.
+    pub typed: Vec<String>,
+}
 
 impl SettingFlags {
-    pub fn overrides(&self) -> Overrides {
-        Overrides { settings: self.0.clone(), ..Overrides::default() }
+    pub fn overrides(&self, common: &Common) -> Overrides {
+        Overrides {
+            root: common.root.clone(),
+            settings: self.layer.clone(),
+            ..Overrides::default()
+        }
     }
 }
 
-fn flag(setting: &'static Setting) -> Arg {
-    let check = |text: &str| match (setting.apply)(&mut Settings::without_languages(), text) {
-        Ok(()) => Ok(text.to_owned()),
-        Err(what) => Err(format!("it should be {what}")),
-    };
-    let flag = Arg::new(setting.key)
-        .long(setting.key)
-        .help(setting.help)
-        .help_heading("Settings, which win over problem.toml")
-        .value_parser(check);
-    match setting.value_name {
+fn flag(key: &Key) -> Arg {
+    let heading = "Settings, which win over problem.toml";
+    let flag = Arg::new(key.name).long(key.name).help(key.help).help_heading(heading);
+    match key.value_name {
         Some(name) => flag.value_name(name).allow_negative_numbers(true),
         None => flag
             .value_name("BOOL")
@@ -103,7 +107,7 @@ fn flag(setting: &'static Setting) -> Arg {
 
 impl Args for SettingFlags {
     fn augment_args(command: clap::Command) -> clap::Command {
-        command.args(SETTINGS.iter().map(flag))
+        command.args(KEYS.iter().map(flag))
     }
 
     fn augment_args_for_update(command: clap::Command) -> clap::Command {
@@ -113,10 +117,17 @@ impl Args for SettingFlags {
 
 impl FromArgMatches for SettingFlags {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let given = |setting: &'static Setting| {
-            Some((setting, matches.get_one::<String>(setting.key)?.clone()))
-        };
-        Ok(Self(SETTINGS.iter().filter_map(given).collect()))
+        let mut flags = Self::default();
+        for Key { name, value_name, parse, .. } in KEYS {
+            let Some(text) = matches.get_one::<String>(name) else { continue };
+            parse(&mut flags.layer, text).map_err(|what| {
+                let message = format!("invalid value '{text}' for '--{name}': it should be {what}");
+                clap::Error::raw(ErrorKind::ValueValidation, message)
+            })?;
+            let joint = if value_name.is_some() { ' ' } else { '=' };
+            flags.typed.push(format!("--{name}{joint}{}", shell_word(text)));
+        }
+        Ok(flags)
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

@@ -5,19 +5,20 @@ use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
 use super::start_pool;
-use crate::build::Builder;
+use crate::cache::Cache;
 use crate::cli::Add;
 use crate::error::{Error, FileContext, Result};
 use crate::files;
 use crate::judge::{Obstacle, Reference};
+use crate::load::{Workspace, check_case_name, create_case};
+use crate::problem::{CaseName, Problem};
 use crate::process::{Cancel, Runner};
-use crate::project::{Cases, Problem, Project, Workspace, check_case_name};
 use crate::report::{Console, Stream};
 use crate::text::shown;
 use crate::verdict::Status;
 
 pub fn run(args: &Add, console: &Console) -> Result<Status> {
-    let workspace = Workspace::open(args.common.root.as_deref(), args.settings.overrides())?;
+    let workspace = Workspace::open(args.settings.overrides(&args.common))?;
     let problem = workspace.problem(&args.problem)?;
     let name = case_name(args, &problem)?;
     let read = |path: &Path| fs::read(path).on_file("read", path);
@@ -29,8 +30,7 @@ pub fn run(args: &Add, console: &Console) -> Result<Status> {
     files::replace(&kept, input.as_slice())?;
     let mut pool = start_pool(&workspace, &args.common, Cancel::default());
     console.progress("checking and answering the input".to_owned());
-    let builder = Builder::new(&workspace);
-    let added = add(pool.runner()?, &builder, &problem, &name, &kept, expected);
+    let added = add(pool.runner()?, &workspace.cache, &problem, &name, &kept, expected);
     console.end_progress();
     match added {
         Ok(report) => {
@@ -39,27 +39,25 @@ pub fn run(args: &Add, console: &Console) -> Result<Status> {
             Ok(Status::Passed)
         }
         Err(Obstacle { verdict, error }) => {
-            console.remark(args.common.look(Stream::Stderr).error(error));
+            console.remark(args.common.theme(Stream::Stderr).error(error));
             console.remark(format!("no case was added; the input is kept in {}", shown(&kept)));
             Ok(verdict.status())
         }
     }
 }
 
-fn case_name(args: &Add, problem: &Problem) -> Result<String> {
-    let cases = Cases::discover(&problem.testdata);
+fn case_name(args: &Add, problem: &Problem) -> Result<CaseName> {
+    let cases = &problem.cases;
     let Some(given) = &args.case else {
         return Ok(cases.free_name("case"));
     };
     let name = check_case_name(given.strip_suffix(".in").unwrap_or(given))?;
-    if cases.is_taken(name) {
-        return Err(Error::new(format!(
-            "the case {name} already exists in {}",
-            shown(&problem.testdata)
-        ))
-        .help("choose another name, or leave it out to get a free one"));
+    if cases.is_taken(&name) {
+        let folder = shown(&cases.folder);
+        return Err(Error::new(format!("the case {name} already exists in {folder}"))
+            .help("choose another name, or leave it out to get a free one"));
     }
-    Ok(name.to_owned())
+    Ok(name)
 }
 
 fn read_stdin(console: &Console) -> Result<Vec<u8>> {
@@ -78,17 +76,17 @@ fn read_stdin(console: &Console) -> Result<Vec<u8>> {
 /// Writes the case, and returns what to say about it.
 fn add(
     runner: &mut Runner,
-    builder: &Builder,
+    cache: &Cache,
     problem: &Problem,
-    name: &str,
+    name: &CaseName,
     input: &Path,
     expected: Option<Vec<u8>>,
 ) -> Result<String, Obstacle> {
-    let reference = Reference::new(runner, builder, problem)?;
+    let reference = Reference::new(runner, cache, problem)?;
     let clean = reference.admit(runner, input)?;
     let (expected, origin) = match expected {
         Some(given) => (Some(given), "with the expected output you gave".to_owned()),
-        None if problem.is_interactive()? => (None, "which needs no expected output".to_owned()),
+        None if problem.is_interactive() => (None, "which needs no expected output".to_owned()),
         None => {
             let answer = reference.answer(runner, &clean)?;
             (
@@ -98,6 +96,6 @@ fn add(
         }
     };
     let content = File::open(input).on_file("read", input)?;
-    let path = Project::create_case(&problem.testdata, name, content, expected.as_deref())?;
+    let path = create_case(&problem.cases.folder, name, content, expected.as_deref())?;
     Ok(format!("added {}, {origin}", shown(&path)))
 }

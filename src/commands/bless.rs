@@ -4,31 +4,33 @@ use std::ops::ControlFlow;
 use std::path::Path;
 
 use super::start_pool;
-use crate::build::Builder;
+use crate::cache::Cache;
 use crate::check::{Mismatch, first_difference};
 use crate::cli::Bless;
 use crate::error::{Error, Result};
 use crate::files::{self, TextFile};
 use crate::judge::{Answer, Obstacle, Reference};
+use crate::load::{Selection, Workspace};
+use crate::problem::{Case, Expected};
 use crate::process::{Cancel, Pool, Runner};
-use crate::project::{Case, Expected, Rules, Selection, Workspace};
-use crate::report::{self, Console, Look, Stream};
+use crate::report::{self, Console, Stream, Theme};
+use crate::settings::Rules;
 use crate::text::{counted, shown};
 use crate::verdict::Status;
 
 pub fn run(args: &Bless, console: &Console) -> Result<Status> {
-    let workspace = Workspace::open(args.common.root.as_deref(), args.settings.overrides())?;
+    let workspace = Workspace::open(args.settings.overrides(&args.common))?;
     let selections = workspace.select(&args.targets)?;
     if !args.overwrite {
         refuse_named_existing(&args.targets, &selections)?;
     }
     let mut blessing = Blessing { args, console, status: Status::Passed, written: 0 };
     let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    let builder = Builder::new(&workspace);
     for selection in &selections {
-        if let Err(error) = blessing.problem(&mut pool, &builder, selection) {
-            pool.check_cancelled()?;
-            blessing.fail(&selection.name, error.into());
+        match blessing.problem(&mut pool, &workspace.cache, selection) {
+            Ok(()) => {}
+            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) => blessing.fail(&selection.name, error.into()),
         }
     }
     console.end_progress();
@@ -43,7 +45,8 @@ pub fn run(args: &Bless, console: &Console) -> Result<Status> {
 
 /// Asking for one case by name is asking for its file to be written, so skipping it would mislead.
 fn refuse_named_existing(targets: &[String], selections: &[Selection]) -> Result<()> {
-    for Selection { name, cases, .. } in selections {
+    for selection in selections {
+        let (name, cases) = (&selection.name, selection.cases());
         for case in cases.iter().filter(|case| targets.contains(&format!("{name}/{}", case.name))) {
             if let Expected::At(path) = &case.expected {
                 return Err(Error::new(format!("{} already exists", shown(path)))
@@ -62,19 +65,19 @@ struct Blessing<'a> {
 }
 
 impl Blessing<'_> {
-    fn problem(&mut self, pool: &mut Pool, builder: &Builder, selection: &Selection) -> Result<()> {
+    fn problem(&mut self, pool: &mut Pool, cache: &Cache, selection: &Selection) -> Result<()> {
         let problem = selection.problem.as_ref().map_err(Clone::clone)?;
         let is_due =
             |case: &&Case| self.args.overwrite || matches!(case.expected, Expected::Missing(_));
-        let cases: Vec<&Case> = selection.cases.iter().filter(is_due).collect();
-        if cases.is_empty() || problem.is_interactive()? {
+        let cases: Vec<&Case> = selection.cases().iter().filter(is_due).collect();
+        if cases.is_empty() || problem.is_interactive() {
             return Ok(());
         }
         self.console.progress(format!("answering the cases of {}", problem.name));
-        let reference = Reference::new(pool.runner()?, builder, problem)?;
-        let look = self.args.common.look(Stream::Stdout);
+        let reference = Reference::new(pool.runner()?, cache, problem)?;
+        let theme = self.args.common.theme(Stream::Stdout);
         let work = |runner: &mut Runner, index: usize| {
-            bless(runner, &reference, cases[index], problem.settings.rules, look)
+            bless(runner, &reference, cases[index], problem.settings.rules, theme)
         };
         pool.run_in_order(cases.len(), work, |index, result| {
             match result {
@@ -95,7 +98,7 @@ impl Blessing<'_> {
         self.status = self.status.max(obstacle.verdict.status());
         self.console.write(
             Stream::Stderr,
-            &report::obstacle(self.args.common.look(Stream::Stderr), name, &obstacle),
+            &report::obstacle(self.args.common.theme(Stream::Stderr), name, &obstacle),
         );
     }
 }
@@ -106,7 +109,7 @@ fn bless(
     reference: &Reference,
     case: &Case,
     rules: Rules,
-    look: Look,
+    theme: Theme,
 ) -> Result<Option<String>, Obstacle> {
     if let Some(defect) = &case.defect {
         return Err(Error::clone(defect).into());
@@ -118,12 +121,12 @@ fn bless(
             files::create(path, TextFile::raw(&answer.path).open()?)?;
             Ok(Some(format!("wrote {} {answer}\n", shown(path))))
         }
-        Expected::At(path) => Ok(overwrite(path, &answer, rules, look)?),
+        Expected::At(path) => Ok(overwrite(path, &answer, rules, theme)?),
     }
 }
 
 /// A file that already accepts the answer stays as the user saved it.
-fn overwrite(path: &Path, answer: &Answer, rules: Rules, look: Look) -> Result<Option<String>> {
+fn overwrite(path: &Path, answer: &Answer, rules: Rules, theme: Theme) -> Result<Option<String>> {
     let (old, new) = (TextFile::new(path, rules.form()), TextFile::raw(&answer.path));
     let Some(difference) = first_difference(old.open()?, new.open()?, &rules)? else {
         return Ok(None);
@@ -132,7 +135,7 @@ fn overwrite(path: &Path, answer: &Answer, rules: Rules, look: Look) -> Result<O
         return Err(Error::new(format!("kept {}, which rejects the answer {answer}", shown(path)))
             .help("fix the brute force, or delete the file if the solution is right"));
     }
-    let changes = report::changes(look, &Mismatch::new(&old, &new, difference, rules)?);
+    let changes = report::changes(theme, &Mismatch::new(&old, &new, difference, rules)?);
     files::replace(path, new.open()?)?;
     Ok(Some(format!("changed {} {answer}\n{changes}", shown(path))))
 }

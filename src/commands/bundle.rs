@@ -4,15 +4,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::{clipboard, start_pool};
-use crate::build::{Builder, Profile};
+use crate::build::Profile;
 use crate::bundle::Bundle;
 use crate::cli;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::judge::{Obstacle, Session};
+use crate::judge::{Obstacle, Outcome, Session};
 use crate::limits::Bytes;
+use crate::load::{Overrides, Selection, Workspace};
+use crate::problem::{Problem, Role, Source};
 use crate::process::Cancel;
-use crate::project::{Problem, Role, Solution, Workspace};
 use crate::report::{self, Console, Progress, Rerun, Stream};
 use crate::text::{counted, shown};
 use crate::verdict::{Status, Verdict};
@@ -21,38 +22,40 @@ use crate::verdict::{Status, Verdict};
 const USUAL_LIMIT: usize = 64_000;
 
 pub fn run(args: &cli::Bundle, console: &Console) -> Result<Status> {
-    let look = args.common.look(Stream::Stderr);
-    let workspace = Workspace::open(args.common.root.as_deref(), args.settings.overrides())?;
+    let theme = args.common.theme(Stream::Stderr);
+    let workspace = Workspace::open(args.settings.overrides(&args.common))?;
     let problem = workspace.problem(&args.problem)?;
-    let source = problem.required_source(Role::Main)?;
-    let bundle = match Bundle::of(&source, &include_folders(&workspace, &problem, &source)?) {
+    let source = problem.required(Role::Main)?;
+    let bundle = match Bundle::of(source, &include_folders(&problem, source)) {
         Ok(bundle) => bundle,
         Err(error) => {
             let obstacle = Obstacle { verdict: Verdict::CompileError, error };
-            console.write(Stream::Stderr, &report::obstacle(look, &problem.name, &obstacle));
+            console.write(Stream::Stderr, &report::obstacle(theme, &problem.name, &obstacle));
             return Ok(Status::Failed);
         }
     };
     if let Some(output) =
         args.output.as_deref().filter(|path| is_users_work(path, &workspace, &bundle))
     {
-        return Err(Error::new(format!(
-            "{} is part of the solution or the project",
-            shown(output)
-        ))
-        .help("write the bundle to another file"));
+        let output = shown(output);
+        return Err(Error::new(format!("{output} is part of the solution or the project"))
+            .help("write the bundle to another file"));
     }
 
     let proof = if args.no_verify {
         "not verified".to_owned()
     } else {
-        let copy = lone_copy(&workspace, &problem, &source, &bundle)?;
-        match verify(args, console, &workspace, &problem, copy)? {
-            Ok(cases) => format!("passed {}", counted(cases, "case")),
-            Err(status) => return Ok(status),
+        let copy = lone_copy(&workspace, &problem, &source.path, &bundle)?;
+        let outcome = verify(args, console, &workspace, &problem, copy)?;
+        if outcome.status() != Status::Passed {
+            console.remark(
+                "the bundle did not pass, so nothing was written; --no-verify skips this check",
+            );
+            return Ok(outcome.status());
         }
+        format!("passed {}", counted(outcome.cases().count(), "case"))
     };
-    warnings(&problem, &bundle).iter().for_each(|warning| console.remark(look.warning(warning)));
+    warnings(&problem, &bundle).iter().for_each(|warning| console.remark(theme.warning(warning)));
     let mut summary =
         format!("bundled {}: {}, {proof}", problem.name, Bytes(bundle.code.len() as u64));
     if let Some(output) = &args.output {
@@ -82,20 +85,15 @@ fn is_users_work(output: &Path, workspace: &Workspace, bundle: &Bundle) -> bool 
 }
 
 /// The folders that `-I` flags add, seen from where the compiler runs.
-fn include_folders(
-    workspace: &Workspace,
-    problem: &Problem,
-    source: &Path,
-) -> Result<Vec<PathBuf>> {
-    let language = problem.settings.languages.for_source(source)?;
-    let root = workspace.project.as_ref().map(|project| project.root.clone()).unwrap_or_default();
+fn include_folders(problem: &Problem, Source { language, .. }: &Source) -> Vec<PathBuf> {
+    let root = problem.toolchain.root.clone().unwrap_or_default();
     let words = [&language.compile[..], &language.flags].concat();
     let folders =
         words.iter().enumerate().filter_map(|(at, word)| match word.strip_prefix("-I")? {
             "" => words.get(at + 1).map(String::as_str),
             folder => Some(folder),
         });
-    Ok(folders.map(|folder| root.join(folder)).collect())
+    folders.map(|folder| root.join(folder)).collect()
 }
 
 /// Puts the bundle alone in a folder, where nothing that it failed to inline can be found.
@@ -117,34 +115,28 @@ fn lone_copy(
     Ok(copy)
 }
 
-/// How many cases `copy` passed, or else the exit status.
+/// Judges `copy` in place of the solution, and shows any failure.
 fn verify(
     args: &cli::Bundle,
     console: &Console,
     workspace: &Workspace,
     problem: &Problem,
     copy: PathBuf,
-) -> Result<Result<usize, Status>> {
-    let look = args.common.look(Stream::Stderr);
-    let mut overrides = problem.overrides.clone();
-    overrides.solution = Some(Solution::Source(copy));
-    let root = args.common.root.as_deref();
-    let rerun = Rerun::new(root, &overrides, Profile::Judge);
-    let selections =
-        Workspace::open(root, overrides)?.select(std::slice::from_ref(&problem.name))?;
+) -> Result<Outcome> {
+    let theme = args.common.theme(Stream::Stderr);
+    let mut problem = problem.clone();
+    problem.sources.insert(Role::Main, Source::new(&copy, &problem.settings, &problem.toolchain));
+    let selections = [Selection { name: problem.name.clone(), problem: Ok(problem) }];
+    let overrides = Overrides { files: [(Role::Main, copy)].into(), ..workspace.overrides.clone() };
+    let rerun = Rerun::new(&overrides, &args.settings.typed, Profile::Judge);
 
-    let session =
-        Session { builder: Builder::new(workspace), profile: Profile::Judge, fail_fast: true };
-    let mut progress = Progress::new(console, look, &selections);
+    let session = Session { cache: &workspace.cache, profile: Profile::Judge, fail_fast: true };
+    let mut progress = Progress::new(console, theme, &selections);
     let mut pool = start_pool(workspace, &args.common, Cancel::default());
     let outcome = session.judge(&mut pool, &selections, |event| progress.observe(&event))?;
     console.end_progress();
-    if outcome.status() == Status::Passed {
-        return Ok(Ok(outcome.cases().count()));
-    }
-    console.write(Stream::Stderr, &report::failures(look, &outcome, &rerun));
-    console.remark("the bundle did not pass, so nothing was written; --no-verify skips this check");
-    Ok(Err(outcome.status()))
+    console.write(Stream::Stderr, &report::failures(theme, &outcome, &rerun));
+    Ok(outcome)
 }
 
 fn warnings(problem: &Problem, bundle: &Bundle) -> Vec<String> {
@@ -162,7 +154,7 @@ fn warnings(problem: &Problem, bundle: &Bundle) -> Vec<String> {
             .any(|name| bundle.identifiers.contains(&name.replace('-', "_")))
     };
     let crates: Vec<&str> =
-        problem.settings.dependencies.crates.keys().map(String::as_str).filter(is_used).collect();
+        problem.toolchain.dependencies.keys().map(String::as_str).filter(is_used).collect();
     if !crates.is_empty() {
         warnings.push(format!(
             "the bundle needs crates that the online judge must provide: {}",

@@ -5,8 +5,8 @@ use std::time::Duration;
 use crate::cli::Listen;
 use crate::companion::{self, Imported, Listener, Task};
 use crate::error::Result;
+use crate::load::Project;
 use crate::process::signals;
-use crate::project::Project;
 use crate::report::{Console, Stream};
 use crate::text::{counted, shown};
 use crate::verdict::Status;
@@ -14,8 +14,7 @@ use crate::verdict::Status;
 /// Ends only by a signal.
 pub fn run(args: &Listen, console: &Console) -> Result<Status> {
     let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let defaults = project.defaults()?;
-    let language = defaults.languages.named(args.lang.as_ref().unwrap_or(&defaults.lang))?;
+    let language = &project.language(args.lang.as_deref())?;
     let listener = Listener::start(args.port)?;
     // Ctrl-C lets every task that has been answered with OK be written first.
     signals::catch_interrupts();
@@ -30,7 +29,7 @@ pub fn run(args: &Listen, console: &Console) -> Result<Status> {
                 Ok(describe(&task, &companion::import(&project, language, &task)?))
             }) {
                 Ok(report) => console.say(report),
-                Err(error) => console.remark(args.common.look(Stream::Stderr).error(error)),
+                Err(error) => console.remark(args.common.theme(Stream::Stderr).error(error)),
             },
             Err(_) if signals::interrupted() => return Ok(Status::Passed),
             Err(_) => {}

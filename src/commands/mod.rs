@@ -13,8 +13,8 @@ use clap::CommandFactory;
 
 use crate::cli::{Cli, Command, Common};
 use crate::error::Result;
+use crate::load::Workspace;
 use crate::process::{Cancel, Pool, signals};
-use crate::project::Workspace;
 use crate::report::{Console, Stream};
 use crate::verdict::Status;
 

@@ -2,7 +2,7 @@
 
 use crate::cli::New;
 use crate::error::{Error, Result};
-use crate::project::{Project, check_name, is_reserved};
+use crate::load::{Project, check_name, is_reserved};
 use crate::report::Console;
 use crate::text::{shell_word, shown};
 use crate::verdict::Status;
@@ -24,8 +24,7 @@ pub fn run(args: &New, console: &Console) -> Result<Status> {
             .help(format!("try `{name}-1`")));
     }
     let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let defaults = project.defaults()?;
-    let language = defaults.languages.named(args.lang.as_ref().unwrap_or(&defaults.lang))?;
+    let language = &project.language(args.lang.as_deref())?;
     let solution = project.create_problem(name, language, SETTINGS)?;
     console.say(format!("created {}", shown(&solution)));
     let word = shell_word(name);

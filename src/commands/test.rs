@@ -2,53 +2,49 @@
 
 use std::collections::HashSet;
 use std::thread;
+use std::time::SystemTime;
 
 use super::start_pool;
-use crate::build::Builder;
 use crate::cli::{Format, Test};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::{Outcome, Session};
+use crate::load::{Overrides, Selection, Workspace};
+use crate::problem::CaseName;
 use crate::process::{Cancel, signals};
-use crate::project::{Overrides, Selection, Workspace};
 use crate::report::{self, Console, Listing, Progress, Rerun, Stream};
 use crate::text::natural_order;
 use crate::verdict::{Status, Verdict};
-use crate::watch::{Scope, Watcher};
+use crate::watch::Watcher;
 
 /// Cases by problem and name.
-type CaseSet = HashSet<(String, String)>;
+type CaseSet = HashSet<(String, CaseName)>;
 
 pub fn run(args: &Test, console: &Console) -> Result<Status> {
+    let overrides = args.programs.overrides(&args.common, &args.settings);
+    let workspace = Workspace::open(Overrides { tests: args.tests.clone(), ..overrides })?;
     if args.watch {
-        return watch(args, console);
+        return watch(args, console, &workspace);
     }
-    Ok(judge_once(args, console, Cancel::default(), &CaseSet::new())?.status())
+    Ok(judge_once(args, console, &workspace, Cancel::default(), &CaseSet::new())?.status())
 }
 
-fn overrides(args: &Test) -> Overrides {
-    Overrides { tests: args.tests.clone(), ..args.programs.overrides(&args.settings) }
-}
-
-fn open(args: &Test) -> Result<(Workspace, Vec<Selection>)> {
-    let workspace = Workspace::open(args.common.root.as_deref(), overrides(args))?;
-    let selections = workspace.select(&args.targets)?;
-    Ok((workspace, selections))
-}
-
-fn judge_once(args: &Test, console: &Console, cancel: Cancel, first: &CaseSet) -> Result<Outcome> {
-    let (workspace, mut selections) = open(args)?;
+fn judge_once(
+    args: &Test,
+    console: &Console,
+    workspace: &Workspace,
+    cancel: Cancel,
+    first: &CaseSet,
+) -> Result<Outcome> {
+    let mut selections = workspace.select(&args.targets)?;
     if !first.is_empty() {
         move_to_front(&mut selections, first);
     }
-    let look = args.common.look(Stream::Stdout);
-    let listing = Listing::new(look, &selections);
-    let mut progress = Progress::new(console, args.common.look(Stream::Stderr), &selections);
-    let session = Session {
-        builder: Builder::new(&workspace),
-        profile: args.programs.profile(),
-        fail_fast: args.fail_fast,
-    };
-    let mut pool = start_pool(&workspace, &args.common, cancel);
+    let theme = args.common.theme(Stream::Stdout);
+    let listing = Listing::new(theme, &selections);
+    let mut progress = Progress::new(console, args.common.theme(Stream::Stderr), &selections);
+    let profile = args.programs.profile();
+    let session = Session { cache: &workspace.cache, profile, fail_fast: args.fail_fast };
+    let mut pool = start_pool(workspace, &args.common, cancel);
     let outcome = session.judge(&mut pool, &selections, |event| {
         if args.format == Format::Human {
             console.write(Stream::Stdout, &listing.line(&event));
@@ -60,15 +56,14 @@ fn judge_once(args: &Test, console: &Console, cancel: Cancel, first: &CaseSet) -
     let mut outcome = outcome?;
     if !first.is_empty() {
         outcome.problems.sort_by(|a, b| natural_order(&a.name, &b.name));
-        outcome
-            .problems
-            .iter_mut()
-            .for_each(|problem| problem.cases.sort_by(|a, b| natural_order(&a.name, &b.name)));
+        for problem in &mut outcome.problems {
+            problem.cases.sort_by(|a, b| a.name.cmp(&b.name));
+        }
     }
-    let rerun = Rerun::new(args.common.root.as_deref(), &overrides(args), session.profile);
+    let rerun = Rerun::new(&workspace.overrides, &args.settings.typed, profile);
     let text = match args.format {
         Format::Human => {
-            report::failures(look, &outcome, &rerun) + &report::summary(look, &outcome)
+            report::failures(theme, &outcome, &rerun) + &report::summary(theme, &outcome)
         }
         Format::Json => report::json::document(&outcome),
         Format::Junit => report::junit::document(&outcome, &rerun),
@@ -78,7 +73,8 @@ fn judge_once(args: &Test, console: &Console, cancel: Cancel, first: &CaseSet) -
 }
 
 fn move_to_front(selections: &mut [Selection], first: &CaseSet) {
-    for Selection { name, cases, .. } in selections.iter_mut() {
+    for problem in selections.iter_mut().flat_map(|selection| &mut selection.problem) {
+        let (name, cases) = (&problem.name, &mut problem.cases.found);
         cases.sort_by_cached_key(|case| !first.contains(&(name.clone(), case.name.clone())));
     }
     selections.sort_by_cached_key(|selection| {
@@ -87,32 +83,23 @@ fn move_to_front(selections: &mut [Selection], first: &CaseSet) {
 }
 
 /// Ends only by a signal.
-fn watch(args: &Test, console: &Console) -> Result<Status> {
+fn watch(args: &Test, console: &Console, workspace: &Workspace) -> Result<Status> {
     // A mistake on the command line ends the command. Later ones are in files, and can be mended.
-    let (workspace, selections) = open(args)?;
-    let overrides = overrides(args);
-    let is_everything =
-        args.targets.is_empty() && overrides.solution.is_none() && overrides.tests.is_none();
-    let mut watcher = Watcher::start(Scope {
-        problems: (!is_everything)
-            .then(|| selections.into_iter().map(|selection| selection.name).collect()),
-        builder: Builder::new(&workspace),
-        project: workspace.project,
-        overrides,
-    });
+    workspace.select(&args.targets)?;
+    let mut watcher = Watcher::start(workspace, &args.targets);
     let mut failed = CaseSet::new();
     while !signals::interrupted() {
         if Stream::Stdout.is_terminal() {
             console.write(Stream::Stdout, "\x1b[H\x1b[2J");
         }
-        let cancel = Cancel::default();
+        let (cancel, started) = (Cancel::default(), SystemTime::now());
         thread::scope(|scope| {
-            scope.spawn(|| watcher.wait_for_save(&cancel));
-            match judge_once(args, console, cancel.clone(), &failed) {
+            scope.spawn(|| watcher.wait_for_save(&cancel, started));
+            match judge_once(args, console, workspace, cancel.clone(), &failed) {
                 Ok(outcome) => update_failures(&mut failed, &outcome),
                 Err(_) if signals::interrupted() => return,
-                Err(_) if cancel.is_set() => return console.remark("cancelled by a newer save"),
-                Err(error) => console.remark(args.common.look(Stream::Stderr).error(error)),
+                Err(Error::Cancelled) => return console.remark("cancelled by a newer save"),
+                Err(error) => console.remark(args.common.theme(Stream::Stderr).error(error)),
             }
             console.remark("watching for changes; Ctrl-C stops");
         });

@@ -31,7 +31,7 @@ pub fn serve<T>(
     let mut client = Client { stream, deadline: Instant::now() + PATIENCE, received: Vec::new() };
     let parsed = client
         .read_body()
-        .and_then(|body| parse(body).or_else(|error| refuse("400 Bad Request", error.message)));
+        .and_then(|body| parse(body).or_else(|error| refuse("400 Bad Request", error.message())));
     let (status, text) = match &parsed {
         Ok(_) => ("200 OK", "ok"),
         Err(refusal) => (refusal.status, refusal.reason.as_str()),

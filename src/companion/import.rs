@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use super::Task;
 use crate::error::Result;
 use crate::files;
-use crate::project::{Cases, Language, Problem, Project, is_reserved, read_origin, toml_string};
+use crate::load::{Project, create_case, discover, is_reserved};
+use crate::problem::CaseName;
+use crate::settings::{Language, read_origin, toml_string};
 
 pub struct Imported {
     pub name: String,
@@ -20,7 +22,7 @@ pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imp
     let folders = files::children(&project.problems());
     let known = folders
         .iter()
-        .find(|folder| read_origin(&Problem::settings_file(folder)).as_ref() == Some(&task.origin));
+        .find(|folder| read_origin(&Project::settings_file(folder)).as_ref() == Some(&task.origin));
     let known = known.and_then(|folder| folder.file_name()?.to_str().map(str::to_owned));
     let is_new = known.is_none();
     let name = known.unwrap_or_else(|| free_name(project, &task.origin.title));
@@ -30,17 +32,12 @@ pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imp
         .transpose()?;
 
     let testdata = project.testdata().join(&name);
-    let cases = Cases::discover(&testdata);
+    let cases = discover(&testdata);
     let mut new_samples = 0;
     for (number, sample) in (1..).zip(&task.samples) {
-        let case = format!("sample-{number}");
+        let case = CaseName::new(format!("sample-{number}"));
         if !cases.is_taken(&case) {
-            Project::create_case(
-                &testdata,
-                &case,
-                sample.input.as_bytes(),
-                Some(sample.output.as_bytes()),
-            )?;
+            create_case(&testdata, &case, sample.input.as_bytes(), Some(sample.output.as_bytes()))?;
             new_samples += 1;
         }
     }

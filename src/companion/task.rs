@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::project::Origin;
+use crate::settings::Origin;
 
 pub struct Task {
     pub origin: Origin,

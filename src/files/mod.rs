@@ -1,5 +1,7 @@
 //! Reading files as people save them, and writing them safely.
 
+#[cfg_attr(unix, path = "unix.rs")]
+pub mod os;
 mod reader;
 mod scratch;
 mod stamp;

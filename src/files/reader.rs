@@ -63,11 +63,11 @@ impl TextFile {
 
     /// A path that a program can read the text from: the file itself or, if it needs cleaning,
     /// a copy written to `spare`.
-    pub fn on_disk<'a>(&'a self, spare: &'a Path) -> Result<&'a Path> {
+    pub fn on_disk(&self, spare: PathBuf) -> Result<PathBuf> {
         if self.form == Form::Raw || !self.open()?.alters_anything()? {
-            return Ok(&self.path);
+            return Ok(self.path.clone());
         }
-        io::copy(&mut self.open()?, &mut super::recreate(spare)?).on_file("write", spare)?;
+        io::copy(&mut self.open()?, &mut super::recreate(&spare)?).on_file("write", &spare)?;
         Ok(spare)
     }
 }
@@ -227,7 +227,7 @@ mod tests {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, saved).unwrap();
         let spare = tempfile::NamedTempFile::new().unwrap();
-        std::fs::read(TextFile::clean(file.path()).on_disk(spare.path()).unwrap()).unwrap()
+        std::fs::read(TextFile::clean(file.path()).on_disk(spare.path().into()).unwrap()).unwrap()
     }
 
     fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {

@@ -4,38 +4,41 @@ use std::fs;
 use std::path::PathBuf;
 
 use super::attempt::Finding;
-use super::{Attempt, CaseResult, Failure, Harness, Preview, crash};
+use super::{Attempt, CaseResult, Failure, Preview, crash};
 use crate::check::{Mismatch, looser_setting};
 use crate::error::{FileContext, Result};
 use crate::files::{self, TextFile};
 use crate::limits::Limit;
-use crate::process::End;
+use crate::problem::CaseName;
+use crate::process::{End, RunFile};
+use crate::settings::Rules;
 use crate::text::{printable, shown};
 use crate::verdict::Verdict;
 
-impl Attempt {
+impl Attempt<'_> {
     /// `save_at` is told the size of a failed output, and says where to keep it, if anywhere.
     pub fn into_result(
         self,
-        harness: &Harness,
-        name: &str,
+        rules: Rules,
+        name: &CaseName,
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<CaseResult> {
         let (verdict, usage) = (self.verdict(), Some(self.run.usage));
         let failure = match verdict {
             Verdict::Accepted => None,
-            _ => Some(Box::new(self.explain(harness, save_at)?)),
+            _ => Some(Box::new(self.explain(rules, save_at)?)),
         };
-        Ok(CaseResult { name: name.to_owned(), verdict, usage, failure })
+        Ok(CaseResult { name: name.clone(), verdict, usage, failure })
     }
 
     fn explain(
         self,
-        harness: &Harness,
+        rules: Rules,
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<Failure> {
         let verdict = self.verdict();
-        let Self { finding, run, input, output, dialogue } = self;
+        let Self { solution, finding, run, input, output_in, dialogue } = self;
+        let output = output_in.map(|folder| TextFile::raw(folder.path(RunFile::Output)));
         let stderr = printable(&run.stderr);
         let mut failure = Failure {
             input: Some(Preview::of(&input)?),
@@ -45,7 +48,7 @@ impl Attempt {
         };
         match (finding, &output) {
             (Finding::Differs { expected, at }, Some(output)) => {
-                let mismatch = Mismatch::new(&expected, output, at, harness.rules)?;
+                let mismatch = Mismatch::new(&expected, output, at, rules)?;
                 let looser = looser_setting(&expected, output, &mismatch)?;
                 failure.hint = looser.map(|setting| {
                     format!("it would pass with {setting} in problem.toml, or as a flag")
@@ -67,7 +70,8 @@ impl Attempt {
                 );
             }
             (Finding::HelperBroke(error), _) => {
-                (failure.message, failure.hint) = (error.message, error.help)
+                failure.message = error.message().to_owned();
+                failure.hint = error.advice().map(str::to_owned);
             }
             _ => {
                 let crashed = matches!(run.end, End::Exited(_) | End::Signalled(_));
@@ -76,7 +80,7 @@ impl Attempt {
                     None => run.to_string(),
                 };
                 failure.hint = hint_for(run.end, verdict).map(str::to_owned);
-                let source = harness.source.as_deref().filter(|_| crashed);
+                let source = solution.source.as_deref().filter(|_| crashed);
                 failure.source_line = source.and_then(|source| crash::source_line(&stderr, source));
             }
         }
@@ -84,7 +88,7 @@ impl Attempt {
             failure.hint =
                 Some(format!("it wrote to the file {}, but only stdout is judged", shown(&file)));
         }
-        failure.worth_debugging = harness.has_unused_checks
+        failure.worth_debugging = solution.has_unused_checks
             && matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
             && failure.hint.is_none()
             && failure.source_line.is_none();

@@ -4,25 +4,28 @@
 mod attempt;
 mod crash;
 mod explain;
-mod harness;
+mod grader;
+mod programs;
 mod reference;
 mod results;
 
 use std::ops::ControlFlow;
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 pub use attempt::{Attempt, Symptom};
-pub use harness::{Harness, Helper};
-pub use reference::{Answer, Reference, Validity};
+pub use grader::Grader;
+pub use programs::{Helper, Solution, Validity};
+pub use reference::{Answer, Reference};
 pub use results::{CaseResult, Failure, Obstacle, Outcome, Preview, ProblemResult};
 
-use crate::build::{Builder, Profile};
+use crate::build::Profile;
+use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::limits::Bytes;
+use crate::load::Selection;
+use crate::problem::{Case, Expected, Role};
 use crate::process::{Pool, Runner};
-use crate::project::{Case, Expected, Selection};
 use crate::text::{shell_word, shown};
 use crate::verdict::Verdict;
 
@@ -33,13 +36,31 @@ pub enum Event<'a> {
     Case(&'a CaseResult),
 }
 
-pub struct Session {
-    pub builder: Builder,
+pub struct Session<'a> {
+    pub cache: &'a Cache,
     pub profile: Profile,
     pub fail_fast: bool,
 }
 
-impl Session {
+/// A problem whose programs are built.
+struct Prepared<'a> {
+    name: &'a str,
+    grader: Grader,
+    solution: Solution,
+}
+
+/// The start of a problem is a step too, which keeps it in order with the cases around it.
+enum Step<'a> {
+    Start(&'a Selection, Option<&'a Obstacle>),
+    Judge(&'a Prepared<'a>, &'a Case),
+}
+
+enum Done<'a> {
+    Started(&'a Selection, ProblemResult),
+    Judged(CaseResult),
+}
+
+impl Session<'_> {
     /// Judges the cases in parallel, and tells `observe` of them in the order given.
     pub fn judge(
         &self,
@@ -49,115 +70,98 @@ impl Session {
     ) -> Result<Outcome> {
         let started = Instant::now();
         observe(Event::Building);
-        let harnesses =
-            pool.map(selections, |runner, selection| self.prepare(runner, selection))?;
-
-        // Each problem is announced by a step without a case, which keeps it in order.
-        let mut steps: Vec<(usize, Option<(&Harness, &Case)>)> = Vec::new();
-        for (index, (selection, harness)) in selections.iter().zip(&harnesses).enumerate() {
-            steps.push((index, None));
-            if let Ok(harness) = harness {
-                steps.extend(selection.cases.iter().map(|case| (index, Some((harness, case)))));
+        let prepared = pool.map(selections, |runner, selection| self.prepare(runner, selection))?;
+        let mut steps = Vec::new();
+        for (selection, prepared) in selections.iter().zip(&prepared) {
+            steps.push(Step::Start(selection, prepared.as_ref().err()));
+            if let Ok(prepared) = prepared {
+                steps.extend(selection.cases().iter().map(|case| Step::Judge(prepared, case)));
             }
         }
-        let saved = SavedOutputs::default();
-        let work = |runner: &mut Runner, step: usize| {
-            let (index, job) = steps[step];
-            job.map(|(harness, case)| {
-                self.judge_case(runner, harness, &selections[index].name, case, &saved)
-            })
+        let bytes_saved = AtomicU64::new(0);
+        let work = |runner: &mut Runner, index: usize| match steps[index] {
+            Step::Start(selection, obstacle) => {
+                let (name, obstacle) = (selection.name.clone(), obstacle.cloned());
+                Done::Started(selection, ProblemResult { name, obstacle, cases: Vec::new() })
+            }
+            Step::Judge(prepared, case) => Done::Judged(
+                self.judge_case(runner, prepared, case, &bytes_saved)
+                    .unwrap_or_else(|error| CaseResult::unjudged(&case.name, &error)),
+            ),
         };
 
         let mut problems: Vec<ProblemResult> = Vec::new();
-        pool.run_in_order(steps.len(), work, |step, result| {
-            let index = steps[step].0;
-            let verdict = match result {
-                Some(case) => {
-                    observe(Event::Case(&case));
-                    let verdict = case.verdict;
-                    problems[index].cases.push(case);
+        pool.run_in_order(steps.len(), work, |_, done| {
+            let verdict = match done {
+                Done::Started(selection, problem) => {
+                    observe(Event::Problem(selection, &problem));
+                    let verdict = problem.verdict();
+                    problems.push(problem);
                     verdict
                 }
-                None => {
-                    let obstacle = harnesses[index].as_ref().err().cloned();
-                    let verdict =
-                        obstacle.as_ref().map_or(Verdict::Accepted, |obstacle| obstacle.verdict);
-                    problems.push(ProblemResult {
-                        name: selections[index].name.clone(),
-                        obstacle,
-                        cases: Vec::new(),
-                    });
-                    observe(Event::Problem(&selections[index], &problems[index]));
+                Done::Judged(case) => {
+                    observe(Event::Case(&case));
+                    let verdict = case.verdict;
+                    problems.last_mut().expect("a start precedes its cases").cases.push(case);
                     verdict
                 }
             };
-            if self.fail_fast && verdict != Verdict::Accepted {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
+            let stops = self.fail_fast && verdict != Verdict::Accepted;
+            if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
 
-        let selected: usize = selections.iter().map(|selection| selection.cases.len()).sum();
+        let selected: usize = selections.iter().map(|selection| selection.cases().len()).sum();
         let judged: usize = problems.iter().map(|problem| problem.cases.len()).sum();
         Ok(Outcome { problems, not_run: selected - judged, elapsed: started.elapsed() })
     }
 
-    fn prepare(&self, runner: &mut Runner, selection: &Selection) -> Result<Harness, Obstacle> {
+    fn prepare<'a>(
+        &self,
+        runner: &mut Runner,
+        selection: &'a Selection,
+    ) -> Result<Prepared<'a>, Obstacle> {
         let problem = selection.problem.as_ref().map_err(Clone::clone)?;
-        problem.solution()?;
-        if selection.cases.is_empty() {
-            let help = match problem.overrides.tests {
-                Some(_) => "name the files NAME.in and NAME.out".to_owned(),
-                None => {
-                    format!(
-                        "put NAME.in and NAME.out there, or run `judge add {}`",
-                        shell_word(&problem.name)
-                    )
-                }
-            };
-            return Err(Error::new(format!("there are no cases in {}", shown(&problem.testdata)))
-                .help(help)
-                .into());
+        if problem.command.is_none() {
+            problem.required(Role::Main)?;
         }
-        Harness::build(runner, &self.builder, problem, self.profile)
+        if problem.cases.found.is_empty() {
+            let (folder, name) = (shown(&problem.cases.folder), shell_word(&problem.name));
+            let add = format!(", or run `judge add {name}`");
+            let add = if problem.cases.is_its_own { &add } else { "" };
+            let error = Error::new(format!("there are no cases in {folder}"));
+            return Err(error.help(format!("put NAME.in and NAME.out there{add}")).into());
+        }
+        Ok(Prepared {
+            name: &problem.name,
+            grader: Grader::build(runner, self.cache, problem)?,
+            solution: Solution::build(runner, self.cache, problem, self.profile)?,
+        })
     }
 
     fn judge_case(
         &self,
         runner: &mut Runner,
-        harness: &Harness,
-        problem: &str,
+        Prepared { name, grader, solution }: &Prepared,
         case: &Case,
-        saved: &SavedOutputs,
-    ) -> CaseResult {
-        let mut try_to_judge = || {
-            if let Some(defect) = &case.defect {
-                return Err(Error::clone(defect));
+        bytes_saved: &AtomicU64,
+    ) -> Result<CaseResult> {
+        if let Some(defect) = &case.defect {
+            return Err(Error::clone(defect));
+        }
+        let expected = match &case.expected {
+            Expected::At(path) => Some(path.as_path()),
+            Expected::Missing(_) if !grader.needs_expected() => None,
+            Expected::Missing(path) => {
+                return Err(Error::new(format!("{} has no expected file", shown(&case.input)))
+                    .help(format!("create {}, or let `judge bless` write it", shown(path))));
             }
-            let expected = match &case.expected {
-                Expected::At(path) => Some(path.as_path()),
-                Expected::Missing(_) if !harness.needs_expected() => None,
-                Expected::Missing(path) => {
-                    return Err(Error::new(format!("{} has no expected file", shown(&case.input)))
-                        .help(format!("create {}, or let `judge bless` write it", shown(path))));
-                }
-            };
-            let attempt = harness.attempt(runner, &case.input, expected)?;
-            let save_at =
-                |size| saved.admit(size, || self.builder.cache.failed_output(problem, &case.name));
-            attempt.into_result(harness, &case.name, save_at)
         };
-        try_to_judge().unwrap_or_else(|error| CaseResult::unjudged(&case.name, error))
-    }
-}
-
-/// Keeps a thousand runaway printers from filling the disk.
-#[derive(Default)]
-struct SavedOutputs(AtomicU64);
-
-impl SavedOutputs {
-    fn admit(&self, size: u64, path: impl FnOnce() -> PathBuf) -> Option<PathBuf> {
-        (self.0.fetch_add(size, Ordering::Relaxed) < Bytes::mib(1024).0).then(path)
+        // A thousand runaway printers must not fill the disk.
+        let save_at = |size| {
+            let has_room = bytes_saved.fetch_add(size, Ordering::Relaxed) < Bytes::mib(1024).0;
+            has_room.then(|| self.cache.failed_output(name, &case.name))
+        };
+        let attempt = grader.attempt(runner, solution, &case.input, expected)?;
+        attempt.into_result(grader.rules, &case.name, save_at)
     }
 }

@@ -8,6 +8,7 @@ use crate::check::{Excerpt, Mismatch};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
 use crate::limits::{Bytes, Usage};
+use crate::problem::CaseName;
 use crate::process::Dialogue;
 use crate::verdict::{Status, Verdict};
 
@@ -32,7 +33,7 @@ pub struct Obstacle {
 }
 
 pub struct CaseResult {
-    pub name: String,
+    pub name: CaseName,
     pub verdict: Verdict,
     /// `None` if the solution was not run.
     pub usage: Option<Usage>,
@@ -106,20 +107,16 @@ impl ProblemResult {
 }
 
 impl CaseResult {
-    pub fn unjudged(name: &str, error: Error) -> Self {
-        let failure = Failure { message: error.message, hint: error.help, ..Failure::default() };
-        Self {
-            name: name.to_owned(),
-            verdict: Verdict::JudgeError,
-            usage: None,
-            failure: Some(Box::new(failure)),
-        }
+    pub fn unjudged(name: &CaseName, error: &Error) -> Self {
+        let (message, hint) = (error.message().to_owned(), error.advice().map(str::to_owned));
+        let failure = Some(Box::new(Failure { message, hint, ..Failure::default() }));
+        Self { name: name.clone(), verdict: Verdict::JudgeError, usage: None, failure }
     }
 
-    /// The message with its hint, for formats that have one field for both.
-    pub fn full_message(&self) -> Option<String> {
+    /// The message of a failure with its hint.
+    pub fn complaint(&self) -> Option<Error> {
         let failure = self.failure.as_ref()?;
-        Some(Error { message: failure.message.clone(), help: failure.hint.clone() }.to_string())
+        Some(Error::Failed { message: failure.message.clone(), help: failure.hint.clone() })
     }
 }
 

@@ -5,12 +5,11 @@
 
 use std::collections::VecDeque;
 use std::io::{self, PipeWriter, Write};
-use std::os::fd::AsFd;
 use std::time::Duration;
 
-use super::job::{IdleClock, Job, Place, TICK};
-use super::launcher::Launcher;
-use super::sys::{self, Interest};
+use super::job::{IdleClock, Job, TICK};
+use super::os::{self, Event, Launcher};
+use super::runner::RunContext;
 use super::{End, Program, Run};
 use crate::error::Result;
 use crate::limits::Limit;
@@ -76,26 +75,26 @@ impl<'a> Party<'a> {
         side: Side,
         launcher: &'a Launcher,
         program: &'a Program,
-        place: &Place,
+        context: &RunContext,
     ) -> Result<Self> {
         let (reader, writer) = io::pipe()?;
-        sys::set_nonblocking(writer.as_fd())?;
+        os::make_nonblocking(&writer)?;
         Ok(Self {
             side,
-            job: Job::start(launcher, program, place.folder, reader.as_fd())?,
+            job: Job::start(launcher, program, context.folder, reader)?,
             stdin: Some(writer),
             unsent: VecDeque::new(),
         })
     }
 
-    fn interests(&self, other: &Self) -> [Interest<'_>; 4] {
-        let [mut stdout, stderr, report] = self.job.interests();
+    fn events(&self, other: &Self) -> [Event<'_>; 4] {
+        let [mut stdout, stderr, ended] = self.job.events();
         if other.unsent.len() > Self::BACKLOG {
-            stdout = Interest::Nothing;
+            stdout = Event::Never;
         }
         let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
-        let stdin = stdin.map_or(Interest::Nothing, |pipe| Interest::Write(pipe.as_fd()));
-        [stdout, stderr, report, stdin]
+        let stdin = stdin.map_or(Event::Never, Event::Writable);
+        [stdout, stderr, ended, stdin]
     }
 
     fn deliver(&mut self, other: &Self) {
@@ -120,11 +119,11 @@ impl<'a> Party<'a> {
 pub(super) fn relay(
     launchers: [&Launcher; 2],
     programs: [&Program; 2],
-    place: Place,
+    context: RunContext,
     accepts: impl Fn(End) -> bool,
 ) -> Result<Conversation> {
-    let mut solution = Party::start(Side::Solution, launchers[0], programs[0], &place)?;
-    let mut interactor = Party::start(Side::Interactor, launchers[1], programs[1], &place)?;
+    let mut solution = Party::start(Side::Solution, launchers[0], programs[0], &context)?;
+    let mut interactor = Party::start(Side::Interactor, launchers[1], programs[1], &context)?;
     let mut dialogue = Dialogue::default();
     let mut heard = Vec::new();
     let mut ended_first = None;
@@ -132,14 +131,14 @@ pub(super) fn relay(
     let mut clock = IdleClock::start();
 
     while !(solution.job.has_ended() && interactor.job.has_ended()) {
-        let interests = [solution.interests(&interactor), interactor.interests(&solution)];
+        let events = [solution.events(&interactor), interactor.events(&solution)];
         let ready: [bool; 8] =
-            sys::poll(std::array::from_fn(|at| interests[at / 4][at % 4]), TICK)?;
+            os::wait_for(std::array::from_fn(|at| events[at / 4][at % 4]), TICK)?;
 
         let mut listen =
             |speaker: &mut Party, listener: &mut Party, ready: &[bool]| -> Result<()> {
                 heard.clear();
-                speaker.job.advance([ready[0], ready[1], ready[2]], place.buffer, &mut heard)?;
+                speaker.job.advance([ready[0], ready[1], ready[2]], context.buffer, &mut heard)?;
                 if !heard.is_empty() {
                     dialogue.record(speaker.side, &heard);
                     listener.unsent.extend(&heard);
@@ -152,7 +151,7 @@ pub(super) fn relay(
             };
         listen(&mut solution, &mut interactor, &ready[..4])?;
         listen(&mut interactor, &mut solution, &ready[4..])?;
-        place.cancel.check()?;
+        context.cancel.check()?;
 
         if interactor.job.end().is_some_and(|end| !accepts(end)) {
             solution.job.stop(End::Stopped);

@@ -1,28 +1,17 @@
 //! One running program as the judge sees it: its output pipes, and the limits that depend on them.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::launcher::{Launcher, Report};
-use super::linger::Linger;
-use super::sys::{self, Interest};
+use super::os::{self, Event, Exit, LaunchError, Launcher};
 use super::tail::HeadAndTail;
-use super::{Cancel, End, Program, Run, platform};
+use super::{End, Program, Run};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
 /// How often the judge looks up from the pipes to check for idleness and cancellation.
 pub const TICK: Duration = Duration::from_millis(20);
-
-/// What a runner lends to the jobs of one run.
-pub struct Place<'a> {
-    pub folder: &'a Path,
-    pub buffer: &'a mut [u8],
-    pub linger: &'a mut Linger,
-    pub cancel: &'a Cancel,
-}
 
 pub struct Job<'a> {
     launcher: &'a Launcher,
@@ -30,12 +19,12 @@ pub struct Job<'a> {
     stdout: PipeReader,
     stderr: PipeReader,
     /// Held so that the pipes never reach end of file. That would prove nothing, since a stray
-    /// child can keep them open; the launcher's report marks the end.
+    /// child can keep them open; the launcher's word marks the end.
     _writers: [PipeWriter; 2],
     printed: u64,
     kept_stderr: HeadAndTail,
     stopped_for: Option<End>,
-    report: Option<Report>,
+    exit: Option<Exit>,
 }
 
 impl<'a> Job<'a> {
@@ -43,13 +32,13 @@ impl<'a> Job<'a> {
         launcher: &'a Launcher,
         program: &'a Program,
         default_folder: &Path,
-        stdin: BorrowedFd,
+        stdin: impl Into<os::Stream>,
     ) -> Result<Self> {
         let (stdout, stdout_writer) = io::pipe()?;
         let (stderr, stderr_writer) = io::pipe()?;
         let folder = program.folder.as_deref().unwrap_or(default_folder);
         launcher
-            .launch(program, folder, [stdin, stdout_writer.as_fd(), stderr_writer.as_fd()])
+            .spawn(program, folder, (stdin.into(), &stdout_writer, &stderr_writer))
             .map_err(|cause| cannot_start(program, &cause))?;
         Ok(Self {
             launcher,
@@ -60,38 +49,39 @@ impl<'a> Job<'a> {
             printed: 0,
             kept_stderr: HeadAndTail::default(),
             stopped_for: None,
-            report: None,
+            exit: None,
         })
     }
 
-    /// What to wait for: stdout, stderr and the report.
-    pub fn interests(&self) -> [Interest<'_>; 3] {
+    /// What to wait for: stdout, stderr and the exit.
+    pub fn events(&self) -> [Event<'_>; 3] {
         if self.has_ended() {
-            return [Interest::Nothing; 3];
+            return [Event::Never; 3];
         }
-        [self.stdout.as_fd(), self.stderr.as_fd(), self.launcher.socket()].map(Interest::Read)
+        [Event::Readable(&self.stdout), Event::Readable(&self.stderr), Event::Ended(self.launcher)]
     }
 
-    /// Handles those of [`Self::interests`] that are ready.
+    /// Handles those of [`Self::events`] that have happened.
     pub fn advance(
         &mut self,
-        ready: [bool; 3],
+        [stdout, stderr, ended]: [bool; 3],
         buffer: &mut [u8],
         sink: &mut dyn Write,
     ) -> Result<()> {
-        let [stdout, stderr, report] = ready;
         self.read([stdout, stderr], buffer, sink)?;
-        if !report {
+        if !ended {
             return Ok(());
         }
-        let report = self.launcher.report().map_err(|_| {
-            Error::new("the process that launches programs for the judge was killed")
-        })?;
-        self.report = Some(report.map_err(|cause| cannot_start(self.program, &cause))?);
+        self.exit = Some(self.launcher.wait().map_err(|error| match error {
+            LaunchError::NotStarted(cause) => cannot_start(self.program, &cause),
+            LaunchError::LauncherLost => {
+                Error::new("the process that launches programs for the judge was killed")
+            }
+        })?);
         // Every writer is dead, so what the pipes hold now is all there will be.
         loop {
-            let pipes = [self.stdout.as_fd(), self.stderr.as_fd()].map(Interest::Read);
-            match sys::poll(pipes, Duration::ZERO)? {
+            let pipes = [&self.stdout, &self.stderr].map(Event::Readable);
+            match os::wait_for(pipes, Duration::ZERO)? {
                 [false, false] => return Ok(()),
                 ready => self.read(ready, buffer, sink)?,
             }
@@ -105,7 +95,7 @@ impl<'a> Job<'a> {
             let count = self.stdout.read(buffer)?;
             let allowed = self.program.limits.output.0.saturating_sub(self.printed);
             if self.printed < PLENTY && self.printed + count as u64 >= PLENTY {
-                platform::enlarge_pipe(self.stdout.as_fd());
+                os::enlarge(&self.stdout);
             }
             self.printed += count as u64;
             sink.write_all(&buffer[..allowed.min(count as u64) as usize])?;
@@ -124,21 +114,20 @@ impl<'a> Job<'a> {
     pub fn stop(&mut self, reason: End) {
         if self.stopped_for.is_none() {
             self.stopped_for = Some(reason);
-            // A dead launcher is noticed when its report is read.
-            let _ = self.launcher.stop_job();
+            self.launcher.kill();
         }
     }
 
     pub fn has_ended(&self) -> bool {
-        self.report.is_some()
+        self.exit.is_some()
     }
 
     pub fn is_working(&self) -> bool {
-        !self.has_ended() && self.launcher.job_is_working()
+        !self.has_ended() && self.launcher.is_working()
     }
 
     pub fn end(&self) -> Option<End> {
-        let reported = self.report?.end;
+        let reported = self.exit?.end;
         Some(match (self.stopped_for, reported) {
             (Some(reason @ End::Exceeded(Limit::Output)), _) | (Some(reason), End::Stopped) => {
                 reason
@@ -151,7 +140,7 @@ impl<'a> Job<'a> {
     pub fn into_run(self) -> Run {
         Run {
             end: self.end().unwrap_or(End::Stopped),
-            usage: self.report.map(|report| report.usage).unwrap_or_default(),
+            usage: self.exit.map(|exit| exit.usage).unwrap_or_default(),
             limits: self.program.limits,
             stderr: self.kept_stderr.into_bytes(),
             file_created: None,
@@ -161,11 +150,9 @@ impl<'a> Job<'a> {
 
 fn cannot_start(program: &Program, cause: &io::Error) -> Error {
     let error = Error::file("run", Path::new(&program.argv[0]), cause);
-    match cause.raw_os_error() {
-        Some(libc::ENOEXEC | libc::ENOENT) => error.help(
-            "a script needs a first line such as #!/bin/sh that names an installed interpreter",
-        ),
-        _ => error,
+    match os::explain_start_failure(cause) {
+        Some(advice) => error.help(advice),
+        None => error,
     }
 }
 

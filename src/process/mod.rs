@@ -1,34 +1,29 @@
-//! Runs programs under limits and measures them. This is the only layer with unsafe code.
+//! Runs programs under limits and measures them.
 //!
-//! A [`Runner`] does not start programs itself. It asks a launcher, a small long-lived copy of
-//! the judge, because the kernel charges a child with its parent's memory at the moment of the
-//! spawn, and because someone has to be left to clean up if the judge is killed.
+//! A [`Pool`] has a [`Runner`] for each worker thread. A runner runs one program, or two that talk
+//! to each other, and returns only when none of their processes is left. Whatever differs between
+//! operating systems is behind [`os`].
 
-#![allow(unsafe_code)]
-
+mod busy_wait;
 mod cancel;
 mod conversation;
-mod exec;
+mod folder;
 mod job;
-pub mod launcher;
-mod linger;
-mod platform;
+mod os;
 mod pool;
 mod runner;
-pub mod signals;
-mod sys;
 mod tail;
 
 use std::ffi::OsString;
 use std::fmt;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 pub use cancel::Cancel;
 pub use conversation::{Dialogue, Side};
+pub use folder::{RunFile, RunFolder};
+pub use os::{SHELL, serve_if_launcher, signals, terminal_width};
 pub use pool::Pool;
 pub use runner::Runner;
-pub use sys::terminal_width;
 pub use tail::HeadAndTail;
 
 use crate::limits::{Limit, Limits, Time, Usage};
@@ -107,15 +102,12 @@ impl fmt::Display for Run {
 
 /// Finds an executable as a shell would, and returns its absolute path.
 pub fn find_executable(name: &Path) -> Option<PathBuf> {
-    let runnable = |path: &PathBuf| {
-        let metadata = path.metadata();
-        metadata.is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    let found = if name.as_os_str().as_encoded_bytes().contains(&b'/') {
-        Some(name.to_owned()).filter(runnable)
+    let found = if name.components().count() > 1 {
+        Some(name.to_owned()).filter(|path| os::is_executable(path))
     } else {
         let search = std::env::var_os("PATH")?;
-        std::env::split_paths(&search).map(|folder| folder.join(name)).find(runnable)
+        let mut candidates = std::env::split_paths(&search).map(|folder| folder.join(name));
+        candidates.find(|path| os::is_executable(path))
     };
     std::path::absolute(found?).ok()
 }

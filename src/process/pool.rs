@@ -10,6 +10,8 @@ use std::sync::{Mutex, PoisonError};
 use super::{Cancel, Runner};
 use crate::error::Result;
 
+type Task<'a> = &'a mut (dyn FnMut(&mut Runner) + Send);
+
 pub struct Pool {
     size: NonZeroUsize,
     scratch_parent: PathBuf,
@@ -68,19 +70,14 @@ impl Pool {
                 serve(first);
             });
         }
-        self.check_cancelled()
-    }
-
-    /// Tells a failure that is worth reporting from one that cancellation caused.
-    pub fn check_cancelled(&self) -> Result<()> {
         self.cancel.check()
     }
 
     /// The results of `work` on each item, in order.
-    pub fn map<I: Sync, T: Send>(
+    pub fn map<'a, I: Sync, T: Send>(
         &mut self,
-        items: &[I],
-        work: impl Fn(&mut Runner, &I) -> T + Sync,
+        items: &'a [I],
+        work: impl Fn(&mut Runner, &'a I) -> T + Sync,
     ) -> Result<Vec<T>> {
         let mut results = Vec::with_capacity(items.len());
         let collect = |_, result| {
@@ -89,6 +86,12 @@ impl Pool {
         };
         self.run_in_order(items.len(), |runner, index| work(runner, &items[index]), collect)?;
         Ok(results)
+    }
+
+    /// Does different things at once. Each keeps its own result.
+    pub fn run_all(&mut self, tasks: &mut [Task]) -> Result<()> {
+        let tasks: Vec<Mutex<&mut Task>> = tasks.iter_mut().map(Mutex::new).collect();
+        self.map(&tasks, |runner, task| task.lock().map(|mut task| task(runner)).ok()).map(drop)
     }
 
     fn runners(&mut self, wanted: usize, cancel: &Cancel) -> Result<&mut [Runner]> {

@@ -1,48 +1,44 @@
 //! Runs one program at a time, in a scratch folder of its own.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Write;
-use std::os::fd::AsFd;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::time::Duration;
 
+use super::busy_wait::BusyWait;
 use super::conversation::{self, Conversation};
-use super::job::{IdleClock, Job, Place, TICK};
-use super::launcher::Launcher;
-use super::linger::Linger;
-use super::sys::{self, Interest};
-use super::{Cancel, End, Program, Run};
+use super::job::{IdleClock, Job, TICK};
+use super::os::{self, Event, Launcher};
+use super::{Cancel, End, Program, Run, RunFolder};
 use crate::error::{FileContext, Result};
-use crate::files::{self, Scratch};
 use crate::limits::Limit;
 
 pub struct Runner {
-    /// Started when first needed. Dropped before `scratch`, in which their jobs run.
+    /// Started when first needed. Dropped before `folder`, in which their programs run.
     launchers: Vec<Launcher>,
-    scratch: Scratch,
-    working_folder: PathBuf,
+    pub folder: RunFolder,
     buffer: Vec<u8>,
-    linger: Linger,
+    busy_wait: BusyWait,
     pub(super) cancel: Cancel,
+}
+
+/// What a runner lends to the jobs of one run.
+pub(super) struct RunContext<'a> {
+    pub folder: &'a Path,
+    pub buffer: &'a mut [u8],
+    pub busy_wait: &'a mut BusyWait,
+    pub cancel: &'a Cancel,
 }
 
 impl Runner {
     pub(super) fn new(scratch_parent: &Path, cancel: Cancel) -> Result<Self> {
-        let scratch = Scratch::new_in(scratch_parent)?;
-        let working_folder = scratch.path().join("run");
-        files::create_folder(&working_folder)?;
         Ok(Self {
             launchers: Vec::new(),
-            scratch,
-            working_folder,
+            folder: RunFolder::new_in(scratch_parent)?,
             buffer: vec![0; 128 * 1024],
-            linger: Linger::default(),
+            busy_wait: BusyWait::default(),
             cancel,
         })
-    }
-
-    /// A path that only this runner uses.
-    pub fn scratch_path(&self, name: &str) -> PathBuf {
-        self.scratch.path().join(name)
     }
 
     /// Runs `program` to its end. `stdin` is passed as a file, so that the program may map it,
@@ -53,19 +49,20 @@ impl Runner {
         stdin: Option<&Path>,
         stdout: &mut dyn Write,
     ) -> Result<Run> {
-        let stdin = stdin.unwrap_or(Path::new("/dev/null"));
+        let stdin = stdin.unwrap_or(Path::new(os::NULL_DEVICE));
         let stdin = File::open(stdin).on_file("read", stdin)?;
-        let run = self.with_launchers(|[launcher], place| {
-            let mut job = Job::start(launcher, program, place.folder, stdin.as_fd())?;
+        let run = self.with_launchers(|[launcher], context| {
+            let mut job = Job::start(launcher, program, context.folder, stdin)?;
             let mut clock = IdleClock::start();
             let mut has_spoken = false;
             while !job.has_ended() {
-                let ready = sys::poll(job.interests(), TICK)?;
-                job.advance(ready, place.buffer, stdout)?;
-                place.cancel.check()?;
+                let ready = os::wait_for(job.events(), TICK)?;
+                job.advance(ready, context.buffer, stdout)?;
+                context.cancel.check()?;
                 // Most programs print once, and then exit.
                 if ready == [true, false, false] && !std::mem::replace(&mut has_spoken, true) {
-                    place.linger.until(Interest::Read(launcher.socket()));
+                    let ended = || os::wait_for([Event::Ended(launcher)], Duration::ZERO);
+                    context.busy_wait.until(|| !matches!(ended(), Ok([false])));
                 }
                 if clock.read(|| job.is_working()) > program.limits.idle() {
                     job.stop(End::Exceeded(Limit::Idle));
@@ -73,7 +70,7 @@ impl Runner {
             }
             Ok(job.into_run())
         });
-        let file_created = self.sweep();
+        let file_created = self.folder.sweep();
         Ok(Run { file_created, ..run? })
     }
 
@@ -85,38 +82,28 @@ impl Runner {
         interactor: &Program,
         accepts: impl Fn(End) -> bool,
     ) -> Result<Conversation> {
-        let conversation = self.with_launchers(|launchers, place| {
-            conversation::relay(launchers, [solution, interactor], place, accepts)
+        let conversation = self.with_launchers(|launchers, context| {
+            conversation::relay(launchers, [solution, interactor], context, accepts)
         });
-        self.sweep();
+        self.folder.sweep();
         conversation
-    }
-
-    /// Empties the working folder, since what one run leaves behind must not change the verdict
-    /// of the next. Returns the name of something that was there.
-    fn sweep(&self) -> Option<PathBuf> {
-        let litter = files::children(&self.working_folder);
-        for path in &litter {
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
-        }
-        litter.first()?.file_name().map(PathBuf::from)
     }
 
     fn with_launchers<const N: usize, T>(
         &mut self,
-        work: impl FnOnce([&Launcher; N], Place) -> Result<T>,
+        work: impl FnOnce([&Launcher; N], RunContext) -> Result<T>,
     ) -> Result<T> {
         while self.launchers.len() < N {
             let launcher = Launcher::start().on_file("start a copy of", Path::new("the judge"))?;
             self.launchers.push(launcher);
         }
-        let place = Place {
-            folder: &self.working_folder,
+        let context = RunContext {
+            folder: &self.folder.working,
             buffer: &mut self.buffer,
-            linger: &mut self.linger,
+            busy_wait: &mut self.busy_wait,
             cancel: &self.cancel,
         };
-        let result = work(std::array::from_fn(|index| &self.launchers[index]), place);
+        let result = work(std::array::from_fn(|index| &self.launchers[index]), context);
         if result.is_err() {
             // A job may still be running. Dropping its launcher kills it.
             self.launchers.clear();

@@ -7,10 +7,10 @@ use std::ops::Range;
 use anstyle::Style;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::Look;
+use super::Theme;
 use super::style::{DIM, GREEN, RED, cell_width};
 use crate::check::{Excerpt, Line, Mismatch, tokens_match};
-use crate::project::{Mode, Rules};
+use crate::settings::{Mode, Rules};
 use crate::text::{escape, is_space};
 
 /// From the first difference on.
@@ -34,11 +34,11 @@ struct Row<'a> {
     marked: Vec<Range<usize>>,
 }
 
-pub fn draw(look: Look, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) -> String {
+pub fn draw(theme: Theme, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) -> String {
     let Mismatch { expected, output, .. } = mismatch;
-    let painter = Painter { look, shows_whitespace: mismatch.is_in_whitespace() };
+    let painter = Painter { theme, shows_whitespace: mismatch.is_in_whitespace() };
     let legend =
-        [look.paint(RED, format!("- {old_name}")), look.paint(GREEN, format!("+ {new_name}"))];
+        [theme.paint(RED, format!("- {old_name}")), theme.paint(GREEN, format!("+ {new_name}"))];
     let mut text = format!("{:1$}{2}\n", "", GUTTER - 2, legend.join("  "));
     for line in &output.before {
         text += &painter.row(&Row { sign: Sign::Same, line, marked: Vec::new() }, None);
@@ -123,7 +123,7 @@ fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) ->
     shifted
 }
 
-/// The parts of a line that the rules look at.
+/// The parts of a line that the rules theme at.
 struct Words {
     spans: Vec<Range<usize>>,
     /// Each ends in a separator, so that joined keys compare as lines do.
@@ -171,7 +171,7 @@ impl Words {
 }
 
 struct Painter {
-    look: Look,
+    theme: Theme,
     shows_whitespace: bool,
 }
 
@@ -187,16 +187,16 @@ impl Painter {
             Sign::Output => ('+', GREEN),
         };
         let cells = self.visible_cells(row, focus.unwrap_or(0));
-        let mut text = self.look.paint(DIM, format_args!("{:>1$} ", row.line.number, GUTTER - 3));
+        let mut text = self.theme.paint(DIM, format_args!("{:>1$} ", row.line.number, GUTTER - 3));
         let indent = (row.line.number.to_string().len() + 3).max(GUTTER);
-        text += &self.look.paint(style, format_args!("{sign} "));
+        text += &self.theme.paint(style, format_args!("{sign} "));
         for run in cells.chunk_by(|a, b| a.1 == b.1) {
             let style = if run[0].1 { style.bold().invert() } else { style };
-            text += &self.look.paint(style, run.iter().map(|cell| cell.0).collect::<String>());
+            text += &self.theme.paint(style, run.iter().map(|cell| cell.0).collect::<String>());
         }
         text.push('\n');
         // Without colour, carets do the marking.
-        if !self.look.has_color
+        if !self.theme.has_color
             && focus.is_some()
             && row.sign == Sign::Output
             && cells.iter().any(|cell| cell.1)
@@ -227,8 +227,8 @@ impl Painter {
             cells.extend(drawn.chars().map(|c| (c, marked)));
             at += character.len();
         }
-        let widest = cells.iter().map(|cell| cell_width(cell.0)).max().unwrap_or(1);
-        let room = (self.look.width - GUTTER - 4) / widest;
+        let widest = cells.iter().map(|cell| cell_width(cell.0)).fold(1, usize::max);
+        let room = (self.theme.width - GUTTER - 4) / widest;
         let start = if cells.len() <= room && !cut_before {
             0
         } else {

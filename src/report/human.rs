@@ -3,36 +3,36 @@
 use std::collections::BTreeMap;
 
 use super::style::{BOLD, DIM, cells, clip};
-use super::{Console, Look};
+use super::{Console, Theme};
 use crate::judge::{CaseResult, Event, Obstacle, Outcome};
 use crate::limits::Time;
-use crate::project::Selection;
+use crate::load::Selection;
 use crate::text::{counted, escape};
 use crate::verdict::{Status, Verdict};
 
 /// Keeps the progress line up to date, and passes on warnings.
 pub struct Progress<'a> {
     console: &'a Console,
-    look: Look,
+    theme: Theme,
     total: usize,
     done: usize,
 }
 
 impl<'a> Progress<'a> {
-    /// `look` is that of stderr.
-    pub fn new(console: &'a Console, look: Look, selections: &[Selection]) -> Self {
-        let total = selections.iter().map(|selection| selection.cases.len()).sum();
-        Self { console, look, total, done: 0 }
+    /// `theme` is that of stderr.
+    pub fn new(console: &'a Console, theme: Theme, selections: &[Selection]) -> Self {
+        let total = selections.iter().map(|selection| selection.cases().len()).sum();
+        Self { console, theme, total, done: 0 }
     }
 
     pub fn observe(&mut self, event: &Event) {
         match event {
             Event::Building => return self.console.progress("compiling".to_owned()),
             Event::Problem(selection, _) => {
-                selection
-                    .warnings
-                    .iter()
-                    .for_each(|warning| self.console.remark(self.look.warning(warning)));
+                for warning in selection.problem.iter().flat_map(|problem| problem.cases.warnings())
+                {
+                    self.console.remark(self.theme.warning(&warning));
+                }
             }
             Event::Case(_) => self.done += 1,
         }
@@ -42,24 +42,25 @@ impl<'a> Progress<'a> {
 
 /// Turns each event into its line of the report.
 pub struct Listing {
-    look: Look,
+    theme: Theme,
     name_width: usize,
 }
 
 impl Listing {
-    pub fn new(look: Look, selections: &[Selection]) -> Self {
+    pub fn new(theme: Theme, selections: &[Selection]) -> Self {
         let names =
-            selections.iter().flat_map(|selection| &selection.cases).map(|case| cells(&case.name));
-        Self { look, name_width: names.max().unwrap_or(0).min(32) }
+            selections.iter().flat_map(Selection::cases).map(|case| cells(case.name.as_str()));
+        Self { theme, name_width: names.max().unwrap_or(0).min(32) }
     }
 
     pub fn line(&self, event: &Event) -> String {
         match event {
             Event::Building => String::new(),
             Event::Problem(_, problem) => {
-                let mut text = self.look.paint(BOLD, escape(problem.name.as_bytes())) + "\n";
+                let mut text = self.theme.paint(BOLD, escape(problem.name.as_bytes())) + "\n";
                 if let Some(Obstacle { verdict, error }) = &problem.obstacle {
-                    text += &format!("  {} {}\n", self.badge(*verdict), first_line(&error.message));
+                    text +=
+                        &format!("  {} {}\n", self.badge(*verdict), first_line(error.message()));
                 }
                 text
             }
@@ -70,7 +71,7 @@ impl Listing {
     fn case(&self, case: &CaseResult) -> String {
         /// Even in a narrow terminal, a failure's only line has to say something.
         const LEAST_ROOM: usize = 60;
-        let name = escape(case.name.as_bytes());
+        let name = escape(case.name.as_str().as_bytes());
         let padding = " ".repeat(self.name_width.saturating_sub(cells(&name)));
         let usage = case.usage.map_or_else(String::new, |usage| {
             format!("{:8.1} ms {:6.1} MiB", usage.cpu.as_secs_f64() * 1000.0, usage.memory.as_mib())
@@ -78,17 +79,17 @@ impl Listing {
         let mut line = format!(
             "  {} {name}{padding}{}",
             self.badge(case.verdict),
-            self.look.paint(DIM, &usage)
+            self.theme.paint(DIM, &usage)
         );
         if let Some(failure) = &case.failure {
-            let room = self.look.width.saturating_sub(8 + self.name_width + usage.len());
+            let room = self.theme.width.saturating_sub(8 + self.name_width + usage.len());
             line += &format!("  {}", clip(first_line(&failure.message), room.max(LEAST_ROOM)));
         }
         line + "\n"
     }
 
     fn badge(&self, verdict: Verdict) -> String {
-        self.look.in_color_of(verdict, format_args!("{verdict:<3}"))
+        self.theme.in_color_of(verdict, format_args!("{verdict:<3}"))
     }
 }
 
@@ -97,21 +98,21 @@ fn first_line(text: &str) -> &str {
 }
 
 /// Why a problem could not be run. A compiler's first errors are the ones that matter.
-pub fn obstacle(look: Look, problem: &str, obstacle: &Obstacle) -> String {
+pub fn obstacle(theme: Theme, problem: &str, obstacle: &Obstacle) -> String {
     const LINES: usize = 24;
-    let lines: Vec<&str> = obstacle.error.message.lines().collect();
-    let mut text = super::screen::heading(look, obstacle.verdict, problem);
+    let lines: Vec<&str> = obstacle.error.message().lines().collect();
+    let mut text = super::screen::heading(theme, obstacle.verdict, problem);
     for line in lines.iter().take(LINES) {
-        text += &(clip(line, 3 * look.width) + "\n");
+        text += &(clip(line, 3 * theme.width) + "\n");
     }
     if lines.len() > LINES {
-        text += &(look.paint(DIM, format!("… and {} more", counted(lines.len() - LINES, "line")))
+        text += &(theme.paint(DIM, format!("… and {} more", counted(lines.len() - LINES, "line")))
             + "\n");
     }
-    text + &super::screen::hint(look, obstacle.error.help.as_deref())
+    text + &super::screen::hint(theme, obstacle.error.advice())
 }
 
-pub fn summary(look: Look, outcome: &Outcome) -> String {
+pub fn summary(theme: Theme, outcome: &Outcome) -> String {
     let mut tally = BTreeMap::new();
     outcome.verdicts().for_each(|verdict| *tally.entry(verdict).or_insert(0) += 1);
     let mut parts: Vec<String> =
@@ -123,12 +124,12 @@ pub fn summary(look: Look, outcome: &Outcome) -> String {
     if let Some((cpu, memory)) =
         usages().map(|usage| usage.cpu).max().zip(usages().map(|usage| usage.memory).max())
     {
-        text += &look.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
+        text += &theme.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
     }
     let title = match outcome.status() {
-        Status::Passed => look.in_color_of(Verdict::Accepted, "passed:"),
-        Status::Failed => look.in_color_of(Verdict::WrongAnswer, "failed:"),
-        Status::Broken => look.in_color_of(Verdict::JudgeError, "not fully judged:"),
+        Status::Passed => theme.in_color_of(Verdict::Accepted, "passed:"),
+        Status::Failed => theme.in_color_of(Verdict::WrongAnswer, "failed:"),
+        Status::Broken => theme.in_color_of(Verdict::JudgeError, "not fully judged:"),
     };
     format!("{title} {text}\n")
 }

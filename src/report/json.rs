@@ -34,6 +34,6 @@ fn case(case: &CaseResult) -> String {
         millis(usage.cpu),
         millis(usage.wall),
         usage.memory.whole_kib(),
-        Value::from(case.full_message()),
+        Value::from(case.complaint().map(|complaint| complaint.to_string())),
     )
 }

@@ -1,6 +1,6 @@
 //! `--format junit`: a test suite for each problem, and a test case for each case.
 
-use super::{Look, Rerun, screen};
+use super::{Rerun, Theme, screen};
 use crate::judge::{Outcome, ProblemResult};
 use crate::text::escape;
 use crate::verdict::{Status, Verdict};
@@ -29,15 +29,15 @@ fn suite(problem: &ProblemResult, rerun: &Rerun) -> String {
         name: "(setup)",
         verdict: obstacle.verdict,
         seconds: 0.0,
-        message: &obstacle.error.message,
+        message: obstacle.error.message(),
         details: obstacle.error.to_string(),
     });
     let cases = problem.cases.iter().map(|case| Test {
-        name: &case.name,
+        name: case.name.as_str(),
         verdict: case.verdict,
         seconds: case.usage.unwrap_or_default().wall.as_secs_f64(),
         message: case.failure.as_ref().map_or("", |failure| &failure.message),
-        details: screen::case(Look::plain(), &problem.name, case, rerun),
+        details: screen::case(Theme::plain(), &problem.name, case, rerun),
     });
     let tests: Vec<Test> = setup.chain(cases).collect();
     let totals = totals(&tests.iter().map(|test| test.verdict).collect::<Vec<_>>());

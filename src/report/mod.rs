@@ -14,4 +14,4 @@ pub use console::{Console, Stream};
 pub use human::{Listing, Progress, obstacle, summary};
 pub use rerun::Rerun;
 pub use screen::{changes, failures};
-pub use style::{Color, Look};
+pub use style::Theme;

@@ -4,7 +4,8 @@ use std::env;
 use std::path::Path;
 
 use crate::build::Profile;
-use crate::project::{Overrides, Solution};
+use crate::load::Overrides;
+use crate::problem::CaseName;
 use crate::text::shell_word;
 
 pub struct Rerun {
@@ -12,38 +13,29 @@ pub struct Rerun {
 }
 
 impl Rerun {
-    pub fn new(root: Option<&Path>, overrides: &Overrides, profile: Profile) -> Self {
+    /// `settings` are the setting flags as they were typed.
+    pub fn new(overrides: &Overrides, settings: &[String], profile: Profile) -> Self {
         let here = env::current_dir().unwrap_or_default();
         let path = |path: &Path| {
             let below = path.strip_prefix(&here).ok().filter(|below| !below.as_os_str().is_empty());
             below.unwrap_or(path).to_string_lossy().into_owned()
         };
-        let mut options: Vec<(&str, Option<String>)> = vec![("root", root.map(path))];
-        match &overrides.solution {
-            Some(Solution::Source(file)) => options.push(("solution", Some(path(file)))),
-            Some(Solution::Command(line)) => options.push(("command", Some(line.clone()))),
-            None => {}
-        }
-        let files = [
-            ("tests", &overrides.tests),
-            ("checker", &overrides.checker),
-            ("interactor", &overrides.interactor),
+        let mut options = vec![
+            ("root", overrides.root.as_deref().map(path)),
+            ("command", overrides.command.clone()),
         ];
-        options.extend(files.map(|(flag, file)| (flag, file.as_deref().map(path))));
-
+        options.extend(overrides.files.iter().map(|(role, file)| (role.flag(), Some(path(file)))));
+        options.push(("tests", overrides.tests.as_deref().map(path)));
         let mut flags: Vec<String> = options
             .into_iter()
             .filter_map(|(flag, value)| Some(format!("--{flag} {}", shell_word(&value?))))
             .collect();
-        flags.extend(overrides.settings.iter().map(|(setting, value)| {
-            let joint = if setting.value_name.is_some() { ' ' } else { '=' };
-            format!("--{}{joint}{}", setting.key, shell_word(value))
-        }));
+        flags.extend_from_slice(settings);
         flags.extend((profile == Profile::Debug).then(|| "--debug".to_owned()));
         Self { flags }
     }
 
-    pub fn command(&self, problem: &str, case: &str) -> String {
+    pub fn command(&self, problem: &str, case: &CaseName) -> String {
         [&[program(), shell_word(&format!("{problem}/{case}"))], &self.flags[..]].concat().join(" ")
     }
 }

@@ -3,6 +3,8 @@
 use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
+use clap::ColorChoice;
+use unicode_width::UnicodeWidthChar;
 
 use super::Stream;
 use crate::process::terminal_width;
@@ -15,30 +17,23 @@ pub const RED: Style = AnsiColor::Red.on_default();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Color {
-    Auto,
-    Always,
-    Never,
-}
-
 /// How text for one stream is drawn.
 #[derive(Clone, Copy, Debug)]
-pub struct Look {
+pub struct Theme {
     pub width: usize,
     pub has_color: bool,
     /// In a file or a pipe a sentence stays on one line, where it can be searched for.
     wraps: bool,
 }
 
-impl Look {
-    pub fn new(stream: Stream, color: Color) -> Self {
+impl Theme {
+    pub fn new(stream: Stream, color: ColorChoice) -> Self {
         let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         Self {
             width: terminal_width().filter(|_| stream.is_terminal()).unwrap_or(100).clamp(40, 160),
             wraps: stream.is_terminal(),
-            has_color: color == Color::Always
-                || (color == Color::Auto && stream.is_terminal() && !is_declined),
+            has_color: color == ColorChoice::Always
+                || (color == ColorChoice::Auto && stream.is_terminal() && !is_declined),
         }
     }
 
@@ -85,14 +80,13 @@ impl Look {
     }
 }
 
-/// How many cells text takes, counting the East Asian and emoji blocks double.
+/// How many cells text takes on a terminal.
 pub fn cells(text: &str) -> usize {
     text.chars().map(cell_width).sum()
 }
 
 pub fn cell_width(c: char) -> usize {
-    let is_wide = matches!(c, '\u{2e80}'..='\u{d7a3}' | '\u{ff01}'..='\u{ff60}' | '\u{1f300}'..);
-    1 + usize::from(is_wide)
+    c.width().unwrap_or(1)
 }
 
 pub fn clip(text: &str, room: usize) -> String {

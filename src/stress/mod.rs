@@ -9,16 +9,16 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-pub use trial::{Counterexample, Programs};
+pub use trial::{Counterexample, StressPrograms};
 
 use crate::error::{Error, Result};
 use crate::process::{Pool, Runner};
-use shrink::{Caution, Stop};
+use shrink::{Stop, Validation};
 use trial::Generated;
 
 /// The arguments of one run of the generator.
 #[derive(Clone, Copy, Debug)]
-pub struct Draw {
+pub struct GeneratorArgs {
     pub seed: u64,
     pub size: usize,
 }
@@ -32,9 +32,9 @@ pub struct Plan {
 impl Plan {
     /// SIZE climbs from 1 to 100 over the first thousand runs, or all of them if there are fewer,
     /// and then starts again.
-    fn draw(&self, run: usize) -> Draw {
+    fn args(&self, run: usize) -> GeneratorArgs {
         let climb = self.runs.clamp(2, 1000);
-        Draw {
+        GeneratorArgs {
             seed: self.seed.wrapping_add(run as u64),
             size: 1 + 99 * (run % climb) / (climb - 1),
         }
@@ -44,7 +44,7 @@ impl Plan {
 pub struct Found {
     /// Counted from 1.
     pub run: usize,
-    pub draw: Draw,
+    pub args: GeneratorArgs,
     pub example: Counterexample,
 }
 
@@ -59,7 +59,7 @@ pub enum Searched {
 /// The first failure in the plan's order, whichever worker meets one first.
 pub fn search(
     pool: &mut Pool,
-    programs: &Programs,
+    programs: &StressPrograms,
     plan: Plan,
     output_folder: &Path,
     mut on_pass: impl FnMut(usize) + Send,
@@ -67,8 +67,8 @@ pub fn search(
     let mut inputs = HashSet::new();
     let mut stopped = None;
     let work = |runner: &mut Runner, run| {
-        let draw = plan.draw(run);
-        programs.try_generated(runner, draw, &output_folder.join(format!("seed-{}.out", draw.seed)))
+        let args = plan.args(run);
+        programs.try_generated(runner, args, &output_folder.join(format!("seed-{}.out", args.seed)))
     };
     pool.run_in_order(plan.runs, work, |run, result| {
         stopped = match result {
@@ -78,7 +78,7 @@ pub fn search(
                 return ControlFlow::Continue(());
             }
             Ok(Generated::Failed(example)) => {
-                Some(Ok(Found { run: run + 1, draw: plan.draw(run), example: *example }))
+                Some(Ok(Found { run: run + 1, args: plan.args(run), example: *example }))
             }
             Err(error) => Some(Err(error)),
         };
@@ -107,7 +107,7 @@ pub enum Ending {
 /// `on_candidate` is told how many candidates have been tried, and the best so far.
 pub fn shrink(
     runner: &mut Runner,
-    programs: &Programs,
+    programs: &StressPrograms,
     mut best: Counterexample,
     output_path: &Path,
     mut on_candidate: impl FnMut(usize, &Counterexample),
@@ -117,10 +117,13 @@ pub fn shrink(
 
     let started = Instant::now();
     let (mut candidates, mut ending) = (0, Ending::Minimal);
-    let caution =
-        if programs.validator.is_some() { Caution::Validated } else { Caution::KeepShape };
+    let validation = if programs.validator.is_some() {
+        Validation::ByValidator
+    } else {
+        Validation::Unvalidated
+    };
     if let Ok(text) = String::from_utf8(best.input.clone()) {
-        shrink::minimise(&text, caution, &mut |candidate| {
+        shrink::minimise(&text, validation, &mut |candidate| {
             if candidates == MOST_CANDIDATES || started.elapsed() > MOST_TIME {
                 ending = Ending::OutOfBudget;
                 return Err(Stop);

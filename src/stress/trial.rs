@@ -3,21 +3,24 @@
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
 use std::time::Duration;
 
-use super::Draw;
-use crate::build::{Builder, Profile};
+use super::GeneratorArgs;
+use crate::build::Profile;
+use crate::cache::Cache;
 use crate::error::{Error, FileContext, Result};
 use crate::files::{self, TextFile};
-use crate::judge::{Answer, Attempt, CaseResult, Harness, Helper, Obstacle, Symptom, Validity};
-use crate::process::{Pool, Runner};
-use crate::project::{Problem, Role};
+use crate::judge::{
+    Answer, Attempt, CaseResult, Grader, Helper, Obstacle, Solution, Symptom, Validity,
+};
+use crate::problem::{CaseName, Problem, Role};
+use crate::process::{Pool, RunFile, Runner};
 use crate::text::tokens;
 use crate::verdict::Verdict;
 
-pub struct Programs {
-    harness: Harness,
+pub struct StressPrograms {
+    grader: Grader,
+    solution: Solution,
     generator: Helper,
     /// An interactive problem needs none.
     brute: Option<Helper>,
@@ -45,46 +48,47 @@ pub enum Generated {
 }
 
 /// The solution's attempt on an input that passed the validator and the brute force.
-struct Trial {
-    attempt: Attempt,
+struct Trial<'a> {
+    attempt: Attempt<'a>,
     input: PathBuf,
     answer: Option<PathBuf>,
     brute_time: Duration,
 }
 
-/// Why an input tells nothing about the solution.
-struct Unusable(Error);
+enum Tried<'a> {
+    Attempted(Box<Trial<'a>>),
+    /// The input tells nothing about the solution, for this reason.
+    Unusable(Error),
+}
 
-impl Programs {
+impl StressPrograms {
     pub fn build(
         pool: &mut Pool,
-        builder: &Builder,
+        cache: &Cache,
         problem: &Problem,
         profile: Profile,
     ) -> Result<Self, Obstacle> {
         // A missing file is reported before any time goes into compiling.
-        problem.required_source(Role::Generator)?;
-        if !problem.is_interactive()? {
-            problem.required_source(Role::Brute)?;
+        problem.required(Role::Generator)?;
+        if !problem.is_interactive() {
+            problem.required(Role::Brute)?;
         }
-        // Each is built once, and all at the same time.
-        let harness = OnceLock::new();
-        let roles = [Role::Main, Role::Generator, Role::Brute, Role::Validator];
-        let built = pool.map(&roles, |runner, &role| match role {
-            Role::Main => {
-                harness.get_or_init(|| Harness::build(runner, builder, problem, profile));
-                Ok(None)
-            }
-            _ => Helper::build(runner, builder, problem, role),
-        })?;
-        let mut helpers: Vec<Helper> =
-            built.into_iter().filter_map(Result::transpose).collect::<Result<_>>()?;
-        let mut take = |role| helpers.extract_if(.., |helper| helper.role == role).next();
+        let (mut grader, mut solution) = (None, None);
+        let [mut generator, mut brute, mut validator] = [const { Ok(None) }; 3];
+        let helper = |runner: &mut Runner, role| Helper::build(runner, cache, problem, role);
+        pool.run_all(&mut [
+            &mut |runner| solution = Some(Solution::build(runner, cache, problem, profile)),
+            &mut |runner| grader = Some(Grader::build(runner, cache, problem)),
+            &mut |runner| generator = helper(runner, Role::Generator),
+            &mut |runner| brute = helper(runner, Role::Brute),
+            &mut |runner| validator = helper(runner, Role::Validator),
+        ])?;
         Ok(Self {
-            generator: take(Role::Generator).ok_or_else(|| problem.missing(Role::Generator))?,
-            brute: take(Role::Brute),
-            validator: take(Role::Validator),
-            harness: harness.into_inner().ok_or_else(|| problem.missing(Role::Main))??,
+            generator: generator?.ok_or(Error::Cancelled)?,
+            brute: brute?,
+            validator: validator?,
+            grader: grader.ok_or(Error::Cancelled)??,
+            solution: solution.ok_or(Error::Cancelled)??,
         })
     }
 
@@ -92,39 +96,30 @@ impl Programs {
     pub(super) fn try_generated(
         &self,
         runner: &mut Runner,
-        draw: Draw,
+        args: GeneratorArgs,
         output_path: &Path,
     ) -> Result<Generated> {
-        let Draw { seed, size } = draw;
-        let on_draw = |error: Error| Error {
-            message: format!("on `gen {seed} {size}`, {}", error.message),
-            ..error
-        };
-        let generated = runner.scratch_path("generated");
+        let GeneratorArgs { seed, size } = args;
+        let with_args = |error: Error| error.during(&format!("on `gen {seed} {size}`,"));
+        let generated = runner.folder.path(RunFile::NewInput);
         let generator = self.generator.program.with_args([seed.to_string(), size.to_string()]);
         let run = runner.run(&generator, None, &mut files::recreate(&generated)?)?;
         if !run.succeeded() {
-            return Err(on_draw(self.generator.failure(&run)));
+            return Err(with_args(self.generator.failure(&run)));
         }
-        let spare = runner.scratch_path("generated-clean");
-        let generated = TextFile::new(generated, self.harness.rules.form());
-        let trial = self
-            .trial(runner, generated.on_disk(&spare)?, None)?
-            .map_err(|Unusable(why)| on_draw(why))?;
+        let generated = TextFile::new(generated, self.grader.rules.form());
+        let input = generated.on_disk(runner.folder.path(RunFile::CleanNewInput))?;
+        let trial = match self.trial(runner, &input, None)? {
+            Tried::Attempted(trial) => *trial,
+            Tried::Unusable(why) => return Err(with_args(why)),
+        };
         if trial.attempt.verdict() == Verdict::Accepted {
             let input = fs::read(&generated.path).on_file("read", &generated.path)?;
             return Ok(Generated::Passed { fingerprint: files::fingerprint(input) });
         }
         let example = self.keep(trial, output_path)?;
-        match example
-            .result
-            .failure
-            .as_ref()
-            .filter(|_| example.result.verdict == Verdict::JudgeError)
-        {
-            Some(broke) => {
-                Err(on_draw(Error { message: broke.message.clone(), help: broke.hint.clone() }))
-            }
+        match example.result.complaint().filter(|_| example.result.verdict == Verdict::JudgeError) {
+            Some(broke) => Err(with_args(broke)),
             None => Ok(Generated::Failed(Box::new(example))),
         }
     }
@@ -137,45 +132,49 @@ impl Programs {
         best: &Counterexample,
         output_path: &Path,
     ) -> Result<Option<Counterexample>> {
-        let input = runner.scratch_path("candidate");
+        let input = runner.folder.path(RunFile::NewInput);
         files::recreate(&input)?.write_all(candidate.as_bytes()).on_file("write", &input)?;
         // A smaller input that takes the brute force much longer has sent it into a loop.
         let patience = (best.brute_time * 4).max(Duration::from_secs(1));
         match self.trial(runner, &input, Some(patience))? {
-            Ok(trial) if trial.attempt.symptom(&self.harness) == best.symptom => {
-                self.keep(trial, output_path).map(Some)
+            Tried::Attempted(trial) if trial.attempt.symptom() == best.symptom => {
+                self.keep(*trial, output_path).map(Some)
             }
             _ => Ok(None),
         }
     }
 
-    fn trial(
-        &self,
-        runner: &mut Runner,
+    fn trial<'a>(
+        &'a self,
+        runner: &'a mut Runner,
         input: &Path,
         patience: Option<Duration>,
-    ) -> Result<Result<Trial, Unusable>> {
+    ) -> Result<Tried<'a>> {
         if let Some(validator) = &self.validator
             && let Validity::Invalid(why) = validator.validate(runner, input)?
         {
             let help =
                 format!("either it is wrong, or {} prints invalid inputs", self.generator.title());
-            return Ok(Err(Unusable(why.help(help))));
+            return Ok(Tried::Unusable(why.help(help)));
         }
         let (mut answer, mut brute_time) = (None, Duration::ZERO);
-        if let Some(brute) = self.brute.as_ref().filter(|_| self.harness.interactor.is_none()) {
+        if let Some(brute) = self.brute.as_ref().filter(|_| self.grader.interactor.is_none()) {
             let mut program = brute.program.clone();
             program.limits.time = program.limits.time.min(patience.unwrap_or(Duration::MAX));
             let (run, path) = Answer::run(runner, &program, input)?;
             if !run.succeeded() {
-                return Ok(Err(Unusable(
-                    brute.failure(&run).help("fix it, or generate smaller inputs"),
-                )));
+                let why = brute.failure(&run).help("fix it, or generate smaller inputs");
+                return Ok(Tried::Unusable(why));
             }
             (answer, brute_time) = (Some(path), run.usage.cpu);
         }
-        let attempt = self.harness.attempt(runner, input, answer.as_deref())?;
-        Ok(Ok(Trial { attempt, input: input.to_owned(), answer, brute_time }))
+        let attempt = self.grader.attempt(runner, &self.solution, input, answer.as_deref())?;
+        Ok(Tried::Attempted(Box::new(Trial {
+            attempt,
+            input: input.to_owned(),
+            answer,
+            brute_time,
+        })))
     }
 
     fn keep(&self, trial: Trial, output_path: &Path) -> Result<Counterexample> {
@@ -183,11 +182,11 @@ impl Programs {
         Ok(Counterexample {
             input: read(&trial.input)?,
             answer: trial.answer.as_deref().map(read).transpose()?,
-            symptom: trial.attempt.symptom(&self.harness),
+            symptom: trial.attempt.symptom(),
             brute_time: trial.brute_time,
-            result: trial
-                .attempt
-                .into_result(&self.harness, "", |_| Some(output_path.to_owned()))?,
+            result: trial.attempt.into_result(self.grader.rules, &CaseName::default(), |_| {
+                Some(output_path.to_owned())
+            })?,
         })
     }
 }

@@ -22,11 +22,11 @@ use draft::Draft;
 use shape::Shape;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Caution {
+pub enum Validation {
     /// A validator rejects whatever breaks the format, so any change is worth a try.
-    Validated,
+    ByValidator,
     /// Nothing would notice a broken format, so only changes that keep it are tried.
-    KeepShape,
+    Unvalidated,
 }
 
 /// The oracle will answer no more.
@@ -35,9 +35,9 @@ pub struct Stop;
 /// Says whether an input still fails. The last one that did is the result.
 pub type Oracle<'a> = dyn FnMut(&str) -> Result<bool, Stop> + 'a;
 
-pub fn minimise<'a>(input: &str, caution: Caution, oracle: &'a mut Oracle<'a>) {
+pub fn minimise<'a>(input: &str, validation: Validation, oracle: &'a mut Oracle<'a>) {
     let best = Draft::parse(input);
-    let shape = (caution == Caution::KeepShape).then(|| Shape::of(&best));
+    let shape = (validation == Validation::Unvalidated).then(|| Shape::of(&best));
     let numbers = || best.spots().filter_map(|spot| best.number(spot));
     let mut shrinker = Shrinker {
         extremes: numbers()

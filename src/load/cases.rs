@@ -1,0 +1,132 @@
+//! Finds the cases below a folder and pairs each input with its expected file.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::naming::{self, CaseFile, Kind};
+use crate::error::Error;
+use crate::problem::{Case, CaseName, Cases, Expected};
+use crate::text::shown;
+
+/// The files that claim one case's name.
+#[derive(Default)]
+struct Claims {
+    files: Vec<(Kind, PathBuf)>,
+    defect: Option<Error>,
+}
+
+pub fn discover(folder: &Path) -> Cases {
+    let mut cases = Cases { folder: folder.to_owned(), ..Cases::default() };
+    if folder.symlink_metadata().is_ok() {
+        for (name, claims) in collect_claims(folder, &mut cases.misnamed) {
+            settle(&mut cases, CaseName::new(name), claims);
+        }
+    }
+    cases.found.sort_by(|a, b| a.name.cmp(&b.name));
+    cases.orphans.sort();
+    cases.misnamed.sort();
+    cases
+}
+
+fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
+    let Cases { folder, found, orphans, .. } = cases;
+    claims.files.sort_by(|a, b| a.1.cmp(&b.1));
+    let of = |kind| claims.files.iter().filter(move |file| file.0 == kind).map(|file| &file.1);
+    let mut expected: Vec<&PathBuf> = of(Kind::Answer).collect();
+    let mut inputs: Vec<&PathBuf> = of(Kind::Input).collect();
+    if inputs.is_empty() && !expected.is_empty() {
+        inputs.extend(of(Kind::Bare));
+    }
+    if expected.is_empty() {
+        expected.extend(of(Kind::Output));
+    }
+    let Some(&input) = inputs.first() else {
+        orphans.extend(expected.into_iter().map(|path| (name.clone(), path.clone())));
+        return;
+    };
+    let rivals = [inputs, expected.clone()].into_iter().find(|files| files.len() > 1);
+    let clash = rivals.map(|files| {
+        let (first, second) = (shown(files[0]), shown(files[1]));
+        Error::new(format!("{first} and {second} both claim the case {name}"))
+            .help("rename or delete one of them")
+    });
+    found.push(Case {
+        expected: match expected.first() {
+            Some(&path) => Expected::At(path.clone()),
+            None => Expected::Missing(folder.join(naming::expected_for(&below(folder, input)))),
+        },
+        input: input.clone(),
+        defect: claims.defect.or(clash).map(Box::new),
+        name,
+    });
+}
+
+fn collect_claims(folder: &Path, misnamed: &mut Vec<PathBuf>) -> HashMap<String, Claims> {
+    let mut by_name: HashMap<String, Claims> = HashMap::new();
+    let mut claim = |file: CaseFile, path: PathBuf, defect: Option<Error>| {
+        let claims = by_name.entry(file.case).or_default();
+        claims.files.push((file.kind, path));
+        claims.defect = claims.defect.take().or(defect);
+    };
+    let walk = WalkDir::new(folder).follow_links(true).into_iter();
+    for entry in walk.filter_entry(|entry| {
+        entry.depth() == 0 || !naming::is_clutter(&entry.file_name().to_string_lossy())
+    }) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                let relative = below(folder, entry.path());
+                let file = naming::classify(&relative);
+                if file.as_ref().is_none_or(|file| file.kind == Kind::Bare)
+                    && naming::resembles_input(&relative)
+                {
+                    misnamed.push(entry.path().to_owned());
+                }
+                if let Some(file) = file {
+                    // Opening a pipe or a device could block for ever.
+                    let special = !entry.file_type().is_file() && file.kind != Kind::Bare;
+                    let defect = special.then(|| {
+                        Error::new(format!("{} is not a regular file", shown(entry.path())))
+                            .help("replace it with a file")
+                    });
+                    claim(file, entry.into_path(), defect);
+                }
+            }
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                if let Some(file) = unreadable(&below(folder, path)) {
+                    claim(file, path.to_owned(), Some(describe(&error, path)));
+                }
+            }
+        }
+    }
+    by_name
+}
+
+/// What cannot be read may hide cases, so it stands in the report as a case itself.
+fn unreadable(relative: &str) -> Option<CaseFile> {
+    if relative.split('/').any(naming::is_clutter) {
+        return None;
+    }
+    let case = if relative.is_empty() { "unreadable" } else { relative }.to_owned();
+    let as_case_file =
+        naming::classify(relative).filter(|file| file.kind != Kind::Bare && !file.case.is_empty());
+    as_case_file.or(Some(CaseFile { case, kind: Kind::Input }))
+}
+
+fn describe(error: &walkdir::Error, path: &Path) -> Error {
+    match (error.loop_ancestor(), error.io_error()) {
+        (None, Some(cause)) => Error::file("read", path, cause),
+        (ancestor, _) => {
+            let target = shown(ancestor.unwrap_or(path));
+            Error::new(format!("{} is a symlink loop back to {target}", shown(path)))
+                .help("remove the link")
+        }
+    }
+}
+
+fn below(folder: &Path, path: &Path) -> String {
+    naming::below(folder, path).unwrap_or_default()
+}

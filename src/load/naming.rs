@@ -1,0 +1,169 @@
+//! The ways in which judges and people name test files.
+
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Input,
+    /// A file with no extension, which is an input if Polygon's `.a` lies beside it.
+    Bare,
+    Output,
+    /// Wins over an `Output`, which Kattis keeps only for display.
+    Answer,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct CaseFile {
+    pub case: String,
+    pub kind: Kind,
+}
+
+/// Words that mark a folder or the start of a name: as an input, and as the matching output.
+const MARKERS: [(&str, &str); 3] = [("inputs", "outputs"), ("input", "output"), ("in", "out")];
+
+/// Hidden files, and what editors and archivers leave behind.
+pub fn is_clutter(name: &str) -> bool {
+    name.starts_with(['.', '#'])
+        || name.starts_with("~$")
+        || name.ends_with('~')
+        || name == "__MACOSX"
+}
+
+/// The path from `folder` down to `path`, joined by `/` on every system. The functions here all
+/// take that form.
+pub fn below(folder: &Path, path: &Path) -> Option<String> {
+    let parts = path.strip_prefix(folder).ok()?.iter().map(|part| part.to_string_lossy());
+    Some(parts.collect::<Vec<_>>().join("/"))
+}
+
+/// The case that a path below the test folder belongs to, if any.
+pub fn classify(relative: &str) -> Option<CaseFile> {
+    let mut folders: Vec<&str> = relative.split('/').collect();
+    let file = folders.pop()?;
+    let marked_folder = folders.iter().rposition(|folder| marker(folder).is_some());
+    let folder_kind = marked_folder.and_then(|index| marker(folders.remove(index)));
+
+    let plain = strip_extension(file, "txt");
+    let bare = plain.unwrap_or(file);
+    let by_extension =
+        [("in", Kind::Input), ("out", Kind::Output), ("ans", Kind::Answer), ("a", Kind::Answer)]
+            .into_iter()
+            .find_map(|(extension, kind)| Some((strip_extension(bare, extension)?, kind)));
+    let (stem, kind) = match by_extension {
+        Some(found) => found,
+        None if plain.is_none() && file.contains('.') => return None,
+        None => match (numbered(bare), folder_kind) {
+            (Some((number, kind)), _) => (number, folder_kind.unwrap_or(kind)),
+            (None, Some(kind)) => (bare, kind),
+            (None, None) if plain.is_some() => return None,
+            (None, None) if bare.bytes().all(|byte| byte.is_ascii_digit()) => (bare, Kind::Input),
+            (None, None) => (bare, Kind::Bare),
+        },
+    };
+    folders.push(stem);
+    Some(CaseFile { case: folders.join("/"), kind })
+}
+
+/// Whether a file in no known scheme was probably meant as an input, like `a.in.2` or `4_in.txt`.
+pub fn resembles_input(relative: &str) -> bool {
+    let file = relative.rsplit('/').next().unwrap_or(relative);
+    let mut words =
+        file.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).rev();
+    let last = words.find(|word| !word.eq_ignore_ascii_case("txt"));
+    last.and_then(marker) == Some(Kind::Input)
+}
+
+/// Where the expected file of an input belongs, in the input's own scheme.
+pub fn expected_for(relative: &str) -> PathBuf {
+    let mut parts: Vec<String> = relative.split('/').map(str::to_owned).collect();
+    let file = parts.pop().unwrap_or_default();
+    let folder = parts.iter_mut().rev().find(|folder| marker(folder).is_some());
+    let in_folder = folder.map(|folder| *folder = as_output(folder)).is_some();
+
+    let bare = strip_extension(&file, "txt").unwrap_or(&file);
+    let suffix = &file[bare.len()..];
+    parts.push(match strip_extension(bare, "in") {
+        Some(stem) if bare.ends_with("IN") => format!("{stem}.OUT{suffix}"),
+        Some(stem) => format!("{stem}.out{suffix}"),
+        None if numbered(bare).is_some() => as_output(&file),
+        None if in_folder => file.clone(),
+        None => format!("{file}.a"),
+    });
+    parts.iter().collect()
+}
+
+fn marker(word: &str) -> Option<Kind> {
+    MARKERS.iter().find_map(|(input, output)| {
+        let is_input = word.eq_ignore_ascii_case(input).then_some(Kind::Input);
+        is_input.or(word.eq_ignore_ascii_case(output).then_some(Kind::Output))
+    })
+}
+
+/// `input07` or `out_7` as its number and kind. A plain `input` and `output` are the case "input".
+fn numbered(stem: &str) -> Option<(&str, Kind)> {
+    let word = stem.trim_end_matches(|c: char| c.is_ascii_digit());
+    let kind = marker(word.trim_end_matches(['-', '_', '.']))?;
+    let number = &stem[word.len()..];
+    Some((if number.is_empty() { "input" } else { number }, kind))
+}
+
+fn as_output(name: &str) -> String {
+    let rest =
+        |input: &str| name.get(..input.len()).filter(|start| start.eq_ignore_ascii_case(input));
+    let renamed = MARKERS
+        .iter()
+        .find_map(|(input, output)| Some(format!("{output}{}", &name[rest(input)?.len()..])));
+    renamed.unwrap_or_else(|| name.to_owned())
+}
+
+fn strip_extension<'a>(file: &'a str, extension: &str) -> Option<&'a str> {
+    let (stem, found) = file.rsplit_once('.')?;
+    found.eq_ignore_ascii_case(extension).then_some(stem)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_input_and_its_expected_file_name_the_same_case() {
+        for (input, expected, case) in [
+            ("sample-1.in", "sample-1.out", "sample-1"),
+            ("secret/g1/x.2.in", "secret/g1/x.2.out", "secret/g1/x.2"),
+            ("in/x.txt", "out/x.txt", "x"),
+            ("in/x", "out/x", "x"),
+            ("a/in/x.in", "a/out/x.out", "a/x"),
+            ("01", "01.a", "01"),
+            ("input/input00.txt", "output/output00.txt", "00"),
+            ("in_3.txt", "out_3.txt", "3"),
+            ("input.txt", "output.txt", "input"),
+            ("1.IN", "1.OUT", "1"),
+            ("1.in.txt", "1.out.txt", "1"),
+        ] {
+            assert_eq!(
+                classify(input),
+                Some(CaseFile { case: case.to_owned(), kind: Kind::Input })
+            );
+            assert_eq!(expected_for(input), Path::new(expected));
+            let partner = classify(expected).unwrap();
+            assert_eq!(partner.case, case);
+            assert!(matches!(partner.kind, Kind::Output | Kind::Answer), "{expected}");
+        }
+    }
+
+    #[test]
+    fn other_files_belong_to_no_case() {
+        for path in [
+            "README.md",
+            "notes.txt",
+            "x.desc",
+            "x.in.bak",
+            "in/gen.py",
+            "x.in~",
+            ".x.in",
+            "#x.in#",
+        ] {
+            assert!(is_clutter(path) || classify(path).is_none(), "{path}");
+        }
+    }
+}

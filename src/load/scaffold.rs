@@ -1,0 +1,85 @@
+//! Creates problems and cases. Nothing that exists is ever replaced.
+
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::project::files_by_role;
+use super::{Project, naming};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::problem::{CaseName, Role};
+use crate::settings::Language;
+use crate::text::shown;
+
+impl Project {
+    /// Writes a solution from the language's template and a problem.toml, and returns the former.
+    pub fn create_problem(
+        &self,
+        name: &str,
+        language: &Language,
+        settings: &str,
+    ) -> Result<PathBuf> {
+        let folder = self.problems().join(name);
+        if let Some(existing) = files_by_role(&folder).get(&Role::Main) {
+            return Err(Error::new(format!("{} already exists", shown(&existing[0])))
+                .help("choose another name for the new problem"));
+        }
+        let (file_name, code) = language.starting_point()?;
+        let solution = folder.join(file_name);
+        files::create(&solution, code.as_bytes())?;
+        let settings_file = Self::settings_file(&folder);
+        if !settings_file.exists() {
+            files::create(&settings_file, settings.as_bytes())?;
+        }
+        files::create_folder(&self.testdata().join(name))?;
+        Ok(solution)
+    }
+}
+
+/// Writes `NAME.in` and `NAME.out` below `testdata`, and returns the former.
+pub fn create_case(
+    testdata: &Path,
+    name: &CaseName,
+    input: impl Read,
+    expected: Option<impl Read>,
+) -> Result<PathBuf> {
+    let [input_path, expected_path] = ["in", "out"].map(|kind| name.file_in(testdata, kind));
+    files::create(&input_path, input)?;
+    if let Some(expected) = expected {
+        files::create(&expected_path, expected)
+            .inspect_err(|_| drop(std::fs::remove_file(&input_path)))?;
+    }
+    Ok(input_path)
+}
+
+/// Checks one level of the name of a new problem or case.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_awkward = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    if name.trim().is_empty()
+        || name.starts_with('-')
+        || naming::is_clutter(name)
+        || name.contains(is_awkward)
+    {
+        return Err(Error::new(format!("{name:?} cannot be used as a name"))
+            .help("use letters, digits, `-` and `_`, and start with a letter or a digit"));
+    }
+    Ok(())
+}
+
+/// Checks the name of a new case, which may lie in folders.
+pub fn check_case_name(name: &str) -> Result<CaseName> {
+    name.split('/').try_for_each(check_name)?;
+    if naming::classify(&format!("{name}.in")).is_none_or(|file| file.case != name) {
+        return Err(Error::new(format!("{name:?} cannot be used as a name")).help(
+            "a folder called in, out, input or output marks the kind of its files; choose another",
+        ));
+    }
+    Ok(CaseName::new(name))
+}
+
+/// Whether `judge NAME` would mean something other than the problem of that name.
+pub fn is_reserved(name: &str) -> bool {
+    "test bundle new add bless stress listen completions help common"
+        .split(' ')
+        .any(|word| word == name)
+}

@@ -1,0 +1,100 @@
+//! A problem's cases.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::error::Error;
+use crate::text::{counted, natural_order, shown};
+
+/// Folders and a last part, joined by `/` on every system. Names sort as people expect: 2 before 10.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct CaseName(String);
+
+impl CaseName {
+    pub fn new(name: impl Into<String>) -> Self {
+        Self(name.into())
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The file `NAME.extension` below `folder`.
+    pub fn file_in(&self, folder: &Path, extension: &str) -> PathBuf {
+        let file = format!("{}.{extension}", self.0);
+        file.split('/').fold(folder.to_owned(), |path, part| path.join(part))
+    }
+}
+
+impl fmt::Display for CaseName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Ord for CaseName {
+    fn cmp(&self, other: &Self) -> Ordering {
+        natural_order(&self.0, &other.0)
+    }
+}
+
+impl PartialOrd for CaseName {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub name: CaseName,
+    pub input: PathBuf,
+    pub expected: Expected,
+    /// Why it cannot be judged. It is still a case, so that it cannot go unnoticed.
+    pub defect: Option<Box<Error>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Expected {
+    At(PathBuf),
+    /// The path is where it should be created.
+    Missing(PathBuf),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cases {
+    pub folder: PathBuf,
+    /// The folder is where `judge add` would put a case, rather than one that a flag named.
+    pub is_its_own: bool,
+    /// In the order of their names.
+    pub found: Vec<Case>,
+    /// Expected files without an input.
+    pub orphans: Vec<(CaseName, PathBuf)>,
+    /// Files that look like inputs, but are named in no known scheme.
+    pub misnamed: Vec<PathBuf>,
+}
+
+impl Cases {
+    /// Whether any file, even a stray one, already uses this name.
+    pub fn is_taken(&self, name: &CaseName) -> bool {
+        self.found.iter().any(|case| case.name == *name)
+            || self.orphans.iter().any(|(case, _)| case == name)
+    }
+
+    /// The first of `prefix-1`, `prefix-2`, ... that is free.
+    pub fn free_name(&self, prefix: &str) -> CaseName {
+        let mut names = (1..).map(|number: u64| CaseName(format!("{prefix}-{number}")));
+        names.find(|name| !self.is_taken(name)).unwrap_or_default()
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        let orphans = self.orphans.iter().map(|(_, path)| shown(path));
+        let orphans = orphans.map(|path| format!("{path} has no input file, so it is not a case"));
+        orphans.chain(self.misnamed.first().map(|first| {
+            let (count, first) = (counted(self.misnamed.len(), "file"), shown(first));
+            format!(
+                "left out {count} such as {first}: name inputs NAME.in and expected files NAME.out"
+            )
+        }))
+    }
+}

@@ -1,0 +1,72 @@
+//! A problem with everything resolved: its programs, cases and settings. Loaders produce one, and
+//! nothing above them knows where it came from.
+
+mod case;
+mod role;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub use case::{Case, CaseName, Cases, Expected};
+pub use role::Role;
+
+use crate::error::{Error, FileContext, Result};
+use crate::settings::{Language, Protocol, Settings, Toolchain};
+use crate::text::shown;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub settings: Settings,
+    pub toolchain: Toolchain,
+    /// An error, such as two files for one role, matters only to a command that needs the role.
+    pub sources: BTreeMap<Role, Result<Source>>,
+    /// A ready command line that stands in for the solution.
+    pub command: Option<String>,
+    pub cases: Cases,
+    /// Where a missing program should be created.
+    pub folder: PathBuf,
+    /// The settings files that were read, or would have been.
+    pub settings_files: Vec<PathBuf>,
+}
+
+/// A program that has yet to be built.
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// An absolute path.
+    pub path: PathBuf,
+    pub language: Language,
+    /// How it is called, if it is a checker or an interactor.
+    pub protocol: Protocol,
+}
+
+impl Source {
+    pub fn new(path: &Path, settings: &Settings, toolchain: &Toolchain) -> Result<Self> {
+        Ok(Self {
+            path: std::path::absolute(path).on_file("read", path)?,
+            language: toolchain.languages.for_source(path)?.clone(),
+            protocol: settings.protocol,
+        })
+    }
+}
+
+impl Problem {
+    pub fn source(&self, role: Role) -> Result<Option<&Source>> {
+        self.sources.get(&role).map(|source| source.as_ref().map_err(Clone::clone)).transpose()
+    }
+
+    /// The file that plays `role`. The error says which to create, in the solution's language.
+    pub fn required(&self, role: Role) -> Result<&Source> {
+        self.source(role)?.ok_or_else(|| {
+            let main = self.source(Role::Main).ok().flatten();
+            let extension = main.and_then(|main| main.path.extension()).unwrap_or("rs".as_ref());
+            let file = shown(&self.folder.join(role.file_stem()).with_extension(extension));
+            Error::new(format!("{} has no {}", self.name, role.noun()))
+                .help(format!("create {file} (any language will do), which {}", role.duty()))
+        })
+    }
+
+    pub fn is_interactive(&self) -> bool {
+        self.settings.interactive || self.sources.contains_key(&Role::Interactor)
+    }
+}

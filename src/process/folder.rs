@@ -1,0 +1,60 @@
+//! The scratch folder of one runner, and every file that is kept in it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::files::{self, Scratch};
+
+#[derive(Clone, Copy, Debug)]
+pub enum RunFile {
+    /// An input that a generator printed or the shrinker proposed.
+    NewInput,
+    CleanNewInput,
+    /// What the brute force, or the solution in its place, answered to a new input.
+    NewAnswer,
+    /// A case's files with their encoding and line ends made plain.
+    CleanInput,
+    CleanAnswer,
+    /// What the solution printed, or what a testlib interactor wrote for the checker.
+    Output,
+    /// The folder in which a Kattis checker leaves its messages.
+    Feedback,
+}
+
+pub struct RunFolder {
+    scratch: Scratch,
+    /// Where programs run. Nothing else in the folder can be reached from it by accident.
+    pub(super) working: PathBuf,
+}
+
+impl RunFolder {
+    pub(super) fn new_in(parent: &Path) -> Result<Self> {
+        let scratch = Scratch::new_in(parent)?;
+        let working = scratch.path().join("run");
+        files::create_folder(&working)?;
+        Ok(Self { scratch, working })
+    }
+
+    pub fn path(&self, file: RunFile) -> PathBuf {
+        self.scratch.path().join(match file {
+            RunFile::NewInput => "new-input",
+            RunFile::CleanNewInput => "clean-new-input",
+            RunFile::NewAnswer => "new-answer",
+            RunFile::CleanInput => "clean-input",
+            RunFile::CleanAnswer => "clean-answer",
+            RunFile::Output => "output",
+            RunFile::Feedback => "feedback/",
+        })
+    }
+
+    /// Empties the working folder, since what one run leaves behind must not change the verdict
+    /// of the next. Returns the name of something that was there.
+    pub(super) fn sweep(&self) -> Option<PathBuf> {
+        let litter = files::children(&self.working);
+        for path in &litter {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+        litter.first()?.file_name().map(PathBuf::from)
+    }
+}

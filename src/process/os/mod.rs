@@ -1,0 +1,52 @@
+//! Everything that an operating system has to provide. A new system starts here: it gets a module
+//! that exports the names below, and one beside `files/unix.rs`.
+//!
+//! | Duty | Names |
+//! |---|---|
+//! | spawn a program, wait for it, kill it and measure it | [`Launcher`] |
+//! | wait for several pipes and programs at once | [`wait_for`], [`make_nonblocking`], [`enlarge`] |
+//! | turn Ctrl-C into an orderly stop | [`signals`] |
+//! | small facts | [`is_executable`], [`terminal_width`], [`NULL_DEVICE`], [`SHELL`] |
+//!
+//! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
+//! descendant of the program is alive by then, and that none outlives the judge.
+
+#[cfg(not(unix))]
+compile_error!("the judge needs Linux or macOS; on Windows, use WSL");
+
+#[cfg(unix)]
+mod unix;
+
+use std::io::{PipeReader, PipeWriter};
+
+#[cfg(unix)]
+pub use unix::{
+    Launcher, NULL_DEVICE, SHELL, Stream, enlarge, explain_start_failure, is_executable,
+    make_nonblocking, serve_if_launcher, signals, terminal_width, wait_for,
+};
+
+use super::End;
+use crate::limits::Usage;
+
+/// How a program ended, and what it and its descendants used.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Exit {
+    pub end: End,
+    pub usage: Usage,
+}
+
+/// Why a launcher has no [`Exit`] to give.
+#[derive(Debug)]
+pub enum LaunchError {
+    NotStarted(std::io::Error),
+    LauncherLost,
+}
+
+/// Something to wait for.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Readable(&'a PipeReader),
+    Writable(&'a PipeWriter),
+    Ended(&'a Launcher),
+    Never,
+}

@@ -1,0 +1,71 @@
+//! Starting and adopting processes on Linux.
+
+mod procfs;
+
+use std::io::{self, PipeReader};
+use std::path::PathBuf;
+
+use libc::{c_int, c_void};
+pub use procfs::{children, is_working, living_usage};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid,
+};
+
+use super::exec::Exec;
+
+/// This very program, even if a rebuild has replaced its file since.
+pub fn own_executable() -> io::Result<PathBuf> {
+    let link = PathBuf::from("/proc/self/exe");
+    if link.exists() { Ok(link) } else { std::env::current_exe() }
+}
+
+/// Lets a program with much to print fill the pipe for longer between two wake-ups of the judge.
+pub fn enlarge(pipe: &PipeReader) {
+    let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// Makes orphaned descendants our children, so that they can be measured and killed.
+pub fn adopt_orphans() {
+    let _ = set_child_subreaper(Some(getpid()));
+}
+
+/// This covers a launcher that is itself killed.
+pub fn die_with_parent() {
+    let _ = set_parent_process_death_signal(Some(Signal::KILL));
+}
+
+/// Starts a child that borrows our memory until it has called exec, as `posix_spawn` does, but
+/// sets its own limits first, which `posix_spawn` cannot do.
+///
+/// # Safety
+///
+/// The process must have one thread, with every signal blocked. Otherwise another thread or a
+/// handler could use the memory that the child is using.
+pub unsafe fn spawn_quickly(exec: &Exec) -> io::Result<Pid> {
+    struct Handover<'a> {
+        exec: &'a Exec<'a>,
+        failure: Option<io::Error>,
+    }
+
+    extern "C" fn child(handover: *mut c_void) -> c_int {
+        // SAFETY: the parent passed a `Handover`, and is suspended until we exec or exit.
+        let handover = unsafe { &mut *handover.cast::<Handover>() };
+        handover.failure = handover.exec.become_program().err();
+        127
+    }
+
+    let mut handover = Handover { exec, failure: None };
+    // The child needs a few KiB, and pages that it does not touch are free.
+    let mut stack = Box::<[u128]>::new_uninit_slice(120 * 1024 / size_of::<u128>());
+    let top = stack.as_mut_ptr_range().end.cast();
+    let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
+    // SAFETY: the stack is aligned and grows down from `top`, and CLONE_VFORK keeps this frame
+    // alive and still until the child is done with it.
+    let pid = unsafe { libc::clone(child, top, flags, (&raw mut handover).cast()) };
+    let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
+    let Some(failure) = handover.failure else {
+        return Ok(pid);
+    };
+    let _ = waitpid(Some(pid), WaitOptions::empty());
+    Err(failure)
+}

@@ -1,0 +1,69 @@
+//! Linux, macOS and other Unix systems. This is the only module with unsafe code.
+//!
+//! # Theory of operation
+//!
+//! The judge never starts a solution itself. Each worker thread keeps a launcher, which is a
+//! small copy of the judge that runs one program at a time:
+//!
+//! ```text
+//! worker ── request, with stdin, stdout and stderr ──▶ launcher ── spawn ──▶ program
+//!        ◀─────────── exit status and usage ──────────          ◀── wait4 ──
+//! ```
+//!
+//! There are two reasons. The kernel charges a child with the peak memory of its parent, so the
+//! parent must stay small. And when the judge is killed, the launcher sees its socket close and is
+//! still there to kill the program. Test data flows through the pipes, never through the launcher.
+//!
+//! On Linux the launcher sees the program's whole process tree. Elsewhere it knows only the
+//! process group, and measures it when it has ended.
+
+#![allow(unsafe_code)]
+
+mod exec;
+mod fork;
+mod launcher;
+mod pipes;
+mod server;
+pub mod signals;
+mod tree;
+mod wire;
+
+#[cfg(all(target_os = "linux", not(plain_posix)))]
+#[path = "linux/mod.rs"]
+mod system;
+#[cfg(any(not(target_os = "linux"), plain_posix))]
+#[path = "posix.rs"]
+mod system;
+
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+pub use launcher::{Launcher, serve_if_launcher};
+pub use pipes::{make_nonblocking, wait_for};
+use rustix::termios::tcgetwinsize;
+pub use system::enlarge;
+
+/// An open file or pipe, to be a standard stream of a program.
+pub type Stream = std::os::fd::OwnedFd;
+
+pub const NULL_DEVICE: &str = "/dev/null";
+/// Followed by a command line, these words run it.
+pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
+
+pub fn is_executable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// Advice on a program that exists but could not be started.
+pub fn explain_start_failure(cause: &io::Error) -> Option<&'static str> {
+    matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT)).then_some(
+        "a script needs a first line such as #!/bin/sh that names an installed interpreter",
+    )
+}
+
+/// The width of the terminal on stdout or else on stderr, if either is one.
+pub fn terminal_width() -> Option<usize> {
+    let sizes = [tcgetwinsize(io::stdout()), tcgetwinsize(io::stderr())];
+    sizes.into_iter().flatten().map(|size| usize::from(size.ws_col)).find(|&width| width > 0)
+}

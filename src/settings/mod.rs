@@ -1,0 +1,116 @@
+//! Settings. Each file, and the command line, is read into a typed [`Layer`]. A loader stacks the
+//! layers of a problem and merges them once, into the problem's own facts ([`Settings`]) and the
+//! way in which its programs are built ([`Toolchain`]).
+
+mod file;
+mod language;
+mod layer;
+mod rules;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub use file::{read_origin, toml_string};
+pub use language::{Family, Language, Languages};
+pub use layer::{KEYS, Key, Layer};
+pub use rules::{Mode, Rules, Tolerance};
+
+use crate::error::Result;
+use crate::limits::{Bytes, Limits};
+
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub solution_limits: Limits,
+    /// For checkers, interactors, generators, validators and brute forces.
+    pub helper_limits: Limits,
+    pub rules: Rules,
+    pub protocol: Protocol,
+    /// The problem cannot be judged without an interactor.
+    pub interactive: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Toolchain {
+    pub languages: Languages,
+    /// The language of new problems.
+    pub lang: String,
+    pub dependencies: BTreeMap<String, Dependency>,
+    pub compiler_limits: Limits,
+    /// Where compilers run for the sources below it, which keeps the paths in messages short.
+    pub root: Option<PathBuf>,
+}
+
+/// How a checker or an interactor is called.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+}
+
+/// A crate for Rust programs.
+#[derive(Clone, Debug, Hash)]
+pub struct Dependency {
+    /// An inline TOML value that means the same in any Cargo.toml.
+    pub specification: String,
+    /// It is a local path, so it can change while its specification stays the same.
+    pub is_local: bool,
+}
+
+/// Where an imported problem came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub title: String,
+    pub url: String,
+}
+
+/// The value from the last layer that has one.
+fn topmost<T>(layers: &[&Layer], value: impl Fn(&Layer) -> Option<T>) -> Option<T> {
+    layers.iter().rev().find_map(|layer| value(layer))
+}
+
+impl Settings {
+    pub fn merge(layers: &[&Layer]) -> Self {
+        let memory = topmost(layers, |layer| layer.memory_limit).unwrap_or(Bytes::mib(256));
+        let output = topmost(layers, |layer| layer.output_limit).unwrap_or(Bytes::mib(64));
+        let time = topmost(layers, |layer| layer.time_limit).unwrap_or(Duration::from_secs(2));
+        let helper_time = topmost(layers, |layer| layer.helper_time_limit);
+        Self {
+            solution_limits: Limits { time, memory, stack: memory, output },
+            helper_limits: Limits {
+                time: helper_time.unwrap_or(Duration::from_secs(10)),
+                memory: memory.max(Bytes::mib(1024)),
+                stack: memory.max(Bytes::mib(256)),
+                output: output.max(Bytes::mib(256)),
+            },
+            rules: Rules {
+                mode: topmost(layers, |layer| layer.compare).unwrap_or_default(),
+                ignore_case: topmost(layers, |layer| layer.ignore_case).unwrap_or(false),
+                tolerance: Tolerance {
+                    absolute: topmost(layers, |layer| layer.abs_tolerance).flatten(),
+                    relative: topmost(layers, |layer| layer.rel_tolerance).flatten(),
+                },
+            },
+            protocol: topmost(layers, |layer| layer.protocol).unwrap_or(Protocol::Testlib),
+            interactive: topmost(layers, |layer| layer.interactive).unwrap_or(false),
+        }
+    }
+}
+
+impl Toolchain {
+    pub fn merge(layers: &[&Layer], root: Option<PathBuf>) -> Result<Self> {
+        let compile_time = topmost(layers, |layer| layer.compile_time_limit);
+        Ok(Self {
+            languages: Languages::merge(layers.iter().flat_map(|layer| &layer.languages))?,
+            lang: topmost(layers, |layer| layer.lang.clone()).unwrap_or_else(|| "rust".to_owned()),
+            dependencies: layers.iter().flat_map(|layer| layer.dependencies.clone()).collect(),
+            compiler_limits: Limits {
+                time: compile_time.unwrap_or(Duration::from_secs(60)),
+                memory: Bytes::mib(4096),
+                stack: Bytes::mib(64),
+                output: Bytes::mib(64),
+            },
+            root,
+        })
+    }
+}
