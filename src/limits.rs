@@ -4,7 +4,9 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-#[derive(Clone, Copy, Debug)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time of the program and its children.
     pub time: Duration,
@@ -23,7 +25,7 @@ impl Limits {
 }
 
 /// Which limit a run went over.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Limit {
     Time,
     Idle,
@@ -31,14 +33,14 @@ pub enum Limit {
     Output,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Usage {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: Bytes,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Bytes(pub u64);
 
 impl Bytes {
@@ -59,11 +61,24 @@ impl Bytes {
     }
 }
 
+/// Why a value does not parse.
+#[derive(Debug, PartialEq)]
+pub struct ShouldBe(pub &'static str);
+
+impl fmt::Display for ShouldBe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "it should be {}", self.0)
+    }
+}
+
+impl std::error::Error for ShouldBe {}
+
 impl FromStr for Bytes {
-    type Err = &'static str;
+    type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const EXPECTED: &str = "a positive size such as \"256MiB\", \"1GiB\" or a number of MiB";
+        const EXPECTED: ShouldBe =
+            ShouldBe("a positive size such as \"256MiB\", \"1GiB\" or a number of MiB");
         let (number, unit) = split_unit(text).ok_or(EXPECTED)?;
         // Judges write MB for MiB, so the decimal spellings are binary here too.
         let shift = match unit.as_str() {
@@ -95,11 +110,12 @@ impl fmt::Display for Bytes {
 pub struct Time(pub Duration);
 
 impl FromStr for Time {
-    type Err = &'static str;
+    type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        const EXPECTED: &str =
-            "a time from 1ms to a day, such as \"500ms\", \"1.5s\" or a number of seconds";
+        const EXPECTED: ShouldBe = ShouldBe(
+            "a time from 1ms to a day, such as \"500ms\", \"1.5s\" or a number of seconds",
+        );
         let (number, unit) = split_unit(text).ok_or(EXPECTED)?;
         let seconds = match unit.as_str() {
             "ms" => number / 1000.0,

@@ -24,20 +24,17 @@ mod watch;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use cli::Invocation;
 use report::{Console, Stream, Theme};
 use verdict::Status;
 
 fn main() -> ExitCode {
     process::serve_if_launcher();
-    let command = cli::parse();
-    let theme = command.common().map_or_else(
-        || Theme::new(Stream::Stderr, clap::ColorChoice::Auto),
-        |common| common.theme(Stream::Stderr),
-    );
-    let result = Console::scope(|console| commands::run(command, console));
+    let Invocation { command, color, rerun } = cli::parse();
+    let result = Console::scope(color, |console| commands::run(command, console, &rerun));
     process::signals::resume_interrupt();
     let status = result.unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "{}", theme.error(error));
+        let _ = writeln!(io::stderr(), "{}", Theme::new(Stream::Stderr, color).error(error));
         Status::Broken
     });
     ExitCode::from(status as u8)

@@ -32,24 +32,19 @@ pub fn looser_setting(
         return Ok(None);
     }
 
-    let strictest =
-        |candidates: &mut dyn Iterator<Item = Rules>, fallback: Rules| -> Result<Rules> {
-            for candidate in candidates {
-                if candidate == fallback || passes(candidate)? {
-                    return Ok(candidate);
-                }
+    // Each setting in turn goes back to the strictest value that still passes.
+    let strictest = |candidates: &[Rules], loosest: Rules| -> Result<Rules> {
+        for &candidate in candidates {
+            if candidate == loosest || passes(candidate)? {
+                return Ok(candidate);
             }
-            Ok(fallback)
-        };
-    rules = strictest(
-        &mut tolerances.into_iter().map(|tolerance| Rules { tolerance, ..rules }),
-        rules,
-    )?;
-    rules = strictest(&mut [Rules { ignore_case: given.ignore_case, ..rules }].into_iter(), rules)?;
-    rules = strictest(
-        &mut [given.mode, Mode::Lines].into_iter().map(|mode| Rules { mode, ..rules }),
-        rules,
-    )?;
+        }
+        Ok(loosest)
+    };
+    let widths: Vec<_> = tolerances.iter().map(|&tolerance| Rules { tolerance, ..rules }).collect();
+    rules = strictest(&widths, rules)?;
+    rules = strictest(&[Rules { ignore_case: given.ignore_case, ..rules }], rules)?;
+    rules = strictest(&[given.mode, Mode::Lines].map(|mode| Rules { mode, ..rules }), rules)?;
     Ok(Some(changes(given, rules).join(" and ")).filter(|changes| !changes.is_empty()))
 }
 
@@ -71,10 +66,8 @@ fn widenings(given: Tolerance) -> Vec<Tolerance> {
 fn changes(given: Rules, looser: Rules) -> Vec<String> {
     let mut changes = Vec::new();
     if looser.mode != given.mode {
-        changes.push(format!(
-            "compare = \"{}\"",
-            if looser.mode == Mode::Lines { "lines" } else { "tokens" }
-        ));
+        let mode = if looser.mode == Mode::Lines { "lines" } else { "tokens" };
+        changes.push(format!("compare = \"{mode}\""));
     }
     if looser.ignore_case != given.ignore_case {
         changes.push("ignore-case = true".to_owned());

@@ -98,13 +98,8 @@ impl fmt::Display for Mismatch {
             Found::EndOfLine => "the end of the line".to_owned(),
             Found::EndOfFile => "the end of the output".to_owned(),
         };
-        write!(
-            f,
-            "line {}, token {token}: expected {}, got {}",
-            side.focus().number,
-            describe(wanted),
-            describe(found)
-        )?;
+        let (line, wanted, found) = (side.focus().number, describe(wanted), describe(found));
+        write!(f, "line {line}, token {token}: expected {wanted}, got {found}")?;
         self.write_error(f)
     }
 }

@@ -6,8 +6,15 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
-pub use shared::{Common, ProgramFlags, SettingFlags};
+use clap::parser::ValueSource;
+use clap::{
+    ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
+};
+pub use shared::{Common, ProgramFlags};
+
+use crate::report::Rerun;
+use crate::settings::Flags;
+use crate::text::shell_word;
 
 /// A local judge for competitive programming. With no command, it runs `test`.
 #[derive(Parser)]
@@ -82,7 +89,7 @@ pub struct Test {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub settings: SettingFlags,
+    pub settings: Flags,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -108,7 +115,7 @@ pub struct Bundle {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub settings: SettingFlags,
+    pub settings: Flags,
 }
 
 #[derive(Args)]
@@ -137,7 +144,7 @@ pub struct Add {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub settings: SettingFlags,
+    pub settings: Flags,
 }
 
 #[derive(Args)]
@@ -151,7 +158,7 @@ pub struct Bless {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub settings: SettingFlags,
+    pub settings: Flags,
 }
 
 #[derive(Args)]
@@ -169,7 +176,7 @@ pub struct Stress {
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]
-    pub settings: SettingFlags,
+    pub settings: Flags,
 }
 
 #[derive(Args)]
@@ -184,15 +191,43 @@ pub struct Listen {
     pub common: Common,
 }
 
+pub struct Invocation {
+    pub command: Command,
+    pub color: ColorChoice,
+    pub rerun: Rerun,
+}
+
 /// Parses the command line, or exits with help or a usage error.
-pub fn parse() -> Command {
+pub fn parse() -> Invocation {
     let mut words: Vec<OsString> = std::env::args_os().collect();
     // Flags may come before the command, where clap would take the command for a problem.
     if let Some(at) = position_of_command(&words) {
         words[1..=at].rotate_right(1);
     }
-    let cli = Cli::parse_from(words);
-    cli.command.unwrap_or(Command::Test(cli.test))
+    let all = Cli::command().get_matches_from(words);
+    let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
+    let matches = all.subcommand().map_or(&all, |(_, matches)| matches);
+    Invocation {
+        command: cli.command.unwrap_or(Command::Test(cli.test)),
+        color: matches.try_get_one("color").ok().flatten().copied().unwrap_or_default(),
+        rerun: flags_for_rerun(matches),
+    }
+}
+
+/// The flags that were typed, as far as `judge test` has them and they can change a verdict.
+fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
+    const IRRELEVANT: [&str; 5] = ["jobs", "color", "fail-fast", "watch", "format"];
+    let as_typed = |flag: &clap::Arg| {
+        let (id, long) = (flag.get_id().as_str(), flag.get_long()?);
+        let value = shell_word(&matches.try_get_raw(id).ok()??.next_back()?.to_string_lossy());
+        let is_typed = matches.value_source(id) == Some(ValueSource::CommandLine);
+        (is_typed && !IRRELEVANT.contains(&long)).then(|| match flag.get_action().takes_values() {
+            true if flag.is_require_equals_set() => format!("--{long}={value}"),
+            true => format!("--{long} {value}"),
+            false => format!("--{long}"),
+        })
+    };
+    Rerun(Test::augment_args(clap::Command::new("")).get_arguments().filter_map(as_typed).collect())
 }
 
 fn position_of_command(words: &[OsString]) -> Option<usize> {
@@ -216,19 +251,4 @@ fn position_of_command(words: &[OsString]) -> Option<usize> {
         at += 1 + usize::from(takes_value(&words[at].to_string_lossy()));
     }
     names_command(words.get(at)?).then_some(at)
-}
-
-impl Command {
-    pub fn common(&self) -> Option<&Common> {
-        match self {
-            Self::Test(Test { common, .. })
-            | Self::Bundle(Bundle { common, .. })
-            | Self::New(New { common, .. })
-            | Self::Add(Add { common, .. })
-            | Self::Bless(Bless { common, .. })
-            | Self::Stress(Stress { common, .. })
-            | Self::Listen(Listen { common, .. }) => Some(common),
-            Self::Completions { .. } => None,
-        }
-    }
 }

@@ -13,12 +13,12 @@ use crate::judge::{Obstacle, Reference};
 use crate::load::{Workspace, check_case_name, create_case};
 use crate::problem::{CaseName, Problem};
 use crate::process::{Cancel, Runner};
-use crate::report::{Console, Stream};
+use crate::report::Console;
 use crate::text::shown;
 use crate::verdict::Status;
 
 pub fn run(args: &Add, console: &Console) -> Result<Status> {
-    let workspace = Workspace::open(args.settings.overrides(&args.common))?;
+    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
     let problem = workspace.problem(&args.problem)?;
     let name = case_name(args, &problem)?;
     let read = |path: &Path| fs::read(path).on_file("read", path);
@@ -39,7 +39,7 @@ pub fn run(args: &Add, console: &Console) -> Result<Status> {
             Ok(Status::Passed)
         }
         Err(Obstacle { verdict, error }) => {
-            console.remark(args.common.theme(Stream::Stderr).error(error));
+            console.remark(console.err.error(error));
             console.remark(format!("no case was added; the input is kept in {}", shown(&kept)));
             Ok(verdict.status())
         }

@@ -19,7 +19,7 @@ use crate::text::{counted, shown};
 use crate::verdict::Status;
 
 pub fn run(args: &Bless, console: &Console) -> Result<Status> {
-    let workspace = Workspace::open(args.settings.overrides(&args.common))?;
+    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
     let selections = workspace.select(&args.targets)?;
     if !args.overwrite {
         refuse_named_existing(&args.targets, &selections)?;
@@ -75,7 +75,7 @@ impl Blessing<'_> {
         }
         self.console.progress(format!("answering the cases of {}", problem.name));
         let reference = Reference::new(pool.runner()?, cache, problem)?;
-        let theme = self.args.common.theme(Stream::Stdout);
+        let theme = self.console.out;
         let work = |runner: &mut Runner, index: usize| {
             bless(runner, &reference, cases[index], problem.settings.rules, theme)
         };
@@ -96,10 +96,7 @@ impl Blessing<'_> {
 
     fn fail(&mut self, name: &str, obstacle: Obstacle) {
         self.status = self.status.max(obstacle.verdict.status());
-        self.console.write(
-            Stream::Stderr,
-            &report::obstacle(self.args.common.theme(Stream::Stderr), name, &obstacle),
-        );
+        self.console.write(Stream::Stderr, &report::obstacle(self.console.err, name, &obstacle));
     }
 }
 

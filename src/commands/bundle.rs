@@ -11,26 +11,25 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::judge::{Obstacle, Outcome, Session};
 use crate::limits::Bytes;
-use crate::load::{Overrides, Selection, Workspace};
+use crate::load::{Selection, Workspace};
 use crate::problem::{Problem, Role, Source};
 use crate::process::Cancel;
 use crate::report::{self, Console, Progress, Rerun, Stream};
-use crate::text::{counted, shown};
+use crate::text::{counted, shell_word, shown};
 use crate::verdict::{Status, Verdict};
 
 /// The smallest source limit among the large judges.
 const USUAL_LIMIT: usize = 64_000;
 
-pub fn run(args: &cli::Bundle, console: &Console) -> Result<Status> {
-    let theme = args.common.theme(Stream::Stderr);
-    let workspace = Workspace::open(args.settings.overrides(&args.common))?;
+pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Status> {
+    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
     let problem = workspace.problem(&args.problem)?;
     let source = problem.required(Role::Main)?;
     let bundle = match Bundle::of(source, &include_folders(&problem, source)) {
         Ok(bundle) => bundle,
         Err(error) => {
             let obstacle = Obstacle { verdict: Verdict::CompileError, error };
-            console.write(Stream::Stderr, &report::obstacle(theme, &problem.name, &obstacle));
+            console.write(Stream::Stderr, &report::obstacle(console.err, &problem.name, &obstacle));
             return Ok(Status::Failed);
         }
     };
@@ -46,7 +45,7 @@ pub fn run(args: &cli::Bundle, console: &Console) -> Result<Status> {
         "not verified".to_owned()
     } else {
         let copy = lone_copy(&workspace, &problem, &source.path, &bundle)?;
-        let outcome = verify(args, console, &workspace, &problem, copy)?;
+        let outcome = verify(args, console, rerun.clone(), &workspace, &problem, copy)?;
         if outcome.status() != Status::Passed {
             console.remark(
                 "the bundle did not pass, so nothing was written; --no-verify skips this check",
@@ -55,7 +54,9 @@ pub fn run(args: &cli::Bundle, console: &Console) -> Result<Status> {
         }
         format!("passed {}", counted(outcome.cases().count(), "case"))
     };
-    warnings(&problem, &bundle).iter().for_each(|warning| console.remark(theme.warning(warning)));
+    warnings(&problem, &bundle)
+        .iter()
+        .for_each(|warning| console.remark(console.err.warning(warning)));
     let mut summary =
         format!("bundled {}: {}, {proof}", problem.name, Bytes(bundle.code.len() as u64));
     if let Some(output) = &args.output {
@@ -106,10 +107,8 @@ fn lone_copy(
     let folder = workspace.cache.bundle(&problem.name);
     let copy = folder.join(source.file_name().unwrap_or_default());
     files::replace(&copy, bundle.code.as_bytes())?;
-    for stale in files::children(&folder)
-        .into_iter()
-        .filter(|path| *path != copy && Role::of(path).is_some())
-    {
+    let is_stale = |path: &PathBuf| *path != copy && Role::of(path).is_some();
+    for stale in files::children(&folder).into_iter().filter(is_stale) {
         let _ = fs::remove_file(stale);
     }
     Ok(copy)
@@ -119,23 +118,22 @@ fn lone_copy(
 fn verify(
     args: &cli::Bundle,
     console: &Console,
+    mut rerun: Rerun,
     workspace: &Workspace,
     problem: &Problem,
     copy: PathBuf,
 ) -> Result<Outcome> {
-    let theme = args.common.theme(Stream::Stderr);
     let mut problem = problem.clone();
     problem.sources.insert(Role::Main, Source::new(&copy, &problem.settings, &problem.toolchain));
     let selections = [Selection { name: problem.name.clone(), problem: Ok(problem) }];
-    let overrides = Overrides { files: [(Role::Main, copy)].into(), ..workspace.overrides.clone() };
-    let rerun = Rerun::new(&overrides, &args.settings.typed, Profile::Judge);
+    rerun.0.push(format!("--solution {}", shell_word(&shown(&copy))));
 
     let session = Session { cache: &workspace.cache, profile: Profile::Judge, fail_fast: true };
-    let mut progress = Progress::new(console, theme, &selections);
+    let mut progress = Progress::new(console, &selections);
     let mut pool = start_pool(workspace, &args.common, Cancel::default());
     let outcome = session.judge(&mut pool, &selections, |event| progress.observe(&event))?;
     console.end_progress();
-    console.write(Stream::Stderr, &report::failures(theme, &outcome, &rerun));
+    console.write(Stream::Stderr, &report::failures(console.err, &outcome, &rerun));
     Ok(outcome)
 }
 

@@ -7,7 +7,7 @@ use crate::companion::{self, Imported, Listener, Task};
 use crate::error::Result;
 use crate::load::Project;
 use crate::process::signals;
-use crate::report::{Console, Stream};
+use crate::report::Console;
 use crate::text::{counted, shown};
 use crate::verdict::Status;
 
@@ -29,7 +29,7 @@ pub fn run(args: &Listen, console: &Console) -> Result<Status> {
                 Ok(describe(&task, &companion::import(&project, language, &task)?))
             }) {
                 Ok(report) => console.say(report),
-                Err(error) => console.remark(args.common.theme(Stream::Stderr).error(error)),
+                Err(error) => console.remark(console.err.error(error)),
             },
             Err(_) if signals::interrupted() => return Ok(Status::Passed),
             Err(_) => {}

@@ -15,17 +15,17 @@ use crate::cli::{Cli, Command, Common};
 use crate::error::Result;
 use crate::load::Workspace;
 use crate::process::{Cancel, Pool, signals};
-use crate::report::{Console, Stream};
+use crate::report::{Console, Rerun, Stream};
 use crate::verdict::Status;
 
-pub fn run(command: Command, console: &Console) -> Result<Status> {
+pub fn run(command: Command, console: &Console, rerun: &Rerun) -> Result<Status> {
     match command {
-        Command::Test(args) => test::run(&args, console),
-        Command::Bundle(args) => bundle::run(&args, console),
+        Command::Test(args) => test::run(&args, console, rerun),
+        Command::Bundle(args) => bundle::run(&args, console, rerun),
         Command::New(args) => new::run(&args, console),
         Command::Add(args) => add::run(&args, console),
         Command::Bless(args) => bless::run(&args, console),
-        Command::Stress(args) => stress::run(&args, console),
+        Command::Stress(args) => stress::run(&args, console, rerun),
         Command::Listen(args) => listen::run(&args, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();

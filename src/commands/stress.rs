@@ -10,23 +10,23 @@ use crate::judge::Obstacle;
 use crate::load::{Workspace, create_case, discover};
 use crate::problem::{Problem, Role};
 use crate::process::{Cancel, Pool};
-use crate::report::{self, Console, Rerun, Stream, Theme};
+use crate::report::{self, Console, Rerun, Stream};
 use crate::stress::{self, Counterexample, Plan, Searched, StressPrograms};
 use crate::verdict::Status;
 
-pub fn run(args: &Stress, console: &Console) -> Result<Status> {
-    let workspace = Workspace::open(args.programs.overrides(&args.common, &args.settings))?;
+pub fn run(args: &Stress, console: &Console, rerun: &Rerun) -> Result<Status> {
+    let workspace =
+        Workspace::open(args.programs.overrides(args.common.overrides(&args.settings)))?;
     let problem = workspace.problem(&args.problem)?;
     let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    let theme = args.common.theme(Stream::Stdout);
-    let stress = StressRun { args, console, theme, workspace, problem };
+    let stress = StressRun { args, console, rerun, workspace, problem };
     stress.search(&mut pool).or_else(|obstacle| {
         console.end_progress();
         if let Error::Cancelled = obstacle.error {
             return Err(obstacle.error);
         }
-        let theme = args.common.theme(Stream::Stderr);
-        console.write(Stream::Stderr, &report::obstacle(theme, &stress.problem.name, &obstacle));
+        console
+            .write(Stream::Stderr, &report::obstacle(console.err, &stress.problem.name, &obstacle));
         Ok(obstacle.verdict.status())
     })
 }
@@ -34,14 +34,14 @@ pub fn run(args: &Stress, console: &Console) -> Result<Status> {
 struct StressRun<'a> {
     args: &'a Stress,
     console: &'a Console,
-    theme: Theme,
+    rerun: &'a Rerun,
     workspace: Workspace,
     problem: Problem,
 }
 
 impl StressRun<'_> {
     fn search(&self, pool: &mut Pool) -> Result<Status, Obstacle> {
-        let Self { args, console, theme, workspace, problem } = self;
+        let Self { args, console, workspace, problem, .. } = self;
         // A short seed is easy to retype, and fits the `int` of any generator.
         let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
         let runs = args.runs.get();
@@ -54,7 +54,7 @@ impl StressRun<'_> {
         let plan = Plan { runs, seed };
         let searched = stress::search(pool, &programs, plan, &outputs, on_pass)?;
         console.end_progress();
-        console.say(report::stress::search(*theme, plan, &searched, started.elapsed()));
+        console.say(report::stress::search(console.out, plan, &searched, started.elapsed()));
         match searched {
             Searched::Passed { .. } => Ok(Status::Passed),
             Searched::Failed(found) => {
@@ -70,7 +70,7 @@ impl StressRun<'_> {
         programs: &StressPrograms,
         example: Counterexample,
     ) -> Result<()> {
-        let Self { args, console, theme, workspace, problem } = self;
+        let Self { console, rerun, workspace, problem, .. } = self;
         let free_name = || discover(&problem.cases.folder).free_name("stress");
         let output = workspace.cache.failed_output(&problem.name, &free_name());
         let mut shrunk =
@@ -86,13 +86,12 @@ impl StressRun<'_> {
         result.name = free_name();
         let saved =
             create_case(&problem.cases.folder, &result.name, &input[..], answer.as_deref())?;
-        let rerun = Rerun::new(&workspace.overrides, &args.settings.typed, args.programs.profile());
-        let screen = report::stress::result(*theme, &problem.name, &shrunk, &saved, &rerun);
+        let screen = report::stress::result(console.out, &problem.name, &shrunk, &saved, rerun);
         console.write(Stream::Stdout, &screen);
         if let Err(missing) = problem.required(Role::Validator) {
             let risk = "this input is unvalidated, and may break the problem's constraints";
             let help = missing.advice().unwrap_or_default();
-            console.say(theme.warning(&format!("{risk}; {help}")));
+            console.say(console.out.warning(&format!("{risk}; {help}")));
         }
         Ok(())
     }

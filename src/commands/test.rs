@@ -19,18 +19,19 @@ use crate::watch::Watcher;
 /// Cases by problem and name.
 type CaseSet = HashSet<(String, CaseName)>;
 
-pub fn run(args: &Test, console: &Console) -> Result<Status> {
-    let overrides = args.programs.overrides(&args.common, &args.settings);
+pub fn run(args: &Test, console: &Console, rerun: &Rerun) -> Result<Status> {
+    let overrides = args.programs.overrides(args.common.overrides(&args.settings));
     let workspace = Workspace::open(Overrides { tests: args.tests.clone(), ..overrides })?;
     if args.watch {
-        return watch(args, console, &workspace);
+        return watch(args, console, rerun, &workspace);
     }
-    Ok(judge_once(args, console, &workspace, Cancel::default(), &CaseSet::new())?.status())
+    Ok(judge_once(args, console, rerun, &workspace, Cancel::default(), &CaseSet::new())?.status())
 }
 
 fn judge_once(
     args: &Test,
     console: &Console,
+    rerun: &Rerun,
     workspace: &Workspace,
     cancel: Cancel,
     first: &CaseSet,
@@ -39,9 +40,9 @@ fn judge_once(
     if !first.is_empty() {
         move_to_front(&mut selections, first);
     }
-    let theme = args.common.theme(Stream::Stdout);
+    let theme = console.out;
     let listing = Listing::new(theme, &selections);
-    let mut progress = Progress::new(console, args.common.theme(Stream::Stderr), &selections);
+    let mut progress = Progress::new(console, &selections);
     let profile = args.programs.profile();
     let session = Session { cache: &workspace.cache, profile, fail_fast: args.fail_fast };
     let mut pool = start_pool(workspace, &args.common, cancel);
@@ -60,13 +61,12 @@ fn judge_once(
             problem.cases.sort_by(|a, b| a.name.cmp(&b.name));
         }
     }
-    let rerun = Rerun::new(&workspace.overrides, &args.settings.typed, profile);
     let text = match args.format {
         Format::Human => {
-            report::failures(theme, &outcome, &rerun) + &report::summary(theme, &outcome)
+            report::failures(theme, &outcome, rerun) + &report::summary(theme, &outcome)
         }
         Format::Json => report::json::document(&outcome),
-        Format::Junit => report::junit::document(&outcome, &rerun),
+        Format::Junit => report::junit::document(&outcome, rerun),
     };
     console.write(Stream::Stdout, &text);
     Ok(outcome)
@@ -83,7 +83,7 @@ fn move_to_front(selections: &mut [Selection], first: &CaseSet) {
 }
 
 /// Ends only by a signal.
-fn watch(args: &Test, console: &Console, workspace: &Workspace) -> Result<Status> {
+fn watch(args: &Test, console: &Console, rerun: &Rerun, workspace: &Workspace) -> Result<Status> {
     // A mistake on the command line ends the command. Later ones are in files, and can be mended.
     workspace.select(&args.targets)?;
     let mut watcher = Watcher::start(workspace, &args.targets);
@@ -95,11 +95,11 @@ fn watch(args: &Test, console: &Console, workspace: &Workspace) -> Result<Status
         let (cancel, started) = (Cancel::default(), SystemTime::now());
         thread::scope(|scope| {
             scope.spawn(|| watcher.wait_for_save(&cancel, started));
-            match judge_once(args, console, workspace, cancel.clone(), &failed) {
+            match judge_once(args, console, rerun, workspace, cancel.clone(), &failed) {
                 Ok(outcome) => update_failures(&mut failed, &outcome),
                 Err(_) if signals::interrupted() => return,
                 Err(Error::Cancelled) => return console.remark("cancelled by a newer save"),
-                Err(error) => console.remark(args.common.theme(Stream::Stderr).error(error)),
+                Err(error) => console.remark(console.err.error(error)),
             }
             console.remark("watching for changes; Ctrl-C stops");
         });

@@ -89,21 +89,16 @@ impl Client {
         let mut buffer = [0; 16 * 1024];
         // A timeout of zero is an error, which is what is wanted once the deadline has passed.
         let left = self.deadline.saturating_duration_since(Instant::now());
-        match self.stream.set_read_timeout(Some(left)).and_then(|()| self.stream.read(&mut buffer))
-        {
+        let read = self.stream.set_read_timeout(Some(left)).and(Ok(&self.stream));
+        match read.and_then(|mut stream| stream.read(&mut buffer)) {
             Ok(0) => {
-                return refuse(
-                    "400 Bad Request",
-                    "the connection closed before the request was complete",
-                );
+                refuse("400 Bad Request", "the connection closed before the request was complete")?
             }
             Ok(count) => self.received.extend_from_slice(&buffer[..count]),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(_) => {
-                return refuse(
-                    "408 Request Timeout",
-                    format!("it stalled, and was not complete after {PATIENCE:?}"),
-                );
+                let reason = format!("it stalled, and was not complete after {PATIENCE:?}");
+                refuse("408 Request Timeout", reason)?
             }
         }
         Ok(())
@@ -131,16 +126,12 @@ fn parse_head(received: &[u8]) -> Result<Option<Head>, Refusal> {
         origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
     };
     if let Some(origin) = header("origin").filter(|origin| !is_extension(origin)) {
-        return refuse(
-            "403 Forbidden",
-            format!("it came from a web page (Origin: {origin}), not from the extension"),
-        );
+        let reason = format!("it came from a web page (Origin: {origin}), not from the extension");
+        return refuse("403 Forbidden", reason);
     }
     if request.method != Some("POST") {
-        return refuse(
-            "405 Method Not Allowed",
-            "only a POST from Competitive Companion is accepted",
-        );
+        let reason = "only a POST from Competitive Companion is accepted";
+        return refuse("405 Method Not Allowed", reason);
     }
     match header("content-length").and_then(|length| length.parse::<u128>().ok()) {
         None => refuse("411 Length Required", "it has no valid Content-Length"),

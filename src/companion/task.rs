@@ -1,5 +1,6 @@
 //! The JSON that the extension sends for one problem.
 
+use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
@@ -16,6 +17,7 @@ pub struct Task {
     pub output_file: Option<String>,
 }
 
+#[derive(Deserialize)]
 pub struct Sample {
     pub input: String,
     pub output: String,
@@ -25,46 +27,27 @@ impl Task {
     pub fn parse(body: &[u8]) -> Result<Self> {
         let task: Value = serde_json::from_slice(body)
             .map_err(|error| Error::new(format!("it is not JSON: {error}")))?;
-        let text = |value: &Value, key: &str| {
-            let text = value[key].as_str().map(str::to_owned);
-            text.ok_or_else(|| {
-                Error::new(format!(
-                    "it is not a Competitive Companion task: \"{key}\" must be a string"
-                ))
-            })
-        };
+        let wrong = |what| Error::new(format!("it is not a Competitive Companion task: {what}"));
+        let text = |key: &str| task[key].as_str().map(str::to_owned);
+        let title = text("name").ok_or_else(|| wrong("\"name\" must be a string".to_owned()))?;
+        let samples = Option::<Vec<Sample>>::deserialize(&task["tests"])
+            .map_err(|error| wrong(format!("in \"tests\", {error}")))?;
         // A page that states no limit gives null or nonsense, and then the default is better.
         let limit = |key: &str| {
-            task[key]
-                .as_f64()
-                .filter(|limit| (1.0..=86_400_000.0).contains(limit))
-                .map(|limit| limit.ceil() as u64)
+            let limit = task[key].as_f64().filter(|limit| (1.0..=86_400_000.0).contains(limit));
+            limit.map(|limit| limit.ceil() as u64)
         };
         let named_file = |stream: &Value| {
             let name = stream["fileName"].as_str().or(stream["pattern"].as_str());
             matches!(stream["type"].as_str(), Some("file" | "regex"))
                 .then(|| name.unwrap_or("a named file").to_owned())
         };
-        let tests = match &task["tests"] {
-            Value::Null => &[][..],
-            Value::Array(tests) => tests,
-            _ => {
-                return Err(Error::new(
-                    "it is not a Competitive Companion task: \"tests\" must be a list",
-                ));
-            }
-        };
-        let sample =
-            |test| Ok(Sample { input: text(test, "input")?, output: text(test, "output")? });
         Ok(Self {
-            origin: Origin {
-                title: text(&task, "name")?,
-                url: text(&task, "url").unwrap_or_default(),
-            },
+            origin: Origin { title, url: text("url").unwrap_or_default() },
             time_limit_ms: limit("timeLimit"),
             memory_limit_mib: limit("memoryLimit"),
             interactive: task["interactive"] == true,
-            samples: tests.iter().map(sample).collect::<Result<_>>()?,
+            samples: samples.unwrap_or_default(),
             input_file: named_file(&task["input"]),
             output_file: named_file(&task["output"]),
         })

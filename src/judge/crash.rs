@@ -102,10 +102,6 @@ pub fn without_sanitizer_noise(stderr: &str) -> String {
     };
     let report =
         stderr.lines().take_while(|line| !SIGN_OFFS.iter().any(|start| line.starts_with(start)));
-    report
-        .filter(|line| !is_system_frame(line))
-        .collect::<Vec<_>>()
-        .join("\n")
-        .trim_end()
-        .to_owned()
+    let kept: Vec<&str> = report.filter(|line| !is_system_frame(line)).collect();
+    kept.join("\n").trim_end().to_owned()
 }

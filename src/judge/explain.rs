@@ -61,13 +61,11 @@ impl Attempt<'_> {
                 failure.output = output.as_ref().map(Preview::of).transpose()?;
             }
             (Finding::Deadlock, _) => {
-                failure.message =
-                    "was blocked: the solution and the interactor are both waiting to read"
-                        .to_owned();
-                failure.hint = Some(
-                    "flush stdout after each line: flush(), endl, fflush(stdout), flush=True"
-                        .to_owned(),
-                );
+                let waiting = "the solution and the interactor are both waiting to read";
+                let flush =
+                    "flush stdout after each line: flush(), endl, fflush(stdout), flush=True";
+                (failure.message, failure.hint) =
+                    (format!("was blocked: {waiting}"), Some(flush.into()));
             }
             (Finding::HelperBroke(error), _) => {
                 failure.message = error.message().to_owned();

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::{Project, Selection, discover};
 use crate::error::Result;
 use crate::problem::{Cases, Problem, Role, Source};
-use crate::settings::{Layer, Settings, Toolchain};
+use crate::settings::{Flags, Layer, Settings, Toolchain};
 
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
@@ -15,7 +15,7 @@ pub struct Overrides {
     /// A ready command line in place of the solution.
     pub command: Option<String>,
     pub tests: Option<PathBuf>,
-    pub settings: Layer,
+    pub settings: Flags,
 }
 
 impl Overrides {
@@ -35,7 +35,8 @@ impl Overrides {
         root: Option<&Path>,
         case_folder: &Path,
     ) -> Result<Problem> {
-        let layers = [below, &[&self.settings]].concat();
+        let top = Layer { flags: self.settings.clone(), ..Layer::default() };
+        let layers = [below, &[&top]].concat();
         let settings = Settings::merge(&layers);
         let toolchain = Toolchain::merge(&layers, root.map(Path::to_owned))?;
         let source = |path| Source::new(path, &settings, &toolchain);

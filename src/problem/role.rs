@@ -24,11 +24,6 @@ impl Role {
         }
     }
 
-    /// The flag that gives another file for it.
-    pub fn flag(self) -> &'static str {
-        if self == Self::Main { "solution" } else { self.file_stem() }
-    }
-
     pub fn noun(self) -> &'static str {
         match self {
             Self::Main => "solution",

@@ -24,6 +24,7 @@ pub use folder::{RunFile, RunFolder};
 pub use os::{SHELL, serve_if_launcher, signals, terminal_width};
 pub use pool::Pool;
 pub use runner::Runner;
+use serde::{Deserialize, Serialize};
 pub use tail::HeadAndTail;
 
 use crate::limits::{Limit, Limits, Time, Usage};
@@ -60,7 +61,7 @@ pub struct Run {
     pub file_created: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Exited(i32),
     Signalled(i32),

@@ -6,7 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::style::clip;
+use clap::ColorChoice;
+
+use super::style::{Theme, clip};
 use crate::error::{Error, Result};
 use crate::process::{signals, terminal_width};
 
@@ -30,8 +32,13 @@ impl Stream {
     }
 }
 
-#[derive(Default)]
-pub struct Console(Mutex<State>);
+pub struct Console {
+    /// How text for stdout is drawn.
+    pub out: Theme,
+    /// How text for stderr is drawn.
+    pub err: Theme,
+    state: Mutex<State>,
+}
 
 #[derive(Default)]
 struct State {
@@ -44,8 +51,9 @@ struct State {
 
 impl Console {
     /// Runs `work` with a console, and leaves the terminal as it was.
-    pub fn scope<T>(work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
-        let console = &Self::default();
+    pub fn scope<T>(color: ColorChoice, work: impl FnOnce(&Self) -> Result<T>) -> Result<T> {
+        let [out, err] = [Stream::Stdout, Stream::Stderr].map(|stream| Theme::new(stream, color));
+        let console = &Self { out, err, state: Mutex::default() };
         let shows_progress = Stream::Stderr.is_terminal();
         let result = thread::scope(|scope| {
             let (_running, finished) = mpsc::channel::<()>();
@@ -105,7 +113,7 @@ impl Console {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -60,14 +60,11 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
         .collect();
     let keys = |lines: &[Words]| lines.iter().map(|words| words.keys.concat()).collect::<Vec<_>>();
     let operations = align(&keys(&old_words), &keys(&new_words), [expected, output]);
+    let row = |sign, line, marked| Row { sign, line, marked };
     let mut rows = Vec::new();
     for (tag, mut old_range, mut new_range) in operations {
         if tag == DiffTag::Equal {
-            rows.extend(new[new_range].iter().map(|line| Row {
-                sign: Sign::Same,
-                line,
-                marked: Vec::new(),
-            }));
+            rows.extend(new[new_range].iter().map(|line| row(Sign::Same, line, Vec::new())));
             continue;
         }
         // A changed line goes directly under the one it replaces.
@@ -76,16 +73,8 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
                 (Some(a), Some(b)) => old_words[a].changes(&new_words[b]),
                 _ => Default::default(),
             };
-            rows.extend(pair.0.map(|at| Row {
-                sign: Sign::Expected,
-                line: &old[at],
-                marked: old_marks,
-            }));
-            rows.extend(pair.1.map(|at| Row {
-                sign: Sign::Output,
-                line: &new[at],
-                marked: new_marks,
-            }));
+            rows.extend(pair.0.map(|at| row(Sign::Expected, &old[at], old_marks)));
+            rows.extend(pair.1.map(|at| row(Sign::Output, &new[at], new_marks)));
         }
     }
     rows
@@ -105,11 +94,8 @@ fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) ->
     let mut shifted: Vec<Span> =
         operations.iter().map(|operation| operation.as_tag_tuple()).collect();
     let changed = |spans: &[Span]| -> usize {
-        spans
-            .iter()
-            .filter(|span| span.0 != DiffTag::Equal)
-            .map(|span| span.1.len() + span.2.len())
-            .sum()
+        let changes = spans.iter().filter(|(tag, ..)| *tag != DiffTag::Equal);
+        changes.map(|(_, old, new)| old.len() + new.len()).sum()
     };
     if changed(&shifted) >= changed(&by_position) || changed(&shifted[..1]) > LONGEST_SHIFT {
         return by_position;
@@ -196,15 +182,10 @@ impl Painter {
         }
         text.push('\n');
         // Without colour, carets do the marking.
-        if !self.theme.has_color
-            && focus.is_some()
-            && row.sign == Sign::Output
-            && cells.iter().any(|cell| cell.1)
-        {
-            let carets: String = cells
-                .iter()
-                .map(|&(c, marked)| if marked { "^" } else { " " }.repeat(cell_width(c)))
-                .collect();
+        let has_marks = focus.is_some() && cells.iter().any(|cell| cell.1);
+        if !self.theme.has_color && row.sign == Sign::Output && has_marks {
+            let caret = |&(c, marked): &Cell| if marked { "^" } else { " " }.repeat(cell_width(c));
+            let carets: String = cells.iter().map(caret).collect();
             text += &format!("{:indent$}{}\n", "", carets.trim_end());
         }
         text
@@ -229,11 +210,8 @@ impl Painter {
         }
         let widest = cells.iter().map(|cell| cell_width(cell.0)).fold(1, usize::max);
         let room = (self.theme.width - GUTTER - 4) / widest;
-        let start = if cells.len() <= room && !cut_before {
-            0
-        } else {
-            focus_cell.saturating_sub(room / 2)
-        };
+        let fits = cells.len() <= room && !cut_before;
+        let start = if fits { 0 } else { focus_cell.saturating_sub(room / 2) };
         let end = cells.len().min(start + room);
         let ellipsis = |is_cut: bool| is_cut.then_some(('…', false));
         let (before, after) =

@@ -13,16 +13,14 @@ use crate::verdict::{Status, Verdict};
 /// Keeps the progress line up to date, and passes on warnings.
 pub struct Progress<'a> {
     console: &'a Console,
-    theme: Theme,
     total: usize,
     done: usize,
 }
 
 impl<'a> Progress<'a> {
-    /// `theme` is that of stderr.
-    pub fn new(console: &'a Console, theme: Theme, selections: &[Selection]) -> Self {
+    pub fn new(console: &'a Console, selections: &[Selection]) -> Self {
         let total = selections.iter().map(|selection| selection.cases().len()).sum();
-        Self { console, theme, total, done: 0 }
+        Self { console, total, done: 0 }
     }
 
     pub fn observe(&mut self, event: &Event) {
@@ -31,7 +29,7 @@ impl<'a> Progress<'a> {
             Event::Problem(selection, _) => {
                 for warning in selection.problem.iter().flat_map(|problem| problem.cases.warnings())
                 {
-                    self.console.remark(self.theme.warning(&warning));
+                    self.console.remark(self.console.err.warning(&warning));
                 }
             }
             Event::Case(_) => self.done += 1,

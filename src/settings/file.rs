@@ -7,10 +7,11 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::language::{LanguageTable, PLACEHOLDERS};
-use super::layer::switch;
-use super::{Dependency, KEYS, Layer, Origin};
+use super::layer::{mode, protocol, switch};
+use super::{Dependency, Flags, Layer, Origin};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
+use crate::limits::ShouldBe;
 use crate::text::{escape, shown};
 
 impl Layer {
@@ -57,21 +58,28 @@ pub fn read_origin(settings_file: &Path) -> Option<Origin> {
 fn read_entry(layer: &mut Layer, entry: &Entry) -> Result<()> {
     const OTHER_KEYS: [&str; 6] =
         ["interactive", "lang", "title", "url", "languages", "dependencies"];
+    let flags = &mut layer.flags;
     match entry.key() {
+        "time-limit" => flags.time_limit = Some(entry.parse(str::parse)?),
+        "memory-limit" => flags.memory_limit = Some(entry.parse(str::parse)?),
+        "output-limit" => flags.output_limit = Some(entry.parse(str::parse)?),
+        "compare" => flags.compare = Some(entry.parse(mode)?),
+        "ignore-case" => flags.ignore_case = Some(entry.parse(switch)?),
+        "abs-tolerance" => flags.abs_tolerance = Some(entry.parse(str::parse)?),
+        "rel-tolerance" => flags.rel_tolerance = Some(entry.parse(str::parse)?),
+        "protocol" => flags.protocol = Some(entry.parse(protocol)?),
+        "helper-time-limit" => flags.helper_time_limit = Some(entry.parse(str::parse)?),
+        "compile-time-limit" => flags.compile_time_limit = Some(entry.parse(str::parse)?),
         "interactive" => layer.interactive = Some(entry.parse(switch)?),
         "lang" => layer.lang = Some(entry.text()?),
-        "title" => layer.title = Some(entry.text()?),
-        "url" => layer.url = Some(entry.text()?),
+        "title" | "url" => drop(entry.text()?),
         "languages" => {
             layer.languages = entry.table()?.iter().map(read_language).collect::<Result<_>>()?;
         }
         "dependencies" => {
             layer.dependencies = entry.table()?.iter().map(read_crate).collect::<Result<_>>()?;
         }
-        name => match KEYS.iter().find(|key| key.name == name) {
-            Some(key) => entry.parse(|text| (key.parse)(layer, text))?,
-            None => return Err(entry.unknown(KEYS.iter().map(|key| key.name).chain(OTHER_KEYS))),
-        },
+        _ => return Err(entry.unknown(Flags::keys().iter().map(String::as_str).chain(OTHER_KEYS))),
     }
     Ok(())
 }
@@ -112,7 +120,7 @@ fn read_language(heading: &Entry) -> Result<LanguageTable> {
 }
 
 fn is_setting(name: &str) -> bool {
-    KEYS.iter().any(|key| key.name == name)
+    Flags::keys().iter().any(|key| key == name)
 }
 
 /// TOML's basic strings are a superset of JSON's, but for the delete character.
@@ -165,7 +173,7 @@ impl<'a> Entry<'a> {
         self.file.error(self.key.span(), message)
     }
 
-    fn unknown(&self, known: impl IntoIterator<Item = &'static str>) -> Error {
+    fn unknown<'k>(&self, known: impl IntoIterator<Item = &'k str>) -> Error {
         self.error(&format!("unknown key `{}`", self.key())).suggest(self.key(), known)
     }
 
@@ -181,8 +189,8 @@ impl<'a> Entry<'a> {
     }
 
     /// Parses a string, a number or a boolean as a flag's value would be parsed.
-    fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T, &'static str>) -> Result<T> {
-        parse(&self.scalar().unwrap_or_default()).map_err(|what| self.expected(what))
+    fn parse<T>(&self, parse: impl FnOnce(&str) -> Result<T, ShouldBe>) -> Result<T> {
+        parse(&self.scalar().unwrap_or_default()).map_err(|ShouldBe(what)| self.expected(what))
     }
 
     fn scalar(&self) -> Option<String> {
@@ -249,10 +257,8 @@ impl<'a> Entry<'a> {
             DeValue::String(text) => toml_string(text),
             DeValue::Boolean(switch) => switch.to_string(),
             DeValue::Array(items) => {
-                format!(
-                    "[{}]",
-                    join(items.iter().map(|value| Self { value, ..*self }.inline()).collect())?
-                )
+                let inline = |value| Self { value, ..*self }.inline();
+                format!("[{}]", join(items.iter().map(inline).collect())?)
             }
             DeValue::Table(_) => {
                 let pair = |entry: &Entry| {

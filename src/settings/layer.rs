@@ -1,137 +1,104 @@
-//! What one settings file, or the command line, says. One table defines each key for the files,
-//! the flags and the help.
+//! What one settings file, or the command line, says.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::str::FromStr;
+
+use clap::{Args, Command};
 
 use super::language::LanguageTable;
 use super::{Dependency, Mode, Protocol};
-use crate::limits::{Bytes, Time};
+use crate::limits::{Bytes, ShouldBe, Time};
 
 /// `None` leaves a value to the layers below.
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
     /// The file that it was read from, which need not exist.
     pub file: Option<PathBuf>,
-    pub time_limit: Option<Duration>,
-    pub memory_limit: Option<Bytes>,
-    pub output_limit: Option<Bytes>,
-    pub compare: Option<Mode>,
-    pub ignore_case: Option<bool>,
-    /// The inner `None` switches a lower layer's tolerance off.
-    pub abs_tolerance: Option<Option<f64>>,
-    pub rel_tolerance: Option<Option<f64>>,
-    pub protocol: Option<Protocol>,
-    pub helper_time_limit: Option<Duration>,
-    pub compile_time_limit: Option<Duration>,
+    pub flags: Flags,
     pub interactive: Option<bool>,
     pub lang: Option<String>,
-    pub title: Option<String>,
-    pub url: Option<String>,
     pub languages: Vec<LanguageTable>,
     pub dependencies: BTreeMap<String, Dependency>,
 }
 
-/// A key of the settings files that is also a flag.
-#[derive(Debug)]
-pub struct Key {
-    pub name: &'static str,
-    /// What the flag takes; a switch takes nothing.
-    pub value_name: Option<&'static str>,
-    pub help: &'static str,
-    /// Stores the value, or says what was expected instead.
-    pub parse: fn(&mut Layer, &str) -> Result<(), &'static str>,
+// The keys of a settings file that are also flags. Their doc comments are the help.
+#[derive(Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Settings, which win over problem.toml")]
+pub struct Flags {
+    /// CPU time of the solution and its children [default: 2s]
+    #[arg(long, value_name = "TIME")]
+    pub time_limit: Option<Time>,
+    /// Peak resident memory, and the stack size [default: 256MiB]
+    #[arg(long, value_name = "SIZE")]
+    pub memory_limit: Option<Bytes>,
+    /// Size of the solution's stdout [default: 64MiB]
+    #[arg(long, value_name = "SIZE")]
+    pub output_limit: Option<Bytes>,
+    /// lines, tokens or exact [default: lines]
+    #[arg(long, value_name = "MODE", value_parser = mode)]
+    pub compare: Option<Mode>,
+    /// Ignore ASCII letter case
+    #[arg(long, value_name = "BOOL", value_parser = switch)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub ignore_case: Option<bool>,
+    /// Accept numbers within this absolute error
+    #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
+    pub abs_tolerance: Option<Bound>,
+    /// Accept numbers within this relative error
+    #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
+    pub rel_tolerance: Option<Bound>,
+    /// How a checker or interactor is called: testlib or kattis [default: testlib]
+    #[arg(long, value_name = "NAME", value_parser = protocol)]
+    pub protocol: Option<Protocol>,
+    /// CPU time of a checker, interactor, generator, validator or brute force [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    pub helper_time_limit: Option<Time>,
+    /// CPU time of a compiler [default: 60s]
+    #[arg(long, value_name = "TIME")]
+    pub compile_time_limit: Option<Time>,
 }
 
-pub static KEYS: &[Key] = &[
-    Key {
-        name: "time-limit",
-        value_name: Some("TIME"),
-        help: "CPU time of the solution and its children [default: 2s]",
-        parse: |layer, text| text.parse().map(|Time(limit)| layer.time_limit = Some(limit)),
-    },
-    Key {
-        name: "memory-limit",
-        value_name: Some("SIZE"),
-        help: "Peak resident memory, and the stack size [default: 256MiB]",
-        parse: |layer, text| text.parse().map(|limit| layer.memory_limit = Some(limit)),
-    },
-    Key {
-        name: "output-limit",
-        value_name: Some("SIZE"),
-        help: "Size of the solution's stdout [default: 64MiB]",
-        parse: |layer, text| text.parse().map(|limit| layer.output_limit = Some(limit)),
-    },
-    Key {
-        name: "compare",
-        value_name: Some("MODE"),
-        help: "lines, tokens or exact [default: lines]",
-        parse: |layer, text| mode(text).map(|mode| layer.compare = Some(mode)),
-    },
-    Key {
-        name: "ignore-case",
-        value_name: None,
-        help: "Ignore ASCII letter case",
-        parse: |layer, text| switch(text).map(|on| layer.ignore_case = Some(on)),
-    },
-    Key {
-        name: "abs-tolerance",
-        value_name: Some("NUMBER"),
-        help: "Accept numbers within this absolute error",
-        parse: |layer, text| bound(text).map(|bound| layer.abs_tolerance = Some(bound)),
-    },
-    Key {
-        name: "rel-tolerance",
-        value_name: Some("NUMBER"),
-        help: "Accept numbers within this relative error",
-        parse: |layer, text| bound(text).map(|bound| layer.rel_tolerance = Some(bound)),
-    },
-    Key {
-        name: "protocol",
-        value_name: Some("NAME"),
-        help: "How a checker or interactor is called: testlib or kattis [default: testlib]",
-        parse: |layer, text| protocol(text).map(|protocol| layer.protocol = Some(protocol)),
-    },
-    Key {
-        name: "helper-time-limit",
-        value_name: Some("TIME"),
-        help: "CPU time of a checker, interactor, generator, validator or brute force [default: 10s]",
-        parse: |layer, text| text.parse().map(|Time(limit)| layer.helper_time_limit = Some(limit)),
-    },
-    Key {
-        name: "compile-time-limit",
-        value_name: Some("TIME"),
-        help: "CPU time of a compiler [default: 60s]",
-        parse: |layer, text| text.parse().map(|Time(limit)| layer.compile_time_limit = Some(limit)),
-    },
-];
+impl Flags {
+    pub(super) fn keys() -> Vec<String> {
+        let command = Self::augment_args(Command::new(""));
+        command.get_arguments().filter_map(|flag| flag.get_long().map(str::to_owned)).collect()
+    }
+}
 
-fn mode(text: &str) -> Result<Mode, &'static str> {
+/// A tolerance, or `none` to switch a lower layer's off.
+#[derive(Clone, Copy, Debug)]
+pub struct Bound(pub Option<f64>);
+
+impl FromStr for Bound {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        match text.parse::<f64>() {
+            Ok(bound) if bound.is_finite() && bound >= 0.0 => Ok(Self(Some(bound))),
+            _ if text == "none" => Ok(Self(None)),
+            _ => Err(ShouldBe("a number that is not negative, such as 1e-6, or \"none\"")),
+        }
+    }
+}
+
+pub(super) fn mode(text: &str) -> Result<Mode, ShouldBe> {
     match text {
         "lines" => Ok(Mode::Lines),
         "tokens" => Ok(Mode::Tokens),
         "exact" => Ok(Mode::Exact),
-        _ => Err("\"lines\", \"tokens\" or \"exact\""),
+        _ => Err(ShouldBe("\"lines\", \"tokens\" or \"exact\"")),
     }
 }
 
-fn protocol(text: &str) -> Result<Protocol, &'static str> {
+pub(super) fn protocol(text: &str) -> Result<Protocol, ShouldBe> {
     match text {
         "testlib" => Ok(Protocol::Testlib),
         "kattis" => Ok(Protocol::Kattis),
-        _ => Err("\"testlib\" or \"kattis\""),
+        _ => Err(ShouldBe("\"testlib\" or \"kattis\"")),
     }
 }
 
-pub(super) fn switch(text: &str) -> Result<bool, &'static str> {
-    text.parse().map_err(|_| "true or false")
-}
-
-fn bound(text: &str) -> Result<Option<f64>, &'static str> {
-    match text.parse::<f64>() {
-        Ok(bound) if bound.is_finite() && bound >= 0.0 => Ok(Some(bound)),
-        _ if text == "none" => Ok(None),
-        _ => Err("a number that is not negative, such as 1e-6, or \"none\""),
-    }
+pub(super) fn switch(text: &str) -> Result<bool, ShouldBe> {
+    text.parse().map_err(|_| ShouldBe("true or false"))
 }

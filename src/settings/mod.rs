@@ -13,11 +13,13 @@ use std::time::Duration;
 
 pub use file::{read_origin, toml_string};
 pub use language::{Family, Language, Languages};
-pub use layer::{KEYS, Key, Layer};
+pub use layer::{Flags, Layer};
 pub use rules::{Mode, Rules, Tolerance};
 
 use crate::error::Result;
 use crate::limits::{Bytes, Limits};
+
+const SECOND: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Debug)]
 pub struct Settings {
@@ -71,27 +73,30 @@ fn topmost<T>(layers: &[&Layer], value: impl Fn(&Layer) -> Option<T>) -> Option<
 
 impl Settings {
     pub fn merge(layers: &[&Layer]) -> Self {
-        let memory = topmost(layers, |layer| layer.memory_limit).unwrap_or(Bytes::mib(256));
-        let output = topmost(layers, |layer| layer.output_limit).unwrap_or(Bytes::mib(64));
-        let time = topmost(layers, |layer| layer.time_limit).unwrap_or(Duration::from_secs(2));
-        let helper_time = topmost(layers, |layer| layer.helper_time_limit);
+        let memory = topmost(layers, |layer| layer.flags.memory_limit).unwrap_or(Bytes::mib(256));
+        let output = topmost(layers, |layer| layer.flags.output_limit).unwrap_or(Bytes::mib(64));
+        let time =
+            topmost(layers, |layer| layer.flags.time_limit).map_or(2 * SECOND, |time| time.0);
+        let helper_time = topmost(layers, |layer| layer.flags.helper_time_limit);
         Self {
             solution_limits: Limits { time, memory, stack: memory, output },
             helper_limits: Limits {
-                time: helper_time.unwrap_or(Duration::from_secs(10)),
+                time: helper_time.map_or(10 * SECOND, |time| time.0),
                 memory: memory.max(Bytes::mib(1024)),
                 stack: memory.max(Bytes::mib(256)),
                 output: output.max(Bytes::mib(256)),
             },
             rules: Rules {
-                mode: topmost(layers, |layer| layer.compare).unwrap_or_default(),
-                ignore_case: topmost(layers, |layer| layer.ignore_case).unwrap_or(false),
+                mode: topmost(layers, |layer| layer.flags.compare).unwrap_or_default(),
+                ignore_case: topmost(layers, |layer| layer.flags.ignore_case).unwrap_or(false),
                 tolerance: Tolerance {
-                    absolute: topmost(layers, |layer| layer.abs_tolerance).flatten(),
-                    relative: topmost(layers, |layer| layer.rel_tolerance).flatten(),
+                    absolute: topmost(layers, |layer| layer.flags.abs_tolerance)
+                        .and_then(|bound| bound.0),
+                    relative: topmost(layers, |layer| layer.flags.rel_tolerance)
+                        .and_then(|bound| bound.0),
                 },
             },
-            protocol: topmost(layers, |layer| layer.protocol).unwrap_or(Protocol::Testlib),
+            protocol: topmost(layers, |layer| layer.flags.protocol).unwrap_or(Protocol::Testlib),
             interactive: topmost(layers, |layer| layer.interactive).unwrap_or(false),
         }
     }
@@ -99,13 +104,13 @@ impl Settings {
 
 impl Toolchain {
     pub fn merge(layers: &[&Layer], root: Option<PathBuf>) -> Result<Self> {
-        let compile_time = topmost(layers, |layer| layer.compile_time_limit);
+        let compile_time = topmost(layers, |layer| layer.flags.compile_time_limit);
         Ok(Self {
             languages: Languages::merge(layers.iter().flat_map(|layer| &layer.languages))?,
             lang: topmost(layers, |layer| layer.lang.clone()).unwrap_or_else(|| "rust".to_owned()),
             dependencies: layers.iter().flat_map(|layer| layer.dependencies.clone()).collect(),
             compiler_limits: Limits {
-                time: compile_time.unwrap_or(Duration::from_secs(60)),
+                time: compile_time.map_or(60 * SECOND, |time| time.0),
                 memory: Bytes::mib(4096),
                 stack: Bytes::mib(64),
                 output: Bytes::mib(64),

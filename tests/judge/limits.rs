@@ -92,12 +92,14 @@ fn children_count_towards_memory_and_time() {
 
 #[test]
 fn a_time_limit_says_whether_the_solution_was_busy_or_blocked() {
-    Sandbox::scripted()
+    let report = Sandbox::scripted()
         .case("stubborn", "trap '' TERM; while :; do :; done", "")
         .case("asleep", "sleep 600", "")
         .case("stopped", "kill -STOP $$", "")
         .case("nap", "sleep 0.4; echo ok", "ok")
-        .report("--time-limit 200ms -j 4")
+        .report("--time-limit 200ms -j 4");
+    assert!(report.case("nap")["wall_ms"].as_f64() > Some(200.0));
+    report
         .has("stubborn", "TLE", &["busy", "limit of 200 ms"])
         .has("asleep", "TLE", &["blocked"])
         .has("stopped", "TLE", &["blocked"])
@@ -119,20 +121,14 @@ fn waiting_for_a_core_is_not_held_against_a_solution() {
         Running(Command::new("taskset").args(["-c", core, "sh", "-c", script]).spawn().unwrap())
     };
     let rival = on_core("while :; do :; done");
-    // At the lowest priority beside a rival, it is starved for longer than the idle limit.
+    // At the lowest priority beside a rival, it runs until the kernel says that it has waited for
+    // a core for 3 s, which is well over the idle limit.
     let sandbox = Sandbox::scripted();
-    sandbox.case(
-        "starved",
-        format!("exec taskset -c {core} nice -n 19 sh -c 'until [ -e \"$BOX/go\" ]; do :; done'"),
-        "",
-    );
-    std::thread::scope(|scope| {
-        scope.spawn(|| {
-            std::thread::sleep(std::time::Duration::from_secs(3));
-            sandbox.write("go", "");
-        });
-        sandbox.report("--time-limit 700ms").has("starved", "AC", &[]);
-    });
+    let starve =
+        "until read ran waited rest < /proc/self/schedstat; [ $waited -gt 3000000000 ]; do :; done";
+    sandbox.case("starved", format!("exec taskset -c {core} nice -n 19 sh -c '{starve}'"), "");
+    let report = sandbox.report("--time-limit 700ms");
+    assert!(report.has("starved", "AC", &[]).case("starved")["wall_ms"].as_f64() > Some(3000.0));
     drop(rival);
 }
 

@@ -17,6 +17,7 @@ mod listening;
 mod manual;
 mod picture;
 mod processes;
+mod promises;
 mod reports;
 mod settings;
 mod stress;

@@ -218,6 +218,13 @@ impl Report {
 pub struct Running(pub Child);
 
 impl Running {
+    /// The number after `label` in one of its files under /proc.
+    #[cfg(target_os = "linux")]
+    pub fn figure(&self, file: &str, label: &str) -> u64 {
+        let text = fs::read_to_string(format!("/proc/{}/{file}", self.0.id())).unwrap();
+        text.split_once(label).unwrap().1.split_whitespace().next().unwrap().parse().unwrap()
+    }
+
     pub fn end_by(&mut self, signal: Signal) -> ExitStatus {
         rustix::process::kill_process(Pid::from_child(&self.0), signal).unwrap();
         self.0.wait().unwrap()

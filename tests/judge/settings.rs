@@ -16,14 +16,36 @@ fn a_flag_wins_over_the_problem_which_wins_over_the_project() {
     sandbox.judge("--ignore-case p").exits(0);
 }
 
+/// Each key changes the verdict of its own case, or the test would pass with the key ignored.
 #[test]
 fn every_setting_is_read_in_every_saved_form() {
-    let settings = "time-limit = 1.5\nmemory-limit = 512\noutput-limit = \"1MB\"\ncompare = \"tokens\"\n\
-                    ignore-case = true\nabs-tolerance = 1e-3\nrel-tolerance = 0\nprotocol = \"kattis\"\n";
-    let sandbox = Sandbox::echoing();
-    sandbox.case("a", "x\n0.5001", "X 0.5");
+    let settings = "time-limit = 0.3\nmemory-limit = 32\noutput-limit = \"1KB\"\ncompare = \"tokens\"\n\
+                    ignore-case = true\nabs-tolerance = 1e-3\nrel-tolerance = 0.1\n";
+    let sandbox = Sandbox::scripted();
+    sandbox
+        .case("time", "while :; do :; done", "")
+        .case("memory", "dd if=/dev/zero bs=64M count=1 2>&- | wc -c", "67108864")
+        .case("output", "printf %2000s x", "x")
+        .case("compare", "echo 1; echo 2", "1 2")
+        .case("case", "echo x", "X")
+        .case("absolute", "echo 0.0001", "0")
+        .case("relative", "echo 105", "100");
+    let by_default = sandbox.report("p/memory p/output p/compare p/case p/absolute p/relative");
+    let verdicts: Vec<_> = by_default.cases().iter().map(|case| &case["verdict"]).collect();
+    assert_eq!(verdicts, ["WA", "WA", "WA", "AC", "AC", "WA"]);
     for saved in as_saved(settings) {
-        sandbox.write("problems/p/problem.toml", saved).judge("").exits(0);
+        let report = sandbox.write("problems/p/problem.toml", saved).report("");
+        report
+            .has("time", "TLE", &["limit of 300 ms"])
+            .has("memory", "MLE", &["limit of 32 MiB"])
+            .has("output", "OLE", &["limit of 1 KiB"]);
+        for case in ["compare", "case", "absolute", "relative"] {
+            report.has(case, "AC", &[]);
+        }
+    }
+    sandbox.write("problems/p/checker.sh", "exit 42").judge("p/case").exits(2);
+    for saved in as_saved("protocol = \"kattis\"\n") {
+        sandbox.write("problems/p/problem.toml", saved).judge("p/case").exits(0);
     }
 }
 

@@ -1,6 +1,6 @@
 //! `--watch`.
 
-use crate::sandbox::{Sandbox, assert_contains};
+use crate::sandbox::{Sandbox, assert_contains, eventually};
 
 const WAITING: &str = "watching for changes";
 
@@ -31,14 +31,29 @@ fn each_kind_of_save_reruns_once() {
         let log = sandbox.wait_for("log", WAITING, done + 2);
         assert_contains(log.split(WAITING).nth(done + 1).unwrap(), &[result]);
     }
-    // None of these matters to a run.
-    sandbox
-        .write("problems/p/.main.rs.swp", "")
-        .write("problems/p/brute.rs", "")
-        .write("problems/common/other.rs", "")
-        .write("testdata/p/1.in~", "");
-    std::thread::sleep(std::time::Duration::from_millis(600));
-    assert_eq!(sandbox.read("log").matches(WAITING).count(), saves.len() + 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_save_that_does_not_matter_reruns_nothing() {
+    let sandbox = Sandbox::with_solution("main.sh", "tee -a \"$BOX/runs\"");
+    sandbox.case("1", "a", "a");
+    let judge = sandbox.start("--watch");
+    sandbox.wait_for("log", WAITING, 1);
+    for file in [
+        "problems/p/.main.sh.swp",
+        "problems/p/brute.sh",
+        "problems/common/other.sh",
+        "testdata/p/1.in~",
+    ] {
+        sandbox.write(file, "");
+    }
+    // Between runs the judge reads nothing but its settings, once for each look at the files.
+    let reads = || judge.figure("io", "syscr:");
+    let before = reads();
+    eventually(|| reads() > before + 20, || "several looks at the files".to_owned());
+    sandbox.write("testdata/p/1.out", "b").wait_for("log", "failed: 1 WA", 1);
+    assert_eq!(sandbox.read("runs"), "aa");
 }
 
 #[test]
@@ -46,11 +61,11 @@ fn a_module_saved_during_its_first_build_is_noticed() {
     let sandbox =
         Sandbox::with_solution("main.rs", "mod it; fn main() { print!(\"{}\", it::IT); }");
     sandbox.write("problems/p/it.rs", "pub const IT: u8 = 1;").case("1", "", "2");
-    let edit_once =
-        "grep -q 2 problems/p/it.rs || { sed -i.old s/1/2/ problems/p/it.rs; sleep 0.5; }";
+    let edit_once = "grep -q 2 problems/p/it.rs || sed -i.old s/1/2/ problems/p/it.rs";
     crate::building::wrap_rustc(&sandbox, edit_once);
     let _judge = sandbox.start("--watch");
     sandbox.wait_for("log", "passed: 1 AC", 1);
+    assert_eq!(sandbox.read("calls"), "call\ncall\n");
 }
 
 #[test]

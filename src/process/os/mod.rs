@@ -19,6 +19,7 @@ mod unix;
 
 use std::io::{PipeReader, PipeWriter};
 
+use serde::{Deserialize, Serialize};
 #[cfg(unix)]
 pub use unix::{
     Launcher, NULL_DEVICE, SHELL, Stream, enlarge, explain_start_failure, is_executable,
@@ -29,7 +30,7 @@ use super::End;
 use crate::limits::Usage;
 
 /// How a program ended, and what it and its descendants used.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Exit {
     pub end: End,
     pub usage: Usage,

@@ -47,10 +47,10 @@ impl<'a> Exec<'a> {
         dup2_stdin(stdin).and(dup2_stdout(stdout)).and(dup2_stderr(stderr))?;
         chdir(self.request.folder.as_c_str())?;
         for (resource, wanted) in [
-            (Resource::Stack, self.request.stack.0),
+            (Resource::Stack, self.request.limits.stack.0),
             (Resource::Core, 0),
             // Only a backstop: the launcher normally notices first.
-            (Resource::Cpu, self.request.time.as_secs() + 2),
+            (Resource::Cpu, self.request.limits.time.as_secs() + 2),
         ] {
             let maximum = getrlimit(resource).maximum;
             let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));

@@ -1,6 +1,6 @@
 //! The judge's handle on a launcher process.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::Pid;
 
-use super::wire::{self, Request};
+use super::wire::{self, Reply, Request};
 use super::{server, system};
 use crate::process::Program;
 use crate::process::os::{Exit, LaunchError};
@@ -53,7 +53,7 @@ impl Launcher {
         (stdin, stdout, stderr): (impl AsFd, impl AsFd, impl AsFd),
     ) -> io::Result<()> {
         let stdio = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
-        Request::new(program, folder)?.send(&self.socket, stdio)
+        wire::send(&self.socket, &Request::new(program, folder)?, &stdio)
     }
 
     /// Has the program killed. This is harmless if it has just ended.
@@ -63,9 +63,8 @@ impl Launcher {
     }
 
     pub fn wait(&self) -> Result<Exit, LaunchError> {
-        let mut reply = wire::Reply::default();
-        (&self.socket).read_exact(reply.as_flattened_mut()).or(Err(LaunchError::LauncherLost))?;
-        wire::decode_reply(reply).map_err(LaunchError::NotStarted)
+        let (reply, _) = wire::receive::<Reply>(&self.socket).or(Err(LaunchError::LauncherLost))?;
+        reply.map_err(|number| LaunchError::NotStarted(io::Error::from_raw_os_error(number)))
     }
 
     /// Whether any thread of the program is running, or waiting for a core or the disk.

@@ -1,7 +1,7 @@
 //! The launcher's own side: start a program, watch it, kill all of it, reply.
 
 use std::ffi::CString;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
@@ -13,7 +13,7 @@ use super::exec::Exec;
 use super::pipes::readable;
 use super::signals::{self, Blocked};
 use super::tree::ProcessTree;
-use super::wire::{self, Request};
+use super::wire::{self, Reply, Request};
 use super::{fork, system};
 use crate::limits::{Limit, Usage};
 use crate::process::End;
@@ -39,9 +39,11 @@ pub fn serve() -> io::Result<()> {
     let mut server = Server { socket, wake_ups, runs: 0 };
     let mut busy_wait = BusyWait::default();
     while !signals::interrupted() {
-        let (request, stdio) = Request::receive(&server.socket)?;
+        let (request, stdio) = wire::receive(&server.socket)?;
+        let stdio = stdio.try_into().or(Err(io::ErrorKind::InvalidData))?;
         let exit = server.run(&request, &inherited, stdio);
-        server.socket.write_all(wire::encode_reply(&exit).as_flattened())?;
+        let reply: Reply = exit.map_err(|error| error.raw_os_error().unwrap_or(libc::EINVAL));
+        wire::send(&server.socket, &reply, &[])?;
         busy_wait.until(|| readable([&server.socket], Duration::ZERO) == [true]);
     }
     Ok(())
@@ -125,7 +127,7 @@ impl Server {
 }
 
 fn exceeded(usage: &Usage, request: &Request) -> Option<End> {
-    let memory = (usage.memory > request.memory).then_some(Limit::Memory);
-    let time = (usage.cpu > request.time).then_some(Limit::Time);
+    let memory = (usage.memory > request.limits.memory).then_some(Limit::Memory);
+    let time = (usage.cpu > request.limits.time).then_some(Limit::Time);
     memory.or(time).map(End::Exceeded)
 }
