@@ -1,61 +1,90 @@
 //! The judge's own folder: builds, failed outputs and scratch files. Deleting it is always safe.
 
-use std::fs;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, FileContext, Result};
+use crate::files::os::{self, Lock};
 use crate::files::{self, Scratch};
 use crate::problem::CaseName;
 
-#[derive(Clone, Debug)]
 pub struct Cache {
     root: PathBuf,
+    /// Where compilers write. It is `root`, unless that has a character that they would misread.
+    workshop: PathBuf,
+    /// Every judge holds this shared, and old builds are removed only by one that is alone.
+    presence: File,
+    notes: Mutex<Notes>,
+}
+
+/// What the builds of this judge have learnt.
+#[derive(Default)]
+pub struct Notes {
+    /// For each source, the paths at which a change matters to it.
+    pub inputs: BTreeMap<PathBuf, Vec<PathBuf>>,
+    /// The folders of builds that have had one added.
+    pub grown: BTreeSet<PathBuf>,
 }
 
 impl Cache {
     /// `target/judge` in a project that can be written to, and otherwise the user's cache folder.
     pub fn open(project: Option<&Path>) -> Result<Self> {
         let in_project = project.map(|root| root.join("target/judge"));
-        let of_user = files::os::user_caches().map(|caches| caches.join("knight-judge"));
-        let mut failure = None;
-        for root in in_project.into_iter().chain(of_user) {
-            let cache = Self { root };
-            match cache.prepare() {
-                Ok(()) => return Ok(cache),
-                Err(error) => failure = failure.or(Some(error)),
-            }
-        }
-        let failure = failure.unwrap_or_else(|| Error::new("there is no folder to keep builds in"));
-        Err(failure.help("set XDG_CACHE_HOME to a folder that you can write to"))
+        let root = first_usable(in_project.into_iter().chain(Self::of_user()))?;
+        let workshop = if suits_compilers(&root) {
+            root.clone()
+        } else {
+            let last_resort = std::iter::once_with(os::private_temp_folder).flatten();
+            let others = Self::of_user().into_iter().chain(last_resort);
+            first_usable(others.filter(|folder| suits_compilers(folder))).unwrap_or(root.clone())
+        };
+        let presence = File::open(&workshop).on_file("open", &workshop)?;
+        let _ = os::lock(&presence, Lock::Shared);
+        Ok(Self { root, workshop, presence, notes: Mutex::default() })
     }
 
-    fn prepare(&self) -> Result<()> {
-        const ABANDONED: Duration = Duration::from_secs(24 * 60 * 60);
-        if !self.root.exists() {
-            files::replace(&self.root.join(".gitignore"), &b"*\n"[..])?;
+    /// The folder that all projects share.
+    pub fn of_user() -> Option<PathBuf> {
+        Some(os::user_caches()?.join("knight-judge"))
+    }
+
+    pub fn notes(&self) -> MutexGuard<'_, Notes> {
+        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Removes old builds, unless another judge may be running them. This one must not be.
+    pub fn tidy(&self) {
+        const KEPT: usize = 8;
+        let grown = &mut self.notes().grown;
+        if grown.is_empty() {
+            return;
         }
-        drop(Scratch::new_in(&self.scratch())?);
-        // A judge that was killed could not remove its own scratch folders.
-        for folder in files::children(&self.scratch()) {
-            let age = folder.metadata().and_then(|folder| folder.modified()).map(|at| at.elapsed());
-            if matches!(age, Ok(Ok(age)) if age > ABANDONED) {
-                let _ = fs::remove_dir_all(folder);
+        let locked = os::lock(&self.presence, Lock::ExclusiveOrFail);
+        if !locked.is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock) {
+            for folder in std::mem::take(grown) {
+                files::newest_first(&folder).iter().skip(KEPT).for_each(|old| files::remove(old));
             }
         }
-        Ok(())
+        let _ = os::lock(&self.presence, Lock::Shared);
     }
 
     pub fn scratch(&self) -> PathBuf {
         self.root.join("scratch")
     }
 
+    /// A scratch folder from which a build can be moved into [`Self::builds`].
+    pub fn staging(&self) -> Result<Scratch> {
+        Scratch::new_in(&self.workshop.join("scratch"))
+    }
+
     pub fn builds(&self) -> PathBuf {
-        self.root.join("builds")
+        self.workshop.join("builds")
     }
 
     pub fn crates(&self) -> PathBuf {
-        self.root.join("crates")
+        self.workshop.join("crates")
     }
 
     pub fn bundle(&self, problem: &str) -> PathBuf {
@@ -71,7 +100,40 @@ impl Cache {
     }
 
     /// Where an input is kept that did not become a case.
-    pub fn unused_input(&self, problem: &str) -> PathBuf {
-        self.root.join("unused").join(format!("{problem}.in"))
+    pub fn unused_input(&self, name: &str) -> PathBuf {
+        self.root.join("unused").join(format!("{name}.in"))
     }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        self.tidy();
+    }
+}
+
+/// Tools split their options at commas and equals signs, and their search paths at colons.
+fn suits_compilers(folder: &Path) -> bool {
+    let is_plain = |part: &str| !part.contains(|c: char| c.is_control() || ",:;=\"\\".contains(c));
+    folder.iter().skip(1).all(|part| part.to_str().is_some_and(is_plain))
+}
+
+fn first_usable(folders: impl Iterator<Item = PathBuf>) -> Result<PathBuf> {
+    let mut failure = None;
+    for folder in folders {
+        match prepare(&folder) {
+            Ok(()) => return Ok(folder),
+            Err(error) => failure = failure.or(Some(error)),
+        }
+    }
+    let failure = failure.unwrap_or_else(|| Error::new("there is no folder to keep builds in"));
+    Err(failure.help("set XDG_CACHE_HOME to a folder that you can write to"))
+}
+
+fn prepare(folder: &Path) -> Result<()> {
+    if !folder.exists() {
+        files::replace(&folder.join(".gitignore"), &b"*\n"[..])?;
+    }
+    let scratch = folder.join("scratch");
+    files::children(&scratch).iter().for_each(|path| files::remove_unless_locked(path));
+    Scratch::new_in(&scratch).map(drop)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
-use crate::text::shown;
+use crate::text::{shown, without_controls};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -16,14 +16,16 @@ pub enum Error {
 }
 
 impl Error {
-    pub fn new(message: impl Into<String>) -> Self {
-        Self::Failed { message: message.into(), help: None }
+    pub fn new(message: impl AsRef<str>) -> Self {
+        Self::Failed { message: without_controls(message.as_ref()), help: None }
     }
 
-    pub fn help(self, help: impl Into<String>) -> Self {
+    pub fn help(self, help: impl AsRef<str>) -> Self {
         match self {
             Self::Cancelled => self,
-            Self::Failed { message, .. } => Self::Failed { message, help: Some(help.into()) },
+            Self::Failed { message, .. } => {
+                Self::Failed { message, help: Some(without_controls(help.as_ref())) }
+            }
         }
     }
 
@@ -32,7 +34,7 @@ impl Error {
         match self {
             Self::Cancelled => self,
             Self::Failed { message, help } => {
-                Self::Failed { message: format!("{words} {message}"), help }
+                Self::Failed { message: format!("{} {message}", without_controls(words)), help }
             }
         }
     }

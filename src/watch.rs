@@ -8,7 +8,6 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::build;
 use crate::files::Stamp;
 use crate::load::Workspace;
 use crate::problem::{Expected, Problem, Role};
@@ -91,8 +90,8 @@ impl Snapshot {
                 Ok(None) => {}
                 Ok(Some(source)) => {
                     named.push(source.path.clone());
-                    let inputs = build::known_inputs(&workspace.cache, &source.path);
-                    self.included.extend(inputs.into_iter().map(stamped));
+                    let inputs = workspace.cache.notes().inputs.get(&source.path).cloned();
+                    self.included.extend(inputs.into_iter().flatten().map(stamped));
                 }
                 Err(error) => self.errors.push(error.to_string()),
             }

@@ -43,6 +43,18 @@ impl Bench {
         self.root().join("tiny")
     }
 
+    /// Writes a file of a problem.
+    pub fn program(&self, problem: &str, file: &str, code: &str) -> PathBuf {
+        let path = self.folder("problems", problem).join(file);
+        fs::write(&path, code).unwrap();
+        path
+    }
+
+    pub fn case(&self, problem: &str, input: &str, expected: &str) {
+        fs::write(self.testdata(problem).join("a.in"), input).unwrap();
+        fs::write(self.testdata(problem).join("a.out"), expected).unwrap();
+    }
+
     /// Sums of two numbers. Returns the inputs.
     pub fn tiny_problem(&self, name: &str, cases: u64) -> Vec<PathBuf> {
         fs::write(self.folder("problems", name).join("main.rs"), TINY_SOLUTION).unwrap();
@@ -56,10 +68,10 @@ impl Bench {
         settled((0..cases).map(write_case).collect())
     }
 
-    /// A case for `cat`: a six-digit number a line, with the input's lines ending in `ending`.
-    pub fn echo_problem(&self, name: &str, megabytes: usize, ending: &str) {
+    /// A case for `cat`: a six-digit number a line, with these line ends in the input and the expected file.
+    pub fn echo_problem(&self, name: &str, megabytes: usize, endings: [&str; 2]) {
         self.folder("problems", "");
-        for (file, ending) in [("big.in", ending), ("big.out", "\n")] {
+        for (file, ending) in ["big.in", "big.out"].into_iter().zip(endings) {
             let lines = (0..1_000_000 / 7)
                 .map(|line| format!("{}{ending}", 100_000 + scramble(line) % 900_000));
             let block: String = lines.collect();

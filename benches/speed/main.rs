@@ -2,6 +2,7 @@
 //! `cargo bench -- WORD` runs only the groups whose name contains WORD.
 
 mod data;
+mod dialogue;
 mod timing;
 
 use std::fs::{self, File};
@@ -22,10 +23,11 @@ fn main() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         return run(again.args(std::env::args_os().skip(1)).env_remove("LD_LIBRARY_PATH"));
     }
-    let groups: [Group; 5] = [
+    let groups: [Group; 6] = [
         ("cases", tiny_cases),
         ("scale", scale),
         ("output", big_output),
+        ("dialogue", dialogue::rounds),
         ("knights", knights),
         ("dev", dev_build),
     ];
@@ -99,20 +101,22 @@ fn big_output(bench: &Bench) {
             &bench.testdata(""),
         )
     };
-    bench.echo_problem("same", 50, "\n");
-    bench.echo_problem("spaces", 50, " \n");
-    bench.echo_problem("indented", 50, "\n ");
+    bench.echo_problem("same", 50, ["\n", "\n"]);
+    bench.echo_problem("spaces", 50, [" \n", "\n"]);
+    bench.echo_problem("indented", 50, ["\n ", "\n"]);
+    bench.echo_problem("windows", 50, ["\n", " \r\n"]);
     let mut pipeline =
         command("sh", &["-c", "cat same/big.in | cmp - same/big.out"], &bench.testdata(""));
     Race::against("one 50 MB output: cat | cmp", || run(&mut pipeline))
         .command("judge", Some(1.5), judge("same"))
         .command("judge, a space after each of 7 million lines", Some(4.0), judge("spaces"))
         .command("judge, a space before each", Some(4.0), judge("indented"))
+        .command("judge, a space and CRLF in the expected file", Some(3.0), judge("windows"))
         .peer("oj", oj(bench, Path::new("cat"), "same", &[]))
         .report(15);
 
-    bench.echo_problem("huge", 500, "\n");
-    bench.echo_problem("huge-spaces", 500, " \n");
+    bench.echo_problem("huge", 500, ["\n", "\n"]);
+    bench.echo_problem("huge-spaces", 500, [" \n", "\n"]);
     for (title, problem) in [
         ("50 MB", "same"),
         ("50 MB with spaces", "spaces"),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Profile;
 use crate::error::{Error, FileContext, Result};
+use crate::files::os::path_from_bytes;
 use crate::limits::Limits;
 use crate::process::{Program, SHELL, find_executable};
 use crate::settings::Language;
@@ -34,11 +35,8 @@ impl Placeholders {
         self.0.insert("deps", folder.join("main.d").into());
     }
 
-    /// Names the source as seen from `base`, in a way that cannot be taken for an option.
-    pub fn set_source(&mut self, source: &Path, base: &Path) {
-        let relative = source.strip_prefix(base).unwrap_or(source);
-        let is_plain = !matches!(relative.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
-        self.0.insert("source", if is_plain { relative } else { source }.into());
+    pub fn set(&mut self, name: &'static str, value: impl Into<OsString>) {
+        self.0.insert(name, value.into());
     }
 
     pub fn deps_file(&self) -> PathBuf {
@@ -62,7 +60,7 @@ impl Placeholders {
         Ok(argv)
     }
 
-    fn fill(&self, word: &str) -> OsString {
+    pub fn fill(&self, word: &str) -> OsString {
         let mut pieces = word.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());
         for piece in pieces {
@@ -73,6 +71,19 @@ impl Placeholders {
         }
         filled
     }
+}
+
+/// What follows each of `options` in a command line: the next word, or the rest of the same one.
+pub fn option_values(command: &[OsString], options: &[&str]) -> Vec<PathBuf> {
+    let mut values = Vec::new();
+    for (at, word) in command.iter().enumerate() {
+        let rest = |option: &&str| word.as_encoded_bytes().strip_prefix(option.as_bytes());
+        values.extend(options.iter().find_map(rest).and_then(|rest| match rest {
+            [] => command.get(at + 1).map(PathBuf::from),
+            [b'=', value @ ..] | value => Some(path_from_bytes(value)),
+        }));
+    }
+    values
 }
 
 fn not_installed(tool: &str, language: &Language) -> Error {

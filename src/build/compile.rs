@@ -1,108 +1,192 @@
 //! Running a compiler, unless the store already has what it would produce.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use walkdir::WalkDir;
+
 use super::command::Placeholders;
-use super::crates::{self, Linkage};
-use super::store::{self, Store};
-use super::{Build, Profile, Target, inputs, java, toolchain};
+use super::family::Compiler;
+use super::inputs::{Inputs, Record};
+use super::store::Store;
+use super::{Build, Profile, Target, toolchain};
 use crate::cache::Cache;
-use crate::error::Result;
-use crate::files::{self, Scratch, Stamp};
-use crate::problem::Source;
+use crate::error::{Error, FileContext, Result};
+use crate::files::{self, Scratch, os::path_from_bytes};
+use crate::problem::Role;
 use crate::process::{End, HeadAndTail, Program, Runner};
-use crate::settings::{Family, Language};
 use crate::text::{printable, shown};
 
 pub struct Compilation<'a> {
     pub cache: &'a Cache,
     pub target: &'a Target<'a>,
-    pub class: &'a java::Class,
-    pub values: &'a Placeholders,
     /// Where the compiler runs.
     pub base: &'a Path,
+    /// The compiler's command line, with the places of its results still as placeholders.
+    pub command: Vec<OsString>,
+    /// Changes when the compiler, or a variable that steers it, does.
+    pub compiler: u64,
+    staging: Scratch,
 }
 
-impl Compilation<'_> {
+impl<'a> Compilation<'a> {
+    pub fn new(
+        cache: &'a Cache,
+        target: &'a Target<'a>,
+        family: &dyn Compiler,
+        values: &Placeholders,
+    ) -> Result<Self> {
+        let path = &target.source.path;
+        let root = target.toolchain.root.as_deref().filter(|root| path.starts_with(root));
+        let base = root.or(path.parent()).unwrap_or(path);
+        let command = command(target, values, base)?;
+        let compiler =
+            toolchain::identity(Path::new(&command[0]), base, family.steering_variables());
+        Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
+    }
+
     /// Gives the folder that holds the build.
-    pub fn find_or_run(&self, runner: &mut Runner) -> Result<Build<PathBuf>> {
-        let Self { cache, target, base, .. } = *self;
-        let Source { path: source, language, .. } = target.source;
-        let command = self.command(self.values)?;
-        let compiler = toolchain::identity(Path::new(&command[0]), base);
-        let crates = match language.family {
-            Family::Rust => crates::link(runner, cache, target.toolchain, compiler, base)?,
-            _ => Linkage::default(),
-        };
-        let store = Store::of(cache, source);
-        let recipe = files::fingerprint((&command, base, compiler, &crates));
-        if let Some(folder) = store.find(recipe) {
+    pub fn find_or_run(
+        &self,
+        runner: &mut Runner,
+        family: &mut dyn Compiler,
+        mut values: Placeholders,
+    ) -> Result<Build<PathBuf>> {
+        let source = &self.target.source.path;
+        self.cache.notes().inputs.remove(source);
+        let started = SystemTime::now();
+        let text = fs::read(source).on_file("read", source)?;
+        let linked = family.link(self, runner)?;
+        let language = &self.target.source.language;
+        let recipe = files::fingerprint((
+            &self.command,
+            self.base,
+            self.compiler,
+            linked,
+            &language.reads,
+            &text,
+        ));
+        let store = Store::of(self.cache, source);
+        if let Some((folder, record)) = store.find(recipe) {
+            self.note_inputs(record.into_paths());
             return Ok(Build::Ready(folder));
         }
 
-        let started = SystemTime::now();
-        let staging = Scratch::new_in(&cache.scratch())?;
-        let output = staging.path().join("build");
-        let mut values = self.values.clone();
-        values.set_build_folder(&output);
+        let output = self.staging().join("build");
         files::create_folder(&output)?;
-        let complaint = self.run(runner, &mut values, &crates, staging.path())?;
-
-        let listed = inputs::listed_by_compiler(&values.deps_file(), base, source);
+        values.set_build_folder(&output);
+        values.set("source", as_argument(source, self.base));
+        let extra = family.prepare(self, runner, &mut values)?;
+        let complaint = self.run(runner, [self.command_with(&values)?, extra].concat())?;
+        let mut inputs = Inputs::default();
+        inputs.paths.extend(self.files_in_command().chain([source.clone()]));
+        family.list_inputs(self, runner, &values, &mut inputs)?;
         if let Some(complaint) = complaint {
-            let suspects = inputs::after_failure(source, language);
-            store
-                .remember(&[store.known_inputs(), listed.unwrap_or_default(), suspects].concat())?;
-            return Ok(Build::Rejected(complaint));
+            self.note_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
+            self.note_inputs(inputs.paths.into_iter().chain(neighbours(source)));
+            // A new file may mend it too, and shows as a change of its folder.
+            self.note_inputs(folders_near(source));
+            return self.rejection(family.reword(complaint), &text);
         }
-        let read = listed.unwrap_or_else(|| inputs::guessed(source, |path| language.covers(path)));
-        let key = store::key(recipe, &read);
-        // A file saved during the build may or may not be in it, so that build serves only once.
-        let is_settled =
-            |path: &PathBuf| Stamp::of(path).is_some_and(|stamp| !stamp.changed_since(started));
-        store.remember(&read)?;
-        store.publish(&output, key.filter(|_| read.iter().all(is_settled))).map(Build::Ready)
+        let record = inputs.record(started);
+        let folder = store.publish(&output, recipe, record.as_ref())?;
+        self.cache.notes().grown.insert(store.folder);
+        match record {
+            Some(record) => self.note_inputs(record.into_paths()),
+            None => self.note_inputs(inputs.paths.into_iter().chain(neighbours(source))),
+        }
+        Ok(Build::Ready(folder))
     }
 
-    fn command(&self, values: &Placeholders) -> Result<Vec<OsString>> {
-        let language = &self.target.source.language;
-        let Language { compile, flags, debug_flags, deps_flags, .. } = language;
-        let checks = if self.target.profile == Profile::Debug { &debug_flags[..] } else { &[] };
-        values.command(&[compile, flags, checks, deps_flags].concat(), language, self.base)
+    pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {
+        command(self.target, values, self.base)
+    }
+
+    /// A folder for this build alone.
+    pub fn staging(&self) -> &Path {
+        self.staging.path()
+    }
+
+    /// A command line, to be run as the compiler is.
+    pub fn program(&self, argv: Vec<OsString>) -> Program {
+        Program {
+            argv,
+            // A compiler that is killed then leaves nothing in /tmp.
+            env: vec![("TMPDIR".into(), self.staging().into())],
+            folder: Some(self.base.to_owned()),
+            limits: self.target.toolchain.compiler_limits,
+        }
+    }
+
+    /// Tells `--watch` of paths at which a change matters to this source.
+    pub fn note_inputs(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        let source = self.target.source.path.clone();
+        self.cache.notes().inputs.entry(source).or_default().extend(paths);
     }
 
     /// Returns the compiler's complaint, if it failed.
-    fn run(
-        &self,
-        runner: &mut Runner,
-        values: &mut Placeholders,
-        crates: &Linkage,
-        staging: &Path,
-    ) -> Result<Option<String>> {
-        let source = &self.target.source.path;
-        let renamed = self.class.stage_if_misnamed(source, staging)?;
-        values.set_source(renamed.as_deref().unwrap_or(source), self.base);
-        let program = Program {
-            argv: self.command(values)?,
-            // A compiler that is killed then leaves nothing in /tmp.
-            env: vec![("TMPDIR".into(), staging.into())],
-            folder: Some(self.base.to_owned()),
-            limits: self.target.toolchain.compiler_limits,
-        };
+    fn run(&self, runner: &mut Runner, argv: Vec<OsString>) -> Result<Option<String>> {
         let mut stdout = HeadAndTail::default();
-        let run = runner.run(&program.with_args(&crates.flags), None, &mut stdout)?;
+        let run = runner.run(&self.program(argv), None, &mut stdout)?;
         if run.succeeded() {
             return Ok(None);
         }
-        let mut message = printable(&[stdout.into_bytes(), run.stderr.clone()].concat());
-        if let Some(renamed) = renamed {
-            message = message.replace(&*renamed.to_string_lossy(), &shown(source));
-        }
+        let message = printable(&[stdout.into_bytes(), run.stderr.clone()].concat());
         if message.is_empty() || !matches!(run.end, End::Exited(_)) {
-            message = format!("the compiler {run}\n{message}").trim_end().to_owned();
+            return Ok(Some(format!("the compiler {run}\n{message}").trim_end().to_owned()));
         }
         Ok(Some(message))
     }
+
+    /// A compiler that ran out of disk has said nothing about the source.
+    fn rejection(&self, message: String, source: &[u8]) -> Result<Build<PathBuf>> {
+        const FULL: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+        let source = String::from_utf8_lossy(source);
+        if FULL.iter().any(|words| message.contains(words) && !source.contains(words)) {
+            let (path, folder) = (shown(&self.target.source.path), shown(&self.cache.builds()));
+            return Err(Error::new(format!("the disk is too full to compile {path}\n{message}"))
+                .help(format!("free some space for {folder}")));
+        }
+        Ok(Build::Rejected(message.replace(&*self.base.join("").to_string_lossy(), "")))
+    }
+
+    /// Any word of the command, or part of one, that names a file: a script, an object, a library.
+    fn files_in_command(&self) -> impl Iterator<Item = PathBuf> {
+        let words = self.command[1..].iter().map(|word| word.as_encoded_bytes());
+        let parts = words.flat_map(|word| word.split(|byte| b"=,:@".contains(byte)).chain([word]));
+        parts.map(|part| self.base.join(path_from_bytes(part))).filter(|path| path.is_file())
+    }
+}
+
+fn command(target: &Target, values: &Placeholders, base: &Path) -> Result<Vec<OsString>> {
+    let language = &target.source.language;
+    let checks = if target.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
+    let words = [&language.compile, &language.flags, checks, &language.deps_flags].concat();
+    values.command(&words, language, base)
+}
+
+/// The source as seen from `base`, in a form that cannot be taken for an option.
+fn as_argument<'a>(source: &'a Path, base: &Path) -> &'a Path {
+    let relative = source.strip_prefix(base).unwrap_or(source);
+    let is_plain = !matches!(relative.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
+    if is_plain { relative } else { source }
+}
+
+fn folders_near(source: &Path) -> [PathBuf; 2] {
+    let folder = source.parent().unwrap_or(source);
+    [folder.to_owned(), folder.with_file_name("common")]
+}
+
+/// For want of a full list, the files near the source in which a change may matter. The problem's
+/// other programs are left out.
+fn neighbours(source: &Path) -> Vec<PathBuf> {
+    let is_kin = |path: &PathBuf| {
+        let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
+        (is_header || path.extension() == source.extension()) && Role::of(path).is_none()
+    };
+    let below =
+        folders_near(source).map(|folder| WalkDir::new(folder).max_depth(3).into_iter().take(2000));
+    below.into_iter().flatten().flatten().map(walkdir::DirEntry::into_path).filter(is_kin).collect()
 }

@@ -1,68 +1,166 @@
-//! Which files a build depends on.
+//! What a build depends on, and whether all of that is still as it was.
+//!
+//! A path is an input if the compiler read it, and also if the compiler would have read it had it
+//! existed. So a record holds the content of files that were there, and the names of those that
+//! were not. Stamps make the usual check cheap: a file or a folder with its old stamp is not opened.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
+use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::files;
-use crate::problem::Role;
-use crate::settings::Language;
+use crate::files::{self, Stamp, fingerprint};
+use crate::process::inherited_variables;
 
-/// The source and the files that the compiler listed in Makefile syntax, if it wrote a list.
-pub fn listed_by_compiler(deps_file: &Path, base: &Path, source: &Path) -> Option<Vec<PathBuf>> {
-    let listed = prerequisites(&String::from_utf8_lossy(&fs::read(deps_file).ok()?));
-    Some(listed.iter().map(|path| base.join(path)).chain([source.to_owned()]).collect())
+/// Collected while and after the compiler runs.
+#[derive(Default)]
+pub struct Inputs {
+    pub paths: BTreeSet<PathBuf>,
+    /// Folders in which any new name matters.
+    listed_folders: BTreeSet<PathBuf>,
+    pub variables: BTreeSet<String>,
+    /// The compiler may have read something else too, so the build can serve only once.
+    pub is_incomplete: bool,
 }
 
-/// What the first rule depends on.
-fn prerequisites(makefile: &str) -> Vec<String> {
-    let joined = makefile.replace("\\\n", " ");
-    let rule = joined.lines().next().and_then(|rule| rule.split_once(": ")).unwrap_or_default();
-    // No path holds a NUL, so one can stand in for an escaped space.
-    let list = rule.1.replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    list.split(' ').filter(|path| !path.is_empty()).map(|path| path.replace('\0', " ")).collect()
+impl Inputs {
+    /// A file that the compiler said it read. If it is not there, that was misunderstood.
+    pub fn add_reported(&mut self, path: PathBuf) {
+        self.is_incomplete |= !path.exists();
+        self.paths.insert(path);
+    }
+
+    /// A file, or a folder with everything below it.
+    pub fn add_tree(&mut self, path: &Path) {
+        const MOST: usize = 5000;
+        self.paths.insert(path.to_owned());
+        let mut entries = WalkDir::new(path).follow_links(true).into_iter().flatten();
+        for entry in entries.by_ref().take(MOST) {
+            let is_folder = entry.file_type().is_dir();
+            let set = if is_folder { &mut self.listed_folders } else { &mut self.paths };
+            set.insert(entry.into_path());
+        }
+        self.is_incomplete |= entries.next().is_some();
+    }
+
+    /// The state of the inputs now. `None` if they are incomplete, or one was saved after the
+    /// build `started`, and so may or may not be in it.
+    pub fn record(&self, started: SystemTime) -> Option<Record> {
+        // On a file system with coarse times, two saves in a row can have the same stamp.
+        let is_old = |stamp: &Stamp| !stamp.changed_since(started - Duration::from_secs(2));
+        let mut record = Record::default();
+        let mut absent: BTreeMap<&Path, BTreeSet<&OsStr>> = BTreeMap::new();
+        let files = self.paths.iter().filter(|path| {
+            let is_file = path.is_file();
+            if !is_file && let Some((folder, name)) = first_gap(path) {
+                absent.entry(folder).or_default().insert(name);
+            }
+            is_file
+        });
+        for path in files.chain(&self.listed_folders) {
+            let stamp = Stamp::of(path)?;
+            let content = content_hash(path, stamp).filter(|_| !stamp.changed_since(started))?;
+            let stamp = Some(stamp).filter(is_old);
+            record.present.push(Present { path: path.clone(), stamp, content });
+        }
+        for (folder, names) in absent {
+            // The target of a dangling link can appear without the folder changing.
+            let has_link = names.iter().any(|name| folder.join(name).is_symlink());
+            let stamp = Stamp::of(folder).filter(|stamp| is_old(stamp) && !has_link);
+            let names = names.into_iter().map(PathBuf::from).collect();
+            record.absent.push(Absent { folder: folder.to_owned(), stamp, names });
+        }
+        record.variables =
+            self.variables.iter().map(|name| (name.clone(), value_hash(name))).collect();
+        (!self.is_incomplete).then_some(record)
+    }
 }
 
-/// For want of a list: the source, the files beside it, and those in any folder beside or just
-/// above it that it mentions. The problem's other programs are left out.
-pub fn guessed(source: &Path, is_relevant: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    const MOST: usize = 2000;
-    let text = String::from_utf8_lossy(&fs::read(source).unwrap_or_default()).into_owned();
-    let words: Vec<&str> =
-        text.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-').collect();
-    let is_mentioned =
-        |path: &Path| path.file_stem().is_some_and(|stem| words.iter().any(|word| stem == *word));
-    let folder = source.parent().unwrap_or(source);
-
-    let beside = files::children(folder);
-    let common = folder.with_file_name("common");
-    let folders = beside.iter().chain([&common]).filter(|path| path.is_dir() && is_mentioned(path));
-    let below = folders.flat_map(|folder| WalkDir::new(folder).into_iter().take(MOST).flatten());
-    let mut found: Vec<PathBuf> = below.map(walkdir::DirEntry::into_path).collect();
-    found.extend(beside.iter().filter(|path| Role::of(path).is_none()).cloned());
-    found.retain(|path| path.is_file() && is_relevant(path));
-    found.push(source.to_owned());
-    found
+/// The last folder on the way to `path` that exists, and the name that it lacks.
+fn first_gap(path: &Path) -> Option<(&Path, &OsStr)> {
+    let mut steps = path.ancestors().zip(path.ancestors().skip(1));
+    let (missing, folder) = steps.find(|(_, folder)| folder.is_dir())?;
+    Some((folder, missing.file_name()?)).filter(|_| !missing.exists())
 }
 
-/// Where a compile error may get mended: in any file near the source, or by a new one, which shows
-/// as a change of its folder.
-pub fn after_failure(source: &Path, language: &Language) -> Vec<PathBuf> {
-    let is_header = |path: &Path| path.extension().is_some_and(|end| end == "h" || end == "hpp");
-    let mut suspects = guessed(source, |path| language.covers(path) || is_header(path));
-    let folder = source.parent().unwrap_or(source);
-    suspects.extend([folder.to_owned(), folder.with_file_name("common")]);
-    suspects
+fn content_hash(path: &Path, stamp: Stamp) -> Option<u64> {
+    /// Above this size it is a compiler or a library, which nobody saves again unchanged.
+    const LARGEST_READ: u64 = 4 << 20;
+    Some(match path.is_dir() {
+        true => fingerprint(files::children(path)),
+        false if stamp.size > LARGEST_READ => fingerprint(stamp),
+        false => fingerprint(fs::read(path).ok()?),
+    })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+fn value_hash(variable: &str) -> u64 {
+    fingerprint(inherited_variables().get(OsStr::new(variable)))
+}
 
-    #[test]
-    fn paths_may_be_escaped_and_continued() {
-        let makefile = "/t/main: A.\\ Two\\ Sum.cpp \\\n ../x\\#$$.h\n\nother: no.h\n";
-        assert_eq!(prerequisites(makefile), ["A. Two Sum.cpp", "../x#$.h"]);
+#[derive(Default, Serialize, Deserialize)]
+pub struct Record {
+    present: Vec<Present>,
+    absent: Vec<Absent>,
+    variables: Vec<(String, u64)>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Present {
+    path: PathBuf,
+    /// `None` if it cannot be trusted.
+    stamp: Option<Stamp>,
+    content: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Absent {
+    folder: PathBuf,
+    stamp: Option<Stamp>,
+    names: Vec<PathBuf>,
+}
+
+impl Record {
+    const FILE: &str = "inputs.json";
+
+    /// The record in a build's folder, whether or not it still holds.
+    pub fn read(build: &Path) -> Option<Self> {
+        serde_json::from_slice(&fs::read(build.join(Self::FILE)).ok()?).ok()
+    }
+
+    /// A failure only costs a rebuild.
+    pub fn write(&self, build: &Path) {
+        if let Ok(json) = serde_json::to_vec(self) {
+            let _ = files::replace(&build.join(Self::FILE), json.as_slice());
+        }
+    }
+
+    pub fn forget(build: &Path) {
+        files::remove(&build.join(Self::FILE));
+    }
+
+    pub fn holds(&self) -> bool {
+        let is_same = |Present { path, stamp, content }: &Present| {
+            let now = Stamp::of(path);
+            now.is_some_and(|now| Some(now) == *stamp || content_hash(path, now) == Some(*content))
+        };
+        let is_absent = |Absent { folder, stamp, names }: &Absent| {
+            stamp.is_some_and(|stamp| Stamp::of(folder) == Some(stamp))
+                || !names.iter().any(|name| folder.join(name).exists())
+        };
+        self.variables.iter().all(|(name, value)| value_hash(name) == *value)
+            && self.present.iter().all(is_same)
+            && self.absent.iter().all(is_absent)
+    }
+
+    pub fn into_paths(self) -> Vec<PathBuf> {
+        let absent = self
+            .absent
+            .iter()
+            .flat_map(|Absent { folder, names, .. }| names.iter().map(|name| folder.join(name)));
+        absent.chain(self.present.into_iter().map(|file| file.path)).collect()
     }
 }

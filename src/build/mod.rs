@@ -2,23 +2,22 @@
 
 mod command;
 mod compile;
-mod crates;
+mod depfile;
+mod family;
 mod inputs;
-mod java;
 mod profile;
 mod store;
 mod toolchain;
 
-use std::path::{Path, PathBuf};
+use std::fs;
 
 use command::Placeholders;
 pub use command::ready_command;
 use compile::Compilation;
 pub use profile::Profile;
-use store::Store;
 
 use crate::cache::Cache;
-use crate::error::Result;
+use crate::error::{FileContext, Result};
 use crate::limits::{Bytes, Limits};
 use crate::problem::Source;
 use crate::process::{Program, Runner};
@@ -38,22 +37,16 @@ pub struct Target<'a> {
     pub limits: Limits,
 }
 
-/// The files that the last build of `source` read, or may have tried to.
-pub fn known_inputs(cache: &Cache, source: &Path) -> Vec<PathBuf> {
-    Store::of(cache, source).known_inputs()
-}
-
 pub fn build(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Build<Program>> {
     let Source { path, language, .. } = target.source;
     let limits = target.profile.relax(target.limits);
-    let class = java::Class::find(target.source)?;
-    let mut values = Placeholders::new(path, language, &class.qualified_name, limits);
+    fs::File::open(path).on_file("read", path)?;
+    let mut family = family::compiler_for(target.source);
+    let mut values = Placeholders::new(path, language, &family.class(path)?, limits);
     let folder = path.parent().unwrap_or(path);
     if !language.compile.is_empty() {
-        let root = target.toolchain.root.as_deref().filter(|root| path.starts_with(root));
-        let base = root.unwrap_or(folder);
-        let compilation = Compilation { cache, target, class: &class, values: &values, base };
-        match compilation.find_or_run(runner)? {
+        let compilation = Compilation::new(cache, target, &*family, &values)?;
+        match compilation.find_or_run(runner, &mut *family, values.clone())? {
             Build::Ready(folder) => values.set_build_folder(&folder),
             Build::Rejected(message) => return Ok(Build::Rejected(message)),
         }

@@ -1,13 +1,32 @@
 //! Telling one compiler from another without running it, which would take longer than a small
 //! test suite does.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use crate::files::{self, Stamp, fingerprint};
+use crate::process::inherited_variables;
+use crate::text::matches_any;
 
-/// A number that changes when `compiler`, run in `folder`, may be a different compiler.
-pub fn identity(compiler: &Path, folder: &Path) -> u64 {
+/// Variables that differ from one terminal to the next, or that `cargo run` adds, and that steer
+/// no compiler.
+const NOISE: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS? *TERM* *COLOR* TMUX* STY WINDOW* *DISPLAY \
+    SSH_* XDG_SESSION_* DBUS_* GPG_TTY VSCODE_* KITTY_* KONSOLE_* ALACRITTY_* WT_* WSL_INTEROP \
+    *_PID INVOCATION_ID JOURNAL_STREAM CARGO CARGO_PKG_* CARGO_MANIFEST_* RUSTUP_TOOLCHAIN* \
+    RUST_RECURSION_COUNT";
+
+pub fn variables_matching(patterns: &str) -> Vec<(&OsString, &OsString)> {
+    let variables = inherited_variables().iter();
+    variables.filter(|(name, _)| matches_any(patterns, &name.to_string_lossy())).collect()
+}
+
+/// A number that changes when `compiler`, run in `folder`, may be a different compiler or be
+/// steered differently. Unless `steering` names its variables, any of them may matter.
+pub fn identity(compiler: &Path, folder: &Path, steering: Option<&str>) -> u64 {
+    let mut variables =
+        variables_matching(steering.filter(|_| !files::is_script(compiler)).unwrap_or("*"));
+    variables.retain(|(name, _)| !matches_any(NOISE, &name.to_string_lossy()));
     let mut deciders = vec![compiler.to_owned()];
     let mut chosen_toolchain = None;
     // rustup's `rustc` is a proxy, which stays the same when the compiler behind it changes.
@@ -30,5 +49,5 @@ pub fn identity(compiler: &Path, folder: &Path) -> u64 {
         deciders.extend(pins.into_iter().chain([rustup.join("settings.toml")]));
     }
     let stamps: Vec<Stamp> = deciders.iter().filter_map(|path| Stamp::of(path)).collect();
-    fingerprint((compiler, stamps, chosen_toolchain))
+    fingerprint((compiler, stamps, chosen_toolchain, variables))
 }

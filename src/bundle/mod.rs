@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::error::{FileContext, Result};
 use crate::files::TextFile;
 use crate::problem::Source;
-use crate::settings::Family;
+use crate::settings::{Family, Toolchain};
 
 #[derive(Default)]
 pub struct Bundle {
@@ -21,12 +21,13 @@ pub struct Bundle {
 }
 
 impl Bundle {
-    /// `include_folders` are searched for C and C++ headers that do not lie beside the solution.
-    pub fn of(source: &Source, include_folders: &[PathBuf]) -> Result<Self> {
+    pub fn of(source: &Source, toolchain: &Toolchain) -> Result<Self> {
         let (mut bundle, solution) = (Self::default(), &source.path);
         bundle.code = match source.language.family {
             Family::Rust => rust::inline(solution, &mut bundle)?,
-            Family::C => c_family::inline(solution, include_folders, &mut bundle)?,
+            Family::C => {
+                c_family::inline(solution, &include_folders(source, toolchain), &mut bundle)?
+            }
             Family::Java | Family::Other => bundle.read(solution)?.1,
         };
         Ok(bundle)
@@ -42,4 +43,16 @@ impl Bundle {
         self.sources.insert(canonical.clone());
         Ok((canonical, text))
     }
+}
+
+/// The folders that `-I` flags add, seen from where the compiler runs.
+fn include_folders(Source { language, .. }: &Source, toolchain: &Toolchain) -> Vec<PathBuf> {
+    let root = toolchain.root.clone().unwrap_or_default();
+    let words = [&language.compile[..], &language.flags].concat();
+    let folders =
+        words.iter().enumerate().filter_map(|(at, word)| match word.strip_prefix("-I")? {
+            "" => words.get(at + 1).map(String::as_str),
+            folder => Some(folder),
+        });
+    folders.map(|folder| root.join(folder)).collect()
 }

@@ -37,9 +37,9 @@ impl<'a> Capture<'a> {
         })
     }
 
-    pub fn into_file(mut self) -> Result<TextFile> {
-        self.store(&[])?;
-        Ok(TextFile::raw(self.path))
+    /// Makes sure that the whole output is in the file.
+    pub fn store_all(mut self) -> Result<()> {
+        self.store(&[])
     }
 
     /// Skips what agrees with the expected file, and returns the rest.

@@ -7,6 +7,8 @@ use std::io::{self, Read};
 
 use super::cursor::Cursor;
 use super::number;
+use crate::error::Result;
+use crate::files::{Form, TextFile};
 use crate::settings::{Mode, Rules, Tolerance};
 use crate::text::is_space;
 
@@ -27,6 +29,24 @@ pub fn first_difference(
     let (mut expected, mut output) = (Cursor::new(expected), Cursor::new(output));
     let difference = walk(&mut expected, &mut output, rules);
     expected.finish().and(output.finish()).map(|()| difference)
+}
+
+/// Like [`first_difference`], with offsets into the files as they are read. Most outputs are right,
+/// so that is first settled in the quickest form.
+pub fn compare_files(
+    expected: &TextFile,
+    output: &TextFile,
+    rules: &Rules,
+) -> Result<Option<Difference>> {
+    let compare = |expected: &TextFile| {
+        Result::Ok(first_difference(expected.open()?, output.open()?, rules)?)
+    };
+    if rules.mode != Mode::Exact
+        && compare(&TextFile::new(&expected.path, Form::Decoded))?.is_none()
+    {
+        return Ok(None);
+    }
+    compare(expected)
 }
 
 pub fn tokens_match(expected: &[u8], output: &[u8], rules: &Rules) -> bool {
@@ -112,6 +132,8 @@ fn plainly_agreeing(expected: &[u8], output: &[u8], mode: Mode) -> (usize, usize
             _ if mode == Mode::Exact => return (common, common),
             ([b'\n', wanted @ ..], [b' ' | b'\r', b'\n', found @ ..])
             | ([b' ' | b'\r', b'\n', wanted @ ..], [b'\n', found @ ..]) => (wanted, found),
+            ([b' ', b'\r', b'\n', wanted @ ..], [b'\n', found @ ..])
+            | ([b'\n', wanted @ ..], [b' ', b'\r', b'\n', found @ ..]) => (wanted, found),
             (wanted, [b' ', found @ ..]) | ([b' ', wanted @ ..], found) if follows_space() => {
                 (wanted, found)
             }

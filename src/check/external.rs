@@ -1,12 +1,13 @@
 //! The two conventions for calling a checker or an interactor and reading its decision.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::Read;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::Result;
 use crate::files::{self, TextFile};
-use crate::process::{End, HeadAndTail, Program, Run, RunFile, RunFolder, Runner};
+use crate::problem::Source;
+use crate::process::{End, Program, Run, RunFile, RunFolder};
 use crate::settings::Protocol;
 use crate::text::printable;
 
@@ -14,27 +15,16 @@ use crate::text::printable;
 pub enum Decision {
     Accepted,
     Rejected,
+    /// It asks for the solution to be run again on another input.
+    AnotherPass,
     /// The program failed, or does not follow the protocol.
     Broken,
 }
 
-impl Decision {
-    pub fn of(end: End, protocol: Protocol) -> Self {
-        match (protocol, end) {
-            (Protocol::Testlib, End::Exited(0)) | (Protocol::Kattis, End::Exited(42)) => {
-                Self::Accepted
-            }
-            // 2, 4 and 8 are presentation errors and 7 is partial points: none is a pass.
-            (Protocol::Testlib, End::Exited(1 | 2 | 4 | 7 | 8))
-            | (Protocol::Kattis, End::Exited(43)) => Self::Rejected,
-            _ => Self::Broken,
-        }
-    }
-}
-
-/// The files with which a checker or an interactor is called on one case.
-pub struct Call {
-    protocol: Protocol,
+/// The files with which a checker or an interactor is called on one case. All are in the run
+/// folder, so that one which opens the wrong argument for writing harms nothing.
+pub struct Call<'a> {
+    callee: &'a Source,
     input: PathBuf,
     /// An empty file if the case has no expected file.
     answer: PathBuf,
@@ -43,53 +33,85 @@ pub struct Call {
     feedback: PathBuf,
 }
 
-impl Call {
+impl<'a> Call<'a> {
     pub fn prepare(
         folder: &RunFolder,
-        protocol: Protocol,
+        callee: &'a Source,
         input: &TextFile,
         answer: Option<&TextFile>,
     ) -> Result<Self> {
-        let feedback = folder.path(RunFile::Feedback);
-        if protocol == Protocol::Kattis {
-            let _ = fs::remove_dir_all(&feedback);
-            files::create_folder(&feedback)?;
-        }
-        let spare = folder.path(RunFile::CleanAnswer);
-        let answer = match answer {
-            Some(answer) => answer.on_disk(spare)?,
-            None => files::recreate(&spare).map(|_| spare)?,
+        let call = Self {
+            callee,
+            input: folder.path(RunFile::LentInput),
+            answer: folder.path(RunFile::LentAnswer),
+            output: folder.path(RunFile::Output),
+            feedback: folder.path(RunFile::Feedback),
         };
-        let input = input.on_disk(folder.path(RunFile::CleanInput))?;
-        // The program runs in another folder.
-        let (input, answer) = (std::path::absolute(input)?, std::path::absolute(answer)?);
-        Ok(Self { protocol, input, answer, output: folder.path(RunFile::Output), feedback })
+        if callee.protocol == Protocol::Kattis {
+            files::remove(&call.feedback);
+            files::create_folder(&call.feedback)?;
+        }
+        input.copy_to(&call.input)?;
+        match answer {
+            Some(answer) => answer.copy_to(&call.answer)?,
+            None => drop(files::recreate(&call.answer)?),
+        }
+        Ok(call)
     }
 
     /// `program` with its arguments.
     pub fn command(&self, program: &Program) -> Program {
-        match self.protocol {
-            Protocol::Testlib => program.with_args([&self.input, &self.output, &self.answer]),
-            Protocol::Kattis => program.with_args([&self.input, &self.answer, &self.feedback]),
+        let files = match self.callee.protocol {
+            Protocol::Testlib => [&self.input, &self.output, &self.answer],
+            Protocol::Kattis => [&self.input, &self.answer, &self.feedback],
+        };
+        program.with_args(files).with_args(&self.callee.args)
+    }
+
+    /// What a checker reads on stdin.
+    pub fn stdin(&self) -> Option<&Path> {
+        (self.callee.protocol == Protocol::Kattis).then_some(&self.output)
+    }
+
+    pub fn accepting_end(&self) -> End {
+        End::Exited(if self.callee.protocol == Protocol::Kattis { 42 } else { 0 })
+    }
+
+    pub fn decision(&self, run: &Run) -> Decision {
+        // testlib's `_pc(n)` exits with n, whatever n is, so only its words give it away.
+        let is_partial = || {
+            let said = String::from_utf8_lossy(&run.stderr);
+            said.lines().any(|line| line.starts_with("partially correct ("))
+        };
+        match (self.callee.protocol, run.end) {
+            (Protocol::Testlib, End::Exited(_)) if is_partial() => Decision::Rejected,
+            (Protocol::Testlib, End::Exited(0)) => Decision::Accepted,
+            // 2, 4 and 8 are presentation errors and 7 is partial points: none is a pass.
+            (Protocol::Testlib, End::Exited(1 | 2 | 4 | 7 | 8)) => Decision::Rejected,
+            (Protocol::Kattis, _) if self.feedback.join("nextpass.in").exists() => {
+                Decision::AnotherPass
+            }
+            (Protocol::Kattis, End::Exited(42)) => Decision::Accepted,
+            (Protocol::Kattis, End::Exited(43)) => Decision::Rejected,
+            _ => Decision::Broken,
         }
     }
 
-    /// Runs a checker, and returns the run with the checker's message.
-    pub fn check(&self, runner: &mut Runner, checker: &Program) -> Result<(Run, String)> {
-        let stdin = (self.protocol == Protocol::Kattis).then_some(self.output.as_path());
-        let mut stdout = HeadAndTail::default();
-        let run = runner.run(&self.command(checker), stdin, &mut stdout)?;
-        let message = Some(self.message(&run)).filter(|message| !message.is_empty());
-        Ok((run, message.unwrap_or_else(|| printable(&stdout.into_bytes()))))
-    }
-
+    /// What it left in the feedback folder, or else on stderr.
     pub fn message(&self, run: &Run) -> String {
-        let mut message = Vec::new();
-        if self.protocol == Protocol::Kattis
-            && let Ok(file) = File::open(self.feedback.join("judgemessage.txt"))
-        {
-            let _ = file.take(16 * 1024).read_to_end(&mut message);
+        let read = |name: &str| {
+            let mut message = Vec::new();
+            let file = File::open(self.feedback.join(name)).ok()?;
+            file.take(16 * 1024).read_to_end(&mut message).ok()?;
+            Some(printable(&message)).filter(|message| !message.is_empty())
+        };
+        let names = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
+        let is_kattis = self.callee.protocol == Protocol::Kattis;
+        let mut messages: Vec<String> =
+            names.into_iter().filter(|_| is_kattis).filter_map(read).collect();
+        if messages.is_empty() || self.decision(run) == Decision::Broken {
+            messages.push(printable(&run.stderr));
         }
-        printable(if message.is_empty() { &run.stderr } else { &message })
+        messages.join("\n").trim_end().to_owned()
     }
 }

@@ -12,7 +12,7 @@ mod mismatch;
 mod number;
 
 pub use capture::Capture;
-pub use compare::{Difference, first_difference, tokens_match};
+pub use compare::{Difference, compare_files, first_difference, tokens_match};
 pub use excerpt::{Excerpt, Line};
 pub use external::{Call, Decision};
 pub use hint::looser_setting;

@@ -1,6 +1,6 @@
 //! `judge add`: a new case.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, IsTerminal, Read};
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::cli::Add;
 use crate::error::{Error, FileContext, Result};
 use crate::files;
 use crate::judge::{Obstacle, Reference};
-use crate::load::{Workspace, check_case_name, create_case};
+use crate::load::{Workspace, check_case_name, create_case, create_numbered_case};
 use crate::problem::{CaseName, Problem};
 use crate::process::{Cancel, Runner};
 use crate::report::Console;
@@ -26,19 +26,23 @@ pub fn run(args: &Add, console: &Console) -> Result<Status> {
     let input = args.input.as_deref().map_or_else(|| read_stdin(console), read)?;
 
     // What was typed must survive whatever goes wrong below.
-    let kept = workspace.cache.unused_input(&problem.name);
-    files::replace(&kept, input.as_slice())?;
+    let own = workspace.cache.unused_input(&format!("{}-{}", problem.name, files::unique_name()));
+    files::replace(&own, input.as_slice())?;
     let mut pool = start_pool(&workspace, &args.common, Cancel::default());
     console.progress("checking and answering the input".to_owned());
-    let added = add(pool.runner()?, &workspace.cache, &problem, &name, &kept, expected);
+    let added = add(pool.runner()?, &workspace.cache, &problem, name, &own, expected);
     console.end_progress();
     match added {
         Ok(report) => {
-            let _ = fs::remove_file(&kept);
+            let _ = fs::remove_file(&own);
             console.say(report);
             Ok(Status::Passed)
         }
         Err(Obstacle { verdict, error }) => {
+            // The newest refused input has the short name, and the one before it moves aside.
+            let kept = workspace.cache.unused_input(&problem.name);
+            let _ = fs::rename(&kept, own.with_extension("earlier.in"));
+            files::relocate(&own, &kept)?;
             console.remark(console.err.error(error));
             console.remark(format!("no case was added; the input is kept in {}", shown(&kept)));
             Ok(verdict.status())
@@ -46,10 +50,10 @@ pub fn run(args: &Add, console: &Console) -> Result<Status> {
     }
 }
 
-fn case_name(args: &Add, problem: &Problem) -> Result<CaseName> {
+fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {
     let cases = &problem.cases;
     let Some(given) = &args.case else {
-        return Ok(cases.free_name("case"));
+        return Ok(None);
     };
     let name = check_case_name(given.strip_suffix(".in").unwrap_or(given))?;
     if cases.is_taken(&name) {
@@ -57,7 +61,7 @@ fn case_name(args: &Add, problem: &Problem) -> Result<CaseName> {
         return Err(Error::new(format!("the case {name} already exists in {folder}"))
             .help("choose another name, or leave it out to get a free one"));
     }
-    Ok(name)
+    Ok(Some(name))
 }
 
 fn read_stdin(console: &Console) -> Result<Vec<u8>> {
@@ -78,7 +82,7 @@ fn add(
     runner: &mut Runner,
     cache: &Cache,
     problem: &Problem,
-    name: &CaseName,
+    name: Option<CaseName>,
     input: &Path,
     expected: Option<Vec<u8>>,
 ) -> Result<String, Obstacle> {
@@ -95,7 +99,10 @@ fn add(
             )
         }
     };
-    let content = File::open(input).on_file("read", input)?;
-    let path = create_case(&problem.cases.folder, name, content, expected.as_deref())?;
+    let (folder, content) = (&problem.cases.folder, fs::read(input).on_file("read", input)?);
+    let path = match name {
+        Some(name) => create_case(folder, &name, &content, expected.as_deref())?,
+        None => create_numbered_case(folder, "case", &content, expected.as_deref())?.1,
+    };
     Ok(format!("added {}, {origin}", shown(&path)))
 }

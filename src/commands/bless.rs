@@ -9,7 +9,7 @@ use crate::check::{Mismatch, first_difference};
 use crate::cli::Bless;
 use crate::error::{Error, Result};
 use crate::files::{self, TextFile};
-use crate::judge::{Answer, Obstacle, Reference};
+use crate::judge::{Answer, Obstacle, Reference, Standing};
 use crate::load::{Selection, Workspace};
 use crate::problem::{Case, Expected};
 use crate::process::{Cancel, Pool, Runner};
@@ -118,19 +118,29 @@ fn bless(
             files::create(path, TextFile::raw(&answer.path).open()?)?;
             Ok(Some(format!("wrote {} {answer}\n", shown(path))))
         }
-        Expected::At(path) => Ok(overwrite(path, &answer, rules, theme)?),
+        Expected::At(path) if reference.accepts(runner, &input, path, &answer)? => Ok(None),
+        Expected::At(path) => Ok(overwrite(case, path, &answer, rules, theme)?),
     }
 }
 
-/// A file that already accepts the answer stays as the user saved it.
-fn overwrite(path: &Path, answer: &Answer, rules: Rules, theme: Theme) -> Result<Option<String>> {
+/// Replaces a file that rejects the answer, unless the file is the more likely to be right.
+fn overwrite(
+    case: &Case,
+    path: &Path,
+    answer: &Answer,
+    rules: Rules,
+    theme: Theme,
+) -> Result<Option<String>> {
     let (old, new) = (TextFile::new(path, rules.form()), TextFile::raw(&answer.path));
     let Some(difference) = first_difference(old.open()?, new.open()?, &rules)? else {
         return Ok(None);
     };
-    if answer.brute_crashed {
-        return Err(Error::new(format!("kept {}, which rejects the answer {answer}", shown(path)))
-            .help("fix the brute force, or delete the file if the solution is right"));
+    let kept = || Error::new(format!("kept {}, which rejects the answer {answer}", shown(path)));
+    if answer.standing == Standing::BruteForceFailed {
+        return Err(kept().help("fix the brute force, or delete the file if the solution is right"));
+    }
+    if case.is_sample() && !case.is_named {
+        return Err(kept().help("a sample is replaced only if you name it, as PROBLEM/CASE"));
     }
     let changes = report::changes(theme, &Mismatch::new(&old, &new, difference, rules)?);
     files::replace(path, new.open()?)?;

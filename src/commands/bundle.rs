@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{clipboard, start_pool};
+use super::{clipboard, protect, start_pool};
 use crate::build::Profile;
 use crate::bundle::Bundle;
 use crate::cli;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files;
 use crate::judge::{Obstacle, Outcome, Session};
 use crate::limits::Bytes;
@@ -15,7 +15,7 @@ use crate::load::{Selection, Workspace};
 use crate::problem::{Problem, Role, Source};
 use crate::process::Cancel;
 use crate::report::{self, Console, Progress, Rerun, Stream};
-use crate::text::{counted, shell_word, shown};
+use crate::text::{counted, escape, shell_word, shown};
 use crate::verdict::{Status, Verdict};
 
 /// The smallest source limit among the large judges.
@@ -25,7 +25,7 @@ pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Statu
     let workspace = Workspace::open(args.common.overrides(&args.settings))?;
     let problem = workspace.problem(&args.problem)?;
     let source = problem.required(Role::Main)?;
-    let bundle = match Bundle::of(source, &include_folders(&problem, source)) {
+    let bundle = match Bundle::of(source, &problem.toolchain) {
         Ok(bundle) => bundle,
         Err(error) => {
             let obstacle = Obstacle { verdict: Verdict::CompileError, error };
@@ -33,12 +33,8 @@ pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Statu
             return Ok(Status::Failed);
         }
     };
-    if let Some(output) =
-        args.output.as_deref().filter(|path| is_users_work(path, &workspace, &bundle))
-    {
-        let output = shown(output);
-        return Err(Error::new(format!("{output} is part of the solution or the project"))
-            .help("write the bundle to another file"));
+    if let Some(output) = &args.output {
+        protect::check_output(output, &workspace, &problem)?;
     }
 
     let proof = if args.no_verify {
@@ -52,13 +48,20 @@ pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Statu
             );
             return Ok(outcome.status());
         }
-        format!("passed {}", counted(outcome.cases().count(), "case"))
+        format!(
+            "passed {}{}",
+            counted(outcome.cases().count(), "case"),
+            report::unanswered(&outcome)
+        )
     };
     warnings(&problem, &bundle)
         .iter()
         .for_each(|warning| console.remark(console.err.warning(warning)));
-    let mut summary =
-        format!("bundled {}: {}, {proof}", problem.name, Bytes(bundle.code.len() as u64));
+    let mut summary = format!(
+        "bundled {}: {}, {proof}",
+        escape(problem.name.as_bytes()),
+        Bytes(bundle.code.len() as u64)
+    );
     if let Some(output) = &args.output {
         files::replace(output, bundle.code.as_bytes())?;
         summary += &format!(", written to {}", shown(output));
@@ -67,34 +70,10 @@ pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Statu
         summary += &format!(", copied with {}", clipboard::copy(&bundle.code)?);
     } else if args.output.is_none() {
         console.write(Stream::Stdout, &bundle.code);
+        console.flush()?;
     }
     console.remark(summary);
     Ok(Status::Passed)
-}
-
-/// Whether `-o` names, surely by a slip, a file that the judge itself would read.
-fn is_users_work(output: &Path, workspace: &Workspace, bundle: &Bundle) -> bool {
-    let (Ok(path), Some(project)) = (output.canonicalize(), &workspace.project) else {
-        return false;
-    };
-    let has_role = Role::of(&path).is_some() && path.starts_with(project.problems());
-    has_role
-        || bundle.sources.contains(&path)
-        || path.extension().is_some_and(|extension| extension == "toml")
-        || path.starts_with(project.testdata())
-        || path.starts_with(project.problems().join("common"))
-}
-
-/// The folders that `-I` flags add, seen from where the compiler runs.
-fn include_folders(problem: &Problem, Source { language, .. }: &Source) -> Vec<PathBuf> {
-    let root = problem.toolchain.root.clone().unwrap_or_default();
-    let words = [&language.compile[..], &language.flags].concat();
-    let folders =
-        words.iter().enumerate().filter_map(|(at, word)| match word.strip_prefix("-I")? {
-            "" => words.get(at + 1).map(String::as_str),
-            folder => Some(folder),
-        });
-    folders.map(|folder| root.join(folder)).collect()
 }
 
 /// Puts the bundle alone in a folder, where nothing that it failed to inline can be found.
@@ -124,7 +103,9 @@ fn verify(
     copy: PathBuf,
 ) -> Result<Outcome> {
     let mut problem = problem.clone();
-    problem.sources.insert(Role::Main, Source::new(&copy, &problem.settings, &problem.toolchain));
+    problem
+        .sources
+        .insert(Role::Main, Source::new(&copy, Role::Main, &problem.settings, &problem.toolchain));
     let selections = [Selection { name: problem.name.clone(), problem: Ok(problem) }];
     rerun.0.push(format!("--solution {}", shell_word(&shown(&copy))));
 

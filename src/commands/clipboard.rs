@@ -34,7 +34,11 @@ fn feed(tool: &str, args: &[&str], text: &str) -> io::Result<bool> {
         .stdout(Stdio::null())
         .stderr(Stdio::null())
         .spawn()?;
-    let written =
-        child.stdin.take().is_some_and(|mut stdin| stdin.write_all(text.as_bytes()).is_ok());
+    // Windows reads bytes in its own code page, unless they are UTF-16.
+    let bytes = match tool {
+        "clip.exe" if !text.is_ascii() => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        _ => text.as_bytes().to_vec(),
+    };
+    let written = child.stdin.take().is_some_and(|mut stdin| stdin.write_all(&bytes).is_ok());
     Ok(child.wait()?.success() && written)
 }

@@ -6,6 +6,7 @@ mod bundle;
 mod clipboard;
 mod listen;
 mod new;
+mod protect;
 mod stress;
 mod test;
 

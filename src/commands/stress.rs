@@ -6,8 +6,9 @@ use std::time::Instant;
 use super::start_pool;
 use crate::cli::Stress;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::judge::Obstacle;
-use crate::load::{Workspace, create_case, discover};
+use crate::load::{Workspace, create_numbered_case};
 use crate::problem::{Problem, Role};
 use crate::process::{Cancel, Pool};
 use crate::report::{self, Console, Rerun, Stream};
@@ -71,27 +72,43 @@ impl StressRun<'_> {
         example: Counterexample,
     ) -> Result<()> {
         let Self { console, rerun, workspace, problem, .. } = self;
-        let free_name = || discover(&problem.cases.folder).free_name("stress");
-        let output = workspace.cache.failed_output(&problem.name, &free_name());
-        let mut shrunk =
-            stress::shrink(pool.runner()?, programs, example, &output, |tried, best| {
-                let size = best.input.len();
-                console.progress(format!(
-                    "shrinking: {size} bytes after {tried} candidates; Ctrl-C keeps this"
-                ));
-            });
+        let output =
+            workspace.cache.failed_output(&problem.name, &problem.cases.free_name("stress"));
+        let shrunk = stress::shrink(pool.runner()?, programs, &example, &output, |tried, best| {
+            let size = best.input.len();
+            console.progress(format!(
+                "shrinking: {size} bytes after {tried} candidates; Ctrl-C keeps this"
+            ));
+        });
         console.end_progress();
 
-        let Counterexample { input, answer, result, .. } = &mut shrunk.example;
-        result.name = free_name();
-        let saved =
-            create_case(&problem.cases.folder, &result.name, &input[..], answer.as_deref())?;
-        let screen = report::stress::result(console.out, &problem.name, &shrunk, &saved, rerun);
-        console.write(Stream::Stdout, &screen);
-        if let Err(missing) = problem.required(Role::Validator) {
-            let risk = "this input is unvalidated, and may break the problem's constraints";
+        console.say(report::stress::shrinking(&shrunk, &example));
+
+        // Only an input that is known to be valid becomes a case.
+        let (mut case, guess) = match shrunk.smaller {
+            Some(smaller) if programs.validator.is_some() => (smaller, None),
+            guess => (example, guess),
+        };
+        let (name, path) = create_numbered_case(
+            &problem.cases.folder,
+            "stress",
+            &case.input,
+            case.answer.as_deref(),
+        )?;
+        case.result.name = name;
+        console.write(
+            Stream::Stdout,
+            &report::stress::saved(console.out, &problem.name, &case, &path, rerun),
+        );
+        if let (Some(guess), Err(missing)) = (guess, problem.required(Role::Validator)) {
+            let kept =
+                workspace.cache.unused_input(&format!("{}-{}", problem.name, case.result.name));
+            files::replace(&kept, guess.input.as_slice())?;
+            console.write(Stream::Stdout, &report::stress::guess(console.out, &guess, &kept));
+            let risk = "the guess is unvalidated and may break the problem's constraints, so the case \
+                        is the generator's own input";
             let help = missing.advice().unwrap_or_default();
-            console.say(console.out.warning(&format!("{risk}; {help}")));
+            console.say(console.out.warning(&format!("{risk}; to save small cases, {help}")));
         }
         Ok(())
     }

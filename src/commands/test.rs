@@ -94,15 +94,22 @@ fn watch(args: &Test, console: &Console, rerun: &Rerun, workspace: &Workspace) -
         }
         let (cancel, started) = (Cancel::default(), SystemTime::now());
         thread::scope(|scope| {
-            scope.spawn(|| watcher.wait_for_save(&cancel, started));
+            thread::Builder::new()
+                .spawn_scoped(scope, || watcher.wait_for_save(&cancel, started))?;
             match judge_once(args, console, rerun, workspace, cancel.clone(), &failed) {
                 Ok(outcome) => update_failures(&mut failed, &outcome),
-                Err(_) if signals::interrupted() => return,
-                Err(Error::Cancelled) => return console.remark("cancelled by a newer save"),
+                Err(_) if signals::interrupted() => return Ok(()),
+                Err(Error::Cancelled) => {
+                    console.remark("cancelled by a newer save");
+                    return Ok(());
+                }
                 Err(error) => console.remark(console.err.error(error)),
             }
             console.remark("watching for changes; Ctrl-C stops");
-        });
+            Ok(())
+        })
+        .map_err(|cause: std::io::Error| Error::from(cause).during("cannot start to watch:"))?;
+        workspace.cache.tidy();
     }
     Ok(Status::Passed)
 }

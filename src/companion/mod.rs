@@ -29,7 +29,8 @@ impl Listener {
         let (sender, arrivals) = mpsc::channel();
         for socket in sockets {
             let sender = sender.clone();
-            thread::spawn(move || accept(&socket, sender));
+            let accepting = thread::Builder::new().spawn(move || accept(&socket, sender));
+            accepting.map_err(|cause| Error::from(cause).during("cannot start to listen:"))?;
         }
         Ok(Self { port, arrivals })
     }
@@ -67,7 +68,7 @@ fn accept(socket: &TcpListener, sender: Sender<Result<Task>>) {
             continue;
         };
         let sender = Arc::clone(&sender);
-        thread::spawn(move || {
+        let _ = thread::Builder::new().spawn(move || {
             http::serve(stream, Task::parse, |arrival| drop(sender.send(arrival)));
         });
     }

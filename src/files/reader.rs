@@ -1,7 +1,7 @@
 //! Streams a file as if it had been saved as plain UTF-8 with LF line ends.
 
 use std::fs::File;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead, Read, Write};
 use std::path::{Path, PathBuf};
 
 use crate::error::{FileContext, Result};
@@ -14,6 +14,8 @@ pub enum Form {
     Raw,
     /// Without a BOM, in UTF-8 and with LF line ends.
     Clean,
+    /// Likewise, but a CRLF stays. That is quicker, and the same to a reader of tokens.
+    Decoded,
 }
 
 /// A file, and the form in which it is to be read. The file itself is never changed.
@@ -44,11 +46,13 @@ impl TextFile {
             path: &self.path,
             file,
             size,
+            keeps_crlf: self.form == Form::Decoded,
             saved_as: (self.form == Form::Raw).then_some(SavedAs::Bytes),
             chunk: Vec::new(),
             consumed: 0,
             held: Vec::new(),
             held_return: false,
+            line_end: None,
             finished: false,
             altered: false,
         })
@@ -67,8 +71,16 @@ impl TextFile {
         if self.form == Form::Raw || !self.open()?.alters_anything()? {
             return Ok(self.path.clone());
         }
-        io::copy(&mut self.open()?, &mut super::recreate(&spare)?).on_file("write", &spare)?;
-        Ok(spare)
+        self.copy_to(&spare).map(|()| spare)
+    }
+
+    pub fn copy_to(&self, path: &Path) -> Result<()> {
+        let (mut reader, mut copy) = (self.open()?, super::recreate(path)?);
+        while let chunk @ [_, ..] = reader.fill_buf()? {
+            let count = copy.write(chunk).on_file("write", path)?;
+            reader.consume(count);
+        }
+        Ok(())
     }
 }
 
@@ -76,15 +88,21 @@ impl TextFile {
 enum SavedAs {
     Bytes,
     Utf8,
-    /// UTF-8 whose lines end in a lone CR.
-    ClassicMac,
     Utf16(fn([u8; 2]) -> u16),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum LineEnd {
+    /// With or without a CR before it.
+    Lf,
+    LoneCr,
 }
 
 pub struct TextReader<'a> {
     path: &'a Path,
     file: File,
     size: u64,
+    keeps_crlf: bool,
     /// Unknown until the first chunk is read.
     saved_as: Option<SavedAs>,
     chunk: Vec<u8>,
@@ -93,6 +111,8 @@ pub struct TextReader<'a> {
     held: Vec<u16>,
     /// The last chunk ended in a CR, which may belong to a CRLF.
     held_return: bool,
+    /// Unknown until a chunk has a line break.
+    line_end: Option<LineEnd>,
     finished: bool,
     altered: bool,
 }
@@ -130,13 +150,9 @@ impl TextReader<'_> {
         match saved_as {
             SavedAs::Bytes => return Ok(()),
             SavedAs::Utf8 => {}
-            SavedAs::ClassicMac => {
-                let returns = self.chunk.iter_mut().filter(|byte| **byte == b'\r');
-                returns.for_each(|byte| *byte = b'\n');
-            }
             SavedAs::Utf16(unit) => self.decode_utf16(unit),
         }
-        self.drop_returns();
+        self.mend_line_ends();
         Ok(())
     }
 
@@ -154,12 +170,8 @@ impl TextReader<'_> {
             [0xFE, 0xFF, ..] if wide => (2, SavedAs::Utf16(u16::from_be_bytes)),
             _ if wide && ascii_in(u16::from_le_bytes) => (0, SavedAs::Utf16(u16::from_le_bytes)),
             _ if wide && ascii_in(u16::from_be_bytes) => (0, SavedAs::Utf16(u16::from_be_bytes)),
-            _ => {
-                let mark = if head.starts_with(b"\xEF\xBB\xBF") { 3 } else { 0 };
-                let decided = &head[..head.len() - usize::from(!self.finished)];
-                let lone_returns = !head.contains(&b'\n') && decided.contains(&b'\r');
-                (mark, if lone_returns { SavedAs::ClassicMac } else { SavedAs::Utf8 })
-            }
+            [0xEF, 0xBB, 0xBF, ..] => (3, SavedAs::Utf8),
+            _ => (0, SavedAs::Utf8),
         };
         self.chunk.drain(..mark);
         self.altered = mark > 0 || !matches!(saved_as, SavedAs::Utf8);
@@ -176,26 +188,39 @@ impl TextReader<'_> {
         self.chunk = String::from_utf16_lossy(&units).into_bytes();
     }
 
-    fn drop_returns(&mut self) {
+    fn mend_line_ends(&mut self) {
+        let chunk = &mut self.chunk;
         if std::mem::take(&mut self.held_return) {
-            self.chunk.insert(0, b'\r');
+            chunk.insert(0, b'\r');
         }
-        if !self.chunk.contains(&b'\r') {
+        self.held_return = !self.finished && chunk.pop_if(|last| *last == b'\r').is_some();
+        if self.line_end.is_none() && chunk.contains(&b'\n') {
+            self.line_end = Some(LineEnd::Lf);
+        }
+        if !chunk.contains(&b'\r') {
             return;
         }
-        let chunk = self.chunk.as_mut_slice();
-        let (mut kept, mut previous) = (0, 0);
-        for at in 0..chunk.len() {
-            let byte = chunk[at];
-            kept -= usize::from((byte == b'\n') & (previous == b'\r'));
-            chunk[kept] = byte;
-            kept += 1;
-            previous = byte;
+        if *self.line_end.get_or_insert(LineEnd::LoneCr) == LineEnd::LoneCr {
+            chunk.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
+            self.altered = true;
+        } else if !self.keeps_crlf {
+            self.altered |= drop_returns_before_line_feeds(chunk);
         }
-        self.altered |= kept < chunk.len();
-        self.held_return = previous == b'\r' && !self.finished;
-        self.chunk.truncate(kept - usize::from(self.held_return));
     }
+}
+
+/// Returns whether there were any.
+fn drop_returns_before_line_feeds(chunk: &mut Vec<u8>) -> bool {
+    let bytes = chunk.as_mut_slice();
+    let (mut kept, mut previous) = (0, 0);
+    for at in 0..bytes.len() {
+        let byte = bytes[at];
+        kept -= usize::from((byte == b'\n') & (previous == b'\r'));
+        bytes[kept] = byte;
+        kept += 1;
+        previous = byte;
+    }
+    chunk.drain(kept..).len() > 0
 }
 
 impl BufRead for TextReader<'_> {
@@ -258,6 +283,11 @@ mod tests {
         assert_eq!(cleaned(&utf16("1 2\r\n", u16::to_le_bytes)), b"1 2\n");
         assert_eq!(cleaned(&utf16("1 2\r\n", u16::to_be_bytes)), b"1 2\n");
         assert_eq!(cleaned(b"1\r2\r"), b"1\n2\n");
+        assert_eq!(cleaned(&utf16("\u{feff}1\r2\r", u16::to_le_bytes)), b"1\n2\n");
+        for length in CHUNK as usize - 2..CHUNK as usize + 2 {
+            let text = format!("{}\n2\n", "7".repeat(length));
+            assert!(cleaned(text.replace('\n', "\r").as_bytes()) == text.as_bytes(), "{length}");
+        }
     }
 
     #[test]

@@ -2,11 +2,14 @@
 
 use std::env;
 use std::ffi::OsStr;
-use std::fs::Metadata;
+use std::fs::{self, File, Metadata, Permissions};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
-use std::path::PathBuf;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
+
+use rustix::fs::{FlockOperation, flock};
 
 pub fn file_id(file: &Metadata) -> u64 {
     file.ino()
@@ -28,4 +31,38 @@ pub fn user_caches() -> Option<PathBuf> {
     let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let below_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
     folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(below_home)))
+}
+
+/// A folder among the system's temporary ones that only this user can write to.
+pub fn private_temp_folder() -> Option<PathBuf> {
+    let user = rustix::process::geteuid().as_raw();
+    let folder = Path::new("/tmp").join(format!("knight-judge-{user}"));
+    let _ = fs::DirBuilder::new().mode(0o700).create(&folder);
+    let found = folder.symlink_metadata().ok()?;
+    (found.is_dir() && found.uid() == user && found.mode() & 0o077 == 0).then_some(folder)
+}
+
+/// Whether the owner of a folder may list it and write in it.
+pub fn is_accessible(folder: &Path) -> bool {
+    folder.metadata().is_ok_and(|folder| folder.mode() & 0o700 == 0o700)
+}
+
+pub fn make_accessible(folder: &Path) {
+    let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
+}
+
+#[derive(Clone, Copy)]
+pub enum Lock {
+    Shared,
+    /// Fails with `WouldBlock` if anyone else holds a lock.
+    ExclusiveOrFail,
+}
+
+/// Locks a file or a folder until it is closed, however its holder ends.
+pub fn lock(file: &File, lock: Lock) -> io::Result<()> {
+    let operation = match lock {
+        Lock::Shared => FlockOperation::LockShared,
+        Lock::ExclusiveOrFail => FlockOperation::NonBlockingLockExclusive,
+    };
+    Ok(flock(file, operation)?)
 }

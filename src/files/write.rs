@@ -1,10 +1,12 @@
 //! Writing files so that nobody ever sees half of one.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
-use super::scratch::unique_name;
+use super::{Scratch, children, clear_if_abandoned};
 use crate::error::{Error, FileContext, Result};
 use crate::text::shown;
 
@@ -12,17 +14,14 @@ use crate::text::shown;
 pub fn create(path: &Path, content: impl Read) -> Result<()> {
     let staged = stage(path, content)?;
     // Unlike a rename, a link refuses to replace its target. Some file systems have none.
-    let linked = fs::hard_link(&staged, path);
-    let published = match linked {
+    match fs::hard_link(staged.path(), path) {
         Ok(()) => Ok(()),
         Err(_) if path.symlink_metadata().is_ok() => {
             Err(Error::new(format!("{} already exists", shown(path)))
                 .help("move or delete it first, or choose another name"))
         }
-        Err(_) => fs::rename(&staged, path).on_file("write", path),
-    };
-    let _ = fs::remove_file(&staged);
-    published
+        Err(_) => fs::rename(staged.path(), path).on_file("write", path),
+    }
 }
 
 /// Writes a file, replacing what was there.
@@ -44,22 +43,30 @@ pub fn replace(path: &Path, mut content: impl Read) -> Result<()> {
     };
     let staged = stage(&path, content)?;
     if let Some(old) = old {
-        let _ = fs::set_permissions(&staged, old.permissions());
+        let _ = fs::set_permissions(staged.path(), old.permissions());
     }
-    fs::rename(&staged, &path)
-        .on_file("write", &path)
-        .inspect_err(|_| drop(fs::remove_file(&staged)))
+    fs::rename(staged.path(), &path).on_file("write", &path)
 }
 
 /// Writes `content` to a hidden neighbour of `path`.
-fn stage(path: &Path, mut content: impl Read) -> Result<PathBuf> {
-    let staged = path.with_file_name(format!(".judge-{}", unique_name()));
-    create_parent(path)?;
-    File::create_new(&staged)
-        .and_then(|mut file| io::copy(&mut content, &mut file))
-        .on_file("write", path)
-        .inspect_err(|_| drop(fs::remove_file(&staged)))?;
+fn stage(path: &Path, mut content: impl Read) -> Result<Scratch> {
+    static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+    let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+    create_folder(folder)?;
+    if SWEPT.lock().is_ok_and(|mut swept| swept.insert(folder.to_owned())) {
+        children(folder).iter().for_each(|neighbour| clear_if_abandoned(neighbour));
+    }
+    let mut staged = Scratch::file_in(folder).on_file("write", path)?;
+    io::copy(&mut content, &mut staged.handle).on_file("write", path)?;
     Ok(staged)
+}
+
+/// Moves one of the judge's own files, replacing what was there.
+pub fn relocate(from: &Path, to: &Path) -> Result<()> {
+    create_parent(to)?;
+    // Renaming over the old one would make ext4 flush the new one to disk.
+    let _ = fs::remove_file(to);
+    fs::rename(from, to).on_file("write", to)
 }
 
 pub fn create_parent(path: &Path) -> Result<()> {

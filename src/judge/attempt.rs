@@ -17,6 +17,16 @@ pub struct Attempt<'a> {
     /// runner from running anything else, which would replace the output.
     pub output_in: Option<&'a RunFolder>,
     pub dialogue: Option<Dialogue>,
+    pub caveats: Vec<Caveat>,
+}
+
+/// A reason to doubt a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caveat {
+    /// The checker was given an empty answer.
+    NoExpectedFile,
+    /// The interactor left a result for a checker, and there is none.
+    UnreadTout,
 }
 
 pub enum Finding {

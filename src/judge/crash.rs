@@ -3,14 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use crate::files::TextFile;
+use crate::text::matches_pattern;
 
-const FAILED_ALLOCATION: [&str; 6] = [
-    "memory allocation of",
-    "bad_alloc",
+/// The lines with which runtimes report that they got no memory.
+const FAILED_ALLOCATION: [&str; 11] = [
+    "*memory allocation of * bytes failed",
+    "*terminat* 'std::bad_alloc'",
+    "*std::bad_alloc",
     "MemoryError",
-    "AddressSanitizer: out-of-memory",
-    "AddressSanitizer: allocation-size-too-big",
-    "runtime: out of memory",
+    "MemoryError: *",
+    "numpy*MemoryError: *",
+    "*java.lang.OutOfMemoryError: *",
+    "*AddressSanitizer: out-of-memory*",
+    "*AddressSanitizer: allocation-size-too-big*",
+    "*runtime: out of memory*",
+    "*JavaScript heap out of memory",
 ];
 
 /// Each marks a line that tells the cause, from the marker on. The most telling come first.
@@ -31,8 +38,12 @@ pub struct SourceLine {
 }
 
 pub fn failed_to_allocate(stderr: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(stderr);
-    FAILED_ALLOCATION.iter().any(|marker| text.contains(marker))
+    allocation_failure(&String::from_utf8_lossy(stderr)).is_some()
+}
+
+fn allocation_failure(stderr: &str) -> Option<&str> {
+    let reports = |line: &&str| FAILED_ALLOCATION.iter().any(|form| matches_pattern(form, line));
+    stderr.lines().map(str::trim_end).find(reports)
 }
 
 /// The one line that best says what went wrong.
@@ -51,7 +62,7 @@ pub fn cause(stderr: &str) -> Option<String> {
     }
     let from_marker =
         |marker: &&str| lines.iter().find_map(|line| Some(&line[line.find(marker)?..]));
-    let found = CAUSES.iter().chain(&FAILED_ALLOCATION).find_map(from_marker)?;
+    let found = CAUSES.iter().find_map(from_marker).or_else(|| allocation_failure(stderr))?;
     // What follows in a sanitizer's line is addresses, which differ from run to run.
     let words = [" on address 0x", " on unknown address 0x"]
         .iter()

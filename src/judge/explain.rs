@@ -1,12 +1,11 @@
 //! Gathers the evidence for a failed attempt. A passing case pays for none of this.
 
-use std::fs;
 use std::path::PathBuf;
 
 use super::attempt::Finding;
 use super::{Attempt, CaseResult, Failure, Preview, crash};
 use crate::check::{Mismatch, looser_setting};
-use crate::error::{FileContext, Result};
+use crate::error::Result;
 use crate::files::{self, TextFile};
 use crate::limits::Limit;
 use crate::problem::CaseName;
@@ -24,11 +23,12 @@ impl Attempt<'_> {
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<CaseResult> {
         let (verdict, usage) = (self.verdict(), Some(self.run.usage));
+        let caveats = self.caveats.clone();
         let failure = match verdict {
             Verdict::Accepted => None,
             _ => Some(Box::new(self.explain(rules, save_at)?)),
         };
-        Ok(CaseResult { name: name.clone(), verdict, usage, failure })
+        Ok(CaseResult { name: name.clone(), verdict, usage, failure, caveats })
     }
 
     fn explain(
@@ -37,9 +37,12 @@ impl Attempt<'_> {
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<Failure> {
         let verdict = self.verdict();
-        let Self { solution, finding, run, input, output_in, dialogue } = self;
+        let Self { solution, finding, run, input, output_in, dialogue, .. } = self;
         let output = output_in.map(|folder| TextFile::raw(folder.path(RunFile::Output)));
-        let stderr = printable(&run.stderr);
+        let mut stderr = printable(&run.stderr);
+        if let Some(source) = &solution.source {
+            stderr = stderr.replace(&*source.to_string_lossy(), &shown(source));
+        }
         let mut failure = Failure {
             input: Some(Preview::of(&input)?),
             stderr: crash::without_sanitizer_noise(&stderr),
@@ -82,6 +85,11 @@ impl Attempt<'_> {
                 failure.source_line = source.and_then(|source| crash::source_line(&stderr, source));
             }
         }
+        if output.is_none() && failure.dialogue.is_none() {
+            let unsteady =
+                "it passed when it was run again to record the dialogue, so look for randomness";
+            failure.hint = Some(unsteady.to_owned());
+        }
         if let Some(file) = run.file_created.filter(|_| failure.hint.is_none()) {
             failure.hint =
                 Some(format!("it wrote to the file {}, but only stdout is judged", shown(&file)));
@@ -120,9 +128,6 @@ fn save(
     let Some(path) = save_at(output.open()?.size()) else {
         return Ok(None);
     };
-    files::create_parent(&path)?;
-    // Renaming over the old one would make ext4 flush the new one to disk.
-    let _ = fs::remove_file(&path);
-    fs::rename(&output.path, &path).on_file("write", &path)?;
+    files::relocate(&output.path, &path)?;
     Ok(Some(path))
 }

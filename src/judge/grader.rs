@@ -2,16 +2,19 @@
 
 use std::path::Path;
 
-use super::attempt::{Attempt, Finding, verdict_of_run};
+use super::attempt::{Attempt, Caveat, Finding, verdict_of_run};
 use super::{Helper, Solution, crash};
 use crate::cache::Cache;
-use crate::check::{Call, Capture, Decision, first_difference};
+use crate::check::{Call, Capture, Decision, compare_files};
 use crate::error::{Error, Result};
 use crate::files::{self, TextFile};
 use crate::limits::Limit;
 use crate::problem::{Problem, Role};
-use crate::process::{End, Run, RunFile, Runner, Side};
+use crate::process::{
+    Conversation, End, HeadAndTail, Mishap, Partners, Run, RunFile, Runner, Side, Wiring,
+};
 use crate::settings::{Protocol, Rules};
+use crate::text::printable;
 
 pub struct Grader {
     pub rules: Rules,
@@ -44,105 +47,166 @@ impl Grader {
     ) -> Result<Attempt<'a>> {
         let input = TextFile::new(input, self.rules.form());
         let expected = expected.map(|path| TextFile::new(path, self.rules.form()));
+        let case = CaseFiles { input, expected };
+        let unanswered = self.checker.is_some() && case.expected.is_none();
+        let mut caveats: Vec<Caveat> =
+            unanswered.then_some(Caveat::NoExpectedFile).into_iter().collect();
         if let Some(interactor) = &self.interactor {
-            return self.interact(runner, solution, interactor, input, expected.as_ref());
+            let (finding, talk) = self.interact(runner, solution, interactor, &case)?;
+            let has_written =
+                runner.folder.path(RunFile::Output).metadata().is_ok_and(|file| file.len() > 0);
+            caveats.extend((has_written && self.checker.is_none()).then_some(Caveat::UnreadTout));
+            let (run, input, dialogue) = (talk.solution, case.input, talk.dialogue);
+            return Ok(Attempt {
+                solution,
+                finding,
+                run,
+                input,
+                output_in: None,
+                dialogue,
+                caveats,
+            });
         }
 
-        let stdin = input.on_disk(runner.folder.path(RunFile::CleanInput))?;
-        let compared = expected.as_ref().filter(|_| self.checker.is_none());
+        let stdin = case.input.on_disk(runner.folder.path(RunFile::CleanInput))?;
+        let compared = case.expected.as_ref().filter(|_| self.checker.is_none());
         let mut capture = Capture::new(runner.folder.path(RunFile::Output), compared)?;
         let run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
-        if run.succeeded() && capture.equals_expected()? {
-            let finding = Finding::Right;
-            return Ok(Attempt { solution, finding, run, input, output_in: None, dialogue: None });
-        }
-        let output = capture.into_file()?;
-        let finding = match (verdict_of_run(&run), &self.checker, &expected) {
-            (Some(verdict), ..) => Finding::BadRun(verdict),
-            (None, Some(checker), _) => check(runner, checker, &input, expected.as_ref())?,
-            (None, None, Some(expected)) => {
-                match first_difference(expected.open()?, output.open()?, &self.rules)? {
-                    Some(at) => Finding::Differs { expected: expected.clone(), at },
-                    None => Finding::Right,
-                }
-            }
-            (None, None, None) => {
-                return Err(Error::new("there is nothing to check the output against"));
-            }
+        let (finding, output_in) = if run.succeeded() && capture.equals_expected()? {
+            (Finding::Right, None)
+        } else {
+            capture.store_all()?;
+            let bad_run = verdict_of_run(&run).map(|verdict| Ok(Finding::BadRun(verdict)));
+            (bad_run.unwrap_or_else(|| self.check(runner, &case))?, Some(&runner.folder))
         };
         Ok(Attempt {
             solution,
             finding,
             run,
-            input,
-            output_in: Some(&runner.folder),
+            input: case.input,
+            output_in,
             dialogue: None,
+            caveats,
         })
     }
 
-    fn interact<'a>(
+    /// Decides on the output in the runner's folder.
+    pub(super) fn check(&self, runner: &mut Runner, case: &CaseFiles) -> Result<Finding> {
+        if let Some(checker) = &self.checker {
+            let call = Call::prepare(
+                &runner.folder,
+                &checker.source,
+                &case.input,
+                case.expected.as_ref(),
+            )?;
+            let mut stdout = HeadAndTail::default();
+            let run = runner.run(&call.command(&checker.program), call.stdin(), &mut stdout)?;
+            return Ok(ruling(checker, &call, &run, &stdout.into_bytes()));
+        }
+        let expected = case.expected.clone();
+        let expected =
+            expected.ok_or_else(|| Error::new("there is nothing to check the output against"))?;
+        let output = TextFile::raw(runner.folder.path(RunFile::Output));
+        let difference = compare_files(&expected, &output, &self.rules)?;
+        Ok(difference.map_or(Finding::Right, |at| Finding::Differs { expected, at }))
+    }
+
+    /// A long dialogue is started again over plain pipes. If it fails there, it is held a third time
+    /// to record it, and the failure stands even if that run passes.
+    fn interact(
         &self,
         runner: &mut Runner,
-        solution: &'a Solution,
+        solution: &Solution,
         interactor: &Helper,
-        input: TextFile,
-        expected: Option<&TextFile>,
-    ) -> Result<Attempt<'a>> {
-        let protocol = interactor.source.protocol;
-        let call = Call::prepare(&runner.folder, protocol, &input, expected)?;
-        files::recreate(&runner.folder.path(RunFile::Output))?;
-        let accepts = |end| Decision::of(end, protocol) == Decision::Accepted;
-        let talk =
-            runner.converse(&solution.program, &call.command(&interactor.program), accepts)?;
-        let ruling = ruling(interactor, &talk.interactor, &call.message(&talk.interactor));
-        let checker = self.checker.as_ref().filter(|_| protocol == Protocol::Testlib);
-
-        let finding = match (ruling, verdict_of_run(&talk.solution), checker) {
-            _ if talk.deadlocked => Finding::Deadlock,
-            (broke @ Finding::HelperBroke(_), ..) => broke,
-            // Whatever the solution does after a rejection is only a consequence of it.
-            (rejected @ Finding::Rejected(_), ..) if talk.ended_first == Side::Interactor => {
-                rejected
-            }
-            (_, Some(verdict), _) => Finding::BadRun(verdict),
-            (Finding::Right, None, Some(checker)) => check(runner, checker, &input, expected)?,
-            (ruling, None, _) => ruling,
+        case: &CaseFiles,
+    ) -> Result<(Finding, Conversation)> {
+        let mut converse = |wiring| self.converse(runner, solution, interactor, case, wiring);
+        if let Some(result) = converse(Wiring::RelayedWhileShort)? {
+            return Ok(result);
+        }
+        let direct = match converse(Wiring::Direct)? {
+            Some(passed @ (Finding::Right, _)) => return Ok(passed),
+            other => other,
         };
-        let (run, dialogue) = (talk.solution, Some(talk.dialogue));
-        Ok(Attempt { solution, finding, run, input, output_in: None, dialogue })
+        match (converse(Wiring::Relayed)?, direct) {
+            (Some((Finding::Right, _)), Some(failed)) => Ok(failed),
+            (recorded, _) => recorded.ok_or(Error::Cancelled),
+        }
+    }
+
+    fn converse(
+        &self,
+        runner: &mut Runner,
+        solution: &Solution,
+        interactor: &Helper,
+        case: &CaseFiles,
+        wiring: Wiring,
+    ) -> Result<Option<(Finding, Conversation)>> {
+        let call =
+            Call::prepare(&runner.folder, &interactor.source, &case.input, case.expected.as_ref())?;
+        files::recreate(&runner.folder.path(RunFile::Output))?;
+        let partners = Partners {
+            solution: &solution.program,
+            interactor: &call.command(&interactor.program),
+            accepting_end: call.accepting_end(),
+        };
+        let Some(talk) = runner.converse(partners, wiring)? else {
+            return Ok(None);
+        };
+        let is_checked = self.checker.is_some() && interactor.source.protocol == Protocol::Testlib;
+        let finding = match (
+            ruling(interactor, &call, &talk.interactor, b""),
+            verdict_of_run(&talk.solution),
+        ) {
+            _ if talk.mishap == Some(Mishap::Deadlock) => Finding::Deadlock,
+            (_, Some(verdict)) if talk.interactor.end == End::Stopped => Finding::BadRun(verdict),
+            (broke @ Finding::HelperBroke(_), _) => broke,
+            (Finding::Rejected(_), _) if talk.mishap == Some(Mishap::NeverBegan) => {
+                let failure =
+                    interactor.failure_saying(&talk.interactor, &call.message(&talk.interactor));
+                let help = "it ended before reading or printing anything: check `protocol`, \
+                            `interactor-args` and the input file";
+                Finding::HelperBroke(failure.help(help))
+            }
+            // Whatever the solution does after a rejection is only a consequence of it.
+            (rejected @ Finding::Rejected(_), _) if talk.left_first == Side::Interactor => rejected,
+            (_, Some(verdict)) => Finding::BadRun(verdict),
+            (Finding::Right, None) if is_checked => self.check(runner, case)?,
+            (ruling, None) => ruling,
+        };
+        Ok(Some((finding, talk)))
     }
 }
 
-/// Asks a checker about the output in the runner's folder.
-fn check(
-    runner: &mut Runner,
-    checker: &Helper,
-    input: &TextFile,
-    expected: Option<&TextFile>,
-) -> Result<Finding> {
-    let call = Call::prepare(&runner.folder, checker.source.protocol, input, expected)?;
-    let (run, message) = call.check(runner, &checker.program)?;
-    Ok(ruling(checker, &run, &message))
+pub(super) struct CaseFiles {
+    pub input: TextFile,
+    pub expected: Option<TextFile>,
 }
 
-fn ruling(helper: &Helper, run: &Run, message: &str) -> Finding {
-    let (noun, protocol) = (helper.role.noun(), helper.source.protocol);
+/// What a checker or an interactor means by its run. `stdout` is its message if it left no other.
+fn ruling(helper: &Helper, call: &Call, run: &Run, stdout: &[u8]) -> Finding {
+    let message = Some(call.message(run)).filter(|message| !message.is_empty());
+    let message = message.unwrap_or_else(|| printable(stdout));
+    let broke = |help: &str| Finding::HelperBroke(helper.failure_saying(run, &message).help(help));
     // An uncaught Python exception exits with 1, which testlib reads as a rejection.
-    let exception = crash::python_exception(message).filter(|_| run.end == End::Exited(1));
+    let exception = crash::python_exception(&message).filter(|_| run.end == End::Exited(1));
     if exception.is_some_and(crash::is_programming_error) {
-        return Finding::HelperBroke(helper.failure_saying(run, message));
+        return Finding::HelperBroke(helper.failure_saying(run, &message));
     }
-    let message =
-        &exception.map_or_else(|| message.to_owned(), |last| format!("{last}\n{message}"));
-    match Decision::of(run.end, protocol) {
-        Decision::Accepted => Finding::Right,
-        Decision::Rejected if message.is_empty() => {
+    let noun = helper.role.noun();
+    match (call.decision(run), exception) {
+        (Decision::Accepted, _) => Finding::Right,
+        (Decision::Rejected, _) if message.is_empty() => {
             Finding::Rejected(format!("the {noun} rejected it, and {run}"))
         }
-        Decision::Rejected => Finding::Rejected(format!("the {noun} says: {message}")),
-        Decision::Broken => Finding::HelperBroke(
-            helper.failure_saying(run, message).help(advice(run.end, protocol)),
-        ),
+        (Decision::Rejected, None) => Finding::Rejected(format!("the {noun} says: {message}")),
+        (Decision::Rejected, Some(last)) => {
+            Finding::Rejected(format!("the {noun} says: {last}\n{message}"))
+        }
+        (Decision::AnotherPass, _) => {
+            broke("it wrote nextpass.in, and the judge does not run multi-pass problems")
+        }
+        (Decision::Broken, _) => broke(advice(run.end, helper.source.protocol)),
     }
 }
 
@@ -153,10 +217,12 @@ fn advice(end: End, protocol: Protocol) -> &'static str {
             "that is a Kattis exit status: set protocol = \"kattis\""
         }
         (_, Protocol::Testlib) => {
-            "under protocol = \"testlib\" it exits with 0 to accept and 1 to reject"
+            "under protocol = \"testlib\" it exits with 0 to accept and 1 to reject; \
+             if it was written for Kattis, set protocol = \"kattis\""
         }
         (_, Protocol::Kattis) => {
-            "under protocol = \"kattis\" it exits with 42 to accept and 43 to reject"
+            "under protocol = \"kattis\" it exits with 42 to accept and 43 to reject; \
+             if it uses testlib, set protocol = \"testlib\""
         }
     }
 }

@@ -13,10 +13,10 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-pub use attempt::{Attempt, Symptom};
+pub use attempt::{Attempt, Caveat, Symptom};
 pub use grader::Grader;
 pub use programs::{Helper, Solution, Validity};
-pub use reference::{Answer, Reference};
+pub use reference::{Answer, Reference, Standing};
 pub use results::{CaseResult, Failure, Obstacle, Outcome, Preview, ProblemResult};
 
 use crate::build::Profile;

@@ -4,8 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::attempt::verdict_of_run;
-use super::{Helper, Obstacle, Solution, Validity, crash};
+use super::attempt::Finding;
+use super::grader::CaseFiles;
+use super::{Grader, Helper, Obstacle, Solution, Validity, crash};
 use crate::build::Profile;
 use crate::cache::Cache;
 use crate::error::{Error, Result};
@@ -22,8 +23,16 @@ pub struct Answer {
     author: String,
     /// Why the solution had to answer instead of a brute force.
     caveat: Option<String>,
-    /// The brute force did not run out of time or memory: it failed.
-    pub brute_crashed: bool,
+    pub standing: Standing,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    FromBruteForce,
+    /// From the solution, as there is no brute force.
+    SolutionsOwn,
+    /// From the solution, as the brute force crashed or ran out of time or memory.
+    BruteForceFailed,
 }
 
 /// Where it came from.
@@ -52,13 +61,21 @@ pub struct Reference<'a> {
     validator: Option<Helper>,
     /// Each is built when it is first needed.
     brute: OnceLock<Result<Option<Helper>>>,
+    grader: OnceLock<Result<Grader>>,
     solution: OnceLock<Result<Solution, Obstacle>>,
 }
 
 impl<'a> Reference<'a> {
     pub fn new(runner: &mut Runner, cache: &'a Cache, problem: &'a Problem) -> Result<Self> {
         let validator = Helper::build(runner, cache, problem, Role::Validator)?;
-        Ok(Self { cache, problem, validator, brute: OnceLock::new(), solution: OnceLock::new() })
+        Ok(Self {
+            cache,
+            problem,
+            validator,
+            brute: OnceLock::new(),
+            grader: OnceLock::new(),
+            solution: OnceLock::new(),
+        })
     }
 
     /// Checks an input with the validator, if there is one, and returns it as programs should see it.
@@ -73,18 +90,38 @@ impl<'a> Reference<'a> {
         Ok(clean)
     }
 
+    /// Whether `answer` would pass on a case that has this expected file.
+    pub fn accepts(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        expected: &Path,
+        answer: &Answer,
+    ) -> Result<bool> {
+        let grader = self.grader.get_or_init(|| Grader::build(runner, self.cache, self.problem));
+        let grader = grader.as_ref().map_err(Clone::clone)?;
+        TextFile::raw(&answer.path).copy_to(&runner.folder.path(RunFile::Output))?;
+        let [input, expected] =
+            [input, expected].map(|path| TextFile::new(path, grader.rules.form()));
+        match grader.check(runner, &CaseFiles { input, expected: Some(expected) })? {
+            Finding::HelperBroke(error) => Err(error),
+            finding => Ok(matches!(finding, Finding::Right)),
+        }
+    }
+
     pub fn answer(&self, runner: &mut Runner, input: &Path) -> Result<Answer, Obstacle> {
         let brute =
             self.brute.get_or_init(|| Helper::build(runner, self.cache, self.problem, Role::Brute));
-        let mut brute_crashed = false;
+        let mut standing = Standing::SolutionsOwn;
         let caveat = match brute.as_ref().map_err(Clone::clone)? {
             None => "there is no brute force".to_owned(),
             Some(brute) => match Answer::run(runner, &brute.program, input)? {
                 (run, path) if run.succeeded() => {
-                    return Ok(Answer { path, author: brute.title(), caveat: None, brute_crashed });
+                    let standing = Standing::FromBruteForce;
+                    return Ok(Answer { path, author: brute.title(), caveat: None, standing });
                 }
                 (run, _) => {
-                    brute_crashed = verdict_of_run(&run) == Some(Verdict::RuntimeError);
+                    standing = Standing::BruteForceFailed;
                     let stderr = printable(&run.stderr);
                     let cause = crash::cause(&stderr).or(stderr.lines().last().map(str::to_owned));
                     let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
@@ -100,7 +137,7 @@ impl<'a> Reference<'a> {
             format!("the solution {}", solution.source.as_deref().map(shown).unwrap_or_default());
         match Answer::run(runner, &solution.program, input)? {
             (run, path) if run.succeeded() => {
-                Ok(Answer { path, author, caveat: Some(caveat), brute_crashed })
+                Ok(Answer { path, author, caveat: Some(caveat), standing })
             }
             (run, _) => {
                 let said = printable(&run.stderr);

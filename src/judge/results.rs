@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::Caveat;
 use super::crash::SourceLine;
 use crate::check::{Excerpt, Mismatch};
 use crate::error::{Error, Result};
@@ -39,6 +40,7 @@ pub struct CaseResult {
     pub usage: Option<Usage>,
     /// `None` if it passed.
     pub failure: Option<Box<Failure>>,
+    pub caveats: Vec<Caveat>,
 }
 
 /// All that is known about a case that did not pass.
@@ -87,6 +89,10 @@ impl Outcome {
         self.cases().map(|case| case.verdict).chain(obstacles.map(|obstacle| obstacle.verdict))
     }
 
+    pub fn count(&self, caveat: Caveat) -> usize {
+        self.cases().filter(|case| case.caveats.contains(&caveat)).count()
+    }
+
     /// Having judged nothing is no pass.
     pub fn status(&self) -> Status {
         self.verdicts().map(Verdict::status).max().unwrap_or(Status::Broken)
@@ -110,7 +116,13 @@ impl CaseResult {
     pub fn unjudged(name: &CaseName, error: &Error) -> Self {
         let (message, hint) = (error.message().to_owned(), error.advice().map(str::to_owned));
         let failure = Some(Box::new(Failure { message, hint, ..Failure::default() }));
-        Self { name: name.clone(), verdict: Verdict::JudgeError, usage: None, failure }
+        Self {
+            name: name.clone(),
+            verdict: Verdict::JudgeError,
+            usage: None,
+            failure,
+            caveats: Vec::new(),
+        }
     }
 
     /// The message of a failure with its hint.

@@ -7,7 +7,8 @@ use walkdir::WalkDir;
 
 use super::naming::{self, CaseFile, Kind};
 use crate::error::Error;
-use crate::problem::{Case, CaseName, Cases, Expected};
+use crate::files;
+use crate::problem::{Case, CaseName, Cases, Expected, Problem};
 use crate::text::shown;
 
 /// The files that claim one case's name.
@@ -30,12 +31,46 @@ pub fn discover(folder: &Path) -> Cases {
     cases
 }
 
+/// Drops files such as `1`, which a mistyped `2>1` leaves: a bare number with no answer, where the
+/// cases are named in another way. With a checker it is a case like any other.
+pub(super) fn without_strays(mut problem: Problem) -> Problem {
+    let number = |case: &Case| {
+        let name = case.input.file_name()?.to_str()?;
+        name.bytes().all(|byte| byte.is_ascii_digit()).then(|| name.to_owned())
+    };
+    let is_answered = |case: &&Case| matches!(case.expected, Expected::At(_));
+    let widths: Vec<Option<usize>> = problem
+        .cases
+        .found
+        .iter()
+        .filter(is_answered)
+        .map(|case| Some(number(case)?.len()))
+        .collect();
+    if widths.is_empty() || !problem.needs_expected() {
+        return problem;
+    }
+    let is_stray = |case: &mut Case| {
+        let fits = |number: &String| {
+            (number.len() > 1 && number.starts_with('0')) || widths.contains(&Some(number.len()))
+        };
+        !is_answered(&&*case) && number(case).is_some_and(|number| !fits(&number))
+    };
+    for stray in problem.cases.found.extract_if(.., is_stray) {
+        let path = shown(&stray.input);
+        problem.warnings.push(format!("ignored {path}; if it is an input, rename it to {path}.in"));
+    }
+    problem
+}
+
 fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
     let Cases { folder, found, orphans, .. } = cases;
     claims.files.sort_by(|a, b| a.1.cmp(&b.1));
     let of = |kind| claims.files.iter().filter(move |file| file.0 == kind).map(|file| &file.1);
     let mut expected: Vec<&PathBuf> = of(Kind::Answer).collect();
     let mut inputs: Vec<&PathBuf> = of(Kind::Input).collect();
+    if inputs.is_empty() {
+        inputs.extend(of(Kind::Number));
+    }
     if inputs.is_empty() && !expected.is_empty() {
         inputs.extend(of(Kind::Bare));
     }
@@ -60,6 +95,7 @@ fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
         input: input.clone(),
         defect: claims.defect.or(clash).map(Box::new),
         name,
+        is_named: false,
     });
 }
 
@@ -72,6 +108,7 @@ fn collect_claims(folder: &Path, misnamed: &mut Vec<PathBuf>) -> HashMap<String,
     };
     let walk = WalkDir::new(folder).follow_links(true).into_iter();
     for entry in walk.filter_entry(|entry| {
+        files::clear_if_abandoned(entry.path());
         entry.depth() == 0 || !naming::is_clutter(&entry.file_name().to_string_lossy())
     }) {
         match entry {

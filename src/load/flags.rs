@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::cases::without_strays;
 use super::{Project, Selection, discover};
 use crate::error::Result;
 use crate::problem::{Cases, Problem, Role, Source};
@@ -39,15 +40,16 @@ impl Overrides {
         let layers = [below, &[&top]].concat();
         let settings = Settings::merge(&layers);
         let toolchain = Toolchain::merge(&layers, root.map(Path::to_owned))?;
-        let source = |path| Source::new(path, &settings, &toolchain);
+        let source = |path, role| Source::new(path, role, &settings, &toolchain);
         let cases = discover(self.tests.as_deref().unwrap_or(case_folder));
         Ok(Problem {
             name: name.to_owned(),
-            sources: self.files.iter().map(|(&role, path)| (role, source(path))).collect(),
+            sources: self.files.iter().map(|(&role, path)| (role, source(path, role))).collect(),
             command: self.command.clone(),
             cases: Cases { is_its_own: self.tests.is_none(), ..cases },
             folder: PathBuf::new(),
             settings_files: below.iter().filter_map(|layer| layer.file.clone()).collect(),
+            warnings: Vec::new(),
             settings,
             toolchain,
         })
@@ -64,7 +66,8 @@ pub fn load(
     let name = stem.map_or("command".into(), |stem| stem.to_string_lossy());
     let defaults = project.map(Project::defaults).transpose()?.unwrap_or_default();
     let root = project.map(|project| project.root.as_path());
-    let problem = overrides.start_problem(&name, &[&defaults], root, Path::new("."));
+    let problem =
+        overrides.start_problem(&name, &[&defaults], root, Path::new(".")).map(without_strays);
     let prefix = format!("{name}/");
     let cases = texts
         .iter()

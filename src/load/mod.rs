@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 pub use cases::discover;
 pub use flags::Overrides;
 pub use project::Project;
-pub use scaffold::{check_case_name, check_name, create_case, is_reserved};
+pub use scaffold::{check_case_name, check_name, create_case, create_numbered_case, is_reserved};
 pub use selection::Selection;
 use target::Target;
 

@@ -7,6 +7,8 @@ pub enum Kind {
     Input,
     /// A file with no extension, which is an input if Polygon's `.a` lies beside it.
     Bare,
+    /// A file with only digits in its name, which is an input unless another claims to be.
+    Number,
     Output,
     /// Wins over an `Output`, which Kattis keeps only for display.
     Answer,
@@ -56,7 +58,7 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
             (Some((number, kind)), _) => (number, folder_kind.unwrap_or(kind)),
             (None, Some(kind)) => (bare, kind),
             (None, None) if plain.is_some() => return None,
-            (None, None) if bare.bytes().all(|byte| byte.is_ascii_digit()) => (bare, Kind::Input),
+            (None, None) if bare.bytes().all(|byte| byte.is_ascii_digit()) => (bare, Kind::Number),
             (None, None) => (bare, Kind::Bare),
         },
     };
@@ -140,10 +142,8 @@ mod tests {
             ("1.IN", "1.OUT", "1"),
             ("1.in.txt", "1.out.txt", "1"),
         ] {
-            assert_eq!(
-                classify(input),
-                Some(CaseFile { case: case.to_owned(), kind: Kind::Input })
-            );
+            let kind = if input == "01" { Kind::Number } else { Kind::Input };
+            assert_eq!(classify(input), Some(CaseFile { case: case.to_owned(), kind }));
             assert_eq!(expected_for(input), Path::new(expected));
             let partner = classify(expected).unwrap();
             assert_eq!(partner.case, case);

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::cases::without_strays;
 use super::{Overrides, naming};
 use crate::error::{Error, FileContext, Result};
 use crate::files;
 use crate::problem::{Problem, Role, Source};
 use crate::settings::{Language, Layer, Toolchain};
-use crate::text::{natural_order, shown};
+use crate::text::{matches_any, natural_order, shown};
 
 /// A folder with `problems/` and `testdata/`.
 #[derive(Clone, Debug)]
@@ -77,13 +78,25 @@ impl Project {
         let layers = [defaults, &Layer::read(&Self::settings_file(&folder))?];
         let testdata = self.testdata().join(name);
         let mut problem = overrides.start_problem(name, &layers, Some(&self.root), &testdata)?;
-        for (role, candidates) in files_by_role(&folder) {
+        for (role, mut candidates) in files_by_role(&folder) {
             let is_replaced = role == Role::Main && problem.command.is_some();
-            if !is_replaced && !problem.sources.contains_key(&role) {
+            if is_replaced || problem.sources.contains_key(&role) {
+                continue;
+            }
+            let languages = &problem.toolchain.languages;
+            let is_stray =
+                |path: &mut PathBuf| languages.for_source(path).is_err() && !may_be_program(path);
+            let strays: Vec<PathBuf> = candidates.extract_if(.., is_stray).collect();
+            if candidates.is_empty() {
+                let warn = |path: &PathBuf| {
+                    format!("ignored {}, which is in no known language", shown(path))
+                };
+                problem.warnings.extend(strays.iter().map(warn));
+            } else {
                 problem.sources.insert(role, choose(&problem, role, &candidates));
             }
         }
-        Ok(Problem { folder, ..problem })
+        Ok(without_strays(Problem { folder, ..problem }))
     }
 
     /// Every folder that has a solution or test data, in natural order.
@@ -113,9 +126,18 @@ pub(super) fn files_by_role(folder: &Path) -> BTreeMap<Role, Vec<PathBuf>> {
     by_role
 }
 
+/// Whether a file that no configured language covers is still likely to be source code.
+fn may_be_program(path: &Path) -> bool {
+    const OTHER_LANGUAGES: &str = "adb awk bash c++ C cbl clj cob cr cs cu dart dpr el erl ex exs f f90 f95 fs \
+        fsx go groovy hs jl js kt kts lean lisp lua m mjs ml mojo nim odin pas php pl pp py2 py3 pyx \
+        r R rb rkt scala scm sh sml swift tcl ts v vb zig zsh CPP PY JAVA RS";
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    matches_any(OTHER_LANGUAGES, &extension) || files::is_script(path)
+}
+
 /// The one of several files, all named for `role`, that is in a known language.
 fn choose(problem: &Problem, role: Role, candidates: &[PathBuf]) -> Result<Source> {
-    let source = |path: &PathBuf| Source::new(path, &problem.settings, &problem.toolchain);
+    let source = |path: &PathBuf| Source::new(path, role, &problem.settings, &problem.toolchain);
     let mut usable = candidates.iter().flat_map(source);
     match (usable.next(), usable.next()) {
         (Some(only), None) => Ok(only),

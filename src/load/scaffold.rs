@@ -1,10 +1,9 @@
 //! Creates problems and cases. Nothing that exists is ever replaced.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::project::files_by_role;
-use super::{Project, naming};
+use super::{Project, discover, naming};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::problem::{CaseName, Role};
@@ -36,20 +35,36 @@ impl Project {
     }
 }
 
-/// Writes `NAME.in` and `NAME.out` below `testdata`, and returns the former.
+/// Writes `NAME.in` and `NAME.out` below `folder`, and returns the former.
 pub fn create_case(
-    testdata: &Path,
+    folder: &Path,
     name: &CaseName,
-    input: impl Read,
-    expected: Option<impl Read>,
+    input: &[u8],
+    expected: Option<&[u8]>,
 ) -> Result<PathBuf> {
-    let [input_path, expected_path] = ["in", "out"].map(|kind| name.file_in(testdata, kind));
+    let [input_path, expected_path] = ["in", "out"].map(|kind| name.file_in(folder, kind));
     files::create(&input_path, input)?;
     if let Some(expected) = expected {
-        files::create(&expected_path, expected)
-            .inspect_err(|_| drop(std::fs::remove_file(&input_path)))?;
+        files::create(&expected_path, expected).inspect_err(|_| files::remove(&input_path))?;
     }
     Ok(input_path)
+}
+
+/// Like [`create_case`], under the first free name `PREFIX-N`. Another judge may take that name
+/// first, and then the next is tried.
+pub fn create_numbered_case(
+    folder: &Path,
+    prefix: &str,
+    input: &[u8],
+    expected: Option<&[u8]>,
+) -> Result<(CaseName, PathBuf)> {
+    loop {
+        let name = discover(folder).free_name(prefix);
+        match create_case(folder, &name, input, expected) {
+            Err(_) if discover(folder).is_taken(&name) => {}
+            created => return created.map(|path| (name, path)),
+        }
+    }
 }
 
 /// Checks one level of the name of a new problem or case.

@@ -3,6 +3,7 @@
 use super::naming;
 use crate::error::{Error, Result};
 use crate::problem::{Case, CaseName, Cases, Problem};
+use crate::text::matches_pattern;
 
 /// A problem with only those of its cases that were asked for.
 pub struct Selection {
@@ -32,6 +33,10 @@ impl Selection {
                     move |case: &str| if is_exact { filter == case } else { matches(filter, case) },
                 );
             }
+            for case in found.iter_mut() {
+                case.is_named =
+                    filters.iter().flatten().any(|filter| is_name_of(filter, case.name.as_str()));
+            }
             if !filters.is_empty() && !filters.contains(&None) {
                 let is_wanted = |case: &CaseName| wanted.iter().any(|wants| wants(case.as_str()));
                 found.retain(|case| is_wanted(&case.name));
@@ -50,14 +55,9 @@ impl Selection {
 fn matches(filter: &str, case: &str) -> bool {
     matches_pattern(filter, case)
         || case.strip_prefix(filter).is_some_and(|rest| rest.starts_with('/'))
-        || naming::classify(filter).is_some_and(|file| file.case == case)
+        || is_name_of(filter, case)
 }
 
-fn matches_pattern(pattern: &str, name: &str) -> bool {
-    let Some((start, rest)) = pattern.split_once('*') else {
-        return pattern == name;
-    };
-    name.strip_prefix(start).is_some_and(|name| {
-        (0..=name.len()).filter_map(|at| name.get(at..)).any(|end| matches_pattern(rest, end))
-    })
+fn is_name_of(filter: &str, case: &str) -> bool {
+    filter == case || naming::classify(filter).is_some_and(|file| file.case == case)
 }

@@ -52,6 +52,16 @@ pub struct Case {
     pub expected: Expected,
     /// Why it cannot be judged. It is still a case, so that it cannot go unnoticed.
     pub defect: Option<Box<Error>>,
+    /// The command line asked for this very case, and not for a folder or a pattern.
+    pub is_named: bool,
+}
+
+impl Case {
+    /// Whether it seems to come from the statement.
+    pub fn is_sample(&self) -> bool {
+        let name = self.name.0.to_lowercase();
+        name.contains("sample") || name.contains("example")
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -28,6 +28,8 @@ pub struct Problem {
     pub folder: PathBuf,
     /// The settings files that were read, or would have been.
     pub settings_files: Vec<PathBuf>,
+    /// What the loader passed over, in case that was not meant.
+    pub warnings: Vec<String>,
 }
 
 /// A program that has yet to be built.
@@ -38,14 +40,27 @@ pub struct Source {
     pub language: Language,
     /// How it is called, if it is a checker or an interactor.
     pub protocol: Protocol,
+    /// What follows the arguments that its role gives it.
+    pub args: Vec<String>,
 }
 
 impl Source {
-    pub fn new(path: &Path, settings: &Settings, toolchain: &Toolchain) -> Result<Self> {
+    pub fn new(
+        path: &Path,
+        role: Role,
+        settings: &Settings,
+        toolchain: &Toolchain,
+    ) -> Result<Self> {
         Ok(Self {
             path: std::path::absolute(path).on_file("read", path)?,
             language: toolchain.languages.for_source(path)?.clone(),
             protocol: settings.protocol,
+            args: match role {
+                Role::Checker => settings.checker_args.clone(),
+                Role::Interactor => settings.interactor_args.clone(),
+                Role::Generator => settings.gen_args.clone(),
+                Role::Main | Role::Brute | Role::Validator => Vec::new(),
+            },
         })
     }
 }
@@ -64,6 +79,11 @@ impl Problem {
             Error::new(format!("{} has no {}", self.name, role.noun()))
                 .help(format!("create {file} (any language will do), which {}", role.duty()))
         })
+    }
+
+    /// Whether outputs are compared with expected files, rather than judged by a program.
+    pub fn needs_expected(&self) -> bool {
+        !self.is_interactive() && !self.sources.contains_key(&Role::Checker)
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -49,7 +49,7 @@ impl Role {
     /// The role that a file is named for, in any letter case to suit Java.
     pub fn of(path: &Path) -> Option<Self> {
         const NOT_SOURCE: &str =
-            "o obj d exe out in ans class pyc jar txt md bak orig tmp swp h hpp dSYM";
+            "o obj d exe out in ans class pyc jar txt md log err bak orig tmp swp h hpp dSYM";
         let (stem, extension) = (path.file_stem()?, path.extension()?.to_str()?);
         if extension.ends_with('~') || NOT_SOURCE.split(' ').any(|other| other == extension) {
             return None;

@@ -1,6 +1,5 @@
 //! The scratch folder of one runner, and every file that is kept in it.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
@@ -13,9 +12,11 @@ pub enum RunFile {
     CleanNewInput,
     /// What the brute force, or the solution in its place, answered to a new input.
     NewAnswer,
-    /// A case's files with their encoding and line ends made plain.
+    /// A case's input with its encoding and line ends made plain.
     CleanInput,
-    CleanAnswer,
+    /// The copies that a checker or an interactor is given, so that it cannot harm the real ones.
+    LentInput,
+    LentAnswer,
     /// What the solution printed, or what a testlib interactor wrote for the checker.
     Output,
     /// The folder in which a Kattis checker leaves its messages.
@@ -42,7 +43,8 @@ impl RunFolder {
             RunFile::CleanNewInput => "clean-new-input",
             RunFile::NewAnswer => "new-answer",
             RunFile::CleanInput => "clean-input",
-            RunFile::CleanAnswer => "clean-answer",
+            RunFile::LentInput => "input",
+            RunFile::LentAnswer => "answer",
             RunFile::Output => "output",
             RunFile::Feedback => "feedback/",
         })
@@ -52,8 +54,9 @@ impl RunFolder {
     /// of the next. Returns the name of something that was there.
     pub(super) fn sweep(&self) -> Option<PathBuf> {
         let litter = files::children(&self.working);
-        for path in &litter {
-            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        if !litter.is_empty() || !files::os::is_accessible(&self.working) {
+            files::remove(&self.working);
+            let _ = files::create_folder(&self.working);
         }
         litter.first()?.file_name().map(PathBuf::from)
     }

@@ -2,26 +2,35 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::os::{self, Event, Exit, LaunchError, Launcher};
+use super::os::{self, Activity, Event, Exit, LaunchError, Launcher};
 use super::tail::HeadAndTail;
 use super::{End, Program, Run};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
-/// How often the judge looks up from the pipes to check for idleness and cancellation.
-pub const TICK: Duration = Duration::from_millis(20);
+/// Where a job's stdout goes.
+pub enum Stdout {
+    /// To the judge, which has no use for its end of file and is not woken for it.
+    Captured,
+    /// To the judge, which notices when the program closes it.
+    Relayed,
+    Direct(os::Stream),
+}
 
 pub struct Job<'a> {
     launcher: &'a Launcher,
     program: &'a Program,
-    stdout: PipeReader,
+    /// `None` if it is direct, or has been closed.
+    stdout: Option<PipeReader>,
     stderr: PipeReader,
     /// Held so that the pipes never reach end of file. That would prove nothing, since a stray
     /// child can keep them open; the launcher's word marks the end.
-    _writers: [PipeWriter; 2],
+    _writers: Vec<PipeWriter>,
     printed: u64,
+    /// It has written something since its activity was last asked for.
+    has_spoken: bool,
     kept_stderr: HeadAndTail,
     stopped_for: Option<End>,
     exit: Option<Exit>,
@@ -33,20 +42,27 @@ impl<'a> Job<'a> {
         program: &'a Program,
         default_folder: &Path,
         stdin: impl Into<os::Stream>,
+        stdout: Stdout,
     ) -> Result<Self> {
-        let (stdout, stdout_writer) = io::pipe()?;
         let (stderr, stderr_writer) = io::pipe()?;
         let folder = program.folder.as_deref().unwrap_or(default_folder);
+        let is_held = matches!(stdout, Stdout::Captured);
+        let (stdout, stdout_writer) = match stdout {
+            Stdout::Direct(stream) => (None, stream),
+            _ => io::pipe().map(|(reader, writer)| (Some(reader), writer.into()))?,
+        };
         launcher
             .spawn(program, folder, (stdin.into(), &stdout_writer, &stderr_writer))
             .map_err(|cause| cannot_start(program, &cause))?;
+        let held = is_held.then(|| stdout_writer.into());
         Ok(Self {
             launcher,
             program,
             stdout,
             stderr,
-            _writers: [stdout_writer, stderr_writer],
+            _writers: held.into_iter().chain([stderr_writer]).collect(),
             printed: 0,
+            has_spoken: false,
             kept_stderr: HeadAndTail::default(),
             stopped_for: None,
             exit: None,
@@ -55,10 +71,16 @@ impl<'a> Job<'a> {
 
     /// What to wait for: stdout, stderr and the exit.
     pub fn events(&self) -> [Event<'_>; 3] {
+        let [stdout, stderr] = self.pipes();
         if self.has_ended() {
-            return [Event::Never; 3];
+            [Event::Never; 3]
+        } else {
+            [stdout, stderr, Event::Ended(self.launcher)]
         }
-        [Event::Readable(&self.stdout), Event::Readable(&self.stderr), Event::Ended(self.launcher)]
+    }
+
+    fn pipes(&self) -> [Event<'_>; 2] {
+        [self.stdout.as_ref().map_or(Event::Never, Event::Readable), Event::Readable(&self.stderr)]
     }
 
     /// Handles those of [`Self::events`] that have happened.
@@ -80,8 +102,7 @@ impl<'a> Job<'a> {
         })?);
         // Every writer is dead, so what the pipes hold now is all there will be.
         loop {
-            let pipes = [&self.stdout, &self.stderr].map(Event::Readable);
-            match os::wait_for(pipes, Duration::ZERO)? {
+            match os::wait_for(self.pipes(), Duration::ZERO)? {
                 [false, false] => return Ok(()),
                 ready => self.read(ready, buffer, sink)?,
             }
@@ -91,16 +112,19 @@ impl<'a> Job<'a> {
     fn read(&mut self, ready: [bool; 2], buffer: &mut [u8], sink: &mut dyn Write) -> Result<()> {
         const PLENTY: u64 = 64 * 1024;
         let [stdout, stderr] = ready;
-        if stdout {
-            let count = self.stdout.read(buffer)?;
+        self.has_spoken |= stdout || stderr;
+        if let Some(pipe) = self.stdout.as_mut().filter(|_| stdout) {
+            let count = pipe.read(buffer)? as u64;
             let allowed = self.program.limits.output.0.saturating_sub(self.printed);
-            if self.printed < PLENTY && self.printed + count as u64 >= PLENTY {
-                os::enlarge(&self.stdout);
+            if self.printed < PLENTY && self.printed + count >= PLENTY {
+                os::enlarge(pipe);
             }
-            self.printed += count as u64;
-            sink.write_all(&buffer[..allowed.min(count as u64) as usize])?;
-            if count as u64 > allowed {
+            self.printed += count;
+            sink.write_all(&buffer[..allowed.min(count) as usize])?;
+            if count > allowed {
                 self.stop(End::Exceeded(Limit::Output));
+            } else if count == 0 {
+                self.stdout = None;
             }
         }
         if stderr {
@@ -122,8 +146,19 @@ impl<'a> Job<'a> {
         self.exit.is_some()
     }
 
-    pub fn is_working(&self) -> bool {
-        !self.has_ended() && self.launcher.is_working()
+    pub fn has_closed_stdout(&self) -> bool {
+        self.stdout.is_none()
+    }
+
+    /// What it is doing at this instant. Where the system cannot tell, recent output counts as work.
+    pub fn activity(&mut self) -> Activity {
+        let has_spoken = std::mem::take(&mut self.has_spoken);
+        match self.launcher.activity() {
+            _ if self.has_ended() => Activity::Waiting,
+            Some(activity) => activity,
+            None if has_spoken => Activity::Working,
+            None => Activity::Reading,
+        }
     }
 
     pub fn end(&self) -> Option<End> {
@@ -132,7 +167,7 @@ impl<'a> Job<'a> {
             (Some(reason @ End::Exceeded(Limit::Output)), _) | (Some(reason), End::Stopped) => {
                 reason
             }
-            // It ended by itself before the request to stop arrived.
+            // It ended by itself before the request to stop arrived, or was over a limit by then.
             _ => reported,
         })
     }
@@ -153,31 +188,5 @@ fn cannot_start(program: &Program, cause: &io::Error) -> Error {
     match os::explain_start_failure(cause) {
         Some(advice) => error.help(advice),
         None => error,
-    }
-}
-
-/// Adds up the time during which a run had nothing to do. A program that waits for a core is
-/// not idle, so a busy machine cannot turn an accepted solution into a slow one.
-pub struct IdleClock {
-    looked: Instant,
-    idle: Duration,
-}
-
-impl IdleClock {
-    pub fn start() -> Self {
-        Self { looked: Instant::now(), idle: Duration::ZERO }
-    }
-
-    /// The idle time so far. `is_working` is asked at most once a tick.
-    pub fn read(&mut self, is_working: impl FnOnce() -> bool) -> Duration {
-        let passed = self.looked.elapsed();
-        if passed >= TICK {
-            self.looked = Instant::now();
-            if !is_working() {
-                // One look says little about a long gap, in which the judge itself was held up.
-                self.idle += passed.min(3 * TICK);
-            }
-        }
-        self.idle
     }
 }

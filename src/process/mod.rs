@@ -7,7 +7,9 @@
 mod busy_wait;
 mod cancel;
 mod conversation;
+mod environment;
 mod folder;
+mod idle;
 mod job;
 mod os;
 mod pool;
@@ -19,9 +21,10 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub use cancel::Cancel;
-pub use conversation::{Dialogue, Side};
+pub use conversation::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
+pub use environment::inherited_variables;
 pub use folder::{RunFile, RunFolder};
-pub use os::{SHELL, serve_if_launcher, signals, terminal_width};
+pub use os::{SHELL, serve_if_launcher, signals, stdout_is_closed, terminal_width};
 pub use pool::Pool;
 pub use runner::Runner;
 use serde::{Deserialize, Serialize};

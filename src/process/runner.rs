@@ -6,9 +6,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::busy_wait::BusyWait;
-use super::conversation::{self, Conversation};
-use super::job::{IdleClock, Job, TICK};
-use super::os::{self, Event, Launcher};
+use super::conversation::{self, Conversation, Partners, Wiring};
+use super::idle::{Ticker, waits_for_judge};
+use super::job::{Job, Stdout};
+use super::os::{self, Activity, Event, Launcher};
 use super::{Cancel, End, Program, Run, RunFolder};
 use crate::error::{FileContext, Result};
 use crate::limits::Limit;
@@ -52,11 +53,11 @@ impl Runner {
         let stdin = stdin.unwrap_or(Path::new(os::NULL_DEVICE));
         let stdin = File::open(stdin).on_file("read", stdin)?;
         let run = self.with_launchers(|[launcher], context| {
-            let mut job = Job::start(launcher, program, context.folder, stdin)?;
-            let mut clock = IdleClock::start();
+            let mut job = Job::start(launcher, program, context.folder, stdin, Stdout::Captured)?;
+            let (mut ticker, mut idle) = (Ticker::start(), Duration::ZERO);
             let mut has_spoken = false;
             while !job.has_ended() {
-                let ready = os::wait_for(job.events(), TICK)?;
+                let ready = os::wait_for(job.events(), ticker.remaining())?;
                 job.advance(ready, context.buffer, stdout)?;
                 context.cancel.check()?;
                 // Most programs print once, and then exit.
@@ -64,7 +65,13 @@ impl Runner {
                     let ended = || os::wait_for([Event::Ended(launcher)], Duration::ZERO);
                     context.busy_wait.until(|| !matches!(ended(), Ok([false])));
                 }
-                if clock.read(|| job.is_working()) > program.limits.idle() {
+                if let Some(passed) = ticker.tick()
+                    && job.activity() != Activity::Working
+                    && !waits_for_judge(job.events())?
+                {
+                    idle += passed;
+                }
+                if idle > program.limits.idle() {
                     job.stop(End::Exceeded(Limit::Idle));
                 }
             }
@@ -74,16 +81,10 @@ impl Runner {
         Ok(Run { file_created, ..run? })
     }
 
-    /// Runs two programs, each reading what the other prints. The solution is stopped once the
-    /// interactor has ended in a way that `accepts` does not.
-    pub fn converse(
-        &mut self,
-        solution: &Program,
-        interactor: &Program,
-        accepts: impl Fn(End) -> bool,
-    ) -> Result<Conversation> {
+    /// Runs two programs, each reading what the other prints. `None` if `wiring` gave up.
+    pub fn converse(&mut self, partners: Partners, wiring: Wiring) -> Result<Option<Conversation>> {
         let conversation = self.with_launchers(|launchers, context| {
-            conversation::relay(launchers, [solution, interactor], context, accepts)
+            conversation::hold(launchers, partners, wiring, context)
         });
         self.folder.sweep();
         conversation

@@ -10,7 +10,8 @@ use clap::ColorChoice;
 
 use super::style::{Theme, clip};
 use crate::error::{Error, Result};
-use crate::process::{signals, terminal_width};
+use crate::process::{signals, stdout_is_closed, terminal_width};
+use crate::text::escape;
 
 const REFRESH: Duration = Duration::from_millis(50);
 /// Work that ends sooner than this shows no progress, which would only flicker.
@@ -57,7 +58,8 @@ impl Console {
         let shows_progress = Stream::Stderr.is_terminal();
         let result = thread::scope(|scope| {
             let (_running, finished) = mpsc::channel::<()>();
-            scope.spawn(move || {
+            // Without this thread the output only comes later.
+            let _ = thread::Builder::new().spawn_scoped(scope, move || {
                 while finished.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
                     let mut state = console.state();
                     state.flush();
@@ -69,14 +71,15 @@ impl Console {
             work(console)
         });
         console.end_progress();
-        let mut state = console.state();
+        console.flush().and(result)
+    }
+
+    /// Fails if anything so far could not be written.
+    pub fn flush(&self) -> Result<()> {
+        let mut state = self.state();
         state.flush();
-        match state.failure.take() {
-            Some(cause) => {
-                Err(Error::new(format!("cannot write to stdout: {}", Error::from(cause))))
-            }
-            None => result,
-        }
+        let failure = state.failure.take().map(Error::from);
+        failure.map_or(Ok(()), |failure| Err(failure.during("cannot write to stdout:")))
     }
 
     pub fn write(&self, stream: Stream, text: &str) {
@@ -103,7 +106,7 @@ impl Console {
     pub fn progress(&self, text: String) {
         let mut state = self.state();
         let since = state.progress.take().map_or_else(Instant::now, |(_, since)| since);
-        state.progress = Some((text, since));
+        state.progress = Some((escape(text.as_bytes()), since));
     }
 
     pub fn end_progress(&self) {
@@ -127,6 +130,7 @@ impl State {
         match stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => signals::note_broken_pipe(),
             Err(error) => self.failure = Some(error),
+            Ok(()) if stdout_is_closed() => self.failure = Some(io::Error::other("it is closed")),
             Ok(()) => {}
         }
         self.pending.clear();

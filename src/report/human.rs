@@ -1,10 +1,11 @@
 //! The report for people: a line for each case as it finishes, and a summary.
 
 use std::collections::BTreeMap;
+use std::mem::replace;
 
 use super::style::{BOLD, DIM, cells, clip};
 use super::{Console, Theme};
-use crate::judge::{CaseResult, Event, Obstacle, Outcome};
+use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome};
 use crate::limits::Time;
 use crate::load::Selection;
 use crate::text::{counted, escape};
@@ -15,24 +16,37 @@ pub struct Progress<'a> {
     console: &'a Console,
     total: usize,
     done: usize,
+    /// The present problem has had its warning.
+    has_warned_of_tout: bool,
 }
 
 impl<'a> Progress<'a> {
     pub fn new(console: &'a Console, selections: &[Selection]) -> Self {
         let total = selections.iter().map(|selection| selection.cases().len()).sum();
-        Self { console, total, done: 0 }
+        Self { console, total, done: 0, has_warned_of_tout: false }
     }
 
     pub fn observe(&mut self, event: &Event) {
         match event {
             Event::Building => return self.console.progress("compiling".to_owned()),
             Event::Problem(selection, _) => {
-                for warning in selection.problem.iter().flat_map(|problem| problem.cases.warnings())
-                {
+                self.has_warned_of_tout = false;
+                for warning in selection.problem.iter().flat_map(|problem| {
+                    problem.warnings.iter().cloned().chain(problem.cases.warnings())
+                }) {
                     self.console.remark(self.console.err.warning(&warning));
                 }
             }
-            Event::Case(_) => self.done += 1,
+            Event::Case(case) => {
+                self.done += 1;
+                if case.caveats.contains(&Caveat::UnreadTout)
+                    && !replace(&mut self.has_warned_of_tout, true)
+                {
+                    let unread = "the interactor wrote to TOUT, but nothing read it: if a checker is \
+                                  meant to judge that file, add it";
+                    self.console.remark(self.console.err.warning(unread));
+                }
+            }
         }
         self.console.progress(format!("judging: {} of {} cases done", self.done, self.total));
     }
@@ -129,5 +143,13 @@ pub fn summary(theme: Theme, outcome: &Outcome) -> String {
         Status::Failed => theme.in_color_of(Verdict::WrongAnswer, "failed:"),
         Status::Broken => theme.in_color_of(Verdict::JudgeError, "not fully judged:"),
     };
-    format!("{title} {text}\n")
+    format!("{title} {text}{}\n", unanswered(outcome))
+}
+
+/// The end of a summary, if a checker had to do without answers.
+pub fn unanswered(outcome: &Outcome) -> String {
+    match outcome.count(Caveat::NoExpectedFile) {
+        0 => String::new(),
+        count => format!("; {} had no expected file", counted(count, "case")),
+    }
 }

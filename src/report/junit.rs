@@ -2,7 +2,7 @@
 
 use super::{Rerun, Theme, screen};
 use crate::judge::{Outcome, ProblemResult};
-use crate::text::escape;
+use crate::text::without_controls;
 use crate::verdict::{Status, Verdict};
 
 pub fn document(outcome: &Outcome, rerun: &Rerun) -> String {
@@ -76,9 +76,7 @@ fn totals(verdicts: &[Verdict]) -> String {
 
 /// Markup becomes entities, and the characters that XML cannot hold at all are spelled out.
 fn text(raw: &str) -> String {
-    let lines: Vec<String> = raw.split('\n').map(|line| escape(line.as_bytes())).collect();
-    lines
-        .join("\n")
+    without_controls(raw)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")

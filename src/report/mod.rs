@@ -11,7 +11,7 @@ pub mod stress;
 mod style;
 
 pub use console::{Console, Stream};
-pub use human::{Listing, Progress, obstacle, summary};
+pub use human::{Listing, Progress, obstacle, summary, unanswered};
 pub use rerun::Rerun;
 pub use screen::{changes, failures};
 pub use style::Theme;

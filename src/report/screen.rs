@@ -115,7 +115,7 @@ pub(super) fn hint(theme: Theme, hint: Option<&str>) -> String {
 }
 
 /// A label, with its lines in a column beside it. Nothing if there are no lines.
-fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = String>) -> String {
+pub(super) fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = String>) -> String {
     let mut margin = theme.paint(CYAN, format_args!("{label:LABEL_WIDTH$}"));
     let mut text = String::new();
     for line in lines {

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::screen::{self, content};
 use super::{Rerun, Theme};
 use crate::limits::Time;
-use crate::stress::{Ending, GeneratorArgs, Plan, Searched, Shrunk};
+use crate::stress::{Counterexample, Ending, Found, Plan, Searched, Shrunk};
 use crate::text::{counted, printable, shown};
 use crate::verdict::Verdict;
 
@@ -14,11 +14,10 @@ pub fn search(theme: Theme, plan: Plan, searched: &Searched, elapsed: Duration) 
     let repeat = format!("(--seed {} --runs {})", plan.seed, plan.runs);
     match searched {
         Searched::Failed(found) => {
-            let (verdict, GeneratorArgs { seed, size }) =
-                (found.example.result.verdict, found.args);
-            let (verdict, run) = (theme.in_color_of(verdict, verdict), found.run);
-            let tokens = counted(found.example.token_count(), "token");
-            format!("{verdict} on run {run}, `gen {seed} {size}`, an input of {tokens} {repeat}")
+            let Found { run, command, example } = &**found;
+            let verdict = theme.in_color_of(example.result.verdict, example.result.verdict);
+            let tokens = counted(example.token_count(), "token");
+            format!("{verdict} on run {run}, `{command}`, an input of {tokens} {repeat}")
         }
         Searched::Passed { distinct } => {
             let (passed, runs) =
@@ -33,31 +32,54 @@ pub fn search(theme: Theme, plan: Plan, searched: &Searched, elapsed: Duration) 
     }
 }
 
-/// The failure screen, with the whole input if it is as small as it should be by now.
-pub fn result(theme: Theme, problem: &str, shrunk: &Shrunk, saved: &Path, rerun: &Rerun) -> String {
-    const LINES: usize = 12;
-    let example = &shrunk.example;
+/// How the search for a smaller input went.
+pub fn shrinking(shrunk: &Shrunk, original: &Counterexample) -> String {
+    let best = shrunk.smaller.as_ref().unwrap_or(original);
     let (tokens, candidates) =
-        (counted(example.token_count(), "token"), counted(shrunk.candidates, "candidate"));
-    let mut text = match &shrunk.ending {
+        (counted(best.token_count(), "token"), counted(shrunk.candidates, "candidate"));
+    match &shrunk.ending {
         Ending::Minimal if shrunk.candidates == 0 => {
-            "not shrunk: no change is known to be safe\n".to_owned()
+            "not shrunk: no change is known to be safe".to_owned()
         }
-        Ending::Minimal => format!("shrunk to {tokens} after {candidates}\n"),
-        Ending::OutOfBudget => format!(
-            "shrunk to {tokens}, and gave up after {candidates}; a smaller input may exist\n"
-        ),
+        Ending::Minimal => format!("shrunk to {tokens} after {candidates}"),
+        Ending::OutOfBudget => {
+            format!("shrunk to {tokens}, and gave up after {candidates}; a smaller input may exist")
+        }
         Ending::CutShort(why) => {
-            format!("{} after {candidates}; the best so far has {tokens}\n", why.message())
+            format!("{} after {candidates}; the best so far has {tokens}", why.message())
         }
-    };
-    let with_answer = if example.answer.is_some() { ", with the brute force's answer" } else { "" };
-    text += &format!("saved as {}{with_answer}\n\n", shown(saved));
+    }
+}
 
-    let lines: Vec<&[u8]> =
-        example.input.split_inclusive(|&byte| byte == b'\n').take(LINES + 1).collect();
-    let mut input: Vec<String> =
-        lines.iter().take(LINES).map(|line| content(theme, &printable(line))).collect();
-    input.extend((lines.len() > LINES).then(|| content(theme, "…")));
-    text + &screen::case_with_input(theme, problem, &example.result, input, rerun)
+/// The failure screen of the new case.
+pub fn saved(
+    theme: Theme,
+    problem: &str,
+    example: &Counterexample,
+    path: &Path,
+    rerun: &Rerun,
+) -> String {
+    let with_answer = if example.answer.is_some() { ", with the brute force's answer" } else { "" };
+    let screen =
+        screen::case_with_input(theme, problem, &example.result, input(theme, example), rerun);
+    format!("saved as {}{with_answer}\n\n{screen}", shown(path))
+}
+
+/// A smaller input that nothing has validated, and that is kept at `path` rather than as a case.
+pub fn guess(theme: Theme, example: &Counterexample, path: &Path) -> String {
+    let title = format!("a smaller input that fails too, kept in {}", shown(path));
+    let message =
+        example.result.failure.iter().filter_map(|failure| failure.message.lines().next());
+    let lines = [title].into_iter().chain(input(theme, example)).chain(message.map(str::to_owned));
+    screen::field(theme, "guess", lines)
+}
+
+/// All of it, if it is as small as it should be by now.
+fn input(theme: Theme, example: &Counterexample) -> Vec<String> {
+    const LINES: usize = 12;
+    let mut lines = example.input.split_inclusive(|&byte| byte == b'\n');
+    let mut drawn: Vec<String> =
+        lines.by_ref().take(LINES).map(|line| content(theme, &printable(line))).collect();
+    drawn.extend(lines.next().map(|_| content(theme, "…")));
+    drawn
 }

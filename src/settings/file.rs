@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::language::{LanguageTable, PLACEHOLDERS};
-use super::layer::{mode, protocol, switch};
+use super::layer::{Words, mode, protocol, switch, unknown_placeholder};
 use super::{Dependency, Flags, Layer, Origin};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
@@ -68,6 +68,9 @@ fn read_entry(layer: &mut Layer, entry: &Entry) -> Result<()> {
         "abs-tolerance" => flags.abs_tolerance = Some(entry.parse(str::parse)?),
         "rel-tolerance" => flags.rel_tolerance = Some(entry.parse(str::parse)?),
         "protocol" => flags.protocol = Some(entry.parse(protocol)?),
+        "checker-args" => flags.checker_args = Some(Words(entry.words()?)),
+        "interactor-args" => flags.interactor_args = Some(Words(entry.words()?)),
+        "gen-args" => flags.gen_args = Some(Words(entry.template(&["seed", "size"])?)),
         "helper-time-limit" => flags.helper_time_limit = Some(entry.parse(str::parse)?),
         "compile-time-limit" => flags.compile_time_limit = Some(entry.parse(str::parse)?),
         "interactive" => layer.interactive = Some(entry.parse(switch)?),
@@ -93,7 +96,7 @@ fn read_crate(entry: &Entry) -> Result<(String, Dependency)> {
 }
 
 fn read_language(heading: &Entry) -> Result<LanguageTable> {
-    const KNOWN: &str = "extensions standard compile flags deps-flags debug-flags run \
+    const KNOWN: &str = "extensions standard compile flags deps-flags reads debug-flags run \
                          memory-allowance install template";
     let (name, place) = (heading.key().to_owned(), heading.file.place(&heading.key.span()));
     let mut table = LanguageTable { name, place, ..LanguageTable::default() };
@@ -107,6 +110,7 @@ fn read_language(heading: &Entry) -> Result<LanguageTable> {
             "compile" => table.compile = Some(entry.command()?),
             "flags" => table.flags = Some(entry.command()?),
             "deps-flags" => table.deps_flags = Some(entry.command()?),
+            "reads" => table.reads = Some(entry.command()?),
             "debug-flags" => table.debug_flags = Some(entry.command()?),
             "run" => table.run = Some(entry.command()?),
             "memory-allowance" => table.memory_allowance = Some(entry.parse(str::parse)?),
@@ -232,17 +236,17 @@ impl<'a> Entry<'a> {
     }
 
     fn command(&self) -> Result<Vec<String>> {
+        self.template(&PLACEHOLDERS)
+    }
+
+    /// Words in which these names may stand in braces.
+    fn template(&self, known: &[&str]) -> Result<Vec<String>> {
         let words = self.words()?;
-        let braced = words.iter().flat_map(|word| word.split('{').skip(1));
-        let stray = braced.filter_map(|rest| Some(rest.split_once('}')?.0)).find(|name| {
-            !name.is_empty()
-                && name.bytes().all(|byte| byte.is_ascii_lowercase())
-                && !PLACEHOLDERS.contains(name)
-        });
-        match stray {
-            Some(name) => Err(self
-                .error(&format!("unknown placeholder {{{name}}}"))
-                .suggest(name, PLACEHOLDERS)),
+        match unknown_placeholder(&words, known) {
+            Some(name) => {
+                let error = self.error(&format!("unknown placeholder {{{name}}}"));
+                Err(error.suggest(name, known.iter().copied()))
+            }
             None => Ok(words),
         }
     }

@@ -10,8 +10,18 @@ use crate::limits::Bytes;
 use crate::text::shown;
 
 /// What a command may contain in braces.
-pub const PLACEHOLDERS: [&str; 9] =
-    ["source", "folder", "build", "binary", "deps", "standard", "class", "memory", "stack"];
+pub const PLACEHOLDERS: [&str; 10] = [
+    "source",
+    "folder",
+    "sourcepath",
+    "build",
+    "binary",
+    "deps",
+    "standard",
+    "class",
+    "memory",
+    "stack",
+];
 
 /// Languages that are prepared for the compiler, tracked for changes and bundled in the same way.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +56,8 @@ pub struct Language {
     pub flags: Vec<String>,
     /// Make the compiler list the files it read, in Makefile syntax, at `{deps}`.
     pub deps_flags: Vec<String>,
+    /// For a compiler that cannot list them: the files and folders that it reads beside the source.
+    pub reads: Option<Vec<String>>,
     pub debug_flags: Vec<String>,
     pub run: Vec<String>,
     /// What the runtime itself needs on top of the memory limit.
@@ -67,6 +79,7 @@ pub struct LanguageTable {
     pub compile: Option<Vec<String>>,
     pub flags: Option<Vec<String>>,
     pub deps_flags: Option<Vec<String>>,
+    pub reads: Option<Vec<String>>,
     pub debug_flags: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
     pub memory_allowance: Option<Bytes>,
@@ -89,6 +102,8 @@ impl Language {
             extensions,
             run,
             standard: table.standard.unwrap_or(self.standard),
+            // What one compiler reads says nothing about another.
+            reads: table.reads.or(self.reads.filter(|_| table.compile.is_none())),
             compile: table.compile.unwrap_or(self.compile),
             flags: table.flags.unwrap_or(self.flags),
             deps_flags: table.deps_flags.unwrap_or(self.deps_flags),

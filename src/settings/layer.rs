@@ -51,6 +51,15 @@ pub struct Flags {
     /// How a checker or interactor is called: testlib or kattis [default: testlib]
     #[arg(long, value_name = "NAME", value_parser = protocol)]
     pub protocol: Option<Protocol>,
+    /// Words to add to the checker's own arguments
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    pub checker_args: Option<Words>,
+    /// Words to add to the interactor's own arguments
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    pub interactor_args: Option<Words>,
+    /// The generator's arguments [default: "{seed} {size}"]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = gen_args)]
+    pub gen_args: Option<Words>,
     /// CPU time of a checker, interactor, generator, validator or brute force [default: 10s]
     #[arg(long, value_name = "TIME")]
     pub helper_time_limit: Option<Time>,
@@ -80,6 +89,35 @@ impl FromStr for Bound {
             _ => Err(ShouldBe("a number that is not negative, such as 1e-6, or \"none\"")),
         }
     }
+}
+
+/// Arguments, split as a shell would.
+#[derive(Clone, Debug)]
+pub struct Words(pub Vec<String>);
+
+impl FromStr for Words {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        shlex::split(text).map(Self).ok_or(ShouldBe("words with balanced quotes"))
+    }
+}
+
+fn gen_args(text: &str) -> Result<Words, ShouldBe> {
+    let words: Words = text.parse()?;
+    match unknown_placeholder(&words.0, &["seed", "size"]) {
+        Some(_) => Err(ShouldBe("words with no other placeholders than {seed} and {size}")),
+        None => Ok(words),
+    }
+}
+
+/// A name in braces that is not among the `known`.
+pub(super) fn unknown_placeholder<'a>(words: &'a [String], known: &[&str]) -> Option<&'a str> {
+    let braced = words.iter().flat_map(|word| word.split('{').skip(1));
+    let is_name =
+        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase());
+    let mut inside = braced.filter_map(|rest| Some(rest.split_once('}')?.0));
+    inside.find(|text| is_name(text) && !known.contains(text))
 }
 
 pub(super) fn mode(text: &str) -> Result<Mode, ShouldBe> {

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub use file::{read_origin, toml_string};
 pub use language::{Family, Language, Languages};
+use layer::Words;
 pub use layer::{Flags, Layer};
 pub use rules::{Mode, Rules, Tolerance};
 
@@ -28,6 +29,9 @@ pub struct Settings {
     pub helper_limits: Limits,
     pub rules: Rules,
     pub protocol: Protocol,
+    pub checker_args: Vec<String>,
+    pub interactor_args: Vec<String>,
+    pub gen_args: Vec<String>,
     /// The problem cannot be judged without an interactor.
     pub interactive: bool,
 }
@@ -78,6 +82,9 @@ impl Settings {
         let time =
             topmost(layers, |layer| layer.flags.time_limit).map_or(2 * SECOND, |time| time.0);
         let helper_time = topmost(layers, |layer| layer.flags.helper_time_limit);
+        let words = |key: fn(&Flags) -> &Option<Words>| {
+            topmost(layers, |layer| Some(key(&layer.flags).clone()?.0))
+        };
         Self {
             solution_limits: Limits { time, memory, stack: memory, output },
             helper_limits: Limits {
@@ -97,6 +104,10 @@ impl Settings {
                 },
             },
             protocol: topmost(layers, |layer| layer.flags.protocol).unwrap_or(Protocol::Testlib),
+            checker_args: words(|flags| &flags.checker_args).unwrap_or_default(),
+            interactor_args: words(|flags| &flags.interactor_args).unwrap_or_default(),
+            gen_args: words(|flags| &flags.gen_args)
+                .unwrap_or_else(|| vec!["{seed}".into(), "{size}".into()]),
             interactive: topmost(layers, |layer| layer.interactive).unwrap_or(false),
         }
     }

@@ -44,7 +44,8 @@ impl Plan {
 pub struct Found {
     /// Counted from 1.
     pub run: usize,
-    pub args: GeneratorArgs,
+    /// The generator as it was run.
+    pub command: String,
     pub example: Counterexample,
 }
 
@@ -77,9 +78,11 @@ pub fn search(
                 on_pass(run + 1);
                 return ControlFlow::Continue(());
             }
-            Ok(Generated::Failed(example)) => {
-                Some(Ok(Found { run: run + 1, args: plan.args(run), example: *example }))
-            }
+            Ok(Generated::Failed(example)) => Some(Ok(Found {
+                run: run + 1,
+                command: programs.describe(plan.args(run)),
+                example: *example,
+            })),
             Err(error) => Some(Err(error)),
         };
         ControlFlow::Break(())
@@ -91,7 +94,8 @@ pub fn search(
 }
 
 pub struct Shrunk {
-    pub example: Counterexample,
+    /// `None` if nothing smaller fails.
+    pub smaller: Option<Counterexample>,
     pub candidates: usize,
     pub ending: Ending,
 }
@@ -108,7 +112,7 @@ pub enum Ending {
 pub fn shrink(
     runner: &mut Runner,
     programs: &StressPrograms,
-    mut best: Counterexample,
+    original: &Counterexample,
     output_path: &Path,
     mut on_candidate: impl FnMut(usize, &Counterexample),
 ) -> Shrunk {
@@ -116,22 +120,24 @@ pub fn shrink(
     const MOST_TIME: Duration = Duration::from_secs(120);
 
     let started = Instant::now();
+    let mut smaller: Option<Counterexample> = None;
     let (mut candidates, mut ending) = (0, Ending::Minimal);
     let validation = if programs.validator.is_some() {
         Validation::ByValidator
     } else {
         Validation::Unvalidated
     };
-    if let Ok(text) = String::from_utf8(best.input.clone()) {
+    if let Ok(text) = String::from_utf8(original.input.clone()) {
         shrink::minimise(&text, validation, &mut |candidate| {
             if candidates == MOST_CANDIDATES || started.elapsed() > MOST_TIME {
                 ending = Ending::OutOfBudget;
                 return Err(Stop);
             }
             candidates += 1;
-            on_candidate(candidates, &best);
-            match programs.try_smaller(runner, candidate, &best, output_path) {
-                Ok(smaller) => Ok(smaller.map(|smaller| best = smaller).is_some()),
+            let best = smaller.as_ref().unwrap_or(original);
+            on_candidate(candidates, best);
+            match programs.try_smaller(runner, candidate, best, output_path) {
+                Ok(found) => Ok(found.map(|found| smaller = Some(found)).is_some()),
                 Err(error) => {
                     ending = Ending::CutShort(error);
                     Err(Stop)
@@ -139,5 +145,5 @@ pub fn shrink(
             }
         });
     }
-    Shrunk { example: best, candidates, ending }
+    Shrunk { smaller, candidates, ending }
 }

@@ -15,7 +15,7 @@ use crate::judge::{
 };
 use crate::problem::{CaseName, Problem, Role};
 use crate::process::{Pool, RunFile, Runner};
-use crate::text::tokens;
+use crate::text::{shell_word, tokens};
 use crate::verdict::Verdict;
 
 pub struct StressPrograms {
@@ -92,6 +92,18 @@ impl StressPrograms {
         })
     }
 
+    fn generator_words(&self, GeneratorArgs { seed, size }: GeneratorArgs) -> Vec<String> {
+        let (seed, size) = (seed.to_string(), size.to_string());
+        let words = self.generator.source.args.iter();
+        words.map(|word| word.replace("{seed}", &seed).replace("{size}", &size)).collect()
+    }
+
+    /// "gen 7 1"
+    pub(super) fn describe(&self, args: GeneratorArgs) -> String {
+        let words = self.generator_words(args);
+        words.iter().fold("gen".to_owned(), |line, word| format!("{line} {}", shell_word(word)))
+    }
+
     /// Generates an input and tries it. Here, any failure of a helper is an error.
     pub(super) fn try_generated(
         &self,
@@ -99,10 +111,9 @@ impl StressPrograms {
         args: GeneratorArgs,
         output_path: &Path,
     ) -> Result<Generated> {
-        let GeneratorArgs { seed, size } = args;
-        let with_args = |error: Error| error.during(&format!("on `gen {seed} {size}`,"));
+        let with_args = |error: Error| error.during(&format!("on `{}`,", self.describe(args)));
         let generated = runner.folder.path(RunFile::NewInput);
-        let generator = self.generator.program.with_args([seed.to_string(), size.to_string()]);
+        let generator = self.generator.program.with_args(self.generator_words(args));
         let run = runner.run(&generator, None, &mut files::recreate(&generated)?)?;
         if !run.succeeded() {
             return Err(with_args(self.generator.failure(&run)));

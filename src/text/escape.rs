@@ -33,6 +33,11 @@ pub fn printable(bytes: &[u8]) -> String {
     lines.map(expand).collect::<Vec<_>>().join("\n")
 }
 
+/// A message that may quote names from anywhere, with its line breaks as the only control codes.
+pub fn without_controls(text: &str) -> String {
+    text.split('\n').map(|line| escape(line.as_bytes())).collect::<Vec<_>>().join("\n")
+}
+
 /// A token for a message: quoted, and cut down to the part around byte `focus` if it is long.
 pub fn quote(token: &[u8], focus: usize) -> String {
     const SHOWN: usize = 24;
@@ -50,12 +55,11 @@ pub fn quote(token: &[u8], focus: usize) -> String {
 
 /// One word of a command that the user can paste into a shell.
 pub fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./+,:@".contains(c);
-    if !word.is_empty() && word.chars().all(is_plain) {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./+,:@=".contains(c);
+    if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_plain) {
         return word.to_owned();
     }
-    let lines: Vec<String> = word.split('\n').map(|line| escape(line.as_bytes())).collect();
-    format!("'{}'", lines.join("\n").replace('\'', r"'\''"))
+    format!("'{}'", without_controls(word).replace('\'', r"'\''"))
 }
 
 fn is_invisible(c: char) -> bool {

@@ -3,13 +3,15 @@
 mod code;
 mod escape;
 mod order;
+mod pattern;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub use code::blank_comments_and_literals;
-pub use escape::{escape, printable, quote, shell_word};
+pub use escape::{escape, printable, quote, shell_word, without_controls};
 pub use order::natural_order;
+pub use pattern::{matches_any, matches_pattern};
 
 /// Whitespace as judges define it. `u8::is_ascii_whitespace` leaves out the vertical tab.
 #[inline(always)]

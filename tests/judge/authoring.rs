@@ -129,3 +129,43 @@ fn bless_overwrites_only_when_asked_and_shows_the_change() {
         ["old", "same", "unanswered"].map(|name| sandbox.read(&format!("testdata/p/{name}.out")));
     assert_eq!(files, ["brute m\n", "brute s\r\n", "kept"]);
 }
+
+#[test]
+fn bless_keeps_a_file_that_is_more_likely_right_than_the_new_answer() {
+    let sandbox = signed();
+    sandbox
+        .case("slow", "big", "right")
+        .judge("bless --overwrite")
+        .exits(2)
+        .says(&["kept testdata/p/slow.out"]);
+    assert_eq!(sandbox.read("testdata/p/slow.out"), "right");
+
+    sandbox.case("any", "x", "another").write("problems/p/checker.sh", "grep -q another \"$3\"");
+    sandbox.judge("bless p/any --overwrite").exits(0);
+    assert_eq!(sandbox.read("testdata/p/any.out"), "another");
+
+    sandbox.shell("rm problems/p/checker.sh problems/p/brute.sh").exits(0);
+    for target in ["p", "'p/sample-*'"] {
+        sandbox
+            .case("sample-1", "s", "printed")
+            .judge(&format!("bless {target} --overwrite"))
+            .exits(2)
+            .says(&["name it"]);
+        assert_eq!(sandbox.read("testdata/p/sample-1.out"), "printed");
+    }
+    sandbox.judge("bless p/sample-1 --overwrite").exits(0);
+    assert_eq!(sandbox.read("testdata/p/sample-1.out"), "main s\n");
+}
+
+#[test]
+fn several_adds_at_once_each_get_their_own_case() {
+    let sandbox = Sandbox::echoing();
+    // Each brute force waits until all three have begun.
+    let together = "touch \"$BOX/began-$$\"; until [ $(ls \"$BOX\" | grep -c began) = 3 ]; do sleep 0.01; done; cat";
+    sandbox.write("problems/p/brute.sh", together);
+    sandbox
+        .shell("for n in 1 2 3; do echo $n | judge add p --helper-time-limit 60 & done; wait")
+        .exits(0);
+    sandbox.judge("").exits(0).says(&["3 AC"]);
+    assert_eq!(sandbox.shell("sort testdata/p/*.in").stdout, "1\n2\n3\n");
+}

@@ -152,3 +152,37 @@ fn a_bundle_goes_to_a_file_or_the_clipboard_but_never_over_its_source() {
     without_tools.args(["bundle", "p", "--copy", "--no-verify"]).env("PATH", "/nonexistent");
     Ran::of(&mut without_tools).exits(2).says(&["no clipboard command", "-o FILE"]);
 }
+
+#[test]
+fn a_bundle_never_replaces_what_any_problem_reads_but_may_replace_itself() {
+    let sandbox = Sandbox::echoing();
+    sandbox.write("elsewhere/a.in", "1").write("elsewhere/a.out", "1");
+    sandbox.shell("rmdir testdata/p; ln -s ../elsewhere testdata/p").exits(0);
+    sandbox
+        .write("problems/q/main.rs", "#[path = \"../../library/x.rs\"] mod x;")
+        .write("library/x.rs", "")
+        .write("problems/q/helper.py", "")
+        .write("problems/p/brute.py", "import shared")
+        .write("problems/p/shared.py", "");
+    for precious in [
+        "testdata/p/a.in",
+        "elsewhere/a.out",
+        "problems/q/helper.py",
+        "library/x.rs",
+        "problems/p/shared.py",
+    ] {
+        sandbox.judge(&format!("bundle p -o {precious}")).exits(2).says(&["is part of"]);
+    }
+    (0..2).for_each(|_| _ = sandbox.judge("bundle p -o problems/p/submit.sh").exits(0));
+    sandbox.shell("judge bundle p >&-").exits(2).says(&["cannot write to stdout"]);
+}
+
+#[test]
+fn the_windows_clipboard_gets_text_that_it_cannot_garble() {
+    let sandbox = Sandbox::with_solution("main.sh", "é");
+    sandbox.write_executable("bin/clip.exe", "/bin/cat > \"$BOX/clipboard\"");
+    let mut judge = sandbox.program(crate::sandbox::JUDGE);
+    Ran::of(judge.args(["bundle", "p", "--copy", "--no-verify"]).env("PATH", sandbox.path("bin")))
+        .exits(0);
+    assert_eq!(std::fs::read(sandbox.path("clipboard")).unwrap(), b"\xe9\0\n\0");
+}

@@ -26,6 +26,8 @@ fn testlib() {
             ("wrong", "echo 'too few knights' >&2; exit 1"),
             ("presentation", "exit 2"),
             ("partial", "exit 7"),
+            ("no-points", "echo 'partially correct (0) 1 of 5' >&2"),
+            ("many-points", "echo 'partially correct (50) ' >&2; exit 50"),
             ("failed", "echo 'bad jury' >&2; exit 3"),
             ("kattis", "exit 42"),
             ("crashed", "kill -SEGV $$"),
@@ -40,9 +42,11 @@ fn testlib() {
         .has("wrong", "WA", &["too few knights"])
         .has("presentation", "WA", &[])
         .has("partial", "WA", &[])
+        .has("no-points", "WA", &["1 of 5"])
+        .has("many-points", "WA", &[])
         .has("failed", "JE", &["problems/p/checker.sh exited with status 3", "bad jury"])
         .has("kattis", "JE", &["protocol = \"kattis\""])
-        .has("crashed", "JE", &["SIGSEGV"])
+        .has("crashed", "JE", &["SIGSEGV", "protocol = \"kattis\""])
         .has("endless", "JE", &["helper-time-limit"]);
     sandbox.judge("p/wrong").exits(1).says(&["too few knights", "│ printed"]);
 }
@@ -58,6 +62,8 @@ fn kattis() {
                 "grep -q printed && grep -q jury \"$2\" && test -z \"$(ls \"$3\")\" && exit 42",
             ),
             ("3-zero", "exit 0"),
+            ("4-passes", "echo 1 > \"$3\"nextpass.in; exit 42"),
+            ("5-error", "echo 'bad jury' > \"$3\"judgeerror.txt; echo 'and more' >&2; exit 1"),
         ],
     );
     sandbox
@@ -65,7 +71,9 @@ fn kattis() {
         .report("-j 1")
         .has("1-wrong", "WA", &["too few knights"])
         .has("2-files", "AC", &[])
-        .has("3-zero", "JE", &["42 to accept"]);
+        .has("3-zero", "JE", &["42 to accept"])
+        .has("4-passes", "JE", &["multi-pass"])
+        .has("5-error", "JE", &["bad jury", "and more"]);
 }
 
 #[test]
@@ -112,4 +120,34 @@ fn a_python_checker_may_choke_on_an_output_but_not_on_its_own_code() {
         "JE",
         &["no_such"],
     );
+}
+
+#[test]
+fn a_helper_cannot_reach_the_real_files_and_takes_extra_arguments() {
+    for role in ["checker", "interactor"] {
+        let sandbox = Sandbox::echoing();
+        let vandal = "[ \"$4 $5\" = '-a b c' ] || exit 3; echo > \"$1\"; rm \"$3\"";
+        sandbox.case("a", "in", "out").write(&format!("problems/p/{role}.sh"), vandal);
+        sandbox.judge("").exits(2);
+        sandbox.judge(&format!("--{role}-args '-a \"b c\"'")).exits(0);
+        sandbox
+            .write("problems/p/problem.toml", format!("{role}-args = ['-a', 'b c']"))
+            .judge("")
+            .exits(0);
+        assert_eq!(
+            ["in", "out"].map(|kind| sandbox.read(&format!("testdata/p/a.{kind}"))),
+            ["in", "out"]
+        );
+    }
+}
+
+#[test]
+fn a_pass_without_an_expected_file_is_counted() {
+    let sandbox = checked("testlib", &[("a", ""), ("b", ""), ("c", "")]);
+    sandbox
+        .write("testdata/p/c.out", "")
+        .judge("")
+        .exits(0)
+        .says(&["2 cases had no expected file"]);
+    assert!(!sandbox.judge("p/c").stdout.contains("no expected file"));
 }

@@ -196,3 +196,32 @@ fn no_project_is_needed_and_none_is_made() {
         .says(&["`./absent` was not found"]);
     sandbox.judge("--command 'cat | cat' --tests downloads").exits(0);
 }
+
+#[test]
+fn a_stray_file_is_no_program_and_no_case() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("2", "1", "1").case("good", "1", "1");
+    for stray in
+        ["problems/p/checker.log", "problems/p/interactor.old", "testdata/p/1", "testdata/p/2"]
+    {
+        sandbox.write(stray, "stray");
+    }
+    sandbox.judge("").exits(0).says(&[
+        "2 AC",
+        "ignored problems/p/interactor.old",
+        "ignored testdata/p/1;",
+    ]);
+    sandbox.write("problems/p/checker.hs", "").judge("").exits(2).says(&["no language is set up"]);
+}
+
+#[test]
+fn a_name_cannot_send_control_codes_to_the_terminal() {
+    let sandbox = Sandbox::echoing();
+    sandbox
+        .case("a", "", "")
+        .shell("for in in problems testdata; do mv $in/p $in/\x1b[2J; done")
+        .exits(0);
+    for args in ["nothing", "bundle \x1b[2J -o out"] {
+        assert!(!sandbox.judge(args).says(&[r"\x1b[2J"]).stderr.contains('\x1b'));
+    }
+}

@@ -100,4 +100,60 @@ fn a_checker_judges_what_a_testlib_interactor_wrote() {
     sandbox.write("problems/p/checker.sh", "cmp \"$1\" \"$2\" >&2");
     sandbox.write("problems/p/main.sh", "echo 7").judge("").exits(0);
     sandbox.write("problems/p/main.sh", "echo 8").judge("").exits(1).says(&["the checker says"]);
+    sandbox.shell("rm problems/p/checker.sh; judge").exits(0).says(&["TOUT, but nothing read it"]);
+}
+
+#[test]
+fn a_long_dialogue_gets_the_verdict_and_the_record_of_a_short_one() {
+    let program = include_str!("fixtures/counting.rs");
+    let sandbox = Sandbox::with_solution("main.rs", program);
+    sandbox
+        .write("problems/p/interactor.rs", program)
+        .write("testdata/p/a.in", "30000")
+        .write("testdata/p/b.in", "30000");
+    sandbox.judge("-j 2 --time-limit 20").exits(0);
+    let with =
+        |bug: &str, flags: &str| sandbox.shell(&format!("BUG={bug} judge p/a {flags}")).exits(1);
+    with("wrong", "--time-limit 20").says(&["WA", "interactor  29000", "solution    oops"]);
+    with("crash", "--time-limit 20").says(&["RE", "status 3", "interactor  29000"]);
+    with("silent", "--time-limit 1500ms").says(&["both waiting", "interactor  29000"]);
+    with("once", "--time-limit 20").says(&["WA"]);
+    with("none", "--time-limit 20 --output-limit 150KiB").says(&["OLE"]);
+}
+
+#[test]
+fn an_interactor_may_close_its_stdout_to_end_the_input() {
+    let sandbox = guessing("testlib");
+    sandbox
+        .write("problems/p/interactor.sh", "echo 1; echo 2; exec >&-; read count; [ $count = 2 ]");
+    sandbox.write("problems/p/main.sh", "wc -l").judge("").exits(0);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn both_are_said_to_wait_only_when_they_do() {
+    let sandbox = guessing("testlib");
+    let with = |solution: &str, interactor: &str, verdict: &str| {
+        sandbox.write("problems/p/main.sh", solution).write("problems/p/interactor.sh", interactor);
+        let report = sandbox.report("--time-limit 100ms --helper-time-limit 500ms");
+        assert!(!report.has("0", verdict, &["blocked"]).ran.stdout.contains("flush"), "{solution}");
+    };
+    with("exec yes READ", "while read word; do sleep 5; done", "TLE");
+    with("sleep 600", "read word", "TLE");
+    with("read word", "sleep 600", "JE");
+}
+
+#[test]
+fn an_interactor_that_fails_before_the_dialogue_is_broken() {
+    let sandbox = guessing("testlib");
+    sandbox.write("problems/p/interactor.sh", "echo 'usage: interactor N' >&2; exit 1");
+    for solution in ["read word", "echo first; read word"] {
+        sandbox.write("problems/p/main.sh", solution).report("").has(
+            "0",
+            "JE",
+            &["usage:", "before reading"],
+        );
+    }
+    sandbox.write("problems/p/interactor.sh", "read word").write("problems/p/main.sh", "exit 0");
+    sandbox.report("").has("0", "WA", &[]);
 }

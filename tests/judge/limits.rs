@@ -168,8 +168,45 @@ fn the_output_limit_is_exact() {
 fn a_right_answer_does_not_excuse_a_crash() {
     Sandbox::scripted()
         .case("status", "echo ok; exit 10", "ok\n")
+        .case("name", "echo 'bad_alloc_count = 0, no MemoryError' >&2; exit 1", "")
         .case("signal", "echo ok; kill -SEGV $$", "ok\n")
         .report("")
         .has("status", "RE", &["status 10"])
+        .has("name", "RE", &[])
         .has("signal", "RE", &["SIGSEGV"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn children_count_even_if_nobody_waits_for_them() {
+    if !have("python3") {
+        return;
+    }
+    let main = "import os, signal, time\nsignal.signal(signal.SIGCHLD, signal.SIG_IGN)\nfor _ in range(20):\n    \
+                done, busy = os.pipe()\n    if os.fork() == 0:\n        while time.process_time() < 0.1: pass\n        \
+                os._exit(0)\n    os.close(busy)\n    os.read(done, 1)";
+    Sandbox::with_solution("main.py", main).case("a", "", "").report("--time-limit 500ms").has(
+        "a",
+        "TLE",
+        &["busy"],
+    );
+}
+
+/// CI runs this on the POSIX fallback too, which has only the final figures to go by.
+#[test]
+fn an_endless_run_is_named_for_the_limit_that_it_crossed() {
+    misbehaving(&["touch-and-spin 0", "touch-and-spin 300"])
+        .report("--time-limit 400ms --memory-limit 64 -j 1")
+        .has("touch-and-spin 0", "TLE", &["busy"])
+        .has("touch-and-spin 300", "MLE", &[]);
+}
+
+#[test]
+fn a_program_that_prints_between_sleeps_is_still_idle() {
+    let main = "fn main() { loop { eprint!(\".\"); std::thread::sleep(std::time::Duration::from_millis(7)); } }";
+    Sandbox::with_solution("main.rs", main).case("a", "", "").report("--time-limit 300ms").has(
+        "a",
+        "TLE",
+        &["blocked"],
+    );
 }

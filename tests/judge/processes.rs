@@ -58,6 +58,13 @@ fn a_signal_to_the_judge_ends_everything() {
         assert_eq!(judge.end_by(signal).signal(), Some(signal.as_raw()));
         if signal == Signal::KILL {
             eventually(|| survivors(&sandbox).is_empty(), || "the launcher to clean up".to_owned());
+            // The next judge clears what the killed one could not.
+            sandbox
+                .write("testdata/p/.judge-1-a-0", "half")
+                .case("long", "", "")
+                .judge("")
+                .exits(0);
+            assert_eq!(sandbox.shell("find . -name '.judge-*'").stdout, "");
         } else {
             assert_eq!(survivors(&sandbox), []);
             assert_eq!(sandbox.path("target/judge/scratch").read_dir().unwrap().count(), 0);

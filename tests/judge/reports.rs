@@ -32,6 +32,8 @@ fn the_diff_pairs_wrong_lines_and_spots_missing_ones() {
         "1\n3\n4\n",
         "1\n2\n3\n4\n",
     );
+    sandbox.case("accents", "e\u{301}e\u{301} 5", "e\u{301}e\u{301} 4");
+    sandbox.judge("p/accents").says(&["5\n             ^\n"]);
     sandbox.judge("p/repeats").says(&["1 - 4\n      1 + 2\n"]);
     sandbox.judge("p/missing").says(&["2 - 2\n      2   3\n      3   4\n"]);
 }

@@ -42,8 +42,11 @@ fn a_failure_shrinks_to_its_minimum_and_becomes_a_case() {
     sandbox
         .shell("rm problems/p/validator.rs; BUG=duplicates judge stress p --seed 1")
         .exits(1)
-        .says(&["unvalidated"]);
-    assert_eq!(saved(4), saved(1));
+        .says(&["unvalidated", "kept in target/judge/unused/p-stress-4.in", "│ 1 1\n"]);
+    // Without a validator, only the generator's own input is known to be valid.
+    assert_eq!(saved(4)[0].split_whitespace().count(), 201);
+    assert_eq!(sandbox.read("target/judge/unused/p-stress-4.in"), saved(1)[0]);
+    sandbox.judge("p/stress-4").exits(0);
 }
 
 #[test]
@@ -70,6 +73,20 @@ fn sizes_climb_and_the_first_failure_is_the_same_on_any_number_of_workers() {
 }
 
 #[test]
+fn a_generator_gets_the_arguments_that_it_wants() {
+    let sandbox = agreeing();
+    sandbox.write("problems/p/gen.sh", "printf '%s\\n' \"$*\" | tee -a \"$BOX/draws\"");
+    sandbox.write("problems/p/problem.toml", "gen-args = '{size} -seed={seed}'");
+    sandbox.judge("stress p --runs 2 --seed 7 -j 1").exits(0);
+    sandbox
+        .judge("stress p --runs 1 --seed 7 --gen-args '-n {size}' --command true")
+        .exits(1)
+        .says(&["`gen -n 1`"]);
+    assert_eq!(sandbox.read("draws"), "1 -seed=7\n100 -seed=8\n-n 1\n");
+    sandbox.judge("stress p --gen-args {n}").exits(2).says(&["{seed} and {size}"]);
+}
+
+#[test]
 fn the_problems_comparer_checker_or_interactor_decides() {
     let sandbox = agreeing();
     sandbox.write("problems/p/main.sh", "tr ' ' '\\n'");
@@ -80,6 +97,7 @@ fn the_problems_comparer_checker_or_interactor_decides() {
     let sandbox = Sandbox::with_solution("main.sh", "read a; [ $a -lt 12 ] && echo fine; true");
     sandbox
         .write("problems/p/gen.sh", "echo 500")
+        .write("problems/p/validator.sh", "grep -q '^[0-9]'")
         .write("problems/p/interactor.sh", "cat \"$1\"; read reply");
     sandbox.judge("stress p").exits(1);
     assert_eq!(
@@ -138,6 +156,10 @@ fn a_helper_that_fails_or_is_missing_is_named() {
 fn ctrl_c_keeps_the_best_so_far() {
     let sandbox = agreeing();
     sandbox.write("problems/p/gen.sh", "echo 20; echo $(seq 20)");
+    sandbox.write(
+        "problems/p/validator.sh",
+        "read n && read a && set -- $a && [ $# = $n -a $# -gt 0 ]",
+    );
     // It is wrong on long inputs, and hangs on the short ones that shrinking soon reaches.
     sandbox.write(
         "problems/p/main.sh",

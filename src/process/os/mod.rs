@@ -4,9 +4,9 @@
 //! | Duty | Names |
 //! |---|---|
 //! | spawn a program, wait for it, kill it and measure it | [`Launcher`] |
-//! | wait for several pipes and programs at once | [`wait_for`], [`make_nonblocking`], [`enlarge`] |
+//! | wait for several pipes and programs at once | [`wait_for`], [`make_nonblocking`], [`enlarge`], [`unread_bytes`] |
 //! | turn Ctrl-C into an orderly stop | [`signals`] |
-//! | small facts | [`is_executable`], [`terminal_width`], [`NULL_DEVICE`], [`SHELL`] |
+//! | small facts | [`is_executable`], [`terminal_width`], [`stdout_is_closed`], the constants |
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
 //! descendant of the program is alive by then, and that none outlives the judge.
@@ -22,8 +22,9 @@ use std::io::{PipeReader, PipeWriter};
 use serde::{Deserialize, Serialize};
 #[cfg(unix)]
 pub use unix::{
-    Launcher, NULL_DEVICE, SHELL, Stream, enlarge, explain_start_failure, is_executable,
-    make_nonblocking, serve_if_launcher, signals, terminal_width, wait_for,
+    Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, Stream, enlarge, explain_start_failure,
+    is_executable, make_nonblocking, serve_if_launcher, signals, stdout_is_closed, terminal_width,
+    unread_bytes, wait_for,
 };
 
 use super::End;
@@ -41,6 +42,17 @@ pub struct Exit {
 pub enum LaunchError {
     NotStarted(std::io::Error),
     LauncherLost,
+}
+
+/// What a program and its descendants are doing at one instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// A thread is running, or waiting for a core or the disk.
+    Working,
+    /// All are asleep, and one may be waiting for its stdin.
+    Reading,
+    /// All are asleep for other reasons.
+    Waiting,
 }
 
 /// Something to wait for.

@@ -11,8 +11,8 @@ use rustix::process::Pid;
 
 use super::wire::{self, Reply, Request};
 use super::{server, system};
-use crate::process::Program;
-use crate::process::os::{Exit, LaunchError};
+use crate::process::os::{Activity, Exit, LaunchError};
+use crate::process::{Program, inherited_variables};
 
 /// The launcher's `argv[0]`. It lacks the word "judge", so `pkill judge` leaves it to clean up.
 const NAME: &str = "knight-launcher";
@@ -36,6 +36,8 @@ impl Launcher {
         let (socket, theirs) = UnixStream::pair()?;
         let process = Command::new(system::own_executable()?)
             .arg0(NAME)
+            .env_clear()
+            .envs(inherited_variables())
             // Out of reach of a signal to the judge's group, such as Ctrl-C.
             .process_group(0)
             .stdin(OwnedFd::from(theirs))
@@ -67,9 +69,14 @@ impl Launcher {
         reply.map_err(|number| LaunchError::NotStarted(io::Error::from_raw_os_error(number)))
     }
 
-    /// Whether any thread of the program is running, or waiting for a core or the disk.
-    pub fn is_working(&self) -> bool {
-        system::is_working(Pid::from_child(&self.process))
+    /// `None` if this system cannot tell.
+    pub fn activity(&self) -> Option<Activity> {
+        system::activity(Pid::from_child(&self.process))
+    }
+
+    /// At least what the programs that have ended wrote, anywhere. `None` if that is not known.
+    pub fn bytes_written(&self) -> Option<u64> {
+        system::bytes_written(Pid::from_child(&self.process))
     }
 }
 

@@ -25,6 +25,7 @@ mod launcher;
 mod pipes;
 mod server;
 pub mod signals;
+mod stdout;
 mod tree;
 mod wire;
 
@@ -40,14 +41,18 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
 pub use launcher::{Launcher, serve_if_launcher};
-pub use pipes::{make_nonblocking, wait_for};
+pub use pipes::{make_nonblocking, unread_bytes, wait_for};
 use rustix::termios::tcgetwinsize;
+pub use stdout::stdout_is_closed;
 pub use system::enlarge;
 
 /// An open file or pipe, to be a standard stream of a program.
 pub type Stream = std::os::fd::OwnedFd;
 
 pub const NULL_DEVICE: &str = "/dev/null";
+/// English messages, a decimal point and UTF-8.
+pub const PLAIN_LOCALE: &str =
+    if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
 /// Followed by a command line, these words run it.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
 

@@ -1,6 +1,6 @@
 //! Waiting for several descriptors at once.
 
-use std::io::{self, PipeWriter};
+use std::io::{self, PipeReader, PipeWriter};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
@@ -44,4 +44,8 @@ fn poll_all(fds: &mut [PollFd], timeout: Duration) -> io::Result<()> {
 
 pub fn make_nonblocking(pipe: &PipeWriter) -> io::Result<()> {
     Ok(rustix::io::ioctl_fionbio(pipe, true)?)
+}
+
+pub fn unread_bytes(pipe: &PipeReader) -> u64 {
+    rustix::io::ioctl_fionread(pipe).unwrap_or(0)
 }

@@ -6,7 +6,8 @@ use std::path::PathBuf;
 use rustix::process::Pid;
 
 pub use super::fork::spawn as spawn_quickly;
-use crate::limits::Usage;
+use super::tree::Sample;
+use crate::process::os::Activity;
 
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
@@ -19,13 +20,17 @@ pub fn children(_parent: Pid) -> Vec<Pid> {
 }
 
 /// Unknown, so the limits are enforced by `RLIMIT_CPU` and on the final figures.
-pub fn living_usage(_root: Pid) -> Usage {
-    Usage::default()
+pub fn sample(_root: Pid) -> Sample {
+    Sample::default()
 }
 
-/// Unknown, so the idle limit acts as a limit on wall-clock time.
-pub fn is_working(_root: Pid) -> bool {
-    false
+/// Unknown, so the idle limit acts as a limit on the wall-clock time without output.
+pub fn activity(_root: Pid) -> Option<Activity> {
+    None
+}
+
+pub fn bytes_written(_root: Pid) -> Option<u64> {
+    None
 }
 
 pub fn adopt_orphans() {}

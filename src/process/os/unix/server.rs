@@ -30,6 +30,9 @@ const EXACT_RUNS: usize = 100;
 pub fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
     let (wake_ups, waker) = UnixStream::pair()?;
+    // A signal that the shell ignored would otherwise stay ignored in every program.
+    (1..32).filter(|&signal| signal != libc::SIGPIPE).for_each(signals::restore_default);
+    signals::block(Blocked::None);
     system::adopt_orphans();
     signals::catch_interrupts();
     signal_hook::low_level::pipe::register(libc::SIGCHLD, waker)?;
@@ -66,8 +69,9 @@ impl Server {
             self.sleep([&self.wake_ups]);
         }
         let usage = Usage { wall, ..tree.usage() };
-        // The limits are checked again, since a program can cross one between two ticks.
-        let end = cut_short.or(exceeded(&usage, request)).or(tree.leader_end());
+        // The final figures have the last word: a limit can be crossed between two ticks, and on some
+        // systems there are no others.
+        let end = exceeded(&usage, request).or(cut_short).or(tree.leader_end());
         Ok(Exit { end: end.unwrap_or(End::Stopped), usage })
     }
 

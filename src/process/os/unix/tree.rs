@@ -1,5 +1,6 @@
 //! A program's processes as its launcher sees them: measuring, reaping and killing.
 
+use std::collections::HashMap;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -13,16 +14,28 @@ use crate::process::End;
 /// `ru_maxrss` is in bytes on Apple's systems and in KiB elsewhere.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
+/// One look at the living processes of a program.
+#[derive(Default)]
+pub struct Sample {
+    /// Theirs, and that of the children they have waited for.
+    pub cpu: Duration,
+    pub memory: Bytes,
+    pub own_cpu: Vec<(Pid, Duration)>,
+}
+
 pub struct ProcessTree {
     leader: Pid,
     leader_status: Option<ExitStatus>,
     /// The CPU time of the processes that have been reaped, and the peak memory so far.
     usage: Usage,
+    /// The CPU time of each process when it was last seen. The kernel forgets that of a child whose
+    /// parent ignores SIGCHLD, so this is all that is known of one.
+    last_seen: HashMap<Pid, Duration>,
 }
 
 impl ProcessTree {
     pub fn new(leader: Pid) -> Self {
-        Self { leader, leader_status: None, usage: Usage::default() }
+        Self { leader, leader_status: None, usage: Usage::default(), last_seen: HashMap::new() }
     }
 
     pub fn leader_end(&self) -> Option<End> {
@@ -32,14 +45,15 @@ impl ProcessTree {
 
     /// The final figures, once there are no survivors.
     pub fn usage(&self) -> Usage {
-        self.usage
+        Usage { cpu: self.usage.cpu.max(self.last_seen.values().sum()), ..self.usage }
     }
 
     /// The figures so far, with those of the living processes.
     pub fn measure(&mut self) -> Usage {
-        let living = system::living_usage(getpid());
+        let living = system::sample(getpid());
+        self.last_seen.extend(living.own_cpu);
         self.usage.memory = self.usage.memory.max(living.memory);
-        Usage { cpu: self.usage.cpu + living.cpu, ..self.usage }
+        Usage { cpu: self.usage().cpu.max(self.usage.cpu + living.cpu), ..self.usage }
     }
 
     /// Kills what is left, even outside the process group. Returns whether anything was.

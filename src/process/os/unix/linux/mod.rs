@@ -6,7 +6,7 @@ use std::io::{self, PipeReader};
 use std::path::PathBuf;
 
 use libc::{c_int, c_void};
-pub use procfs::{children, is_working, living_usage};
+pub use procfs::{activity, bytes_written, children, sample};
 use rustix::process::{
     Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid,
 };

@@ -9,7 +9,10 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
 use crate::files;
-use crate::limits::{Bytes, Usage};
+use crate::limits::Bytes;
+use crate::process::os::Activity;
+use crate::process::os::unix::tree::Sample;
+use crate::text::matches_any;
 
 pub fn children(parent: Pid) -> Vec<Pid> {
     static KERNEL_LISTS_THEM: LazyLock<bool> =
@@ -31,7 +34,7 @@ fn parse_pid(text: &str) -> Option<Pid> {
 }
 
 /// What the descendants of `root` are using.
-pub fn living_usage(root: Pid) -> Usage {
+pub fn sample(root: Pid) -> Sample {
     /// Up to here the other processes of a job are wrappers, made mostly of shared libraries.
     const WRAPPERS: Bytes = Bytes::mib(8);
 
@@ -51,15 +54,40 @@ pub fn living_usage(root: Pid) -> Usage {
         let owners = family.iter().filter(|member| !lends(member));
         memory = memory.max(owners.filter_map(|(pid, _)| proportional_size(*pid)).sum());
     }
-    let cpu = family.iter().map(|(_, stat)| stat.cpu).sum();
-    Usage { cpu, wall: Duration::ZERO, memory: Bytes(memory) }
+    Sample {
+        cpu: family.iter().map(|(_, stat)| stat.own_cpu + stat.reaped_cpu).sum(),
+        memory: Bytes(memory),
+        own_cpu: family.iter().map(|(pid, stat)| (*pid, stat.own_cpu)).collect(),
+    }
 }
 
-/// Whether any descendant of `root` is running, or waiting for a core or the disk.
-pub fn is_working(root: Pid) -> bool {
-    let mut all_threads = descendants(root).into_iter().flat_map(threads);
-    all_threads
-        .any(|thread| Stat::read(&thread).is_some_and(|stat| matches!(stat.state, 'R' | 'D')))
+/// What the descendants of `root` are doing.
+pub fn activity(root: Pid) -> Option<Activity> {
+    let all_threads = descendants(root).into_iter().flat_map(threads);
+    let living: Vec<(char, PathBuf)> = all_threads
+        .filter_map(|thread| Some((Stat::read(&thread)?.state, thread)))
+        .filter(|(state, _)| *state != 'Z')
+        .collect();
+    // With none alive, it is the launcher that has yet to start the program or to report on it.
+    if living.is_empty() || living.iter().any(|(state, _)| matches!(state, 'R' | 'D')) {
+        return Some(Activity::Working);
+    }
+    // The name of the kernel function in which a thread sleeps, or 0 if that is kept secret.
+    let may_read = |(state, thread): &(char, PathBuf)| {
+        let function = fs::read_to_string(thread.join("wchan")).unwrap_or_else(|_| "0".into());
+        *state == 'S' && matches_any("*pipe_read* pipe_wait* *poll* *select* 0", &function)
+    };
+    Some(if living.iter().any(may_read) { Activity::Reading } else { Activity::Waiting })
+}
+
+/// The kernel adds to this figure those of the children that `parent` has waited for.
+pub fn bytes_written(parent: Pid) -> Option<u64> {
+    figure(&folder(parent).join("io"), "wchar:")
+}
+
+fn figure(file: &Path, label: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
 
 /// Parents come before their children, so a child reaped meanwhile is not counted twice.
@@ -83,18 +111,16 @@ fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
 
 /// Resident bytes, with each shared page divided among its users. Slow for a large process.
 fn proportional_size(pid: Pid) -> Option<u64> {
-    let rollup = fs::read_to_string(folder(pid).join("smaps_rollup")).ok()?;
-    let amount = rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?;
-    let kib: u64 = amount.split_whitespace().next()?.parse().ok()?;
-    Some(kib * 1024)
+    Some(figure(&folder(pid).join("smaps_rollup"), "Pss:")? * 1024)
 }
 
 struct Stat {
     name: String,
     state: char,
     parent: Pid,
-    /// Its own CPU time and that of the children it has waited for.
-    cpu: Duration,
+    own_cpu: Duration,
+    /// That of the children it has waited for.
+    reaped_cpu: Duration,
     resident: Bytes,
 }
 
@@ -108,12 +134,16 @@ impl Stat {
         // Numbered as in proc_pid_stat(5).
         let field = |number: usize| fields.get(number - 3);
         let count = |number: usize| field(number)?.parse::<u64>().ok();
-        let ticks = (14..=17).map(count).sum::<Option<u64>>()?;
+        let cpu = |user: usize, system: usize| {
+            let ticks = count(user)? + count(system)?;
+            Some(Duration::from_millis(ticks * 1000 / clock_ticks_per_second()))
+        };
         Some(Self {
             name: name.to_owned(),
             state: field(3)?.chars().next()?,
             parent: parse_pid(field(4)?)?,
-            cpu: Duration::from_millis(ticks * 1000 / clock_ticks_per_second()),
+            own_cpu: cpu(14, 15)?,
+            reaped_cpu: cpu(16, 17)?,
             resident: Bytes(count(24)? * page_size() as u64),
         })
     }

@@ -1,0 +1,102 @@
+//! Asking a C or C++ compiler about itself, with the very options that a build uses.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use crate::build::command::Placeholders;
+use crate::build::compile::Compilation;
+use crate::error::Result;
+use crate::files::{self, os::path_from_bytes};
+use crate::process::{Run, Runner, find_executable};
+
+#[derive(Hash)]
+pub struct Installation {
+    /// In the order in which they are searched, with those that do not exist yet at the end.
+    pub include_folders: Vec<PathBuf>,
+    pub library_folders: Vec<PathBuf>,
+    /// What does the work behind the command, which may be only a wrapper.
+    pub programs: Vec<PathBuf>,
+}
+
+/// The sources that the user's options add to the build.
+pub fn other_sources(job: &Compilation) -> Vec<PathBuf> {
+    let words = job.command[1..].iter().filter(|word| is_other_source(job, word));
+    words.map(|word| job.base.join(word)).collect()
+}
+
+fn is_other_source(job: &Compilation, word: &OsString) -> bool {
+    const SOURCES: [&str; 9] = ["c", "cc", "cp", "cpp", "cxx", "c++", "C", "CPP", "S"];
+    let path = job.base.join(word);
+    let is_source = path.extension().is_some_and(|end| SOURCES.iter().any(|known| end == *known));
+    let is_forced_in = job.command.windows(2).any(|pair| pair[0] == "-include" && pair[1] == *word);
+    is_source && !is_forced_in && path.is_file() && path != job.target.source.path
+}
+
+/// The build's command for `source` alone, in place of all that it was for.
+pub fn command_for(
+    job: &Compilation,
+    values: &Placeholders,
+    source: &Path,
+) -> Result<Vec<OsString>> {
+    let mut values = values.clone();
+    values.set("source", source);
+    values.set("binary", job.staging().join("scrap"));
+    let mut argv = job.command_with(&values)?;
+    let mut is_first = true;
+    argv.retain(|word| {
+        let is_wanted = word == source.as_os_str() && std::mem::take(&mut is_first);
+        is_wanted || !is_other_source(job, word)
+    });
+    Ok(argv)
+}
+
+/// Runs only the preprocessor, which writes its list of headers and talks about itself.
+pub fn preprocess(
+    job: &Compilation,
+    runner: &mut Runner,
+    values: &Placeholders,
+    source: &Path,
+) -> Result<Run> {
+    files::remove(&values.deps_file());
+    let argv = [command_for(job, values, source)?, ["-E", "-v", "-w"].map(OsString::from).into()];
+    runner.run(&job.program(argv.concat()), None, &mut std::io::sink())
+}
+
+pub fn installation(
+    job: &Compilation,
+    runner: &mut Runner,
+    values: &Placeholders,
+) -> Result<Option<Installation>> {
+    let extension = job.target.source.path.extension().unwrap_or_default();
+    let empty = job.staging().join("empty").with_extension(extension);
+    files::recreate(&empty)?;
+    let run = preprocess(job, runner, values, &empty)?;
+    files::remove(&values.deps_file());
+    Ok(parse(&run.stderr, job.base))
+}
+
+fn parse(said: &[u8], base: &Path) -> Option<Installation> {
+    let lines: Vec<&[u8]> = said.split(|&byte| byte == b'\n').collect();
+    let start = lines.iter().position(|line| line.ends_with(b"search starts here:"))?;
+    let end = lines.iter().position(|line| *line == b"End of search list.")?;
+    let after =
+        |prefix: &'static [u8]| lines.iter().filter_map(move |line| line.strip_prefix(prefix));
+
+    let searched = lines.get(start..end)?.iter().filter_map(|line| line.strip_prefix(b" "));
+    let missing =
+        after(b"ignoring nonexistent directory \"").filter_map(|rest| rest.strip_suffix(b"\""));
+    let libraries = after(b"LIBRARY_PATH=").flat_map(|list| list.split(|&byte| byte == b':'));
+    let commands = lines[..start].iter().filter_map(|line| line.strip_prefix(b" "));
+    let programs = commands.filter_map(|line| shlex::bytes::Shlex::new(line).next());
+    let tools = ["as", "ld"].into_iter().filter_map(|tool| find_executable(Path::new(tool)));
+    let path = |bytes: &[u8]| base.join(path_from_bytes(bytes));
+    Some(Installation {
+        include_folders: searched.chain(missing).map(path).collect(),
+        library_folders: libraries.map(path).collect(),
+        programs: programs
+            .map(|word| path(&word))
+            .filter(|path| path.is_file())
+            .chain(tools)
+            .collect(),
+    })
+}

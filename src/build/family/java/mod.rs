@@ -1,0 +1,155 @@
+//! Java. The compiler is given copies of the source and of every class that it could use.
+//!
+//! That lets a file have another name than its public class, as on online judges, and lie in a
+//! folder whose name would split a class path. It also means that javac can read nothing that the
+//! judge does not know of.
+
+mod class;
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use class::{Outline, as_path};
+
+use super::Compiler;
+use crate::build::command::{Placeholders, option_values};
+use crate::build::compile::Compilation;
+use crate::build::inputs::Inputs;
+use crate::error::Result;
+use crate::files::{self, TextFile};
+use crate::process::Runner;
+use crate::text::shown;
+
+#[derive(Default)]
+pub struct Java {
+    /// Every file that would be used if it existed.
+    sought: BTreeSet<PathBuf>,
+    /// Each copy, and the file that it is of.
+    copies: Vec<(PathBuf, PathBuf)>,
+}
+
+fn outline(path: &Path) -> Result<Outline> {
+    Ok(Outline::of(&TextFile::clean(path).read_to_string()?))
+}
+
+/// Where the classes of each package are, around one source.
+struct Layout<'a> {
+    package: PathBuf,
+    /// Holds the source's own package, whatever it is called.
+    folder: &'a Path,
+}
+
+impl Layout<'_> {
+    /// The real file for a path below the root of the packages.
+    fn locate(&self, class_file: &Path) -> PathBuf {
+        let levels =
+            if self.folder.ends_with(&self.package) { self.package.iter().count() } else { 0 };
+        match class_file.strip_prefix(&self.package) {
+            Ok(inside) => self.folder.join(inside),
+            Err(_) => self.folder.ancestors().nth(levels).unwrap_or(self.folder).join(class_file),
+        }
+    }
+}
+
+/// The files, below the root of the packages, that could declare a class which the code mentions.
+fn class_files(outline: &Outline) -> Vec<PathBuf> {
+    let packages = || outline.imported_packages.iter().chain([&outline.package]);
+    let mut classes = Vec::new();
+    for name in outline.names.iter().map(|name| as_path(name)) {
+        // In `a.b.c`, the class may be a, or b in the package a, or c in the package a.b.
+        let first = name.iter().next().unwrap_or_default();
+        classes.extend(packages().map(|package| as_path(package).join(first)));
+        classes
+            .extend(name.ancestors().filter(|start| start.iter().count() > 1).map(Path::to_owned));
+    }
+    classes.into_iter().map(|class| class.with_extension("java")).collect()
+}
+
+impl Java {
+    fn copy(&mut self, original: &Path, copy: PathBuf) -> Result<()> {
+        files::create_parent(&copy)?;
+        TextFile::clean(original).copy_to(&copy)?;
+        self.copies.push((copy, original.to_owned()));
+        Ok(())
+    }
+}
+
+impl Compiler for Java {
+    fn steering_variables(&self) -> Option<&'static str> {
+        Some("CLASSPATH JAVA_HOME JAVA_VERSION")
+    }
+
+    fn class(&self, source: &Path) -> Result<String> {
+        Ok(outline(source)?.main_class(source))
+    }
+
+    fn prepare(
+        &mut self,
+        job: &Compilation,
+        _runner: &mut Runner,
+        values: &mut Placeholders,
+    ) -> Result<Vec<OsString>> {
+        let source = &job.target.source.path;
+        let main = outline(source)?;
+        let layout =
+            Layout { package: as_path(&main.package), folder: source.parent().unwrap_or(source) };
+        let (alone, root) = (job.staging().join("main"), job.staging().join("classes"));
+        let name = main.public_class.as_ref().map_or("Source", String::as_str);
+        let copy = alone.join(name).with_extension("java");
+        values.set("source", &copy);
+        values.set("sourcepath", &root);
+        self.copy(source, copy)?;
+
+        self.sought.insert(source.clone());
+        let mut unread = vec![main];
+        while let Some(mentioning) = unread.pop() {
+            for class_file in class_files(&mentioning) {
+                let original = layout.locate(&class_file);
+                if self.sought.insert(original.clone()) && original.is_file() {
+                    unread.push(outline(&original)?);
+                    self.copy(&original, root.join(class_file))?;
+                }
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn list_inputs(
+        &mut self,
+        job: &Compilation,
+        _runner: &mut Runner,
+        _values: &Placeholders,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        const PATHS: [&str; 8] = [
+            "-cp",
+            "-classpath",
+            "--class-path",
+            "-sourcepath",
+            "--source-path",
+            "-processorpath",
+            "--processor-path",
+            "--module-path",
+        ];
+        inputs.paths.append(&mut self.sought);
+        // Whatever is on a path that the user gave may have been read.
+        let mut lists = option_values(&job.command, &PATHS);
+        if option_values(&job.command, &PATHS[..3]).is_empty() {
+            lists.push(std::env::var_os("CLASSPATH").unwrap_or(".".into()).into());
+        }
+        for entry in lists.iter().flat_map(std::env::split_paths) {
+            let folder = entry.parent().filter(|_| entry.ends_with("*")).unwrap_or(&entry);
+            inputs.add_tree(&job.base.join(folder));
+        }
+        inputs.is_incomplete |=
+            job.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"));
+        Ok(())
+    }
+
+    fn reword(&self, message: String) -> String {
+        self.copies.iter().fold(message, |message, (copy, original)| {
+            message.replace(&*copy.to_string_lossy(), &shown(original))
+        })
+    }
+}

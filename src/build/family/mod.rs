@@ -1,0 +1,97 @@
+//! What a language's table cannot say: how its sources are prepared for the compiler, and how to
+//! learn everything that the compiler depended on.
+
+mod c;
+mod crates;
+mod java;
+mod rust;
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::command::Placeholders;
+use super::compile::Compilation;
+use super::depfile;
+use super::inputs::Inputs;
+use crate::error::Result;
+use crate::problem::Source;
+use crate::process::Runner;
+use crate::settings::Family;
+
+pub trait Compiler {
+    /// Patterns for the variables that its real compiler looks at, if they are known.
+    fn steering_variables(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// What `{class}` stands for.
+    fn class(&self, source: &Path) -> Result<String> {
+        Ok(source.file_stem().unwrap_or_default().to_string_lossy().into_owned())
+    }
+
+    /// Builds what the source links with, and returns a number that changes when that does. This
+    /// runs even if the source itself needs no build.
+    fn link(&mut self, _job: &Compilation, _runner: &mut Runner) -> Result<u64> {
+        Ok(0)
+    }
+
+    /// Does what must precede the compiler, and returns any arguments to add for it.
+    fn prepare(
+        &mut self,
+        _job: &Compilation,
+        _runner: &mut Runner,
+        _values: &mut Placeholders,
+    ) -> Result<Vec<OsString>> {
+        Ok(Vec::new())
+    }
+
+    /// Adds to `inputs` what the compiler has just read or looked for.
+    fn list_inputs(
+        &mut self,
+        job: &Compilation,
+        runner: &mut Runner,
+        values: &Placeholders,
+        inputs: &mut Inputs,
+    ) -> Result<()>;
+
+    /// Makes the compiler's words speak of the user's own files.
+    fn reword(&self, message: String) -> String {
+        message
+    }
+}
+
+pub fn compiler_for(source: &Source) -> Box<dyn Compiler> {
+    match source.language.family {
+        Family::C => Box::<c::C>::default(),
+        Family::Rust => Box::<rust::Rust>::default(),
+        Family::Java => Box::<java::Java>::default(),
+        Family::Other => Box::new(Other),
+    }
+}
+
+/// A compiler of which only its table is known.
+struct Other;
+
+impl Compiler for Other {
+    fn list_inputs(
+        &mut self,
+        job: &Compilation,
+        _runner: &mut Runner,
+        values: &Placeholders,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let language = &job.target.source.language;
+        match &language.reads {
+            Some(words) => {
+                words.iter().for_each(|word| inputs.add_tree(&job.base.join(values.fill(word))))
+            }
+            None => {
+                // How it searches is not known, but most compilers look beside the source first.
+                let files = depfile::read_into(inputs, &values.deps_file(), job.base);
+                let names = files.iter().filter_map(|file| file.file_name());
+                inputs.paths.extend(names.map(|name| job.target.source.path.with_file_name(name)));
+            }
+        }
+        Ok(())
+    }
+}

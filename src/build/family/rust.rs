@@ -1,0 +1,64 @@
+//! Rust, which plain rustc compiles.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::{Compiler, crates};
+use crate::build::command::{Placeholders, option_values};
+use crate::build::compile::Compilation;
+use crate::build::depfile;
+use crate::build::inputs::Inputs;
+use crate::error::Result;
+use crate::files::fingerprint;
+use crate::process::Runner;
+
+#[derive(Default)]
+pub struct Rust {
+    crate_flags: Vec<OsString>,
+}
+
+impl Compiler for Rust {
+    fn steering_variables(&self) -> Option<&'static str> {
+        Some("PATH RUSTC* RUST_TARGET_PATH LIBRARY_PATH SDKROOT MACOSX_*")
+    }
+
+    fn link(&mut self, job: &Compilation, runner: &mut Runner) -> Result<u64> {
+        let linkage = crates::link(job, runner)?;
+        self.crate_flags = linkage.flags.iter().map(OsString::from).collect();
+        Ok(fingerprint(linkage))
+    }
+
+    fn prepare(
+        &mut self,
+        _: &Compilation,
+        _: &mut Runner,
+        _: &mut Placeholders,
+    ) -> Result<Vec<OsString>> {
+        Ok(self.crate_flags.clone())
+    }
+
+    fn list_inputs(
+        &mut self,
+        job: &Compilation,
+        _runner: &mut Runner,
+        values: &Placeholders,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        // A module is in `x.rs` or in `x/mod.rs`, and it is an error for both to exist.
+        for file in depfile::read_into(inputs, &values.deps_file(), job.base) {
+            inputs.paths.insert(match file.parent().filter(|_| file.ends_with("mod.rs")) {
+                Some(folder) => folder.with_extension("rs"),
+                None => file.with_extension("").join("mod.rs"),
+            });
+        }
+        // rustc does not list the libraries that it found for itself.
+        for folder in option_values(&job.command, &["-L"]) {
+            let folder = folder
+                .to_str()
+                .and_then(|text| text.rsplit('=').next())
+                .map_or(&*folder, Path::new);
+            inputs.add_tree(&job.base.join(folder));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! Keeps a slip in `-o FILE` from overwriting the user's work.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::bundle::Bundle;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::load::Workspace;
+use crate::problem::{Expected, Problem, Role};
+use crate::settings::Family;
+use crate::text::shown;
+
+/// Refuses a file that the judge itself would read, for this problem or any other, by any link.
+pub fn check_output(output: &Path, workspace: &Workspace, problem: &Problem) -> Result<()> {
+    let Ok(real) = output.canonicalize() else {
+        return Ok(());
+    };
+    let mut precious = files_of(problem, &real);
+    if let Some(project) = &workspace.project {
+        let others = workspace.select(&[]).into_iter().flatten();
+        precious.extend(
+            others.flat_map(|other| other.problem).flat_map(|other| files_of(&other, &real)),
+        );
+        // An earlier output may lie in the problem's own folder, but not in any other.
+        let folders = files::children(&project.problems());
+        let folders = folders.into_iter().filter(|path| path.is_dir() && *path != problem.folder);
+        let trees = folders
+            .chain([project.testdata()])
+            .map(|folder| WalkDir::new(folder).follow_links(true));
+        precious.extend(trees.flatten().flatten().map(walkdir::DirEntry::into_path));
+    }
+    let is_settings = real.extension().is_some_and(|extension| extension == "toml");
+    if is_settings || precious.iter().any(|path| path.canonicalize().is_ok_and(|path| path == real))
+    {
+        let output = shown(output);
+        return Err(Error::new(format!("{output} is part of the solution or the project"))
+            .help("write to another file"));
+    }
+    Ok(())
+}
+
+/// A problem's cases, programs and templates, and whatever the programs include.
+fn files_of(problem: &Problem, suspect: &Path) -> Vec<PathBuf> {
+    let mut paths = files::children(&problem.folder);
+    paths.retain(|path| Role::of(path).is_some());
+    for case in &problem.cases.found {
+        let (Expected::At(expected) | Expected::Missing(expected)) = &case.expected;
+        paths.extend([case.input.clone(), expected.clone()]);
+    }
+    for source in problem.sources.values().flatten() {
+        paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));
+        paths.extend(
+            Bundle::of(source, &problem.toolchain).into_iter().flat_map(|bundle| bundle.sources),
+        );
+        let is_inlined = matches!(source.language.family, Family::C | Family::Rust);
+        paths.extend((!is_inlined && may_use(&source.path, suspect)).then(|| suspect.to_owned()));
+    }
+    paths
+}
+
+/// For what a bundle would not inline: whether the code names a file of its own language below it.
+fn may_use(source: &Path, file: &Path) -> bool {
+    let folder = source.with_file_name("").canonicalize().unwrap_or_default();
+    let text = String::from_utf8_lossy(&fs::read(source).unwrap_or_default()).into_owned();
+    let code = text.lines().filter_map(|line| line.split("//").next()?.split("# ").next());
+    let mut words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    let is_kin = file.starts_with(folder) && file.extension() == source.extension();
+    is_kin && words.any(|word| file.file_stem() == Some(word.as_ref()))
+}

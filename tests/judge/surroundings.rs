@@ -1,0 +1,143 @@
+//! Neither the project's place nor the shell that starts the judge changes a verdict.
+
+use crate::sandbox::{ECHO_RS, Sandbox, have};
+
+const AWKWARD: [&str; 3] = ["Round 1 (Div. 1, Div. 2)", "Day 1: \"Кони\" #$a=b", "-@\\x"];
+
+/// Moves the project and its problem to each awkward name, and judges it there.
+fn passes_anywhere(sandbox: &Sandbox) {
+    sandbox.shell("mkdir ../original; mv * ../original").exits(0);
+    for name in AWKWARD {
+        let script = "mkdir -- \"$0\"; cp -R ../original/* ./\"$0\"; cd ./\"$0\"
+            for in in problems testdata; do mv $in/p \"$in/$0\"; done
+            LC_ALL=C judge && echo again && LC_ALL=C judge";
+        let mut shell = sandbox.program("sh");
+        crate::sandbox::Ran::of(shell.args(["-c", script, name])).exits(0);
+    }
+}
+
+#[test]
+fn rust_builds_in_any_folder_and_with_any_cargo_settings() {
+    let sandbox = Sandbox::with_solution("main.rs", "fn main() { print!(\"{}\", outer::v()); }");
+    let manifest = |name: &str| format!("[package]\nname = '{name}'\nedition = '2021'\n");
+    let outer = "[lib]\ncrate-type = ['cdylib', 'rlib']\n[dependencies]\ninner.path = 'inner'";
+    let version = sandbox.shell("rustc -vV").stdout;
+    let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
+    sandbox
+        .write("outer/Cargo.toml", manifest("outer") + outer)
+        .write("outer/src/lib.rs", "pub fn v() -> u8 { inner::v() }")
+        .write("outer/inner/Cargo.toml", manifest("inner"))
+        .write("outer/inner/src/lib.rs", "pub fn v() -> u8 { 1 }")
+        .write("problems/p/problem.toml", "dependencies.outer.path = '../../outer'")
+        .write(
+            ".cargo/config.toml",
+            format!("build.target = '{host}'\nprofile.release.panic = 'abort'"),
+        )
+        .case("a", "", "1");
+    let new_layout = "RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT=true";
+    sandbox
+        .shell(&format!(
+            "{new_layout} CARGO_PROFILE_RELEASE_LTO=true judge; s=$?; rm -r target; exit $s"
+        ))
+        .exits(0);
+    passes_anywhere(&sandbox);
+
+    // Nor may the user's cache folder get in the way.
+    sandbox.write("a, b/main.rs", ECHO_RS).write("a, b/1.in", "1").write("a, b/1.out", "1");
+    sandbox
+        .shell("cd 'a, b'; XDG_CACHE_HOME=$PWD/cache judge --solution main.rs --tests .")
+        .exits(0);
+}
+
+#[test]
+fn cpp_may_include_itself_in_any_folder() {
+    if !have("g++") {
+        return;
+    }
+    let main = "#if !__INCLUDE_LEVEL__\n#include __FILE__\nint main() { printf(\"1\"); }\n#else\n#include <cstdio>\n#endif";
+    let sandbox = Sandbox::with_solution("main.cpp", main);
+    sandbox.case("a", "", "1").judge("").exits(0);
+    sandbox
+        .shell("rm -r target; mkdir '../a: \"b\"'; cp -R * '../a: \"b\"'; cd '../a: \"b\"'; judge")
+        .exits(0);
+}
+
+#[test]
+fn java_runs_in_any_folder_and_locale() {
+    if !have("javac") {
+        return;
+    }
+    let main = "class Helper { static void main(int n) {} }\nclass Solution { public static void main(String... a) {\n\
+                System.out.printf(\"%.2f é\", new java.util.Scanner(System.in).nextDouble() * Two.V + new int[45_000_000][7]); } }";
+    let sandbox = Sandbox::with_solution(
+        "Main.java",
+        &main.replace("new int[45_000_000][7]", "(new int[45_000_000])[7]"),
+    );
+    sandbox
+        .write("problems/p/Two.java", "\u{feff}class Two { static int V = 2; }")
+        .case("a", "1.25", "2.50 é");
+    sandbox.shell("LANG=de_DE.UTF-8 _JAVA_OPTIONS='-Duser.language=de -Xmx20m' judge").exits(0);
+    passes_anywhere(&sandbox);
+
+    let sandbox = Sandbox::empty();
+    sandbox
+        .write("src/cf/B.java", "package cf; public class B { public static void main(String[] a) { System.out.print(H.V + lib.L.V); } }")
+        .write("src/cf/H.java", "package cf; class H { static int V = 1; }")
+        .write("src/lib/L.java", "package lib; public class L { public static int V = 1; }")
+        .write("tests/1.in", "")
+        .write("tests/1.out", "2");
+    sandbox.judge("--solution src/cf/B.java --tests tests").exits(0);
+    sandbox
+        .write("src/cf/H.java", "package cf; class H {")
+        .judge("--solution src/cf/B.java --tests tests")
+        .exits(1)
+        .says(&["\nsrc/cf/H.java:1"]);
+}
+
+#[test]
+fn variables_and_signals_that_change_a_runtime_are_not_inherited() {
+    let sandbox = Sandbox::scripted();
+    sandbox.case(
+        "variables",
+        "echo $PYTHONUNBUFFERED$NODE_OPTIONS$LC_NUMERIC $PYTHONPATH $MINE",
+        "lib mine",
+    );
+    sandbox.case("signal", "sh -c 'kill -USR1 $$' || echo killed", "killed");
+    let shell = "trap '' USR1; PYTHONUNBUFFERED=1 NODE_OPTIONS=x LC_NUMERIC=de PYTHONPATH=lib MINE=mine judge";
+    sandbox.shell(shell).exits(0);
+}
+
+#[test]
+fn a_folder_that_a_case_locked_does_not_reach_the_next() {
+    let sandbox = Sandbox::scripted();
+    sandbox
+        .case("1", "mkdir -p a/b; touch a/b/c; chmod 0 a/b; chmod 500 a", "")
+        .case("2", "ls -A; chmod 500 .", "")
+        .case("3", "touch x && ls -A", "x");
+    // Root may remove anything, unless it gives that up.
+    let is_root = rustix::process::geteuid().is_root() && have("setpriv");
+    let as_user =
+        if is_root { "setpriv --bounding-set=-dac_override,-dac_read_search" } else { "" };
+    sandbox.shell(&format!("{as_user} judge -j 1")).exits(0);
+    assert_eq!(sandbox.path("target/judge/scratch").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_full_disk_is_not_the_solutions_fault() {
+    let sandbox = Sandbox::with_solution("main.rs", ECHO_RS);
+    let full = "echo 'error: could not write output: No space left on device' >&2; exit 1";
+    sandbox.case("a", "", "").write_executable("bin/rustc", full);
+    sandbox.judge("").exits(2).says(&["JE", "free some space"]);
+}
+
+#[test]
+fn having_no_threads_is_no_panic() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("a", "1", "1").case("b", "1", "1");
+    // No system can give a thread a stack of this size.
+    let starved =
+        |args: &str| sandbox.shell(&format!("RUST_MIN_STACK=9000000000000000 judge {args}"));
+    starved("-j 2").exits(0);
+    starved("--watch").exits(2).says(&["cannot start to watch"]);
+    starved("listen --port 0").exits(2).says(&["cannot start to listen"]);
+}
