@@ -24,7 +24,7 @@ pub struct Cache {
 pub struct Notes {
     /// For each source, the paths at which a change matters to it.
     pub inputs: BTreeMap<PathBuf, Vec<PathBuf>>,
-    /// The folders of builds that have had one added.
+    /// The folders of builds or archives that have had one added.
     pub grown: BTreeSet<PathBuf>,
 }
 
@@ -87,6 +87,10 @@ impl Cache {
         self.workshop.join("crates")
     }
 
+    pub fn archives(&self) -> PathBuf {
+        self.root.join("archives")
+    }
+
     pub fn bundle(&self, problem: &str) -> PathBuf {
         self.root.join("bundles").join(problem)
     }
@@ -97,6 +101,16 @@ impl Cache {
 
     pub fn failed_output(&self, problem: &str, case: &CaseName) -> PathBuf {
         case.file_in(&self.failed_outputs(problem), "out")
+    }
+
+    /// For a case that passed, and was shown all the same.
+    pub fn shown_output(&self, problem: &str, case: &CaseName) -> PathBuf {
+        case.file_in(&self.root.join("shown").join(problem), "out")
+    }
+
+    /// Where to note what `-o` last wrote to this file.
+    pub fn receipt(&self, output: &Path) -> PathBuf {
+        self.root.join("written").join(format!("{:016x}", files::fingerprint(output)))
     }
 
     /// Where an input is kept that did not become a case.

@@ -30,6 +30,7 @@ use verdict::Status;
 
 fn main() -> ExitCode {
     process::serve_if_launcher();
+    build::precompile_if_asked();
     let Invocation { command, color, rerun } = cli::parse();
     let result = Console::scope(color, |console| commands::run(command, console, &rerun));
     process::signals::resume_interrupt();

@@ -84,6 +84,7 @@ impl Snapshot {
     fn add(&mut self, workspace: &Workspace, problem: Problem) {
         let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
         let mut named = problem.settings_files.clone();
+        named.extend(workspace.overrides.tests.clone().filter(|archive| archive.is_file()));
         named.extend(problem.command.iter().flat_map(|line| program_files(line)));
         for role in [Role::Main, Role::Checker, Role::Interactor] {
             match problem.source(role) {

@@ -3,6 +3,7 @@
 
 mod data;
 mod dialogue;
+mod saving;
 mod timing;
 
 use std::fs::{self, File};
@@ -23,11 +24,12 @@ fn main() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         return run(again.args(std::env::args_os().skip(1)).env_remove("LD_LIBRARY_PATH"));
     }
-    let groups: [Group; 6] = [
+    let groups: [Group; 7] = [
         ("cases", tiny_cases),
         ("scale", scale),
         ("output", big_output),
         ("dialogue", dialogue::rounds),
+        ("save", saving::save_to_verdict),
         ("knights", knights),
         ("dev", dev_build),
     ];

@@ -13,10 +13,13 @@ mod query;
 
 use geometry::Square;
 use query::FORM;
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    if io::stdin().is_terminal() {
+        eprintln!("Type i j k n on a line, such as 5 5 1 10. Ctrl-D ends.");
+    }
     console::run(|console| {
         FORM.for_each(console, |[row, col, moves, side], output| {
             let squares = count::reachable(side, Square { row, col }, moves);

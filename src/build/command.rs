@@ -8,6 +8,7 @@ use super::Profile;
 use crate::error::{Error, FileContext, Result};
 use crate::files::os::path_from_bytes;
 use crate::limits::Limits;
+use crate::problem::Problem;
 use crate::process::{Program, SHELL, find_executable};
 use crate::settings::Language;
 
@@ -95,7 +96,7 @@ fn not_installed(tool: &str, language: &Language) -> Error {
 
 /// A command line as the user typed it. It runs in their folder, and through the shell only if
 /// it needs one, since a shell would add its own time and turn a signal into an exit status.
-pub fn ready_command(line: &str, profile: Profile, limits: Limits) -> Result<Program> {
+pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<Program> {
     const SHELL_WORDS: &str = ". : ! cd command eval exec exit export read set trap ulimit umask";
     let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(|| {
         Error::new(format!("--command {line:?} is empty or has an unclosed quote"))
@@ -104,6 +105,16 @@ pub fn ready_command(line: &str, profile: Profile, limits: Limits) -> Result<Pro
     let needs_shell = line.contains(|c| "|&;<>()$`*?[~\n".contains(c))
         || words[0].contains('=')
         || SHELL_WORDS.split(' ').any(|word| word == words[0]);
+    let here = std::env::current_dir().on_file("open", Path::new("."))?;
+    // Named files need a scratch folder, from which the user's own must still be found.
+    let moves = problem.settings.files.are_used();
+    let argument = |word: &String| {
+        if moves && here.join(word).is_file() {
+            here.join(word).into()
+        } else {
+            OsString::from(word)
+        }
+    };
     let argv = if needs_shell {
         SHELL.into_iter().chain([line]).map(OsString::from).collect()
     } else {
@@ -111,12 +122,11 @@ pub fn ready_command(line: &str, profile: Profile, limits: Limits) -> Result<Pro
             Error::new(format!("the command `{}` was not found, or is not executable", words[0]))
                 .help("a program in this folder needs ./ before it; a source file goes with --solution")
         })?;
-        [tool.into()].into_iter().chain(words[1..].iter().map(OsString::from)).collect()
+        [tool.into()].into_iter().chain(words[1..].iter().map(argument)).collect()
     };
     Ok(Program {
-        argv,
-        env: profile.environment(),
-        folder: Some(std::env::current_dir().on_file("open", Path::new("."))?),
-        limits: profile.relax(limits),
+        env: profile.environment(problem.toolchain.is_local),
+        folder: (!moves).then_some(here),
+        ..Program::new(argv, profile.relax(problem.settings.solution_limits))
     })
 }

@@ -11,10 +11,12 @@ use super::command::Placeholders;
 use super::family::Compiler;
 use super::inputs::{Inputs, Record};
 use super::store::Store;
-use super::{Build, Profile, Target, toolchain};
+use super::{Build, Profile, Target, toolchain, warnings};
 use crate::cache::Cache;
 use crate::error::{Error, FileContext, Result};
-use crate::files::{self, Scratch, os::path_from_bytes};
+use crate::files::os::{self, path_from_bytes};
+use crate::files::{self, Scratch};
+use crate::limits::Bytes;
 use crate::problem::Role;
 use crate::process::{End, HeadAndTail, Program, Runner};
 use crate::text::{printable, shown};
@@ -29,6 +31,21 @@ pub struct Compilation<'a> {
     /// Changes when the compiler, or a variable that steers it, does.
     pub compiler: u64,
     staging: Scratch,
+}
+
+/// A build in the store.
+pub struct Compiled {
+    pub folder: PathBuf,
+    pub is_fresh: bool,
+}
+
+impl Compiled {
+    const WARNINGS: &str = "warnings.txt";
+
+    pub fn warnings(&self) -> Vec<String> {
+        let text = fs::read_to_string(self.folder.join(Self::WARNINGS)).unwrap_or_default();
+        text.lines().map(str::to_owned).collect()
+    }
 }
 
 impl<'a> Compilation<'a> {
@@ -47,13 +64,12 @@ impl<'a> Compilation<'a> {
         Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
     }
 
-    /// Gives the folder that holds the build.
     pub fn find_or_run(
         &self,
         runner: &mut Runner,
         family: &mut dyn Compiler,
         mut values: Placeholders,
-    ) -> Result<Build<PathBuf>> {
+    ) -> Result<Build<Compiled>> {
         let source = &self.target.source.path;
         self.cache.notes().inputs.remove(source);
         let started = SystemTime::now();
@@ -71,24 +87,35 @@ impl<'a> Compilation<'a> {
         let store = Store::of(self.cache, source);
         if let Some((folder, record)) = store.find(recipe) {
             self.note_inputs(record.into_paths());
-            return Ok(Build::Ready(folder));
+            return Ok(Build::Ready(Compiled { folder, is_fresh: false }));
         }
 
         let output = self.staging().join("build");
         files::create_folder(&output)?;
         values.set_build_folder(&output);
         values.set("source", as_argument(source, self.base));
-        let extra = family.prepare(self, runner, &mut values)?;
-        let complaint = self.run(runner, [self.command_with(&values)?, extra].concat())?;
+        let mut said = self.run(runner, family, &mut values)?;
+        if let Build::Rejected(complaint) = &said
+            && family.gives_up_shortcut(complaint)
+        {
+            said = self.run(runner, family, &mut values)?;
+        }
         let mut inputs = Inputs::default();
         inputs.paths.extend(self.files_in_command().chain([source.clone()]));
         family.list_inputs(self, runner, &values, &mut inputs)?;
-        if let Some(complaint) = complaint {
-            self.note_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
-            self.note_inputs(inputs.paths.into_iter().chain(neighbours(source)));
-            // A new file may mend it too, and shows as a change of its folder.
-            self.note_inputs(folders_near(source));
-            return self.rejection(family.reword(complaint), &text);
+        let messages = match said {
+            Build::Ready(messages) => messages,
+            Build::Rejected(complaint) => {
+                self.note_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
+                self.note_inputs(inputs.paths.into_iter().chain(neighbours(source)));
+                // A new file may mend it too, and shows as a change of its folder.
+                self.note_inputs(folders_near(source));
+                return self.rejection(complaint, &text);
+            }
+        };
+        let warnings = warnings::brief(&messages);
+        if !warnings.is_empty() {
+            files::replace(&output.join(Compiled::WARNINGS), warnings.join("\n").as_bytes())?;
         }
         let record = inputs.record(started);
         let folder = store.publish(&output, recipe, record.as_ref())?;
@@ -97,7 +124,7 @@ impl<'a> Compilation<'a> {
             Some(record) => self.note_inputs(record.into_paths()),
             None => self.note_inputs(inputs.paths.into_iter().chain(neighbours(source))),
         }
-        Ok(Build::Ready(folder))
+        Ok(Build::Ready(Compiled { folder, is_fresh: true }))
     }
 
     pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {
@@ -112,11 +139,9 @@ impl<'a> Compilation<'a> {
     /// A command line, to be run as the compiler is.
     pub fn program(&self, argv: Vec<OsString>) -> Program {
         Program {
-            argv,
             // A compiler that is killed then leaves nothing in /tmp.
             env: vec![("TMPDIR".into(), self.staging().into())],
-            folder: Some(self.base.to_owned()),
-            limits: self.target.toolchain.compiler_limits,
+            ..Program::new(argv, self.target.toolchain.compiler_limits).in_folder(self.base)
         }
     }
 
@@ -126,30 +151,40 @@ impl<'a> Compilation<'a> {
         self.cache.notes().inputs.entry(source).or_default().extend(paths);
     }
 
-    /// Returns the compiler's complaint, if it failed.
-    fn run(&self, runner: &mut Runner, argv: Vec<OsString>) -> Result<Option<String>> {
+    /// Runs the compiler, and gives what it said.
+    fn run(
+        &self,
+        runner: &mut Runner,
+        family: &mut dyn Compiler,
+        values: &mut Placeholders,
+    ) -> Result<Build<String>> {
+        let extra = family.prepare(self, runner, values)?;
+        let argv = [self.command_with(values)?, extra].concat();
         let mut stdout = HeadAndTail::default();
         let run = runner.run(&self.program(argv), None, &mut stdout)?;
-        if run.succeeded() {
-            return Ok(None);
-        }
-        let message = printable(&[stdout.into_bytes(), run.stderr.clone()].concat());
-        if message.is_empty() || !matches!(run.end, End::Exited(_)) {
-            return Ok(Some(format!("the compiler {run}\n{message}").trim_end().to_owned()));
-        }
-        Ok(Some(message))
+        let said = family.reword(printable(&[&stdout.into_bytes()[..], &run.stderr.kept].concat()));
+        let said = without_base(&said, self.base);
+        Ok(match run.end {
+            End::Exited(0) => Build::Ready(said),
+            End::Exited(_) if !said.is_empty() => Build::Rejected(said),
+            _ => Build::Rejected(format!("the compiler {run}\n{said}").trim_end().to_owned()),
+        })
     }
 
     /// A compiler that ran out of disk has said nothing about the source.
-    fn rejection(&self, message: String, source: &[u8]) -> Result<Build<PathBuf>> {
+    fn rejection(&self, message: String, source: &[u8]) -> Result<Build<Compiled>> {
         const FULL: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
         let source = String::from_utf8_lossy(source);
-        if FULL.iter().any(|words| message.contains(words) && !source.contains(words)) {
+        // A linker that maps its output into memory only dies of SIGBUS.
+        let is_tight = os::free_space(self.staging()).is_some_and(|free| free < Bytes::mib(64).0);
+        if FULL.iter().any(|words| message.contains(words) && !source.contains(words))
+            || (is_tight && message.contains("Bus error"))
+        {
             let (path, folder) = (shown(&self.target.source.path), shown(&self.cache.builds()));
             return Err(Error::new(format!("the disk is too full to compile {path}\n{message}"))
                 .help(format!("free some space for {folder}")));
         }
-        Ok(Build::Rejected(message.replace(&*self.base.join("").to_string_lossy(), "")))
+        Ok(Build::Rejected(message))
     }
 
     /// Any word of the command, or part of one, that names a file: a script, an object, a library.
@@ -163,8 +198,22 @@ impl<'a> Compilation<'a> {
 fn command(target: &Target, values: &Placeholders, base: &Path) -> Result<Vec<OsString>> {
     let language = &target.source.language;
     let checks = if target.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
-    let words = [&language.compile, &language.flags, checks, &language.deps_flags].concat();
-    values.command(&words, language, base)
+    let local = if target.is_local { &language.local_flags[..] } else { &[] };
+    // `-Wl,` and its like only pass options on.
+    let is_on_warnings =
+        |word: &String| word == "-w" || (word.starts_with("-W") && !word.contains(','));
+    let has_own_warnings = language.flags.iter().any(is_on_warnings);
+    let warnings = if has_own_warnings { &[] } else { &language.warning_flags[..] };
+    let words = [&language.compile, warnings, &language.flags, local, checks, &language.deps_flags];
+    values.command(&target.adapt(&words.concat()), language, base)
+}
+
+/// Shortens the absolute paths below the folder in which the compiler ran.
+fn without_base(message: &str, base: &Path) -> String {
+    match base.parent() {
+        Some(_) => message.replace(&*base.join("").to_string_lossy(), ""),
+        None => message.to_owned(),
+    }
 }
 
 /// The source as seen from `base`, in a form that cannot be taken for an option.

@@ -25,6 +25,8 @@ pub struct Inputs {
     pub variables: BTreeSet<String>,
     /// The compiler may have read something else too, so the build can serve only once.
     pub is_incomplete: bool,
+    /// The record of something that went into the build ready-made.
+    pub inherited: Record,
 }
 
 impl Inputs {
@@ -52,7 +54,7 @@ impl Inputs {
     pub fn record(&self, started: SystemTime) -> Option<Record> {
         // On a file system with coarse times, two saves in a row can have the same stamp.
         let is_old = |stamp: &Stamp| !stamp.changed_since(started - Duration::from_secs(2));
-        let mut record = Record::default();
+        let mut record = self.inherited.clone();
         let mut absent: BTreeMap<&Path, BTreeSet<&OsStr>> = BTreeMap::new();
         let files = self.paths.iter().filter(|path| {
             let is_file = path.is_file();
@@ -101,14 +103,14 @@ fn value_hash(variable: &str) -> u64 {
     fingerprint(inherited_variables().get(OsStr::new(variable)))
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Record {
     present: Vec<Present>,
     absent: Vec<Absent>,
     variables: Vec<(String, u64)>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Present {
     path: PathBuf,
     /// `None` if it cannot be trusted.
@@ -116,7 +118,7 @@ struct Present {
     content: u64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Absent {
     folder: PathBuf,
     stamp: Option<Stamp>,
@@ -154,6 +156,10 @@ impl Record {
         self.variables.iter().all(|(name, value)| value_hash(name) == *value)
             && self.present.iter().all(is_same)
             && self.absent.iter().all(is_absent)
+    }
+
+    pub fn files(&self) -> BTreeSet<&Path> {
+        self.present.iter().map(|file| file.path.as_path()).collect()
     }
 
     pub fn into_paths(self) -> Vec<PathBuf> {

@@ -25,11 +25,10 @@ impl Profile {
         }
     }
 
-    pub(super) fn environment(self) -> Vec<(OsString, OsString)> {
+    pub(super) fn environment(self, is_local: bool) -> Vec<(OsString, OsString)> {
         let variables: &[_] = match self {
-            Self::Judge => &[("ONLINE_JUDGE", "1"), ("RUST_BACKTRACE", "0")],
+            Self::Judge => &[("RUST_BACKTRACE", "0")],
             Self::Debug => &[
-                ("ONLINE_JUDGE", "1"),
                 ("RUST_BACKTRACE", "1"),
                 // Contest programs leak on purpose. A failed library check aborts, and only the
                 // sanitizer's stack trace tells from which line.
@@ -37,6 +36,11 @@ impl Profile {
                 ("UBSAN_OPTIONS", "print_stacktrace=1"),
             ],
         };
-        variables.iter().map(|&(name, value)| (name.into(), value.into())).collect()
+        let audience = (if is_local { "LOCAL" } else { "ONLINE_JUDGE" }, "1");
+        variables
+            .iter()
+            .chain([&audience])
+            .map(|&(name, value)| (name.into(), value.into()))
+            .collect()
     }
 }

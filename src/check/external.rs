@@ -80,7 +80,7 @@ impl<'a> Call<'a> {
     pub fn decision(&self, run: &Run) -> Decision {
         // testlib's `_pc(n)` exits with n, whatever n is, so only its words give it away.
         let is_partial = || {
-            let said = String::from_utf8_lossy(&run.stderr);
+            let said = String::from_utf8_lossy(&run.stderr.kept);
             said.lines().any(|line| line.starts_with("partially correct ("))
         };
         match (self.callee.protocol, run.end) {
@@ -110,7 +110,7 @@ impl<'a> Call<'a> {
         let mut messages: Vec<String> =
             names.into_iter().filter(|_| is_kattis).filter_map(read).collect();
         if messages.is_empty() || self.decision(run) == Decision::Broken {
-            messages.push(printable(&run.stderr));
+            messages.push(printable(&run.stderr.kept));
         }
         messages.join("\n").trim_end().to_owned()
     }

@@ -1,20 +1,16 @@
 //! The command line.
 
+mod parse;
 mod shared;
 
-use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::parser::ValueSource;
-use clap::{
-    ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum,
-};
-pub use shared::{Common, ProgramFlags};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+pub use parse::{Invocation, parse};
+pub use shared::{Common, ProgramFlags, SolutionFlags};
 
-use crate::report::Rerun;
 use crate::settings::Flags;
-use crate::text::shell_word;
 
 /// A local judge for competitive programming. With no command, it runs `test`.
 #[derive(Parser)]
@@ -27,6 +23,7 @@ use crate::text::shell_word;
 #[command(after_help = "Examples:
   judge                          judge every case of every problem
   judge knight-walk/sample-1     judge one case
+  judge A.cpp                    judge a lone file on the cases beside it
   judge new two-sum --lang cpp   start a problem
 
 Exit status: 0 if every case passed, 1 if a solution failed, 2 if something could not be judged.")]
@@ -44,6 +41,11 @@ pub enum Command {
   judge test knight-walk --watch
   judge test --solution a.cpp --tests downloads/ --time-limit 500ms")]
     Test(Test),
+    /// Run a solution once, on what you type or on a case, and compare nothing
+    #[command(after_help = "Examples:
+  judge run A.cpp --local
+  judge run knight-walk/sample-1 -o answer.txt")]
+    Run(Run),
     /// Print one file to submit, after judging that very file
     #[command(after_help = "Example:\n  judge bundle knight-walk -o submit.rs")]
     Bundle(Bundle),
@@ -69,17 +71,21 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Test {
-    /// What to judge [default: everything]. CASE may be a folder, or a pattern with *
+    /// What to judge [default: everything]. PROBLEM may be the start of a name, or a source file.
+    /// CASE may be a folder, or a pattern with *
     #[arg(value_name = "PROBLEM[/CASE]")]
     pub targets: Vec<String>,
     #[command(flatten)]
     pub programs: ProgramFlags,
-    /// Take the cases from this folder; with --solution or --command, no project is needed
+    /// Take the cases from this folder or zip; with --solution or --command, no project is needed
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
     /// Stop at the first case that does not pass
     #[arg(long)]
     pub fail_fast: bool,
+    /// Show each case's input, output, stderr and dialogue, even if it passes
+    #[arg(long)]
+    pub show: bool,
     /// Judge again on each save, the last failures first
     #[arg(long)]
     pub watch: bool,
@@ -100,9 +106,25 @@ pub enum Format {
 }
 
 #[derive(Args)]
+pub struct Run {
+    /// What to run, and the case to take the input from [default: the problem at hand, and stdin]
+    #[arg(value_name = "PROBLEM[/CASE]")]
+    pub target: Option<String>,
+    /// Write the output to this file, if the run succeeds
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub solution: SolutionFlags,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub settings: Flags,
+}
+
+#[derive(Args)]
 pub struct Bundle {
-    /// The problem whose solution to bundle
-    pub problem: String,
+    /// The problem whose solution to bundle [default: the problem at hand]
+    pub problem: Option<String>,
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -122,7 +144,7 @@ pub struct Bundle {
 pub struct New {
     /// The name of its folders
     pub problem: String,
-    /// rust, cpp, c, python, java, or one from judge.toml [default: `lang` in judge.toml, else rust]
+    /// rust, cpp, c, python, java, kotlin, go, javascript, or one from judge.toml [default: `lang` in judge.toml, else rust]
     #[arg(long)]
     pub lang: Option<String>,
     #[command(flatten)]
@@ -131,8 +153,8 @@ pub struct New {
 
 #[derive(Args)]
 pub struct Add {
-    /// The problem to add it to
-    pub problem: String,
+    /// The problem to add it to [default: the problem at hand]
+    pub problem: Option<String>,
     /// The name of the case [default: case-1, case-2, ...]
     pub case: Option<String>,
     /// Read the input from this file instead of stdin
@@ -163,8 +185,14 @@ pub struct Bless {
 
 #[derive(Args)]
 pub struct Stress {
-    /// A problem with a generator and a brute force
-    pub problem: String,
+    /// A problem with a generator and a brute force [default: the problem at hand]
+    pub problem: Option<String>,
+    /// Use this brute force instead of the problem's own
+    #[arg(long, value_name = "FILE")]
+    pub brute: Option<PathBuf>,
+    /// Use this generator instead of the problem's own
+    #[arg(long = "gen", value_name = "FILE")]
+    pub generator: Option<PathBuf>,
     /// How many inputs to try
     #[arg(long, value_name = "N", default_value = "1000")]
     pub runs: NonZeroUsize,
@@ -189,66 +217,4 @@ pub struct Listen {
     pub lang: Option<String>,
     #[command(flatten)]
     pub common: Common,
-}
-
-pub struct Invocation {
-    pub command: Command,
-    pub color: ColorChoice,
-    pub rerun: Rerun,
-}
-
-/// Parses the command line, or exits with help or a usage error.
-pub fn parse() -> Invocation {
-    let mut words: Vec<OsString> = std::env::args_os().collect();
-    // Flags may come before the command, where clap would take the command for a problem.
-    if let Some(at) = position_of_command(&words) {
-        words[1..=at].rotate_right(1);
-    }
-    let all = Cli::command().get_matches_from(words);
-    let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
-    let matches = all.subcommand().map_or(&all, |(_, matches)| matches);
-    Invocation {
-        command: cli.command.unwrap_or(Command::Test(cli.test)),
-        color: matches.try_get_one("color").ok().flatten().copied().unwrap_or_default(),
-        rerun: flags_for_rerun(matches),
-    }
-}
-
-/// The flags that were typed, as far as `judge test` has them and they can change a verdict.
-fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
-    const IRRELEVANT: [&str; 5] = ["jobs", "color", "fail-fast", "watch", "format"];
-    let as_typed = |flag: &clap::Arg| {
-        let (id, long) = (flag.get_id().as_str(), flag.get_long()?);
-        let value = shell_word(&matches.try_get_raw(id).ok()??.next_back()?.to_string_lossy());
-        let is_typed = matches.value_source(id) == Some(ValueSource::CommandLine);
-        (is_typed && !IRRELEVANT.contains(&long)).then(|| match flag.get_action().takes_values() {
-            true if flag.is_require_equals_set() => format!("--{long}={value}"),
-            true => format!("--{long} {value}"),
-            false => format!("--{long}"),
-        })
-    };
-    Rerun(Test::augment_args(clap::Command::new("")).get_arguments().filter_map(as_typed).collect())
-}
-
-fn position_of_command(words: &[OsString]) -> Option<usize> {
-    let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
-    let names_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
-    if !is_flag(words.get(1)?) || !words.iter().skip(1).any(names_command) {
-        return None;
-    }
-    let cli = Cli::command();
-    let takes_value = |word: &str| {
-        let spelled = |arg: &&clap::Arg| {
-            arg.get_long().is_some_and(|long| word == format!("--{long}"))
-                || arg.get_short().is_some_and(|short| word == format!("-{short}"))
-        };
-        cli.get_arguments()
-            .find(spelled)
-            .is_some_and(|arg| arg.get_action().takes_values() && !arg.is_require_equals_set())
-    };
-    let mut at = 1;
-    while words.get(at).is_some_and(|word| is_flag(word) && word != "--") {
-        at += 1 + usize::from(takes_value(&words[at].to_string_lossy()));
-    }
-    names_command(words.get(at)?).then_some(at)
 }

@@ -34,39 +34,43 @@ impl Common {
 }
 
 #[derive(Args)]
-pub struct ProgramFlags {
-    /// Judge this source file instead of the problem's main
+pub struct SolutionFlags {
+    /// Use this source file instead of the problem's main
     #[arg(long, value_name = "FILE", conflicts_with = "command")]
     solution: Option<PathBuf>,
-    /// Judge this ready command line instead of the problem's main
+    /// Use this ready command line instead of the problem's main
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
+    /// Build with overflow checks or sanitizers, and relax the limits to suit
+    #[arg(long)]
+    debug: bool,
+}
+
+impl SolutionFlags {
+    pub fn overrides(&self, others: Overrides) -> Overrides {
+        Overrides { command: self.command.clone(), ..others.with(Role::Main, &self.solution) }
+    }
+
+    pub fn profile(&self) -> Profile {
+        if self.debug { Profile::Debug } else { Profile::Judge }
+    }
+}
+
+#[derive(Args)]
+pub struct ProgramFlags {
+    #[command(flatten)]
+    pub solution: SolutionFlags,
     /// Let this program decide whether an output is right
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
     /// Let this program talk to the solution
     #[arg(long, value_name = "FILE")]
     interactor: Option<PathBuf>,
-    /// Build with overflow checks or sanitizers, and relax the limits to suit
-    #[arg(long)]
-    debug: bool,
 }
 
 impl ProgramFlags {
     pub fn overrides(&self, others: Overrides) -> Overrides {
-        let files = [
-            (Role::Main, &self.solution),
-            (Role::Checker, &self.checker),
-            (Role::Interactor, &self.interactor),
-        ];
-        Overrides {
-            files: files.iter().filter_map(|&(role, file)| Some((role, file.clone()?))).collect(),
-            command: self.command.clone(),
-            ..others
-        }
-    }
-
-    pub fn profile(&self) -> Profile {
-        if self.debug { Profile::Debug } else { Profile::Judge }
+        let others = self.solution.overrides(others);
+        others.with(Role::Checker, &self.checker).with(Role::Interactor, &self.interactor)
     }
 }

@@ -13,13 +13,13 @@ use crate::judge::{Obstacle, Reference};
 use crate::load::{Workspace, check_case_name, create_case, create_numbered_case};
 use crate::problem::{CaseName, Problem};
 use crate::process::{Cancel, Runner};
-use crate::report::Console;
+use crate::report::{self, Console, Stream};
 use crate::text::shown;
 use crate::verdict::Status;
 
 pub fn run(args: &Add, console: &Console) -> Result<Status> {
     let workspace = Workspace::open(args.common.overrides(&args.settings))?;
-    let problem = workspace.problem(&args.problem)?;
+    let problem = workspace.problem(args.problem.as_deref())?;
     let name = case_name(args, &problem)?;
     let read = |path: &Path| fs::read(path).on_file("read", path);
     let expected = args.expected.as_deref().map(read).transpose()?;
@@ -33,9 +33,12 @@ pub fn run(args: &Add, console: &Console) -> Result<Status> {
     let added = add(pool.runner()?, &workspace.cache, &problem, name, &own, expected);
     console.end_progress();
     match added {
-        Ok(report) => {
+        Ok((report, answer)) => {
             let _ = fs::remove_file(&own);
             console.say(report);
+            answer.inspect(|answer| {
+                console.write(Stream::Stdout, &report::quoted(console.out, "answer", answer))
+            });
             Ok(Status::Passed)
         }
         Err(Obstacle { verdict, error }) => {
@@ -55,7 +58,9 @@ fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {
     let Some(given) = &args.case else {
         return Ok(None);
     };
-    let name = check_case_name(given.strip_suffix(".in").unwrap_or(given))?;
+    let given = given.strip_suffix(".in").unwrap_or(given);
+    let name =
+        check_case_name(&format!("{}{}", cases.prefix, given.trim_start_matches(&cases.prefix)))?;
     if cases.is_taken(&name) {
         let folder = shown(&cases.folder);
         return Err(Error::new(format!("the case {name} already exists in {folder}"))
@@ -64,7 +69,7 @@ fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {
     Ok(Some(name))
 }
 
-fn read_stdin(console: &Console) -> Result<Vec<u8>> {
+pub(super) fn read_stdin(console: &Console) -> Result<Vec<u8>> {
     if io::stdin().is_terminal() {
         console.remark("type or paste the input, then press Ctrl-D on an empty line");
     }
@@ -77,7 +82,7 @@ fn read_stdin(console: &Console) -> Result<Vec<u8>> {
     Ok(input)
 }
 
-/// Writes the case, and returns what to say about it.
+/// Writes the case, and returns what to say about it, with its expected output.
 fn add(
     runner: &mut Runner,
     cache: &Cache,
@@ -85,7 +90,7 @@ fn add(
     name: Option<CaseName>,
     input: &Path,
     expected: Option<Vec<u8>>,
-) -> Result<String, Obstacle> {
+) -> Result<(String, Option<Vec<u8>>), Obstacle> {
     let reference = Reference::new(runner, cache, problem)?;
     let clean = reference.admit(runner, input)?;
     let (expected, origin) = match expected {
@@ -102,7 +107,7 @@ fn add(
     let (folder, content) = (&problem.cases.folder, fs::read(input).on_file("read", input)?);
     let path = match name {
         Some(name) => create_case(folder, &name, &content, expected.as_deref())?,
-        None => create_numbered_case(folder, "case", &content, expected.as_deref())?.1,
+        None => create_numbered_case(&problem.cases, "case", &content, expected.as_deref())?.1,
     };
-    Ok(format!("added {}, {origin}", shown(&path)))
+    Ok((format!("added {}, {origin}", shown(&path)), expected))
 }

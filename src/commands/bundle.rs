@@ -9,7 +9,7 @@ use crate::bundle::Bundle;
 use crate::cli;
 use crate::error::Result;
 use crate::files;
-use crate::judge::{Obstacle, Outcome, Session};
+use crate::judge::{Detail, Obstacle, Outcome, Session};
 use crate::limits::Bytes;
 use crate::load::{Selection, Workspace};
 use crate::problem::{Problem, Role, Source};
@@ -23,7 +23,8 @@ const USUAL_LIMIT: usize = 64_000;
 
 pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Status> {
     let workspace = Workspace::open(args.common.overrides(&args.settings))?;
-    let problem = workspace.problem(&args.problem)?;
+    let mut problem = workspace.problem(args.problem.as_deref())?;
+    problem.toolchain.is_local = false;
     let source = problem.required(Role::Main)?;
     let bundle = match Bundle::of(source, &problem.toolchain) {
         Ok(bundle) => bundle,
@@ -63,7 +64,7 @@ pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Statu
         Bytes(bundle.code.len() as u64)
     );
     if let Some(output) = &args.output {
-        files::replace(output, bundle.code.as_bytes())?;
+        protect::write_output(output, bundle.code.as_bytes(), &workspace)?;
         summary += &format!(", written to {}", shown(output));
     }
     if args.copy {
@@ -86,7 +87,7 @@ fn lone_copy(
     let folder = workspace.cache.bundle(&problem.name);
     let copy = folder.join(source.file_name().unwrap_or_default());
     files::replace(&copy, bundle.code.as_bytes())?;
-    let is_stale = |path: &PathBuf| *path != copy && Role::of(path).is_some();
+    let is_stale = |path: &PathBuf| *path != copy && path.extension() == copy.extension();
     for stale in files::children(&folder).into_iter().filter(is_stale) {
         let _ = fs::remove_file(stale);
     }
@@ -107,14 +108,20 @@ fn verify(
         .sources
         .insert(Role::Main, Source::new(&copy, Role::Main, &problem.settings, &problem.toolchain));
     let selections = [Selection { name: problem.name.clone(), problem: Ok(problem) }];
+    rerun.0.retain(|flag| !flag.starts_with("--local"));
     rerun.0.push(format!("--solution {}", shell_word(&shown(&copy))));
 
-    let session = Session { cache: &workspace.cache, profile: Profile::Judge, fail_fast: true };
+    let session = Session {
+        cache: &workspace.cache,
+        profile: Profile::Judge,
+        fail_fast: true,
+        detail: Detail::Failures,
+    };
     let mut progress = Progress::new(console, &selections);
     let mut pool = start_pool(workspace, &args.common, Cancel::default());
     let outcome = session.judge(&mut pool, &selections, |event| progress.observe(&event))?;
     console.end_progress();
-    console.write(Stream::Stderr, &report::failures(console.err, &outcome, &rerun));
+    console.write(Stream::Stderr, &report::screens(console.err, &outcome, &rerun));
     Ok(outcome)
 }
 

@@ -2,6 +2,8 @@
 
 use std::time::Duration;
 
+use super::warm_up;
+use crate::build::Profile;
 use crate::cli::Listen;
 use crate::companion::{self, Imported, Listener, Task};
 use crate::error::Result;
@@ -14,7 +16,8 @@ use crate::verdict::Status;
 /// Ends only by a signal.
 pub fn run(args: &Listen, console: &Console) -> Result<Status> {
     let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let language = &project.language(args.lang.as_deref())?;
+    let toolchain = project.toolchain()?;
+    let language = toolchain.language(args.lang.as_deref())?;
     let listener = Listener::start(args.port)?;
     // Ctrl-C lets every task that has been answered with OK be written first.
     signals::catch_interrupts();
@@ -23,6 +26,9 @@ pub fn run(args: &Listen, console: &Console) -> Result<Status> {
         listener.port,
         shown(&project.problems())
     ));
+    let kinds =
+        [(Profile::Judge, false), (Profile::Judge, true), (Profile::Debug, toolchain.is_local)];
+    warm_up::for_new_problems(&project, &toolchain, language, &kinds, &args.common);
     loop {
         match listener.arrivals.recv_timeout(Duration::from_millis(100)) {
             Ok(arrival) => match arrival.and_then(|task| {

@@ -7,8 +7,10 @@ mod clipboard;
 mod listen;
 mod new;
 mod protect;
+mod run;
 mod stress;
 mod test;
+mod warm_up;
 
 use clap::CommandFactory;
 
@@ -22,6 +24,7 @@ use crate::verdict::Status;
 pub fn run(command: Command, console: &Console, rerun: &Rerun) -> Result<Status> {
     match command {
         Command::Test(args) => test::run(&args, console, rerun),
+        Command::Run(args) => run::run(&args, console),
         Command::Bundle(args) => bundle::run(&args, console, rerun),
         Command::New(args) => new::run(&args, console),
         Command::Add(args) => add::run(&args, console),

@@ -1,9 +1,12 @@
 //! `judge new`: a problem from a template.
 
+use super::warm_up;
+use crate::build::Profile;
 use crate::cli::New;
 use crate::error::{Error, Result};
 use crate::load::{Project, check_name, is_reserved};
 use crate::report::Console;
+use crate::settings::Origin;
 use crate::text::{shell_word, shown};
 use crate::verdict::Status;
 
@@ -24,8 +27,11 @@ pub fn run(args: &New, console: &Console) -> Result<Status> {
             .help(format!("try `{name}-1`")));
     }
     let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let language = &project.language(args.lang.as_deref())?;
-    let solution = project.create_problem(name, language, SETTINGS)?;
+    let toolchain = project.toolchain()?;
+    let language = toolchain.language(args.lang.as_deref())?;
+    let solution = project.create_problem(name, language, &Origin::default(), SETTINGS)?;
+    let usual = [(Profile::Judge, toolchain.is_local)];
+    warm_up::for_new_problems(&project, &toolchain, language, &usual, &args.common);
     console.say(format!("created {}", shown(&solution)));
     let word = shell_word(name);
     let testdata = shown(&project.testdata().join(name));

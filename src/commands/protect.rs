@@ -1,13 +1,14 @@
 //! Keeps a slip in `-o FILE` from overwriting the user's work.
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::bundle::Bundle;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::files::{self, Stamp};
 use crate::load::Workspace;
 use crate::problem::{Expected, Problem, Role};
 use crate::settings::Family;
@@ -18,12 +19,14 @@ pub fn check_output(output: &Path, workspace: &Workspace, problem: &Problem) -> 
     let Ok(real) = output.canonicalize() else {
         return Ok(());
     };
+    let receipt = fs::read_to_string(workspace.cache.receipt(&real));
+    if receipt.is_ok_and(|receipt| Some(receipt) == version(&real)) {
+        return Ok(());
+    }
     let mut precious = files_of(problem, &real);
+    let others = workspace.all_problems();
+    precious.extend(others.iter().flat_map(|other| files_of(other, &real)));
     if let Some(project) = &workspace.project {
-        let others = workspace.select(&[]).into_iter().flatten();
-        precious.extend(
-            others.flat_map(|other| other.problem).flat_map(|other| files_of(&other, &real)),
-        );
         // An earlier output may lie in the problem's own folder, but not in any other.
         let folders = files::children(&project.problems());
         let folders = folders.into_iter().filter(|path| path.is_dir() && *path != problem.folder);
@@ -40,6 +43,19 @@ pub fn check_output(output: &Path, workspace: &Workspace, problem: &Problem) -> 
             .help("write to another file"));
     }
     Ok(())
+}
+
+/// Writes the file, and notes that it is the judge's own until someone changes it.
+pub fn write_output(output: &Path, content: impl Read, workspace: &Workspace) -> Result<()> {
+    files::replace(output, content)?;
+    if let Some((real, version)) = output.canonicalize().ok().zip(version(output)) {
+        let _ = files::replace(&workspace.cache.receipt(&real), version.as_bytes());
+    }
+    Ok(())
+}
+
+fn version(path: &Path) -> Option<String> {
+    Stamp::of(path).map(|stamp| files::fingerprint(stamp).to_string())
 }
 
 /// A problem's cases, programs and templates, and whatever the programs include.

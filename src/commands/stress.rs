@@ -7,7 +7,7 @@ use super::start_pool;
 use crate::cli::Stress;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::judge::Obstacle;
+use crate::judge::{Obstacle, ProblemResult};
 use crate::load::{Workspace, create_numbered_case};
 use crate::problem::{Problem, Role};
 use crate::process::{Cancel, Pool};
@@ -16,9 +16,11 @@ use crate::stress::{self, Counterexample, Plan, Searched, StressPrograms};
 use crate::verdict::Status;
 
 pub fn run(args: &Stress, console: &Console, rerun: &Rerun) -> Result<Status> {
-    let workspace =
-        Workspace::open(args.programs.overrides(args.common.overrides(&args.settings)))?;
-    let problem = workspace.problem(&args.problem)?;
+    let overrides = args.programs.overrides(args.common.overrides(&args.settings));
+    let workspace = Workspace::open(
+        overrides.with(Role::Brute, &args.brute).with(Role::Generator, &args.generator),
+    )?;
+    let problem = workspace.problem(args.problem.as_deref())?;
     let mut pool = start_pool(&workspace, &args.common, Cancel::default());
     let stress = StressRun { args, console, rerun, workspace, problem };
     stress.search(&mut pool).or_else(|obstacle| {
@@ -48,8 +50,13 @@ impl StressRun<'_> {
         let runs = args.runs.get();
         let started = Instant::now();
         console.progress("compiling".to_owned());
-        let programs =
-            StressPrograms::build(pool, &workspace.cache, problem, args.programs.profile())?;
+        let programs = StressPrograms::build(
+            pool,
+            &workspace.cache,
+            problem,
+            args.programs.solution.profile(),
+        )?;
+        report::compiler_warnings(console, programs.solution.fresh_warnings());
         let outputs = workspace.cache.failed_outputs(&problem.name);
         let on_pass = |done| console.progress(format!("stress: {done} of {runs} runs passed"));
         let plan = Plan { runs, seed };
@@ -72,8 +79,10 @@ impl StressRun<'_> {
         example: Counterexample,
     ) -> Result<()> {
         let Self { console, rerun, workspace, problem, .. } = self;
-        let output =
-            workspace.cache.failed_output(&problem.name, &problem.cases.free_name("stress"));
+        let output = workspace.cache.failed_output(
+            &problem.name,
+            &problem.cases.free_names("stress").next().unwrap_or_default(),
+        );
         let shrunk = stress::shrink(pool.runner()?, programs, &example, &output, |tried, best| {
             let size = best.input.len();
             console.progress(format!(
@@ -89,16 +98,18 @@ impl StressRun<'_> {
             Some(smaller) if programs.validator.is_some() => (smaller, None),
             guess => (example, guess),
         };
-        let (name, path) = create_numbered_case(
-            &problem.cases.folder,
-            "stress",
-            &case.input,
-            case.answer.as_deref(),
-        )?;
+        let (name, path) =
+            create_numbered_case(&problem.cases, "stress", &case.input, case.answer.as_deref())?;
         case.result.name = name;
         console.write(
             Stream::Stdout,
-            &report::stress::saved(console.out, &problem.name, &case, &path, rerun),
+            &report::stress::saved(
+                console.out,
+                &ProblemResult::new(problem, &programs.solution),
+                &case,
+                &path,
+                rerun,
+            ),
         );
         if let (Some(guess), Err(missing)) = (guess, problem.required(Role::Validator)) {
             let kept =

@@ -5,9 +5,10 @@ use std::thread;
 use std::time::SystemTime;
 
 use super::start_pool;
+use crate::build;
 use crate::cli::{Format, Test};
 use crate::error::{Error, Result};
-use crate::judge::{Outcome, Session};
+use crate::judge::{Detail, Outcome, Session, Solution};
 use crate::load::{Overrides, Selection, Workspace};
 use crate::problem::CaseName;
 use crate::process::{Cancel, signals};
@@ -43,8 +44,9 @@ fn judge_once(
     let theme = console.out;
     let listing = Listing::new(theme, &selections);
     let mut progress = Progress::new(console, &selections);
-    let profile = args.programs.profile();
-    let session = Session { cache: &workspace.cache, profile, fail_fast: args.fail_fast };
+    let profile = args.programs.solution.profile();
+    let detail = if args.show { Detail::Everything } else { Detail::Failures };
+    let session = Session { cache: &workspace.cache, profile, fail_fast: args.fail_fast, detail };
     let mut pool = start_pool(workspace, &args.common, cancel);
     let outcome = session.judge(&mut pool, &selections, |event| {
         if args.format == Format::Human {
@@ -63,7 +65,7 @@ fn judge_once(
     }
     let text = match args.format {
         Format::Human => {
-            report::failures(theme, &outcome, rerun) + &report::summary(theme, &outcome)
+            report::screens(theme, &outcome, rerun) + &report::summary(theme, &outcome)
         }
         Format::Json => report::json::document(&outcome),
         Format::Junit => report::junit::document(&outcome, rerun),
@@ -85,7 +87,16 @@ fn move_to_front(selections: &mut [Selection], first: &CaseSet) {
 /// Ends only by a signal.
 fn watch(args: &Test, console: &Console, rerun: &Rerun, workspace: &Workspace) -> Result<Status> {
     // A mistake on the command line ends the command. Later ones are in files, and can be mended.
-    workspace.select(&args.targets)?;
+    let selections = workspace.select(&args.targets)?;
+    let mut pool = start_pool(workspace, &args.common, Cancel::default());
+    let problems = selections.iter().flat_map(|selection| &selection.problem);
+    let mut targets =
+        problems.flat_map(|problem| Solution::target(problem, args.programs.solution.profile()));
+    // A contest's problems are built alike, so the first that has anything to warm up will do.
+    if let Some(target) = targets.find(|target| !target.source.language.precompile.is_empty()) {
+        build::warm_up(pool.runner()?, &workspace.cache, &target);
+    }
+    drop(pool);
     let mut watcher = Watcher::start(workspace, &args.targets);
     let mut failed = CaseSet::new();
     while !signals::interrupted() {

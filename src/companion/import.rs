@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Task;
+use super::task::{NamedFile, Task};
 use crate::error::Result;
 use crate::files;
 use crate::load::{Project, create_case, discover, is_reserved};
@@ -28,7 +28,7 @@ pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imp
     let name = known.unwrap_or_else(|| free_name(project, &task.origin.title));
     let notes = notes(task, &name);
     let new_solution = is_new
-        .then(|| project.create_problem(&name, language, &settings(task, &notes)))
+        .then(|| project.create_problem(&name, language, &task.origin, &settings(task, &notes)))
         .transpose()?;
 
     let testdata = project.testdata().join(&name);
@@ -52,6 +52,11 @@ fn settings(task: &Task, notes: &[String]) -> String {
     lines.extend(task.time_limit_ms.map(|limit| format!("time-limit = \"{limit}ms\"")));
     lines.extend(task.memory_limit_mib.map(|limit| format!("memory-limit = \"{limit}MiB\"")));
     lines.extend(task.interactive.then(|| "interactive = true".to_owned()));
+    for (key, file) in [("input-file", &task.input_file), ("output-file", &task.output_file)] {
+        if let Some(NamedFile::Exactly(name)) = file {
+            lines.push(format!("{key} = {}", toml_string(name)));
+        }
+    }
     lines.extend(notes.iter().map(|note| format!("# {note}")));
     lines.join("\n") + "\n"
 }
@@ -67,11 +72,18 @@ fn notes(task: &Task, name: &str) -> Vec<String> {
     for (file, verb, stream) in
         [(&task.input_file, "reads", "stdin"), (&task.output_file, "writes", "stdout")]
     {
-        notes.extend(file.as_deref().map(toml_string).map(|file| {
-            format!(
-                "On its own judge a solution {verb} the file {file}: use {stream} here, and \
-                 switch before you submit."
-            )
+        notes.extend(file.as_ref().map(|file| match file {
+            NamedFile::Exactly(name) => {
+                format!(
+                    "A solution {verb} the file {} in place of {stream}, here too.",
+                    toml_string(name)
+                )
+            }
+            NamedFile::Described(pattern) => format!(
+                "On its own judge a solution {verb} a file like {}: use {stream} here, and switch \
+                 before you submit.",
+                toml_string(pattern)
+            ),
         }));
     }
     notes
@@ -101,7 +113,9 @@ fn slug(title: &str) -> String {
     );
     match slug.trim_end_matches('-') {
         "" => "problem".to_owned(),
-        slug if is_windows_device || is_reserved(slug) => format!("{slug}-problem"),
+        slug if is_windows_device || is_reserved(slug) || slug == "run" => {
+            format!("{slug}-problem")
+        }
         slug => slug.to_owned(),
     }
 }

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::settings::Origin;
+use crate::settings::{FileName, Origin};
 
 pub struct Task {
     pub origin: Origin,
@@ -13,8 +13,14 @@ pub struct Task {
     pub interactive: bool,
     pub samples: Vec<Sample>,
     /// The file that the online judge uses in place of stdin, if any.
-    pub input_file: Option<String>,
-    pub output_file: Option<String>,
+    pub input_file: Option<NamedFile>,
+    pub output_file: Option<NamedFile>,
+}
+
+pub enum NamedFile {
+    Exactly(String),
+    /// By a pattern, or by a name that cannot be used.
+    Described(String),
 }
 
 #[derive(Deserialize)]
@@ -39,8 +45,14 @@ impl Task {
         };
         let named_file = |stream: &Value| {
             let name = stream["fileName"].as_str().or(stream["pattern"].as_str());
-            matches!(stream["type"].as_str(), Some("file" | "regex"))
-                .then(|| name.unwrap_or("a named file").to_owned())
+            let usable = name.and_then(|name| name.parse::<FileName>().ok()?.0);
+            match (stream["type"].as_str()?, usable) {
+                ("file", Some(name)) => Some(NamedFile::Exactly(name)),
+                ("file" | "regex", _) => {
+                    Some(NamedFile::Described(name.unwrap_or("a named file").to_owned()))
+                }
+                _ => None,
+            }
         };
         Ok(Self {
             origin: Origin { title, url: text("url").unwrap_or_default() },

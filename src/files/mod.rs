@@ -32,8 +32,21 @@ pub fn newest_first(folder: &Path) -> Vec<PathBuf> {
 }
 
 pub fn is_script(path: &Path) -> bool {
-    let mut start = [0; 2];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"#!"
+    first_bytes(path).starts_with(b"#!")
+}
+
+/// Whether it starts with bytes that text would not have.
+pub fn is_binary(path: &Path) -> bool {
+    first_bytes(path).windows(2).any(|pair| pair == [0, 0])
+}
+
+fn first_bytes(path: &Path) -> Vec<u8> {
+    let mut start = Vec::new();
+    // Opening a pipe could block for ever.
+    if path.is_file()
+        && let Ok(file) = File::open(path)
+    {
+        let _ = file.take(16).read_to_end(&mut start);
+    }
+    start
 }

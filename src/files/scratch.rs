@@ -2,7 +2,7 @@
 //! a judge that was killed, and can go.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
@@ -26,7 +26,7 @@ pub fn unique_name() -> String {
 #[derive(Debug)]
 pub struct Scratch {
     path: PathBuf,
-    pub(super) handle: File,
+    handle: File,
 }
 
 impl Scratch {
@@ -35,7 +35,7 @@ impl Scratch {
         Self::claim(parent, create).on_file("write in", parent)
     }
 
-    pub(super) fn file_in(parent: &Path) -> io::Result<Self> {
+    pub fn file_in(parent: &Path) -> io::Result<Self> {
         Self::claim(parent, |path| File::create_new(path))
     }
 
@@ -59,6 +59,16 @@ impl Scratch {
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+}
+
+impl Write for Scratch {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.handle.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

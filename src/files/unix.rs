@@ -26,11 +26,23 @@ pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     OsStr::from_bytes(bytes).into()
 }
 
+fn folder_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
 /// Where this user's programs keep their caches.
 pub fn user_caches() -> Option<PathBuf> {
-    let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
     let below_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    folder("XDG_CACHE_HOME").or_else(|| Some(folder("HOME")?.join(below_home)))
+    folder_in("XDG_CACHE_HOME").or_else(|| Some(folder_in("HOME")?.join(below_home)))
+}
+
+pub fn user_settings() -> Option<PathBuf> {
+    folder_in("XDG_CONFIG_HOME").or_else(|| Some(folder_in("HOME")?.join(".config")))
+}
+
+/// In bytes, on the disk that holds `path`.
+pub fn free_space(path: &Path) -> Option<u64> {
+    rustix::fs::statvfs(path).ok().map(|disk| disk.f_bavail.saturating_mul(disk.f_frsize))
 }
 
 /// A folder among the system's temporary ones that only this user can write to.

@@ -57,7 +57,7 @@ fn stage(path: &Path, mut content: impl Read) -> Result<Scratch> {
         children(folder).iter().for_each(|neighbour| clear_if_abandoned(neighbour));
     }
     let mut staged = Scratch::file_in(folder).on_file("write", path)?;
-    io::copy(&mut content, &mut staged.handle).on_file("write", path)?;
+    io::copy(&mut content, &mut staged).on_file("write", path)?;
     Ok(staged)
 }
 

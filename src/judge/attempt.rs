@@ -1,6 +1,6 @@
 //! One run of a solution on one input, and what was found.
 
-use super::{Solution, crash};
+use super::{Grader, Solution, crash};
 use crate::check::Difference;
 use crate::error::Error;
 use crate::files::TextFile;
@@ -9,6 +9,7 @@ use crate::process::{Dialogue, End, Run, RunFolder};
 use crate::verdict::Verdict;
 
 pub struct Attempt<'a> {
+    pub grader: &'a Grader,
     pub solution: &'a Solution,
     pub finding: Finding,
     pub run: Run,
@@ -30,7 +31,8 @@ pub enum Caveat {
 }
 
 pub enum Finding {
-    Right,
+    /// With the message of a checker or an interactor, if it left one.
+    Right(String),
     /// The run itself went wrong, in the way that its end tells.
     BadRun(Verdict),
     Differs {
@@ -54,7 +56,7 @@ pub struct Symptom {
 impl Attempt<'_> {
     pub fn symptom(&self) -> Symptom {
         let verdict = self.verdict();
-        let stderr = String::from_utf8_lossy(&self.run.stderr);
+        let stderr = String::from_utf8_lossy(&self.run.stderr.kept);
         let line = || Some(crash::source_line(&stderr, self.solution.source.as_ref()?)?.number);
         Symptom {
             verdict,
@@ -64,7 +66,7 @@ impl Attempt<'_> {
 
     pub fn verdict(&self) -> Verdict {
         match self.finding {
-            Finding::Right => Verdict::Accepted,
+            Finding::Right(_) => Verdict::Accepted,
             Finding::BadRun(verdict) => verdict,
             Finding::Differs { .. } | Finding::Rejected(_) => Verdict::WrongAnswer,
             Finding::Deadlock => Verdict::TimeLimit,
@@ -76,12 +78,12 @@ impl Attempt<'_> {
 /// The verdict that a run earns whatever it printed, if any.
 pub fn verdict_of_run(run: &Run) -> Option<Verdict> {
     Some(match run.end {
-        End::Exited(0) => return None,
+        End::Exited(0) => return run.printed_instead.then_some(Verdict::WrongAnswer),
         End::Exceeded(Limit::Time | Limit::Idle) => Verdict::TimeLimit,
         End::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
         End::Exceeded(Limit::Output) => Verdict::OutputLimit,
         // A request for far too much fails without any memory having been used.
-        End::Exited(_) | End::Signalled(_) if crash::failed_to_allocate(&run.stderr) => {
+        End::Exited(_) | End::Signalled(_) if crash::failed_to_allocate(&run.stderr.kept) => {
             Verdict::MemoryLimit
         }
         End::Exited(_) | End::Signalled(_) => Verdict::RuntimeError,

@@ -21,8 +21,9 @@ const FAILED_ALLOCATION: [&str; 11] = [
 ];
 
 /// Each marks a line that tells the cause, from the marker on. The most telling come first.
-const CAUSES: [&str; 7] = [
+const CAUSES: [&str; 8] = [
     "runtime error: ",
+    "panic: ",
     "Assertion ",
     "what(): ",
     "terminate called ",
@@ -60,9 +61,16 @@ pub fn cause(stderr: &str) -> Option<String> {
         let paragraph = lines[index..].iter().take(3).take_while(|line| !line.is_empty());
         return Some(paragraph.copied().collect::<Vec<_>>().join(" "));
     }
+    // Node.js names the exception above its stack.
+    let above_stack =
+        lines.windows(2).find(|pair| pair[0].contains("Error: ") && pair[1].starts_with("at "));
     let from_marker =
         |marker: &&str| lines.iter().find_map(|line| Some(&line[line.find(marker)?..]));
-    let found = CAUSES.iter().find_map(from_marker).or_else(|| allocation_failure(stderr))?;
+    let found = CAUSES
+        .iter()
+        .find_map(from_marker)
+        .or(above_stack.map(|pair| pair[0]))
+        .or_else(|| allocation_failure(stderr))?;
     // What follows in a sanitizer's line is addresses, which differ from run to run.
     let words = [" on address 0x", " on unknown address 0x"]
         .iter()
@@ -114,5 +122,10 @@ pub fn without_sanitizer_noise(stderr: &str) -> String {
     let report =
         stderr.lines().take_while(|line| !SIGN_OFFS.iter().any(|start| line.starts_with(start)));
     let kept: Vec<&str> = report.filter(|line| !is_system_frame(line)).collect();
-    kept.join("\n").trim_end().to_owned()
+    let mark = if kept.len() < stderr.lines().count() {
+        "\n… without the sanitizer's details"
+    } else {
+        ""
+    };
+    kept.join("\n").trim_end().to_owned() + mark
 }

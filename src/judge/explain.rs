@@ -1,108 +1,144 @@
-//! Gathers the evidence for a failed attempt. A passing case pays for none of this.
+//! Gathers the evidence for an attempt. A passing case pays for none of this unless it is shown.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::attempt::Finding;
-use super::{Attempt, CaseResult, Failure, Preview, crash};
+use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash};
 use crate::check::{Mismatch, looser_setting};
 use crate::error::Result;
 use crate::files::{self, TextFile};
-use crate::limits::Limit;
+use crate::limits::{Bytes, Limit};
 use crate::problem::CaseName;
-use crate::process::{End, RunFile};
-use crate::settings::Rules;
+use crate::process::{End, MOST_STDERR, Run, RunFile, Stderr};
 use crate::text::{printable, shown};
 use crate::verdict::Verdict;
 
 impl Attempt<'_> {
-    /// `save_at` is told the size of a failed output, and says where to keep it, if anywhere.
+    /// `save_at` is told the size of the output and stderr, and says where to keep the output, if
+    /// anywhere. The stderr goes beside it.
     pub fn into_result(
         self,
-        rules: Rules,
         name: &CaseName,
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<CaseResult> {
-        let (verdict, usage) = (self.verdict(), Some(self.run.usage));
-        let caveats = self.caveats.clone();
-        let failure = match verdict {
-            Verdict::Accepted => None,
-            _ => Some(Box::new(self.explain(rules, save_at)?)),
-        };
-        Ok(CaseResult { name: name.clone(), verdict, usage, failure, caveats })
+        let (verdict, usage, caveats) =
+            (self.verdict(), Some(self.run.usage), self.caveats.clone());
+        let is_wanted = verdict != Verdict::Accepted || self.grader.detail == Detail::Everything;
+        let evidence = is_wanted.then(|| self.explain(save_at).map(Box::new)).transpose()?;
+        Ok(CaseResult { name: name.clone(), verdict, usage, evidence, caveats })
     }
 
-    fn explain(
-        self,
-        rules: Rules,
-        save_at: impl FnOnce(u64) -> Option<PathBuf>,
-    ) -> Result<Failure> {
+    fn explain(self, save_at: impl FnOnce(u64) -> Option<PathBuf>) -> Result<Evidence> {
         let verdict = self.verdict();
-        let Self { solution, finding, run, input, output_in, dialogue, .. } = self;
+        let Self { grader, solution, finding, run, input, output_in, dialogue, .. } = self;
         let output = output_in.map(|folder| TextFile::raw(folder.path(RunFile::Output)));
-        let mut stderr = printable(&run.stderr);
-        if let Some(source) = &solution.source {
-            stderr = stderr.replace(&*source.to_string_lossy(), &shown(source));
-        }
-        let mut failure = Failure {
+        let shows_output =
+            grader.detail == Detail::Everything || matches!(finding, Finding::Rejected(_));
+        let mut evidence = Evidence {
             input: Some(Preview::of(&input)?),
-            stderr: crash::without_sanitizer_noise(&stderr),
+            input_file: Some((input.path.clone(), Bytes(input.open()?.size()))),
+            output: output.as_ref().filter(|_| shows_output).map(Preview::of).transpose()?,
+            stderr: Some(preview_of_stderr(solution, &run.stderr)),
             dialogue,
-            ..Failure::default()
+            ..Evidence::default()
         };
         match (finding, &output) {
             (Finding::Differs { expected, at }, Some(output)) => {
-                let mismatch = Mismatch::new(&expected, output, at, rules)?;
-                let looser = looser_setting(&expected, output, &mismatch)?;
-                failure.hint = looser.map(|setting| {
-                    format!("it would pass with {setting} in problem.toml, or as a flag")
+                let mismatch = Mismatch::new(&expected, output, at, grader.rules)?;
+                evidence.hint = looser_setting(&expected, output, &mismatch)?.map(|setting| {
+                    format!(
+                        "it would pass with {setting} in {}, or as a flag",
+                        grader.settings_file
+                    )
                 });
-                failure.message = mismatch.to_string();
-                failure.mismatch = Some(mismatch);
+                evidence.message = mismatch.to_string();
+                evidence.mismatch = Some(mismatch);
             }
-            (Finding::Rejected(message), _) => {
-                failure.message = message;
-                failure.output = output.as_ref().map(Preview::of).transpose()?;
-            }
+            (Finding::Right(message) | Finding::Rejected(message), _) => evidence.message = message,
             (Finding::Deadlock, _) => {
                 let waiting = "the solution and the interactor are both waiting to read";
                 let flush =
                     "flush stdout after each line: flush(), endl, fflush(stdout), flush=True";
-                (failure.message, failure.hint) =
+                (evidence.message, evidence.hint) =
                     (format!("was blocked: {waiting}"), Some(flush.into()));
             }
             (Finding::HelperBroke(error), _) => {
-                failure.message = error.message().to_owned();
-                failure.hint = error.advice().map(str::to_owned);
+                evidence.message = error.message().to_owned();
+                evidence.hint = error.advice().map(str::to_owned);
             }
-            _ => {
+            (Finding::BadRun(_) | Finding::Differs { .. }, _) => {
+                let stderr = printable(&run.stderr.kept);
                 let crashed = matches!(run.end, End::Exited(_) | End::Signalled(_));
-                failure.message = match crash::cause(&stderr).filter(|_| crashed) {
-                    Some(cause) => format!("{run}: {cause}"),
-                    None => run.to_string(),
-                };
-                failure.hint = hint_for(run.end, verdict).map(str::to_owned);
+                let cause = crash::cause(&stderr).filter(|_| crashed);
+                let ending = solution.describe(&run);
+                evidence.message =
+                    cause.map_or(ending.clone(), |cause| format!("{ending}: {cause}"));
+                evidence.hint = hint_for(run.end, verdict).map(str::to_owned);
                 let source = solution.source.as_deref().filter(|_| crashed);
-                failure.source_line = source.and_then(|source| crash::source_line(&stderr, source));
+                evidence.source_line =
+                    source.and_then(|source| crash::source_line(&stderr, source));
             }
         }
-        if output.is_none() && failure.dialogue.is_none() {
+        if output.is_none() && evidence.dialogue.is_none() {
             let unsteady =
                 "it passed when it was run again to record the dialogue, so look for randomness";
-            failure.hint = Some(unsteady.to_owned());
+            evidence.hint = Some(unsteady.to_owned());
         }
-        if let Some(file) = run.file_created.filter(|_| failure.hint.is_none()) {
-            failure.hint =
-                Some(format!("it wrote to the file {}, but only stdout is judged", shown(&file)));
-        }
-        failure.worth_debugging = solution.has_unused_checks
+        evidence.hint = evidence.hint.or_else(|| hint_on_files(solution, &run));
+        evidence.worth_debugging = solution.has_unused_checks
             && matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-            && failure.hint.is_none()
-            && failure.source_line.is_none();
-        if let Some(output) = output {
-            failure.saved_output = save(&output, save_at)?;
+            && evidence.hint.is_none()
+            && evidence.source_line.is_none();
+
+        let output_size =
+            output.as_ref().map(|output| output.open().map(|file| file.size())).transpose()?;
+        if let Some(path) = save_at(output_size.unwrap_or(0) + run.stderr.size.min(MOST_STDERR.0)) {
+            evidence.saved_stderr = save_stderr(&run.stderr, &path.with_extension("err"))?;
+            evidence.is_stderr_saved_in_part = run.stderr.size > MOST_STDERR.0;
+            evidence.saved_output = output
+                .map(|output| files::relocate(&output.path, &path).map(|()| path))
+                .transpose()?;
         }
-        Ok(failure)
+        Ok(evidence)
     }
+}
+
+fn preview_of_stderr(solution: &Solution, stderr: &Stderr) -> Preview {
+    let mut text = printable(&stderr.kept);
+    if let Some(source) = &solution.source {
+        text = text.replace(&*source.to_string_lossy(), &shown(source));
+    }
+    let preview = Preview::of_text(crash::without_sanitizer_noise(&text).as_bytes());
+    let line_count = stderr.line_breaks + usize::from(!stderr.kept.ends_with(b"\n"));
+    if stderr.size == stderr.kept.len() as u64 {
+        return preview;
+    }
+    Preview { is_whole: false, line_count: Some(line_count), ..preview }
+}
+
+fn save_stderr(stderr: &Stderr, path: &Path) -> Result<Option<PathBuf>> {
+    match &stderr.whole {
+        Some(file) => files::relocate(file.path(), path)?,
+        None if stderr.size > 0 => files::replace(path, stderr.kept.as_slice())?,
+        None => {
+            // An earlier run's would mislead.
+            files::remove(path);
+            return Ok(None);
+        }
+    }
+    Ok(Some(path.to_owned()))
+}
+
+fn hint_on_files(solution: &Solution, run: &Run) -> Option<String> {
+    let files = &solution.program.files;
+    let judged = files.output.as_deref().unwrap_or("stdout");
+    let stray = run
+        .file_created
+        .as_ref()
+        .map(|file| format!("it wrote to the file {}, but only {judged} is judged", shown(file)));
+    stray.or_else(|| {
+        Some(format!("its input is in the file {}, and stdin is empty", files.input.as_ref()?))
+    })
 }
 
 fn hint_for(end: End, verdict: Verdict) -> Option<&'static str> {
@@ -119,15 +155,4 @@ fn hint_for(end: End, verdict: Verdict) -> Option<&'static str> {
         }
         _ => None,
     }
-}
-
-fn save(
-    output: &TextFile,
-    save_at: impl FnOnce(u64) -> Option<PathBuf>,
-) -> Result<Option<PathBuf>> {
-    let Some(path) = save_at(output.open()?.size()) else {
-        return Ok(None);
-    };
-    files::relocate(&output.path, &path)?;
-    Ok(Some(path))
 }

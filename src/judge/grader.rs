@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::attempt::{Attempt, Caveat, Finding, verdict_of_run};
-use super::{Helper, Solution, crash};
+use super::{Detail, Helper, Solution, crash};
 use crate::cache::Cache;
 use crate::check::{Call, Capture, Decision, compare_files};
 use crate::error::{Error, Result};
@@ -20,14 +20,26 @@ pub struct Grader {
     pub rules: Rules,
     pub checker: Option<Helper>,
     pub interactor: Option<Helper>,
+    pub detail: Detail,
+    /// The name of the file in which the problem's rules would be changed.
+    pub settings_file: String,
 }
 
 impl Grader {
     pub fn build(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Self> {
         if problem.is_interactive() {
             problem.required(Role::Interactor)?;
+            if problem.settings.files.are_used() {
+                return Err(Error::new(
+                    "an interactive problem cannot have `input-file` or `output-file`",
+                )
+                .help("remove them: the solution talks on stdin and stdout"));
+            }
         }
+        let settings_file = problem.settings_files.last().and_then(|file| file.file_name());
         Ok(Self {
+            detail: Detail::Failures,
+            settings_file: settings_file.unwrap_or_default().display().to_string(),
             rules: problem.settings.rules,
             interactor: Helper::build(runner, cache, problem, Role::Interactor)?,
             checker: Helper::build(runner, cache, problem, Role::Checker)?,
@@ -39,7 +51,7 @@ impl Grader {
     }
 
     pub fn attempt<'a>(
-        &self,
+        &'a self,
         runner: &'a mut Runner,
         solution: &'a Solution,
         input: &Path,
@@ -58,6 +70,7 @@ impl Grader {
             caveats.extend((has_written && self.checker.is_none()).then_some(Caveat::UnreadTout));
             let (run, input, dialogue) = (talk.solution, case.input, talk.dialogue);
             return Ok(Attempt {
+                grader: self,
                 solution,
                 finding,
                 run,
@@ -69,17 +82,21 @@ impl Grader {
         }
 
         let stdin = case.input.on_disk(runner.folder.path(RunFile::CleanInput))?;
-        let compared = case.expected.as_ref().filter(|_| self.checker.is_none());
+        let compared = case
+            .expected
+            .as_ref()
+            .filter(|_| self.checker.is_none() && self.detail == Detail::Failures);
         let mut capture = Capture::new(runner.folder.path(RunFile::Output), compared)?;
         let run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
-        let (finding, output_in) = if run.succeeded() && capture.equals_expected()? {
-            (Finding::Right, None)
+        let (finding, output_in) = if verdict_of_run(&run).is_none() && capture.equals_expected()? {
+            (Finding::Right(String::new()), None)
         } else {
             capture.store_all()?;
             let bad_run = verdict_of_run(&run).map(|verdict| Ok(Finding::BadRun(verdict)));
             (bad_run.unwrap_or_else(|| self.check(runner, &case))?, Some(&runner.folder))
         };
         Ok(Attempt {
+            grader: self,
             solution,
             finding,
             run,
@@ -108,7 +125,7 @@ impl Grader {
             expected.ok_or_else(|| Error::new("there is nothing to check the output against"))?;
         let output = TextFile::raw(runner.folder.path(RunFile::Output));
         let difference = compare_files(&expected, &output, &self.rules)?;
-        Ok(difference.map_or(Finding::Right, |at| Finding::Differs { expected, at }))
+        Ok(difference.map_or(Finding::Right(String::new()), |at| Finding::Differs { expected, at }))
     }
 
     /// A long dialogue is started again over plain pipes. If it fails there, it is held a third time
@@ -121,15 +138,18 @@ impl Grader {
         case: &CaseFiles,
     ) -> Result<(Finding, Conversation)> {
         let mut converse = |wiring| self.converse(runner, solution, interactor, case, wiring);
-        if let Some(result) = converse(Wiring::RelayedWhileShort)? {
+        let is_shown = self.detail == Detail::Everything;
+        if let Some(result) =
+            converse(if is_shown { Wiring::Relayed } else { Wiring::RelayedWhileShort })?
+        {
             return Ok(result);
         }
         let direct = match converse(Wiring::Direct)? {
-            Some(passed @ (Finding::Right, _)) => return Ok(passed),
+            Some(passed @ (Finding::Right(_), _)) => return Ok(passed),
             other => other,
         };
         match (converse(Wiring::Relayed)?, direct) {
-            (Some((Finding::Right, _)), Some(failed)) => Ok(failed),
+            (Some((Finding::Right(_), _)), Some(failed)) => Ok(failed),
             (recorded, _) => recorded.ok_or(Error::Cancelled),
         }
     }
@@ -171,7 +191,7 @@ impl Grader {
             // Whatever the solution does after a rejection is only a consequence of it.
             (rejected @ Finding::Rejected(_), _) if talk.left_first == Side::Interactor => rejected,
             (_, Some(verdict)) => Finding::BadRun(verdict),
-            (Finding::Right, None) if is_checked => self.check(runner, case)?,
+            (Finding::Right(_), None) if is_checked => self.check(runner, case)?,
             (ruling, None) => ruling,
         };
         Ok(Some((finding, talk)))
@@ -195,7 +215,8 @@ fn ruling(helper: &Helper, call: &Call, run: &Run, stdout: &[u8]) -> Finding {
     }
     let noun = helper.role.noun();
     match (call.decision(run), exception) {
-        (Decision::Accepted, _) => Finding::Right,
+        (Decision::Accepted, _) if message.is_empty() => Finding::Right(message),
+        (Decision::Accepted, _) => Finding::Right(format!("the {noun} says: {message}")),
         (Decision::Rejected, _) if message.is_empty() => {
             Finding::Rejected(format!("the {noun} rejected it, and {run}"))
         }

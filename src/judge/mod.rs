@@ -13,26 +13,26 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
-pub use attempt::{Attempt, Caveat, Symptom};
+pub use attempt::{Attempt, Caveat, Symptom, verdict_of_run};
 pub use grader::Grader;
 pub use programs::{Helper, Solution, Validity};
 pub use reference::{Answer, Reference, Standing};
-pub use results::{CaseResult, Failure, Obstacle, Outcome, Preview, ProblemResult};
+pub use results::{CaseResult, Detail, Evidence, Obstacle, Outcome, Preview, ProblemResult};
 
 use crate::build::Profile;
 use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::limits::Bytes;
 use crate::load::Selection;
-use crate::problem::{Case, Expected, Role};
+use crate::problem::{Case, Cases, Expected, Problem, Role};
 use crate::process::{Pool, Runner};
 use crate::text::{shell_word, shown};
 use crate::verdict::Verdict;
 
 pub enum Event<'a> {
     Building,
-    /// The results of this problem follow.
-    Problem(&'a Selection, &'a ProblemResult),
+    /// The results of this problem follow. The last are the warnings of a build made just now.
+    Problem(&'a Selection, &'a ProblemResult, &'a [String]),
     Case(&'a CaseResult),
 }
 
@@ -40,23 +40,24 @@ pub struct Session<'a> {
     pub cache: &'a Cache,
     pub profile: Profile,
     pub fail_fast: bool,
+    pub detail: Detail,
 }
 
 /// A problem whose programs are built.
 struct Prepared<'a> {
-    name: &'a str,
+    problem: &'a Problem,
     grader: Grader,
     solution: Solution,
 }
 
 /// The start of a problem is a step too, which keeps it in order with the cases around it.
 enum Step<'a> {
-    Start(&'a Selection, Option<&'a Obstacle>),
+    Start(&'a Selection, &'a Result<Prepared<'a>, Obstacle>),
     Judge(&'a Prepared<'a>, &'a Case),
 }
 
 enum Done<'a> {
-    Started(&'a Selection, ProblemResult),
+    Started(&'a Selection, ProblemResult, &'a [String]),
     Judged(CaseResult),
 }
 
@@ -73,16 +74,25 @@ impl Session<'_> {
         let prepared = pool.map(selections, |runner, selection| self.prepare(runner, selection))?;
         let mut steps = Vec::new();
         for (selection, prepared) in selections.iter().zip(&prepared) {
-            steps.push(Step::Start(selection, prepared.as_ref().err()));
+            steps.push(Step::Start(selection, prepared));
             if let Ok(prepared) = prepared {
                 steps.extend(selection.cases().iter().map(|case| Step::Judge(prepared, case)));
             }
         }
         let bytes_saved = AtomicU64::new(0);
         let work = |runner: &mut Runner, index: usize| match steps[index] {
-            Step::Start(selection, obstacle) => {
-                let (name, obstacle) = (selection.name.clone(), obstacle.cloned());
-                Done::Started(selection, ProblemResult { name, obstacle, cases: Vec::new() })
+            Step::Start(selection, Ok(Prepared { problem, solution, .. })) => Done::Started(
+                selection,
+                ProblemResult::new(problem, solution),
+                solution.fresh_warnings(),
+            ),
+            Step::Start(selection, Err(obstacle)) => {
+                let (name, obstacle) = (selection.name.clone(), Some(obstacle.clone()));
+                Done::Started(
+                    selection,
+                    ProblemResult { name, obstacle, ..Default::default() },
+                    &[],
+                )
             }
             Step::Judge(prepared, case) => Done::Judged(
                 self.judge_case(runner, prepared, case, &bytes_saved)
@@ -93,8 +103,8 @@ impl Session<'_> {
         let mut problems: Vec<ProblemResult> = Vec::new();
         pool.run_in_order(steps.len(), work, |_, done| {
             let verdict = match done {
-                Done::Started(selection, problem) => {
-                    observe(Event::Problem(selection, &problem));
+                Done::Started(selection, problem, warnings) => {
+                    observe(Event::Problem(selection, &problem, warnings));
                     let verdict = problem.verdict();
                     problems.push(problem);
                     verdict
@@ -112,7 +122,12 @@ impl Session<'_> {
 
         let selected: usize = selections.iter().map(|selection| selection.cases().len()).sum();
         let judged: usize = problems.iter().map(|problem| problem.cases.len()).sum();
-        Ok(Outcome { problems, not_run: selected - judged, elapsed: started.elapsed() })
+        Ok(Outcome {
+            detail: self.detail,
+            problems,
+            not_run: selected - judged,
+            elapsed: started.elapsed(),
+        })
     }
 
     fn prepare<'a>(
@@ -125,15 +140,17 @@ impl Session<'_> {
             problem.required(Role::Main)?;
         }
         if problem.cases.found.is_empty() {
-            let (folder, name) = (shown(&problem.cases.folder), shell_word(&problem.name));
-            let add = format!(", or run `judge add {name}`");
-            let add = if problem.cases.is_its_own { &add } else { "" };
-            let error = Error::new(format!("there are no cases in {folder}"));
-            return Err(error.help(format!("put NAME.in and NAME.out there{add}")).into());
+            let Cases { folder, prefix, is_its_own, .. } = &problem.cases;
+            let add = format!(", or run `judge add {}`", shell_word(&problem.handle));
+            let add = if *is_its_own { &add } else { "" };
+            let error = Error::new(format!("there are no cases in {}", shown(folder)));
+            return Err(error
+                .help(format!("put {prefix}NAME.in and {prefix}NAME.out there{add}"))
+                .into());
         }
         Ok(Prepared {
-            name: &problem.name,
-            grader: Grader::build(runner, self.cache, problem)?,
+            problem,
+            grader: Grader { detail: self.detail, ..Grader::build(runner, self.cache, problem)? },
             solution: Solution::build(runner, self.cache, problem, self.profile)?,
         })
     }
@@ -141,7 +158,7 @@ impl Session<'_> {
     fn judge_case(
         &self,
         runner: &mut Runner,
-        Prepared { name, grader, solution }: &Prepared,
+        Prepared { problem, grader, solution }: &Prepared,
         case: &Case,
         bytes_saved: &AtomicU64,
     ) -> Result<CaseResult> {
@@ -156,12 +173,13 @@ impl Session<'_> {
                     .help(format!("create {}, or let `judge bless` write it", shown(path))));
             }
         };
-        // A thousand runaway printers must not fill the disk.
-        let save_at = |size| {
-            let has_room = bytes_saved.fetch_add(size, Ordering::Relaxed) < Bytes::mib(1024).0;
-            has_room.then(|| self.cache.failed_output(name, &case.name))
-        };
         let attempt = grader.attempt(runner, solution, &case.input, expected)?;
-        attempt.into_result(grader.rules, &case.name, save_at)
+        let has_passed = attempt.verdict() == Verdict::Accepted;
+        let path = if has_passed { Cache::shown_output } else { Cache::failed_output };
+        // A thousand runaway printers must not fill the disk.
+        attempt.into_result(&case.name, |size| {
+            let has_room = bytes_saved.fetch_add(size, Ordering::Relaxed) < Bytes::mib(1024).0;
+            has_room.then(|| path(self.cache, &problem.name, &case.name))
+        })
     }
 }

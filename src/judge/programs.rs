@@ -4,11 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Obstacle;
-use crate::build::{self, Build, Profile, Target};
+use crate::build::{self, Build, Built, Profile, Target};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::problem::{Problem, Role, Source};
-use crate::process::{End, Program, Run, Runner};
+use crate::process::{End, NamedFiles, Program, Run, Runner};
 use crate::text::{printable, shown};
 use crate::verdict::Verdict;
 
@@ -19,6 +19,9 @@ pub struct Solution {
     pub source: Option<PathBuf>,
     /// Building with [`Profile::Debug`] would add checks that this build lacks.
     pub has_unused_checks: bool,
+    /// The compiler's, a line each.
+    pub warnings: Vec<String>,
+    is_fresh: bool,
 }
 
 impl Solution {
@@ -28,22 +31,57 @@ impl Solution {
         problem: &Problem,
         profile: Profile,
     ) -> Result<Self, Obstacle> {
+        let mut solution = match &problem.command {
+            Some(line) => Self {
+                program: build::ready_command(line, profile, problem)?,
+                source: None,
+                has_unused_checks: false,
+                warnings: Vec::new(),
+                is_fresh: false,
+            },
+            None => Self::compile(runner, cache, &Self::target(problem, profile)?)?,
+        };
+        solution.program.files = problem.settings.files.clone();
+        Ok(solution)
+    }
+
+    pub fn target(problem: &Problem, profile: Profile) -> Result<Target<'_>> {
         let (toolchain, limits) = (&problem.toolchain, problem.settings.solution_limits);
-        if let Some(line) = &problem.command {
-            let program = build::ready_command(line, profile, limits)?;
-            return Ok(Self { program, source: None, has_unused_checks: false });
-        }
         let source = problem.required(Role::Main)?;
+        Ok(Target { source, toolchain, profile, is_local: toolchain.is_local, limits })
+    }
+
+    fn compile(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Self, Obstacle> {
+        let Source { path, language, .. } = target.source;
         let has_unused_checks =
-            profile == Profile::Judge && !source.language.debug_flags.is_empty();
-        match build::build(runner, cache, &Target { source, toolchain, profile, limits })? {
-            Build::Ready(program) => {
-                Ok(Self { program, source: Some(source.path.clone()), has_unused_checks })
-            }
+            target.profile == Profile::Judge && !language.debug_flags.is_empty();
+        match build::build(runner, cache, target)? {
+            Build::Ready(Built { program, warnings, is_fresh }) => Ok(Self {
+                program,
+                source: Some(path.clone()),
+                has_unused_checks,
+                warnings,
+                is_fresh,
+            }),
             Build::Rejected(message) => Err(Obstacle {
                 verdict: Verdict::CompileError,
-                error: Error::new(format!("{} does not compile\n{message}", shown(&source.path))),
+                error: Error::new(format!("{} does not compile\n{message}", shown(path))),
             }),
+        }
+    }
+
+    /// The warnings, if the build was made just now.
+    pub fn fresh_warnings(&self) -> &[String] {
+        if self.is_fresh { &self.warnings } else { &[] }
+    }
+
+    /// How a run of it went wrong.
+    pub fn describe(&self, run: &Run) -> String {
+        match &self.program.files.output {
+            Some(file) if run.printed_instead && run.succeeded() => {
+                format!("printed to stdout, but the answer belongs in the file {file}")
+            }
+            _ => run.to_string(),
         }
     }
 }
@@ -72,9 +110,15 @@ impl Helper {
             return Ok(None);
         };
         let (toolchain, limits) = (&problem.toolchain, problem.settings.helper_limits);
-        let target = Target { source, toolchain, profile: Profile::Judge, limits };
+        let target = Target { source, toolchain, profile: Profile::Judge, is_local: false, limits };
         match build::build(runner, cache, &target)? {
-            Build::Ready(program) => Ok(Some(Self { role, source: source.clone(), program })),
+            Build::Ready(Built { mut program, .. }) => {
+                if role == Role::Brute {
+                    program.files =
+                        NamedFiles { are_optional: true, ..problem.settings.files.clone() };
+                }
+                Ok(Some(Self { role, source: source.clone(), program }))
+            }
             Build::Rejected(message) => {
                 let (noun, path) = (role.noun(), shown(&source.path));
                 Err(Error::new(format!("the {noun} {path} does not compile\n{message}")))
@@ -98,7 +142,7 @@ impl Helper {
 
     /// Says how it ended, and then what it wrote to stderr.
     pub fn failure(&self, run: &Run) -> Error {
-        self.failure_saying(run, &printable(&run.stderr))
+        self.failure_saying(run, &printable(&run.stderr.kept))
     }
 
     pub fn failure_saying(&self, run: &Run, message: &str) -> Error {

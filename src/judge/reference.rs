@@ -40,7 +40,10 @@ impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "from {}", self.author)?;
         match &self.caveat {
-            Some(caveat) => write!(f, "\n  note: check it yourself, since {caveat}"),
+            Some(caveat) => write!(
+                f,
+                "\n  note: this is only the solution's own answer, so check it yourself: {caveat}"
+            ),
             None => Ok(()),
         }
     }
@@ -105,7 +108,7 @@ impl<'a> Reference<'a> {
             [input, expected].map(|path| TextFile::new(path, grader.rules.form()));
         match grader.check(runner, &CaseFiles { input, expected: Some(expected) })? {
             Finding::HelperBroke(error) => Err(error),
-            finding => Ok(matches!(finding, Finding::Right)),
+            finding => Ok(matches!(finding, Finding::Right(_))),
         }
     }
 
@@ -122,7 +125,7 @@ impl<'a> Reference<'a> {
                 }
                 (run, _) => {
                     standing = Standing::BruteForceFailed;
-                    let stderr = printable(&run.stderr);
+                    let stderr = printable(&run.stderr.kept);
                     let cause = crash::cause(&stderr).or(stderr.lines().last().map(str::to_owned));
                     let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
                     format!("{} {run}{cause}", brute.title())
@@ -136,11 +139,11 @@ impl<'a> Reference<'a> {
         let author =
             format!("the solution {}", solution.source.as_deref().map(shown).unwrap_or_default());
         match Answer::run(runner, &solution.program, input)? {
-            (run, path) if run.succeeded() => {
+            (run, path) if run.succeeded() && !run.printed_instead => {
                 Ok(Answer { path, author, caveat: Some(caveat), standing })
             }
             (run, _) => {
-                let said = printable(&run.stderr);
+                let (said, run) = (printable(&run.stderr.kept), solution.describe(&run));
                 let message = format!("nothing can answer: {caveat}, and {author} {run}\n{said}");
                 let error = Error::new(message.trim_end());
                 Err(Obstacle { verdict: Verdict::RuntimeError, error })

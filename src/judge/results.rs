@@ -1,27 +1,41 @@
 //! What judging produces. Every report format reads these same values.
 
+use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::Caveat;
 use super::crash::SourceLine;
-use crate::check::{Excerpt, Mismatch};
+use super::{Caveat, Solution};
+use crate::check::Mismatch;
 use crate::error::{Error, Result};
 use crate::files::TextFile;
 use crate::limits::{Bytes, Usage};
-use crate::problem::CaseName;
+use crate::problem::{CaseName, Problem};
 use crate::process::Dialogue;
 use crate::verdict::{Status, Verdict};
 
+/// Which cases get their evidence gathered and shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    Failures,
+    Everything,
+}
+
 pub struct Outcome {
+    pub detail: Detail,
     pub problems: Vec<ProblemResult>,
     /// Cases that were selected but not reached.
     pub not_run: usize,
     pub elapsed: Duration,
 }
 
+#[derive(Default)]
 pub struct ProblemResult {
     pub name: String,
+    /// What to type to name it.
+    pub handle: String,
+    /// The compiler's, on the solution.
+    pub warnings: Vec<String>,
     pub obstacle: Option<Obstacle>,
     pub cases: Vec<CaseResult>,
 }
@@ -38,43 +52,52 @@ pub struct CaseResult {
     pub verdict: Verdict,
     /// `None` if the solution was not run.
     pub usage: Option<Usage>,
-    /// `None` if it passed.
-    pub failure: Option<Box<Failure>>,
+    /// `None` if it passed and is not to be shown.
+    pub evidence: Option<Box<Evidence>>,
     pub caveats: Vec<Caveat>,
 }
 
-/// All that is known about a case that did not pass.
+/// All that is known about a case.
 #[derive(Default)]
-pub struct Failure {
+pub struct Evidence {
     /// The first line stands on its own.
     pub message: String,
     pub hint: Option<String>,
     pub mismatch: Option<Mismatch>,
     pub dialogue: Option<Dialogue>,
     pub source_line: Option<SourceLine>,
+    pub input_file: Option<(PathBuf, Bytes)>,
     pub input: Option<Preview>,
-    /// The start of the output, where a checker rather than a comparison rejected it.
+    /// Left out where the mismatch shows it.
     pub output: Option<Preview>,
+    pub stderr: Option<Preview>,
     pub saved_output: Option<PathBuf>,
-    pub stderr: String,
+    pub saved_stderr: Option<PathBuf>,
+    pub is_stderr_saved_in_part: bool,
     /// A build with run-time checks might tell more.
     pub worth_debugging: bool,
 }
 
-/// The start of a file.
+/// As much of a text as a screen could need.
 pub struct Preview {
-    pub path: PathBuf,
-    pub size: Bytes,
-    pub start: Excerpt,
+    pub text: Vec<u8>,
+    pub is_whole: bool,
+    /// Of the whole text, if that is known.
+    pub line_count: Option<usize>,
 }
 
 impl Preview {
     pub fn of(file: &TextFile) -> Result<Self> {
-        Ok(Self {
-            path: file.path.clone(),
-            size: Bytes(file.open()?.size()),
-            start: Excerpt::around(file, 0)?,
-        })
+        const MOST: u64 = 8 * 1024;
+        let mut text = Vec::new();
+        file.open()?.take(MOST).read_to_end(&mut text)?;
+        let is_whole = (text.len() as u64) < MOST;
+        Ok(if is_whole { Self::of_text(&text) } else { Self { text, is_whole, line_count: None } })
+    }
+
+    pub fn of_text(text: &[u8]) -> Self {
+        let line_count = Some(text.split_inclusive(|&byte| byte == b'\n').count());
+        Self { text: text.to_vec(), is_whole: true, line_count }
     }
 }
 
@@ -100,6 +123,12 @@ impl Outcome {
 }
 
 impl ProblemResult {
+    /// One that has run, with no cases yet.
+    pub fn new(problem: &Problem, solution: &Solution) -> Self {
+        let (name, handle) = (problem.name.clone(), problem.handle.clone());
+        Self { name, handle, warnings: solution.warnings.clone(), ..Self::default() }
+    }
+
     pub fn first_failure(&self) -> Option<&CaseResult> {
         self.cases.iter().find(|case| case.verdict != Verdict::Accepted)
     }
@@ -115,19 +144,19 @@ impl ProblemResult {
 impl CaseResult {
     pub fn unjudged(name: &CaseName, error: &Error) -> Self {
         let (message, hint) = (error.message().to_owned(), error.advice().map(str::to_owned));
-        let failure = Some(Box::new(Failure { message, hint, ..Failure::default() }));
+        let evidence = Some(Box::new(Evidence { message, hint, ..Evidence::default() }));
         Self {
             name: name.clone(),
             verdict: Verdict::JudgeError,
             usage: None,
-            failure,
+            evidence,
             caveats: Vec::new(),
         }
     }
 
     /// The message of a failure with its hint.
     pub fn complaint(&self) -> Option<Error> {
-        let failure = self.failure.as_ref()?;
+        let failure = self.evidence.as_ref().filter(|_| self.verdict != Verdict::Accepted)?;
         Some(Error::Failed { message: failure.message.clone(), help: failure.hint.clone() })
     }
 }

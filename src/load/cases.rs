@@ -1,11 +1,12 @@
 //! Finds the cases below a folder and pairs each input with its expected file.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::naming::{self, CaseFile, Kind};
+use super::paired;
 use crate::error::Error;
 use crate::files;
 use crate::problem::{Case, CaseName, Cases, Expected, Problem};
@@ -18,10 +19,21 @@ struct Claims {
     defect: Option<Error>,
 }
 
+/// The cases at any depth.
 pub fn discover(folder: &Path) -> Cases {
+    gather(folder, usize::MAX, |_| true)
+}
+
+/// The cases among those files directly in `folder` that are `wanted`.
+pub fn discover_among(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Cases {
+    gather(folder, 1, wanted)
+}
+
+fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases {
     let mut cases = Cases { folder: folder.to_owned(), ..Cases::default() };
     if folder.symlink_metadata().is_ok() {
-        for (name, claims) in collect_claims(folder, &mut cases.misnamed) {
+        let walk = WalkDir::new(folder).follow_links(true).max_depth(depth);
+        for (name, claims) in collect_claims(folder, walk, wanted, &mut cases.misnamed) {
             settle(&mut cases, CaseName::new(name), claims);
         }
     }
@@ -99,27 +111,34 @@ fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
     });
 }
 
-fn collect_claims(folder: &Path, misnamed: &mut Vec<PathBuf>) -> HashMap<String, Claims> {
+fn collect_claims(
+    folder: &Path,
+    walk: WalkDir,
+    wanted: impl Fn(&Path) -> bool,
+    misnamed: &mut Vec<PathBuf>,
+) -> HashMap<String, Claims> {
     let mut by_name: HashMap<String, Claims> = HashMap::new();
     let mut claim = |file: CaseFile, path: PathBuf, defect: Option<Error>| {
         let claims = by_name.entry(file.case).or_default();
         claims.files.push((file.kind, path));
         claims.defect = claims.defect.take().or(defect);
     };
-    let walk = WalkDir::new(folder).follow_links(true).into_iter();
-    for entry in walk.filter_entry(|entry| {
+    let mut unclaimed = Vec::new();
+    let is_visible = |entry: &walkdir::DirEntry| {
         files::clear_if_abandoned(entry.path());
-        entry.depth() == 0 || !naming::is_clutter(&entry.file_name().to_string_lossy())
-    }) {
+        entry.depth() == 0
+            || (!naming::is_clutter(&entry.file_name().to_string_lossy()) && wanted(entry.path()))
+    };
+    for entry in walk.into_iter().filter_entry(is_visible) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
                 let relative = below(folder, entry.path());
                 let file = naming::classify(&relative);
                 if file.as_ref().is_none_or(|file| file.kind == Kind::Bare)
-                    && naming::resembles_input(&relative)
+                    && entry.file_type().is_file()
                 {
-                    misnamed.push(entry.path().to_owned());
+                    unclaimed.push(entry.path().to_owned());
                 }
                 if let Some(file) = file {
                     // Opening a pipe or a device could block for ever.
@@ -133,13 +152,48 @@ fn collect_claims(folder: &Path, misnamed: &mut Vec<PathBuf>) -> HashMap<String,
             }
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
-                if let Some(file) = unreadable(&below(folder, path)) {
+                if let Some(file) =
+                    unreadable(&below(folder, path)).filter(|_| path == folder || wanted(path))
+                {
                     claim(file, path.to_owned(), Some(describe(&error, path)));
                 }
             }
         }
     }
+    claim_pairs(folder, &mut by_name, &mut unclaimed);
+    misnamed
+        .extend(unclaimed.into_iter().filter(|path| naming::resembles_input(&below(folder, path))));
     by_name
+}
+
+/// Takes from `unclaimed` the files that are named as other tools do, where they complete a case.
+/// They never compete with a file in one of the usual schemes.
+fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: &mut Vec<PathBuf>) {
+    let mut offers: HashMap<String, Vec<(Kind, PathBuf)>> = HashMap::new();
+    for path in unclaimed.iter() {
+        if let Some(CaseFile { case, kind }) = paired::classify(&below(folder, path)) {
+            offers.entry(case).or_default().push((kind, path.clone()));
+        }
+    }
+    let has = |files: &[(Kind, PathBuf)], kinds: [Kind; 2]| {
+        files.iter().any(|file| kinds.contains(&file.0))
+    };
+    let (inputs, answers) = ([Kind::Input, Kind::Number], [Kind::Output, Kind::Answer]);
+    let mut taken = HashSet::new();
+    for (case, offered) in offers {
+        let files = &mut by_name.entry(case).or_default().files;
+        let is_pair = has(&offered, inputs) && has(&offered, answers) && !has(files, inputs);
+        // `in1.txt` is in a usual scheme, and `ans1.txt` is not.
+        let is_partner = !has(&offered, inputs)
+            && files.iter().any(|(kind, path)| {
+                *kind == Kind::Input && paired::classify(&below(folder, path)).is_some()
+            });
+        if (is_pair || is_partner) && !has(files, answers) {
+            taken.extend(offered.iter().map(|(_, path)| path.clone()));
+            files.extend(offered);
+        }
+    }
+    unclaimed.retain(|path| !taken.contains(path));
 }
 
 /// What cannot be read may hide cases, so it stands in the report as a case itself.

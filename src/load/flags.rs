@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::cases::without_strays;
-use super::{Project, Selection, discover};
+use super::{Selection, Workspace, discover};
 use crate::error::Result;
 use crate::problem::{Cases, Problem, Role, Source};
 use crate::settings::{Flags, Layer, Settings, Toolchain};
@@ -20,6 +20,11 @@ pub struct Overrides {
 }
 
 impl Overrides {
+    pub fn with(mut self, role: Role, file: &Option<PathBuf>) -> Self {
+        self.files.extend(file.clone().map(|file| (role, file)));
+        self
+    }
+
     pub fn has_solution(&self) -> bool {
         self.command.is_some() || self.files.contains_key(&Role::Main)
     }
@@ -27,27 +32,32 @@ impl Overrides {
     pub fn make_a_problem(&self) -> bool {
         self.has_solution() && self.tests.is_some()
     }
+}
 
-    /// A problem of these flags and the layers below them, to which a loader adds what it finds.
+impl Workspace {
+    /// A problem of the flags and the layers below them, to which a loader adds what it finds.
     pub(super) fn start_problem(
         &self,
         name: &str,
         below: &[&Layer],
         root: Option<&Path>,
-        case_folder: &Path,
+        own_cases: impl FnOnce() -> Cases,
     ) -> Result<Problem> {
-        let top = Layer { flags: self.settings.clone(), ..Layer::default() };
+        let Overrides { files, command, settings: flags, .. } = &self.overrides;
+        let top = Layer { flags: flags.clone(), ..Layer::default() };
         let layers = [below, &[&top]].concat();
         let settings = Settings::merge(&layers);
         let toolchain = Toolchain::merge(&layers, root.map(Path::to_owned))?;
         let source = |path, role| Source::new(path, role, &settings, &toolchain);
-        let cases = discover(self.tests.as_deref().unwrap_or(case_folder));
+        let given_cases = self.given_cases()?.map(|folder| discover(&folder));
         Ok(Problem {
             name: name.to_owned(),
-            sources: self.files.iter().map(|(&role, path)| (role, source(path, role))).collect(),
-            command: self.command.clone(),
-            cases: Cases { is_its_own: self.tests.is_none(), ..cases },
+            handle: name.to_owned(),
+            sources: files.iter().map(|(&role, path)| (role, source(path, role))).collect(),
+            command: command.clone(),
+            cases: given_cases.unwrap_or_else(|| Cases { is_its_own: true, ..own_cases() }),
             folder: PathBuf::new(),
+            helper_prefix: String::new(),
             settings_files: below.iter().filter_map(|layer| layer.file.clone()).collect(),
             warnings: Vec::new(),
             settings,
@@ -57,20 +67,14 @@ impl Overrides {
 }
 
 /// The problem of `--solution` or `--command` and `--tests`, which is named after the solution.
-pub fn load(
-    project: Option<&Project>,
-    overrides: &Overrides,
-    texts: &[String],
-) -> Result<Selection> {
-    let stem = overrides.files.get(&Role::Main).and_then(|path| path.file_stem());
+pub fn load(workspace: &Workspace, defaults: &[Layer], texts: &[String]) -> Result<Selection> {
+    let stem = workspace.overrides.files.get(&Role::Main).and_then(|path| path.file_stem());
     let name = stem.map_or("command".into(), |stem| stem.to_string_lossy());
-    let defaults = project.map(Project::defaults).transpose()?.unwrap_or_default();
-    let root = project.map(|project| project.root.as_path());
-    let problem =
-        overrides.start_problem(&name, &[&defaults], root, Path::new(".")).map(without_strays);
+    let root = workspace.project.as_ref().map(|project| project.root.as_path());
+    let layers: Vec<&Layer> = defaults.iter().collect();
+    let problem = workspace.start_problem(&name, &layers, root, Cases::default);
     let prefix = format!("{name}/");
-    let cases = texts
-        .iter()
-        .map(|text| (*text != name).then(|| text.strip_prefix(&prefix).unwrap_or(text)));
-    Selection::new(&name, problem, &cases.collect::<Vec<_>>())
+    let filter = |text| (text != name).then(|| str::strip_prefix(text, &prefix).unwrap_or(text));
+    let filters: Vec<Option<&str>> = texts.iter().map(String::as_str).map(filter).collect();
+    Selection::new(&name, problem.map(without_strays), &filters)
 }

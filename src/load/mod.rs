@@ -2,11 +2,15 @@
 //! every file is found by its name.
 //!
 //! A new kind of problem, such as a package format, starts here. It gets a module with a `load`
-//! function, as `project` and `flags` have, and [`Workspace::select`] decides when to call it.
+//! function, as `project`, `lone` and `flags` have, and [`Workspace::select`] decides when to call it.
 
+mod archive;
 mod cases;
 mod flags;
+mod lone;
 mod naming;
+mod paired;
+mod programs;
 mod project;
 mod scaffold;
 mod selection;
@@ -19,12 +23,13 @@ pub use flags::Overrides;
 pub use project::Project;
 pub use scaffold::{check_case_name, check_name, create_case, create_numbered_case, is_reserved};
 pub use selection::Selection;
-use target::Target;
+use target::{Catalogue, Home, Target};
 
 use crate::cache::Cache;
 use crate::error::{Error, FileContext, Result};
+use crate::files;
 use crate::problem::{Problem, Role};
-use crate::text::shown;
+use crate::settings::{Layer, Toolchain};
 
 /// Where the judge was started, and what the command line changes.
 pub struct Workspace {
@@ -35,83 +40,102 @@ pub struct Workspace {
 
 impl Workspace {
     pub fn open(overrides: Overrides) -> Result<Self> {
-        let project = Project::find(overrides.root.as_deref())?;
-        if project.is_none() && !overrides.make_a_problem() {
-            return Err(no_project());
-        }
-        if let Some(tests) = &overrides.tests {
+        Self::at(Project::find(overrides.root.as_deref())?, overrides)
+    }
+
+    pub fn at(project: Option<Project>, overrides: Overrides) -> Result<Self> {
+        if let Some(tests) = overrides.tests.as_deref().filter(|tests| !archive::is_zip(tests)) {
             tests.read_dir().on_file("read the folder", tests)?;
         }
         let cache = Cache::open(project.as_ref().map(|project| project.root.as_path()))?;
         Ok(Self { project, cache, overrides })
     }
 
-    /// The one problem that `text` names.
-    pub fn problem(&self, text: &str) -> Result<Problem> {
-        let project = self.project.as_ref().ok_or_else(no_project)?;
-        let defaults = project.defaults()?;
-        let Target { problem, cases } = Target::parse(project, &project.problem_names()?, text)?;
-        if cases.is_some() {
-            return Err(Error::new(format!("`{text}` names a case"))
-                .help(format!("this command takes a whole problem: {problem}")));
+    /// The one problem that `text` names, or else the one at hand.
+    pub fn problem(&self, text: Option<&str>) -> Result<Problem> {
+        match self.problem_with_cases(text)? {
+            (problem, None) => Ok(problem),
+            (problem, Some(_)) => {
+                Err(Error::new(format!("`{}` names a case", text.unwrap_or_default()))
+                    .help(format!("this command takes a whole problem: {}", problem.handle)))
+            }
         }
-        project.load(&problem, &defaults, &self.overrides)
+    }
+
+    /// Likewise, with the filter after the slash if there was one. Only its cases are then left.
+    pub fn problem_with_cases(&self, text: Option<&str>) -> Result<(Problem, Option<String>)> {
+        let defaults = defaults(self.project.as_ref())?;
+        let catalogue = Catalogue::new(self, &defaults)?;
+        let Target { home, cases } = match text {
+            Some(text) => catalogue.parse(text)?,
+            None => catalogue.at_hand(None)?,
+        };
+        Ok((self.load(&home, &defaults, &[cases.as_deref()])?.problem?, cases))
     }
 
     /// The problems and cases that `PROBLEM[/CASE]` arguments name, read afresh from the disk.
     pub fn select(&self, texts: &[String]) -> Result<Vec<Selection>> {
-        let from_flags = || Ok(vec![flags::load(self.project.as_ref(), &self.overrides, texts)?]);
-        let Some(project) = &self.project else {
-            return from_flags();
-        };
-        let (defaults, names) = (project.defaults()?, project.problem_names()?);
+        let defaults = defaults(self.project.as_ref())?;
+        let catalogue = Catalogue::new(self, &defaults)?;
+        let replaces_files = self.overrides.has_solution() || self.overrides.tests.is_some();
+        let solution = self.overrides.files.get(&Role::Main).map(PathBuf::as_path);
         let targets: Result<Vec<Target>> = match texts {
-            [] => self.implied(project, &names),
-            _ => texts.iter().map(|text| Target::parse(project, &names, text)).collect(),
+            [] if replaces_files => catalogue.at_hand(solution).map(|target| vec![target]),
+            [] => catalogue.everything(),
+            [here] if here == "." && self.project.is_none() && !replaces_files => {
+                catalogue.everything()
+            }
+            _ => texts.iter().map(|text| catalogue.parse(text)).collect(),
         };
-        let targets = match targets {
-            Err(_) if self.overrides.make_a_problem() => return from_flags(),
+        let mut targets = match targets {
+            Err(_) if self.overrides.make_a_problem() => {
+                return Ok(vec![flags::load(self, &defaults, texts)?]);
+            }
             targets => targets?,
         };
-        let mut selections = Vec::new();
-        for name in &names {
-            let own = targets.iter().filter(|target| target.problem == *name);
-            let filters: Vec<Option<&str>> = own.map(|target| target.cases.as_deref()).collect();
-            if !filters.is_empty() {
-                let problem = project.load(name, &defaults, &self.overrides);
-                selections.push(Selection::new(name, problem, &filters)?);
-            }
-        }
-        Ok(selections)
+        targets.sort_by(|a, b| a.home.order(&b.home));
+        let load = |same: &[Target]| {
+            let filters: Vec<Option<&str>> =
+                same.iter().map(|target| target.cases.as_deref()).collect();
+            self.load(&same[0].home, &defaults, &filters)
+        };
+        targets.chunk_by(|a, b| a.home == b.home).map(load).collect()
     }
 
-    /// What is meant when no problem is named.
-    fn implied(&self, project: &Project, names: &[String]) -> Result<Vec<Target>> {
-        if !self.overrides.has_solution() && self.overrides.tests.is_none() {
-            if names.is_empty() {
-                let folder = shown(&project.problems());
-                return Err(Error::new(format!("there are no problems in {folder}"))
-                    .help("start one with `judge new PROBLEM`"));
+    /// Every problem here that can be loaded, with all its cases.
+    pub fn all_problems(&self) -> Vec<Problem> {
+        let defaults = defaults(self.project.as_ref()).unwrap_or_default();
+        let homes =
+            Catalogue::new(self, &defaults).map(|catalogue| catalogue.homes).unwrap_or_default();
+        homes.iter().flat_map(|home| self.load(home, &defaults, &[])?.problem).collect()
+    }
+
+    fn load(&self, home: &Home, defaults: &[Layer], filters: &[Option<&str>]) -> Result<Selection> {
+        match home {
+            Home::InProject(project, name) => {
+                Selection::new(name, project.load(name, defaults, self), filters)
             }
-            return Ok(names.iter().map(|name| Target::whole(name)).collect());
+            Home::Lone(path) => {
+                Selection::new(&lone::name(path), lone::load(path, defaults, self), filters)
+            }
         }
-        let solution = self.overrides.files.get(&Role::Main).map(PathBuf::as_path);
-        let mut places = solution.into_iter().chain([Path::new(".")]);
-        match (places.find_map(|place| Target::at(project, names, place)), names) {
-            (Some(target), _) => Ok(vec![Target::whole(&target.problem)]),
-            (None, [only]) if !self.overrides.make_a_problem() => Ok(vec![Target::whole(only)]),
-            _ => {
-                let message =
-                    "--solution, --command and --tests need to know which problem is meant";
-                Err(Error::new(message).help(format!("name one: {}", names.join(", "))))
-            }
+    }
+
+    /// The folder of cases that `--tests` gives, unpacked if it is a zip.
+    fn given_cases(&self) -> Result<Option<PathBuf>> {
+        match &self.overrides.tests {
+            Some(tests) if archive::is_zip(tests) => archive::unpack(tests, &self.cache).map(Some),
+            tests => Ok(tests.clone()),
         }
     }
 }
 
-fn no_project() -> Error {
-    Error::new("no project here: no folder at or above this one has problems/ and testdata/").help(
-        "start one with `judge new PROBLEM`, name one with --root DIR, or give \
-         both --solution FILE and --tests DIR",
-    )
+/// The user's own judge.toml and the project's. A mistake in them is not each problem's.
+fn defaults(project: Option<&Project>) -> Result<Vec<Layer>> {
+    let of_user = files::os::user_settings().map(|folder| folder.join("knight-judge"));
+    let folders =
+        of_user.as_deref().into_iter().chain(project.map(|project| project.root.as_path()));
+    let layers = folders.map(|folder: &Path| Layer::read(&folder.join("judge.toml")));
+    let layers = layers.collect::<Result<Vec<Layer>>>()?;
+    Toolchain::merge(&layers.iter().collect::<Vec<_>>(), None).map(|_| layers)
 }

@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::cases::without_strays;
-use super::{Overrides, naming};
+use super::{Workspace, discover, naming, programs};
 use crate::error::{Error, FileContext, Result};
 use crate::files;
-use crate::problem::{Problem, Role, Source};
-use crate::settings::{Language, Layer, Toolchain};
-use crate::text::{matches_any, natural_order, shown};
+use crate::problem::{Problem, Role};
+use crate::settings::{Layer, Toolchain};
+use crate::text::{natural_order, shown};
 
 /// A folder with `problems/` and `testdata/`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Project {
     pub root: PathBuf,
 }
@@ -56,46 +56,24 @@ impl Project {
         problem_folder.join("problem.toml")
     }
 
-    /// What judge.toml says. A mistake in it is the project's, and not each problem's.
-    pub(super) fn defaults(&self) -> Result<Layer> {
-        let layer = Layer::read(&self.root.join("judge.toml"))?;
-        Toolchain::merge(&[&layer], None).map(|_| layer)
-    }
-
-    /// The language of this name, or else the one that new problems have by default.
-    pub fn language(&self, name: Option<&str>) -> Result<Language> {
-        let toolchain = Toolchain::merge(&[&self.defaults()?], None)?;
-        toolchain.languages.named(name.unwrap_or(&toolchain.lang)).cloned()
+    /// How new problems are built here.
+    pub fn toolchain(&self) -> Result<Toolchain> {
+        let defaults = super::defaults(Some(self))?;
+        Toolchain::merge(&defaults.iter().collect::<Vec<_>>(), Some(self.root.clone()))
     }
 
     pub(super) fn load(
         &self,
         name: &str,
-        defaults: &Layer,
-        overrides: &Overrides,
+        defaults: &[Layer],
+        workspace: &Workspace,
     ) -> Result<Problem> {
         let folder = self.problems().join(name);
-        let layers = [defaults, &Layer::read(&Self::settings_file(&folder))?];
-        let testdata = self.testdata().join(name);
-        let mut problem = overrides.start_problem(name, &layers, Some(&self.root), &testdata)?;
-        for (role, mut candidates) in files_by_role(&folder) {
-            let is_replaced = role == Role::Main && problem.command.is_some();
-            if is_replaced || problem.sources.contains_key(&role) {
-                continue;
-            }
-            let languages = &problem.toolchain.languages;
-            let is_stray =
-                |path: &mut PathBuf| languages.for_source(path).is_err() && !may_be_program(path);
-            let strays: Vec<PathBuf> = candidates.extract_if(.., is_stray).collect();
-            if candidates.is_empty() {
-                let warn = |path: &PathBuf| {
-                    format!("ignored {}, which is in no known language", shown(path))
-                };
-                problem.warnings.extend(strays.iter().map(warn));
-            } else {
-                problem.sources.insert(role, choose(&problem, role, &candidates));
-            }
-        }
+        let own = Layer::read(&Self::settings_file(&folder))?;
+        let layers: Vec<&Layer> = defaults.iter().chain([&own]).collect();
+        let cases = || discover(&self.testdata().join(name));
+        let mut problem = workspace.start_problem(name, &layers, Some(&self.root), cases)?;
+        programs::add(&mut problem, files_by_role(&folder));
         Ok(without_strays(Problem { folder, ..problem }))
     }
 
@@ -124,31 +102,6 @@ pub(super) fn files_by_role(folder: &Path) -> BTreeMap<Role, Vec<PathBuf>> {
         }
     }
     by_role
-}
-
-/// Whether a file that no configured language covers is still likely to be source code.
-fn may_be_program(path: &Path) -> bool {
-    const OTHER_LANGUAGES: &str = "adb awk bash c++ C cbl clj cob cr cs cu dart dpr el erl ex exs f f90 f95 fs \
-        fsx go groovy hs jl js kt kts lean lisp lua m mjs ml mojo nim odin pas php pl pp py2 py3 pyx \
-        r R rb rkt scala scm sh sml swift tcl ts v vb zig zsh CPP PY JAVA RS";
-    let extension = path.extension().unwrap_or_default().to_string_lossy();
-    matches_any(OTHER_LANGUAGES, &extension) || files::is_script(path)
-}
-
-/// The one of several files, all named for `role`, that is in a known language.
-fn choose(problem: &Problem, role: Role, candidates: &[PathBuf]) -> Result<Source> {
-    let source = |path: &PathBuf| Source::new(path, role, &problem.settings, &problem.toolchain);
-    let mut usable = candidates.iter().flat_map(source);
-    match (usable.next(), usable.next()) {
-        (Some(only), None) => Ok(only),
-        (Some(first), Some(second)) => {
-            let (first, second, noun) = (shown(&first.path), shown(&second.path), role.noun());
-            Err(Error::new(format!("both {first} and {second} claim to be the {noun}"))
-                .help("rename or delete one of them"))
-        }
-        // Ignoring a checker in an unknown language would give verdicts without it.
-        (None, _) => source(&candidates[0]),
-    }
 }
 
 fn folder_names(parent: &Path) -> Result<Vec<String>> {

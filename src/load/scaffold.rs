@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::project::files_by_role;
-use super::{Project, discover, naming};
+use super::{Project, naming};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::problem::{CaseName, Role};
-use crate::settings::Language;
+use crate::problem::{CaseName, Cases, Role};
+use crate::settings::{Language, Origin};
 use crate::text::shown;
 
 impl Project {
@@ -16,6 +16,7 @@ impl Project {
         &self,
         name: &str,
         language: &Language,
+        origin: &Origin,
         settings: &str,
     ) -> Result<PathBuf> {
         let folder = self.problems().join(name);
@@ -23,7 +24,7 @@ impl Project {
             return Err(Error::new(format!("{} already exists", shown(&existing[0])))
                 .help("choose another name for the new problem"));
         }
-        let (file_name, code) = language.starting_point()?;
+        let (file_name, code) = language.starting_point(name, origin)?;
         let solution = folder.join(file_name);
         files::create(&solution, code.as_bytes())?;
         let settings_file = Self::settings_file(&folder);
@@ -50,18 +51,24 @@ pub fn create_case(
     Ok(input_path)
 }
 
-/// Like [`create_case`], under the first free name `PREFIX-N`. Another judge may take that name
+/// Like [`create_case`], under the first free name `WORD-N`. Another judge may take that name
 /// first, and then the next is tried.
 pub fn create_numbered_case(
-    folder: &Path,
-    prefix: &str,
+    cases: &Cases,
+    word: &str,
     input: &[u8],
     expected: Option<&[u8]>,
 ) -> Result<(CaseName, PathBuf)> {
+    let is_taken = |name: &CaseName| {
+        ["in", "out"]
+            .iter()
+            .any(|kind| name.file_in(&cases.folder, kind).symlink_metadata().is_ok())
+    };
+    let mut names = cases.free_names(word);
     loop {
-        let name = discover(folder).free_name(prefix);
-        match create_case(folder, &name, input, expected) {
-            Err(_) if discover(folder).is_taken(&name) => {}
+        let name = names.next().unwrap_or_default();
+        match create_case(&cases.folder, &name, input, expected) {
+            Err(_) if is_taken(&name) => {}
             created => return created.map(|path| (name, path)),
         }
     }

@@ -1,6 +1,6 @@
 //! Which of a problem's cases a filter asks for.
 
-use super::naming;
+use super::{naming, paired};
 use crate::error::{Error, Result};
 use crate::problem::{Case, CaseName, Cases, Problem};
 use crate::text::matches_pattern;
@@ -59,5 +59,8 @@ fn matches(filter: &str, case: &str) -> bool {
 }
 
 fn is_name_of(filter: &str, case: &str) -> bool {
-    filter == case || naming::classify(filter).is_some_and(|file| file.case == case)
+    filter == case
+        || naming::classify(filter)
+            .or_else(|| paired::classify(filter))
+            .is_some_and(|file| file.case == case)
 }

@@ -74,6 +74,8 @@ pub enum Expected {
 #[derive(Clone, Debug, Default)]
 pub struct Cases {
     pub folder: PathBuf,
+    /// What the name of a new case has to start with, to be found again.
+    pub prefix: String,
     /// The folder is where `judge add` would put a case, rather than one that a flag named.
     pub is_its_own: bool,
     /// In the order of their names.
@@ -91,10 +93,11 @@ impl Cases {
             || self.orphans.iter().any(|(case, _)| case == name)
     }
 
-    /// The first of `prefix-1`, `prefix-2`, ... that is free.
-    pub fn free_name(&self, prefix: &str) -> CaseName {
-        let mut names = (1..).map(|number: u64| CaseName(format!("{prefix}-{number}")));
-        names.find(|name| !self.is_taken(name)).unwrap_or_default()
+    /// Those of `WORD-1`, `WORD-2`, ... that are free.
+    pub fn free_names(&self, word: &str) -> impl Iterator<Item = CaseName> {
+        let names =
+            (1..).map(move |number: u64| CaseName(format!("{}{word}-{number}", self.prefix)));
+        names.filter(|name| !self.is_taken(name))
     }
 
     pub fn warnings(&self) -> impl Iterator<Item = String> {

@@ -17,6 +17,8 @@ use crate::text::shown;
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
+    /// What to type to name it.
+    pub handle: String,
     pub settings: Settings,
     pub toolchain: Toolchain,
     /// An error, such as two files for one role, matters only to a command that needs the role.
@@ -26,7 +28,9 @@ pub struct Problem {
     pub cases: Cases,
     /// Where a missing program should be created.
     pub folder: PathBuf,
-    /// The settings files that were read, or would have been.
+    /// What comes before the role in the name of such a program.
+    pub helper_prefix: String,
+    /// The settings files that were read or would have been, the most specific last.
     pub settings_files: Vec<PathBuf>,
     /// What the loader passed over, in case that was not meant.
     pub warnings: Vec<String>,
@@ -75,7 +79,9 @@ impl Problem {
         self.source(role)?.ok_or_else(|| {
             let main = self.source(Role::Main).ok().flatten();
             let extension = main.and_then(|main| main.path.extension()).unwrap_or("rs".as_ref());
-            let file = shown(&self.folder.join(role.file_stem()).with_extension(extension));
+            let name =
+                format!("{}{}.{}", self.helper_prefix, role.file_stem(), extension.display());
+            let file = shown(&self.folder.join(name));
             Error::new(format!("{} has no {}", self.name, role.noun()))
                 .help(format!("create {file} (any language will do), which {}", role.duty()))
         })

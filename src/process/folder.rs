@@ -24,7 +24,7 @@ pub enum RunFile {
 }
 
 pub struct RunFolder {
-    scratch: Scratch,
+    pub(super) scratch: Scratch,
     /// Where programs run. Nothing else in the folder can be reached from it by accident.
     pub(super) working: PathBuf,
 }
@@ -51,13 +51,13 @@ impl RunFolder {
     }
 
     /// Empties the working folder, since what one run leaves behind must not change the verdict
-    /// of the next. Returns the name of something that was there.
-    pub(super) fn sweep(&self) -> Option<PathBuf> {
+    /// of the next. Returns the names of what was there.
+    pub(super) fn sweep(&self) -> Vec<PathBuf> {
         let litter = files::children(&self.working);
         if !litter.is_empty() || !files::os::is_accessible(&self.working) {
             files::remove(&self.working);
             let _ = files::create_folder(&self.working);
         }
-        litter.first()?.file_name().map(PathBuf::from)
+        litter.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect()
     }
 }

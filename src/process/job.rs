@@ -1,12 +1,12 @@
 //! One running program as the judge sees it: its output pipes, and the limits that depend on them.
 
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::io::{self, PipeReader, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
 use super::os::{self, Activity, Event, Exit, LaunchError, Launcher};
-use super::tail::HeadAndTail;
-use super::{End, Program, Run};
+use super::stderr::StderrLog;
+use super::{End, Program, Run, RunFolder};
 use crate::error::{Error, Result};
 use crate::limits::Limit;
 
@@ -19,6 +19,13 @@ pub enum Stdout {
     Direct(os::Stream),
 }
 
+pub struct Streams {
+    pub stdin: os::Stream,
+    pub stdout: Stdout,
+    /// `None` to have the judge keep it.
+    pub stderr: Option<os::Stream>,
+}
+
 pub struct Job<'a> {
     launcher: &'a Launcher,
     program: &'a Program,
@@ -27,11 +34,11 @@ pub struct Job<'a> {
     stderr: PipeReader,
     /// Held so that the pipes never reach end of file. That would prove nothing, since a stray
     /// child can keep them open; the launcher's word marks the end.
-    _writers: Vec<PipeWriter>,
+    _writers: Vec<os::Stream>,
     printed: u64,
     /// It has written something since its activity was last asked for.
     has_spoken: bool,
-    kept_stderr: HeadAndTail,
+    stderr_log: StderrLog<'a>,
     stopped_for: Option<End>,
     exit: Option<Exit>,
 }
@@ -40,21 +47,25 @@ impl<'a> Job<'a> {
     pub fn start(
         launcher: &'a Launcher,
         program: &'a Program,
-        default_folder: &Path,
-        stdin: impl Into<os::Stream>,
-        stdout: Stdout,
+        run_folder: &'a RunFolder,
+        Streams { stdin, stdout, stderr: shown_stderr }: Streams,
     ) -> Result<Self> {
         let (stderr, stderr_writer) = io::pipe()?;
-        let folder = program.folder.as_deref().unwrap_or(default_folder);
+        let stderr_writer = os::Stream::from(stderr_writer);
+        let folder = program.folder.as_deref().unwrap_or(&run_folder.working);
         let is_held = matches!(stdout, Stdout::Captured);
         let (stdout, stdout_writer) = match stdout {
             Stdout::Direct(stream) => (None, stream),
             _ => io::pipe().map(|(reader, writer)| (Some(reader), writer.into()))?,
         };
         launcher
-            .spawn(program, folder, (stdin.into(), &stdout_writer, &stderr_writer))
+            .spawn(
+                program,
+                folder,
+                [&stdin, &stdout_writer, shown_stderr.as_ref().unwrap_or(&stderr_writer)],
+            )
             .map_err(|cause| cannot_start(program, &cause))?;
-        let held = is_held.then(|| stdout_writer.into());
+        let held = is_held.then_some(stdout_writer);
         Ok(Self {
             launcher,
             program,
@@ -63,7 +74,7 @@ impl<'a> Job<'a> {
             _writers: held.into_iter().chain([stderr_writer]).collect(),
             printed: 0,
             has_spoken: false,
-            kept_stderr: HeadAndTail::default(),
+            stderr_log: StderrLog::new(run_folder.scratch.path()),
             stopped_for: None,
             exit: None,
         })
@@ -129,7 +140,7 @@ impl<'a> Job<'a> {
         }
         if stderr {
             let count = self.stderr.read(buffer)?;
-            self.kept_stderr.push(&buffer[..count]);
+            self.stderr_log.push(&buffer[..count]);
         }
         Ok(())
     }
@@ -177,7 +188,8 @@ impl<'a> Job<'a> {
             end: self.end().unwrap_or(End::Stopped),
             usage: self.exit.map(|exit| exit.usage).unwrap_or_default(),
             limits: self.program.limits,
-            stderr: self.kept_stderr.into_bytes(),
+            stderr: self.stderr_log.finish(),
+            printed_instead: false,
             file_created: None,
         }
     }

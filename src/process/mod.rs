@@ -14,6 +14,7 @@ mod job;
 mod os;
 mod pool;
 mod runner;
+mod stderr;
 mod tail;
 
 use std::ffi::OsString;
@@ -24,10 +25,14 @@ pub use cancel::Cancel;
 pub use conversation::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
 pub use environment::inherited_variables;
 pub use folder::{RunFile, RunFolder};
-pub use os::{SHELL, serve_if_launcher, signals, stdout_is_closed, terminal_width};
+pub use os::{
+    SHELL, detach, detached_task, is_executable, serve_if_launcher, signals, stdout_is_closed,
+    terminal_width,
+};
 pub use pool::Pool;
-pub use runner::Runner;
+pub use runner::{Attended, Runner};
 use serde::{Deserialize, Serialize};
+pub use stderr::{MOST_STDERR, Stderr};
 pub use tail::HeadAndTail;
 
 use crate::limits::{Limit, Limits, Time, Usage};
@@ -42,9 +47,37 @@ pub struct Program {
     /// Where it runs. By default a scratch folder, so that files it writes litter nothing.
     pub folder: Option<PathBuf>,
     pub limits: Limits,
+    pub files: NamedFiles,
+}
+
+/// Files in the scratch folder that take the place of stdin and stdout.
+#[derive(Clone, Debug, Default)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+    /// The program may use stdin and stdout all the same.
+    pub are_optional: bool,
+}
+
+impl NamedFiles {
+    pub fn are_used(&self) -> bool {
+        self.input.is_some() || self.output.is_some()
+    }
+
+    fn has(&self, name: &Path) -> bool {
+        [&self.input, &self.output].into_iter().flatten().any(|own| name == Path::new(own))
+    }
 }
 
 impl Program {
+    pub fn new(argv: Vec<OsString>, limits: Limits) -> Self {
+        Self { argv, env: Vec::new(), folder: None, limits, files: NamedFiles::default() }
+    }
+
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..self }
+    }
+
     pub fn with_args(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         let mut program = self.clone();
         program.argv.extend(args.into_iter().map(Into::into));
@@ -58,8 +91,9 @@ pub struct Run {
     pub end: End,
     pub usage: Usage,
     pub limits: Limits,
-    /// The start and the end of what it wrote to stderr.
-    pub stderr: Vec<u8>,
+    pub stderr: Stderr,
+    /// It was to write a named file, and printed to stdout instead.
+    pub printed_instead: bool,
     /// A file that it left in its scratch folder. Not known in a conversation, where two share one.
     pub file_created: Option<PathBuf>,
 }
@@ -107,11 +141,11 @@ impl fmt::Display for Run {
 /// Finds an executable as a shell would, and returns its absolute path.
 pub fn find_executable(name: &Path) -> Option<PathBuf> {
     let found = if name.components().count() > 1 {
-        Some(name.to_owned()).filter(|path| os::is_executable(path))
+        Some(name.to_owned()).filter(|path| is_executable(path))
     } else {
         let search = std::env::var_os("PATH")?;
         let mut candidates = std::env::split_paths(&search).map(|folder| folder.join(name));
-        candidates.find(|path| os::is_executable(path))
+        candidates.find(|path| is_executable(path))
     };
     std::path::absolute(found?).ok()
 }

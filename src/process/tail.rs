@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 const KEPT: usize = 16 * 1024;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct HeadAndTail {
     head: Vec<u8>,
     tail: Vec<u8>,
@@ -12,6 +12,11 @@ pub struct HeadAndTail {
 }
 
 impl HeadAndTail {
+    /// Whether this many more bytes would be the first to be left out.
+    pub fn is_about_to_lose(&self, count: usize) -> bool {
+        !self.has_gap && self.head.len() + self.tail.len() + count > 3 * KEPT
+    }
+
     pub fn push(&mut self, bytes: &[u8]) {
         let (head, rest) = bytes.split_at(bytes.len().min(KEPT - self.head.len()));
         self.head.extend_from_slice(head);

@@ -43,10 +43,18 @@ pub fn draw(theme: Theme, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) 
     for line in &output.before {
         text += &painter.row(&Row { sign: Sign::Same, line, marked: Vec::new() }, None);
     }
-    for row in rows(mismatch).iter().take(MOST_ROWS) {
+    let mut rows = rows(mismatch);
+    let is_cut = rows.len() > MOST_ROWS || expected.has_more || output.has_more;
+    rows.truncate(MOST_ROWS);
+    // The mark of a cut takes the place of a line that says nothing.
+    rows.pop_if(|row| is_cut && row.sign == Sign::Same);
+    for row in &rows {
         let side = if row.sign == Sign::Expected { expected } else { output };
         let is_focus = row.sign != Sign::Same && row.line.number == side.focus().number;
         text += &painter.row(row, is_focus.then_some(side.column));
+    }
+    if is_cut {
+        text += &format!("{:GUTTER$}{}\n", "", theme.paint(DIM, "…"));
     }
     text
 }

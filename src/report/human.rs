@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::mem::replace;
 
 use super::style::{BOLD, DIM, cells, clip};
-use super::{Console, Theme};
-use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome};
+use super::{Console, Stream, Theme, screen};
+use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome, Solution, verdict_of_run};
 use crate::limits::Time;
 use crate::load::Selection;
+use crate::process::{Run, terminal_width};
 use crate::text::{counted, escape};
 use crate::verdict::{Status, Verdict};
 
@@ -29,7 +30,8 @@ impl<'a> Progress<'a> {
     pub fn observe(&mut self, event: &Event) {
         match event {
             Event::Building => return self.console.progress("compiling".to_owned()),
-            Event::Problem(selection, _) => {
+            Event::Problem(selection, _, fresh_warnings) => {
+                compiler_warnings(self.console, fresh_warnings);
                 self.has_warned_of_tout = false;
                 for warning in selection.problem.iter().flat_map(|problem| {
                     problem.warnings.iter().cloned().chain(problem.cases.warnings())
@@ -68,7 +70,7 @@ impl Listing {
     pub fn line(&self, event: &Event) -> String {
         match event {
             Event::Building => String::new(),
-            Event::Problem(_, problem) => {
+            Event::Problem(_, problem, _) => {
                 let mut text = self.theme.paint(BOLD, escape(problem.name.as_bytes())) + "\n";
                 if let Some(Obstacle { verdict, error }) = &problem.obstacle {
                     text +=
@@ -93,9 +95,9 @@ impl Listing {
             self.badge(case.verdict),
             self.theme.paint(DIM, &usage)
         );
-        if let Some(failure) = &case.failure {
+        if let Some(failure) = case.complaint() {
             let room = self.theme.width.saturating_sub(8 + self.name_width + usage.len());
-            line += &format!("  {}", clip(first_line(&failure.message), room.max(LEAST_ROOM)));
+            line += &format!("  {}", clip(first_line(failure.message()), room.max(LEAST_ROOM)));
         }
         line + "\n"
     }
@@ -112,16 +114,32 @@ fn first_line(text: &str) -> &str {
 /// Why a problem could not be run. A compiler's first errors are the ones that matter.
 pub fn obstacle(theme: Theme, problem: &str, obstacle: &Obstacle) -> String {
     const LINES: usize = 24;
-    let lines: Vec<&str> = obstacle.error.message().lines().collect();
-    let mut text = super::screen::heading(theme, obstacle.verdict, problem);
-    for line in lines.iter().take(LINES) {
-        text += &(clip(line, 3 * theme.width) + "\n");
+    screen::heading(theme, obstacle.verdict, problem)
+        + &screen::first_lines(theme, obstacle.error.message(), LINES)
+        + &screen::hint(theme, obstacle.error.advice())
+}
+
+pub fn compiler_warnings(console: &Console, warnings: &[String]) {
+    for warning in screen::few_warnings(warnings) {
+        console.remark(console.err.warning(&warning));
     }
-    if lines.len() > LINES {
-        text += &(theme.paint(DIM, format!("… and {} more", counted(lines.len() - LINES, "line")))
-            + "\n");
-    }
-    text + &super::screen::hint(theme, obstacle.error.advice())
+}
+
+/// A line of ours that has to stand back from a program's own.
+pub fn aside(theme: Theme, text: &str) -> String {
+    theme.paint(DIM, text)
+}
+
+/// The end of `judge run`.
+pub fn lone_run(theme: Theme, solution: &Solution, run: &Run) -> String {
+    // Spaces that fill a line wrap only if the program left one unfinished.
+    let width = terminal_width().filter(|_| Stream::Stderr.is_terminal());
+    let new_line = width.map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
+    let figures = format!("{} of CPU time, {} of memory", Time(run.usage.cpu), run.usage.memory);
+    let failure = verdict_of_run(run).map(|verdict| {
+        format!("{} the solution {}\n", theme.in_color_of(verdict, verdict), solution.describe(run))
+    });
+    format!("{new_line}{}{}\n", failure.unwrap_or_default(), aside(theme, &figures))
 }
 
 pub fn summary(theme: Theme, outcome: &Outcome) -> String {

@@ -1,7 +1,7 @@
 //! `--format junit`: a test suite for each problem, and a test case for each case.
 
 use super::{Rerun, Theme, screen};
-use crate::judge::{Outcome, ProblemResult};
+use crate::judge::{Detail, Outcome, ProblemResult};
 use crate::text::without_controls;
 use crate::verdict::{Status, Verdict};
 
@@ -36,8 +36,8 @@ fn suite(problem: &ProblemResult, rerun: &Rerun) -> String {
         name: case.name.as_str(),
         verdict: case.verdict,
         seconds: case.usage.unwrap_or_default().wall.as_secs_f64(),
-        message: case.failure.as_ref().map_or("", |failure| &failure.message),
-        details: screen::case(Theme::plain(), &problem.name, case, rerun),
+        message: case.evidence.as_ref().map_or("", |evidence| &evidence.message),
+        details: screen::case(Theme::plain(), problem, case, rerun, Detail::Failures),
     });
     let tests: Vec<Test> = setup.chain(cases).collect();
     let totals = totals(&tests.iter().map(|test| test.verdict).collect::<Vec<_>>());

@@ -2,6 +2,7 @@
 
 mod console;
 mod diff;
+mod excerpt;
 mod human;
 pub mod json;
 pub mod junit;
@@ -11,7 +12,9 @@ pub mod stress;
 mod style;
 
 pub use console::{Console, Stream};
-pub use human::{Listing, Progress, obstacle, summary, unanswered};
+pub use human::{
+    Listing, Progress, aside, compiler_warnings, lone_run, obstacle, summary, unanswered,
+};
 pub use rerun::Rerun;
-pub use screen::{changes, failures};
+pub use screen::{changes, quoted, screens};
 pub use style::Theme;

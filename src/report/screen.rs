@@ -1,9 +1,10 @@
-//! A failure on one screen. Every part has a fixed most lines, however large the files are.
+//! A case on one screen. Every part has a fixed most lines, however large the files are.
 
+use super::excerpt::{self, Room};
 use super::style::{CYAN, DIM, cells, clip};
 use super::{Rerun, Theme, diff};
 use crate::check::Mismatch;
-use crate::judge::{CaseResult, Failure, Outcome, Preview};
+use crate::judge::{CaseResult, Detail, Evidence, Outcome, Preview, ProblemResult};
 use crate::process::{Dialogue, Side};
 use crate::text::{counted, escape, printable, shown};
 use crate::verdict::Verdict;
@@ -12,86 +13,116 @@ use crate::verdict::Verdict;
 const SCREENS: usize = 3;
 const LABEL_WIDTH: usize = 8;
 const MESSAGE_LINES: usize = 9;
-const PREVIEW_LINES: usize = 3;
-const STDERR_LINES: usize = 5;
-const DIALOGUE_LINES: usize = 8;
+const WARNINGS: usize = 3;
 
-/// Every obstacle, and the first few failed cases.
-pub fn failures(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
+/// How much of each part a screen has.
+struct Layout {
+    file: Room,
+    stderr: Room,
+    dialogue_lines: usize,
+}
+
+impl Layout {
+    fn of(detail: Detail) -> Self {
+        let room = |whole, head, tail| Room { whole, head, tail };
+        match detail {
+            Detail::Failures => {
+                Self { file: room(20, 3, 0), stderr: room(30, 5, 5), dialogue_lines: 8 }
+            }
+            Detail::Everything => {
+                Self { file: room(100, 20, 0), stderr: room(100, 20, 20), dialogue_lines: 100 }
+            }
+        }
+    }
+}
+
+/// Every obstacle, and the first few failed cases or else all cases.
+pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
+    let most = if outcome.detail == Detail::Everything { usize::MAX } else { SCREENS };
     let mut text = String::new();
-    let mut failed = 0;
+    let mut count = 0;
     for problem in &outcome.problems {
         if let Some(obstacle) = &problem.obstacle {
             text += &format!("\n{}", super::obstacle(theme, &problem.name, obstacle));
         }
-        for result in problem.cases.iter().filter(|case| case.failure.is_some()) {
-            failed += 1;
-            if failed <= SCREENS {
-                text += &format!("\n{}", case(theme, &problem.name, result, rerun));
+        for result in problem.cases.iter().filter(|case| case.evidence.is_some()) {
+            count += 1;
+            if count <= most {
+                text += &format!("\n{}", case(theme, problem, result, rerun, outcome.detail));
             }
         }
     }
-    if failed > SCREENS {
-        let rest = counted(failed - SCREENS, "more failure");
+    if count > most {
+        let rest = counted(count - most, "more failure");
         text += &format!("\n{rest} in the list above; name a case to see it in full\n");
     }
     if text.is_empty() { text } else { text + "\n" }
 }
 
-pub(super) fn case(theme: Theme, problem: &str, result: &CaseResult, rerun: &Rerun) -> String {
-    let input = result.failure.as_ref().and_then(|failure| failure.input.as_ref()).map(|input| {
-        let title = format!("{} ({})", shown(&input.path), input.size);
-        [vec![title], first_lines(theme, input)].concat()
-    });
-    case_with_input(theme, problem, result, input.unwrap_or_default(), rerun)
-}
-
-pub(super) fn case_with_input(
+pub(super) fn case(
     theme: Theme,
-    problem: &str,
+    problem: &ProblemResult,
     result: &CaseResult,
-    input: Vec<String>,
     rerun: &Rerun,
+    detail: Detail,
 ) -> String {
-    let Some(failure) = &result.failure else {
+    let Some(evidence) = &result.evidence else {
         return String::new();
     };
-    let mut text = heading(theme, result.verdict, &format!("{problem}/{}", result.name));
-    for line in failure.message.lines().take(MESSAGE_LINES) {
-        text += &(clip(line, 3 * theme.width) + "\n");
+    let mut text = heading(theme, result.verdict, &format!("{}/{}", problem.name, result.name));
+    text += &first_lines(theme, &evidence.message, MESSAGE_LINES);
+    text += &fields(theme, evidence, &Layout::of(detail));
+    if result.verdict == Verdict::Accepted {
+        return text;
     }
-    text += &evidence(theme, failure, input);
+    let width = theme.width - LABEL_WIDTH;
+    text += &field(
+        theme,
+        "warning",
+        few_warnings(&problem.warnings).iter().map(|line| clip(line, 2 * width)),
+    );
     let debugging = "add --debug to look for overflow and bad indexing, with the source line";
-    text += &hint(theme, failure.hint.as_deref().or(failure.worth_debugging.then_some(debugging)));
-    text + &field(theme, "rerun", [rerun.command(problem, &result.name)])
+    text +=
+        &hint(theme, evidence.hint.as_deref().or(evidence.worth_debugging.then_some(debugging)));
+    text + &field(theme, "rerun", [rerun.command(&problem.handle, &result.name)])
 }
 
-fn evidence(theme: Theme, failure: &Failure, input: Vec<String>) -> String {
+fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
     let mut text = String::new();
-    if let Some(mismatch) = &failure.mismatch {
+    if let Some(mismatch) = &evidence.mismatch {
         text += &diff::draw(theme, mismatch, ["expected", "output"]);
     }
-    if let Some(line) = &failure.source_line {
+    if let Some(line) = &evidence.source_line {
         let place = format!("{}:{}", shown(&line.path), line.number);
         text += &field(theme, "source", [place, content(theme, &printable(line.code.as_bytes()))]);
     }
-    if let Some(dialogue) = &failure.dialogue {
-        text += &field(theme, "talk", last_words(theme, dialogue));
+    if let Some(dialogue) = &evidence.dialogue {
+        text += &field(theme, "talk", last_words(theme, dialogue, layout.dialogue_lines));
     }
-    text += &field(theme, "input", input);
-    let stderr: Vec<&str> = failure.stderr.lines().collect();
-    text += &field(
-        theme,
-        "stderr",
-        last(&stderr, STDERR_LINES).iter().map(|line| content(theme, line)),
-    );
+    let drawn = |preview: &Option<Preview>, room| {
+        preview.iter().flat_map(|preview| excerpt::draw(theme, preview, room)).collect::<Vec<_>>()
+    };
+    let title = evidence.input_file.iter().map(|(path, size)| format!("{} ({size})", shown(path)));
+    text += &field(theme, "input", title.chain(drawn(&evidence.input, layout.file)));
+    let part = if evidence.is_stderr_saved_in_part { "its start is " } else { "" };
+    let saved = evidence.saved_stderr.iter().map(|path| format!("{part}saved in {}", shown(path)));
+    text += &field(theme, "stderr", saved.chain(drawn(&evidence.stderr, layout.stderr)));
+    let saved = evidence.saved_output.iter().map(|path| format!("saved in {}", shown(path)));
+    text + &field(theme, "output", saved.chain(drawn(&evidence.output, layout.file)))
+}
 
-    let saved = failure.saved_output.iter().map(|path| format!("saved in {}", shown(path)));
-    text + &field(
-        theme,
-        "output",
-        saved.chain(failure.output.iter().flat_map(|output| first_lines(theme, output))),
-    )
+/// The start of a message, with a mark if there is more.
+pub(super) fn first_lines(theme: Theme, message: &str, most: usize) -> String {
+    let lines = message.lines().take(most).map(|line| clip(line, 3 * theme.width) + "\n");
+    let left_out = message.lines().count().saturating_sub(most);
+    let mark = theme.paint(DIM, format!("… and {}", counted(left_out, "more line"))) + "\n";
+    lines.chain((left_out > 0).then_some(mark)).collect()
+}
+
+pub(super) fn few_warnings(warnings: &[String]) -> Vec<String> {
+    let (shown, rest) = warnings.split_at(warnings.len().min(WARNINGS));
+    let mark = (!rest.is_empty()).then(|| format!("… and {}", counted(rest.len(), "more warning")));
+    shown.iter().cloned().chain(mark).collect()
 }
 
 /// What `bless --overwrite` is about to change.
@@ -99,15 +130,20 @@ pub fn changes(theme: Theme, mismatch: &Mismatch) -> String {
     diff::draw(theme, mismatch, ["old", "new"])
 }
 
+/// A text that belongs to no case's screen.
+pub fn quoted(theme: Theme, label: &str, text: &[u8]) -> String {
+    field(
+        theme,
+        label,
+        excerpt::draw(theme, &Preview::of_text(text), Layout::of(Detail::Failures).file),
+    )
+}
+
 pub(super) fn heading(theme: Theme, verdict: Verdict, name: &str) -> String {
     let title = format!("{verdict} {}", escape(name.as_bytes()));
     let rule = "─".repeat(theme.width.min(78).saturating_sub(cells(&title) + 4));
-    format!(
-        "{} {} {}\n",
-        theme.paint(DIM, "──"),
-        theme.in_color_of(verdict, title),
-        theme.paint(DIM, rule)
-    )
+    let (start, title) = (theme.paint(DIM, "──"), theme.in_color_of(verdict, title));
+    format!("{start} {title} {}\n", theme.paint(DIM, rule))
 }
 
 pub(super) fn hint(theme: Theme, hint: Option<&str>) -> String {
@@ -126,26 +162,14 @@ pub(super) fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = S
 
 /// A line that comes from a file or a program, set off from our own words.
 pub(super) fn content(theme: Theme, line: &str) -> String {
-    format!("{} {}", theme.paint(DIM, "│"), clip(line, theme.width - LABEL_WIDTH - 2))
+    format!("{} {}", theme.paint(DIM, "│"), clip(line, content_width(theme)))
 }
 
-fn first_lines(theme: Theme, preview: &Preview) -> Vec<String> {
-    let lines = preview.start.real_lines();
-    let mut drawn: Vec<String> = lines
-        .iter()
-        .take(PREVIEW_LINES)
-        .map(|line| content(theme, &printable(&line.text)))
-        .collect();
-    // An ellipsis would take the same room as one last line.
-    match lines.get(PREVIEW_LINES..).unwrap_or_default() {
-        [] => {}
-        [only] => drawn.push(content(theme, &printable(&only.text))),
-        _ => drawn.push(content(theme, "…")),
-    }
-    drawn
+pub(super) fn content_width(theme: Theme) -> usize {
+    theme.width - LABEL_WIDTH - 2
 }
 
-fn last_words(theme: Theme, dialogue: &Dialogue) -> Vec<String> {
+fn last_words(theme: Theme, dialogue: &Dialogue, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for (side, said) in dialogue.turns() {
         let speaker = if *side == Side::Solution { "solution  " } else { "interactor" };
@@ -155,12 +179,9 @@ fn last_words(theme: Theme, dialogue: &Dialogue) -> Vec<String> {
         }
     }
     if lines.is_empty() {
-        vec!["neither side printed anything".to_owned()]
-    } else {
-        last(&lines, DIALOGUE_LINES).to_vec()
+        return vec!["neither side printed anything".to_owned()];
     }
-}
-
-fn last<T>(items: &[T], count: usize) -> &[T] {
-    &items[items.len().saturating_sub(count)..]
+    let left_out = lines.len().saturating_sub(most);
+    let mark = (left_out > 0 || dialogue.is_cut).then(|| theme.paint(DIM, "… earlier lines"));
+    mark.into_iter().chain(lines.drain(left_out..)).collect()
 }

@@ -3,11 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::screen::{self, content};
-use super::{Rerun, Theme};
+use super::{Rerun, Theme, screen};
+use crate::judge::{Detail, ProblemResult};
 use crate::limits::Time;
 use crate::stress::{Counterexample, Ending, Found, Plan, Searched, Shrunk};
-use crate::text::{counted, printable, shown};
+use crate::text::{counted, shown};
 use crate::verdict::Verdict;
 
 pub fn search(theme: Theme, plan: Plan, searched: &Searched, elapsed: Duration) -> String {
@@ -51,17 +51,16 @@ pub fn shrinking(shrunk: &Shrunk, original: &Counterexample) -> String {
     }
 }
 
-/// The failure screen of the new case.
+/// The failure screen of the new case at `path`.
 pub fn saved(
     theme: Theme,
-    problem: &str,
+    problem: &ProblemResult,
     example: &Counterexample,
     path: &Path,
     rerun: &Rerun,
 ) -> String {
     let with_answer = if example.answer.is_some() { ", with the brute force's answer" } else { "" };
-    let screen =
-        screen::case_with_input(theme, problem, &example.result, input(theme, example), rerun);
+    let screen = screen::case(theme, problem, &example.result, rerun, Detail::Failures);
     format!("saved as {}{with_answer}\n\n{screen}", shown(path))
 }
 
@@ -69,17 +68,8 @@ pub fn saved(
 pub fn guess(theme: Theme, example: &Counterexample, path: &Path) -> String {
     let title = format!("a smaller input that fails too, kept in {}", shown(path));
     let message =
-        example.result.failure.iter().filter_map(|failure| failure.message.lines().next());
-    let lines = [title].into_iter().chain(input(theme, example)).chain(message.map(str::to_owned));
-    screen::field(theme, "guess", lines)
-}
-
-/// All of it, if it is as small as it should be by now.
-fn input(theme: Theme, example: &Counterexample) -> Vec<String> {
-    const LINES: usize = 12;
-    let mut lines = example.input.split_inclusive(|&byte| byte == b'\n');
-    let mut drawn: Vec<String> =
-        lines.by_ref().take(LINES).map(|line| content(theme, &printable(line))).collect();
-    drawn.extend(lines.next().map(|_| content(theme, "…")));
-    drawn
+        example.result.evidence.iter().filter_map(|evidence| evidence.message.lines().next());
+    screen::field(theme, "guess", [title])
+        + &screen::quoted(theme, "", &example.input)
+        + &screen::field(theme, "", message.map(str::to_owned))
 }

@@ -67,6 +67,9 @@ fn read_entry(layer: &mut Layer, entry: &Entry) -> Result<()> {
         "ignore-case" => flags.ignore_case = Some(entry.parse(switch)?),
         "abs-tolerance" => flags.abs_tolerance = Some(entry.parse(str::parse)?),
         "rel-tolerance" => flags.rel_tolerance = Some(entry.parse(str::parse)?),
+        "local" => flags.local = Some(entry.parse(switch)?),
+        "input-file" => flags.input_file = Some(entry.parse(str::parse)?),
+        "output-file" => flags.output_file = Some(entry.parse(str::parse)?),
         "protocol" => flags.protocol = Some(entry.parse(protocol)?),
         "checker-args" => flags.checker_args = Some(Words(entry.words()?)),
         "interactor-args" => flags.interactor_args = Some(Words(entry.words()?)),
@@ -88,7 +91,8 @@ fn read_entry(layer: &mut Layer, entry: &Entry) -> Result<()> {
 }
 
 fn read_crate(entry: &Entry) -> Result<(String, Dependency)> {
-    if is_setting(entry.key()) {
+    // There is a crate called `local`.
+    if is_setting(entry.key()) && (entry.key() != "local" || entry.value.get_ref().is_bool()) {
         return Err(entry.misplaced());
     }
     let is_local = entry.value.get_ref().get("path").is_some();
@@ -96,7 +100,8 @@ fn read_crate(entry: &Entry) -> Result<(String, Dependency)> {
 }
 
 fn read_language(heading: &Entry) -> Result<LanguageTable> {
-    const KNOWN: &str = "extensions standard compile flags deps-flags reads debug-flags run \
+    const KNOWN: &str = "extensions standard compile flags deps-flags reads debug-flags local-flags \
+                         warning-flags precompile run \
                          memory-allowance install template";
     let (name, place) = (heading.key().to_owned(), heading.file.place(&heading.key.span()));
     let mut table = LanguageTable { name, place, ..LanguageTable::default() };
@@ -112,6 +117,9 @@ fn read_language(heading: &Entry) -> Result<LanguageTable> {
             "deps-flags" => table.deps_flags = Some(entry.command()?),
             "reads" => table.reads = Some(entry.command()?),
             "debug-flags" => table.debug_flags = Some(entry.command()?),
+            "local-flags" => table.local_flags = Some(entry.command()?),
+            "warning-flags" => table.warning_flags = Some(entry.command()?),
+            "precompile" => table.precompile = Some(entry.words()?),
             "run" => table.run = Some(entry.command()?),
             "memory-allowance" => table.memory_allowance = Some(entry.parse(str::parse)?),
             "install" => table.install = Some(entry.text()?),

@@ -4,10 +4,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::Origin;
 use crate::error::{Error, Result};
 use crate::files::TextFile;
 use crate::limits::Bytes;
-use crate::text::shown;
+use crate::text::{fill_in, matches_any, shown};
 
 /// What a command may contain in braces.
 pub const PLACEHOLDERS: [&str; 10] = [
@@ -36,7 +37,7 @@ pub enum Family {
 impl Family {
     fn of(extension: &str) -> Option<Self> {
         match extension {
-            "c" | "cpp" | "cc" | "cxx" => Some(Self::C),
+            "c" | "cpp" | "cc" | "cxx" | "c++" | "C" => Some(Self::C),
             "rs" => Some(Self::Rust),
             "java" => Some(Self::Java),
             _ => None,
@@ -59,6 +60,11 @@ pub struct Language {
     /// For a compiler that cannot list them: the files and folders that it reads beside the source.
     pub reads: Option<Vec<String>>,
     pub debug_flags: Vec<String>,
+    pub local_flags: Vec<String>,
+    /// Left out if the user's own flags say anything about warnings.
+    pub warning_flags: Vec<String>,
+    /// Headers that are worth precompiling.
+    pub precompile: Vec<String>,
     pub run: Vec<String>,
     /// What the runtime itself needs on top of the memory limit.
     pub memory_allowance: Bytes,
@@ -66,6 +72,8 @@ pub struct Language {
     pub install: Option<String>,
     /// The user's own starting point for new solutions.
     pub template: Option<PathBuf>,
+    /// A settings file has said which extensions it has.
+    has_own_extensions: bool,
 }
 
 /// One `[languages.NAME]` table, which overrides only the keys that it has.
@@ -81,6 +89,9 @@ pub struct LanguageTable {
     pub deps_flags: Option<Vec<String>>,
     pub reads: Option<Vec<String>>,
     pub debug_flags: Option<Vec<String>>,
+    pub local_flags: Option<Vec<String>>,
+    pub warning_flags: Option<Vec<String>>,
+    pub precompile: Option<Vec<String>>,
     pub run: Option<Vec<String>>,
     pub memory_allowance: Option<Bytes>,
     pub install: Option<String>,
@@ -89,12 +100,13 @@ pub struct LanguageTable {
 
 impl Language {
     fn with(self, table: LanguageTable) -> Result<Self> {
+        let has_own_extensions = self.has_own_extensions || table.extensions.is_some();
         let (extensions, run) =
             (table.extensions.unwrap_or(self.extensions), table.run.unwrap_or(self.run));
         if extensions.is_empty() || run.is_empty() {
             let LanguageTable { place, name, .. } = table;
             return Err(Error::new(format!("{place}: the language `{name}` is incomplete"))
-                .help("give it `extensions` and `run`, or name rust, cpp, c, python or java"));
+                .help("give it `extensions` and `run`, or name a built-in language"));
         }
         Ok(Self {
             name: table.name,
@@ -102,8 +114,15 @@ impl Language {
             extensions,
             run,
             standard: table.standard.unwrap_or(self.standard),
-            // What one compiler reads says nothing about another.
+            // What one compiler reads and warns of says nothing about another.
             reads: table.reads.or(self.reads.filter(|_| table.compile.is_none())),
+            warning_flags: table
+                .warning_flags
+                .or(table.compile.is_none().then_some(self.warning_flags))
+                .unwrap_or_default(),
+            local_flags: table.local_flags.unwrap_or(self.local_flags),
+            precompile: table.precompile.unwrap_or(self.precompile),
+            has_own_extensions,
             compile: table.compile.unwrap_or(self.compile),
             flags: table.flags.unwrap_or(self.flags),
             deps_flags: table.deps_flags.unwrap_or(self.deps_flags),
@@ -115,22 +134,44 @@ impl Language {
     }
 
     /// The file name and the code with which a new solution starts.
-    pub fn starting_point(&self) -> Result<(String, String)> {
+    pub fn starting_point(&self, problem: &str, origin: &Origin) -> Result<(String, String)> {
         let extension = self.extensions.first().map_or("", String::as_str);
         let code = match (&self.template, extension) {
             (Some(path), _) => &TextFile::clean(path).read_to_string()?,
             (None, "rs") => include_str!("templates/main.rs"),
-            (None, "cpp" | "cc" | "cxx") => include_str!("templates/main.cpp"),
+            (None, "cpp" | "cc" | "cxx" | "c++" | "C") => include_str!("templates/main.cpp"),
             (None, "c") => include_str!("templates/main.c"),
             (None, "py") => include_str!("templates/main.py"),
             (None, "java") => include_str!("templates/Main.java"),
+            (None, "kt") => include_str!("templates/main.kt"),
+            (None, "go") => include_str!("templates/main.go"),
+            (None, "js") => include_str!("templates/main.js"),
             (None, _) => {
                 return Err(Error::new(format!("the language `{}` has no template", self.name))
                     .help("add `template = \"FILE\"` to its table in judge.toml"));
             }
         };
         let stem = if self.family == Family::Java { "Main" } else { "main" };
-        Ok((format!("{stem}.{extension}"), code.to_owned()))
+        let title = if origin.title.is_empty() { problem } else { &origin.title };
+        // A line break in a title would end the comment that it stands in.
+        let values = [("{{problem}}", problem), ("{{title}}", title), ("{{url}}", &origin.url)]
+            .map(|(name, text)| {
+                (
+                    name,
+                    text.split(|c: char| c.is_control())
+                        .filter(|part| !part.is_empty())
+                        .collect::<Vec<_>>()
+                        .join(" "),
+                )
+            });
+        Ok((format!("{stem}.{extension}"), fill_in(code, &values)))
+    }
+
+    /// Whether a file loses to any other that is named for the same role. A project of format
+    /// version 1 may hold such a file beside its real program.
+    pub fn gives_way(&self, source: &Path) -> bool {
+        let extension = source.extension().unwrap_or_default().to_string_lossy();
+        !self.has_own_extensions && matches_any("kt go js c++ C", &extension)
     }
 
     pub fn covers(&self, source: &Path) -> bool {
@@ -145,14 +186,31 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     /// The built-in languages, with these tables applied in turn.
     pub(super) fn merge<'a>(tables: impl Iterator<Item = &'a LanguageTable>) -> Result<Self> {
-        static BUILT_IN: LazyLock<Vec<LanguageTable>> = LazyLock::new(|| {
+        static BUILT_IN: LazyLock<Vec<Language>> = LazyLock::new(|| {
             let layer = super::file::parse(include_str!("languages.toml"), Path::new(""));
-            layer.expect("the built-in languages are valid").languages
+            let language = |table| {
+                Ok(Language { has_own_extensions: false, ..Language::default().with(table)? })
+            };
+            let languages =
+                layer.and_then(|layer| layer.languages.into_iter().map(language).collect());
+            languages.expect("the built-in languages are valid")
         });
-        let mut all: Vec<Language> = Vec::new();
-        for table in BUILT_IN.iter().chain(tables) {
+        let mut all = BUILT_IN.clone();
+        for table in tables {
             let below = all.extract_if(.., |language| language.name == table.name).next();
-            all.push(below.unwrap_or_default().with(table.clone())?);
+            // Format version 1 had none of these, so a whole table for one owes it nothing.
+            let is_whole = table.extensions.is_some() && table.run.is_some();
+            let starts_afresh = |below: &Language| {
+                is_whole
+                    && !below.has_own_extensions
+                    && matches_any("kotlin go javascript", &below.name)
+            };
+            all.push(
+                below
+                    .filter(|below| !starts_afresh(below))
+                    .unwrap_or_default()
+                    .with(table.clone())?,
+            );
         }
         Ok(Self(all))
     }

@@ -48,6 +48,16 @@ pub struct Flags {
     /// Accept numbers within this relative error
     #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
     pub rel_tolerance: Option<Bound>,
+    /// Build with LOCAL defined, and without ONLINE_JUDGE
+    #[arg(long, value_name = "BOOL", value_parser = switch)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    pub local: Option<bool>,
+    /// The solution reads this file in its working folder, in place of stdin
+    #[arg(long, value_name = "NAME")]
+    pub input_file: Option<FileName>,
+    /// The solution writes this file in its working folder, in place of stdout
+    #[arg(long, value_name = "NAME")]
+    pub output_file: Option<FileName>,
     /// How a checker or interactor is called: testlib or kattis [default: testlib]
     #[arg(long, value_name = "NAME", value_parser = protocol)]
     pub protocol: Option<Protocol>,
@@ -88,6 +98,23 @@ impl FromStr for Bound {
             _ if text == "none" => Ok(Self(None)),
             _ => Err(ShouldBe("a number that is not negative, such as 1e-6, or \"none\"")),
         }
+    }
+}
+
+/// The name of a file in the working folder. An empty one switches a lower layer's off.
+#[derive(Clone, Debug)]
+pub struct FileName(pub Option<String>);
+
+impl FromStr for FileName {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        if matches!(text, "." | "..")
+            || text.contains(|c: char| c.is_control() || "/\\".contains(c))
+        {
+            return Err(ShouldBe("the name of a file with no folder, such as \"input.txt\""));
+        }
+        Ok(Self(Some(text.to_owned()).filter(|name| !name.is_empty())))
     }
 }
 

@@ -14,11 +14,12 @@ use std::time::Duration;
 pub use file::{read_origin, toml_string};
 pub use language::{Family, Language, Languages};
 use layer::Words;
-pub use layer::{Flags, Layer};
+pub use layer::{FileName, Flags, Layer};
 pub use rules::{Mode, Rules, Tolerance};
 
 use crate::error::Result;
 use crate::limits::{Bytes, Limits};
+use crate::process::NamedFiles;
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -28,6 +29,7 @@ pub struct Settings {
     /// For checkers, interactors, generators, validators and brute forces.
     pub helper_limits: Limits,
     pub rules: Rules,
+    pub files: NamedFiles,
     pub protocol: Protocol,
     pub checker_args: Vec<String>,
     pub interactor_args: Vec<String>,
@@ -40,9 +42,11 @@ pub struct Settings {
 pub struct Toolchain {
     pub languages: Languages,
     /// The language of new problems.
-    pub lang: String,
+    lang: String,
     pub dependencies: BTreeMap<String, Dependency>,
     pub compiler_limits: Limits,
+    /// Solutions are built for debugging with prints, rather than as an online judge would.
+    pub is_local: bool,
     /// Where compilers run for the sources below it, which keeps the paths in messages short.
     pub root: Option<PathBuf>,
 }
@@ -103,6 +107,13 @@ impl Settings {
                         .and_then(|bound| bound.0),
                 },
             },
+            files: NamedFiles {
+                input: topmost(layers, |layer| layer.flags.input_file.clone())
+                    .and_then(|name| name.0),
+                output: topmost(layers, |layer| layer.flags.output_file.clone())
+                    .and_then(|name| name.0),
+                are_optional: false,
+            },
             protocol: topmost(layers, |layer| layer.flags.protocol).unwrap_or(Protocol::Testlib),
             checker_args: words(|flags| &flags.checker_args).unwrap_or_default(),
             interactor_args: words(|flags| &flags.interactor_args).unwrap_or_default(),
@@ -114,6 +125,11 @@ impl Settings {
 }
 
 impl Toolchain {
+    /// The language of this name, or else the one that new problems have by default.
+    pub fn language(&self, name: Option<&str>) -> Result<&Language> {
+        self.languages.named(name.unwrap_or(&self.lang))
+    }
+
     pub fn merge(layers: &[&Layer], root: Option<PathBuf>) -> Result<Self> {
         let compile_time = topmost(layers, |layer| layer.flags.compile_time_limit);
         Ok(Self {
@@ -126,6 +142,7 @@ impl Toolchain {
                 stack: Bytes::mib(64),
                 output: Bytes::mib(64),
             },
+            is_local: topmost(layers, |layer| layer.flags.local).unwrap_or(false),
             root,
         })
     }

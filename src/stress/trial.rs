@@ -15,12 +15,12 @@ use crate::judge::{
 };
 use crate::problem::{CaseName, Problem, Role};
 use crate::process::{Pool, RunFile, Runner};
-use crate::text::{shell_word, tokens};
+use crate::text::{fill_in, shell_word, tokens};
 use crate::verdict::Verdict;
 
 pub struct StressPrograms {
     grader: Grader,
-    solution: Solution,
+    pub solution: Solution,
     generator: Helper,
     /// An interactive problem needs none.
     brute: Option<Helper>,
@@ -93,9 +93,8 @@ impl StressPrograms {
     }
 
     fn generator_words(&self, GeneratorArgs { seed, size }: GeneratorArgs) -> Vec<String> {
-        let (seed, size) = (seed.to_string(), size.to_string());
-        let words = self.generator.source.args.iter();
-        words.map(|word| word.replace("{seed}", &seed).replace("{size}", &size)).collect()
+        let values = [("{seed}", seed.to_string()), ("{size}", size.to_string())];
+        self.generator.source.args.iter().map(|word| fill_in(word, &values)).collect()
     }
 
     /// "gen 7 1"
@@ -190,14 +189,17 @@ impl StressPrograms {
 
     fn keep(&self, trial: Trial, output_path: &Path) -> Result<Counterexample> {
         let read = |path: &Path| fs::read(path).on_file("read", path);
-        Ok(Counterexample {
+        let mut example = Counterexample {
             input: read(&trial.input)?,
             answer: trial.answer.as_deref().map(read).transpose()?,
             symptom: trial.attempt.symptom(),
             brute_time: trial.brute_time,
-            result: trial.attempt.into_result(self.grader.rules, &CaseName::default(), |_| {
-                Some(output_path.to_owned())
-            })?,
-        })
+            result: trial
+                .attempt
+                .into_result(&CaseName::default(), |_| Some(output_path.to_owned()))?,
+        };
+        // That was a scratch file.
+        example.result.evidence.iter_mut().for_each(|evidence| evidence.input_file = None);
+        Ok(example)
     }
 }

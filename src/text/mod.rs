@@ -32,6 +32,18 @@ pub fn shown(path: &Path) -> String {
     }
 }
 
+/// Replaces each name by its value, in one pass, so that no value is taken for a name.
+pub fn fill_in(mut template: &str, values: &[(&str, String)]) -> String {
+    let mut filled = String::new();
+    let first =
+        |text: &str| values.iter().filter_map(|pair| Some((text.find(pair.0)?, pair))).min();
+    while let Some((at, (name, value))) = first(template) {
+        filled.extend([&template[..at], value]);
+        template = &template[at + name.len()..];
+    }
+    filled + template
+}
+
 /// "1 case", "2 cases".
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

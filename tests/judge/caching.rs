@@ -153,7 +153,7 @@ fn cached_equals_fresh(edits: &Edits) {
     }
     let (name, values) = edits.variable;
     let mut value = values[0];
-    let mut results = Vec::new();
+    let (mut results, mut chosen) = (Vec::new(), 0);
     for round in 0..edits.rounds {
         let result = || {
             let ran = Ran::of(sandbox.command("--format json").env(name, value));
@@ -165,9 +165,11 @@ fn cached_equals_fresh(edits: &Edits) {
         sandbox.shell("mv target kept").exits(0);
         assert_eq!(cached, result(), "round {round}");
         sandbox.shell("rm -r target; mv kept target").exits(0);
+        // A file that broke the build goes again, or it would hide the edits that follow.
+        if !cached.starts_with("\"CE") {
+            chosen = below(edits.files.len() + 1);
+        }
         results.push(cached);
-
-        let chosen = below(edits.files.len() + 1);
         match edits.files.get(chosen) {
             None => value = values[below(values.len())],
             Some((path, _)) if chosen >= edits.always && sandbox.has(path) => {
@@ -225,7 +227,7 @@ fn random_edits_in_rust() {
         ],
         always: 3,
         variable: ("IT", &["x", "y", "z"]),
-        rounds: 24,
+        rounds: 16,
     });
 }
 

@@ -115,6 +115,63 @@ fn java() {
 }
 
 #[test]
+fn javascript() {
+    if !have("node") {
+        return;
+    }
+    template_works("javascript", "main.js");
+    let main = "const depth = (n) => (n ? depth(n - 1) + 1 : 0);\nconsole.log(eval(require('fs').readFileSync(0, 'utf8')));";
+    let sandbox = Sandbox::with_solution("main.js", main);
+    sandbox.case("deep", "depth(1e6)", "1000000").case("throw", "null.x", "");
+    sandbox.report("--time-limit 20").has("deep", "AC", &[]).has("throw", "RE", &["TypeError"]);
+    sandbox.write("problems/p/main.js", "let let").judge("").exits(1).says(&["CE"]);
+}
+
+#[test]
+fn go() {
+    if !have("go") {
+        return;
+    }
+    template_works("go", "main.go");
+    let main = "package main\nfunc main() {\n\tvar none []int\n\tprintln(none[3])\n}";
+    let sandbox = Sandbox::with_solution("main.go", main);
+    sandbox.case("a", "", "").judge("").exits(1).says(&["RE", "index out of range", "main.go:4"]);
+}
+
+#[test]
+fn kotlin() {
+    if have("kotlinc") {
+        template_works("kotlin", "main.kt");
+    }
+}
+
+#[test]
+fn newer_built_in_languages_change_nothing_in_an_older_project() {
+    let sandbox = Sandbox::echoing();
+    sandbox
+        .case("a", "1", "1")
+        .write("problems/p/main.go", "")
+        .write("problems/p/main.C", "")
+        .judge("")
+        .exits(0);
+    // Built in, Go would have a compile step, and this file would not pass it.
+    let own = "[languages.go]\nextensions = ['go']\nrun = 'sh {source}'";
+    sandbox
+        .write("judge.toml", own)
+        .write("problems/p/main.go", "cat")
+        .shell("rm problems/p/main.sh; judge")
+        .exits(0);
+    if have("g++") {
+        for file in ["a.c++", "a.C"] {
+            sandbox
+                .write(file, "#include <iostream>\nint main() { std::cout << 1; }")
+                .judge(&format!("p --solution {file}"))
+                .exits(0);
+        }
+    }
+}
+
+#[test]
 fn the_table_can_be_extended_and_overridden() {
     let sandbox = Sandbox::empty();
     let shout = "lang = \"shout\"\n[languages.shout]\nextensions = [\".up\"]\ntemplate = \"start.up\"\n\

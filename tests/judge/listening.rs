@@ -16,6 +16,9 @@ struct Listening {
 impl Listening {
     fn start() -> Self {
         let sandbox = Sandbox::empty();
+        sandbox
+            .write("judge.toml", "languages.python.template = 'start.py'")
+            .write("start.py", "# {{title}} at {{url}}\n");
         let judge = sandbox.start("listen --port 0 --lang python");
         let log = sandbox.wait_for("log", "Ctrl-C", 1);
         let port =
@@ -63,6 +66,10 @@ fn a_task_becomes_a_problem_and_a_second_import_keeps_the_users_work() {
     assert_contains(
         &sandbox.read("problems/a-two-sum/problem.toml"),
         &["\"1500ms\"", "\"512MiB\"", "https://example.org/1/A"],
+    );
+    assert_eq!(
+        sandbox.read("problems/a-two-sum/main.py"),
+        "# A. \"Two\" Sum at https://example.org/1/A\n"
     );
     sandbox.judge("--command 'echo 3' a-two-sum").exits(0);
 
@@ -128,7 +135,11 @@ fn unusual_tasks_say_what_remains_to_do() {
     listening.post(&interactive);
     listening.post(&named);
     listening.sandbox.wait_for("log", "write problems/guess/interactor", 1);
-    listening.sandbox.wait_for("log", "\"stars.in\": use stdin here", 1);
+    listening.sandbox.wait_for("log", "reads the file \"stars.in\"", 1);
+    assert_contains(
+        &listening.sandbox.read("problems/stars/problem.toml"),
+        &["input-file = \"stars.in\""],
+    );
     listening.sandbox.judge("guess").exits(2).says(&["guess has no interactor"]);
     listening.sandbox.judge("stars --command 'echo 3'").exits(0);
 }

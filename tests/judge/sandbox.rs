@@ -17,7 +17,7 @@ pub const ECHO_RS: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 
 /// Makes `.sh` a language, for tests that are not about compilers.
-const SHELL_LANGUAGE: &str = "[languages.sh]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
+pub const SHELL_LANGUAGE: &str = "[languages.sh]\nextensions = [\"sh\"]\nrun = \"sh {source}\"\n";
 
 pub struct Sandbox {
     home: TempDir,
@@ -29,7 +29,10 @@ impl Sandbox {
         let home = TempDir::new().unwrap();
         let root = home.path().canonicalize().unwrap().join("my contest");
         fs::create_dir(&root).unwrap();
-        Self { home, root }
+        let sandbox = Self { home, root };
+        // Otherwise each new C++ problem would leave a compiler running for seconds.
+        sandbox.write("../config/knight-judge/judge.toml", "languages.cpp.precompile = []");
+        sandbox
     }
 
     /// A project whose problem `p` has this solution and no cases yet.
@@ -108,6 +111,7 @@ impl Sandbox {
             .stdin(Stdio::null());
         command
             .env("XDG_CACHE_HOME", self.home.path().join("cache"))
+            .env("XDG_CONFIG_HOME", self.home.path().join("config"))
             .env("TERM", "xterm")
             .env_remove("NO_COLOR");
         command

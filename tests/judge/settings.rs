@@ -63,7 +63,7 @@ fn a_mistake_names_the_file_the_line_and_the_remedy() {
         ("compare = \"fuzzy\"", "\"lines\", \"tokens\" or \"exact\""),
         ("ignore-case = [1]", "true or false"),
         ("abs-tolerance = nan", "such as 1e-6"),
-        ("languages.go.run = \"{binary}\"", "`extensions`"),
+        ("languages.zig.run = \"{binary}\"", "`extensions`"),
         ("languages.cpp.compile = \"g++ {sorce}\"", "did you mean `source`?"),
         ("dependencies.time-limit = \"1s\"", "move it above"),
     ] {

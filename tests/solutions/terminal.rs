@@ -39,10 +39,12 @@ fn knight_walk_stops_at_ctrl_d() {
 #[test]
 fn knight_reach_answers_each_line_as_it_is_typed() {
     let mut terminal = Terminal::start(Command::new(REACH));
-    terminal.reply("", "5 5 1 10\n");
+    terminal.reply("Ctrl-D ends.\n", "5 5 1 10\n");
     terminal.reply("\n8\n", "0 0 2 10\n");
     terminal.reply("\n10\n", CTRL_D);
     let (screen, status) = terminal.finish();
+    let (advice, screen) = screen.split_once('\n').unwrap();
+    assert!(advice.contains("i j k n"), "{advice}");
     assert!(screen.starts_with("5 5 1 10\n8\n0 0 2 10\n10\n"), "{screen}");
     assert_eq!(status, Some(0));
 }

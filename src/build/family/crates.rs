@@ -228,22 +228,21 @@ impl Cargo<'_> {
                 .help("install Rust from https://rustup.rs")
         })?;
         let limits = self.job.target.toolchain.compiler_limits;
+        // Many crates, and a download.
+        let limits = Limits { time: limits.time.max(Duration::from_secs(600)), ..limits };
         let program = Program {
-            argv: vec![cargo.into()],
             env: vec![
                 ("CARGO_TARGET_DIR".into(), self.package.join("target").into()),
                 ("CARGO_BUILD_BUILD_DIR".into(), self.package.join("target").into()),
                 ("CARGO_TERM_COLOR".into(), "never".into()),
             ],
-            // Where rustc will run, since rustup chooses the toolchain by folder.
-            folder: Some(self.job.base.to_owned()),
-            // Many crates, and a download.
-            limits: Limits { time: limits.time.max(Duration::from_secs(600)), ..limits },
+            // It runs where rustc will, since rustup chooses the toolchain by folder.
+            ..Program::new(vec![cargo.into()], limits).in_folder(self.job.base)
         };
         let mut stdout = Vec::new();
         let run = self.runner.run(&program.with_args(args), None, &mut stdout)?;
         if !run.succeeded() {
-            let said = printable(&run.stderr);
+            let said = printable(&run.stderr.kept);
             return Err(Error::new(format!("cargo could not build [dependencies]\n{said}"))
                 .help("check the names and versions; the first build needs the network"));
         }

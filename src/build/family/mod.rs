@@ -9,6 +9,8 @@ mod rust;
 use std::ffi::OsString;
 use std::path::Path;
 
+pub use c::precompile_if_asked;
+
 use super::command::Placeholders;
 use super::compile::Compilation;
 use super::depfile;
@@ -43,6 +45,22 @@ pub trait Compiler {
         _values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
         Ok(Vec::new())
+    }
+
+    /// Whether `prepare` took a shortcut that may be to blame for this complaint. If so, it will not
+    /// take it again.
+    fn gives_up_shortcut(&mut self, _complaint: &str) -> bool {
+        false
+    }
+
+    /// Begins to make in the background whatever that shortcut needs.
+    fn warm_up(
+        &self,
+        _job: &Compilation,
+        _runner: &mut Runner,
+        _values: Placeholders,
+    ) -> Result<()> {
+        Ok(())
     }
 
     /// Adds to `inputs` what the compiler has just read or looked for.

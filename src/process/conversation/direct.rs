@@ -7,7 +7,7 @@ use super::{Conversation, Partners, Side};
 use crate::error::Result;
 use crate::process::End;
 use crate::process::idle::Ticker;
-use crate::process::job::{Job, Stdout};
+use crate::process::job::{Job, Stdout, Streams};
 use crate::process::os::{self, Activity, Launcher};
 use crate::process::runner::RunContext;
 
@@ -22,13 +22,8 @@ pub fn hold(
     // The judge keeps the reading ends, so that neither side can get SIGPIPE.
     let ((questions, asking), (answers, answering)) = (io::pipe()?, io::pipe()?);
     let start = |launcher, program, stdin: &io::PipeReader, stdout: io::PipeWriter| {
-        Job::start(
-            launcher,
-            program,
-            context.folder,
-            stdin.try_clone()?,
-            Stdout::Direct(stdout.into()),
-        )
+        let (stdin, stdout) = (stdin.try_clone()?.into(), Stdout::Direct(stdout.into()));
+        Job::start(launcher, program, context.folder, Streams { stdin, stdout, stderr: None })
     };
     let mut solution = start(launchers[0], partners.solution, &answers, asking)?;
     let mut interactor = start(launchers[1], partners.interactor, &questions, answering)?;

@@ -11,7 +11,7 @@ use super::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
 use crate::error::Result;
 use crate::limits::Limit;
 use crate::process::idle::{Ticker, waits_for_judge};
-use crate::process::job::{Job, Stdout};
+use crate::process::job::{Job, Stdout, Streams};
 use crate::process::os::{self, Activity, Event, Launcher};
 use crate::process::runner::RunContext;
 use crate::process::{End, Program};
@@ -40,12 +40,13 @@ impl<'a> Party<'a> {
         side: Side,
         launcher: &'a Launcher,
         program: &'a Program,
-        context: &RunContext,
+        context: &RunContext<'a>,
     ) -> Result<Self> {
         let (inbox, writer) = io::pipe()?;
         os::make_nonblocking(&writer)?;
-        let job =
-            Job::start(launcher, program, context.folder, inbox.try_clone()?, Stdout::Relayed)?;
+        let streams =
+            Streams { stdin: inbox.try_clone()?.into(), stdout: Stdout::Relayed, stderr: None };
+        let job = Job::start(launcher, program, context.folder, streams)?;
         Ok(Self {
             side,
             job,

@@ -6,7 +6,8 @@
 //! | spawn a program, wait for it, kill it and measure it | [`Launcher`] |
 //! | wait for several pipes and programs at once | [`wait_for`], [`make_nonblocking`], [`enlarge`], [`unread_bytes`] |
 //! | turn Ctrl-C into an orderly stop | [`signals`] |
-//! | small facts | [`is_executable`], [`terminal_width`], [`stdout_is_closed`], the constants |
+//! | leave work running in the background | [`detach`], [`detached_task`] |
+//! | small facts | [`own_streams`], [`is_executable`], [`terminal_width`], [`stdout_is_closed`], the constants |
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
 //! descendant of the program is alive by then, and that none outlives the judge.
@@ -22,9 +23,9 @@ use std::io::{PipeReader, PipeWriter};
 use serde::{Deserialize, Serialize};
 #[cfg(unix)]
 pub use unix::{
-    Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, Stream, enlarge, explain_start_failure,
-    is_executable, make_nonblocking, serve_if_launcher, signals, stdout_is_closed, terminal_width,
-    unread_bytes, wait_for,
+    Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, Stream, detach, detached_task, enlarge,
+    explain_start_failure, is_executable, make_nonblocking, own_streams, serve_if_launcher,
+    signals, stdout_is_closed, terminal_width, unread_bytes, wait_for,
 };
 
 use super::End;

@@ -16,10 +16,10 @@ enum Request<'a> {
 }
 
 /// `read` are the files that the compiler listed, and `search` is its include path.
-pub fn add_searched(inputs: &mut Inputs, read: &[PathBuf], search: &[PathBuf], base: &Path) {
+pub fn add_searched(inputs: &mut Inputs, read: &[PathBuf], search: &[PathBuf]) {
     let mut names: BTreeSet<PathBuf> = BTreeSet::new();
-    // Each name is tried in all of these. `-include` starts in the working folder.
-    let mut folders: BTreeSet<&Path> = search.iter().map(PathBuf::as_path).chain([base]).collect();
+    // Each name is tried in all of these.
+    let mut folders: BTreeSet<&Path> = search.iter().map(PathBuf::as_path).collect();
     let mut places: Vec<PathBuf> = Vec::new();
     for file in read {
         let folder = file.parent().unwrap_or(file);

@@ -1,25 +1,32 @@
 //! C and C++, with GCC or Clang.
 
 mod headers;
+mod precompiled;
 mod probe;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+pub use precompiled::precompile_if_asked;
+use precompiled::{Precompiled, leading_header};
 use probe::Installation;
 
 use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compile::Compilation;
 use crate::build::depfile;
-use crate::build::inputs::Inputs;
+use crate::build::inputs::{Inputs, Record};
 use crate::error::Result;
+use crate::problem::Source;
 use crate::process::Runner;
 
 #[derive(Default)]
 pub struct C {
     /// `None` if the compiler would not say.
     installation: Option<Installation>,
+    /// The precompiled header in use, with the record of what went into it.
+    header: Option<(Precompiled, Record)>,
+    must_be_plain: bool,
 }
 
 impl Compiler for C {
@@ -37,13 +44,53 @@ impl Compiler for C {
         values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
         self.installation = probe::installation(job, runner, values)?;
+        let mut extra: Vec<OsString> = Vec::new();
         // `#include __FILE__` needs an absolute path, and one that reads the same in quotes.
-        let source = &job.target.source.path;
-        if source.to_str().is_some_and(|path| !path.contains(['"', '\\', '\n'])) {
-            values.set("source", source);
-            return Ok(Vec::new());
+        let Source { path, language, .. } = job.target.source;
+        if path.to_str().is_some_and(|path| !path.contains(['"', '\\', '\n'])) {
+            values.set("source", path);
+        } else {
+            extra.extend(["-iquote".into(), ".".into()]);
         }
-        Ok(vec!["-iquote".into(), ".".into()])
+        let name = leading_header(path, &language.precompile).filter(|_| !self.must_be_plain);
+        let wanted = name.zip(self.installation.as_ref());
+        let header = wanted
+            .and_then(|(name, installation)| Precompiled::of(job, values, installation, name));
+        self.header =
+            header.and_then(|header| header.ready_or_begun().map(|record| (header, record)));
+        if let Some((header, _)) = &self.header {
+            extra.extend(["-include".into(), header.prelude.clone().into()]);
+        }
+        Ok(extra)
+    }
+
+    /// An error in the source is the same without the header, and is not worth a slow build.
+    fn gives_up_shortcut(&mut self, complaint: &str) -> bool {
+        const TROUBLE: [&str; 6] =
+            ["PCH", "precompiled", ".gch", "internal compiler", "<command", "the compiler "];
+        let is_about_source =
+            |line: &str| line.contains(": error: ") || line.contains("undefined reference");
+        let mut errors = complaint.lines().filter(|line| !line.trim_start().starts_with("from "));
+        let is_trouble = errors.any(|line| TROUBLE.iter().any(|words| line.contains(words)));
+        self.must_be_plain =
+            self.header.is_some() && (is_trouble || !complaint.lines().any(is_about_source));
+        self.must_be_plain
+    }
+
+    fn warm_up(
+        &self,
+        job: &Compilation,
+        runner: &mut Runner,
+        mut values: Placeholders,
+    ) -> Result<()> {
+        values.set_build_folder(job.staging());
+        if let Some(installation) = probe::installation(job, runner, &values)? {
+            let names = job.target.source.language.precompile.iter();
+            let headers =
+                names.filter_map(|name| Precompiled::of(job, &values, &installation, name));
+            headers.for_each(|header| drop(header.ready_or_begun()));
+        }
+        Ok(())
     }
 
     fn list_inputs(
@@ -54,6 +101,15 @@ impl Compiler for C {
         inputs: &mut Inputs,
     ) -> Result<()> {
         let mut read = depfile::read_into(inputs, &values.deps_file(), job.base);
+        if let Some((header, record)) = self.header.take() {
+            let covered = record.files();
+            let is_its_own = |file: &PathBuf| {
+                file.parent() == header.prelude.parent() || covered.contains(file.as_path())
+            };
+            read.retain(|file| !is_its_own(file));
+            inputs.paths.retain(|file| !is_its_own(file));
+            inputs.inherited = record;
+        }
         // Each source overwrites the list of the one before, so with several, each is asked again.
         let others = probe::other_sources(job);
         for source in others.iter().chain(others.first().and(Some(&job.target.source.path))) {
@@ -68,7 +124,14 @@ impl Compiler for C {
             return Ok(());
         };
         inputs.paths.extend(installation.programs.iter().cloned());
-        headers::add_searched(inputs, &read, &installation.include_folders, job.base);
+        let mut search = installation.include_folders.clone();
+        // `-include` starts in the working folder.
+        search.extend(
+            option_values(&job.command, &["-include", "-imacros"])
+                .first()
+                .map(|_| job.base.to_owned()),
+        );
+        headers::add_searched(inputs, &read, &search);
         add_libraries(inputs, job, &installation.library_folders);
         Ok(())
     }

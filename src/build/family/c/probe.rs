@@ -72,7 +72,7 @@ pub fn installation(
     files::recreate(&empty)?;
     let run = preprocess(job, runner, values, &empty)?;
     files::remove(&values.deps_file());
-    Ok(parse(&run.stderr, job.base))
+    Ok(parse(&run.stderr.kept, job.base))
 }
 
 fn parse(said: &[u8], base: &Path) -> Option<Installation> {

@@ -6,8 +6,9 @@ use std::os::fd::OwnedFd;
 use std::{io, ptr};
 
 use libc::c_char;
-use rustix::process::{Resource, Rlimit, chdir, getrlimit, setpgid, setrlimit};
+use rustix::process::{Resource, Rlimit, chdir, getrlimit, setpgid, setrlimit, setsid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+use rustix::termios::isatty;
 
 use super::signals::{self, Blocked};
 use super::wire::Request;
@@ -42,8 +43,14 @@ impl<'a> Exec<'a> {
         changed.for_each(signals::restore_default);
         signals::block(Blocked::None);
         super::system::die_with_parent();
-        setpgid(None, None)?;
         let [stdin, stdout, stderr] = &self.stdio;
+        // Either way it leads a group of its own. A group of the judge's session that is not in the
+        // foreground would be stopped for using the terminal, but one of another session is not.
+        if isatty(stdin) || isatty(stderr) || isatty(stdout) {
+            setsid()?;
+        } else {
+            setpgid(None, None)?;
+        }
         dup2_stdin(stdin).and(dup2_stdout(stdout)).and(dup2_stderr(stderr))?;
         chdir(self.request.folder.as_c_str())?;
         for (resource, wanted) in [

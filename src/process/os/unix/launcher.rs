@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::Pid;
 
 use super::wire::{self, Reply, Request};
-use super::{server, system};
+use super::{Stream, server, system};
 use crate::process::os::{Activity, Exit, LaunchError};
 use crate::process::{Program, inherited_variables};
 
@@ -48,13 +48,8 @@ impl Launcher {
     }
 
     /// Starts a program on these standard streams. One call of [`Self::wait`] must follow.
-    pub fn spawn(
-        &self,
-        program: &Program,
-        folder: &Path,
-        (stdin, stdout, stderr): (impl AsFd, impl AsFd, impl AsFd),
-    ) -> io::Result<()> {
-        let stdio = [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()];
+    pub fn spawn(&self, program: &Program, folder: &Path, stdio: [&Stream; 3]) -> io::Result<()> {
+        let stdio = stdio.map(AsFd::as_fd);
         wire::send(&self.socket, &Request::new(program, folder)?, &stdio)
     }
 

@@ -19,6 +19,7 @@
 
 #![allow(unsafe_code)]
 
+mod detach;
 mod exec;
 mod fork;
 mod launcher;
@@ -37,9 +38,11 @@ mod system;
 mod system;
 
 use std::io;
+use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
+pub use detach::{detach, detached_task};
 pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for};
 use rustix::termios::tcgetwinsize;
@@ -55,6 +58,14 @@ pub const PLAIN_LOCALE: &str =
     if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
 /// Followed by a command line, these words run it.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
+
+/// Copies of the judge's own stdin, stdout and stderr.
+pub fn own_streams() -> io::Result<[Stream; 3]> {
+    let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+    let [stdin, stdout, stderr] =
+        [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()].map(|fd| fd.try_clone_to_owned());
+    Ok([stdin?, stdout?, stderr?])
+}
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)

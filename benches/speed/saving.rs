@@ -1,0 +1,80 @@
+//! From a saved file to a verdict, against compiling it by hand and running it on the one case.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use crate::JUDGE;
+use crate::data::Bench;
+use crate::timing::{Race, command, run};
+
+const CPP: &str = r#"#include <bits/stdc++.h>
+using namespace std;
+int main() {
+    vector<long long> a;
+    for (long long x; cin >> x;) a.push_back(x);
+    sort(a.begin(), a.end());
+    cout << accumulate(a.begin(), a.end(), 0LL) << '\n';
+}
+"#;
+
+fn judge(bench: &Bench, args: &[&str]) -> Command {
+    let mut judge = command(JUDGE, args, bench.root());
+    judge.env("XDG_CACHE_HOME", bench.root().join("cache"));
+    judge.env("XDG_CONFIG_HOME", bench.root().join("config"));
+    judge
+}
+
+pub fn save_to_verdict(bench: &Bench) {
+    let in_cpp = "g++ -O2 $0 -o plain && ./plain";
+    let checked = "g++ -std=gnu++20 -Og -g -fsanitize=address,undefined -D_GLIBCXX_DEBUG $0 -o plain && ./plain";
+    for (language, file, flag, by_hand, target) in [
+        ("cpp", "main.cpp", None, in_cpp, Some(0.4)),
+        ("cpp", "main.cpp", Some("--local"), in_cpp, Some(0.4)),
+        ("cpp", "main.cpp", Some("--debug"), checked, None),
+        ("rust", "main.rs", None, "rustc -O $0 -o plain && ./plain", None),
+        ("java", "Main.java", None, "javac -d classes $0 && java -cp classes Main", None),
+        ("python", "main.py", None, "python3 $0", None),
+    ] {
+        let problem = format!("save-{language}");
+        let source = bench.root().join("problems").join(&problem).join(file);
+        if language == "cpp" {
+            bench.program(&problem, file, CPP);
+        } else {
+            run(&mut judge(bench, &["new", &problem, "--lang", language]));
+        }
+        bench.case(&problem, "1 2\n", "3\n");
+        let args: Vec<&str> = [problem.as_str()].into_iter().chain(flag).collect();
+        if language == "cpp" {
+            precompile(bench, &args);
+        }
+        let by_hand = || {
+            let input = File::open(bench.testdata(&problem).join("a.in")).unwrap();
+            run(command("sh", &["-c", by_hand], bench.root()).arg(&source).stdin(input));
+        };
+        let saved = || {
+            File::options().append(true).open(&source).unwrap().write_all(b"\n").unwrap();
+            run(&mut judge(bench, &args));
+        };
+        Race::against(&format!("a saved {file} {}: by hand", flag.unwrap_or_default()), by_hand)
+            .add("judge", target, saved)
+            .command("judge, nothing changed", None, judge(bench, &args))
+            .report(7);
+    }
+}
+
+/// Judges once, and waits for the header that this begins to make.
+fn precompile(bench: &Bench, args: &[&str]) {
+    let ready = || {
+        let headers =
+            fs::read_dir(bench.root().join("cache/knight-judge/headers")).into_iter().flatten();
+        headers.flatten().filter(|header| header.path().join("seal").exists()).count()
+    };
+    let (before, started) = (ready(), Instant::now());
+    run(&mut judge(bench, args));
+    while ready() == before {
+        assert!(started.elapsed() < Duration::from_secs(120), "no header was precompiled");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}

@@ -1,0 +1,216 @@
+//! Precompiled headers, which spare a build the seconds that `bits/stdc++.h` takes to parse.
+//!
+//! One is used only by a source whose very first code is its `#include`, so that no macro or pragma
+//! can mean anything else to it. It is made in the background by a process that outlives the judge,
+//! and is kept in the user's cache with a record of its own inputs. Until it is ready, and after any
+//! trouble, builds are plain.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::headers;
+use super::probe::{self, Installation};
+use crate::build::command::Placeholders;
+use crate::build::compile::Compilation;
+use crate::build::depfile;
+use crate::build::inputs::{Inputs, Record};
+use crate::cache::Cache;
+use crate::error::Result;
+use crate::files::os::{self, Lock};
+use crate::files::{self, Stamp, TextFile};
+use crate::limits::{Bytes, Limits};
+use crate::process::{self, Cancel, Pool, Program};
+use crate::text::blank_comments_and_literals;
+
+/// The name under which the judge runs itself to make one.
+const MAKER: &str = "knight-precompiler";
+/// The least recently used go once all of them take more than this.
+const ROOM: Bytes = Bytes::mib(1024);
+/// How long a header that failed to compile is left alone.
+const REST: Duration = Duration::from_secs(60 * 60);
+
+/// One header for one compiler with one set of options, and how to make it.
+#[derive(Serialize, Deserialize)]
+pub struct Precompiled {
+    folder: PathBuf,
+    name: String,
+    /// A small header that includes the real one. The compiler finds the precompiled form beside it.
+    pub prelude: PathBuf,
+    argv: Vec<OsString>,
+    base: PathBuf,
+    search: Vec<PathBuf>,
+    programs: Vec<PathBuf>,
+    limits: Limits,
+}
+
+/// The header that a source includes before anything else, if it is one of `wanted`.
+pub fn leading_header<'a>(source: &Path, wanted: &'a [String]) -> Option<&'a str> {
+    let text = TextFile::raw(source).read_to_string().ok()?;
+    let text = text.trim_start_matches('\u{feff}');
+    let code = blank_comments_and_literals(text);
+    let start = code.len() - code.trim_start().len();
+    let directive = text.get(start..)?.strip_prefix('#')?.trim_start_matches([' ', '\t']);
+    let request = directive.strip_prefix("include")?.trim_start_matches([' ', '\t']);
+    let is_requested = |name: &&String| {
+        let is_beside = source.with_file_name("").join(name).exists();
+        request.starts_with(&format!("<{name}>"))
+            || (request.starts_with(&format!("\"{name}\"")) && !is_beside)
+    };
+    wanted.iter().find(is_requested).map(String::as_str)
+}
+
+impl Precompiled {
+    /// `None` if these options put something before the header, or there is nowhere to keep it.
+    pub fn of(
+        job: &Compilation,
+        values: &Placeholders,
+        installation: &Installation,
+        name: &str,
+    ) -> Option<Self> {
+        let comes_first = |word: &OsString| {
+            let word = word.to_string_lossy();
+            word.starts_with('@')
+                || ["-include", "--include", "-imacros", "-x", "-Wp"]
+                    .iter()
+                    .any(|option| word.starts_with(option))
+        };
+        // Another source of the build need not start with the header.
+        if job.command.iter().any(comes_first) || !probe::other_sources(job).is_empty() {
+            return None;
+        }
+        let command_in = |folder: &Path, prelude: &Path| {
+            let mut values = values.clone();
+            values.set_build_folder(folder);
+            values.set("source", prelude);
+            job.command_with(&values).ok()
+        };
+        let is_c = job.target.source.path.extension().is_some_and(|extension| extension == "c");
+        let prelude = Path::new(if is_c { "prelude.h" } else { "prelude.hpp" });
+        let key = files::fingerprint((
+            command_in(Path::new(""), prelude)?,
+            job.compiler,
+            installation,
+            name,
+        ));
+        let folder = Cache::of_user()?.join("headers").join(format!("{key:016x}"));
+        let prelude = folder.join(prelude);
+        Some(Self {
+            argv: [command_in(&folder, &prelude)?, vec!["-c".into(), "-w".into()]].concat(),
+            name: name.to_owned(),
+            base: job.base.to_owned(),
+            search: installation.include_folders.clone(),
+            programs: installation.programs.clone(),
+            limits: job.target.toolchain.compiler_limits,
+            folder,
+            prelude,
+        })
+    }
+
+    /// The record of its inputs, if it is ready and up to date. Otherwise its making is begun.
+    pub fn ready_or_begun(&self) -> Option<Record> {
+        let record = self.record();
+        if record.is_some() {
+            let _ =
+                File::open(&self.folder).and_then(|folder| folder.set_modified(SystemTime::now()));
+        } else if !self.is_resting()
+            && self.lock().is_some()
+            && let Ok(json) = serde_json::to_string(self)
+        {
+            process::detach(MAKER, &json);
+        }
+        record
+    }
+
+    fn discard(&self) {
+        files::remove(&self.compiled());
+        let _ = fs::write(self.folder.join("failed"), "");
+    }
+
+    fn compiled(&self) -> PathBuf {
+        let mut path = self.prelude.clone().into_os_string();
+        path.push(".gch");
+        path.into()
+    }
+
+    /// Changes if anything touches the two files that the compiler is given.
+    fn seal(&self) -> String {
+        files::fingerprint([Stamp::of(&self.prelude), Stamp::of(&self.compiled())]).to_string()
+    }
+
+    fn record(&self) -> Option<Record> {
+        let is_sealed =
+            fs::read_to_string(self.folder.join("seal")).is_ok_and(|seal| seal == self.seal());
+        is_sealed.then(|| Record::read(&self.folder).filter(Record::holds)).flatten()
+    }
+
+    fn is_resting(&self) -> bool {
+        let failed = self.folder.join("failed").metadata().and_then(|file| file.modified());
+        failed.is_ok_and(|time| time.elapsed().is_ok_and(|passed| passed < REST))
+    }
+
+    /// `None` if another process is making it.
+    fn lock(&self) -> Option<File> {
+        files::create_folder(&self.folder).ok()?;
+        File::open(&self.folder)
+            .ok()
+            .filter(|folder| os::lock(folder, Lock::ExclusiveOrFail).is_ok())
+    }
+
+    fn make(&self) -> Result<()> {
+        let Some(_lock) = self.lock().filter(|_| self.record().is_none()) else {
+            return Ok(());
+        };
+        files::children(&self.folder).iter().for_each(|leftover| files::remove(leftover));
+        // The source includes the header again, so one that cannot bear that must fail here.
+        fs::write(&self.prelude, format!("#include <{}>\n", self.name).repeat(2))?;
+        let started = SystemTime::now();
+        let mut pool = Pool::new(NonZeroUsize::MIN, self.folder.clone(), Cancel::default());
+        let compiler = Program::new(self.argv.clone(), self.limits).in_folder(&self.base);
+        if !pool.runner()?.run(&compiler, None, &mut std::io::sink())?.succeeded() {
+            files::remove(&self.folder.join("main"));
+            self.discard();
+            return Ok(());
+        }
+        let mut inputs = Inputs::default();
+        let mut read = depfile::read_into(&mut inputs, &self.folder.join("main.d"), &self.base);
+        read.retain(|file| *file != self.prelude);
+        inputs.paths.remove(&self.prelude);
+        inputs.paths.extend(self.programs.iter().cloned());
+        headers::add_searched(&mut inputs, &read, &self.search);
+        fs::rename(self.folder.join("main"), self.compiled())?;
+        match inputs.record(started) {
+            Some(record) => record.write(&self.folder),
+            None => self.discard(),
+        }
+        fs::write(self.folder.join("seal"), self.seal())?;
+        self.folder.parent().inspect(|headers| make_room(headers));
+        Ok(())
+    }
+}
+
+fn make_room(headers: &Path) {
+    let mut used = 0;
+    for (rank, folder) in files::newest_first(headers).iter().enumerate() {
+        let sizes =
+            files::children(folder).into_iter().filter_map(|file| Some(Stamp::of(&file)?.size));
+        // Even one that failed counts for something, or those would pile up.
+        used += sizes.sum::<u64>().max(ROOM.0 / 64);
+        if rank > 0 && used > ROOM.0 {
+            files::remove_unless_locked(folder);
+        }
+    }
+}
+
+/// Makes a header and exits, if that is what this process was started for.
+pub fn precompile_if_asked() {
+    if let Some(json) = process::detached_task(MAKER) {
+        let made =
+            serde_json::from_str(&json).is_ok_and(|header: Precompiled| header.make().is_ok());
+        std::process::exit(i32::from(!made));
+    }
+}

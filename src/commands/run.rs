@@ -1,0 +1,135 @@
+//! `judge run`: one run with its output live, and nothing compared.
+
+use std::fs::File;
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+
+use super::{protect, start_pool};
+use crate::cli;
+use crate::error::{Error, FileContext, Result};
+use crate::files::{self, TextFile};
+use crate::judge::{Obstacle, Solution};
+use crate::limits::Bytes;
+use crate::load::Workspace;
+use crate::problem::Problem;
+use crate::process::{Attended, Cancel, Run, RunFile, Runner, signals};
+use crate::report::{self, Console, Stream};
+use crate::text::{counted, shown};
+use crate::verdict::Status;
+
+pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
+    let workspace =
+        Workspace::open(args.solution.overrides(args.common.overrides(&args.settings)))?;
+    let (problem, filter) = workspace.problem_with_cases(args.target.as_deref())?;
+    let input = filter.map(|filter| case_input(&problem, &filter)).transpose()?;
+    if let Some(output) = &args.output {
+        protect::check_output(output, &workspace, &problem)?;
+    }
+    // A program that reads a file needs all of it first, and Ctrl-C must still work meanwhile.
+    let typed = match (&input, &problem.settings.files.input) {
+        (None, Some(_)) => Some(super::add::read_stdin(console)?),
+        _ => None,
+    };
+
+    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
+    let runner = pool.runner()?;
+    console.progress("compiling".to_owned());
+    let solution = Solution::build(runner, &workspace.cache, &problem, args.solution.profile());
+    console.end_progress();
+    let solution = match solution {
+        Ok(solution) => solution,
+        Err(Obstacle { error: Error::Cancelled, .. }) => return Err(Error::Cancelled),
+        Err(obstacle) => {
+            console.write(Stream::Stderr, &report::obstacle(console.err, &problem.name, &obstacle));
+            return Ok(obstacle.verdict.status());
+        }
+    };
+    report::compiler_warnings(console, solution.fresh_warnings());
+
+    let spare = runner.folder.path(RunFile::CleanInput);
+    let input = match (input, typed) {
+        (Some(path), _) => Some(TextFile::new(path, problem.settings.rules.form()).on_disk(spare)?),
+        (None, Some(typed)) => files::replace(&spare, typed.as_slice()).map(|()| Some(spare))?,
+        (None, None) => None,
+    };
+    if input.is_none() && io::stdin().is_terminal() {
+        let part = if problem.is_interactive() {
+            "you are the interactor"
+        } else {
+            "type or paste the input"
+        };
+        console.remark(report::aside(console.err, &format!("{part}; Ctrl-D ends it")));
+    }
+    let run = match &args.output {
+        Some(path) => run_into(runner, &solution, input.as_deref(), path, &workspace, console)?,
+        None => run_live(runner, &problem, &solution, input.as_deref())?,
+    };
+    console.write(Stream::Stderr, &report::lone_run(console.err, &solution, &run));
+    Ok(if run.succeeded() && !run.printed_instead { Status::Passed } else { Status::Failed })
+}
+
+fn case_input(problem: &Problem, filter: &str) -> Result<PathBuf> {
+    match problem.cases.found.as_slice() {
+        [case] => {
+            case.defect.as_ref().map_or(Ok(case.input.clone()), |defect| Err(Error::clone(defect)))
+        }
+        cases => Err(Error::new(format!("`{filter}` names {}", counted(cases.len(), "case")))
+            .help("name one, or use `judge --show` to see several")),
+    }
+}
+
+fn run_live(
+    runner: &mut Runner,
+    problem: &Problem,
+    solution: &Solution,
+    input: Option<&Path>,
+) -> Result<Run> {
+    // An interactive solution gets a pipe, as on a judge, so that a missing flush shows.
+    let prints_directly = io::stdout().is_terminal()
+        && !problem.is_interactive()
+        && problem.settings.files.output.is_none();
+    runner.run_attended(&solution.program, Attended { input, prints_directly }, &mut Live)
+}
+
+/// Writes the file only if the run succeeds.
+fn run_into(
+    runner: &mut Runner,
+    solution: &Solution,
+    input: Option<&Path>,
+    path: &Path,
+    workspace: &Workspace,
+    console: &Console,
+) -> Result<Run> {
+    let output = runner.folder.path(RunFile::Output);
+    let how = Attended { input, prints_directly: false };
+    let run = runner.run_attended(&solution.program, how, &mut files::recreate(&output)?)?;
+    if run.succeeded() && !run.printed_instead {
+        let file = File::open(&output).on_file("read", &output)?;
+        let size = Bytes(file.metadata()?.len());
+        protect::write_output(path, file, workspace)?;
+        console.remark(format!("wrote {} ({size})", shown(path)));
+    } else {
+        console.remark(format!("the run failed, so {} was not written", shown(path)));
+    }
+    Ok(run)
+}
+
+/// The judge's stdout, with nothing held back.
+struct Live;
+
+impl Write for Live {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => signals::note_broken_pipe(),
+            written => {
+                written.on_file("write to", Path::new("stdout")).map_err(io::Error::other)?
+            }
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! Zip files of cases, which are unpacked once into the cache.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::path::{Component, Path, PathBuf};
+
+use zip::ZipArchive;
+
+use crate::cache::Cache;
+use crate::error::{Error, FileContext, Result};
+use crate::files::{self, Scratch, Stamp};
+use crate::limits::Bytes;
+use crate::text::shown;
+
+const MOST_ENTRIES: usize = 100_000;
+const LARGEST: Bytes = Bytes::mib(4096);
+
+pub fn is_zip(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) && !path.is_dir()
+}
+
+/// The folder that holds what is in the archive.
+pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
+    let file = File::open(path).on_file("read", path)?;
+    let name = format!("{:016x}", files::fingerprint(Stamp::of(path)));
+    let folder = cache.archives().join(name);
+    if folder.is_dir() {
+        return Ok(folder);
+    }
+    let staging = Scratch::new_in(&cache.scratch())?;
+    extract(file, staging.path())
+        .map_err(|error| error.during(&format!("cannot unpack {}:", shown(path))))?;
+    files::create_parent(&folder)?;
+    cache.notes().grown.insert(cache.archives());
+    match fs::rename(staging.path(), &folder) {
+        // Another judge got there first.
+        Err(_) if folder.is_dir() => Ok(folder),
+        moved => moved.on_file("create", &folder).map(|()| folder),
+    }
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::new(cause.to_string())
+        .help("download it again, or unpack it yourself and give --tests the folder")
+}
+
+fn extract(file: File, folder: &Path) -> Result<()> {
+    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+    let places = check_listing(&mut archive)?;
+    let mut links = Vec::new();
+    for (index, place) in places.iter().enumerate() {
+        let mut entry = archive.by_index(index).map_err(damaged)?;
+        if entry.is_dir() || place.as_os_str().is_empty() {
+            continue;
+        }
+        let (path, size) = (folder.join(place), entry.size());
+        files::create_parent(&path)?;
+        if entry.is_symlink() {
+            links.push((place, io::read_to_string(entry.by_ref().take(4096)).map_err(damaged)?));
+            continue;
+        }
+        // The size in the listing is only a claim.
+        let copied = io::copy(&mut entry.by_ref().take(size + 1), &mut files::recreate(&path)?);
+        if copied.map_err(|cause| damaged(format!("{}: {cause}", place.display())))? > size {
+            return Err(damaged(format!("{} is larger than the archive says", place.display())));
+        }
+    }
+    // No symlink is ever made, so no later entry can be written through one.
+    for (place, target) in links {
+        let real = inside(&format!("{}/../{target}", place.display()))
+            .filter(|_| !target.starts_with('/'));
+        let linked =
+            real.and_then(|real| fs::hard_link(folder.join(real), folder.join(place)).ok());
+        linked.ok_or_else(|| {
+            refusal(format!("{} links to {target}, which is no file in it", place.display()))
+        })?;
+    }
+    Ok(())
+}
+
+/// Where each entry goes. Whatever the listing alone shows to be wrong is refused before any work.
+fn check_listing(archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> {
+    if archive.len() > MOST_ENTRIES {
+        return Err(refusal(format!(
+            "it has {} entries, over the limit of {MOST_ENTRIES}",
+            archive.len()
+        )));
+    }
+    let (mut places, mut total) = (Vec::new(), Bytes(0));
+    for index in 0..archive.len() {
+        let entry = archive.by_index_raw(index).map_err(damaged)?;
+        let name = entry.name();
+        places.push(
+            inside(name).ok_or_else(|| refusal(format!("{name} would land outside its folder")))?,
+        );
+        total = Bytes(total.0.saturating_add(entry.size()));
+    }
+    if total > LARGEST {
+        return Err(refusal(format!("it holds {total}, over the limit of {LARGEST}")));
+    }
+    Ok(places)
+}
+
+fn refusal(reason: String) -> Error {
+    Error::new(reason).help("if you trust it, unpack it yourself and give --tests the folder")
+}
+
+/// An entry's name as a path that stays below its folder. Windows may have written backslashes.
+fn inside(name: &str) -> Option<PathBuf> {
+    let mut path = PathBuf::new();
+    let has_drive = matches!(name.as_bytes(), [_, b':', ..]);
+    for part in Path::new(&name.replace('\\', "/")).components() {
+        match part {
+            Component::Normal(part) => path.push(part),
+            Component::CurDir => {}
+            Component::ParentDir if path.pop() => {}
+            _ => return None,
+        }
+    }
+    (!has_drive).then_some(path)
+}

@@ -1,0 +1,33 @@
+//! Work that goes on in the background after the judge has ended.
+
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
+use std::{env, thread};
+
+use super::system;
+
+/// Starts a copy of the judge that finds `task` by calling [`detached_task`] with the same name.
+/// Nobody hears how it went.
+pub fn detach(name: &str, task: &str) {
+    let started = system::own_executable().and_then(|judge| {
+        let mut copy = Command::new(judge);
+        copy.arg0(name).arg(task).current_dir("/");
+        copy.stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .process_group(0)
+            .spawn()
+    });
+    if let Ok(mut child) = started {
+        // A judge that runs for long would otherwise collect zombies.
+        let _ = thread::Builder::new().spawn(move || child.wait());
+    }
+}
+
+/// The task of a process that [`detach`] started under this name. It then has the lowest priority.
+pub fn detached_task(name: &str) -> Option<String> {
+    let mut words = env::args_os();
+    let task = words.next().filter(|own| own == name).and(words.next())?;
+    let _ = rustix::process::nice(19);
+    task.into_string().ok()
+}

@@ -1,0 +1,53 @@
+//! Text from a file or a program on screen: whole if it is small, and otherwise with every cut marked.
+
+use super::Theme;
+use super::screen::{content, content_width};
+use super::style::{DIM, cell_width};
+use crate::judge::Preview;
+use crate::text::{counted, printable};
+
+/// How much of a text is shown.
+#[derive(Clone, Copy)]
+pub struct Room {
+    /// A text that fits in this many rows is shown whole.
+    pub whole: usize,
+    /// Of a longer one, this many lines from the start and from the end.
+    pub head: usize,
+    pub tail: usize,
+}
+
+pub fn draw(theme: Theme, preview: &Preview, room: Room) -> Vec<String> {
+    let lines: Vec<String> =
+        preview.text.split_inclusive(|&byte| byte == b'\n').map(printable).collect();
+    let rows: Vec<String> =
+        lines.iter().flat_map(|line| folded(line, content_width(theme))).collect();
+    if preview.is_whole && rows.len() <= room.whole {
+        return rows.iter().map(|row| content(theme, row)).collect();
+    }
+    let (head, rest) = lines.split_at(room.head.min(lines.len()));
+    let tail = &rest[rest.len().saturating_sub(room.tail)..];
+    let mark = match preview.line_count.map(|count| count.saturating_sub(head.len() + tail.len())) {
+        // The lines are few but long, and each shows its own cut.
+        Some(0) => None,
+        Some(left_out) => Some(format!("… {}", counted(left_out, "more line"))),
+        None => Some("… and more".to_owned()),
+    };
+    let shown =
+        |lines: &[String]| lines.iter().map(|line| content(theme, line)).collect::<Vec<_>>();
+    [shown(head), mark.map(|mark| theme.paint(DIM, mark)).into_iter().collect(), shown(tail)]
+        .concat()
+}
+
+/// A line as rows of at most `width` cells.
+fn folded(line: &str, width: usize) -> Vec<String> {
+    let (mut rows, mut row, mut used) = (Vec::new(), String::new(), 0);
+    for c in line.chars() {
+        used += cell_width(c);
+        if used > width {
+            rows.push(std::mem::take(&mut row));
+            used = cell_width(c);
+        }
+        row.push(c);
+    }
+    rows.into_iter().chain([row]).collect()
+}

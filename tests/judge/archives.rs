@@ -1,0 +1,57 @@
+//! `--tests FILE.zip`, on archives that Python's zipfile wrote.
+
+use crate::sandbox::{Ran, Sandbox, have};
+
+/// `fill` is Python that adds to the archive `z`.
+fn judge_zip(sandbox: &Sandbox, fill: &str) -> Ran {
+    let script = format!(
+        "import zipfile\nwith zipfile.ZipFile('t.zip', 'w', zipfile.ZIP_DEFLATED) as z:\n    {fill}"
+    );
+    Ran::of(sandbox.program("python3").args(["-c", &script])).exits(0);
+    sandbox.judge("--command cat --tests t.zip")
+}
+
+const LINK: &str =
+    "link = zipfile.ZipInfo('2.in'); link.external_attr = 0o120777 << 16; z.writestr(link,";
+
+#[test]
+fn a_zip_is_judged_as_its_folder_and_unpacked_once() {
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    let files = format!(
+        r"[z.writestr(n, '1\r\n') for n in ['d/1.in', 'd\\1.out', '2.out', '__MACOSX/._1.in']]; {LINK} 'd/1.in')"
+    );
+    judge_zip(&sandbox, &files).exits(0).says(&["d/1", "2 AC"]);
+    let edit_copy =
+        "echo 2 > \"$(find \"$XDG_CACHE_HOME\" -name 2.out)\"; judge --command cat --tests t.zip";
+    sandbox.shell(edit_copy).exits(1);
+    judge_zip(&sandbox, "z.writestr('3.in', ''); z.writestr('3.out', '')").exits(0).says(&["1 AC"]);
+    assert_eq!(sandbox.shell("ls").stdout, "t.zip\n");
+}
+
+#[test]
+fn a_bad_zip_is_refused_with_the_reason() {
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    for (fill, reason) in [
+        ("z.writestr('a/../../1.in', '')", "outside"),
+        (r"z.writestr('..\\1.in', '')", "outside"),
+        ("import os; z.writestr(zipfile.ZipInfo(os.environ['BOX'] + '/1.in'), '')", "outside"),
+        (&format!("{LINK} '../../../t.zip')"), "no file in it"),
+        ("[z.writestr(str(n), '', zipfile.ZIP_STORED) for n in range(100001)]", "limit of 100000"),
+        ("z.writestr('1.in', ''); z.filelist[0].file_size = 1 << 40", "limit of 4096 MiB"),
+        ("z.writestr('1.in', 'x' * 99999); z.filelist[0].file_size = 1", "1.in"),
+    ] {
+        judge_zip(&sandbox, fill).exits(2).says(&["cannot unpack t.zip", reason]);
+    }
+    sandbox
+        .write("t.zip", "<html>")
+        .judge("--command cat --tests t.zip")
+        .exits(2)
+        .says(&["download it again"]);
+    assert_eq!(sandbox.shell("find .. -name 1.in").stdout, "");
+}

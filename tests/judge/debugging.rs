@@ -1,0 +1,100 @@
+//! Print debugging: `--local`, `--show`, stderr and the compiler's warnings.
+
+use crate::sandbox::{Sandbox, have};
+
+#[test]
+fn local_swaps_the_two_names_for_the_solution_but_not_for_a_bundle() {
+    let rust = "fn main() { print!(\"{} {}\", cfg!(LOCAL) as u8, cfg!(ONLINE_JUDGE) as u8); }";
+    let c = "#include <stdio.h>\nint main() {\n#ifdef LOCAL\nputs(\"1\");\n#else\nputs(\"0\");\n#endif\n\
+             #ifdef ONLINE_JUDGE\nputs(\"1\");\n#else\nputs(\"0\");\n#endif\n}";
+    let sh = "echo ${LOCAL:-0} ${ONLINE_JUDGE:-0}";
+    for (file, code) in [("main.rs", rust), ("main.sh", sh), ("main.c", c)] {
+        if file == "main.c" && !have("gcc") {
+            continue;
+        }
+        let sandbox = Sandbox::with_solution(file, code);
+        sandbox.case("local", "", "1 0").case("online", "", "0 1");
+        sandbox.report("--compare tokens --local").has("local", "AC", &[]).has("online", "WA", &[]);
+        sandbox.write("problems/p/problem.toml", "local = true\ncompare = 'tokens'");
+        sandbox.judge("p/local").exits(0);
+        sandbox.judge("p/online --local=false").exits(0);
+        sandbox.shell("rm testdata/p/local.*; judge bundle p").exits(0);
+    }
+}
+
+#[test]
+fn show_gives_every_case_a_screen() {
+    let sandbox =
+        Sandbox::with_solution("main.sh", "read a; echo thinking of $a >&2; echo answer $a");
+    (1..=4).for_each(|n| {
+        _ = sandbox.case(&n.to_string(), format!("in{n}\n"), format!("answer in{n}"))
+    });
+    assert!(!sandbox.judge("").exits(0).stdout.contains("thinking"));
+    sandbox.judge("--show").exits(0).says(&[
+        "── AC p/4",
+        "│ in4\n",
+        "│ thinking of in4",
+        "│ answer in4",
+    ]);
+    assert!(sandbox.report("--show").case("1")["message"].is_null());
+    sandbox
+        .write("problems/p/checker.sh", "echo well done >&2")
+        .judge("p/1 --show")
+        .exits(0)
+        .says(&["the checker says: well done"]);
+    sandbox.write("problems/p/interactor.sh", "echo hello; read reply");
+    sandbox.judge("p/1 --show").exits(0).says(&["interactor  hello", "solution    answer hello"]);
+}
+
+#[test]
+fn small_things_are_shown_whole_and_every_cut_is_marked() {
+    let lines = |count: u32| (1..=count).map(|n| format!("{n}\n")).collect::<String>();
+    let sandbox = Sandbox::with_solution("main.sh", "sed s/^/e/ >&2");
+    sandbox
+        .case("small", lines(15) + &"x".repeat(120) + "end", "x")
+        .case("long", lines(100), lines(100))
+        .case("huge", lines(200_000), "x");
+    let small = sandbox.judge("p/small").exits(1).says(&["│ 8\n", "│ e8\n", "xend\n"]).stdout;
+    assert!(!small.contains('…'), "{small}");
+    sandbox.judge("p/long").says(&[
+        "│ 3\n        … 97 more lines",
+        "│ e5\n        … 90 more lines\n        │ e96",
+        "- 6\n          …\n",
+    ]);
+    sandbox.judge("p/huge").says(&[
+        "… and more",
+        "… 199990 more lines",
+        "saved in target/judge/failed/p/huge.err",
+    ]);
+    for (name, count) in [("long", 100), ("huge", 200_000)] {
+        assert!(
+            sandbox.read(&format!("target/judge/failed/p/{name}.err")).replace('e', "")
+                == lines(count)
+        );
+    }
+}
+
+#[test]
+fn warnings_show_when_a_build_is_made_and_with_a_failure() {
+    let rust = ("main.rs", "fn main() {\n    let forgotten = 1;\n}");
+    let cpp = ("main.cpp", "int main() {\n    int forgotten;\n}");
+    for (file, code) in [rust, cpp].into_iter().take(1 + usize::from(have("g++"))) {
+        let sandbox = Sandbox::with_solution(file, code);
+        let warning = format!("problems/p/{file}:2:9: unused variable");
+        let first = sandbox.case("a", "", "").judge("").exits(0).says(&[&warning]);
+        assert_eq!(
+            (first.stderr.lines().count(), sandbox.judge("").exits(0).stderr.as_str()),
+            (1, "")
+        );
+        sandbox.case("a", "", "x").judge("").exits(1).says(&[&format!("warning {warning}")]);
+    }
+}
+
+#[test]
+fn the_judges_warnings_never_become_a_users_errors() {
+    if have("gcc") {
+        let sandbox = Sandbox::with_solution("main.c", "int main() { int forgotten; }");
+        sandbox.write("problems/p/problem.toml", "languages.c.flags = '-Werror'");
+        sandbox.case("a", "", "").judge("").exits(0);
+    }
+}

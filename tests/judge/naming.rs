@@ -1,0 +1,52 @@
+//! Typing less: prefixes, the problem at hand, the user's own settings and templates.
+
+use crate::sandbox::Sandbox;
+
+fn contest() -> Sandbox {
+    let sandbox = Sandbox::echoing();
+    for name in ["a-turtle", "b1-easy", "b2-hard", "pq"] {
+        sandbox
+            .write(&format!("problems/{name}/main.sh"), format!("echo {name}"))
+            .write(&format!("testdata/{name}/1.in"), "")
+            .write(&format!("testdata/{name}/1.out"), name);
+    }
+    sandbox
+}
+
+#[test]
+fn the_start_of_a_name_is_enough_in_any_letter_case() {
+    let sandbox = contest();
+    sandbox.judge("A B1/1").exits(0).says(&["a-turtle", "b1-easy", "2 AC"]);
+    assert_eq!(sandbox.judge("bundle b2").exits(0).stdout, "echo b2-hard\n");
+    sandbox.judge("b").exits(2).says(&["several", "b1-easy, b2-hard"]);
+    sandbox.judge("p").exits(2).says(&["no cases in testdata/p"]);
+}
+
+#[test]
+fn the_problem_at_hand_needs_no_name() {
+    let sandbox = contest();
+    assert_eq!(sandbox.shell("cd problems/pq; judge run").exits(0).stdout, "pq\n");
+    assert_eq!(sandbox.shell("cd testdata/pq; judge bundle").exits(0).stdout, "echo pq\n");
+    sandbox.shell("cd problems/pq; echo | judge add; judge .").exits(0).says(&["passed: 2 AC"]);
+    sandbox.shell("cd problems/pq; judge").says(&["a-turtle"]);
+    sandbox.judge("bundle").exits(2).says(&["which problem", "a-turtle"]);
+}
+
+#[test]
+fn the_users_own_settings_lie_below_the_projects() {
+    let sandbox = Sandbox::empty();
+    let own = "lang = 'sh'\nignore-case = true\n[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\ntemplate = 'start.sh'";
+    sandbox.write("../config/knight-judge/judge.toml", own).write(
+        "../config/knight-judge/start.sh",
+        "# {{title}} {{problem}}{{url}} {{other}} {x}\ncat\n",
+    );
+    sandbox.judge("new p").exits(0);
+    assert_eq!(sandbox.read("problems/p/main.sh"), "# p p {{other}} {x}\ncat\n");
+    sandbox.case("a", "yes", "YES").judge("").exits(0);
+    sandbox.write("judge.toml", "ignore-case = false").judge("").exits(1);
+    sandbox
+        .write("../config/knight-judge/judge.toml", "colour = 1")
+        .judge("")
+        .exits(2)
+        .says(&["knight-judge/judge.toml, line 1"]);
+}

@@ -1,0 +1,78 @@
+//! Precompiled headers. A small header stands in for `bits/stdc++.h`, which takes seconds.
+
+use crate::sandbox::{Sandbox, eventually, have};
+
+const HEADER: &str =
+    "#pragma once\n#include <cstdio>\n#ifndef V\n#define V 1\n#endif\nconst int value = V;\n";
+const MAIN: &str = "#include <big.h>\nint main() { printf(\"%d\", value); }\n";
+
+/// Its `g++` notes the arguments of each call.
+fn project() -> Sandbox {
+    let sandbox = Sandbox::with_solution("main.cpp", MAIN);
+    let settings = format!(
+        "[languages.cpp]\nprecompile = ['big.h']\nflags = ['-I', '{}']",
+        sandbox.path("../lib").display()
+    );
+    sandbox
+        .write("../config/knight-judge/judge.toml", settings)
+        .write("../lib/big.h", HEADER)
+        .write_executable(
+            "bin/g++",
+            "echo \"$*\" >> \"$BOX/calls\"; PATH=${PATH#*:} exec g++ \"$@\"",
+        )
+        .case("a", "", "1");
+    sandbox
+}
+
+fn wait_for_headers(sandbox: &Sandbox, count: usize) {
+    let sealed = || sandbox.shell("ls \"$XDG_CACHE_HOME\"/*/headers/*/seal").stdout.lines().count();
+    eventually(|| sealed() == count, || format!("{count} precompiled headers"));
+}
+
+/// Judges this code, and says whether its last compilation was given the precompiled header.
+fn uses_header(sandbox: &Sandbox, code: &str, args: &str, expected: &str) -> bool {
+    sandbox.write("calls", "").write("problems/p/main.cpp", code).case("a", "", expected);
+    sandbox.judge(args).exits(0);
+    let calls = sandbox.read("calls");
+    calls.lines().rfind(|call| call.contains("p/main.cpp")).unwrap().contains("prelude")
+}
+
+#[test]
+fn a_header_is_made_in_the_background_and_never_changes_a_meaning() {
+    if !have("g++") {
+        return;
+    }
+    let sandbox = project();
+    for (made, args) in ["", "--local", "--debug"].into_iter().enumerate() {
+        assert!(!uses_header(&sandbox, MAIN, args, "1"));
+        wait_for_headers(&sandbox, made + 1);
+        assert!(uses_header(&sandbox, &format!("// saved\n{MAIN}"), args, "1"));
+    }
+    assert!(!uses_header(&sandbox, &format!("#define V 2\n{MAIN}"), "", "2"));
+    assert!(!uses_header(&sandbox, &format!("#pragma GCC optimize(\"O0\")\n{MAIN}"), "", "1"));
+
+    // A build that used it depends on what went into it.
+    assert!(uses_header(&sandbox, &format!("{MAIN}// again"), "", "1"));
+    sandbox
+        .write("../lib/big.h", HEADER.replace("V 1", "V 3"))
+        .judge("")
+        .exits(1)
+        .says(&["got \"3\""]);
+}
+
+#[test]
+fn a_damaged_header_costs_only_time_and_an_error_is_compiled_once() {
+    if !have("g++") {
+        return;
+    }
+    let sandbox = project();
+    sandbox.judge("new q --lang cpp").exits(0);
+    wait_for_headers(&sandbox, 1);
+    assert!(uses_header(&sandbox, MAIN, "p", "1"));
+    sandbox.write("calls", "").write("problems/p/main.cpp", MAIN.replace("value", "typo"));
+    sandbox.judge("p").exits(1).says(&["problems/p/main.cpp:2", "typo"]);
+    assert_eq!(sandbox.read("calls").matches("p/main.cpp").count(), 1);
+
+    sandbox.shell("truncate -s 5000 \"$XDG_CACHE_HOME\"/*/headers/*/*.gch").exits(0);
+    assert!(!uses_header(&sandbox, &format!("{MAIN}// again"), "p", "1"));
+}
