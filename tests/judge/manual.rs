@@ -79,6 +79,20 @@ fn checkers_and_interaction() {
 }
 
 #[test]
+fn running_and_debugging() {
+    if have("g++") {
+        run_page(include_str!("../../docs/debugging.md"));
+    }
+}
+
+#[test]
+fn a_flat_folder() {
+    if have("python3") {
+        run_page(include_str!("../../docs/flat-folders.md"));
+    }
+}
+
+#[test]
 fn a_contest_problem() {
     if have("g++") && have("python3") {
         run_page(include_str!("../../docs/contest.md"));
