@@ -91,8 +91,9 @@ impl Cache {
         self.root.join("archives")
     }
 
-    pub fn bundle(&self, problem: &str) -> PathBuf {
-        self.root.join("bundles").join(problem)
+    /// Where the bundle of a solution is checked.
+    pub fn bundle(&self, solution: &Path) -> PathBuf {
+        self.workshop.join("bundles").join(format!("{:08x}", files::fingerprint(solution) as u32))
     }
 
     pub fn failed_outputs(&self, problem: &str) -> PathBuf {

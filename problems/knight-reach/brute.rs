@@ -1,33 +1,28 @@
 //! knight-reach by playing every move from every square, k times over.
 
-#[path = "../common/console.rs"]
-mod console;
-#[path = "../common/error.rs"]
-mod error;
-#[path = "../common/form.rs"]
-mod form;
 #[path = "../common/geometry.rs"]
 mod geometry;
+#[path = "../common/input.rs"]
+mod input;
 #[path = "../common/moves.rs"]
 mod moves;
 mod query;
 
-use error::Error;
 use geometry::{Board, Square};
 use std::collections::HashSet;
 use std::io::Write;
-use std::process::ExitCode;
 
 /// The most that k times the squares within range may come to.
 const MAX_WORK: i64 = 10_000_000;
 
-fn reachable([row, col, k, n]: [i64; 4]) -> Result<usize, Error> {
+fn reachable([row, col, k, n]: [i64; 4]) -> input::Res<usize> {
     let span = n.min(4 * k + 1);
     if k.saturating_mul(span).saturating_mul(span) > MAX_WORK {
-        return Err(Error::Input(format!(
+        return Err(format!(
             "k = {k} with n = {n} is too large to search: \
              k * min(n, 4k + 1)^2 must be at most {MAX_WORK}"
-        )));
+        )
+        .into());
     }
     let board = Board { rows: n, cols: n };
     let mut squares = HashSet::from([Square { row, col }]);
@@ -37,9 +32,6 @@ fn reachable([row, col, k, n]: [i64; 4]) -> Result<usize, Error> {
     Ok(squares.len())
 }
 
-fn main() -> ExitCode {
-    console::run(|console| {
-        query::FORM
-            .for_each(console, |query, output| Ok(writeln!(output, "{}", reachable(query)?)?))
-    })
+fn main() {
+    query::FORM.run(|query, out| Ok(writeln!(out, "{}", reachable(query)?)?));
 }

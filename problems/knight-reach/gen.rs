@@ -1,7 +1,5 @@
 //! Random knight-reach queries, mostly on small boards and close to walls.
 
-#[path = "../common/error.rs"]
-mod error;
 #[path = "../common/generator.rs"]
 mod generator;
 #[path = "../common/random.rs"]

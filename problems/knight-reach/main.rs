@@ -1,29 +1,21 @@
-//! knight-reach: how many squares a knight can stand on after exactly k moves.
+//! knight-reach: how many squares a knight can be on after exactly k moves, for n, k up to 10^18.
+//! Each query takes O(1) time and memory.
 
-#[path = "../common/console.rs"]
-mod console;
 mod count;
-#[path = "../common/error.rs"]
-mod error;
-#[path = "../common/form.rs"]
-mod form;
 #[path = "../common/geometry.rs"]
 mod geometry;
+#[path = "../common/input.rs"]
+mod input;
 mod query;
 
 use geometry::Square;
-use query::FORM;
 use std::io::{self, IsTerminal, Write};
-use std::process::ExitCode;
 
-fn main() -> ExitCode {
+fn main() {
     if io::stdin().is_terminal() {
         eprintln!("Type i j k n on a line, such as 5 5 1 10. Ctrl-D ends.");
     }
-    console::run(|console| {
-        FORM.for_each(console, |[row, col, moves, side], output| {
-            let squares = count::reachable(side, Square { row, col }, moves);
-            Ok(writeln!(output, "{squares}")?)
-        })
-    })
+    query::FORM.run(|[row, col, moves, side], out| {
+        Ok(writeln!(out, "{}", count::reachable(side, Square { row, col }, moves))?)
+    });
 }

@@ -1,22 +1,16 @@
 //! knight-walk by breadth-first search: time and memory grow with the board.
 
-#[path = "../common/console.rs"]
-mod console;
-#[path = "../common/error.rs"]
-mod error;
-#[path = "../common/form.rs"]
-mod form;
 #[path = "../common/geometry.rs"]
 mod geometry;
+#[path = "../common/input.rs"]
+mod input;
 #[path = "../common/moves.rs"]
 mod moves;
 mod query;
 
-use error::Error;
 use geometry::{Board, Square};
 use std::collections::VecDeque;
 use std::io::Write;
-use std::process::ExitCode;
 
 const MAX_SQUARES: i64 = 4_000_000;
 
@@ -39,20 +33,17 @@ fn search(board: Board, from: Square, to: Square) -> Option<i64> {
     None
 }
 
-fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> Result<Option<i64>, Error> {
+fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> input::Res<Option<i64>> {
     if rows.saturating_mul(cols) > MAX_SQUARES {
-        return Err(Error::Input(format!(
+        return Err(format!(
             "{rows} x {cols} is too large to search: the limit is {MAX_SQUARES} squares"
-        )));
+        )
+        .into());
     }
     let [from, to] = [(sx - 1, sy - 1), (dx - 1, dy - 1)].map(|(row, col)| Square { row, col });
     Ok(search(Board { rows, cols }, from, to))
 }
 
-fn main() -> ExitCode {
-    console::run(|console| {
-        query::FORM.for_each(console, |query, output| {
-            Ok(writeln!(output, "Steps :{}", steps(query)?.unwrap_or(-1))?)
-        })
-    })
+fn main() {
+    query::FORM.run(|query, out| Ok(writeln!(out, "Steps :{}", steps(query)?.unwrap_or(-1))?));
 }

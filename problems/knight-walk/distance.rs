@@ -1,4 +1,4 @@
-//! The knight's distance in constant time: a closed form, corrected near walls.
+//! A closed form for the open board, corrected near walls.
 
 use crate::geometry::{Board, Square};
 
@@ -7,19 +7,13 @@ use crate::geometry::{Board, Square};
 pub enum Wall {
     OneWide,
     TwoWide,
-    /// The centre of 3 x 3, which has no move.
     Centre,
-    /// A corner and its diagonal neighbour.
     CornerDiagonal,
-    /// The two corners of a side 4 long.
     ShortSide,
-    /// Two apart in the middle lane of a board 3 wide.
     MiddleLane,
-    /// The two inner squares of 3 x 4.
     InnerPair,
 }
 
-/// The fewest moves between two squares of `board`, if there is a way.
 pub fn distance(board: Board, from: Square, to: Square) -> Option<i64> {
     let (long, short) = gaps(from, to);
     match wall(board, from, to) {
@@ -31,7 +25,6 @@ pub fn distance(board: Board, from: Square, to: Square) -> Option<i64> {
     }
 }
 
-/// The fewest moves on a board without edges.
 pub fn open_distance(from: Square, to: Square) -> i64 {
     match gaps(from, to) {
         (1, 0) => 3,
@@ -63,7 +56,7 @@ pub fn wall(board: Board, from: Square, to: Square) -> Option<Wall> {
     })
 }
 
-/// How far apart two squares are on each axis, the larger gap first.
+/// The larger gap comes first.
 fn gaps(from: Square, to: Square) -> (i64, i64) {
     let (rows, cols) = ((from.row - to.row).abs(), (from.col - to.col).abs());
     (rows.max(cols), rows.min(cols))

@@ -1,21 +1,19 @@
-//! The input: `rows cols sx sy dx dy`, with squares counted from 1.
+//! The input: `rows cols sx sy dx dy`, counted from 1.
 
-use crate::form::{Form, Rule};
+const X: Option<usize> = Some(0);
+const Y: Option<usize> = Some(1);
 
-const ROW: Rule = Rule::OnBoard { first: 1, side: 0 };
-const COL: Rule = Rule::OnBoard { first: 1, side: 1 };
-
-pub const FORM: Form<6> = Form {
+pub const FORM: crate::input::Form<6> = crate::input::Form {
     fields: [
-        ("rows", Rule::AtLeast(1)),
-        ("cols", Rule::AtLeast(1)),
-        ("sx", ROW),
-        ("sy", COL),
-        ("dx", ROW),
-        ("dy", COL),
+        ("rows", 1, None),
+        ("cols", 1, None),
+        ("sx", 1, X),
+        ("sy", 1, Y),
+        ("dx", 1, X),
+        ("dy", 1, Y),
     ],
     // "Staring" is the statement's spelling.
     labels: &[("Row", 0), ("Col", 1), ("Staring", 2), ("Starting", 2), ("Destination", 4)],
     filler: "position",
-    prompts: &["Row: ", "Col: ", "Staring position : ", "", "Destination position : "],
+    prompts: &["Row: ", "Col: ", "Staring position : ", "", "Destination position : ", ""],
 };

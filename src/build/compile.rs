@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use walkdir::WalkDir;
 
 use super::command::Placeholders;
-use super::family::Compiler;
+use super::family::{self, Compiler};
 use super::inputs::{Inputs, Record};
 use super::store::Store;
 use super::{Build, Profile, Target, toolchain, warnings};
@@ -64,6 +64,15 @@ impl<'a> Compilation<'a> {
         Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
     }
 
+    /// One that is not to be run, but to ask the compiler something.
+    pub fn for_asking(cache: &'a Cache, target: &'a Target<'a>) -> Result<(Self, Placeholders)> {
+        let mut values =
+            Placeholders::new(&target.source.path, &target.source.language, "", target.limits);
+        let job = Self::new(cache, target, &*family::compiler_for(target.source), &values)?;
+        values.set_build_folder(job.staging());
+        Ok((job, values))
+    }
+
     pub fn find_or_run(
         &self,
         runner: &mut Runner,
@@ -81,6 +90,7 @@ impl<'a> Compilation<'a> {
             self.base,
             self.compiler,
             linked,
+            &self.target.source.variables,
             &language.reads,
             &text,
         ));
@@ -140,7 +150,11 @@ impl<'a> Compilation<'a> {
     pub fn program(&self, argv: Vec<OsString>) -> Program {
         Program {
             // A compiler that is killed then leaves nothing in /tmp.
-            env: vec![("TMPDIR".into(), self.staging().into())],
+            env: [
+                vec![("TMPDIR".into(), self.staging().into())],
+                self.target.source.variables.clone(),
+            ]
+            .concat(),
             ..Program::new(argv, self.target.toolchain.compiler_limits).in_folder(self.base)
         }
     }
@@ -209,7 +223,7 @@ fn command(target: &Target, values: &Placeholders, base: &Path) -> Result<Vec<Os
 }
 
 /// Shortens the absolute paths below the folder in which the compiler ran.
-fn without_base(message: &str, base: &Path) -> String {
+pub fn without_base(message: &str, base: &Path) -> String {
     match base.parent() {
         Some(_) => message.replace(&*base.join("").to_string_lossy(), ""),
         None => message.to_owned(),

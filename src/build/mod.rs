@@ -10,20 +10,22 @@ mod store;
 mod toolchain;
 mod warnings;
 
+use std::ffi::OsString;
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use command::Placeholders;
 pub use command::ready_command;
 use compile::Compilation;
-pub use family::precompile_if_asked;
+pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
 
 use crate::cache::Cache;
-use crate::error::{FileContext, Result};
+use crate::error::{Error, FileContext, Result};
 use crate::limits::{Bytes, Limits};
 use crate::problem::Source;
 use crate::process::{Program, Runner};
-use crate::settings::Toolchain;
+use crate::settings::{Language, Toolchain};
 
 pub enum Build<T> {
     Ready(T),
@@ -85,21 +87,45 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Buil
     }
     let argv = values.command(&target.adapt(&language.run), language, folder)?;
     let limits = Limits { memory: Bytes(limits.memory.0 + language.memory_allowance.0), ..limits };
-    let program =
-        Program { env: target.profile.environment(target.is_local), ..Program::new(argv, limits) };
+    let program = Program {
+        env: [target.profile.environment(target.is_local), target.source.variables.clone()]
+            .concat(),
+        ..Program::new(argv, limits)
+    };
     Ok(Build::Ready(Built { program, warnings, is_fresh }))
 }
 
 /// Begins in the background whatever will make later builds of this kind quicker. The source need
 /// not exist, and a failure only means that they will not be.
 pub fn warm_up(runner: &mut Runner, cache: &Cache, target: &Target) {
-    let Source { path, language, .. } = target.source;
-    let (family, values) =
-        (family::compiler_for(target.source), Placeholders::new(path, language, "", target.limits));
+    let language = &target.source.language;
     if !language.precompile.is_empty()
         && !language.compile.is_empty()
-        && let Ok(job) = Compilation::new(cache, target, &*family, &values)
+        && let Ok((job, values)) = Compilation::for_asking(cache, target)
     {
-        let _ = family.warm_up(&job, runner, values);
+        let _ = family::compiler_for(target.source).warm_up(&job, runner, values);
     }
+}
+
+/// A language's `run` command for a source that needs no build.
+pub fn run_command(source: &Path, language: &Language, limits: Limits) -> Result<Vec<OsString>> {
+    if language.run.is_empty() {
+        return Err(Error::new(format!(
+            "the `run` command of {} names no interpreter",
+            language.name
+        )));
+    }
+    Placeholders::new(source, language, "", limits).command(
+        &language.run,
+        language,
+        &source.with_file_name(""),
+    )
+}
+
+/// What the newest stored build of a source read.
+pub fn recorded_inputs(cache: &Cache, source: &Path) -> Vec<PathBuf> {
+    store::Store::of(cache, source)
+        .newest_record()
+        .map(inputs::Record::into_paths)
+        .unwrap_or_default()
 }

@@ -1,58 +1,78 @@
-//! Turns a solution and the local files that it includes into one file to submit.
+//! Turns a solution and its library into one file to submit.
+//!
+//! Each family of languages resolves what the solution uses, leaves out what it can, and emits one
+//! text. [`alone`] then gives the problem in which that text has nothing of the user's to lean on,
+//! for the caller to judge.
 
-mod c_family;
+pub mod alone;
+mod c;
+mod python;
 mod rust;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::error::{FileContext, Result};
+use crate::build::Build;
+use crate::cache::Cache;
+use crate::error::Result;
 use crate::files::TextFile;
-use crate::problem::Source;
-use crate::settings::{Family, Toolchain};
+use crate::problem::{Problem, Role};
+use crate::process::Runner;
+use crate::settings::{Dependency, Family};
+use crate::text;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bundle {
-    pub code: String,
-    /// The canonical path of every file that went into it.
+    pub code: Vec<u8>,
+    /// The same without comments and blank lines, for a language in which they can be told.
+    pub minified: Option<Vec<u8>>,
+    /// Every file that went into it.
     pub sources: BTreeSet<PathBuf>,
-    /// Every identifier of a Rust solution, from which to tell the crates it uses.
-    pub identifiers: BTreeSet<String>,
+    /// The libraries that it uses and leaves to the online judge.
+    pub needs: BTreeSet<String>,
+    /// The user's own copies of those, as files or folders.
+    provided: BTreeSet<PathBuf>,
+    /// The crates that it may be linked with.
+    crates: BTreeMap<String, Dependency>,
 }
 
-impl Bundle {
-    pub fn of(source: &Source, toolchain: &Toolchain) -> Result<Self> {
-        let (mut bundle, solution) = (Self::default(), &source.path);
-        bundle.code = match source.language.family {
-            Family::Rust => rust::inline(solution, &mut bundle)?,
-            Family::C => {
-                c_family::inline(solution, &include_folders(source, toolchain), &mut bundle)?
-            }
-            Family::Java | Family::Other => bundle.read(solution)?.1,
-        };
-        Ok(bundle)
-    }
-
-    /// The canonical path and the text of a file that becomes part of the bundle.
-    fn read(&mut self, path: &Path) -> Result<(PathBuf, String)> {
-        let mut text = TextFile::clean(path).read_to_string()?;
-        if !text.ends_with('\n') {
-            text.push('\n');
+/// The bundles to try, smallest first. A later one is for when the one before does not compile.
+pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Vec<Bundle>>> {
+    let source = problem.required(Role::Main)?;
+    let only = |built| match built {
+        Build::Ready(bundle) => Build::Ready(vec![bundle]),
+        Build::Rejected(message) => Build::Rejected(message),
+    };
+    match source.language.family {
+        Family::Rust => rust::drafts(runner, cache, problem),
+        Family::C => c::bundle(runner, cache, problem).map(only),
+        Family::Python => python::bundle(runner, problem).map(only),
+        Family::Java | Family::Other => {
+            let code = as_bytes(&read_bytewise(&source.path)?);
+            let minified = (source.language.family == Family::Java).then(|| minify_c_like(&code));
+            let sources = [source.path.clone()].into();
+            Ok(Build::Ready(vec![Bundle { code, minified, sources, ..Bundle::default() }]))
         }
-        let canonical = path.canonicalize().on_file("read", path)?;
-        self.sources.insert(canonical.clone());
-        Ok((canonical, text))
     }
 }
 
-/// The folders that `-I` flags add, seen from where the compiler runs.
-fn include_folders(Source { language, .. }: &Source, toolchain: &Toolchain) -> Vec<PathBuf> {
-    let root = toolchain.root.clone().unwrap_or_default();
-    let words = [&language.compile[..], &language.flags].concat();
-    let folders =
-        words.iter().enumerate().filter_map(|(at, word)| match word.strip_prefix("-I")? {
-            "" => words.get(at + 1).map(String::as_str),
-            folder => Some(folder),
-        });
-    folders.map(|folder| root.join(folder)).collect()
+/// A file with a character for each byte, so that text in any encoding comes out as it went in.
+fn read_bytewise(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    TextFile::clean(path).open()?.read_to_end(&mut bytes)?;
+    bytes.extend(bytes.last().is_none_or(|&last| last != b'\n').then_some(b'\n'));
+    Ok(bytewise(&bytes))
+}
+
+fn bytewise(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+fn as_bytes(bytewise: &str) -> Vec<u8> {
+    bytewise.chars().map(|c| c as u8).collect()
+}
+
+fn minify_c_like(code: &[u8]) -> Vec<u8> {
+    as_bytes(&text::without_comments(&bytewise(code)))
 }

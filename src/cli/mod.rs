@@ -49,6 +49,9 @@ pub enum Command {
     /// Print one file to submit, after judging that very file
     #[command(after_help = "Example:\n  judge bundle knight-walk -o submit.rs")]
     Bundle(Bundle),
+    /// Bundle and judge a solution, and then hand it to `submit-command`
+    #[command(after_help = "Example:\n  judge submit a --submit-command 'oj submit {url} {file}'")]
+    Submit(Bundling),
     /// Start a problem from a template, and a project if there is none
     #[command(after_help = "Example:\n  judge new two-sum --lang cpp")]
     New(New),
@@ -122,22 +125,31 @@ pub struct Run {
 }
 
 #[derive(Args)]
-pub struct Bundle {
+pub struct Bundling {
     /// The problem whose solution to bundle [default: the problem at hand]
     pub problem: Option<String>,
+    /// Drop comments and blank lines, as is done anyway for a bundle over 64 KB
+    #[arg(long)]
+    pub minify: bool,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub settings: Flags,
+}
+
+#[derive(Args)]
+pub struct Bundle {
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
     /// Copy to the clipboard instead of printing
     #[arg(long)]
     pub copy: bool,
-    /// Do not compile and judge the bundle first
+    /// Do not judge the bundle first
     #[arg(long)]
     pub no_verify: bool,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub bundling: Bundling,
 }
 
 #[derive(Args)]

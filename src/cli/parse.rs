@@ -36,7 +36,7 @@ pub fn parse() -> Invocation {
     }
 }
 
-/// Whether the command is `run`, in a project that had a problem of that name before there was
+/// Whether the command is `run` or `submit`, in a project that had a problem of that name before there was
 /// such a command.
 fn names_a_problem(words: &[OsString]) -> bool {
     let has_problem = |test: Test| {
@@ -46,7 +46,7 @@ fn names_a_problem(words: &[OsString]) -> bool {
             .is_some_and(|names| names.contains(&test.targets[0]))
     };
     let as_test = || Cli::try_parse_from([&words[..1], &["test".into()], &words[1..]].concat());
-    words.get(1).is_some_and(|word| word == "run")
+    words.get(1).is_some_and(|word| word == "run" || word == "submit")
         && match as_test().map(|cli| cli.command) {
             Ok(Some(Command::Test(test))) => has_problem(test),
             _ => false,
@@ -55,7 +55,8 @@ fn names_a_problem(words: &[OsString]) -> bool {
 
 /// The flags that were typed, as far as `judge test` has them and they can change a verdict.
 fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
-    const IRRELEVANT: [&str; 6] = ["jobs", "color", "fail-fast", "watch", "format", "show"];
+    const IRRELEVANT: [&str; 8] =
+        ["jobs", "color", "fail-fast", "watch", "format", "show", "provided", "submit-command"];
     let as_typed = |flag: &clap::Arg| {
         let (id, long) = (flag.get_id().as_str(), flag.get_long()?);
         let value = shell_word(&matches.try_get_raw(id).ok()??.next_back()?.to_string_lossy());

@@ -1,19 +1,17 @@
 //! `judge bundle`: one file to submit, and the proof that this very file passes.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{clipboard, protect, start_pool};
-use crate::build::Profile;
-use crate::bundle::Bundle;
-use crate::cli;
-use crate::error::Result;
-use crate::files;
-use crate::judge::{Detail, Obstacle, Outcome, Session};
+use crate::build::{Build, Profile};
+use crate::bundle::{self, Bundle, alone};
+use crate::cli::{self, Bundling};
+use crate::error::{Error, Result};
+use crate::judge::{Detail, Obstacle, Session, Solution};
 use crate::limits::Bytes;
 use crate::load::{Selection, Workspace};
-use crate::problem::{Problem, Role, Source};
-use crate::process::Cancel;
+use crate::problem::{Problem, Role};
+use crate::process::{Cancel, Pool};
 use crate::report::{self, Console, Progress, Rerun, Stream};
 use crate::text::{counted, escape, shell_word, shown};
 use crate::verdict::{Status, Verdict};
@@ -22,130 +20,184 @@ use crate::verdict::{Status, Verdict};
 const USUAL_LIMIT: usize = 64_000;
 
 pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Status> {
-    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
-    let mut problem = workspace.problem(args.problem.as_deref())?;
-    problem.toolchain.is_local = false;
-    let source = problem.required(Role::Main)?;
-    let bundle = match Bundle::of(source, &problem.toolchain) {
-        Ok(bundle) => bundle,
-        Err(error) => {
-            let obstacle = Obstacle { verdict: Verdict::CompileError, error };
-            console.write(Stream::Stderr, &report::obstacle(console.err, &problem.name, &obstacle));
-            return Ok(Status::Failed);
-        }
+    let job = Job::open(&args.bundling, console, rerun)?;
+    let check = if args.no_verify { Check::Skipped } else { Check::AllCases };
+    let Finished { bundle, mut summary, .. } = match job.finish(check)? {
+        Ending::Finished(finished) => *finished,
+        Ending::Failed(status) => return Ok(status),
     };
     if let Some(output) = &args.output {
-        protect::check_output(output, &workspace, &problem)?;
-    }
-
-    let proof = if args.no_verify {
-        "not verified".to_owned()
-    } else {
-        let copy = lone_copy(&workspace, &problem, &source.path, &bundle)?;
-        let outcome = verify(args, console, rerun.clone(), &workspace, &problem, copy)?;
-        if outcome.status() != Status::Passed {
-            console.remark(
-                "the bundle did not pass, so nothing was written; --no-verify skips this check",
-            );
-            return Ok(outcome.status());
-        }
-        format!(
-            "passed {}{}",
-            counted(outcome.cases().count(), "case"),
-            report::unanswered(&outcome)
-        )
-    };
-    warnings(&problem, &bundle)
-        .iter()
-        .for_each(|warning| console.remark(console.err.warning(warning)));
-    let mut summary = format!(
-        "bundled {}: {}, {proof}",
-        escape(problem.name.as_bytes()),
-        Bytes(bundle.code.len() as u64)
-    );
-    if let Some(output) = &args.output {
-        protect::write_output(output, bundle.code.as_bytes(), &workspace)?;
+        protect::check_output(output, &job.workspace, &job.problem, &bundle.sources)?;
+        protect::write_output(output, bundle.code.as_slice(), &job.workspace)?;
         summary += &format!(", written to {}", shown(output));
     }
     if args.copy {
         summary += &format!(", copied with {}", clipboard::copy(&bundle.code)?);
     } else if args.output.is_none() {
-        console.write(Stream::Stdout, &bundle.code);
-        console.flush()?;
+        console.write_bytes(&bundle.code)?;
     }
     console.remark(summary);
     Ok(Status::Passed)
 }
 
-/// Puts the bundle alone in a folder, where nothing that it failed to inline can be found.
-fn lone_copy(
-    workspace: &Workspace,
-    problem: &Problem,
-    source: &Path,
-    bundle: &Bundle,
-) -> Result<PathBuf> {
-    let folder = workspace.cache.bundle(&problem.name);
-    let copy = folder.join(source.file_name().unwrap_or_default());
-    files::replace(&copy, bundle.code.as_bytes())?;
-    let is_stale = |path: &PathBuf| *path != copy && path.extension() == copy.extension();
-    for stale in files::children(&folder).into_iter().filter(is_stale) {
-        let _ = fs::remove_file(stale);
-    }
-    Ok(copy)
+#[derive(Clone, Copy, PartialEq)]
+pub enum Check {
+    AllCases,
+    /// As `AllCases`, for a command that has no way to skip it.
+    Required,
+    Skipped,
 }
 
-/// Judges `copy` in place of the solution, and shows any failure.
-fn verify(
-    args: &cli::Bundle,
-    console: &Console,
-    mut rerun: Rerun,
-    workspace: &Workspace,
-    problem: &Problem,
-    copy: PathBuf,
-) -> Result<Outcome> {
-    let mut problem = problem.clone();
-    problem
-        .sources
-        .insert(Role::Main, Source::new(&copy, Role::Main, &problem.settings, &problem.toolchain));
-    let selections = [Selection { name: problem.name.clone(), problem: Ok(problem) }];
-    rerun.0.retain(|flag| !flag.starts_with("--local"));
-    rerun.0.push(format!("--solution {}", shell_word(&shown(&copy))));
-
-    let session = Session {
-        cache: &workspace.cache,
-        profile: Profile::Judge,
-        fail_fast: true,
-        detail: Detail::Failures,
-    };
-    let mut progress = Progress::new(console, &selections);
-    let mut pool = start_pool(workspace, &args.common, Cancel::default());
-    let outcome = session.judge(&mut pool, &selections, |event| progress.observe(&event))?;
-    console.end_progress();
-    console.write(Stream::Stderr, &report::screens(console.err, &outcome, &rerun));
-    Ok(outcome)
+pub enum Ending {
+    Finished(Box<Finished>),
+    /// The failure has been shown.
+    Failed(Status),
 }
 
-fn warnings(problem: &Problem, bundle: &Bundle) -> Vec<String> {
-    let mut warnings = Vec::new();
-    if bundle.code.len() > USUAL_LIMIT {
-        warnings.push(format!(
-            "at {} bytes the bundle is over 64 KB, which many judges refuse",
-            bundle.code.len()
-        ));
+pub struct Finished {
+    pub bundle: Bundle,
+    /// The very file that was checked.
+    pub path: PathBuf,
+    pub summary: String,
+}
+
+/// Making and checking the bundle of one problem.
+pub struct Job<'a> {
+    args: &'a Bundling,
+    console: &'a Console,
+    rerun: &'a Rerun,
+    workspace: Workspace,
+    pub problem: Problem,
+}
+
+impl<'a> Job<'a> {
+    pub fn open(args: &'a Bundling, console: &'a Console, rerun: &'a Rerun) -> Result<Self> {
+        let workspace = Workspace::open(args.common.overrides(&args.settings))?;
+        let mut problem = workspace.problem(args.problem.as_deref())?;
+        problem.toolchain.is_local = false;
+        Ok(Self { args, console, rerun, workspace, problem })
     }
-    // A package such as ac-library-rs is `ac_library` in code.
-    let is_used = |name: &&str| {
-        [name, name.trim_end_matches("-rs")]
+
+    pub fn finish(&self, check: Check) -> Result<Ending> {
+        let Self { console, workspace, problem, .. } = self;
+        let mut pool = start_pool(workspace, &self.args.common, Cancel::default());
+        console.progress("bundling".to_owned());
+        let drafts = match bundle::drafts(pool.runner()?, &workspace.cache, problem)? {
+            Build::Ready(drafts) => drafts,
+            Build::Rejected(message) => {
+                console.end_progress();
+                let obstacle =
+                    Obstacle { verdict: Verdict::CompileError, error: Error::new(message) };
+                console.write(
+                    Stream::Stderr,
+                    &report::obstacle(console.err, &problem.name, &obstacle),
+                );
+                return self.refuse(Status::Failed, "");
+            }
+        };
+        let (bundle, lone) = self.choose(&mut pool, drafts)?;
+        let path = lone.required(Role::Main)?.path.clone();
+        let mut summary = format!(
+            "bundled {}: {}, ",
+            escape(problem.name.as_bytes()),
+            Bytes(bundle.code.len() as u64)
+        );
+        if check == Check::Skipped {
+            summary += "not verified";
+        } else {
+            let selections = [Selection { name: lone.name.clone(), problem: Ok(lone) }];
+            let session = Session {
+                cache: &workspace.cache,
+                profile: Profile::Judge,
+                fail_fast: true,
+                detail: Detail::Failures,
+            };
+            let mut progress = Progress::new(console, &selections);
+            let outcome =
+                session.judge(&mut pool, &selections, |event| progress.observe(&event))?;
+            console.end_progress();
+            if outcome.status() != Status::Passed {
+                let flags =
+                    self.rerun.0.iter().filter(|flag| !flag.starts_with("--local")).cloned();
+                let rerun = Rerun(
+                    flags.chain([format!("--solution {}", shell_word(&shown(&path)))]).collect(),
+                );
+                console.write(Stream::Stderr, &report::screens(console.err, &outcome, &rerun));
+                return self.refuse(
+                    outcome.status(),
+                    if check == Check::Required { "" } else { "; --no-verify skips this check" },
+                );
+            }
+            summary += &format!(
+                "passed {}{}",
+                counted(outcome.cases().count(), "case"),
+                report::unanswered(&outcome)
+            );
+        }
+        console.end_progress();
+        if !bundle.needs.is_empty() {
+            summary += &format!(
+                ", needs {} from the online judge",
+                Vec::from_iter(bundle.needs.clone()).join(", ")
+            );
+        }
+        self.warnings(&bundle)?
             .iter()
-            .any(|name| bundle.identifiers.contains(&name.replace('-', "_")))
-    };
-    let crates: Vec<&str> =
-        problem.toolchain.dependencies.keys().map(String::as_str).filter(is_used).collect();
-    if !crates.is_empty() {
-        warnings.push(format!(
-            "the bundle needs crates that the online judge must provide: {}",
-            crates.join(", ")
-        ));
+            .for_each(|warning| console.remark(console.err.warning(warning)));
+        Ok(Ending::Finished(Box::new(Finished { bundle, path, summary })))
     }
-    warnings
+
+    /// The first draft that compiles or else the last, with the problem in which it stands alone.
+    fn choose(&self, pool: &mut Pool, drafts: Vec<Bundle>) -> Result<(Bundle, Problem)> {
+        let (cache, mut drafts) = (&self.workspace.cache, drafts.into_iter().peekable());
+        while let Some(mut draft) = drafts.next() {
+            let size = draft.code.len();
+            let is_minified = (self.args.minify || size > USUAL_LIMIT) && draft.minified.is_some();
+            draft.code = draft.minified.clone().filter(|_| is_minified).unwrap_or(draft.code);
+            let lone = alone::problem(&self.problem, &draft, cache)?;
+            if drafts.peek().is_none()
+                || Solution::build(pool.runner()?, cache, &lone, Profile::Judge).is_ok()
+            {
+                if is_minified && !self.args.minify {
+                    self.console.remark(format!(
+                        "note: at {size} bytes the bundle was over 64 KB, so it is minified"
+                    ));
+                }
+                return Ok((draft, lone));
+            }
+        }
+        Err(Error::new("there is nothing to bundle"))
+    }
+
+    fn refuse(&self, status: Status, advice: &str) -> Result<Ending> {
+        let left_out = alone::options_left_out(self.problem.required(Role::Main)?)?;
+        if !left_out.is_empty() && status == Status::Failed {
+            let options = escape(left_out.join(" ").as_bytes());
+            self.console.remark(format!(
+                "note: it was built as on an online judge, without your {options}"
+            ));
+        }
+        self.console.remark(format!("the bundle did not pass, so nothing was written{advice}"));
+        Ok(Ending::Failed(status))
+    }
+
+    fn warnings(&self, bundle: &Bundle) -> Result<Vec<String>> {
+        let (size, code) = (bundle.code.len(), String::from_utf8_lossy(&bundle.code));
+        let mut warnings = Vec::new();
+        if size > USUAL_LIMIT {
+            warnings.push(format!(
+                "at {size} bytes the bundle is over 64 KB, which many judges refuse"
+            ));
+        }
+        if self.args.minify && bundle.minified.is_none() {
+            warnings.push("--minify does nothing in this language".to_owned());
+        }
+        let options = alone::options_left_out(self.problem.required(Role::Main)?)?;
+        let mut macros =
+            options.iter().filter_map(|option| option.strip_prefix("-D")?.split('=').next());
+        if let Some(name) = macros.find(|name| !name.is_empty() && code.contains(name)) {
+            warnings.push(format!("your flags define {name}, and the online judge will not; the bundle was checked without it"));
+        }
+        Ok(warnings)
+    }
 }

@@ -15,7 +15,8 @@ const TOOLS: [(&str, &[&str]); 5] = [
 ];
 
 /// Returns the name of the command that took it.
-pub fn copy(text: &str) -> Result<&'static str> {
+pub fn copy(code: &[u8]) -> Result<&'static str> {
+    let text = &String::from_utf8_lossy(code);
     let working = TOOLS.iter().find(|(tool, args)| feed(tool, args, text).unwrap_or(false));
     working.map(|(tool, _)| *tool).ok_or_else(|| {
         Error::new(format!(

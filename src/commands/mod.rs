@@ -9,6 +9,7 @@ mod new;
 mod protect;
 mod run;
 mod stress;
+mod submit;
 mod test;
 mod warm_up;
 
@@ -26,6 +27,7 @@ pub fn run(command: Command, console: &Console, rerun: &Rerun) -> Result<Status>
         Command::Test(args) => test::run(&args, console, rerun),
         Command::Run(args) => run::run(&args, console),
         Command::Bundle(args) => bundle::run(&args, console, rerun),
+        Command::Submit(args) => submit::run(&args, console, rerun),
         Command::New(args) => new::run(&args, console),
         Command::Add(args) => add::run(&args, console),
         Command::Bless(args) => bless::run(&args, console),

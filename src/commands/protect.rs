@@ -1,21 +1,26 @@
 //! Keeps a slip in `-o FILE` from overwriting the user's work.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::bundle::Bundle;
+use crate::build;
 use crate::error::{Error, Result};
 use crate::files::{self, Stamp};
 use crate::load::Workspace;
 use crate::problem::{Expected, Problem, Role};
-use crate::settings::Family;
-use crate::text::shown;
+use crate::text::{matches_any, shown};
 
 /// Refuses a file that the judge itself would read, for this problem or any other, by any link.
-pub fn check_output(output: &Path, workspace: &Workspace, problem: &Problem) -> Result<()> {
+pub fn check_output(
+    output: &Path,
+    workspace: &Workspace,
+    problem: &Problem,
+    in_use: &BTreeSet<PathBuf>,
+) -> Result<()> {
     let Ok(real) = output.canonicalize() else {
         return Ok(());
     };
@@ -23,9 +28,10 @@ pub fn check_output(output: &Path, workspace: &Workspace, problem: &Problem) -> 
     if receipt.is_ok_and(|receipt| Some(receipt) == version(&real)) {
         return Ok(());
     }
-    let mut precious = files_of(problem, &real);
+    let mut precious = files_of(workspace, problem, &real);
+    precious.extend(in_use.iter().cloned());
     let others = workspace.all_problems();
-    precious.extend(others.iter().flat_map(|other| files_of(other, &real)));
+    precious.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
     if let Some(project) = &workspace.project {
         // An earlier output may lie in the problem's own folder, but not in any other.
         let folders = files::children(&project.problems());
@@ -59,7 +65,7 @@ fn version(path: &Path) -> Option<String> {
 }
 
 /// A problem's cases, programs and templates, and whatever the programs include.
-fn files_of(problem: &Problem, suspect: &Path) -> Vec<PathBuf> {
+fn files_of(workspace: &Workspace, problem: &Problem, suspect: &Path) -> Vec<PathBuf> {
     let mut paths = files::children(&problem.folder);
     paths.retain(|path| Role::of(path).is_some());
     for case in &problem.cases.found {
@@ -68,21 +74,23 @@ fn files_of(problem: &Problem, suspect: &Path) -> Vec<PathBuf> {
     }
     for source in problem.sources.values().flatten() {
         paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));
-        paths.extend(
-            Bundle::of(source, &problem.toolchain).into_iter().flat_map(|bundle| bundle.sources),
-        );
-        let is_inlined = matches!(source.language.family, Family::C | Family::Rust);
-        paths.extend((!is_inlined && may_use(&source.path, suspect)).then(|| suspect.to_owned()));
+        paths.extend(build::recorded_inputs(&workspace.cache, &source.path));
+        paths.extend(may_use(&source.path, suspect).then(|| suspect.to_owned()));
     }
     paths
 }
 
-/// For what a bundle would not inline: whether the code names a file of its own language below it.
+/// For a source that has not been built, or needs no build: whether it seems to import the file.
 fn may_use(source: &Path, file: &Path) -> bool {
-    let folder = source.with_file_name("").canonicalize().unwrap_or_default();
     let text = String::from_utf8_lossy(&fs::read(source).unwrap_or_default()).into_owned();
-    let code = text.lines().filter_map(|line| line.split("//").next()?.split("# ").next());
-    let mut words = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let is_kin = file.starts_with(folder) && file.extension() == source.extension();
+    let is_java = source.extension().is_some_and(|extension| extension == "java");
+    let imports =
+        |line: &&str| is_java || matches_any("*import* *include* *mod* *path* *require*", line);
+    let code = text.lines().filter_map(|line| line.split("//").next()?.split(" # ").next());
+    let mut words = code
+        .filter(imports)
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
+    let is_kin = file.extension() == source.extension()
+        || file.extension().is_some_and(|end| end == "h" || end == "hpp");
     is_kin && words.any(|word| file.file_stem() == Some(word.as_ref()))
 }

@@ -1,5 +1,6 @@
 //! `judge run`: one run with its output live, and nothing compared.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
@@ -23,7 +24,7 @@ pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
     let (problem, filter) = workspace.problem_with_cases(args.target.as_deref())?;
     let input = filter.map(|filter| case_input(&problem, &filter)).transpose()?;
     if let Some(output) = &args.output {
-        protect::check_output(output, &workspace, &problem)?;
+        protect::check_output(output, &workspace, &problem, &BTreeSet::new())?;
     }
     // A program that reads a file needs all of it first, and Ctrl-C must still work meanwhile.
     let typed = match (&input, &problem.settings.files.input) {

@@ -113,7 +113,7 @@ fn slug(title: &str) -> String {
     );
     match slug.trim_end_matches('-') {
         "" => "problem".to_owned(),
-        slug if is_windows_device || is_reserved(slug) || slug == "run" => {
+        slug if is_windows_device || is_reserved(slug) || ["run", "submit"].contains(&slug) => {
             format!("{slug}-problem")
         }
         slug => slug.to_owned(),

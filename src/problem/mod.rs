@@ -5,13 +5,14 @@ mod case;
 mod role;
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use case::{Case, CaseName, Cases, Expected};
 pub use role::Role;
 
 use crate::error::{Error, FileContext, Result};
-use crate::settings::{Language, Protocol, Settings, Toolchain};
+use crate::settings::{Dependency, Language, Protocol, Settings, Toolchain};
 use crate::text::shown;
 
 #[derive(Clone, Debug)]
@@ -46,6 +47,9 @@ pub struct Source {
     pub protocol: Protocol,
     /// What follows the arguments that its role gives it.
     pub args: Vec<String>,
+    pub crates: BTreeMap<String, Dependency>,
+    /// Set for its compiler and for itself.
+    pub variables: Vec<(OsString, OsString)>,
 }
 
 impl Source {
@@ -59,6 +63,8 @@ impl Source {
             path: std::path::absolute(path).on_file("read", path)?,
             language: toolchain.languages.for_source(path)?.clone(),
             protocol: settings.protocol,
+            crates: toolchain.dependencies.clone(),
+            variables: Vec::new(),
             args: match role {
                 Role::Checker => settings.checker_args.clone(),
                 Role::Interactor => settings.interactor_args.clone(),

@@ -21,6 +21,8 @@ pub enum RunFile {
     Output,
     /// The folder in which a Kattis checker leaves its messages.
     Feedback,
+    /// A script of the judge's own.
+    Script,
 }
 
 pub struct RunFolder {
@@ -47,6 +49,7 @@ impl RunFolder {
             RunFile::LentAnswer => "answer",
             RunFile::Output => "output",
             RunFile::Feedback => "feedback/",
+            RunFile::Script => "script",
         })
     }
 

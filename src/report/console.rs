@@ -44,7 +44,7 @@ pub struct Console {
 #[derive(Default)]
 struct State {
     /// For stdout, which is written a few times a second rather than once a case.
-    pending: String,
+    pending: Vec<u8>,
     progress: Option<(String, Instant)>,
     progress_is_drawn: bool,
     failure: Option<io::Error>,
@@ -75,7 +75,7 @@ impl Console {
     }
 
     /// Fails if anything so far could not be written.
-    pub fn flush(&self) -> Result<()> {
+    fn flush(&self) -> Result<()> {
         let mut state = self.state();
         state.flush();
         let failure = state.failure.take().map(Error::from);
@@ -85,12 +85,18 @@ impl Console {
     pub fn write(&self, stream: Stream, text: &str) {
         let mut state = self.state();
         if stream == Stream::Stdout {
-            state.pending.push_str(text);
+            state.pending.extend(text.as_bytes());
             return;
         }
         state.flush();
         state.erase_progress();
         let _ = io::stderr().write_all(text.as_bytes());
+    }
+
+    /// For stdout, in any encoding.
+    pub fn write_bytes(&self, bytes: &[u8]) -> Result<()> {
+        self.state().pending.extend(bytes);
+        self.flush()
     }
 
     /// A line on stdout.
@@ -127,7 +133,7 @@ impl State {
         }
         self.erase_progress();
         let mut stdout = io::stdout().lock();
-        match stdout.write_all(self.pending.as_bytes()).and_then(|()| stdout.flush()) {
+        match stdout.write_all(&self.pending).and_then(|()| stdout.flush()) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => signals::note_broken_pipe(),
             Err(error) => self.failure = Some(error),
             Ok(()) if stdout_is_closed() => self.failure = Some(io::Error::other("it is closed")),

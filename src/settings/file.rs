@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::language::{LanguageTable, PLACEHOLDERS};
-use super::layer::{Words, mode, protocol, switch, unknown_placeholder};
+use super::layer::{GEN_NAMES, SUBMIT_NAMES, Words, mode, protocol, switch, unknown_placeholder};
 use super::{Dependency, Flags, Layer, Origin};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
@@ -73,12 +73,15 @@ fn read_entry(layer: &mut Layer, entry: &Entry) -> Result<()> {
         "protocol" => flags.protocol = Some(entry.parse(protocol)?),
         "checker-args" => flags.checker_args = Some(Words(entry.words()?)),
         "interactor-args" => flags.interactor_args = Some(Words(entry.words()?)),
-        "gen-args" => flags.gen_args = Some(Words(entry.template(&["seed", "size"])?)),
+        "gen-args" => flags.gen_args = Some(Words(entry.template(&GEN_NAMES)?)),
+        "provided" => flags.provided = Some(Words(entry.words()?)),
+        "submit-command" => flags.submit_command = Some(Words(entry.template(&SUBMIT_NAMES)?)),
         "helper-time-limit" => flags.helper_time_limit = Some(entry.parse(str::parse)?),
         "compile-time-limit" => flags.compile_time_limit = Some(entry.parse(str::parse)?),
         "interactive" => layer.interactive = Some(entry.parse(switch)?),
         "lang" => layer.lang = Some(entry.text()?),
-        "title" | "url" => drop(entry.text()?),
+        "title" => drop(entry.text()?),
+        "url" => layer.url = Some(entry.text()?),
         "languages" => {
             layer.languages = entry.table()?.iter().map(read_language).collect::<Result<_>>()?;
         }

@@ -30,6 +30,7 @@ pub enum Family {
     C,
     Rust,
     Java,
+    Python,
     #[default]
     Other,
 }
@@ -40,6 +41,7 @@ impl Family {
             "c" | "cpp" | "cc" | "cxx" | "c++" | "C" => Some(Self::C),
             "rs" => Some(Self::Rust),
             "java" => Some(Self::Java),
+            "py" => Some(Self::Python),
             _ => None,
         }
     }

@@ -18,6 +18,7 @@ pub struct Layer {
     pub flags: Flags,
     pub interactive: Option<bool>,
     pub lang: Option<String>,
+    pub url: Option<String>,
     pub languages: Vec<LanguageTable>,
     pub dependencies: BTreeMap<String, Dependency>,
 }
@@ -68,8 +69,14 @@ pub struct Flags {
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     pub interactor_args: Option<Words>,
     /// The generator's arguments [default: "{seed} {size}"]
-    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = gen_args)]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = |text: &str| template(text, &GEN_NAMES))]
     pub gen_args: Option<Words>,
+    /// Libraries that the online judge has, and that a bundle therefore leaves out
+    #[arg(long, value_name = "NAMES")]
+    pub provided: Option<Words>,
+    /// What `submit` runs, such as "oj submit {url} {file}"
+    #[arg(long, value_name = "WORDS", value_parser = |text: &str| template(text, &SUBMIT_NAMES))]
+    pub submit_command: Option<Words>,
     /// CPU time of a checker, interactor, generator, validator or brute force [default: 10s]
     #[arg(long, value_name = "TIME")]
     pub helper_time_limit: Option<Time>,
@@ -130,10 +137,13 @@ impl FromStr for Words {
     }
 }
 
-fn gen_args(text: &str) -> Result<Words, ShouldBe> {
-    let words: Words = text.parse()?;
-    match unknown_placeholder(&words.0, &["seed", "size"]) {
-        Some(_) => Err(ShouldBe("words with no other placeholders than {seed} and {size}")),
+pub(super) const GEN_NAMES: [&str; 2] = ["seed", "size"];
+pub(super) const SUBMIT_NAMES: [&str; 3] = ["url", "file", "problem"];
+
+fn template(text: &str, known: &[&str]) -> Result<Words, String> {
+    let words = text.parse::<Words>().map_err(|error| error.to_string())?;
+    match unknown_placeholder(&words.0, known) {
+        Some(_) => Err(format!("its only placeholders are {{{}}}", known.join("} and {"))),
         None => Ok(words),
     }
 }

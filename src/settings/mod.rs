@@ -34,6 +34,11 @@ pub struct Settings {
     pub checker_args: Vec<String>,
     pub interactor_args: Vec<String>,
     pub gen_args: Vec<String>,
+    /// The libraries that the online judge has.
+    pub provided: Vec<String>,
+    pub submit_command: Vec<String>,
+    /// Empty if it is not known.
+    pub url: String,
     /// The problem cannot be judged without an interactor.
     pub interactive: bool,
 }
@@ -89,6 +94,7 @@ impl Settings {
         let words = |key: fn(&Flags) -> &Option<Words>| {
             topmost(layers, |layer| Some(key(&layer.flags).clone()?.0))
         };
+        let provided = words(|flags| &flags.provided).unwrap_or_default();
         Self {
             solution_limits: Limits { time, memory, stack: memory, output },
             helper_limits: Limits {
@@ -119,6 +125,14 @@ impl Settings {
             interactor_args: words(|flags| &flags.interactor_args).unwrap_or_default(),
             gen_args: words(|flags| &flags.gen_args)
                 .unwrap_or_else(|| vec!["{seed}".into(), "{size}".into()]),
+            provided: provided
+                .iter()
+                .flat_map(|names| names.split(','))
+                .filter(|name| !name.is_empty())
+                .map(str::to_owned)
+                .collect(),
+            submit_command: words(|flags| &flags.submit_command).unwrap_or_default(),
+            url: topmost(layers, |layer| layer.url.clone()).unwrap_or_default(),
             interactive: topmost(layers, |layer| layer.interactive).unwrap_or(false),
         }
     }

@@ -1,22 +1,67 @@
 //! Telling code from comments and literals in C, C++ and Java.
 
+use std::ops::Range;
+
+/// Where the comments and the literals are. A line comment does not include its line break.
+fn opaque_parts(source: &str) -> Vec<Range<usize>> {
+    let (mut parts, mut at) = (Vec::new(), 0);
+    while at < source.len() {
+        match source.get(at..).and_then(|rest| opaque_length(&source[..at], rest)) {
+            Some(length) => {
+                let length =
+                    length - usize::from(source[..at + length].ends_with('\n') && length > 1);
+                parts.push(at..at + length);
+                at += length;
+            }
+            None => at += 1,
+        }
+    }
+    parts
+}
+
 /// `source` with its comments and the insides of its literals blanked out, byte for byte, so that
 /// whatever is found in the result is real code and has the same offset in `source`.
 pub fn blank_comments_and_literals(source: &str) -> String {
     let mut code = source.as_bytes().to_vec();
-    let mut at = 0;
-    while at < source.len() {
-        let Some(length) = source.get(at..).and_then(|rest| opaque_length(&source[..at], rest))
-        else {
-            at += 1;
-            continue;
-        };
-        let opening_quote = usize::from(code[at] == b'"');
-        let inside = code[at + opening_quote..at + length].iter_mut();
+    for part in opaque_parts(source) {
+        let opening_quote = usize::from(code[part.start] == b'"');
+        let inside = code[part.start + opening_quote..part.end].iter_mut();
         inside.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
-        at += length;
     }
     String::from_utf8_lossy(&code).into_owned()
+}
+
+/// Lines as a preprocessor sees them: none ends inside a comment or a literal, or after a backslash.
+pub fn logical_lines(source: &str) -> Vec<&str> {
+    let parts = opaque_parts(source);
+    let is_inside = |at: usize| {
+        parts
+            .get(parts.partition_point(|part| part.end <= at))
+            .is_some_and(|part| part.contains(&at))
+    };
+    let breaks = source.match_indices('\n').map(|(at, _)| at);
+    let ends =
+        breaks.filter(|&at| !is_inside(at) && !source[..at].ends_with('\\')).map(|at| at + 1);
+    let mut start = 0;
+    let lines =
+        ends.chain([source.len()]).map(|end| &source[std::mem::replace(&mut start, end)..end]);
+    lines.filter(|line| !line.is_empty()).collect()
+}
+
+/// Also without blank lines and indentation.
+pub fn without_comments(source: &str) -> String {
+    let mut code = source.to_owned();
+    for comment in
+        opaque_parts(source).into_iter().rev().filter(|part| source[part.start..].starts_with('/'))
+    {
+        code.replace_range(comment, " ");
+    }
+    let lines = logical_lines(&code).into_iter().map(|line| line.trim_matches([' ', '\t', '\n']));
+    // A backslash at the end must still have an empty line to join.
+    lines
+        .filter(|line| !line.is_empty())
+        .flat_map(|line| [line, if line.ends_with('\\') { "\n\n" } else { "\n" }])
+        .collect()
 }
 
 /// The length of the comment or literal that `rest` starts with, if it does.

@@ -8,7 +8,7 @@ mod pattern;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-pub use code::blank_comments_and_literals;
+pub use code::{blank_comments_and_literals, logical_lines, without_comments};
 pub use escape::{escape, printable, quote, shell_word, without_controls};
 pub use order::natural_order;
 pub use pattern::{matches_any, matches_pattern};

@@ -120,7 +120,10 @@ fn a_solution_may_use_crates_and_its_bundle_says_so() {
             "[dependencies.my-lib]\npath = \"../../library\"\nfeatures = [\"wanted\"]\n",
         );
     sandbox.case("a", "", "1").judge("").exits(0);
-    sandbox.judge("bundle p").exits(0).says(&["needs crates", "my-lib"]);
+    sandbox.judge("bundle p").exits(0).says(&["pub const IT"]);
+    sandbox.write("judge.toml", "provided = ['my-lib']");
+    let bundled = sandbox.judge("bundle p").exits(0).says(&["needs my-lib from the online judge"]);
+    assert!(!bundled.stdout.contains("pub const IT"));
     sandbox.write("library/src/lib.rs", "pub const IT: u8 = 2;").judge("").exits(1);
     sandbox
         .write("library/Cargo.toml", "nonsense")

@@ -91,7 +91,7 @@ fn python() {
         &[],
     );
     assert!(!sandbox.has("problems/p/__pycache__"));
-    sandbox.judge("bundle p").exits(1).says(&["No module named 'helper'"]);
+    sandbox.judge("bundle p --no-verify").exits(0).says(&["run = eval"]);
     sandbox.write("problems/p/main.py", "print(").judge("").exits(1).says(&["CE", "SyntaxError"]);
 }
 

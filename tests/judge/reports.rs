@@ -159,8 +159,18 @@ fn a_report_that_cannot_be_written_is_no_pass() {
 #[test]
 fn every_command_has_an_example_and_completions() {
     let sandbox = Sandbox::empty();
-    let commands =
-        ["test", "run", "bundle", "new", "add", "bless", "stress", "listen", "completions"];
+    let commands = [
+        "test",
+        "run",
+        "bundle",
+        "submit",
+        "new",
+        "add",
+        "bless",
+        "stress",
+        "listen",
+        "completions",
+    ];
     for command in commands {
         let help = sandbox.judge(&format!("{command} --help")).exits(0).stdout;
         assert_contains(help.split_once("Example").unwrap().1, &[&format!("judge {command}")]);

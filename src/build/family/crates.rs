@@ -6,14 +6,16 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::cargo_messages::{Artifact, Edge, Metadata, parse};
+use crate::build::Target;
 use crate::build::command::option_values;
 use crate::build::compile::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
 use crate::build::toolchain::variables_matching;
+use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::files::{self, Stamp, fingerprint};
 use crate::limits::Limits;
@@ -52,78 +54,75 @@ pub struct Linkage {
     libraries: Vec<(PathBuf, Option<Stamp>)>,
 }
 
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Package>,
-    resolve: Graph,
+/// A crate among a solution's dependencies, or the solution itself.
+#[derive(Default)]
+pub struct Crate {
+    pub package: String,
+    /// The root source file, if it is a `path` dependency.
+    pub local_root: Option<PathBuf>,
+    /// Its version or its path, as a manifest would give it.
+    pub origin: String,
+    pub is_macro: bool,
+    pub features: Vec<String>,
+    /// Each as its code spells it, with its place in the graph.
+    pub dependencies: Vec<(String, usize)>,
 }
 
-#[derive(Deserialize)]
-struct Package {
-    id: String,
-    /// `None` for a local one.
-    source: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Graph {
-    root: String,
-    nodes: Vec<Node>,
-}
-
-#[derive(Deserialize)]
-struct Node {
-    id: String,
-    deps: Vec<Edge>,
-}
-
-#[derive(Deserialize)]
-struct Edge {
-    /// As the code spells it.
-    name: String,
-    pkg: String,
-}
-
-/// Cargo's message about something that it has built.
-#[derive(Deserialize)]
-struct Artifact {
-    package_id: String,
-    target: Kinds,
-    profile: Optimisation,
-    filenames: Vec<PathBuf>,
-}
-
-#[derive(Deserialize)]
-struct Kinds {
-    kind: Vec<String>,
-}
-
-#[derive(Deserialize)]
-struct Optimisation {
-    opt_level: String,
-}
-
-impl Artifact {
-    /// The files that rustc can use it by.
-    fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
-        let is_macro = self.target.kind.iter().any(|kind| kind == "proc-macro");
-        let wanted =
-            if is_macro { [std::env::consts::DLL_EXTENSION; 2] } else { ["rlib", "rmeta"] };
-        self.filenames
-            .iter()
-            .filter(move |file| wanted.iter().any(|end| file.extension() == Some(end.as_ref())))
+/// The solution comes first.
+pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Vec<Crate>> {
+    if target.source.crates.is_empty() {
+        return Ok(vec![Crate::default()]);
     }
+    let (job, _) = Compilation::for_asking(cache, target)?;
+    let Metadata { packages, mut resolve } =
+        Cargo { job: &job, runner, package: &package(&job)? }.metadata()?;
+    resolve.nodes.sort_by_key(|node| node.id != resolve.root);
+    let index = |id: &String| resolve.nodes.iter().position(|node| node.id == *id);
+    let crates = resolve.nodes.iter().map(|node| {
+        let package = packages.iter().find(|package| package.id == node.id)?;
+        let library = package.targets.iter().find(|target| target.is_library())?;
+        let folder = toml_string(&package.manifest_path.with_file_name("").to_string_lossy());
+        Some(Crate {
+            package: package.name.clone(),
+            local_root: package.source.is_none().then(|| library.src_path.clone()),
+            origin: package.source.as_ref().map_or(format!("path = {folder}"), |_| {
+                format!("version = \"={}\"", package.version)
+            }),
+            is_macro: library.is_macro(),
+            features: node.features.clone(),
+            dependencies: node
+                .deps
+                .iter()
+                .filter_map(|edge| Some((edge.name.clone(), index(&edge.pkg)?)))
+                .collect(),
+        })
+    });
+    Ok(crates.map(Option::unwrap_or_default).collect())
+}
+
+/// The folder of the package that depends on the solution's crates, which is written if need be.
+fn package(job: &Compilation) -> Result<PathBuf> {
+    const STEERING: &str = "CARGO_BUILD_* CARGO_UNSTABLE_* CARGO_TARGET_*_LINKER CC CFLAGS";
+    let (crates, triple) = (&job.target.source.crates, option_values(&job.command, &["--target"]));
+    let key = fingerprint((crates, job.compiler, triple, variables_matching(STEERING)));
+    let package = job.cache.crates().join(format!("{key:016x}"));
+    let manifest = package.join("Cargo.toml");
+    if !manifest.exists() {
+        let lines = crates.iter().map(|(name, dependency)| {
+            format!("{} = {}\n", toml_string(name), dependency.specification)
+        });
+        files::replace(&package.join("lib.rs"), std::io::empty())?;
+        files::replace(&manifest, (MANIFEST.to_owned() + &lines.collect::<String>()).as_bytes())?;
+    }
+    Ok(package)
 }
 
 pub fn link(job: &Compilation, runner: &mut Runner) -> Result<Linkage> {
-    const STEERING: &str = "CARGO_BUILD_* CARGO_UNSTABLE_* CARGO_TARGET_*_LINKER CC CFLAGS";
-    let dependencies = &job.target.toolchain.dependencies;
+    let dependencies = &job.target.source.crates;
     if dependencies.is_empty() {
         return Ok(Linkage::default());
     }
-    let triple = option_values(&job.command, &["--target"]).pop();
-    let key = fingerprint((dependencies, job.compiler, &triple, variables_matching(STEERING)));
-    let package = job.cache.crates().join(format!("{key:016x}"));
+    let (package, triple) = (package(job)?, option_values(&job.command, &["--target"]).pop());
     let is_unchanged = Record::read(&package).is_some_and(|record| record.holds());
     let saved = fs::read(package.join("linkage.json")).unwrap_or_default();
     // A local crate has a manifest and perhaps a build script, of which only Cargo keeps track.
@@ -134,14 +133,6 @@ pub fn link(job: &Compilation, runner: &mut Runner) -> Result<Linkage> {
         && !has_local
     {
         return Ok(linkage);
-    }
-    let manifest = package.join("Cargo.toml");
-    if !manifest.exists() {
-        let lines = dependencies.iter().map(|(name, dependency)| {
-            format!("{} = {}\n", toml_string(name), dependency.specification)
-        });
-        files::replace(&package.join("lib.rs"), std::io::empty())?;
-        files::replace(&manifest, (MANIFEST.to_owned() + &lines.collect::<String>()).as_bytes())?;
     }
     let mut cargo = Cargo { job, runner, package: &package };
     let triple = triple.map_or_else(|| cargo.host(), |given| Ok(given.display().to_string()))?;
@@ -166,14 +157,21 @@ impl Cargo<'_> {
         host.map(str::to_owned).ok_or_else(|| Error::new("`cargo -vV` names no host"))
     }
 
+    fn manifest_option(&self) -> String {
+        format!("--manifest-path={}", self.package.join("Cargo.toml").display())
+    }
+
+    fn metadata(&mut self) -> Result<Metadata> {
+        let json =
+            self.run(&["metadata", "--quiet", &self.manifest_option(), "--format-version=1"])?;
+        parse(&json).next().ok_or_else(|| Error::new("`cargo metadata` was not understood"))
+    }
+
     fn build(&mut self, triple: &str, has_changed: bool) -> Result<Linkage> {
         let started = SystemTime::now();
-        let manifest = format!("--manifest-path={}", self.package.join("Cargo.toml").display());
+        let manifest = self.manifest_option();
         let options = ["--quiet", &manifest, "--profile=judge", "--target", triple];
-        let metadata = self.run(&["metadata", "--quiet", &manifest, "--format-version=1"])?;
-        let Metadata { packages, resolve } = parse(&metadata)
-            .next()
-            .ok_or_else(|| Error::new("`cargo metadata` was not understood"))?;
+        let Metadata { packages, resolve } = self.metadata()?;
         // Cargo goes by modification times, and would miss an older file put back in place.
         for local in packages.iter().filter(|package| has_changed && package.source.is_none()) {
             self.run(&[&["clean", "--package", &local.id], &options[..]].concat())?;
@@ -248,9 +246,4 @@ impl Cargo<'_> {
         }
         Ok(String::from_utf8_lossy(&stdout).into_owned())
     }
-}
-
-/// Those of Cargo's lines of JSON that are a `T`.
-fn parse<T: DeserializeOwned>(lines: &str) -> impl Iterator<Item = T> {
-    lines.lines().filter_map(|line| serde_json::from_str(line).ok())
 }

@@ -2,6 +2,7 @@
 //! learn everything that the compiler depended on.
 
 mod c;
+mod cargo_messages;
 mod crates;
 mod java;
 mod rust;
@@ -9,7 +10,8 @@ mod rust;
 use std::ffi::OsString;
 use std::path::Path;
 
-pub use c::precompile_if_asked;
+pub use c::{include_folders, precompile_if_asked, preprocess};
+pub use crates::{Crate, crate_graph};
 
 use super::command::Placeholders;
 use super::compile::Compilation;
@@ -83,7 +85,7 @@ pub fn compiler_for(source: &Source) -> Box<dyn Compiler> {
         Family::C => Box::<c::C>::default(),
         Family::Rust => Box::<rust::Rust>::default(),
         Family::Java => Box::<java::Java>::default(),
-        Family::Other => Box::new(Other),
+        Family::Python | Family::Other => Box::new(Other),
     }
 }
 

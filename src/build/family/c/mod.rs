@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 pub use precompiled::precompile_if_asked;
 use precompiled::{Precompiled, leading_header};
 use probe::Installation;
+pub use probe::{include_folders, preprocess};
 
 use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
@@ -77,13 +78,7 @@ impl Compiler for C {
         self.must_be_plain
     }
 
-    fn warm_up(
-        &self,
-        job: &Compilation,
-        runner: &mut Runner,
-        mut values: Placeholders,
-    ) -> Result<()> {
-        values.set_build_folder(job.staging());
+    fn warm_up(&self, job: &Compilation, runner: &mut Runner, values: Placeholders) -> Result<()> {
         if let Some(installation) = probe::installation(job, runner, &values)? {
             let names = job.target.source.language.precompile.iter();
             let headers =
@@ -113,7 +108,7 @@ impl Compiler for C {
         // Each source overwrites the list of the one before, so with several, each is asked again.
         let others = probe::other_sources(job);
         for source in others.iter().chain(others.first().and(Some(&job.target.source.path))) {
-            probe::preprocess(job, runner, values, source)?;
+            probe::run_preprocessor(job, runner, values, source)?;
             read.extend(depfile::read_into(inputs, &values.deps_file(), job.base));
         }
         // A response file can hold any option.

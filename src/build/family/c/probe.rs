@@ -4,10 +4,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::build::command::Placeholders;
-use crate::build::compile::Compilation;
+use crate::build::compile::{Compilation, without_base};
+use crate::build::{Build, Target};
+use crate::cache::Cache;
 use crate::error::Result;
 use crate::files::{self, os::path_from_bytes};
 use crate::process::{Run, Runner, find_executable};
+use crate::text::printable;
 
 #[derive(Hash)]
 pub struct Installation {
@@ -51,14 +54,15 @@ pub fn command_for(
 }
 
 /// Runs only the preprocessor, which writes its list of headers and talks about itself.
-pub fn preprocess(
+pub fn run_preprocessor(
     job: &Compilation,
     runner: &mut Runner,
     values: &Placeholders,
     source: &Path,
 ) -> Result<Run> {
     files::remove(&values.deps_file());
-    let argv = [command_for(job, values, source)?, ["-E", "-v", "-w"].map(OsString::from).into()];
+    let argv =
+        [command_for(job, values, source)?, ["-E", "-dD", "-v", "-w"].map(OsString::from).into()];
     runner.run(&job.program(argv.concat()), None, &mut std::io::sink())
 }
 
@@ -70,9 +74,46 @@ pub fn installation(
     let extension = job.target.source.path.extension().unwrap_or_default();
     let empty = job.staging().join("empty").with_extension(extension);
     files::recreate(&empty)?;
-    let run = preprocess(job, runner, values, &empty)?;
+    let run = run_preprocessor(job, runner, values, &empty)?;
     files::remove(&values.deps_file());
     Ok(parse(&run.stderr.kept, job.base))
+}
+
+/// A source after the preprocessor, with its line markers and macro definitions.
+pub struct Preprocessed {
+    pub output: Vec<u8>,
+    /// What the paths in it are relative to.
+    pub base: PathBuf,
+    pub include_folders: Vec<PathBuf>,
+}
+
+pub fn preprocess(
+    runner: &mut Runner,
+    cache: &Cache,
+    target: &Target,
+) -> Result<Build<Preprocessed>> {
+    const END_OF_CHATTER: &str = "End of search list.\n";
+    let (job, values) = Compilation::for_asking(cache, target)?;
+    let run = run_preprocessor(&job, runner, &values, &target.source.path)?;
+    let output = std::fs::read(job.staging().join("scrap"));
+    Ok(match (parse(&run.stderr.kept, job.base), output) {
+        (Some(Installation { include_folders, .. }), Ok(output)) if run.succeeded() => {
+            Build::Ready(Preprocessed { output, base: job.base.to_owned(), include_folders })
+        }
+        _ => {
+            let said = without_base(&printable(&run.stderr.kept), job.base);
+            Build::Rejected(said.rsplit(END_OF_CHATTER).next().unwrap_or_default().to_owned())
+        }
+    })
+}
+
+pub fn include_folders(
+    runner: &mut Runner,
+    cache: &Cache,
+    target: &Target,
+) -> Result<Vec<PathBuf>> {
+    let (job, values) = Compilation::for_asking(cache, target)?;
+    Ok(installation(&job, runner, &values)?.map(|found| found.include_folders).unwrap_or_default())
 }
 
 fn parse(said: &[u8], base: &Path) -> Option<Installation> {

@@ -1,0 +1,113 @@
+//! Building as an online judge would: with the user's compiler and standard, and nothing else of
+//! theirs.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::Bundle;
+use crate::cache::Cache;
+use crate::error::Result;
+use crate::files::{self, TextFile};
+use crate::problem::{Problem, Role, Source};
+use crate::settings::{Family, Language, Toolchain};
+use crate::text::matches_any;
+
+/// Each is emptied, since it could lead a compiler or an interpreter to a library.
+const SEARCH_PATHS: [&str; 7] = [
+    "CPATH",
+    "C_INCLUDE_PATH",
+    "CPLUS_INCLUDE_PATH",
+    "LIBRARY_PATH",
+    "PYTHONPATH",
+    "CLASSPATH",
+    "NODE_PATH",
+];
+
+/// The problem with the bundle as its solution, alone in a folder.
+pub fn problem(problem: &Problem, bundle: &Bundle, cache: &Cache) -> Result<Problem> {
+    let original = problem.required(Role::Main)?;
+    let folder = cache.bundle(&original.path);
+    files::remove(&folder);
+    let path = folder.join("solution").join(original.path.file_name().unwrap_or_default());
+    files::replace(&path, bundle.code.as_slice())?;
+    let mut source = Source { path, crates: bundle.crates.clone(), ..without_library(original)? };
+    if !bundle.provided.is_empty() {
+        let provided = folder.join("provided");
+        bundle.provided.iter().try_for_each(|library| copy_into(library, &provided))?;
+        if source.language.family == Family::C {
+            source.language.flags.extend(["-I".to_owned(), provided.display().to_string()]);
+        }
+        source.variables.push(("PYTHONPATH".into(), provided.into()));
+        source.variables.retain(|(name, value)| name != "PYTHONPATH" || !value.is_empty());
+    }
+    let mut problem = problem.clone();
+    problem.sources.insert(Role::Main, Ok(source));
+    Ok(problem)
+}
+
+fn copy_into(library: &Path, folder: &Path) -> Result<()> {
+    let entries = WalkDir::new(library).follow_links(true).into_iter().flatten();
+    for file in
+        entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
+    {
+        let copy: PathBuf =
+            folder.join(file.strip_prefix(library.with_file_name("")).unwrap_or(&file));
+        files::replace(&copy, TextFile::raw(&file).open()?)?;
+    }
+    Ok(())
+}
+
+/// The source with the built-in commands of its language, as far as the judge knows any.
+pub(super) fn without_library(source: &Source) -> Result<Source> {
+    let own = &source.language;
+    let built_in = Toolchain::merge(&[], None)?.languages;
+    let named = built_in.named(&own.name).ok().filter(|plain| plain.family == own.family);
+    let language = match named.or(built_in.for_source(&source.path).ok()) {
+        Some(plain) if own.family != Family::Other => with_own_tools(plain.clone(), own),
+        _ => own.clone(),
+    };
+    let variables = SEARCH_PATHS.iter().map(|name| (name.into(), "".into())).collect();
+    Ok(Source { language, variables, ..source.clone() })
+}
+
+fn with_own_tools(mut plain: Language, own: &Language) -> Language {
+    const TOOLS: &str = "*g++* *gcc* *clang* c++ cc rustc javac java python* pypy*";
+    let is_tool = |word: &&String| {
+        matches_any(TOOLS, word.rsplit('/').next().unwrap_or(word))
+            && !word.contains(['=', ' ', '{'])
+    };
+    for (plain, own) in [(&mut plain.compile, &own.compile), (&mut plain.run, &own.run)] {
+        if let Some(tool) = own.iter().take_while(|word| !word.starts_with('-')).find(is_tool) {
+            plain[0].clone_from(tool);
+        }
+    }
+    if !own.standard.is_empty() {
+        plain.standard.clone_from(&own.standard);
+    }
+    let words = [&own.compile[..], &own.flags].concat();
+    for (at, word) in words.iter().enumerate() {
+        let next = words.get(at + 1).map(String::as_str).filter(|_| word == "--edition");
+        let standard =
+            ["-std=", "--std=", "--edition="].iter().find_map(|option| word.strip_prefix(option));
+        if let Some(standard) = standard.or(next).filter(|standard| !standard.contains('{')) {
+            standard.clone_into(&mut plain.standard);
+        }
+    }
+    plain.flags =
+        words.into_iter().filter(|word| matches_any("-pthread -stdlib=*", word)).collect();
+    plain.precompile.clone_from(&own.precompile);
+    plain.warning_flags.clear();
+    plain
+}
+
+/// The user's options that the check of a bundle goes without, and that a program could depend on.
+pub fn options_left_out(source: &Source) -> Result<Vec<String>> {
+    let words = |language: &Language| [&language.compile[..], &language.flags].concat();
+    let kept = words(&without_library(source)?.language);
+    let is_harmless = |word: &String| matches_any("-W* -O* -g* -std=* --edition*", word);
+    Ok(words(&source.language)
+        .into_iter()
+        .filter(|word| !kept.contains(word) && !is_harmless(word))
+        .collect())
+}

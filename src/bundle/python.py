@@ -1,0 +1,163 @@
+"""Bundles a solution with its local modules. Arguments: SOLUTION PROVIDED... It prints one line of JSON.
+
+Each module's source goes into a table, from which a small importer runs it in its own namespace.
+"""
+
+from __future__ import annotations
+
+import ast
+import io
+import json
+import os
+import re
+import site
+import sys
+import tokenize
+from importlib.machinery import PathFinder
+from importlib.util import resolve_name
+from typing import Callable, Iterator
+
+IMPORTER: str = """
+class _BundledImporter:
+    def find_spec(self, name, path=None, target=None):
+        if name in _BUNDLED:
+            from importlib.machinery import ModuleSpec
+            return ModuleSpec(name, self, is_package=_BUNDLED[name][0])
+    def create_module(self, spec):
+        return None
+    def exec_module(self, module):
+        module.__file__ = module.__name__.replace(".", "/") + ".py"
+        exec(compile(_BUNDLED[module.__name__][1], module.__file__, "exec"), module.__dict__)
+__import__("sys").meta_path.insert(0, _BundledImporter())
+"""
+
+
+def read(path: str) -> str:
+    """The text without its declared encoding, since the bundle is UTF-8."""
+    with tokenize.open(path) as file:
+        lines: list[str] = file.read().split("\n")
+    lines[:2] = ["#" if re.match(r"\s*#.*coding[:=]", line) else line for line in lines[:2]]
+    return "\n".join(lines).rstrip("\n") + "\n"
+
+
+def extend_path(path: str, tree: ast.Module, package: str) -> None:
+    """Runs a file as far as its last change to `sys.path`, leaving out what cannot matter to that."""
+    changes: list[int] = [at for at, node in enumerate(tree.body) if changes_path(node)]
+    names: dict[str, object] = {"__name__": "__bundling__", "__file__": path, "__package__": package}
+    for node in tree.body[: max(changes, default=-1) + 1]:
+        if changes_path(node) or isinstance(node, (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)):
+            try:
+                exec(compile(ast.Module([node], []), path, "exec"), names)
+            except Exception:
+                pass
+
+
+def changes_path(node: ast.stmt) -> bool:
+    is_definition: bool = isinstance(node, (ast.FunctionDef, ast.ClassDef))
+    return not is_definition and bool(re.search(r"id='sys'.{0,20}attr='path'|id='path'|addsitedir", ast.dump(node)))
+
+
+def imports(tree: ast.Module, package: str) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.level <= len(package.split(".")) * bool(package):
+            parent: str = resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{parent}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.Call) and re.search("import_module|__import__", ast.dump(node.func)):
+            yield from (word.value for word in node.args[:1] if isinstance(getattr(word, "value", None), str))
+
+
+class Library:
+    def __init__(self, provided: list[str]) -> None:
+        self.provided: list[str] = provided
+        self.modules: dict[str, tuple[list[str] | None, str]] = {}
+        self.sources: list[str] = []
+        self.left_out: dict[str, str] = {}
+
+    def scan(self, path: str, text: str, package: str) -> None:
+        self.sources.append(os.path.realpath(path))
+        tree: ast.Module = ast.parse(text, path)
+        extend_path(path, tree, package)
+        for name in list(imports(tree, package)):
+            self.add(name)
+
+    def add(self, name: str) -> None:
+        parent, _, last = name.rpartition(".")
+        if parent:
+            self.add(parent)
+        folders: list[str] | None = self.modules.get(parent, (None, ""))[0] if parent else sys.path
+        if name in self.modules or name in sys.builtin_module_names or not folders:
+            return
+        if last == "*":
+            # It imports the submodules that `__all__` names.
+            for word in re.findall(r"""["'](\w+)["']""", self.modules[parent][1]):
+                self.add(f"{parent}.{word}")
+            return
+        spec = PathFinder.find_spec(last, folders)
+        if spec is None:
+            return
+        inside: list[str] | None = spec.submodule_search_locations and list(spec.submodule_search_locations)
+        place: str = inside[0] if inside else spec.origin
+        if name in self.provided:
+            self.left_out[name] = place
+        elif not is_installed(place) and (inside or place.endswith(".py")):
+            text: str = read(spec.origin) if spec.has_location else ""
+            self.modules[name] = (inside, text)
+            if text:
+                self.scan(spec.origin, text, name if inside else parent)
+
+
+def is_installed(path: str) -> bool:
+    homes: list[str] = [os.path.dirname(os.__file__), site.getusersitepackages(), *site.getsitepackages()]
+    return any(path.startswith(home + os.sep) for home in homes) or "lib_pypy" in path
+
+
+def minify(text: str) -> str:
+    lines: list[str | None] = list(text.split("\n"))
+    for token in tokenize.generate_tokens(io.StringIO(text).readline):
+        row, column = token.start
+        if token.type == tokenize.COMMENT:
+            lines[row - 1] = lines[row - 1][:column].rstrip()
+        elif token.type == tokenize.NL and not lines[row - 1].strip():
+            lines[row - 1] = None
+    return "\n".join(line for line in lines if line is not None)
+
+
+def literal(text: str) -> str:
+    quotes: list[str] = [quote for quote in ("'''", '"""') if quote not in text and "\0" not in text]
+    return f"r{quotes[0]}{text}{quotes[0]}" if quotes else repr(text)
+
+
+def emit(main: str, library: Library, shorten: Callable[[str], str]) -> str:
+    main = shorten(main)
+    if not library.modules:
+        return main
+    rows: list[str] = [
+        f"{name!r}: ({bool(inside)}, {literal(shorten(text))}),\n" for name, (inside, text) in library.modules.items()
+    ]
+    # Nothing may come before an import from `__future__`.
+    futures: list[int] = [n.end_lineno for n in ast.parse(main).body if getattr(n, "module", "") == "__future__"]
+    lines: list[str] = main.split("\n")
+    start: int = max(futures, default=int(main.startswith("#!")))
+    prelude: str = "_BUNDLED = {\n" + "".join(rows) + "}" + IMPORTER.rstrip()
+    return "\n".join([*lines[:start], prelude, *lines[start:]])
+
+
+def main() -> None:
+    solution, *provided = sys.argv[1:]
+    sys.tracebacklimit = 0
+    sys.path[0] = os.path.dirname(os.path.realpath(solution))
+    library, text = Library(provided), read(solution)
+    library.scan(solution, text, "")
+    answer: dict[str, object] = {
+        "code": emit(text, library, str) if library.modules else None,
+        "minified": emit(text, library, minify),
+        "sources": library.sources,
+        "needs": list(library.left_out),
+        "provided": list(library.left_out.values()),
+    }
+    print("\n" + json.dumps(answer), file=sys.__stdout__)
+
+
+main()
