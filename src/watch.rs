@@ -4,14 +4,16 @@
 //! network mounts and WSL included, and is not fooled by editors that save by rename.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::thread;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
+use std::{env, thread};
 
+use crate::build;
 use crate::files::Stamp;
 use crate::load::Workspace;
 use crate::problem::{Expected, Problem, Role};
 use crate::process::{Cancel, signals};
+use crate::settings::Family;
 
 const PAUSE: Duration = Duration::from_millis(100);
 
@@ -93,6 +95,9 @@ impl Snapshot {
                     named.push(source.path.clone());
                     let inputs = workspace.cache.notes().inputs.get(&source.path).cloned();
                     self.included.extend(inputs.into_iter().flatten().map(stamped));
+                    if source.language.family == Family::Python {
+                        self.included.extend(importable(&source.path).map(stamped));
+                    }
                 }
                 Err(error) => self.errors.push(error.to_string()),
             }
@@ -105,6 +110,14 @@ impl Snapshot {
         named.extend(problem.cases.orphans.into_iter().map(|(_, path)| path));
         self.named.extend(named.into_iter().map(stamped));
     }
+}
+
+/// Python reads its modules as it runs, so no build has listed them.
+fn importable(source: &Path) -> impl Iterator<Item = PathBuf> {
+    let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
+    let folders = env::split_paths(&search_path).filter(|folder| folder.is_absolute());
+    let far: Vec<PathBuf> = folders.map(|folder| folder.join("__init__.py")).collect();
+    far.into_iter().chain([source.to_owned()]).flat_map(|file| build::neighbours(&file))
 }
 
 /// The words of a command that may be files it runs. One after a redirection may be written to.

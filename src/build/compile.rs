@@ -180,6 +180,12 @@ impl<'a> Compilation<'a> {
         let said = without_base(&said, self.base);
         Ok(match run.end {
             End::Exited(0) => Build::Ready(said),
+            // A launch script's way of saying that the real compiler is missing.
+            End::Exited(126 | 127) => {
+                let compiler = self.command[0].display();
+                return Err(Error::new(format!("the compiler {compiler} could not start\n{said}"))
+                    .help("check that it runs in this shell"));
+            }
             End::Exited(_) if !said.is_empty() => Build::Rejected(said),
             _ => Build::Rejected(format!("the compiler {run}\n{said}").trim_end().to_owned()),
         })
@@ -244,7 +250,7 @@ fn folders_near(source: &Path) -> [PathBuf; 2] {
 
 /// For want of a full list, the files near the source in which a change may matter. The problem's
 /// other programs are left out.
-fn neighbours(source: &Path) -> Vec<PathBuf> {
+pub fn neighbours(source: &Path) -> Vec<PathBuf> {
     let is_kin = |path: &PathBuf| {
         let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
         (is_header || path.extension() == source.extension()) && Role::of(path).is_none()

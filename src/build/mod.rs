@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 use command::Placeholders;
 pub use command::ready_command;
 use compile::Compilation;
+pub use compile::neighbours;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
 

@@ -18,5 +18,7 @@ pub fn brief(messages: &str) -> Vec<String> {
         });
     }
     warnings.dedup();
+    // Only the first few are shown, and these seldom explain a failure.
+    warnings.sort_by_key(|warning| warning.contains("unused"));
     warnings
 }

@@ -32,14 +32,19 @@ pub fn problem(problem: &Problem, bundle: &Bundle, cache: &Cache) -> Result<Prob
     let path = folder.join("solution").join(original.path.file_name().unwrap_or_default());
     files::replace(&path, bundle.code.as_slice())?;
     let mut source = Source { path, crates: bundle.crates.clone(), ..without_library(original)? };
-    if !bundle.provided.is_empty() {
-        let provided = folder.join("provided");
-        bundle.provided.iter().try_for_each(|library| copy_into(library, &provided))?;
-        if source.language.family == Family::C {
+    let provided = folder.join("provided");
+    bundle.provided.iter().try_for_each(|library| copy_into(library, &provided))?;
+    match source.language.family {
+        Family::C if !bundle.provided.is_empty() => {
             source.language.flags.extend(["-I".to_owned(), provided.display().to_string()]);
         }
-        source.variables.push(("PYTHONPATH".into(), provided.into()));
-        source.variables.retain(|(name, value)| name != "PYTHONPATH" || !value.is_empty());
+        Family::Python => {
+            let guard = include_bytes!("sitecustomize.py");
+            files::replace(&provided.join("sitecustomize.py"), &guard[..])?;
+            source.variables.retain(|(name, _)| name != "PYTHONPATH");
+            source.variables.push(("PYTHONPATH".into(), provided.into()));
+        }
+        _ => {}
     }
     let mut problem = problem.clone();
     problem.sources.insert(Role::Main, Ok(source));

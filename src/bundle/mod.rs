@@ -31,7 +31,9 @@ pub struct Bundle {
     pub sources: BTreeSet<PathBuf>,
     /// The libraries that it uses and leaves to the online judge.
     pub needs: BTreeSet<String>,
-    /// The user's own copies of those, as files or folders.
+    /// Ways in which it may differ from the solution.
+    pub notes: Vec<String>,
+    /// The user's own copies of what it needs, as files or folders.
     provided: BTreeSet<PathBuf>,
     /// The crates that it may be linked with.
     crates: BTreeMap<String, Dependency>,

@@ -27,7 +27,7 @@ class _BundledImporter:
         return None
     def exec_module(self, module):
         module.__file__ = module.__name__.replace(".", "/") + ".py"
-        exec(compile(_BUNDLED[module.__name__][1], module.__file__, "exec"), module.__dict__)
+        exec(compile(_BUNDLED[module.__name__][1], module.__file__, "exec", 0, True), module.__dict__)
 __import__("sys").meta_path.insert(0, _BundledImporter())
 """
 
@@ -42,19 +42,27 @@ def read(path: str) -> str:
 
 def extend_path(path: str, tree: ast.Module, package: str) -> None:
     """Runs a file as far as its last change to `sys.path`, leaving out what cannot matter to that."""
-    changes: list[int] = [at for at, node in enumerate(tree.body) if changes_path(node)]
+    is_imported: bool = bool(re.search(r"module='sys', names=\[[^]]*'path'", ast.dump(tree)))
+    change: str = r"id='sys'.{0,20}attr='path'|addsitedir" + "|id='path'" * is_imported
+    steps: list[ast.stmt] = list(statements(tree.body, change))
+    changes: list[int] = [at for at, node in enumerate(steps) if re.search(change, ast.dump(node))]
     names: dict[str, object] = {"__name__": "__bundling__", "__file__": path, "__package__": package}
-    for node in tree.body[: max(changes, default=-1) + 1]:
-        if changes_path(node) or isinstance(node, (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)):
+    for at, node in enumerate(steps[: max(changes, default=-1) + 1]):
+        if at in changes or isinstance(node, (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)):
             try:
                 exec(compile(ast.Module([node], []), path, "exec"), names)
             except Exception:
                 pass
 
 
-def changes_path(node: ast.stmt) -> bool:
-    is_definition: bool = isinstance(node, (ast.FunctionDef, ast.ClassDef))
-    return not is_definition and bool(re.search(r"id='sys'.{0,20}attr='path'|id='path'|addsitedir", ast.dump(node)))
+def statements(body: list[ast.stmt], change: str) -> Iterator[ast.stmt]:
+    """Those of the top level, and those of any function or `__main__` block in which `change` occurs."""
+    for node in body:
+        is_main: bool = isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
+        if not is_main and not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            yield node
+        elif re.search(change, ast.dump(node)):
+            yield from statements(node.body, change)
 
 
 def imports(tree: ast.Module, package: str) -> Iterator[str]:

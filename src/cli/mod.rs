@@ -183,7 +183,7 @@ pub struct Add {
 
 #[derive(Args)]
 pub struct Bless {
-    /// The cases to theme at [default: all]
+    /// The cases to look at [default: all]
     #[arg(value_name = "PROBLEM[/CASE]")]
     pub targets: Vec<String>,
     /// Also replace existing expected files, showing what changes

@@ -12,7 +12,7 @@ use crate::files;
 use crate::judge::{Obstacle, Reference};
 use crate::load::{Workspace, check_case_name, create_case, create_numbered_case};
 use crate::problem::{CaseName, Problem};
-use crate::process::{Cancel, Runner};
+use crate::process::{Cancel, LONGEST_TYPED_LINE, Runner};
 use crate::report::{self, Console, Stream};
 use crate::text::shown;
 use crate::verdict::Status;
@@ -20,6 +20,7 @@ use crate::verdict::Status;
 pub fn run(args: &Add, console: &Console) -> Result<Status> {
     let workspace = Workspace::open(args.common.overrides(&args.settings))?;
     let problem = workspace.problem(args.problem.as_deref())?;
+    report::warnings(console, &problem.warnings);
     let name = case_name(args, &problem)?;
     let read = |path: &Path| fs::read(path).on_file("read", path);
     let expected = args.expected.as_deref().map(read).transpose()?;
@@ -78,6 +79,13 @@ pub(super) fn read_stdin(console: &Console) -> Result<Vec<u8>> {
     if input.is_empty() {
         return Err(Error::new("stdin was empty")
             .help("pipe an input in, or give --input FILE, which may be empty"));
+    }
+    let is_cut = |line: &[u8]| line.len() >= LONGEST_TYPED_LINE;
+    if io::stdin().is_terminal() && input.split(|&byte| byte == b'\n').any(is_cut) {
+        return Err(Error::new(format!(
+            "the terminal cut a line off at {LONGEST_TYPED_LINE} bytes"
+        ))
+        .help("save the input in a file, and pipe that in"));
     }
     Ok(input)
 }

@@ -142,6 +142,11 @@ fn overwrite(
     if case.is_sample() && !case.is_named {
         return Err(kept().help("a sample is replaced only if you name it, as PROBLEM/CASE"));
     }
+    if answer.standing == Standing::SolutionsOwn && case.is_counterexample() && !case.is_named {
+        return Err(
+            kept().help("`stress` saved it; to trust the solution, name it as PROBLEM/CASE")
+        );
+    }
     let changes = report::changes(theme, &Mismatch::new(&old, &new, difference, rules)?);
     files::replace(path, new.open()?)?;
     Ok(Some(format!("changed {} {answer}\n{changes}", shown(path))))

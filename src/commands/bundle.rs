@@ -96,6 +96,7 @@ impl<'a> Job<'a> {
             }
         };
         let (bundle, lone) = self.choose(&mut pool, drafts)?;
+        bundle.notes.iter().for_each(|note| console.remark(format!("note: {note}")));
         let path = lone.required(Role::Main)?.path.clone();
         let mut summary = format!(
             "bundled {}: {}, ",
@@ -141,9 +142,7 @@ impl<'a> Job<'a> {
                 Vec::from_iter(bundle.needs.clone()).join(", ")
             );
         }
-        self.warnings(&bundle)?
-            .iter()
-            .for_each(|warning| console.remark(console.err.warning(warning)));
+        report::warnings(console, &self.warnings(&bundle)?);
         Ok(Ending::Finished(Box::new(Finished { bundle, path, summary })))
     }
 

@@ -29,9 +29,14 @@ pub fn run(args: &New, console: &Console) -> Result<Status> {
     let project = Project::find_or_plan(args.common.root.as_deref())?;
     let toolchain = project.toolchain()?;
     let language = toolchain.language(args.lang.as_deref())?;
+    let is_first = !project.problems().exists();
     let solution = project.create_problem(name, language, &Origin::default(), SETTINGS)?;
     let usual = [(Profile::Judge, toolchain.is_local)];
     warm_up::for_new_problems(&project, &toolchain, language, &usual, &args.common);
+    if is_first {
+        console
+            .remark("note: this starts a project; a source outside it is named in full, as A.cpp");
+    }
     console.say(format!("created {}", shown(&solution)));
     let word = shell_word(name);
     let testdata = shown(&project.testdata().join(name));

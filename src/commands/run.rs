@@ -13,7 +13,7 @@ use crate::judge::{Obstacle, Solution};
 use crate::limits::Bytes;
 use crate::load::Workspace;
 use crate::problem::Problem;
-use crate::process::{Attended, Cancel, Run, RunFile, Runner, signals};
+use crate::process::{Attended, Cancel, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
 use crate::report::{self, Console, Stream};
 use crate::text::{counted, shown};
 use crate::verdict::Status;
@@ -55,9 +55,9 @@ pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
     };
     if input.is_none() && io::stdin().is_terminal() {
         let part = if problem.is_interactive() {
-            "you are the interactor"
+            "you are the interactor".to_owned()
         } else {
-            "type or paste the input"
+            format!("type or paste the input, in lines of up to {LONGEST_TYPED_LINE} bytes")
         };
         console.remark(report::aside(console.err, &format!("{part}; Ctrl-D ends it")));
     }

@@ -21,6 +21,7 @@ pub fn run(args: &Stress, console: &Console, rerun: &Rerun) -> Result<Status> {
         overrides.with(Role::Brute, &args.brute).with(Role::Generator, &args.generator),
     )?;
     let problem = workspace.problem(args.problem.as_deref())?;
+    report::warnings(console, &problem.warnings);
     let mut pool = start_pool(&workspace, &args.common, Cancel::default());
     let stress = StressRun { args, console, rerun, workspace, problem };
     stress.search(&mut pool).or_else(|obstacle| {

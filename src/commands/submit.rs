@@ -20,6 +20,11 @@ pub fn run(args: &Bundling, console: &Console, rerun: &Rerun) -> Result<Status> 
         return Err(Error::new(format!("`submit-command` needs a URL, and {name} has none"))
             .help("add `url = \"...\"` to its settings"));
     }
+    if !words.is_empty() && !words.iter().any(|word| word.contains("{file}")) {
+        console.remark(
+            console.err.warning("`submit-command` has no {file}, so it is not given the bundle"),
+        );
+    }
     let uploader = words.first().map(|word| {
         find_executable(Path::new(word)).ok_or_else(|| {
             Error::new(format!("`{word}`, which `submit-command` starts with, was not found"))

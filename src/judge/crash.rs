@@ -44,7 +44,7 @@ pub fn failed_to_allocate(stderr: &[u8]) -> bool {
 
 fn allocation_failure(stderr: &str) -> Option<&str> {
     let reports = |line: &&str| FAILED_ALLOCATION.iter().any(|form| matches_pattern(form, line));
-    stderr.lines().map(str::trim_end).find(reports)
+    python_exception(stderr).unwrap_or(stderr).lines().map(str::trim_end).find(reports)
 }
 
 /// The one line that best says what went wrong.
@@ -82,10 +82,26 @@ pub fn python_exception(stderr: &str) -> Option<&str> {
     stderr.lines().last().filter(|_| stderr.contains("Traceback (most recent call last)"))
 }
 
-/// Whether a Python exception is one that no output of a solution could have caused.
-pub fn is_programming_error(exception: &str) -> bool {
-    let kinds = ["ModuleNotFoundError", "ImportError", "NameError", "FileNotFoundError"];
-    kinds.iter().any(|kind| exception.starts_with(kind))
+/// Whether an uncaught exception is one that no output of a solution could have caused.
+pub fn is_programming_error(stderr: &str) -> bool {
+    const KINDS: [&str; 9] = [
+        "ModuleNotFoundError*",
+        "ImportError*",
+        "NameError*",
+        "FileNotFoundError*",
+        "Exception in thread *FileNotFoundException*",
+        "Exception in thread *NoSuchFileException*",
+        "Exception in thread *NoClassDefFoundError*",
+        "Error: Cannot find module *",
+        "ReferenceError: *",
+    ];
+    let mut lines = python_exception(stderr).unwrap_or(stderr).lines();
+    lines.any(|line| KINDS.iter().any(|kind| matches_pattern(kind, line)))
+}
+
+/// Whether a thread died for want of memory, which leaves the exit status at 0.
+pub fn lost_thread_to_memory(stderr: &[u8]) -> bool {
+    String::from_utf8_lossy(stderr).contains("Exception in thread") && failed_to_allocate(stderr)
 }
 
 /// The innermost line of `source` that the text points at.

@@ -15,6 +15,7 @@ use crate::process::{
 };
 use crate::settings::{Protocol, Rules};
 use crate::text::printable;
+use crate::verdict::Verdict;
 
 pub struct Grader {
     pub rules: Rules,
@@ -93,7 +94,15 @@ impl Grader {
         } else {
             capture.store_all()?;
             let bad_run = verdict_of_run(&run).map(|verdict| Ok(Finding::BadRun(verdict)));
-            (bad_run.unwrap_or_else(|| self.check(runner, &case))?, Some(&runner.folder))
+            let finding = match bad_run.unwrap_or_else(|| self.check(runner, &case))? {
+                Finding::Differs { .. } | Finding::Rejected(_)
+                    if crash::lost_thread_to_memory(&run.stderr.kept) =>
+                {
+                    Finding::BadRun(Verdict::MemoryLimit)
+                }
+                finding => finding,
+            };
+            (finding, Some(&runner.folder))
         };
         Ok(Attempt {
             grader: self,
@@ -208,9 +217,9 @@ fn ruling(helper: &Helper, call: &Call, run: &Run, stdout: &[u8]) -> Finding {
     let message = Some(call.message(run)).filter(|message| !message.is_empty());
     let message = message.unwrap_or_else(|| printable(stdout));
     let broke = |help: &str| Finding::HelperBroke(helper.failure_saying(run, &message).help(help));
-    // An uncaught Python exception exits with 1, which testlib reads as a rejection.
+    // An uncaught exception exits with 1, which testlib reads as a rejection.
     let exception = crash::python_exception(&message).filter(|_| run.end == End::Exited(1));
-    if exception.is_some_and(crash::is_programming_error) {
+    if run.end == End::Exited(1) && crash::is_programming_error(&message) {
         return Finding::HelperBroke(helper.failure_saying(run, &message));
     }
     let noun = helper.role.noun();
@@ -236,6 +245,9 @@ fn advice(end: End, protocol: Protocol) -> &'static str {
         (End::Exceeded(Limit::Time | Limit::Idle), _) => "fix it, or raise helper-time-limit",
         (End::Exited(42 | 43), Protocol::Testlib) => {
             "that is a Kattis exit status: set protocol = \"kattis\""
+        }
+        (End::Exited(3), Protocol::Testlib) => {
+            "3 is testlib's FAIL: it finds fault with itself, the input or the expected file"
         }
         (_, Protocol::Testlib) => {
             "under protocol = \"testlib\" it exits with 0 to accept and 1 to reject; \

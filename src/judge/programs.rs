@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::Obstacle;
+use super::{Obstacle, crash};
 use crate::build::{self, Build, Built, Profile, Target};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
@@ -149,6 +149,8 @@ impl Helper {
         const LINES: usize = 8;
         let lines: Vec<&str> = message.lines().collect();
         let last_lines = lines[lines.len().saturating_sub(LINES)..].join("\n");
-        Error::new(format!("{} {run}\n{last_lines}", self.title()).trim_end())
+        let cause = crash::cause(message).filter(|cause| !last_lines.contains(cause));
+        let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
+        Error::new(format!("{} {run}{cause}\n{last_lines}", self.title()).trim_end())
     }
 }

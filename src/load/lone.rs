@@ -10,7 +10,7 @@ use crate::files;
 use crate::problem::{Cases, Problem, Role, Source};
 use crate::process::is_executable;
 use crate::settings::{Layer, Toolchain};
-use crate::text::{shell_word, shown};
+use crate::text::{matches_any, shell_word, shown};
 
 pub fn name(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
@@ -36,6 +36,12 @@ pub fn load(path: &Path, defaults: &[Layer], workspace: &Workspace) -> Result<Pr
         problem.warnings.push(format!(
             "ignored {file}, which could be any solution's; if it is this one's, name it {own}"
         ));
+    }
+    if let Some(tests) = neighbours.hidden_folder(&problem.cases) {
+        let (tests, own) = (shown(&tests), name(path));
+        problem
+            .warnings
+            .push(format!("ignored the cases in {tests}, since there are some named for {own}"));
     }
     if workspace.project.is_some() && problem.cases.found.is_empty() {
         let file = shell_word(&shown(path));
@@ -69,8 +75,7 @@ pub fn solutions_in(folder: &Path, defaults: &[Layer]) -> Vec<PathBuf> {
 /// Whether it has cases that no other solution beside it shares.
 pub fn has_cases(path: &Path, defaults: &[Layer]) -> bool {
     let neighbours = Neighbours::of(path, defaults);
-    let cases =
-        if neighbours.other_names.is_empty() { neighbours.cases() } else { neighbours.own_cases() };
+    let cases = if neighbours.is_alone() { neighbours.cases() } else { neighbours.own_cases() };
     !cases.found.is_empty()
 }
 
@@ -142,17 +147,41 @@ impl<'a> Neighbours<'a> {
         if !own.found.is_empty() {
             return own;
         }
-        let in_folders = ["test", "tests"].into_iter().map(|name| self.folder.join(name));
-        let shared = in_folders.filter(|folder| folder.is_dir()).map(|folder| discover(&folder));
+        let shared = self.test_folders().map(|folder| discover(&folder));
         let mut shared = shared.chain(std::iter::once_with(|| self.cases_beside(None)));
         shared.find(|cases| !cases.found.is_empty()).unwrap_or(own)
     }
 
-    /// A plain `checker.cpp` or `interactor.cpp`, without which a verdict may be wrong.
+    fn test_folders(&self) -> impl Iterator<Item = PathBuf> {
+        ["test", "tests"]
+            .into_iter()
+            .map(|name| self.folder.join(name))
+            .filter(|path| path.is_dir())
+    }
+
+    /// A folder whose cases would have been judged, were it not for those in use.
+    fn hidden_folder(&self, in_use: &Cases) -> Option<PathBuf> {
+        let tests = self.test_folders().find(|folder| !discover(folder).found.is_empty())?;
+        let own = self.own_cases();
+        (!own.found.is_empty() && own.folder == in_use.folder && own.folder != tests)
+            .then_some(tests)
+    }
+
+    /// Whether it is the only solution, apart from a template, a bundle or its own variants.
+    fn is_alone(&self) -> bool {
+        const NO_RIVALS: &str = "template* submit* submission* bundle*";
+        self.other_names.iter().all(|name| {
+            let rest = name.strip_prefix(&self.own_name);
+            matches_any(NO_RIVALS, name)
+                || rest.is_some_and(|rest| rest.starts_with(['_', '-', '.']))
+        })
+    }
+
+    /// A plain checker, interactor or validator, without which a verdict or a case may be wrong.
     fn unowned_judges(&self) -> impl Iterator<Item = (Role, PathBuf)> {
         files::children(self.folder).into_iter().filter_map(|path| {
             Role::of(&path)
-                .filter(|role| matches!(role, Role::Checker | Role::Interactor))
+                .filter(|role| matches!(role, Role::Checker | Role::Interactor | Role::Validator))
                 .zip(Some(path))
         })
     }
@@ -162,7 +191,7 @@ impl<'a> Neighbours<'a> {
         let mut by_role: BTreeMap<Role, Vec<PathBuf>> = BTreeMap::new();
         for path in files::children(self.folder).into_iter().filter(|path| path != self.source) {
             if let Some((owner, role)) = helper_role(&path)
-                && (owner == self.own_name || (owner.is_empty() && self.other_names.is_empty()))
+                && (owner == self.own_name || (owner.is_empty() && self.is_alone()))
             {
                 by_role.entry(role).or_default().push(path);
             }

@@ -169,6 +169,8 @@ impl<'a> Catalogue<'a> {
         match &self.workspace.project {
             Some(project) => Error::new(format!("there are no problems in {}", shown(&project.problems())))
                 .help("start one with `judge new PROBLEM`"),
+            None if !self.homes.is_empty() => Error::new("no project here, and no source file with cases of its own")
+                .help(format!("add one with `judge add {}`", self.homes[0].handle())),
             None => Error::new("no project here: no folder at or above this one has problems/ and testdata/")
                 .help(
                     "name a source file, as in `judge A.cpp`; start a project with `judge new PROBLEM`; \

@@ -62,6 +62,10 @@ impl Case {
         let name = self.name.0.to_lowercase();
         name.contains("sample") || name.contains("example")
     }
+
+    pub fn is_counterexample(&self) -> bool {
+        self.name.0.contains("stress-")
+    }
 }
 
 #[derive(Clone, Debug)]

@@ -26,8 +26,8 @@ pub use conversation::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
 pub use environment::inherited_variables;
 pub use folder::{RunFile, RunFolder};
 pub use os::{
-    SHELL, detach, detached_task, is_executable, serve_if_launcher, signals, stdout_is_closed,
-    terminal_width,
+    LONGEST_TYPED_LINE, SHELL, detach, detached_task, is_executable, serve_if_launcher, signals,
+    stdout_is_closed, terminal_width,
 };
 pub use pool::Pool;
 pub use runner::{Attended, Runner};

@@ -73,7 +73,10 @@ impl Runner {
         let [own_stdin, own_stdout, own_stderr] = os::own_streams()?;
         let (stdin, patience) = match how.input {
             Some(input) => (self.offer(program, Some(input))?, program.limits.idle()),
-            None => (own_stdin, Duration::MAX),
+            None => {
+                os::hold_foreground();
+                (own_stdin, Duration::MAX)
+            }
         };
         let stdout =
             if how.prints_directly { Stdout::Direct(own_stdout) } else { Stdout::Captured };

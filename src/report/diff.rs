@@ -117,7 +117,7 @@ fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) ->
     shifted
 }
 
-/// The parts of a line that the rules theme at.
+/// The parts of a line that the rules look at.
 struct Words {
     spans: Vec<Range<usize>>,
     /// Each ends in a separator, so that joined keys compare as lines do.

@@ -9,7 +9,7 @@ use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome, Solution, verdi
 use crate::limits::Time;
 use crate::load::Selection;
 use crate::process::{Run, terminal_width};
-use crate::text::{counted, escape};
+use crate::text::{counted, escape, shown};
 use crate::verdict::{Status, Verdict};
 
 /// Keeps the progress line up to date, and passes on warnings.
@@ -33,10 +33,9 @@ impl<'a> Progress<'a> {
             Event::Problem(selection, _, fresh_warnings) => {
                 compiler_warnings(self.console, fresh_warnings);
                 self.has_warned_of_tout = false;
-                for warning in selection.problem.iter().flat_map(|problem| {
-                    problem.warnings.iter().cloned().chain(problem.cases.warnings())
-                }) {
-                    self.console.remark(self.console.err.warning(&warning));
+                if let Ok(problem) = &selection.problem {
+                    warnings(self.console, &problem.warnings);
+                    warnings(self.console, &Vec::from_iter(problem.cases.warnings()));
                 }
             }
             Event::Case(case) => {
@@ -119,10 +118,12 @@ pub fn obstacle(theme: Theme, problem: &str, obstacle: &Obstacle) -> String {
         + &screen::hint(theme, obstacle.error.advice())
 }
 
-pub fn compiler_warnings(console: &Console, warnings: &[String]) {
-    for warning in screen::few_warnings(warnings) {
-        console.remark(console.err.warning(&warning));
-    }
+pub fn compiler_warnings(console: &Console, all: &[String]) {
+    warnings(console, &screen::few_warnings(all));
+}
+
+pub fn warnings(console: &Console, warnings: &[String]) {
+    warnings.iter().for_each(|warning| console.remark(console.err.warning(warning)));
 }
 
 /// A line of ours that has to stand back from a program's own.
@@ -139,7 +140,11 @@ pub fn lone_run(theme: Theme, solution: &Solution, run: &Run) -> String {
     let failure = verdict_of_run(run).map(|verdict| {
         format!("{} the solution {}\n", theme.in_color_of(verdict, verdict), solution.describe(run))
     });
-    format!("{new_line}{}{}\n", failure.unwrap_or_default(), aside(theme, &figures))
+    let unseen = run.file_created.as_ref().map(|file| {
+        theme.warning(&format!("it wrote to the file {}, which is not kept", shown(file))) + "\n"
+    });
+    let notes: String = failure.into_iter().chain(unseen).collect();
+    format!("{new_line}{notes}{}\n", aside(theme, &figures))
 }
 
 pub fn summary(theme: Theme, outcome: &Outcome) -> String {

@@ -13,7 +13,7 @@ mod style;
 
 pub use console::{Console, Stream};
 pub use human::{
-    Listing, Progress, aside, compiler_warnings, lone_run, obstacle, summary, unanswered,
+    Listing, Progress, aside, compiler_warnings, lone_run, obstacle, summary, unanswered, warnings,
 };
 pub use rerun::Rerun;
 pub use screen::{changes, quoted, screens};

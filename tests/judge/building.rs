@@ -131,3 +131,10 @@ fn a_solution_may_use_crates_and_its_bundle_says_so() {
         .exits(2)
         .says(&["could not build [dependencies]"]);
 }
+
+#[test]
+fn a_compiler_that_cannot_start_says_nothing_about_the_source() {
+    let sandbox = Sandbox::with_solution("main.kt", "");
+    sandbox.write_executable("bin/kotlinc", "/nonexistent/kotlinc").case("a", "", "");
+    sandbox.judge("").exits(2).says(&["JE", "could not start"]);
+}

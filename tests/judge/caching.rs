@@ -255,3 +255,17 @@ fn random_edits_in_java() {
         rounds: 10,
     });
 }
+
+#[test]
+fn a_nearer_header_is_noticed_whatever_comes_before_the_include() {
+    if !have("gcc") {
+        return;
+    }
+    for start in ["\u{feff}", "/* first */ "] {
+        let main = format!("{start}#include \"v.h\"\nint main() {{ return V; }}");
+        let sandbox = Sandbox::with_solution("main.c", &main);
+        sandbox.write("judge.toml", "languages.c.flags = '-I lib'").write("lib/v.h", "#define V 0");
+        sandbox.case("a", "", "").judge("").exits(0);
+        sandbox.write("problems/p/v.h", "#define V 1").judge("").exits(1);
+    }
+}

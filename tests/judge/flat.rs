@@ -1,6 +1,6 @@
 //! A folder of A.cpp and B.cpp, with no project.
 
-use crate::sandbox::{SHELL_LANGUAGE, Sandbox};
+use crate::sandbox::{SHELL_LANGUAGE, Sandbox, have};
 
 fn flat(sources: &[&str]) -> Sandbox {
     let sandbox = Sandbox::empty();
@@ -105,4 +105,31 @@ fn other_tools_names_count_only_in_pairs() {
     assert_eq!(report.names(), ["1", "4", "5", "A-2", "A-3", "task-1a", "x"]);
     report.ran.exits(0);
     assert_eq!(sandbox.report("testdata/p/A.in2").names(), ["A-2"]);
+}
+
+#[test]
+fn a_plain_helper_is_used_or_else_named() {
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    sandbox.write("A.py", "print(1)").write("validator.py", "exit(1)").write("template.py", "");
+    sandbox.judge("").exits(2).says(&["judge add A.py"]);
+    sandbox.judge("bundle A.py --no-verify -o submit.py").exits(0);
+    sandbox.shell("echo 1 | judge add A.py").says(&["no case was added"]);
+    sandbox.write("B.py", "").shell("echo 1 | judge add A.py").says(&["ignored validator.py"]);
+}
+
+#[test]
+fn a_hidden_test_folder_is_named_and_a_counterexample_is_kept() {
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    sandbox.write("A.py", "print(1)").write("test/1.in", "").write("test/1.out", "1");
+    assert!(!sandbox.judge("A.py").exits(0).stderr.contains("ignored"));
+    sandbox.write("A-stress-1.in", "").write("A-stress-1.out", "2");
+    sandbox.judge("A.py").exits(1).says(&["ignored the cases in test"]);
+    sandbox.judge("bless A.py --overwrite").exits(2).says(&["`stress` saved it"]);
+    assert_eq!(sandbox.read("A-stress-1.out"), "2");
 }

@@ -183,3 +183,32 @@ fn the_table_can_be_extended_and_overridden() {
     sandbox.write("problems/p/part.up", "c").judge("").exits(1);
     sandbox.write("problems/p/problem.toml", "languages.shout.run = 'echo A B'").judge("").exits(0);
 }
+
+#[test]
+fn the_exception_that_ended_the_work_decides_on_memory() {
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::with_solution("main.py", "import sys, threading\nexec(input())");
+    sandbox.case("thread", "threading.Thread(target=lambda: [0] * 10**14).start()", "1").case(
+        "words",
+        "print('MemoryError', file=sys.stderr); 1 // 0",
+        "1",
+    );
+    sandbox.report("").has("thread", "MLE", &["MemoryError"]).has("words", "RE", &[]);
+}
+
+#[test]
+fn a_checker_that_misses_a_file_or_a_module_is_broken_in_any_language() {
+    let java = "class checker { public static void main(String[] a) throws Exception { \
+                new java.io.FileReader(\"nope\"); } }";
+    for (tool, file, code) in
+        [("javac", "checker.java", java), ("node", "checker.js", "require('nope')")]
+    {
+        if have(tool) {
+            let sandbox = Sandbox::echoing();
+            sandbox.write(&format!("problems/p/{file}"), code).case("a", "1", "1");
+            sandbox.report("").has("a", "JE", &["nope"]);
+        }
+    }
+}

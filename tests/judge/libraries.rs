@@ -207,3 +207,45 @@ fn minifying_drops_comments_but_nothing_in_a_string() {
     assert_contains(&ran.stderr, &["so it is minified"]);
     assert_eq!(ran.stdout.trim(), "fn main() {}");
 }
+
+#[test]
+fn a_library_behaves_in_a_bundle_as_in_its_own_crate() {
+    let library = "extern crate self as own;\npub mod a { pub struct S(pub u32); \
+        impl std::ops::Deref for S { type Target = u32; fn deref(&self) -> &u32 { &self.0 } } }\n\
+        mod b { use own::a::S; static mut ALL: Vec<u32> = Vec::new();\n\
+        macro_rules! make { ($t:ty) => { impl $t { \
+        pub fn pow(&self, e: u32) -> usize { unsafe { ALL.push(e); ALL.len() } } } } }\nmake!(S); }";
+    let sandbox = with_crates("fn main() { print!(\"{}\", my_lib::a::S(2).pow(5)); }");
+    bundle(sandbox.write("lib/src/lib.rs", library), "judge bundle p", RUST, "1");
+    sandbox.judge("bundle p").says(&["my-lib has edition 2021"]);
+}
+
+#[test]
+fn nothing_passes_by_a_path_that_only_this_machine_has() {
+    let sandbox = Sandbox::with_solution("main.rs", "");
+    let file = sandbox.write("x.rs", "").case("a", "", "").path("x.rs");
+    for start in [
+        format!("include!(concat!({file:?}));"),
+        format!(
+            "macro_rules! m {{ ($p:literal $n:ident) => {{ #[path = $p] mod $n; }} }}\n\
+ m!({file:?} x);"
+        ),
+    ] {
+        sandbox.write("problems/p/main.rs", start + "fn main() {}").judge("").exits(0);
+        sandbox.judge("bundle p").exits(1).says(&["a macro names a file"]);
+    }
+    if !have("python3") {
+        return;
+    }
+    let sandbox = Sandbox::with_solution("main.py", "");
+    let folder = sandbox.write("lib/far.py", "def f(x: int): pass").path("lib");
+    let main = |import: &str| {
+        format!(
+            "from __future__ import annotations\nimport sys\nif __name__ == '__main__':\n    \
+             sys.path.append({folder:?})\n    {import}\n    print(far.f.__annotations__['x']('7'))"
+        )
+    };
+    bundle(sandbox.write("problems/p/main.py", main("import far")), "judge bundle p", PYTHON, "7");
+    sandbox.write("problems/p/main.py", main("far = __import__('f' + 'ar')")).judge("").exits(0);
+    sandbox.judge("bundle p").exits(1).says(&["No module named 'far'"]);
+}

@@ -66,3 +66,32 @@ fn a_problem_called_run_is_still_judged() {
         sandbox.judge(args).exits(1).says(&["failed: 1 WA"]);
     }
 }
+
+#[test]
+fn a_solution_that_reads_the_terminal_is_never_left_behind_by_a_stopped_judge() {
+    let sandbox = Sandbox::with_solution("main.sh", "echo ready; read a; kill -TSTP $a; echo on");
+    let mut shell = sandbox.program("sh");
+    shell.args(["-c", "echo $$ > pid; exec judge run"]);
+    // A group of its own, since a signal cannot stop one that has no parent to resume it.
+    std::os::unix::process::CommandExt::process_group(&mut shell, 0);
+    let mut terminal = Terminal::start(shell);
+    terminal.reply("ready\n", &sandbox.wait_for("pid", "\n", 1));
+    assert_eq!(terminal.finish().1, Some(0));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_line_that_the_terminal_cut_is_not_saved() {
+    let sandbox = Sandbox::echoing();
+    let mut terminal = Terminal::start(sandbox.command("add p"));
+    terminal.reply("empty line\n", &("12345 ".repeat(700) + "\n\x04"));
+    let (screen, status) = terminal.finish();
+    assert_contains(&screen, &["cut a line off"]);
+    assert!(status == Some(2) && !sandbox.has("testdata/p/case-1.in"));
+}
+
+#[test]
+fn output_that_went_to_a_file_is_mentioned() {
+    let sandbox = Sandbox::with_solution("main.sh", "echo 1 > output.txt");
+    sandbox.shell("echo | judge run").exits(0).says(&["wrote to the file output.txt"]);
+}

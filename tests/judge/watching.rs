@@ -1,6 +1,6 @@
 //! `--watch`.
 
-use crate::sandbox::{Sandbox, assert_contains, eventually};
+use crate::sandbox::{Sandbox, assert_contains, eventually, have};
 
 const WAITING: &str = "watching for changes";
 
@@ -86,4 +86,20 @@ fn a_newer_save_cancels_the_run_in_progress() {
     sandbox.wait_for("state", "started", 1);
     let log = sandbox.write("problems/p/main.sh", "echo ok").wait_for("log", WAITING, 1);
     assert_contains(&log, &["cancelled by a newer save", "passed: 1 AC"]);
+}
+
+#[test]
+fn a_python_module_and_a_header_that_was_missing_are_watched() {
+    let c = "#include \"../../lib/v.h\"\nint main() { return V; }";
+    for (tool, file, main, saved, text) in [
+        ("python3", "main.py", "import lib", "problems/p/lib.py", ""),
+        ("gcc", "main.c", c, "lib/v.h", "#define V 0"),
+    ] {
+        if have(tool) {
+            let sandbox = Sandbox::with_solution(file, main);
+            let _judge = sandbox.case("1", "", "").start("--watch");
+            sandbox.wait_for("log", WAITING, 1);
+            sandbox.write(saved, text).wait_for("log", "passed: 1 AC", 1);
+        }
+    }
 }

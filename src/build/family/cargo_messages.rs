@@ -55,6 +55,7 @@ pub struct Artifact {
 pub struct Target {
     kind: Vec<String>,
     pub src_path: PathBuf,
+    pub edition: String,
 }
 
 impl Target {

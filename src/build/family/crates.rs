@@ -63,6 +63,7 @@ pub struct Crate {
     /// Its version or its path, as a manifest would give it.
     pub origin: String,
     pub is_macro: bool,
+    pub edition: String,
     pub features: Vec<String>,
     /// Each as its code spells it, with its place in the graph.
     pub dependencies: Vec<(String, usize)>,
@@ -89,6 +90,7 @@ pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &Target) -> Resul
                 format!("version = \"={}\"", package.version)
             }),
             is_macro: library.is_macro(),
+            edition: library.edition.clone(),
             features: node.features.clone(),
             dependencies: node
                 .deps

@@ -9,7 +9,7 @@ use proc_macro2::TokenTree;
 
 use super::cfg::{Configuration, split_at_commas};
 use super::syntax::{
-    self, Attribute, Edit, group, inside, is, is_path_separator, items, range, removal, word,
+    self, Attribute, Edit, Item, group, inside, is, is_path_separator, items, range, removal, word,
 };
 
 pub const HOME: &str = "bundled";
@@ -33,6 +33,12 @@ impl Exports {
         }
         Self { module, macros }
     }
+}
+
+/// The names that a crate gives itself with `extern crate self as NAME`.
+pub fn own_names(tokens: &[TokenTree]) -> impl Iterator<Item = String> {
+    let is_alias = |item: &Item| item.is("extern") && is(item.tokens, 2, "self");
+    items(tokens).into_iter().filter(is_alias).filter_map(|item| word(item.tokens, 4))
 }
 
 pub struct Embedding<'a> {

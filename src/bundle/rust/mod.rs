@@ -21,6 +21,7 @@ use crate::error::{Error, Result};
 use crate::problem::{Problem, Role, Source};
 use crate::process::Runner;
 use crate::settings::{Dependency, toml_string};
+use crate::text::matches_any;
 
 pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Vec<Bundle>>> {
     let (source, toolchain, limits) =
@@ -73,6 +74,18 @@ fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec
             }
         }
     }
+    let edition = super::alone::without_library(source)?.language.standard;
+    for library in texts
+        .keys()
+        .skip(1)
+        .map(|&index| &graph[index])
+        .filter(|library| library.edition != edition)
+    {
+        bundle.notes.push(format!(
+            "{} has edition {}, but a bundle has the solution's, {edition}",
+            library.package, library.edition
+        ));
+    }
     let whole = join(&texts, graph)?;
     let pruned = prune::prune(&whole, &syntax::lex(&whole, "the bundle")?);
     let mut codes = vec![pruned, whole];
@@ -95,6 +108,9 @@ fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> {
     for (index, text) in texts {
         let (own, Crate { features, dependencies, package, .. }) =
             (exports.get(index), &graph[*index]);
+        let tokens = syntax::lex(text, package)?;
+        let own_names =
+            own.into_iter().flat_map(|own| embed::own_names(&tokens).map(move |name| (name, own)));
         let embedding = Embedding {
             text,
             configuration: own
@@ -103,9 +119,10 @@ fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> {
             dependencies: dependencies
                 .iter()
                 .filter_map(|(name, index)| Some((name.clone(), exports.get(index)?)))
+                .chain(own_names)
                 .collect(),
         };
-        let rewritten = embedding.rewrite(&syntax::lex(text, package)?);
+        let rewritten = embedding.rewrite(&tokens);
         match own {
             None => code = rewritten,
             Some(own) => libraries += &format!("pub mod {} {{\n{rewritten}}}\n", own.module),
@@ -116,7 +133,9 @@ fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> {
         code += "extern crate alloc;\n";
     }
     if !libraries.is_empty() {
-        code += &format!("\n#[allow(warnings, clippy::all)]\nmod {HOME} {{\n{libraries}}}\n");
+        code += &format!(
+            "\n#[allow(warnings, static_mut_refs, clippy::all)]\nmod {HOME} {{\n{libraries}}}\n"
+        );
     }
     Ok(code)
 }
@@ -167,6 +186,9 @@ fn survey(tokens: &[TokenTree], names: &mut BTreeSet<String>) -> Result<()> {
         let called =
             syntax::word(tokens, at.wrapping_sub(2)).filter(|_| syntax::is(tokens, at - 1, "!"));
         let argument = content.first().and_then(syntax::string).unwrap_or_default();
+        let is_include = called
+            .as_ref()
+            .is_some_and(|name| matches_any("include include_str include_bytes", name));
         let leaves_folder = argument.starts_with('/') || argument.contains("..");
         if let Some(name) =
             called.filter(|name| name == "env" || (name.starts_with("include_") && leaves_folder))
@@ -175,6 +197,13 @@ fn survey(tokens: &[TokenTree], names: &mut BTreeSet<String>) -> Result<()> {
                 "the bundle would need `{name}!({argument:?})`, which only this machine can answer"
             ))
             .help("write the value into the code"));
+        }
+        let is_computed_path = syntax::is(tokens, at.wrapping_sub(1), "#")
+            && syntax::is(&content, 0, "path")
+            && syntax::is(&content, 2, "$");
+        if is_computed_path || (is_include && argument.is_empty()) {
+            return Err(Error::new("a macro names a file, which therefore cannot be inlined")
+                .help("give `include!` and `#[path]` a plain string"));
         }
         survey(&content, names)?;
     }

@@ -29,6 +29,8 @@ pub struct Module {
     pub paths: BTreeSet<Vec<String>>,
     /// The paths between each `impl` and its braces.
     pub impl_headers: Vec<BTreeSet<Vec<String>>>,
+    /// The paths that it hands to a macro in place of an item, which may make an `impl` of them.
+    pub macro_arguments: BTreeSet<Vec<String>>,
     /// It has something, such as an allocator, that takes effect without being named.
     pub acts_unnamed: bool,
 }
@@ -116,6 +118,9 @@ impl Module {
             });
         if item.is("enum") || is_macro_call {
             self.defines.extend(names());
+        }
+        if is_macro_call {
+            self.macro_arguments.extend(paths.iter().cloned());
         }
         self.macros.extend(item.macro_name());
         self.acts_unnamed |= ["global_allocator", "no_mangle", "used", "unsafe"]

@@ -182,14 +182,19 @@ impl Reach<'_> {
         found
     }
 
-    /// Whether a module has an `impl` that names only things which are needed, and some of them ours.
+    /// Whether a module hands something needed to a macro, or has an `impl` that names only things
+    /// which are needed, and some of them ours.
     fn extends_needed(&self, at: usize) -> bool {
+        let is_needed = |place: &Found| matches!(place, Found::Item(module) if *module != ROOT && self.needed.contains(module));
+        let mut arguments = self.modules[at].macro_arguments.iter();
+        if arguments.any(|path| self.clone().resolve(at, path).iter().any(is_needed)) {
+            return true;
+        }
         self.modules[at].impl_headers.iter().any(|header| {
             let mut trial = self.clone();
             let found: Vec<Found> =
                 header.iter().flat_map(|path| trial.resolve(at, path)).collect();
-            trial.needed.len() == self.needed.len()
-                && found.iter().any(|place| matches!(place, Found::Item(module) if *module != ROOT))
+            trial.needed.len() == self.needed.len() && found.iter().any(is_needed)
         })
     }
 

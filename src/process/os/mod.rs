@@ -23,9 +23,9 @@ use std::io::{PipeReader, PipeWriter};
 use serde::{Deserialize, Serialize};
 #[cfg(unix)]
 pub use unix::{
-    Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, Stream, detach, detached_task, enlarge,
-    explain_start_failure, is_executable, make_nonblocking, own_streams, serve_if_launcher,
-    signals, stdout_is_closed, terminal_width, unread_bytes, wait_for,
+    LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, Stream, detach, detached_task,
+    enlarge, explain_start_failure, hold_foreground, is_executable, make_nonblocking, own_streams,
+    serve_if_launcher, signals, stdout_is_closed, terminal_width, unread_bytes, wait_for,
 };
 
 use super::End;

@@ -54,7 +54,8 @@ pub fn add_searched(inputs: &mut Inputs, read: &[PathBuf], search: &[PathBuf]) {
 }
 
 fn directive(line: &[u8]) -> Option<Request<'_>> {
-    let rest = line.trim_ascii_start().strip_prefix(b"#")?.trim_ascii_start();
+    // A byte order mark or a comment may come first.
+    let rest = line[find(line, b"#")? + 1..].trim_ascii_start();
     let keywords = [&b"include_next"[..], b"include", b"import", b"embed"];
     keywords.iter().find_map(|keyword| rest.strip_prefix(*keyword)).map(request)
 }

@@ -126,6 +126,10 @@ impl Compiler for C {
                 .first()
                 .map(|_| job.base.to_owned()),
         );
+        // A compiler that misses a header lists nothing, and `--watch` has to see it appear.
+        if read.is_empty() {
+            read.push(job.target.source.path.clone());
+        }
         headers::add_searched(inputs, &read, &search);
         add_libraries(inputs, job, &installation.library_folders);
         Ok(())

@@ -27,6 +27,7 @@ mod pipes;
 mod server;
 pub mod signals;
 mod stdout;
+mod terminal;
 mod tree;
 mod wire;
 
@@ -45,9 +46,9 @@ use std::path::Path;
 pub use detach::{detach, detached_task};
 pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for};
-use rustix::termios::tcgetwinsize;
 pub use stdout::stdout_is_closed;
 pub use system::enlarge;
+pub use terminal::{LONGEST_TYPED_LINE, hold_foreground, terminal_width};
 
 /// An open file or pipe, to be a standard stream of a program.
 pub type Stream = std::os::fd::OwnedFd;
@@ -76,10 +77,4 @@ pub fn explain_start_failure(cause: &io::Error) -> Option<&'static str> {
     matches!(cause.raw_os_error(), Some(libc::ENOEXEC | libc::ENOENT)).then_some(
         "a script needs a first line such as #!/bin/sh that names an installed interpreter",
     )
-}
-
-/// The width of the terminal on stdout or else on stderr, if either is one.
-pub fn terminal_width() -> Option<usize> {
-    let sizes = [tcgetwinsize(io::stdout()), tcgetwinsize(io::stderr())];
-    sizes.into_iter().flatten().map(|size| usize::from(size.ws_col)).find(|&width| width > 0)
 }
