@@ -104,6 +104,11 @@ impl Cache {
         case.file_in(&self.failed_outputs(problem), "out")
     }
 
+    /// For the largest inputs on which a solution failed.
+    pub fn large_inputs(&self, problem: &str) -> PathBuf {
+        self.root.join("large").join(problem)
+    }
+
     /// For a case that passed, and was shown all the same.
     pub fn shown_output(&self, problem: &str, case: &CaseName) -> PathBuf {
         case.file_in(&self.root.join("shown").join(problem), "out")

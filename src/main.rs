@@ -16,6 +16,7 @@ mod problem;
 mod process;
 mod report;
 mod settings;
+mod shape;
 mod stress;
 mod text;
 mod verdict;

@@ -2,13 +2,14 @@
 
 mod parse;
 mod shared;
+mod stress;
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 pub use parse::{Invocation, parse};
 pub use shared::{Common, ProgramFlags, SolutionFlags};
+pub use stress::{Gen, Shrink, Stress};
 
 use crate::settings::Flags;
 
@@ -62,8 +63,17 @@ pub enum Command {
     #[command(after_help = "Example:\n  judge bless knight-walk/sample-1 --overwrite")]
     Bless(Bless),
     /// Find an input on which the solution fails, shrink it and save it as a case
-    #[command(after_help = "Example:\n  judge stress knight-walk --runs 5000 --seed 7")]
+    #[command(after_help = "Examples:
+  judge stress A.cpp --brute slow.py --shape 'n:2..2e5; tree(n) w:1..1e9'
+  judge stress knight-walk --runs 5000 --seed 7
+  judge stress A.cpp --max")]
     Stress(Stress),
+    /// Shrink a case that fails into a new, smaller one
+    #[command(after_help = "Example:\n  judge shrink knight-walk/large-3")]
+    Shrink(Shrink),
+    /// Print one generated input
+    #[command(after_help = "Example:\n  judge gen A.cpp --shape 'n:1..2e5; a[n]:1..1e9' --size 5")]
+    Gen(Gen),
     /// Receive problems from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge listen --lang cpp")]
     Listen(Listen),
@@ -189,30 +199,6 @@ pub struct Bless {
     /// Also replace existing expected files, showing what changes
     #[arg(long)]
     pub overwrite: bool,
-    #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
-}
-
-#[derive(Args)]
-pub struct Stress {
-    /// A problem with a generator and a brute force [default: the problem at hand]
-    pub problem: Option<String>,
-    /// Use this brute force instead of the problem's own
-    #[arg(long, value_name = "FILE")]
-    pub brute: Option<PathBuf>,
-    /// Use this generator instead of the problem's own
-    #[arg(long = "gen", value_name = "FILE")]
-    pub generator: Option<PathBuf>,
-    /// How many inputs to try
-    #[arg(long, value_name = "N", default_value = "1000")]
-    pub runs: NonZeroUsize,
-    /// The seed of the first input [default: random]
-    #[arg(long, value_name = "S")]
-    pub seed: Option<u64>,
-    #[command(flatten)]
-    pub programs: ProgramFlags,
     #[command(flatten)]
     pub common: Common,
     #[command(flatten)]

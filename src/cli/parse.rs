@@ -36,9 +36,10 @@ pub fn parse() -> Invocation {
     }
 }
 
-/// Whether the command is `run` or `submit`, in a project that had a problem of that name before there was
+/// Whether the command is a newer one, in a project that had a problem of that name before there was
 /// such a command.
 fn names_a_problem(words: &[OsString]) -> bool {
+    const NEWER: [&str; 4] = ["run", "submit", "gen", "shrink"];
     let has_problem = |test: Test| {
         let project = Project::find(test.common.root.as_deref()).ok().flatten();
         project
@@ -46,7 +47,7 @@ fn names_a_problem(words: &[OsString]) -> bool {
             .is_some_and(|names| names.contains(&test.targets[0]))
     };
     let as_test = || Cli::try_parse_from([&words[..1], &["test".into()], &words[1..]].concat());
-    words.get(1).is_some_and(|word| word == "run" || word == "submit")
+    words.get(1).is_some_and(|word| NEWER.iter().any(|name| word == name))
         && match as_test().map(|cli| cli.command) {
             Ok(Some(Command::Test(test))) => has_problem(test),
             _ => false,

@@ -4,10 +4,12 @@ mod add;
 mod bless;
 mod bundle;
 mod clipboard;
+mod generate;
 mod listen;
 mod new;
 mod protect;
 mod run;
+mod shrink;
 mod stress;
 mod submit;
 mod test;
@@ -16,10 +18,12 @@ mod warm_up;
 use clap::CommandFactory;
 
 use crate::cli::{Cli, Command, Common};
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::judge::Obstacle;
 use crate::load::Workspace;
+use crate::problem::Problem;
 use crate::process::{Cancel, Pool, signals};
-use crate::report::{Console, Rerun, Stream};
+use crate::report::{self, Console, Rerun, Stream};
 use crate::verdict::Status;
 
 pub fn run(command: Command, console: &Console, rerun: &Rerun) -> Result<Status> {
@@ -32,6 +36,8 @@ pub fn run(command: Command, console: &Console, rerun: &Rerun) -> Result<Status>
         Command::Add(args) => add::run(&args, console),
         Command::Bless(args) => bless::run(&args, console),
         Command::Stress(args) => stress::run(&args, console, rerun),
+        Command::Shrink(args) => shrink::run(&args, console, rerun),
+        Command::Gen(args) => generate::run(&args, console),
         Command::Listen(args) => listen::run(&args, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -46,4 +52,14 @@ pub fn run(command: Command, console: &Console, rerun: &Rerun) -> Result<Status>
 fn start_pool(workspace: &Workspace, common: &Common, cancel: Cancel) -> Pool {
     signals::catch_interrupts();
     Pool::new(common.workers(), workspace.cache.scratch(), cancel)
+}
+
+/// Shows why a problem could not be run, and gives the exit status for that.
+fn give_up(console: &Console, problem: &Problem, obstacle: Obstacle) -> Result<Status> {
+    console.end_progress();
+    if let Error::Cancelled = obstacle.error {
+        return Err(obstacle.error);
+    }
+    console.write(Stream::Stderr, &report::obstacle(console.err, &problem.name, &obstacle));
+    Ok(obstacle.verdict.status())
 }

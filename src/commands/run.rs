@@ -3,26 +3,28 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::{protect, start_pool};
+use super::{give_up, protect, start_pool};
 use crate::cli;
-use crate::error::{Error, FileContext, Result};
+use crate::error::{FileContext, Result};
 use crate::files::{self, TextFile};
-use crate::judge::{Obstacle, Solution};
+use crate::judge::Solution;
 use crate::limits::Bytes;
 use crate::load::Workspace;
 use crate::problem::Problem;
 use crate::process::{Attended, Cancel, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
 use crate::report::{self, Console, Stream};
-use crate::text::{counted, shown};
+use crate::text::shown;
 use crate::verdict::Status;
 
 pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
     let workspace =
         Workspace::open(args.solution.overrides(args.common.overrides(&args.settings)))?;
     let (problem, filter) = workspace.problem_with_cases(args.target.as_deref())?;
-    let input = filter.map(|filter| case_input(&problem, &filter)).transpose()?;
+    let input = filter
+        .map(|filter| problem.cases.only(&filter).map(|case| case.input.clone()))
+        .transpose()?;
     if let Some(output) = &args.output {
         protect::check_output(output, &workspace, &problem, &BTreeSet::new())?;
     }
@@ -39,11 +41,7 @@ pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
     console.end_progress();
     let solution = match solution {
         Ok(solution) => solution,
-        Err(Obstacle { error: Error::Cancelled, .. }) => return Err(Error::Cancelled),
-        Err(obstacle) => {
-            console.write(Stream::Stderr, &report::obstacle(console.err, &problem.name, &obstacle));
-            return Ok(obstacle.verdict.status());
-        }
+        Err(obstacle) => return give_up(console, &problem, obstacle),
     };
     report::compiler_warnings(console, solution.fresh_warnings());
 
@@ -67,16 +65,6 @@ pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
     };
     console.write(Stream::Stderr, &report::lone_run(console.err, &solution, &run));
     Ok(if run.succeeded() && !run.printed_instead { Status::Passed } else { Status::Failed })
-}
-
-fn case_input(problem: &Problem, filter: &str) -> Result<PathBuf> {
-    match problem.cases.found.as_slice() {
-        [case] => {
-            case.defect.as_ref().map_or(Ok(case.input.clone()), |defect| Err(Error::clone(defect)))
-        }
-        cases => Err(Error::new(format!("`{filter}` names {}", counted(cases.len(), "case")))
-            .help("name one, or use `judge --show` to see several")),
-    }
 }
 
 fn run_live(

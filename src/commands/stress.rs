@@ -1,18 +1,21 @@
-//! `judge stress`: search, shrink, save.
+//! `judge stress`: the search for a failure, or else the largest inputs.
 
-use std::hash::{BuildHasher, RandomState};
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
 use std::time::Instant;
 
-use super::start_pool;
+use super::generate::require_supply;
+use super::shrink::{Origin, Workshop};
+use super::{give_up, start_pool};
 use crate::cli::Stress;
-use crate::error::{Error, Result};
-use crate::files;
+use crate::error::Result;
+use crate::files::{self, Scratch};
 use crate::judge::{Obstacle, ProblemResult};
-use crate::load::{Workspace, create_numbered_case};
-use crate::problem::{Problem, Role};
-use crate::process::{Cancel, Pool};
+use crate::load::Workspace;
+use crate::problem::Role;
+use crate::process::{Cancel, Pool, Runner};
 use crate::report::{self, Console, Rerun, Stream};
-use crate::stress::{self, Counterexample, Plan, Searched, StressPrograms};
+use crate::stress::{self, Plan, SearchEvent, Searched, any_seed};
 use crate::verdict::Status;
 
 pub fn run(args: &Stress, console: &Console, rerun: &Rerun) -> Result<Status> {
@@ -20,108 +23,88 @@ pub fn run(args: &Stress, console: &Console, rerun: &Rerun) -> Result<Status> {
     let workspace = Workspace::open(
         overrides.with(Role::Brute, &args.brute).with(Role::Generator, &args.generator),
     )?;
-    let problem = workspace.problem(args.problem.as_deref())?;
+    let problem = &workspace.problem(args.problem.as_deref())?;
     report::warnings(console, &problem.warnings);
-    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    let stress = StressRun { args, console, rerun, workspace, problem };
-    stress.search(&mut pool).or_else(|obstacle| {
-        console.end_progress();
-        if let Error::Cancelled = obstacle.error {
-            return Err(obstacle.error);
+    let pool = &mut start_pool(&workspace, &args.common, Cancel::default());
+    let mut stress = || {
+        require_supply(problem, |line| console.say(line))?;
+        if !args.max && !problem.is_interactive() {
+            problem.required(Role::Brute)?;
         }
-        console
-            .write(Stream::Stderr, &report::obstacle(console.err, &stress.problem.name, &obstacle));
-        Ok(obstacle.verdict.status())
-    })
+        let helpers =
+            if args.max { &[Role::Generator][..] } else { &[Role::Generator, Role::Brute] };
+        let profile = args.programs.solution.profile();
+        let workshop = Workshop::open(pool, console, rerun, &workspace, problem, profile, helpers)?;
+        let seed = args.seed.unwrap_or_else(any_seed);
+        if args.max {
+            return Ok(run_largest(pool, &workshop, seed, args.runs)?);
+        }
+        let runs = args.runs.map_or(1000, NonZeroUsize::get);
+        let size = args.size.map_or(Plan::USUAL_SIZE, NonZeroUsize::get);
+        Result::<_, Obstacle>::Ok(search(pool, &workshop, Plan { runs, seed, size })?)
+    };
+    stress().or_else(|obstacle| give_up(console, problem, obstacle))
 }
 
-struct StressRun<'a> {
-    args: &'a Stress,
-    console: &'a Console,
-    rerun: &'a Rerun,
-    workspace: Workspace,
-    problem: Problem,
+fn search(pool: &mut Pool, workshop: &Workshop, plan: Plan) -> Result<Status> {
+    let Workshop { console, programs, cache, .. } = workshop;
+    let (started, scratch) = (Instant::now(), Scratch::new_in(&cache.scratch())?);
+    let searched = stress::search(pool, programs, plan, scratch.path(), |event| match event {
+        SearchEvent::Progress(done) => {
+            console.progress(format!("stress: {done} of {} runs passed", plan.runs));
+        }
+        SearchEvent::TooSlow(recipe) => {
+            let input = programs.supply.describe(recipe);
+            let note =
+                format!("the brute force is too slow on {input}, so the inputs stay below that");
+            console.remark(console.err.warning(&note));
+        }
+    })?;
+    console.end_progress();
+    console.say(report::stress::search(
+        console.out,
+        plan,
+        &programs.supply,
+        &searched,
+        started.elapsed(),
+    ));
+    match searched {
+        Searched::Passed { .. } => Ok(Status::Passed),
+        Searched::Failed(found) => workshop.shrink_and_save(pool, found.example, Origin::Generated),
+    }
 }
 
-impl StressRun<'_> {
-    fn search(&self, pool: &mut Pool) -> Result<Status, Obstacle> {
-        let Self { args, console, workspace, problem, .. } = self;
-        // A short seed is easy to retype, and fits the `int` of any generator.
-        let seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000);
-        let runs = args.runs.get();
-        let started = Instant::now();
-        console.progress("compiling".to_owned());
-        let programs = StressPrograms::build(
-            pool,
-            &workspace.cache,
-            problem,
-            args.programs.solution.profile(),
-        )?;
-        report::compiler_warnings(console, programs.solution.fresh_warnings());
-        let outputs = workspace.cache.failed_outputs(&problem.name);
-        let on_pass = |done| console.progress(format!("stress: {done} of {runs} runs passed"));
-        let plan = Plan { runs, seed };
-        let searched = stress::search(pool, &programs, plan, &outputs, on_pass)?;
-        console.end_progress();
-        console.say(report::stress::search(console.out, plan, &searched, started.elapsed()));
-        match searched {
-            Searched::Passed { .. } => Ok(Status::Passed),
-            Searched::Failed(found) => {
-                self.shrink_and_save(pool, &programs, found.example)?;
-                Ok(Status::Failed)
-            }
-        }
-    }
-
-    fn shrink_and_save(
-        &self,
-        pool: &mut Pool,
-        programs: &StressPrograms,
-        example: Counterexample,
-    ) -> Result<()> {
-        let Self { console, rerun, workspace, problem, .. } = self;
-        let output = workspace.cache.failed_output(
-            &problem.name,
-            &problem.cases.free_names("stress").next().unwrap_or_default(),
-        );
-        let shrunk = stress::shrink(pool.runner()?, programs, &example, &output, |tried, best| {
-            let size = best.input.len();
-            console.progress(format!(
-                "shrinking: {size} bytes after {tried} candidates; Ctrl-C keeps this"
-            ));
-        });
-        console.end_progress();
-
-        console.say(report::stress::shrinking(&shrunk, &example));
-
-        // Only an input that is known to be valid becomes a case.
-        let (mut case, guess) = match shrunk.smaller {
-            Some(smaller) if programs.validator.is_some() => (smaller, None),
-            guess => (example, guess),
-        };
-        let (name, path) =
-            create_numbered_case(&problem.cases, "stress", &case.input, case.answer.as_deref())?;
-        case.result.name = name;
-        console.write(
-            Stream::Stdout,
-            &report::stress::saved(
-                console.out,
-                &ProblemResult::new(problem, &programs.solution),
-                &case,
-                &path,
-                rerun,
-            ),
-        );
-        if let (Some(guess), Err(missing)) = (guess, problem.required(Role::Validator)) {
-            let kept =
-                workspace.cache.unused_input(&format!("{}-{}", problem.name, case.result.name));
-            files::replace(&kept, guess.input.as_slice())?;
-            console.write(Stream::Stdout, &report::stress::guess(console.out, &guess, &kept));
-            let risk = "the guess is unvalidated and may break the problem's constraints, so the case \
-                        is the generator's own input";
-            let help = missing.advice().unwrap_or_default();
-            console.say(console.out.warning(&format!("{risk}; to save small cases, {help}")));
-        }
-        Ok(())
-    }
+fn run_largest(
+    pool: &mut Pool,
+    workshop: &Workshop,
+    seed: u64,
+    runs: Option<NonZeroUsize>,
+) -> Result<Status> {
+    let Workshop { console, rerun, programs, cache, problem } = workshop;
+    let count = runs.map_or(programs.supply.patterns().len(), NonZeroUsize::get);
+    let folder = cache.large_inputs(&problem.name);
+    files::remove(&folder);
+    let work = |runner: &mut Runner, run: usize| {
+        let recipe = programs.supply.largest(seed.wrapping_add(run as u64));
+        stress::run_largest(runner, programs, recipe, &folder)
+    };
+    let mut results = Vec::new();
+    console.progress(format!("running {count} of the largest inputs"));
+    pool.run_in_order(count, work, |run, result| {
+        console.progress(format!("{} of the {count} largest inputs done", run + 1));
+        let flow = if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        results.push(result);
+        flow
+    })?;
+    console.end_progress();
+    let mut runs = results.into_iter().collect::<Result<Vec<_>>>()?;
+    runs.sort_by_key(|run| std::cmp::Reverse(run.cpu()));
+    let judged = runs.iter().flat_map(|run| &run.result);
+    let Some(status) = judged.map(|result| result.verdict.status()).max() else {
+        return runs.swap_remove(0).result.map(|_| Status::Broken);
+    };
+    let heading = ProblemResult::new(problem, &programs.solution);
+    let screen = report::stress::largest(console.out, problem, &heading, &runs, seed, rerun);
+    console.write(Stream::Stdout, &screen);
+    Ok(status)
 }

@@ -59,10 +59,14 @@ impl TextFile {
     }
 
     /// The whole file, for settings and source code.
-    pub fn read_to_string(&self) -> Result<String> {
+    pub fn read_all(&self) -> Result<Vec<u8>> {
         let mut bytes = Vec::new();
         self.open()?.read_to_end(&mut bytes)?;
-        Ok(String::from_utf8_lossy(&bytes).into_owned())
+        Ok(bytes)
+    }
+
+    pub fn read_to_string(&self) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.read_all()?).into_owned())
     }
 
     /// A path that a program can read the text from: the file itself or, if it needs cleaning,

@@ -53,6 +53,13 @@ pub struct Symptom {
     crash: Option<(End, Option<usize>)>,
 }
 
+impl Symptom {
+    /// Whether it shows only against a right answer.
+    pub fn needs_answer(&self) -> bool {
+        self.verdict == Verdict::WrongAnswer
+    }
+}
+
 impl Attempt<'_> {
     pub fn symptom(&self) -> Symptom {
         let verdict = self.verdict();

@@ -116,6 +116,30 @@ impl Grader {
         })
     }
 
+    /// For an input whose answer is not known, where any output will do. An interactor still decides.
+    pub fn attempt_unchecked<'a>(
+        &'a self,
+        runner: &'a mut Runner,
+        solution: &'a Solution,
+        input: &Path,
+    ) -> Result<Attempt<'a>> {
+        if self.interactor.is_some() {
+            return self.attempt(runner, solution, input, None);
+        }
+        let mut output = files::recreate(&runner.folder.path(RunFile::Output))?;
+        let run = runner.run(&solution.program, Some(input), &mut output)?;
+        Ok(Attempt {
+            grader: self,
+            solution,
+            finding: verdict_of_run(&run).map_or(Finding::Right(String::new()), Finding::BadRun),
+            run,
+            input: TextFile::raw(input),
+            output_in: Some(&runner.folder),
+            dialogue: None,
+            caveats: Vec::new(),
+        })
+    }
+
     /// Decides on the output in the runner's folder.
     pub(super) fn check(&self, runner: &mut Runner, case: &CaseFiles) -> Result<Finding> {
         if let Some(checker) = &self.checker {

@@ -3,6 +3,7 @@
 
 mod attempt;
 mod crash;
+mod culprit;
 mod explain;
 mod grader;
 mod programs;
@@ -10,10 +11,12 @@ mod reference;
 mod results;
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 pub use attempt::{Attempt, Caveat, Symptom, verdict_of_run};
+pub use culprit::Inquiry;
 pub use grader::Grader;
 pub use programs::{Helper, Solution, Validity};
 pub use reference::{Answer, Reference, Standing};
@@ -22,6 +25,7 @@ pub use results::{CaseResult, Detail, Evidence, Obstacle, Outcome, Preview, Prob
 use crate::build::Profile;
 use crate::cache::Cache;
 use crate::error::{Error, Result};
+use crate::files::TextFile;
 use crate::limits::Bytes;
 use crate::load::Selection;
 use crate::problem::{Case, Cases, Expected, Problem, Role};
@@ -48,6 +52,8 @@ struct Prepared<'a> {
     problem: &'a Problem,
     grader: Grader,
     solution: Solution,
+    /// Built only when a failing test has to be named.
+    brute: OnceLock<Option<Helper>>,
 }
 
 /// The start of a problem is a step too, which keeps it in order with the cases around it.
@@ -152,13 +158,14 @@ impl Session<'_> {
             problem,
             grader: Grader { detail: self.detail, ..Grader::build(runner, self.cache, problem)? },
             solution: Solution::build(runner, self.cache, problem, self.profile)?,
+            brute: OnceLock::new(),
         })
     }
 
     fn judge_case(
         &self,
         runner: &mut Runner,
-        Prepared { problem, grader, solution }: &Prepared,
+        Prepared { problem, grader, solution, brute }: &Prepared,
         case: &Case,
         bytes_saved: &AtomicU64,
     ) -> Result<CaseResult> {
@@ -177,9 +184,20 @@ impl Session<'_> {
         let has_passed = attempt.verdict() == Verdict::Accepted;
         let path = if has_passed { Cache::shown_output } else { Cache::failed_output };
         // A thousand runaway printers must not fill the disk.
-        attempt.into_result(&case.name, |size| {
+        let mut result = attempt.into_result(&case.name, |size| {
             let has_room = bytes_saved.fetch_add(size, Ordering::Relaxed) < Bytes::mib(1024).0;
             has_room.then(|| path(self.cache, &problem.name, &case.name))
-        })
+        })?;
+        if let Some(shape) =
+            problem.settings.shape.as_deref().filter(|shape| Inquiry::is_due(shape, &result))
+        {
+            let build = || Helper::build(runner, self.cache, problem, Role::Brute).ok().flatten();
+            let inquiry =
+                Inquiry { shape, grader, solution, brute: brute.get_or_init(build).as_ref() };
+            let read = |path| TextFile::new(path, grader.rules.form()).read_all();
+            let (input, expected) = (read(case.input.as_path())?, expected.map(read).transpose()?);
+            inquiry.name_test(runner, &mut result, &input, expected.as_deref())?;
+        }
+        Ok(result)
     }
 }

@@ -81,16 +81,19 @@ impl<'a> Reference<'a> {
         })
     }
 
-    /// Checks an input with the validator, if there is one, and returns it as programs should see it.
+    /// Checks an input with the validator or else the shape, and returns it as programs should see it.
     pub fn admit(&self, runner: &mut Runner, input: &Path) -> Result<PathBuf> {
         let input = TextFile::new(input, self.problem.settings.rules.form());
         let clean = input.on_disk(runner.folder.path(RunFile::CleanNewInput))?;
-        if let Some(validator) = &self.validator
-            && let Validity::Invalid(why) = validator.validate(runner, &clean)?
-        {
-            return Err(why.during("the input is not valid:"));
-        }
-        Ok(clean)
+        let flaw = match (&self.validator, &self.problem.settings.shape) {
+            (Some(validator), _) => match validator.validate(runner, &clean)? {
+                Validity::Valid => None,
+                Validity::Invalid(why) => Some(why),
+            },
+            (None, Some(shape)) => shape.read(&input.read_all()?).err(),
+            (None, None) => None,
+        };
+        flaw.map_or(Ok(clean), |why| Err(why.during("the input is not valid:")))
     }
 
     /// Whether `answer` would pass on a case that has this expected file.

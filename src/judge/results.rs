@@ -68,6 +68,8 @@ pub struct Evidence {
     pub source_line: Option<SourceLine>,
     pub input_file: Option<(PathBuf, Bytes)>,
     pub input: Option<Preview>,
+    /// The number and the input of the failing test, where a case holds several.
+    pub test: Option<(usize, Preview)>,
     /// Left out where the mismatch shows it.
     pub output: Option<Preview>,
     pub stderr: Option<Preview>,

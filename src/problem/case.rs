@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::text::{counted, natural_order, shown};
 
 /// Folders and a last part, joined by `/` on every system. Names sort as people expect: 2 before 10.
@@ -91,6 +91,15 @@ pub struct Cases {
 }
 
 impl Cases {
+    /// The one case that `filter` has left.
+    pub fn only(&self, filter: &str) -> Result<&Case> {
+        match self.found.as_slice() {
+            [case] => case.defect.as_deref().map_or(Ok(case), |defect| Err(defect.clone())),
+            cases => Err(Error::new(format!("`{filter}` names {}", counted(cases.len(), "case")))
+                .help("name one, as PROBLEM/CASE; `judge --show` shows several")),
+        }
+    }
+
     /// Whether any file, even a stray one, already uses this name.
     pub fn is_taken(&self, name: &CaseName) -> bool {
         self.found.iter().any(|case| case.name == *name)

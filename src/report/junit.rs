@@ -37,7 +37,13 @@ fn suite(problem: &ProblemResult, rerun: &Rerun) -> String {
         verdict: case.verdict,
         seconds: case.usage.unwrap_or_default().wall.as_secs_f64(),
         message: case.evidence.as_ref().map_or("", |evidence| &evidence.message),
-        details: screen::case(Theme::plain(), problem, case, rerun, Detail::Failures),
+        details: screen::case(
+            Theme::plain(),
+            problem,
+            case,
+            rerun.command(&problem.handle, &case.name),
+            Detail::Failures,
+        ),
     });
     let tests: Vec<Test> = setup.chain(cases).collect();
     let totals = totals(&tests.iter().map(|test| test.verdict).collect::<Vec<_>>());

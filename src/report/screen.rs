@@ -48,6 +48,7 @@ pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
         for result in problem.cases.iter().filter(|case| case.evidence.is_some()) {
             count += 1;
             if count <= most {
+                let rerun = rerun.command(&problem.handle, &result.name);
                 text += &format!("\n{}", case(theme, problem, result, rerun, outcome.detail));
             }
         }
@@ -63,7 +64,7 @@ pub(super) fn case(
     theme: Theme,
     problem: &ProblemResult,
     result: &CaseResult,
-    rerun: &Rerun,
+    rerun: String,
     detail: Detail,
 ) -> String {
     let Some(evidence) = &result.evidence else {
@@ -84,7 +85,7 @@ pub(super) fn case(
     let debugging = "add --debug to look for overflow and bad indexing, with the source line";
     text +=
         &hint(theme, evidence.hint.as_deref().or(evidence.worth_debugging.then_some(debugging)));
-    text + &field(theme, "rerun", [rerun.command(&problem.handle, &result.name)])
+    text + &field(theme, "rerun", [rerun])
 }
 
 fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
@@ -103,7 +104,17 @@ fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
         preview.iter().flat_map(|preview| excerpt::draw(theme, preview, room)).collect::<Vec<_>>()
     };
     let title = evidence.input_file.iter().map(|(path, size)| format!("{} ({size})", shown(path)));
-    text += &field(theme, "input", title.chain(drawn(&evidence.input, layout.file)));
+    // The test to blame says more than the start of the file.
+    let start = drawn(&evidence.input, layout.file).into_iter().filter(|_| evidence.test.is_none());
+    text += &field(theme, "input", title.chain(start));
+    if let Some((number, test)) = &evidence.test {
+        let title = format!("number {number} of that input");
+        text += &field(
+            theme,
+            "test",
+            [title].into_iter().chain(excerpt::draw(theme, test, layout.file)),
+        );
+    }
     let part = if evidence.is_stderr_saved_in_part { "its start is " } else { "" };
     let saved = evidence.saved_stderr.iter().map(|path| format!("{part}saved in {}", shown(path)));
     text += &field(theme, "stderr", saved.chain(drawn(&evidence.stderr, layout.stderr)));

@@ -7,7 +7,9 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::language::{LanguageTable, PLACEHOLDERS};
-use super::layer::{GEN_NAMES, SUBMIT_NAMES, Words, mode, protocol, switch, unknown_placeholder};
+use super::layer::{
+    GEN_NAMES, SUBMIT_NAMES, Words, mode, protocol, shape, switch, unknown_placeholder,
+};
 use super::{Dependency, Flags, Layer, Origin};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
@@ -74,6 +76,10 @@ fn read_entry(layer: &mut Layer, entry: &Entry) -> Result<()> {
         "checker-args" => flags.checker_args = Some(Words(entry.words()?)),
         "interactor-args" => flags.interactor_args = Some(Words(entry.words()?)),
         "gen-args" => flags.gen_args = Some(Words(entry.template(&GEN_NAMES)?)),
+        "shape" => {
+            let place = format!("{}, in `shape`:", entry.file.place(&entry.key.span()));
+            flags.shape = Some(shape(&entry.text()?).map_err(|error| error.during(&place))?);
+        }
         "provided" => flags.provided = Some(Words(entry.words()?)),
         "submit-command" => flags.submit_command = Some(Words(entry.template(&SUBMIT_NAMES)?)),
         "helper-time-limit" => flags.helper_time_limit = Some(entry.parse(str::parse)?),
@@ -94,8 +100,13 @@ fn read_entry(layer: &mut Layer, entry: &Entry) -> Result<()> {
 }
 
 fn read_crate(entry: &Entry) -> Result<(String, Dependency)> {
-    // There is a crate called `local`.
-    if is_setting(entry.key()) && (entry.key() != "local" || entry.value.get_ref().is_bool()) {
+    // Two settings share their names with crates.
+    let is_crate = match (entry.key(), entry.value.get_ref()) {
+        ("local", value) => !value.is_bool(),
+        ("shape", value) => value.as_str().is_none_or(|text| !text.contains(':')),
+        (key, _) => !is_setting(key),
+    };
+    if !is_crate {
         return Err(entry.misplaced());
     }
     let is_local = entry.value.get_ref().get("path").is_some();

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use clap::{Args, Command};
 
 use super::language::LanguageTable;
 use super::{Dependency, Mode, Protocol};
+use crate::error::Error;
 use crate::limits::{Bytes, ShouldBe, Time};
+use crate::shape::Shape;
 
 /// `None` leaves a value to the layers below.
 #[derive(Clone, Debug, Default)]
@@ -71,6 +74,9 @@ pub struct Flags {
     /// The generator's arguments [default: "{seed} {size}"]
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = |text: &str| template(text, &GEN_NAMES))]
     pub gen_args: Option<Words>,
+    /// The input's format, such as 'n:1..2e5; a[n]:1..1e9'. An empty one switches it off
+    #[arg(long, value_name = "SHAPE", value_parser = |text: &str| shape(text).map_err(|error| error.to_string()))]
+    pub shape: Option<ShapeOrNone>,
     /// Libraries that the online judge has, and that a bundle therefore leaves out
     #[arg(long, value_name = "NAMES")]
     pub provided: Option<Words>,
@@ -172,6 +178,15 @@ pub(super) fn protocol(text: &str) -> Result<Protocol, ShouldBe> {
         "kattis" => Ok(Protocol::Kattis),
         _ => Err(ShouldBe("\"testlib\" or \"kattis\"")),
     }
+}
+
+/// `None` switches a lower layer's off.
+#[derive(Clone, Debug)]
+pub struct ShapeOrNone(pub Option<Arc<Shape>>);
+
+pub(super) fn shape(text: &str) -> Result<ShapeOrNone, Error> {
+    let shape = (!text.trim().is_empty()).then(|| text.parse().map(Arc::new));
+    shape.transpose().map(ShapeOrNone)
 }
 
 pub(super) fn switch(text: &str) -> Result<bool, ShouldBe> {

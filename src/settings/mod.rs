@@ -9,6 +9,7 @@ mod rules;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 pub use file::{read_origin, toml_string};
@@ -20,6 +21,7 @@ pub use rules::{Mode, Rules, Tolerance};
 use crate::error::Result;
 use crate::limits::{Bytes, Limits};
 use crate::process::NamedFiles;
+use crate::shape::Shape;
 
 const SECOND: Duration = Duration::from_secs(1);
 
@@ -34,6 +36,7 @@ pub struct Settings {
     pub checker_args: Vec<String>,
     pub interactor_args: Vec<String>,
     pub gen_args: Vec<String>,
+    pub shape: Option<Arc<Shape>>,
     /// The libraries that the online judge has.
     pub provided: Vec<String>,
     pub submit_command: Vec<String>,
@@ -125,6 +128,7 @@ impl Settings {
             interactor_args: words(|flags| &flags.interactor_args).unwrap_or_default(),
             gen_args: words(|flags| &flags.gen_args)
                 .unwrap_or_else(|| vec!["{seed}".into(), "{size}".into()]),
+            shape: topmost(layers, |layer| layer.flags.shape.clone()).and_then(|shape| shape.0),
             provided: provided
                 .iter()
                 .flat_map(|names| names.split(','))

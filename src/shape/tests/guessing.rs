@@ -1,4 +1,4 @@
-//! The shrinker on common input formats, with functions in place of programs.
+//! Shrinking with no shape, where the format has to be guessed.
 
 use std::collections::HashSet;
 
@@ -23,19 +23,14 @@ fn scattered(count: i64, most: i64) -> Vec<i64> {
     (1..=count).map(|at| 1 + (at * at * 7919 + at * 104_729) % most).collect()
 }
 
-fn shrunk_text(input: &str, validation: Validation, mut fails: impl FnMut(&str) -> bool) -> String {
-    assert!(fails(input), "the input must fail to begin with");
-    let (mut best, mut candidates) = (input.to_owned(), 0);
-    minimise(input, validation, &mut |candidate| {
-        candidates += 1;
-        Ok(fails(candidate).then(|| best = candidate.to_owned()).is_some())
-    });
+fn shrunk_text(input: &str, format: Format, fails: impl FnMut(&str) -> bool) -> String {
+    let (best, candidates) = shrunk_by(input, format, fails);
     assert!(candidates < 3000, "{candidates} candidates to reach {best:?}");
     best
 }
 
 fn shrunk(input: &[Vec<i64>], fails: impl Fn(&[Vec<i64>]) -> bool) -> String {
-    shrunk_text(&text(input), Validation::ByValidator, |candidate| {
+    shrunk_text(&text(input), Format::KnownToValidator, |candidate| {
         rows(candidate).is_some_and(|rows| fails(&rows))
     })
 }
@@ -163,7 +158,7 @@ fn a_square_grid_loses_rows_and_columns_separately() {
     let mut grid = vec![".".repeat(20); 20];
     grid[11].replace_range(7..9, "##");
     let best =
-        shrunk_text(&format!("20 20\n{}\n", grid.join("\n")), Validation::ByValidator, |text| {
+        shrunk_text(&format!("20 20\n{}\n", grid.join("\n")), Format::KnownToValidator, |text| {
             let lines: Vec<&str> = text.lines().collect();
             let [header, first, ..] = lines[..] else { return false };
             header == format!("{} {}", lines.len() - 1, first.len())
@@ -175,9 +170,9 @@ fn a_square_grid_loses_rows_and_columns_separately() {
 
 #[test]
 fn a_string_is_shortened() {
-    for validation in [Validation::ByValidator, Validation::Unvalidated] {
+    for format in [Format::KnownToValidator, Format::Unknown] {
         assert_eq!(
-            shrunk_text("thequickbrownfoxjumps\n", validation, |text| text.contains("ox")),
+            shrunk_text("thequickbrownfoxjumps\n", format, |text| text.contains("ox")),
             "ox\n"
         );
     }
@@ -185,12 +180,9 @@ fn a_string_is_shortened() {
 
 #[test]
 fn without_a_validator_every_candidate_keeps_the_shape() {
-    let best =
-        shrunk_text(&text(&[vec![200], scattered(200, 90)]), Validation::Unvalidated, |text| {
-            has_duplicate(
-                array(&rows(text).unwrap()).unwrap_or_else(|| panic!("malformed: {text}")),
-            )
-        });
+    let best = shrunk_text(&text(&[vec![200], scattered(200, 90)]), Format::Unknown, |text| {
+        has_duplicate(array(&rows(text).unwrap()).unwrap_or_else(|| panic!("malformed: {text}")))
+    });
     assert_eq!(best, "2\n1 1\n");
 }
 
@@ -253,7 +245,7 @@ fn without_a_validator_common_formats_stay_well_formed() {
                 input.last().cloned()
             });
             let input = text(&input);
-            let best = shrunk_text(&input, Validation::Unvalidated, |candidate| {
+            let best = shrunk_text(&input, Format::Unknown, |candidate| {
                 let mut lines = rows(candidate).unwrap().into_iter();
                 let fits =
                     walk(format, &mut |width, _| lines.next().filter(|line| line.len() == width));
@@ -272,12 +264,12 @@ fn without_a_validator_common_formats_stay_well_formed() {
 
 #[test]
 fn without_a_validator_equal_sizes_and_inline_counts_still_shrink() {
-    let always = |input: &str| shrunk_text(input, Validation::Unvalidated, |_| true);
+    let always = |input: &str| shrunk_text(input, Format::Unknown, |_| true);
     assert_eq!(always(&format!("12 12\n{}", "............\n".repeat(12))), "1 1\n.\n");
     assert_eq!(
         always(&format!("9\n{}\n9\n{}", "5 ".repeat(9), "2 3\n".repeat(9))),
         "1\n1\n1\n1 1\n"
     );
     assert_eq!(always(&format!("50 7 {}", "9 ".repeat(50))), "1 7 1\n");
-    assert_eq!(shrunk_text("2.25\n", Validation::Unvalidated, |text| text.contains('.')), "2.2\n");
+    assert_eq!(shrunk_text("2.25\n", Format::Unknown, |text| text.contains('.')), "2.2\n");
 }

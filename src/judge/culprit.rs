@@ -1,0 +1,253 @@
+//! Finds the test to blame in an input that holds many.
+//!
+//! An answer may have any number of lines, so the place of a difference does not tell. Instead the
+//! solution is run on ever fewer of the tests, always from the first, since it may carry state along.
+
+use std::io::Write;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use super::{Answer, CaseResult, Grader, Helper, Preview, Solution};
+use crate::check::first_difference;
+use crate::error::{FileContext, Result};
+use crate::files;
+use crate::process::{RunFile, Runner};
+use crate::settings::{Mode, Rules};
+use crate::shape::{Input, Shape};
+use crate::text::tokens;
+use crate::verdict::Verdict;
+
+pub struct Inquiry<'a> {
+    pub shape: &'a Shape,
+    pub grader: &'a Grader,
+    pub solution: &'a Solution,
+    /// It settles any doubt, for as long as it is quick.
+    pub brute: Option<&'a Helper>,
+}
+
+struct Culprit {
+    /// Counted from 0.
+    index: usize,
+    passes_alone: bool,
+}
+
+impl Inquiry<'_> {
+    pub fn is_due(shape: &Shape, result: &CaseResult) -> bool {
+        shape.has_tests() && matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+    }
+
+    /// Adds the failing test to the evidence of a wrong answer or a crash, if it can be found.
+    pub fn name_test(
+        &self,
+        runner: &mut Runner,
+        result: &mut CaseResult,
+        input: &[u8],
+        expected: Option<&[u8]>,
+    ) -> Result<()> {
+        let (verdict, is_due) = (result.verdict, Self::is_due(self.shape, result));
+        let Some(evidence) = result.evidence.as_mut().filter(|_| is_due) else {
+            return Ok(());
+        };
+        let input = match self.shape.read(input) {
+            Ok(input) => input,
+            Err(misfit) => {
+                let why = misfit.message().lines().next().unwrap_or_default();
+                evidence.hint.get_or_insert(format!("the failing test is not named, since {why}"));
+                return Ok(());
+            }
+        };
+        let Some(count) = self.shape.test_count(&input).filter(|&count| count > 1) else {
+            return Ok(());
+        };
+        let mut trials = Trials {
+            inquiry: self,
+            runner,
+            input,
+            count,
+            expected,
+            verdict,
+            started: Instant::now(),
+        };
+        let Some(Culprit { index, passes_alone }) = trials.find()? else {
+            return Ok(());
+        };
+        evidence.message = format!("test {} of {count}: {}", index + 1, evidence.message);
+        let test = self.shape.with_tests(&trials.input, index..index + 1);
+        evidence.test = test.map(|(_, text)| (index + 1, Preview::of_text(&text)));
+        if passes_alone {
+            let state =
+                "this test passes alone, so state is probably left over from an earlier test";
+            evidence.hint = Some(state.to_owned());
+        }
+        Ok(())
+    }
+}
+
+struct Trials<'a> {
+    inquiry: &'a Inquiry<'a>,
+    runner: &'a mut Runner,
+    input: Input,
+    count: usize,
+    expected: Option<&'a [u8]>,
+    verdict: Verdict,
+    started: Instant,
+}
+
+impl Trials<'_> {
+    fn find(&mut self) -> Result<Option<Culprit>> {
+        let (grader, is_crash) = (self.inquiry.grader, self.verdict == Verdict::RuntimeError);
+        let is_answered = self.expected.is_some() && grader.interactor.is_none() && !is_crash;
+        if !is_answered {
+            return self.by_verdicts(|_, _| Ok(Some(None)));
+        }
+        match self.by_verdicts(Self::brute_answer)? {
+            None if grader.checker.is_none() => self.by_outputs(),
+            None => self.by_checker(),
+            found => Ok(found),
+        }
+    }
+
+    /// `answer` gives the expected file for an input, if it needs one, or else `None` to give up.
+    fn by_verdicts(
+        &mut self,
+        answer: impl Fn(&mut Self, &Path) -> Result<Option<Option<PathBuf>>>,
+    ) -> Result<Option<Culprit>> {
+        let verdict_on = |trials: &mut Self, tests| {
+            let input = trials.write(tests)?;
+            let Some(answer) = answer(trials, &input)? else { return Ok(None) };
+            let Inquiry { grader, solution, .. } = trials.inquiry;
+            let attempt = match trials.verdict {
+                Verdict::RuntimeError => {
+                    grader.attempt_unchecked(trials.runner, solution, &input)?
+                }
+                _ => grader.attempt(trials.runner, solution, &input, answer.as_deref())?,
+            };
+            Result::<_>::Ok(
+                Some(attempt.verdict()).filter(|&verdict| verdict != Verdict::JudgeError),
+            )
+        };
+        let fails = |trials: &mut Self, tests| {
+            Ok(verdict_on(trials, tests)?.map(|verdict| verdict == trials.verdict))
+        };
+        let Some(index) = self.first_failing(fails)? else { return Ok(None) };
+        let passes_alone = verdict_on(self, index..index + 1)? == Some(Verdict::Accepted);
+        Ok(Some(Culprit { index, passes_alone }))
+    }
+
+    fn brute_answer(&mut self, input: &Path) -> Result<Option<Option<PathBuf>>> {
+        let Some(brute) = self.inquiry.brute else { return Ok(None) };
+        let mut program = brute.program.clone();
+        program.limits.time = program.limits.time.min(Duration::from_secs(1));
+        let (run, path) = Answer::run(self.runner, &program, input)?;
+        Ok(run.succeeded().then_some(Some(path)))
+    }
+
+    /// A checker reads only as many answers as its input has tests, so the whole expected file will
+    /// do for the first few. It will not do for one test alone.
+    fn by_checker(&mut self) -> Result<Option<Culprit>> {
+        let path = self.runner.folder.path(RunFile::NewAnswer);
+        files::recreate(&path)?
+            .write_all(self.expected.unwrap_or_default())
+            .on_file("write", &path)?;
+        let found = self.by_verdicts(|_, _| Ok(Some(Some(path.clone()))))?;
+        // One that compares whole files rejects every start, and would blame the first test.
+        let first = self.output(0..1)?;
+        let is_sound = |found: &Culprit| {
+            found.index > 0 || first.is_some_and(|output| !self.is_start(&output))
+        };
+        Ok(found.filter(is_sound).map(|found| Culprit { passes_alone: false, ..found }))
+    }
+
+    /// The tests before the culprit print the start of the expected file.
+    fn by_outputs(&mut self) -> Result<Option<Culprit>> {
+        let whole = self.output(0..self.count)?.unwrap_or_default();
+        if self.is_start(&whole) {
+            let is_short =
+                tokens(&whole).count() < tokens(self.expected.unwrap_or_default()).count();
+            // The output stops early, in the first test that has nothing after it.
+            let is_last =
+                |trials: &mut Self, tests| Ok(trials.output(tests)?.map(|output| output == whole));
+            let index = self.first_failing(is_last)?.filter(|_| is_short);
+            return Ok(index.map(|index| Culprit {
+                index: (index + 1).min(self.count - 1),
+                passes_alone: false,
+            }));
+        }
+        let fails = |trials: &mut Self, tests| {
+            Ok(trials.output(tests)?.map(|output| !trials.is_start(&output)))
+        };
+        let Some(index) = self.first_failing(fails)? else { return Ok(None) };
+        let before =
+            if index > 0 { self.output(0..index)?.unwrap_or_default() } else { Vec::new() };
+        let alone = self.output(index..index + 1)?.unwrap_or_default();
+        if index > 0 && self.lacks_lines_after(&before, &whole) {
+            return Ok(Some(Culprit { index: index - 1, passes_alone: false }));
+        }
+        let passes_alone =
+            tokens(&alone).next().is_some() && self.is_start(&[before, alone].concat());
+        Ok(Some(Culprit { index, passes_alone }))
+    }
+
+    /// Whether the output goes on rightly after `before`, once a few expected lines are passed over.
+    /// Then the answer before that place was cut short, and the one after it is not to blame.
+    fn lacks_lines_after(&self, before: &[u8], whole: &[u8]) -> bool {
+        const COMPARED: usize = 30;
+        let lines = |text| -> Vec<Vec<&[u8]>> {
+            <[u8]>::trim_ascii_end(text)
+                .split(|&byte| byte == b'\n')
+                .map(|line| tokens(line).collect())
+                .collect()
+        };
+        let (expected, output) = (lines(self.expected.unwrap_or_default()), lines(whole));
+        let at = before.iter().filter(|&&byte| byte == b'\n').count();
+        let later = || output.iter().skip(at).take(COMPARED);
+        (1..=expected.len().saturating_sub(output.len()).min(1000))
+            .any(|missing| later().eq(expected.iter().skip(at + missing).take(later().len())))
+    }
+
+    /// Whether the expected file starts with these whole lines.
+    fn is_start(&self, output: &[u8]) -> bool {
+        let (expected, rules) = (self.expected.unwrap_or_default(), self.inquiry.grader.rules);
+        let rules = Rules {
+            mode: if rules.mode == Mode::Exact { Mode::Lines } else { rules.mode },
+            ..rules
+        };
+        match first_difference(expected, output, &rules) {
+            Ok(Some(at)) => !at.within_token && at.output_at == output.len() as u64,
+            other => other.is_ok(),
+        }
+    }
+
+    /// The first index at which the tests up to it fail. `fails` says `None` if it cannot tell.
+    fn first_failing(
+        &mut self,
+        fails: impl Fn(&mut Self, Range<usize>) -> Result<Option<bool>>,
+    ) -> Result<Option<usize>> {
+        /// The verdict is known, and should not wait long for a detail.
+        const PATIENCE: Duration = Duration::from_secs(20);
+        let (mut passing, mut failing) = (0, self.count + 1);
+        while failing - passing > 1 {
+            let middle = passing.midpoint(failing);
+            match fails(self, 0..middle)?.filter(|_| self.started.elapsed() < PATIENCE) {
+                Some(true) => failing = middle,
+                Some(false) => passing = middle,
+                None => return Ok(None),
+            }
+        }
+        Ok((failing <= self.count).then_some(passing))
+    }
+
+    /// `None` if the solution did not run to its end.
+    fn output(&mut self, tests: Range<usize>) -> Result<Option<Vec<u8>>> {
+        let (input, mut output) = (self.write(tests)?, Vec::new());
+        let run = self.runner.run(&self.inquiry.solution.program, Some(&input), &mut output)?;
+        Ok(run.succeeded().then_some(output))
+    }
+
+    fn write(&mut self, tests: Range<usize>) -> Result<PathBuf> {
+        let path = self.runner.folder.path(RunFile::NewInput);
+        let (text, _) = self.inquiry.shape.with_tests(&self.input, tests).unwrap_or_default();
+        files::recreate(&path)?.write_all(&text).on_file("write", &path).map(|()| path)
+    }
+}

@@ -1,0 +1,232 @@
+//! What a graph's options mean: for its counts, for drawing one, for checking one, and for taking
+//! vertices out of one. Vertices count from 0 here.
+
+use std::collections::{HashMap, HashSet};
+
+use super::Value;
+use super::expr::{Expr, Operator};
+use super::item::Graph;
+use super::random::Random;
+
+pub type Edge = [usize; 2];
+
+/// How each vertex of a tree picks its parent among the earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Growth {
+    Path,
+    Star,
+    Binary,
+    Caterpillar,
+    Deep,
+    Random,
+}
+
+impl Growth {
+    pub fn any(random: &mut Random) -> Self {
+        use Growth::*;
+        random.pick(&[Path, Path, Star, Binary, Caterpillar, Deep, Random, Random, Random])
+    }
+
+    pub fn parent(self, random: &mut Random, vertex: usize) -> usize {
+        match self {
+            Self::Path => vertex - 1,
+            Self::Star => 0,
+            Self::Binary => (vertex - 1) / 2,
+            Self::Caterpillar => (vertex - 1) / 2 * 2,
+            Self::Deep => vertex - 1 - random.below(vertex.min(3)),
+            Self::Random => random.below(vertex),
+        }
+    }
+}
+
+impl Graph {
+    fn is_forest(&self) -> bool {
+        self.is_acyclic && !self.is_directed
+    }
+
+    fn may_have_loops(&self) -> bool {
+        self.is_multi && !self.is_acyclic
+    }
+
+    /// Two edges are the same if this is.
+    fn identity(&self, [from, to]: Edge) -> Edge {
+        if self.is_directed { [from, to] } else { [from.min(to), from.max(to)] }
+    }
+
+    /// Each is `less <= more`, with the reason.
+    pub fn laws(&self, edges: &Expr) -> Vec<(Expr, Expr, &'static str)> {
+        let (vertices, one_fewer) = (self.vertices.clone(), self.vertices.clone() + -1);
+        let pairs = vertices.clone() * one_fewer.clone();
+        let (most, need) = match self {
+            _ if self.is_forest() => (one_fewer.clone(), "a forest has fewer edges than vertices"),
+            Self { is_multi: true, .. } => {
+                let ends = if self.is_acyclic { one_fewer.clone() } else { vertices };
+                (ends * Expr::Number(1 << 40), "there are too few vertices for any edge")
+            }
+            Self { is_directed: true, is_acyclic: false, .. } => {
+                (pairs, "without `multi`, n vertices have at most n*(n-1) edges")
+            }
+            _ => (
+                Expr::apply(Operator::Divide, pairs, Expr::Number(2)),
+                "without `multi`, n vertices have at most n*(n-1)/2 edges",
+            ),
+        };
+        let connected = (one_fewer, edges.clone(), "n connected vertices need n-1 edges");
+        [(edges.clone(), most, need)]
+            .into_iter()
+            .chain(self.is_connected.then_some(connected))
+            .collect()
+    }
+
+    /// The ends of a row that starts with them.
+    pub fn edge_of(&self, row: &[Value]) -> Edge {
+        [&row[0], &row[1]].map(|end| match end {
+            Value::Number(vertex) => (vertex - self.first_vertex) as usize,
+            _ => 0,
+        })
+    }
+
+    pub fn set_edge(&self, row: &mut [Value], edge: Edge) {
+        for (end, vertex) in row.iter_mut().zip(edge) {
+            *end = Value::Number(vertex as i128 + self.first_vertex);
+        }
+    }
+
+    /// Each edge leads from an earlier vertex, unless there may be cycles. The laws must hold.
+    pub fn draw(
+        &self,
+        random: &mut Random,
+        vertices: usize,
+        count: usize,
+        growth: Growth,
+    ) -> Vec<Edge> {
+        let is_tree_first = self.is_connected || self.is_forest() || growth != Growth::Random;
+        let in_tree =
+            if self.is_connected || self.is_forest() { vertices.saturating_sub(1) } else { count };
+        let children = (1..vertices).take(if is_tree_first { in_tree } else { 0 });
+        let mut edges: Vec<Edge> =
+            children.map(|child| [growth.parent(random, child), child]).collect();
+        if edges.len() > count {
+            random.shuffle(&mut edges);
+            edges.truncate(count);
+        }
+        if edges.len() < count {
+            self.add_edges(random, vertices, count, &mut edges);
+        }
+        edges
+    }
+
+    fn add_edges(&self, random: &mut Random, vertices: usize, count: usize, edges: &mut Vec<Edge>) {
+        let has_both_ways = self.is_directed && !self.is_acyclic;
+        let has_loops = self.may_have_loops() && (vertices == 1 || random.one_in(2));
+        let is_allowed = |[from, to]: Edge| {
+            from < to || (from > to && has_both_ways) || (from == to && has_loops)
+        };
+        let mut taken: HashSet<Edge> = edges.iter().copied().collect();
+        // Where most pairs are needed, drawing would keep finding the same ones.
+        if !self.is_multi && vertices.saturating_mul(vertices) <= 8 * count {
+            let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));
+            let mut free: Vec<Edge> =
+                pairs.filter(|&edge| is_allowed(edge) && !taken.contains(&edge)).collect();
+            random.shuffle(&mut free);
+            edges.extend(free.into_iter().take(count - edges.len()));
+        }
+        while edges.len() < count {
+            let edge = [random.below(vertices), random.below(vertices)];
+            if is_allowed(edge) && (self.is_multi || taken.insert(edge)) {
+                edges.push(edge);
+            }
+        }
+    }
+
+    /// What is wrong with these edges, and the index of the one to blame.
+    pub fn flaw(&self, vertices: i128, edges: &[Edge]) -> Option<(usize, &'static str)> {
+        let (mut parts, mut seen, mut joins) = (Parts::default(), HashSet::new(), 0);
+        for (at, &edge) in edges.iter().enumerate() {
+            let has_joined = parts.join(edge);
+            joins += i128::from(has_joined);
+            if edge[0] == edge[1] && !self.may_have_loops() {
+                return Some((at, "this edge is a loop"));
+            } else if !has_joined && self.is_forest() {
+                return Some((at, "this edge closes a cycle"));
+            } else if !self.is_multi && !self.is_forest() && !seen.insert(self.identity(edge)) {
+                return Some((at, "this edge is repeated"));
+            }
+        }
+        if self.is_connected && joins + 1 < vertices {
+            return Some((0, "the graph that starts here is not connected"));
+        }
+        let has_cycle = self.is_acyclic && self.is_directed && has_directed_cycle(edges);
+        has_cycle.then_some((0, "the graph that starts here has a cycle"))
+    }
+
+    /// Merges each vertex that is not kept into a neighbour, along the first edge that will do. This
+    /// keeps a tree a tree, and a connected graph connected. `None` marks an edge that is gone.
+    pub fn contract(
+        &self,
+        edges: &[Edge],
+        order: impl Iterator<Item = Edge>,
+        is_kept: impl Fn(usize) -> bool,
+    ) -> Vec<Option<Edge>> {
+        let mut parts = Parts::default();
+        for edge in order {
+            match edge.map(|end| parts.root(end)) {
+                [gone, other] | [other, gone] if !is_kept(gone) => drop(parts.join([gone, other])),
+                _ => {}
+            }
+        }
+        let mut seen = HashSet::new();
+        let merged = |&edge: &Edge| {
+            let [from, to] = edge.map(|end| parts.root(end));
+            let is_new_loop = from == to && edge[0] != edge[1];
+            let is_wanted = is_kept(from) && !is_new_loop;
+            (is_wanted && (self.is_multi || seen.insert(self.identity([from, to]))))
+                .then_some([from, to])
+        };
+        edges.iter().map(merged).collect()
+    }
+}
+
+/// For each edge, whether it joins two parts that the edges before it have not.
+pub fn spanning(edges: &[Edge]) -> Vec<bool> {
+    let mut parts = Parts::default();
+    edges.iter().map(|&edge| parts.join(edge)).collect()
+}
+
+fn has_directed_cycle(edges: &[Edge]) -> bool {
+    let (mut targets, mut entering) = (HashMap::<_, Vec<usize>>::new(), HashMap::<_, usize>::new());
+    for &[from, to] in edges {
+        targets.entry(from).or_default().push(to);
+        *entering.entry(to).or_default() += 1;
+    }
+    let mut sources: Vec<usize> =
+        targets.keys().filter(|from| !entering.contains_key(from)).copied().collect();
+    while let Some(source) = sources.pop() {
+        for to in targets.remove(&source).unwrap_or_default() {
+            let left = entering.entry(to).or_default();
+            *left -= 1;
+            sources.extend((*left == 0).then_some(to));
+        }
+    }
+    !targets.is_empty()
+}
+
+/// Disjoint sets. A map, since a sparse graph may have vertices up to 10^18.
+#[derive(Default)]
+struct Parts(HashMap<usize, usize>);
+
+impl Parts {
+    fn root(&mut self, vertex: usize) -> usize {
+        let path: Vec<usize> =
+            std::iter::successors(Some(vertex), |at| self.0.get(at).copied()).collect();
+        let (root, below) = path.split_last().unwrap_or((&vertex, &[]));
+        self.0.extend(below.iter().map(|&vertex| (vertex, *root)));
+        *root
+    }
+
+    /// Puts the first vertex's part below the second's root. False if they were one already.
+    fn join(&mut self, edge: Edge) -> bool {
+        let [from, to] = edge.map(|end| self.root(end));
+        from != to && self.0.insert(from, to).is_none()
+    }
+}

@@ -1,0 +1,113 @@
+//! Guesses shapes from inputs, for a draft or for shrinking where there is no shape.
+//!
+//! First comes the layout, which is the headers and the rows and blocks that they announce. The
+//! columns of a layout then give it bounds, and the result is the text of an ordinary shape.
+
+mod column;
+mod describe;
+mod layout;
+
+use column::{Column, Purpose};
+use describe::{Ties, describe};
+use layout::{Lines, layouts};
+
+use super::Shape;
+
+#[derive(Default)]
+pub struct Guesses {
+    /// To be tried in turn.
+    pub shapes: Vec<Shape>,
+    /// As likely as those, so that an input which breaks one of these may well be malformed.
+    pub rivals: Vec<Shape>,
+}
+
+const FORMLESS: &str = "# any lines\n";
+const TIES: [Ties; 4] = [Ties::Connected, Ties::Graphs, Ties::Indices, Ties::None];
+
+/// The text of a shape that all of the samples fit.
+pub fn draft(samples: &[Vec<u8>]) -> Option<String> {
+    let texts: Vec<Lines> = samples.iter().map(|sample| lines(sample)).collect::<Option<_>>()?;
+    layouts(&texts).iter().find_map(|layout| {
+        let mut drafts =
+            TIES.iter().filter_map(|&ties| describe(layout, &texts, ties, Purpose::Draft));
+        drafts.find(|text| {
+            let shape = text.parse::<Shape>();
+            shape.is_ok_and(|shape| samples.iter().all(|sample| shape.try_read(sample).is_some()))
+        })
+    })
+}
+
+/// A wrong guess costs only runs of the validator, so several are made.
+pub fn for_validator(text: &[u8]) -> Guesses {
+    const LAYOUTS: usize = 3;
+    let Some(lines) = lines(text).map(|lines| [lines]) else {
+        return Guesses::default();
+    };
+    let mut texts: Vec<String> = Vec::new();
+    for layout in layouts(&lines).iter().take(LAYOUTS) {
+        texts.extend(
+            TIES.iter().filter_map(|&ties| describe(layout, &lines, ties, Purpose::Validated)),
+        );
+    }
+    texts.dedup();
+    texts.push(formless(&lines[0]));
+    Guesses {
+        shapes: texts.iter().filter_map(|shape| fitting(shape, text)).collect(),
+        rivals: Vec::new(),
+    }
+}
+
+/// The likeliest shape, held in check by those that are nearly as likely.
+pub fn with_care(text: &[u8]) -> Guesses {
+    const RIVALS: usize = 8;
+    let Some(lines) = lines(text).map(|lines| [lines]) else {
+        return Guesses::default();
+    };
+    let layouts = layouts(&lines);
+    let shape = |layout, ties: &[Ties]| {
+        ties.iter()
+            .find_map(|&ties| fitting(&describe(layout, &lines, ties, Purpose::Unvalidated)?, text))
+    };
+    let Some((best, likeliest)) =
+        layouts.iter().find_map(|layout| Some((layout, shape(layout, &TIES)?)))
+    else {
+        return Guesses::default();
+    };
+    let rivals = layouts.iter().filter(|layout| layout.rivals(best)).take(RIVALS);
+    Guesses {
+        shapes: vec![likeliest],
+        rivals: rivals.filter_map(|layout| shape(layout, &[Ties::None])).collect(),
+    }
+}
+
+impl Shape {
+    /// Whether it is the guess that knows only of lines and tokens.
+    pub(super) fn is_formless(&self) -> bool {
+        self.text.starts_with(FORMLESS)
+    }
+}
+
+fn formless(lines: &Lines) -> String {
+    let (mut numbers, mut words) = (Column::default(), Column::default());
+    for token in lines.iter().flatten() {
+        let is_number = super::read::number(token, 0).is_some();
+        (if is_number { &mut numbers } else { &mut words }).add(token, &[], 0);
+    }
+    let choices = [numbers, words].into_iter().filter(|column| column.count > 0);
+    let choices: Vec<String> =
+        choices.map(|column| column.declaration("x", Purpose::Validated)).collect();
+    let (height, width) = (lines.len(), lines.iter().map(Vec::len).max().unwrap_or(0));
+    format!(
+        "{FORMLESS}repeat 0..{height} {{ across 0..{width} {{ either {{ {} }} }} }}",
+        choices.join(" | ")
+    )
+}
+
+fn fitting(shape: &str, text: &[u8]) -> Option<Shape> {
+    shape.parse::<Shape>().ok().filter(|shape| shape.try_read(text).is_some())
+}
+
+fn lines(text: &[u8]) -> Option<Lines<'_>> {
+    let lines = str::from_utf8(text).ok()?.trim_ascii_end().lines();
+    Some(lines.map(|line| line.split_ascii_whitespace().collect()).collect())
+}

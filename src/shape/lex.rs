@@ -1,0 +1,126 @@
+//! Splits the text of a shape into tokens.
+
+use std::ops::Range;
+
+use super::Mistake;
+use super::expr::LARGEST;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Token<'a> {
+    Name(&'a str),
+    /// `1.50` is 150 with two places.
+    Number {
+        digits: i128,
+        places: u32,
+    },
+    /// What is between the quotes, as it was written.
+    Quoted(&'a str),
+    Sign(&'a str),
+    LineEnd,
+    End,
+}
+
+const SIGNS: [&str; 16] =
+    ["..", "<=", "+", "-", "*", "/", "^", "(", ")", "[", "]", "{", "}", "|", ":", ","];
+
+/// The last token is [`Token::End`].
+pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
+    let (mut tokens, mut at) = (Vec::new(), 0);
+    while let Some(first) = text[at..].chars().next() {
+        let rest = &text[at..];
+        let (token, length) = match first {
+            '\n' | ';' => (Some(Token::LineEnd), 1),
+            '#' => (None, rest.find('\n').unwrap_or(rest.len())),
+            _ if first.is_whitespace() => (None, first.len_utf8()),
+            _ => token(rest, first, at).map(|(token, length)| (Some(token), length))?,
+        };
+        tokens.extend(token.map(|token| (token, at..at + length)));
+        at += length;
+    }
+    let end = text.trim_end().len();
+    tokens.push((Token::End, end..end));
+    Ok(tokens)
+}
+
+fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), Mistake> {
+    let mistake =
+        |length, message: &str, help: &str| Mistake::new(&(at..at + length), message, help);
+    match first {
+        '"' | '\'' => {
+            let length = quoted_length(rest, first).ok_or_else(|| {
+                mistake(1, "this quote is not closed", "close it on the same line")
+            })?;
+            Ok((Token::Quoted(&rest[1..length - 1]), length))
+        }
+        '0'..='9' => {
+            let length = number_length(rest);
+            let help = "write whole numbers up to 1e37; a longer one is a word of \"0-9\"";
+            let number = number(&rest[..length]);
+            Ok((number.ok_or_else(|| mistake(length, "this number is too large", help))?, length))
+        }
+        _ if first.is_alphabetic() || first == '_' => {
+            let length = match rest.starts_with("zero-based") {
+                true => "zero-based".len(),
+                false => {
+                    rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())
+                }
+            };
+            Ok((Token::Name(&rest[..length]), length))
+        }
+        // Statements are pasted with these.
+        '≤' => Ok((Token::Sign("<="), first.len_utf8())),
+        '−' => Ok((Token::Sign("-"), first.len_utf8())),
+        '⋅' | '·' | '×' => Ok((Token::Sign("*"), first.len_utf8())),
+        _ => match SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
+            Some(sign) => Ok((Token::Sign(sign), sign.len())),
+            None => Err(mistake(
+                first.len_utf8(),
+                &format!("a shape cannot have `{first}` here"),
+                "write bounds as n:1..100, and put characters in straight quotes",
+            )),
+        },
+    }
+}
+
+/// With both quotes. A backslash hides the next character.
+fn quoted_length(rest: &str, quote: char) -> Option<usize> {
+    let mut inside = rest.lines().next()?.char_indices().skip(1);
+    loop {
+        match inside.next()? {
+            (_, '\\') => drop(inside.next()),
+            (at, c) if c == quote => return Some(at + 1),
+            _ => {}
+        }
+    }
+}
+
+fn number_length(rest: &str) -> usize {
+    let digits_from = |at: usize| rest[at..].bytes().take_while(u8::is_ascii_digit).count();
+    let mut length = digits_from(0);
+    for marks in [&['.'][..], &['e', 'E']] {
+        if rest[length..].starts_with(marks) && digits_from(length + 1) > 0 {
+            length += 1 + digits_from(length + 1);
+        }
+    }
+    length
+}
+
+fn number(text: &str) -> Option<Token<'_>> {
+    let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let (exponent, places) = (exponent.parse::<u32>().ok()?, fraction.len() as u32);
+    let digits = format!("{whole}{fraction}").parse::<i128>().ok()?;
+    let digits = digits.checked_mul(10_i128.checked_pow(exponent.saturating_sub(places))?)?;
+    let places = places.saturating_sub(exponent);
+    (digits <= LARGEST && places <= 30).then_some(Token::Number { digits, places })
+}
+
+/// The characters between two quotes, each with whether a backslash stood before it.
+pub fn unescaped(quoted: &str) -> Vec<(char, bool)> {
+    let mut characters = quoted.chars();
+    let next = || match characters.next()? {
+        '\\' => Some((characters.next()?, true)),
+        plain => Some((plain, false)),
+    };
+    std::iter::from_fn(next).collect()
+}

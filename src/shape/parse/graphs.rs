@@ -1,0 +1,87 @@
+//! Trees and graphs, which are rows that start with two vertices, and lists of parents.
+
+use super::{Parser, Result};
+use crate::shape::Mistake;
+use crate::shape::expr::Expr;
+use crate::shape::item::{Bounds, Form, Graph, Item, Kind, List, Number, Repeat, Rows};
+use crate::shape::lex::Token;
+
+const EXAMPLE: &str = "write it as tree(n), graph(n,m) or parents(n)";
+
+impl Parser<'_> {
+    pub(super) fn graph(&mut self) -> Result<Kind> {
+        let (start, is_tree) = (self.place().start, self.peek() == Token::Name("tree"));
+        let vertices = self.vertex_count()?;
+        let count = if is_tree {
+            vertices.clone() + -1
+        } else {
+            self.expect(",", EXAMPLE)?;
+            self.whole_number()?
+        };
+        self.expect(")", EXAMPLE)?;
+        let (place, outer) = (self.since(start), self.scope);
+        let [slot, from, to] = [(); 3].map(|()| self.unnamed_slot());
+        let mut graph = Graph {
+            vertices,
+            first_vertex: 1,
+            is_connected: is_tree,
+            is_directed: false,
+            is_acyclic: is_tree,
+            is_multi: false,
+        };
+        let mut on_each_edge = Vec::new();
+        while !self.is_at_line_end() {
+            if !self.graph_option(&mut graph) {
+                self.nested(|parser| parser.item(&mut on_each_edge))?;
+            }
+        }
+        self.scope = outer;
+        let has_lines =
+            |item: &&Item| matches!(&item.kind, Kind::Repeat(rows) if !rows.is_across());
+        if let Some(item) = on_each_edge.iter().find(has_lines) {
+            let message = "this would stand on each edge's line";
+            return Err(Mistake::new(&item.place, message, "put `;` or a line break before it"));
+        }
+        let last_vertex = graph.vertices.clone() + (graph.first_vertex - 1);
+        let bounds = Bounds::whole(Expr::Number(graph.first_vertex), last_vertex);
+        let ends = [from, to].map(|slot| Item {
+            kind: Kind::Number(Number { slot, bounds: bounds.clone(), is_hidden: false }),
+            place: place.clone(),
+            ends_line: false,
+        });
+        let body = ends.into_iter().chain(on_each_edge).collect();
+        Ok(Kind::Repeat(Repeat { slot, count, body, rows: Rows::Edges(graph) }))
+    }
+
+    fn graph_option(&mut self, graph: &mut Graph) -> bool {
+        let before = self.at;
+        graph.is_connected |= self.take_option("connected");
+        graph.is_directed |= self.take_option("directed");
+        graph.is_acyclic |= self.take_option("acyclic");
+        graph.is_multi |= self.take_option("multi");
+        if self.take_option("zero-based") {
+            graph.first_vertex = 0;
+        }
+        self.at > before
+    }
+
+    pub(super) fn parents(&mut self) -> Result<Kind> {
+        let vertices = self.vertex_count()?;
+        self.expect(")", EXAMPLE)?;
+        let root = i128::from(!self.take_option("zero-based"));
+        Ok(Kind::List(List {
+            slot: self.unnamed_slot(),
+            length: vertices.clone() + -1,
+            bounds: Bounds::whole(Expr::Number(root), vertices + (root - 2)),
+            form: Form::Parents,
+            is_distinct: false,
+            is_sorted: false,
+        }))
+    }
+
+    fn vertex_count(&mut self) -> Result<Expr> {
+        self.at += 1;
+        self.expect("(", EXAMPLE)?;
+        self.whole_number()
+    }
+}

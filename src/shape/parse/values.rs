@@ -1,0 +1,104 @@
+//! Numbers, arrays, words and fixed text.
+
+use super::{Meaning, Parser, Result};
+use crate::shape::Mistake;
+use crate::shape::expr::Expr;
+use crate::shape::item::{Bounds, Form, Kind, List, Number};
+use crate::shape::lex::{Token, unescaped};
+
+impl<'a> Parser<'a> {
+    pub(super) fn declaration(&mut self, name: &'a str) -> Result<Vec<Kind>> {
+        self.at += 1;
+        let (mut hidden, mut length) = (None, None);
+        if self.take(Token::Sign("[")) {
+            (hidden, length) = self.count().map(|(hidden, length)| (hidden, Some(length)))?;
+            self.expect("]", "write an array as a[n]:1..9; a product is written 2*n")?;
+        }
+        self.expect(":", "write an array as a[n]:1..9, and a grid as repeat n { a[m]:1..9 }")?;
+        let kind = match (self.peek(), length) {
+            (Token::Quoted(quoted), length) => {
+                let (alphabet, length) =
+                    (self.alphabet(quoted)?, length.unwrap_or(Expr::Number(1)));
+                let last = Expr::Number(alphabet.len() as i128 - 1);
+                let total = Meaning::Total(length.clone());
+                self.list(
+                    name,
+                    total,
+                    length,
+                    Bounds::whole(Expr::Number(0), last),
+                    Form::Word(alphabet),
+                )
+            }
+            (_, Some(length)) => {
+                let bounds = self.bounds()?;
+                let total = Meaning::Total(Expr::Name(self.names.len()));
+                self.list(name, total, length, bounds, Form::Numbers)
+            }
+            (_, None) => {
+                let bounds = self.bounds()?;
+                let slot = self.declare(name, Meaning::Number { places: bounds.places });
+                Kind::Number(Number { slot, bounds, is_hidden: false })
+            }
+        };
+        Ok(hidden.into_iter().chain([kind]).collect())
+    }
+
+    fn list(
+        &mut self,
+        name: &'a str,
+        total: Meaning,
+        length: Expr,
+        bounds: Bounds,
+        form: Form,
+    ) -> Kind {
+        let is_sorted = self.take_option("sorted");
+        let is_distinct = self.take_option("distinct");
+        let is_sorted = is_sorted || self.take_option("sorted");
+        let slot = self.declare(name, total);
+        Kind::List(List { slot, length, bounds, form, is_distinct, is_sorted })
+    }
+
+    /// A dash makes a range only between two letters or two digits.
+    fn alphabet(&mut self, quoted: &str) -> Result<Vec<char>> {
+        let place = self.place();
+        let mistake = |message, help| Err(Mistake::new(&place, message, help));
+        self.at += 1;
+        let written = unescaped(quoted);
+        let (mut alphabet, mut rest) = (Vec::new(), written.as_slice());
+        while let [(first, _), later @ ..] = rest {
+            let (last, later) = match later {
+                [('-', false), (last, _), later @ ..]
+                    if first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() =>
+                {
+                    (*last, later)
+                }
+                _ => (*first, later),
+            };
+            let range: Vec<char> = (*first..=last).collect();
+            if range.is_empty()
+                || (range.len() > 1 && !range.iter().all(char::is_ascii_alphanumeric))
+            {
+                return mistake(
+                    "this is no range of characters",
+                    "write ranges as in \"a-zA-Z0-9\"",
+                );
+            }
+            for c in range {
+                alphabet.extend((!alphabet.contains(&c)).then_some(c));
+            }
+            rest = later;
+        }
+        if alphabet.is_empty() || alphabet.iter().any(|c| c.is_whitespace()) {
+            let help = "list its characters; a line of words is across 1..9 { w[1..9]:\"a-z\" }";
+            return mistake("a word needs characters, and cannot hold a space", help);
+        }
+        Ok(alphabet)
+    }
+
+    pub(super) fn literals(&mut self, quoted: &str) -> Vec<Kind> {
+        self.at += 1;
+        let text: String = unescaped(quoted).into_iter().map(|(c, _)| c).collect();
+        let words = text.split_whitespace().chain(text.trim().is_empty().then_some(""));
+        words.map(|word| Kind::Literal(word.to_owned())).collect()
+    }
+}

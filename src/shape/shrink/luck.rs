@@ -1,0 +1,56 @@
+//! The way out of a local minimum: smaller inputs that no single change leads to.
+
+use super::{Format, Shrinker, Step};
+use crate::shape::edit::Redirect;
+use crate::shape::{Aim, Input, Random};
+use crate::text::tokens;
+
+const TRIES: usize = 120;
+
+/// Takes out one item and changes a few values at random, and then tries fresh small inputs. The
+/// seeds are fixed, so the result is too.
+pub fn smaller_inputs(shrinker: &mut Shrinker) -> Step {
+    const LARGEST: usize = 100;
+    let (shape, counts, data) = (shrinker.shape, shrinker.counts(), shrinker.data());
+    let is_given = matches!(shrinker.search.format, Format::Given(_));
+    if !is_given || counts.is_empty() || data.is_empty() || data.len() > LARGEST {
+        return Ok(());
+    }
+    let varied = |seed: u64| {
+        let (mut random, mut input) = (Random::new(seed), shrinker.best.clone());
+        let ordinal = random.below(counts.len());
+        let at = random.below(counts[ordinal].max(1));
+        shape
+            .cut(&mut input, &(at..at + 1), Redirect::Backward, |count| count.ordinal == ordinal)?;
+        let changes = 1 + random.below(3);
+        shape.change_data(&mut input, |_, value| {
+            if random.below(data.len()) < changes {
+                *value = random.pick(&data).1 + random.between(-1, 1);
+            }
+        })?;
+        Some(input)
+    };
+    let longest = counts.iter().copied().max().unwrap_or(0).max(2);
+    let fresh = |seed: u64| shape.generate(seed, Aim::Small(2 + seed as usize % longest)).ok();
+
+    // Shorter numbers alone are not worth a new round.
+    let extent = |input: &mut Input| {
+        let mut cells = 0;
+        shape.each_cell(input, |_| cells += 1);
+        (tokens(&shape.print(input)).count(), cells)
+    };
+    let limit = extent(&mut shrinker.best.clone());
+    let mut seen = std::collections::HashSet::new();
+    let mut candidates = Vec::new();
+    for source in [&varied as &dyn Fn(u64) -> Option<Input>, &fresh] {
+        let smaller = (0..20 * TRIES as u64).filter_map(source).filter_map(|mut input| {
+            (extent(&mut input) < limit && seen.insert(shape.print(&input))).then_some(input)
+        });
+        candidates.extend(smaller.take(TRIES));
+    }
+    let replace = |input: &mut Input, candidate: &Input| {
+        input.clone_from(candidate);
+        Some(())
+    };
+    shrinker.offer(&candidates, replace).map(drop)
+}

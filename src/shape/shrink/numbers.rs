@@ -1,0 +1,97 @@
+//! Passes that move numbers toward zero, and characters toward the start of their alphabet.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Shrinker, Step, halvings, ranges_of};
+
+/// Changes many values at once, which spares a long input a search for each of them.
+pub fn in_bulk(shrinker: &mut Shrinker) -> Step {
+    let (shape, data) = (shrinker.shape, shrinker.data());
+    if shrinker.is_out_of_reach() {
+        return Ok(());
+    }
+    // Ranks keep every comparison between the numbers as it was.
+    let distinct: Vec<i128> =
+        BTreeSet::from_iter(data.iter().map(|&(_, value)| value)).into_iter().collect();
+    let first_rank = 1 - distinct.partition_point(|&value| value <= 0) as i128;
+    shrinker.offer(&[first_rank], |input, first| {
+        shape.change_data(input, |_, value| {
+            *value = first + distinct.partition_point(|other| other < value) as i128
+        })
+    })?;
+    for size in halvings(data.len()).filter(|&size| size > 2) {
+        let ranges = ranges_of(size, data.len(), 32);
+        let changes: Vec<_> = ranges.iter().flat_map(|range| [(range, 0), (range, 1)]).collect();
+        shrinker.offer_all(&changes, |input, (range, target)| {
+            shape.change_data(input, |at, value| {
+                if range.contains(&at) && value.abs() > *target {
+                    *value = *target;
+                }
+            })
+        })?;
+    }
+    Ok(())
+}
+
+/// A vertex, or a duplicate that matters, can move only if all its mentions do.
+pub fn equal_ones_together(shrinker: &mut Shrinker) -> Step {
+    let mut groups = BTreeMap::<(i128, Option<usize>), Vec<usize>>::new();
+    for (at, (slot, value)) in shrinker.data().into_iter().enumerate() {
+        groups.entry((value, None)).or_default().push(at);
+        groups.entry((value, Some(slot))).or_default().push(at);
+    }
+    let mut groups: Vec<Vec<usize>> =
+        groups.into_values().filter(|group| group.len() > 1).collect();
+    groups.dedup();
+    groups.iter().try_for_each(|group| lower(shrinker, group))
+}
+
+/// From the last, so that limits come after the values that they bound.
+pub fn one_by_one(shrinker: &mut Shrinker) -> Step {
+    let movable: Vec<usize> = shrinker
+        .data()
+        .iter()
+        .zip(0..)
+        .filter(|((_, value), _)| *value != 0)
+        .map(|(_, at)| at)
+        .collect();
+    movable.into_iter().rev().try_for_each(|at| lower(shrinker, &[at]))
+}
+
+/// Moves the values at these places, which are in order, as near to zero as they will go together.
+fn lower(shrinker: &mut Shrinker, places: &[usize]) -> Step {
+    /// All values up to here are tried, since a bug often depends on a remainder, not a size.
+    const SMALL: i128 = 10;
+    if shrinker.is_out_of_reach() {
+        return Ok(());
+    }
+    let Some(&(_, value)) = shrinker.data().get(places[0]) else {
+        return Ok(());
+    };
+    let shape = shrinker.shape;
+    let set = |input: &mut _, &target: &i128| {
+        shape.change_data(input, |at, value| {
+            *value = places.binary_search(&at).map_or(*value, |_| target)
+        })
+    };
+    let (sign, size) = (value.signum(), value.abs());
+    let small = (0..size.min(SMALL + 1)).flat_map(|size| [size, size * sign]);
+    let targets: Vec<i128> = small.chain([size]).collect();
+    if shrinker.offer(&targets, set)?.is_some() || size <= SMALL {
+        return Ok(());
+    }
+    // A number that is at its limit already would otherwise cost a whole search in every round.
+    let probes = [size / 2, size - size / 16, size - 1, size - 2];
+    let Some(adopted) = shrinker.offer(&probes.map(|probe| sign * probe), set)? else {
+        return Ok(());
+    };
+    let (mut passing, mut failing) = (SMALL, probes[adopted]);
+    while failing - passing > 1 {
+        let middle = passing + (failing - passing) / 2;
+        match shrinker.offer(&[sign * middle], set)? {
+            Some(_) => failing = middle,
+            None => passing = middle,
+        }
+    }
+    Ok(())
+}

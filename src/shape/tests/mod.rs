@@ -1,0 +1,39 @@
+//! Shapes, with functions in place of programs.
+
+mod guessing;
+mod language;
+mod plain;
+mod planted;
+
+use super::*;
+
+fn parsed(text: &str) -> Shape {
+    text.parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn generated(shape: &Shape, seed: u64, aim: Aim) -> String {
+    let input = shape.generate(seed, aim).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+    String::from_utf8(shape.print(&input)).unwrap()
+}
+
+/// The smallest input found, and how many candidates that took.
+fn shrunk_by(input: &str, format: Format, mut fails: impl FnMut(&str) -> bool) -> (String, usize) {
+    struct Function<F> {
+        fails: F,
+        best: String,
+        asked: usize,
+    }
+    impl<F: FnMut(&str) -> bool> Oracle for Function<F> {
+        fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Result<Option<usize>, Stop> {
+            Ok(candidates.iter().position(|candidate| {
+                let text = str::from_utf8(candidate).unwrap();
+                self.asked += 1;
+                (self.fails)(text).then(|| self.best = text.to_owned()).is_some()
+            }))
+        }
+    }
+    assert!(fails(input), "the input must fail to begin with");
+    let mut oracle = Function { fails, best: input.to_owned(), asked: 0 };
+    shrink(input.as_bytes(), format, &mut oracle);
+    (oracle.best, oracle.asked)
+}
