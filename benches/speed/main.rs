@@ -4,6 +4,7 @@
 mod data;
 mod dialogue;
 mod saving;
+mod shapes;
 mod timing;
 
 use std::fs::{self, File};
@@ -24,12 +25,13 @@ fn main() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         return run(again.args(std::env::args_os().skip(1)).env_remove("LD_LIBRARY_PATH"));
     }
-    let groups: [Group; 7] = [
+    let groups: [Group; 8] = [
         ("cases", tiny_cases),
         ("scale", scale),
         ("output", big_output),
         ("dialogue", dialogue::rounds),
         ("save", saving::save_to_verdict),
+        ("shapes", shapes::stress),
         ("knights", knights),
         ("dev", dev_build),
     ];

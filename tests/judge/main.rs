@@ -29,6 +29,7 @@ mod promises;
 mod reports;
 mod running;
 mod settings;
+mod shapes;
 mod stress;
 mod submitting;
 mod surroundings;

@@ -67,6 +67,11 @@ fn readme() {
 }
 
 #[test]
+fn shapes() {
+    run_page(include_str!("../../docs/shapes.md"));
+}
+
+#[test]
 fn submitting() {
     run_page(include_str!("../../docs/submitting.md"));
 }

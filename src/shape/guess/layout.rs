@@ -1,5 +1,7 @@
 //! Finds the ways in which inputs can be read as headers, and as what those announce.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 /// The tokens of each line.
 pub type Lines<'a> = Vec<Vec<&'a str>>;
 
@@ -95,7 +97,7 @@ impl Part {
             Times::ToEnd => rest.len(),
         };
         // Blank lines at the very end have been dropped.
-        let blank = (count == rest.len() + 1).then_some(&[][..]);
+        let blank = (count == rest.len() + 1 && self.times == Times::Once).then_some(&[][..]);
         let lines = rest.split_off(..count - usize::from(blank.is_some()))?;
         for line in lines.iter().map(Vec::as_slice).chain(blank) {
             self.line.fits(line, fields).then(|| visit(line, fields))?;
@@ -136,14 +138,13 @@ impl Layout {
         rest.is_empty().then_some(())
     }
 
-    /// Whether it is another layout that is about as likely.
-    pub fn rivals(&self, best: &Self) -> bool {
-        self != best && self.cost <= best.cost + 1
+    fn is_about_as_likely(&self, best: &Self) -> bool {
+        self.cost <= best.cost + 2
     }
 
     fn sizes_used(&self) -> usize {
         let fields = self.parts.iter().flat_map(|part| part.sizes()).map(|size| size.field);
-        fields.collect::<std::collections::BTreeSet<_>>().len()
+        fields.collect::<BTreeSet<_>>().len()
     }
 }
 
@@ -153,109 +154,103 @@ fn test_count(lines: &Lines) -> Option<usize> {
 }
 
 /// The layouts that all of the texts fit, likeliest first.
+///
+/// The start of the longest text is read in every way, the cheapest first, and a way is kept if it
+/// fits all of the texts.
 pub fn layouts(texts: &[Lines]) -> Vec<Layout> {
+    const MOST_STEPS: usize = 1000;
     let Some(guide) = texts.iter().max_by_key(|lines| lines.iter().map(Vec::len).sum::<usize>())
     else {
         return Vec::new();
     };
-    let mut found = Vec::new();
+    let mut open = BTreeMap::new();
     for has_tests in [false, true].into_iter().filter(|&has| !has || test_count(guide).is_some()) {
-        let mut search = Search { texts, found: &mut found, work_left: 10_000_000 };
         let start = Layout { has_tests, parts: Vec::new(), cost: usize::from(has_tests) };
-        search.extend(&start, &guide[usize::from(has_tests)..], &Fields::new());
+        open.insert((start.cost, 0, 0), (start, &guide[usize::from(has_tests)..], Fields::new()));
+    }
+    let (mut found, mut serial) = (Vec::<Layout>::new(), 0);
+    for _ in 0..MOST_STEPS {
+        let Some((_, (layout, rest, fields))) = open.pop_first() else { break };
+        if found.first().is_some_and(|best| !layout.is_about_as_likely(best)) {
+            break;
+        }
+        let is_whole = !layout.parts.is_empty() && (layout.has_tests || rest.is_empty());
+        if is_whole && texts.iter().all(|lines| layout.walk(lines, |_, _, _| {}).is_some()) {
+            found.push(layout);
+            continue;
+        }
+        for (part, cost) in next_parts(&layout, rest, &fields) {
+            let (mut later, mut fields) = (rest, fields.clone());
+            if part.pass(&mut later, &mut fields, &mut |_, _| {}).is_some() {
+                let (parts, cost) = ([&layout.parts[..], &[part]].concat(), layout.cost + cost);
+                serial += 1;
+                open.insert(
+                    (cost, later.len(), serial),
+                    (Layout { parts, cost, ..layout }, later, fields),
+                );
+            }
+        }
     }
     found.sort_by_key(|layout| (layout.cost, std::cmp::Reverse(layout.sizes_used())));
     found
 }
 
-/// Reads the start of one text in every way, and keeps the ways that fit all of the texts.
-struct Search<'a> {
-    texts: &'a [Lines<'a>],
-    found: &'a mut Vec<Layout>,
-    /// In lines looked at.
-    work_left: isize,
-}
-
-impl Search<'_> {
-    fn extend(&mut self, layout: &Layout, rest: &[Vec<&str>], fields: &Fields) {
-        const SLACK: usize = 3;
-        let cheapest = self.found.iter().map(|layout| layout.cost).min().unwrap_or(16);
-        if layout.cost > cheapest + SLACK || self.work_left < 0 {
-            return;
-        }
-        let mut work = 500;
-        let is_whole = !layout.parts.is_empty() && (layout.has_tests || rest.is_empty());
-        if is_whole
-            && self.texts.iter().all(|lines| layout.walk(lines, |_, _, _| work += 1).is_some())
-        {
-            self.found.push(layout.clone());
-        }
-        let mut options = Vec::new();
-        for (part, cost) in next_parts(layout, rest, fields) {
-            let (mut later, mut fields) = (rest, fields.clone());
-            if part.pass(&mut later, &mut fields, &mut |_, _| work += 1).is_some() {
-                let parts = [&layout.parts[..], &[part]].concat();
-                options.push((
-                    Layout { parts, cost: layout.cost + cost, ..*layout },
-                    later,
-                    fields,
-                ));
-            }
-        }
-        self.work_left -= work;
-        // Finding a cheap layout early cuts off most of the others.
-        options.sort_by_key(|(layout, rest, _)| (layout.cost, rest.len()));
-        options.iter().for_each(|(layout, rest, fields)| self.extend(layout, rest, fields));
-    }
-}
-
-/// What the next lines might be, each with its cost.
+/// What the next lines might be, each with its cost. The commonest kinds cost 2.
 fn next_parts(layout: &Layout, rest: &[Vec<&str>], fields: &Fields) -> Vec<(Part, usize)> {
     if layout.parts.len() == MOST_PARTS {
         return Vec::new();
     }
     let next = rest.first().map_or(&[][..], Vec::as_slice);
-    let is_number = |token: &&str| token.parse::<i128>().is_ok();
     let sizes = (0..fields.len()).flat_map(|field| [0, 1].map(|less| Size { field, less }));
     let sizes: Vec<(Size, usize)> =
         sizes.filter_map(|size| Some((size, size.of(fields)?))).collect();
-
-    let mut lines = Vec::new();
-    for &(size, length) in &sizes {
-        let is_digits = next.iter().all(is_number) && length <= COINCIDENCE;
-        lines.push((Line::Row(size), size.less + usize::from(length <= 1)));
-        lines.extend((size.less == 0).then_some((Line::Word(size), 3 * usize::from(is_digits))));
+    let lines = line_kinds(next, &sizes);
+    let mut parts = Vec::new();
+    let mut add = |times, line, cost| parts.push((Part { times, line }, 2 + cost));
+    for &(line, cost) in &lines {
+        match line {
+            Line::Row(_) => add(Times::Once, line, cost),
+            _ if rest.is_empty() || line == Line::Keyed => {}
+            // A header that is as long as some size is more likely a row.
+            Line::Fixed(width) => add(Times::Once, line, cost + usize::from(width > 1)),
+            _ => add(Times::Once, line, cost),
+        }
+        for &(size, height) in sizes.iter().filter(|&&(_, height)| height > 0 && !next.is_empty()) {
+            add(Times::Sized(size), line, cost + size.less + usize::from(height == 1));
+        }
+        if !layout.has_tests && rest.len() > 1 {
+            add(Times::ToEnd, line, cost + 5);
+        }
     }
-    for start in 1..next.len().min(3) + 1 {
-        let cost = if next.len() - start > COINCIDENCE { 1 } else { 3 };
-        lines.extend((0..start).map(|count| (Line::Counted { count, start }, cost + start - 1)));
-    }
-    let starts_with_word = next.len() > 1 && !is_number(&next[0]);
-    let fixed = if next.len() > WIDEST_HEADER { 5 } else { 0 };
-
-    let once = lines.iter().copied().chain([(Line::Fixed(next.len()), 2 + fixed), (Line::Open, 6)]);
-    let once = once.filter(|(line, _)| !rest.is_empty() || matches!(line, Line::Row(_)));
-    let mut parts: Vec<(Part, usize)> =
-        once.map(|(line, cost)| (Part { times: Times::Once, line }, cost)).collect();
-    let fixed = fixed + usize::from(next.len() > COINCIDENCE) + 2 * usize::from(starts_with_word);
-    lines.extend([(Line::Fixed(next.len()), fixed), (Line::Keyed, 1), (Line::Open, 4)]);
-    let heights = sizes.iter().filter(|&&(_, height)| height > 0 || layout.has_tests);
-    let heights =
-        heights.map(|&(size, height)| (Times::Sized(size), size.less + usize::from(height == 0)));
-    for (times, extra) in
-        heights.chain((!layout.has_tests && rest.len() > 1).then_some((Times::ToEnd, 4)))
-    {
-        // With no rows here, only other tests can show how wide they are.
-        let unseen = (2..=3)
-            .map(|width| (Line::Fixed(width), 0))
-            .filter(|(line, _)| *line != Line::Fixed(next.len()));
-        parts.extend(
-            lines
-                .iter()
-                .copied()
-                .chain(unseen)
-                .map(|(line, cost)| (Part { times, line }, cost + extra)),
-        );
+    // With no rows here, only other tests can show how wide they are.
+    for &(size, _) in sizes.iter().filter(|&&(_, height)| height == 0 && layout.has_tests) {
+        (2..=3).for_each(|width| add(Times::Sized(size), Line::Fixed(width), 1));
     }
     parts
+}
+
+/// The kinds that a line could be of, each with what it costs beyond the commonest.
+fn line_kinds(line: &[&str], sizes: &[(Size, usize)]) -> Vec<(Line, usize)> {
+    let is_number = |token: &&str| token.parse::<i128>().is_ok();
+    let starts_with_word = line.len() > 1 && !is_number(&line[0]);
+    let fixed = match line.len() {
+        0..=COINCIDENCE => 0,
+        width if width <= WIDEST_HEADER => 2,
+        _ => 5,
+    };
+    let mut kinds = vec![
+        (Line::Fixed(line.len()), fixed + usize::from(starts_with_word)),
+        (Line::Keyed, if starts_with_word { 0 } else { 4 }),
+        (Line::Open, 6),
+    ];
+    for &(size, length) in sizes {
+        let is_digits = line.iter().all(is_number) && length <= COINCIDENCE;
+        kinds.push((Line::Row(size), size.less + usize::from(length <= 1)));
+        kinds.extend((size.less == 0).then_some((Line::Word(size), 3 * usize::from(is_digits))));
+    }
+    for start in 1..=line.len().min(3) {
+        let cost = if line.len() - start > COINCIDENCE { 0 } else { 3 };
+        kinds.extend((0..start).map(|count| (Line::Counted { count, start }, cost + start - 1)));
+    }
+    kinds
 }

@@ -59,7 +59,6 @@ pub fn for_validator(text: &[u8]) -> Guesses {
 
 /// The likeliest shape, held in check by those that are nearly as likely.
 pub fn with_care(text: &[u8]) -> Guesses {
-    const RIVALS: usize = 8;
     let Some(lines) = lines(text).map(|lines| [lines]) else {
         return Guesses::default();
     };
@@ -73,7 +72,7 @@ pub fn with_care(text: &[u8]) -> Guesses {
     else {
         return Guesses::default();
     };
-    let rivals = layouts.iter().filter(|layout| layout.rivals(best)).take(RIVALS);
+    let rivals = layouts.iter().filter(|layout| *layout != best);
     Guesses {
         shapes: vec![likeliest],
         rivals: rivals.filter_map(|layout| shape(layout, &[Ties::None])).collect(),

@@ -229,14 +229,16 @@ impl<'a> Reader<'a> {
             ahead.pass_nothing();
         }
         let mut tokens = std::iter::from_fn(|| ahead.token());
+        let on_line = from_list.windows(2).take_while(|pair| !pair[0].ends_line);
+        let is_token = |pair: &&[Item]| !matches!(pair[1].kind, Kind::Repeat(_) | Kind::List(_));
+        let later = on_line.filter(is_token).count();
         let length = match list.form {
-            Form::Word(_) => tokens.next().map_or(0, |word| word.chars().count()),
-            _ => {
-                let on_line = from_list.windows(2).take_while(|pair| !pair[0].ends_line);
-                let is_token =
-                    |pair: &&[Item]| !matches!(pair[1].kind, Kind::Repeat(_) | Kind::List(_));
-                tokens.count().saturating_sub(on_line.filter(is_token).count())
+            Form::Word(_) => {
+                let word =
+                    tokens.next().filter(|_| span.least > 0 || tokens.take(later).count() == later);
+                word.map_or(0, |word| word.chars().count())
             }
+            _ => tokens.count().saturating_sub(later),
         };
         if !span.contains(length as i128) {
             self.cursor.token();

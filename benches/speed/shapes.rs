@@ -1,0 +1,55 @@
+//! Stress runs and large inputs from a shape.
+
+use std::fs::{self, File};
+use std::path::PathBuf;
+
+use crate::data::Bench;
+use crate::timing::{Race, command, run};
+use crate::{JUDGE, bare_loop};
+
+pub fn stress(bench: &Bench) {
+    const SHAPE: &str = "n:1..2e5; a[n]:1..1e9";
+    let solution = bench.tiny_solution();
+    for file in ["main.rs", "brute.rs"] {
+        bench.program("shaped", file, &fs::read_to_string(bench.root().join("tiny.rs")).unwrap());
+    }
+    let inputs: Vec<PathBuf> =
+        (1..=100).map(|size| generate(bench, SHAPE, &format!("--size={size}"))).collect();
+    // Each of two workers has 500 inputs, and two programs to run on each.
+    let spawning = || {
+        let worker = || (0..2 * 5).for_each(|_| bare_loop(&solution, &inputs));
+        std::thread::scope(|scope| (0..2).for_each(|_| drop(scope.spawn(worker))));
+    };
+    Race::against("1,000 stress runs: two programs, two workers", spawning)
+        .command(
+            "judge stress -j 2",
+            Some(1.2),
+            command(JUDGE, &["stress", "shaped", "-j", "2", "--shape", SHAPE], bench.root()),
+        )
+        .report(11);
+
+    let [million, ten_million] = ["n:1..1e6; a[n]:1..1e9", "n:1..1e7; a[n]:1..1e9"];
+    let input = generate(bench, million, "--max");
+    let count_words = || {
+        run(command("wc", &["-w"], bench.root())
+            .env("LC_ALL", "C")
+            .stdin(File::open(&input).unwrap()))
+    };
+    let largest = |shape| {
+        command(JUDGE, &["gen", "shaped", "--seed=0", "--max", "--shape", shape], bench.root())
+    };
+    Race::against("10^6 numbers: wc -w", count_words)
+        .command("judge gen --max", Some(3.0), largest(million))
+        .report(11);
+    let mut smaller = largest(million);
+    Race::against("10^7 numbers: ten runs of 10^6", || (0..10).for_each(|_| run(&mut smaller)))
+        .command("one run of 10^7", Some(1.2), largest(ten_million))
+        .report(5);
+}
+
+fn generate(bench: &Bench, shape: &str, flag: &str) -> PathBuf {
+    let path = bench.root().join(format!("input{flag}"));
+    let words = ["gen", "shaped", "--seed=0", flag, "--shape", shape];
+    run(command(JUDGE, &words, bench.root()).stdout(File::create(&path).unwrap()));
+    path
+}
