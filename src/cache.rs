@@ -91,6 +91,21 @@ impl Cache {
         self.root.join("archives")
     }
 
+    /// Copies of packages' programs, with what the packages add to them.
+    pub fn assembled(&self) -> PathBuf {
+        self.workshop.join("assembled")
+    }
+
+    /// The test files that packages lack.
+    pub fn generated(&self) -> PathBuf {
+        self.root.join("generated")
+    }
+
+    /// Where the derived time limit of a package in this state is noted.
+    pub fn time_limit(&self, state: u64) -> PathBuf {
+        self.root.join("time-limits").join(format!("{state:016x}"))
+    }
+
     /// Where the bundle of a solution is checked.
     pub fn bundle(&self, solution: &Path) -> PathBuf {
         self.workshop.join("bundles").join(format!("{:08x}", files::fingerprint(solution) as u32))

@@ -20,6 +20,7 @@ mod shape;
 mod stress;
 mod text;
 mod verdict;
+mod verify;
 mod watch;
 
 use std::io::{self, Write};

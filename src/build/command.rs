@@ -87,6 +87,14 @@ pub fn option_values(command: &[OsString], options: &[&str]) -> Vec<PathBuf> {
     values
 }
 
+/// An error if its compiler or its interpreter is missing.
+pub fn check_installed(language: &Language) -> Result<()> {
+    let tools = language.compile.first().into_iter().chain(language.run.first());
+    let mut missing = tools
+        .filter(|tool| !tool.contains(['{', '/']) && find_executable(Path::new(tool)).is_none());
+    missing.next().map_or(Ok(()), |tool| Err(not_installed(tool, language)))
+}
+
 fn not_installed(tool: &str, language: &Language) -> Error {
     let name = &language.name;
     let install = language.install.clone().unwrap_or_else(|| format!("install {tool}"));

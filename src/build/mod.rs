@@ -15,7 +15,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use command::Placeholders;
-pub use command::ready_command;
+pub use command::{check_installed, ready_command};
 use compile::Compilation;
 pub use compile::neighbours;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
@@ -91,6 +91,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Buil
     let program = Program {
         env: [target.profile.environment(target.is_local), target.source.variables.clone()]
             .concat(),
+        folder: target.source.working_folder.clone(),
         ..Program::new(argv, limits)
     };
     Ok(Build::Ready(Built { program, warnings, is_fresh }))

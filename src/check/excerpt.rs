@@ -11,7 +11,7 @@ const LINES_AFTER: usize = 5;
 /// Bytes kept on each side of the offset, and at the start of every other line.
 const REACH: u64 = 256;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Excerpt {
     pub before: Vec<Line>,
     /// The line with the offset in it, then those after it. At the end of a file it is empty.
@@ -24,7 +24,7 @@ pub struct Excerpt {
     pub has_more: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Line {
     pub number: u64,
     /// With its line break, if it has one and is not cut.

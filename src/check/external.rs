@@ -1,6 +1,6 @@
 //! The two conventions for calling a checker or an interactor and reading its decision.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -14,11 +14,24 @@ use crate::text::printable;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
     Accepted,
+    /// testlib's `quitp`, or its `_pc`.
+    Partial,
     Rejected,
     /// It asks for the solution to be run again on another input.
     AnotherPass,
     /// The program failed, or does not follow the protocol.
     Broken,
+}
+
+/// The file in the feedback folder that holds the input of another pass.
+pub const NEXT_PASS: &str = "nextpass.in";
+
+/// What a checker gives a case that passes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Points {
+    Outright(f64),
+    /// Of what the case is worth.
+    Share(f64),
 }
 
 /// The files with which a checker or an interactor is called on one case. All are in the run
@@ -34,11 +47,13 @@ pub struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
+    /// Passes count from 1.
     pub fn prepare(
         folder: &RunFolder,
         callee: &'a Source,
         input: &TextFile,
         answer: Option<&TextFile>,
+        pass: usize,
     ) -> Result<Self> {
         let call = Self {
             callee,
@@ -47,7 +62,8 @@ impl<'a> Call<'a> {
             output: folder.path(RunFile::Output),
             feedback: folder.path(RunFile::Feedback),
         };
-        if callee.protocol == Protocol::Kattis {
+        // A validator keeps its notes from one pass to the next.
+        if callee.protocol == Protocol::Kattis && pass == 1 {
             files::remove(&call.feedback);
             files::create_folder(&call.feedback)?;
         }
@@ -84,16 +100,48 @@ impl<'a> Call<'a> {
             said.lines().any(|line| line.starts_with("partially correct ("))
         };
         match (self.callee.protocol, run.end) {
-            (Protocol::Testlib, End::Exited(_)) if is_partial() => Decision::Rejected,
+            (Protocol::Testlib, End::Exited(_)) if is_partial() => Decision::Partial,
             (Protocol::Testlib, End::Exited(0)) => Decision::Accepted,
-            // 2, 4 and 8 are presentation errors and 7 is partial points: none is a pass.
-            (Protocol::Testlib, End::Exited(1 | 2 | 4 | 7 | 8)) => Decision::Rejected,
-            (Protocol::Kattis, _) if self.feedback.join("nextpass.in").exists() => {
+            (Protocol::Testlib, End::Exited(7)) => Decision::Partial,
+            // 2, 4 and 8 are presentation errors.
+            (Protocol::Testlib, End::Exited(1 | 2 | 4 | 8)) => Decision::Rejected,
+            (Protocol::Kattis, _) if self.feedback.join(NEXT_PASS).exists() => {
                 Decision::AnotherPass
             }
             (Protocol::Kattis, End::Exited(42)) => Decision::Accepted,
             (Protocol::Kattis, End::Exited(43)) => Decision::Rejected,
             _ => Decision::Broken,
+        }
+    }
+
+    /// The points that it gave, if any. The error says what is wrong with them.
+    pub fn points(&self, run: &Run) -> Result<Option<Points>, String> {
+        let number = |text: &str, place: &str| {
+            let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
+            number.ok_or(format!("there is no number in {place}"))
+        };
+        if self.callee.protocol == Protocol::Testlib {
+            if self.decision(run) != Decision::Partial {
+                return Ok(None);
+            }
+            let said = String::from_utf8_lossy(&run.stderr.kept);
+            let after =
+                said.lines().find_map(|line| line.strip_prefix("points ")?.split(' ').next());
+            let after = after
+                .ok_or("partial credit is supported only as `quitp` gives it, not by `_pc`")?;
+            return number(after, "its message").map(|points| Some(Points::Outright(points)));
+        }
+        let read = |name| {
+            fs::read_to_string(self.feedback.join(name))
+                .ok()
+                .map(|text| number(&text, name))
+                .transpose()
+        };
+        match (read("score.txt")?, read("score_multiplier.txt")?) {
+            (points, None) => Ok(points.map(Points::Outright)),
+            (None, Some(share)) if (0.0..=1.0).contains(&share) => Ok(Some(Points::Share(share))),
+            _ => Err("score_multiplier.txt has to be from 0 to 1, with no score.txt beside it"
+                .to_owned()),
         }
     }
 

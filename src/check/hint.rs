@@ -27,7 +27,7 @@ pub fn looser_setting(
         widenings(given.tolerance)
     };
     let tolerance = tolerances.last().copied().unwrap_or(given.tolerance);
-    let mut rules = Rules { mode: Mode::Tokens, ignore_case: true, tolerance };
+    let mut rules = Rules { mode: Mode::Tokens, ignore_case: true, tolerance, ..given };
     if !passes(rules)? {
         return Ok(None);
     }

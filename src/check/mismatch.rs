@@ -9,7 +9,7 @@ use crate::files::TextFile;
 use crate::settings::{Mode, Rules};
 use crate::text::{is_space, quote};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Mismatch {
     pub expected: Excerpt,
     pub output: Excerpt,

@@ -14,6 +14,6 @@ mod number;
 pub use capture::Capture;
 pub use compare::{Difference, compare_files, first_difference, tokens_match};
 pub use excerpt::{Excerpt, Line};
-pub use external::{Call, Decision};
+pub use external::{Call, Decision, NEXT_PASS, Points};
 pub use hint::looser_setting;
 pub use mismatch::Mismatch;

@@ -11,6 +11,7 @@ pub use parse::{Invocation, parse};
 pub use shared::{Common, ProgramFlags, SolutionFlags};
 pub use stress::{Gen, Shrink, Stress};
 
+use crate::judge::Detail;
 use crate::settings::Flags;
 
 /// A local judge for competitive programming. With no command, it runs `test`.
@@ -40,7 +41,8 @@ pub enum Command {
     /// Build solutions and judge them on their cases
     #[command(after_help = "Examples:
   judge test knight-walk --watch
-  judge test --solution a.cpp --tests downloads/ --time-limit 500ms")]
+  judge test --solution a.cpp --tests downloads/ --time-limit 500ms
+  judge test --solution a.cpp --package hello.zip")]
     Test(Test),
     /// Run a solution once, on what you type or on a case, and compare nothing
     #[command(after_help = "Examples:
@@ -74,6 +76,11 @@ pub enum Command {
     /// Print one generated input
     #[command(after_help = "Example:\n  judge gen A.cpp --shape 'n:1..2e5; a[n]:1..1e9' --size 5")]
     Gen(Gen),
+    /// Judge every submission of a package or a problem against what is expected of it
+    #[command(after_help = "Examples:
+  judge verify knight-walk
+  judge verify contest/problems --format junit")]
+    Verify(Verify),
     /// Receive problems from the Competitive Companion browser extension
     #[command(after_help = "Example:\n  judge listen --lang cpp")]
     Listen(Listen),
@@ -93,6 +100,9 @@ pub struct Test {
     /// Take the cases from this folder or zip; with --solution or --command, no project is needed
     #[arg(long, value_name = "DIR")]
     pub tests: Option<PathBuf>,
+    /// Judge against this Kattis or Polygon package, a folder or a zip, as its contest would
+    #[arg(long, value_name = "PATH", conflicts_with = "tests")]
+    pub package: Option<PathBuf>,
     /// Stop at the first case that does not pass
     #[arg(long)]
     pub fail_fast: bool,
@@ -102,6 +112,26 @@ pub struct Test {
     /// Judge again on each save, the last failures first
     #[arg(long)]
     pub watch: bool,
+    /// The format of the report on stdout
+    #[arg(long, value_enum, default_value_t = Format::Human)]
+    pub format: Format,
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub settings: Flags,
+}
+
+impl Test {
+    pub fn detail(&self) -> Detail {
+        if self.show { Detail::Everything } else { Detail::Failures }
+    }
+}
+
+#[derive(Args)]
+pub struct Verify {
+    /// Packages, folders of packages, or problems with a submissions/ folder [default: all here]
+    #[arg(value_name = "PATH | PROBLEM")]
+    pub targets: Vec<String>,
     /// The format of the report on stdout
     #[arg(long, value_enum, default_value_t = Format::Human)]
     pub format: Format,

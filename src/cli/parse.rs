@@ -39,7 +39,7 @@ pub fn parse() -> Invocation {
 /// Whether the command is a newer one, in a project that had a problem of that name before there was
 /// such a command.
 fn names_a_problem(words: &[OsString]) -> bool {
-    const NEWER: [&str; 4] = ["run", "submit", "gen", "shrink"];
+    const NEWER: [&str; 5] = ["run", "submit", "gen", "shrink", "verify"];
     let has_problem = |test: Test| {
         let project = Project::find(test.common.root.as_deref()).ok().flatten();
         project

@@ -7,12 +7,14 @@ mod clipboard;
 mod generate;
 mod listen;
 mod new;
+mod package;
 mod protect;
 mod run;
 mod shrink;
 mod stress;
 mod submit;
 mod test;
+mod verify;
 mod warm_up;
 
 use clap::CommandFactory;
@@ -38,6 +40,7 @@ pub fn run(command: Command, console: &Console, rerun: &Rerun) -> Result<Status>
         Command::Stress(args) => stress::run(&args, console, rerun),
         Command::Shrink(args) => shrink::run(&args, console, rerun),
         Command::Gen(args) => generate::run(&args, console),
+        Command::Verify(args) => verify::run(&args, console, rerun),
         Command::Listen(args) => listen::run(&args, console),
         Command::Completions { shell } => {
             let mut script = Vec::new();

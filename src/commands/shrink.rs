@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::files::{self, Scratch, TextFile};
 use crate::judge::{Inquiry, Obstacle, ProblemResult};
 use crate::load::{Workspace, create_numbered_case};
-use crate::problem::{Case, CaseName, Expected, Problem, Role};
+use crate::problem::{Case, CaseName, Problem, Role};
 use crate::process::{Cancel, Pool, RunFile};
 use crate::report::{self, Console, Rerun, Stream};
 use crate::shape::Format;
@@ -71,10 +71,7 @@ impl<'a> Workshop<'a> {
         let file = TextFile::new(&case.input, problem.settings.rules.form());
         let (text, input) =
             (file.read_all()?, file.on_disk(runner.folder.path(RunFile::CleanNewInput))?);
-        let answer = match &case.expected {
-            Expected::At(path) => Some(path.as_path()),
-            Expected::Missing(_) => None,
-        };
+        let answer = case.expected.path();
         let attempt = programs.attempt(runner, &input, answer)?;
         let example =
             Counterexample::of(attempt, text, answer, &scratch.path().join("original.out"))?;

@@ -4,13 +4,14 @@ use std::collections::HashSet;
 use std::thread;
 use std::time::SystemTime;
 
+use super::package::{self, Begun};
 use super::start_pool;
 use crate::build;
 use crate::cli::{Format, Test};
 use crate::error::{Error, Result};
-use crate::judge::{Detail, Outcome, Session, Solution};
+use crate::judge::{Event, Outcome, Session, Solution};
 use crate::load::{Overrides, Selection, Workspace};
-use crate::problem::CaseName;
+use crate::problem::{CaseName, Role};
 use crate::process::{Cancel, signals};
 use crate::report::{self, Console, Listing, Progress, Rerun, Stream};
 use crate::text::natural_order;
@@ -22,7 +23,11 @@ type CaseSet = HashSet<(String, CaseName)>;
 
 pub fn run(args: &Test, console: &Console, rerun: &Rerun) -> Result<Status> {
     let overrides = args.programs.overrides(args.common.overrides(&args.settings));
-    let workspace = Workspace::open(Overrides { tests: args.tests.clone(), ..overrides })?;
+    let workspace = Workspace::open(Overrides {
+        tests: args.tests.clone(),
+        package: args.package.clone(),
+        ..overrides
+    })?;
     if args.watch {
         return watch(args, console, rerun, &workspace);
     }
@@ -37,23 +42,43 @@ fn judge_once(
     cancel: Cancel,
     first: &CaseSet,
 ) -> Result<Outcome> {
-    let mut selections = workspace.select(&args.targets)?;
+    let mut pool = start_pool(workspace, &args.common, cancel);
+    let begun =
+        args.package.as_ref().map(|path| package::begin(path, args, console, workspace, &mut pool));
+    let (mut selections, judged, ending) = match begun.transpose()? {
+        Some(Begun::Judged(selection, outcome, ending)) => (vec![selection], Some(outcome), ending),
+        Some(Begun::Plain(selection)) => (vec![selection], None, String::new()),
+        None => (workspace.select(&args.targets)?, None, String::new()),
+    };
     if !first.is_empty() {
         move_to_front(&mut selections, first);
     }
     let theme = console.out;
-    let listing = Listing::new(theme, &selections);
-    let mut progress = Progress::new(console, &selections);
-    let profile = args.programs.solution.profile();
-    let detail = if args.show { Detail::Everything } else { Detail::Failures };
-    let session = Session { cache: &workspace.cache, profile, fail_fast: args.fail_fast, detail };
-    let mut pool = start_pool(workspace, &args.common, cancel);
-    let outcome = session.judge(&mut pool, &selections, |event| {
+    let (listing, mut progress) =
+        (Listing::new(theme, &selections), Progress::new(console, &selections));
+    let mut observe = |event: Event| {
         if args.format == Format::Human {
             console.write(Stream::Stdout, &listing.line(&event));
         }
         progress.observe(&event);
-    });
+    };
+    let outcome = match judged {
+        Some(outcome) => {
+            for (selection, problem) in selections.iter().zip(&outcome.problems) {
+                observe(Event::Problem(selection, problem, &[]));
+                problem.cases.iter().for_each(|case| observe(Event::Case(case)));
+            }
+            Ok(outcome)
+        }
+        None => {
+            let (cache, profile) = (&workspace.cache, args.programs.solution.profile());
+            Session { cache, profile, fail_fast: args.fail_fast, detail: args.detail() }.judge(
+                &mut pool,
+                &selections,
+                observe,
+            )
+        }
+    };
     console.end_progress();
 
     let mut outcome = outcome?;
@@ -65,9 +90,9 @@ fn judge_once(
     }
     let text = match args.format {
         Format::Human => {
-            report::screens(theme, &outcome, rerun) + &report::summary(theme, &outcome)
+            report::screens(theme, &outcome, rerun) + &ending + &report::summary(theme, &outcome)
         }
-        Format::Json => report::json::document(&outcome),
+        Format::Json => report::json::document(&outcome, args.package.is_some()),
         Format::Junit => report::junit::document(&outcome, rerun),
     };
     console.write(Stream::Stdout, &text);
@@ -90,8 +115,10 @@ fn watch(args: &Test, console: &Console, rerun: &Rerun, workspace: &Workspace) -
     let selections = workspace.select(&args.targets)?;
     let mut pool = start_pool(workspace, &args.common, Cancel::default());
     let problems = selections.iter().flat_map(|selection| &selection.problem);
-    let mut targets =
-        problems.flat_map(|problem| Solution::target(problem, args.programs.solution.profile()));
+    let profile = args.programs.solution.profile();
+    let mut targets = problems.filter_map(|problem| {
+        Some(Solution::target(problem, problem.required(Role::Main).ok()?, profile))
+    });
     // A contest's problems are built alike, so the first that has anything to warm up will do.
     if let Some(target) = targets.find(|target| !target.source.language.precompile.is_empty()) {
         build::warm_up(pool.runner()?, &workspace.cache, &target);

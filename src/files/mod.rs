@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 pub use reader::{Form, TextFile, TextReader};
 pub use scratch::{Scratch, clear_if_abandoned, remove, remove_unless_locked, unique_name};
 pub use stamp::{Stamp, fingerprint};
-pub use write::{create, create_folder, create_parent, recreate, relocate, replace};
+pub use write::{create, create_folder, create_parent, publish, recreate, relocate, replace};
 
 /// The paths in a folder, sorted; none if it cannot be read.
 pub fn children(folder: &Path) -> Vec<PathBuf> {

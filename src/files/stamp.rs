@@ -5,6 +5,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
 
 use super::os;
 
@@ -20,6 +21,15 @@ impl Stamp {
     pub fn of(path: &Path) -> Option<Self> {
         let file = path.metadata().ok()?;
         Some(Self { id: os::file_id(&file), size: file.len(), changed: os::change_time(&file)? })
+    }
+
+    /// Of every file below a folder.
+    pub fn of_tree(folder: &Path) -> Vec<Self> {
+        let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+        entries
+            .filter(|entry| !entry.file_type().is_dir())
+            .filter_map(|entry| Self::of(entry.path()))
+            .collect()
     }
 
     pub fn changed_since(&self, time: SystemTime) -> bool {

@@ -69,6 +69,16 @@ pub fn relocate(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).on_file("write", to)
 }
 
+/// Moves a finished folder to a place that is named for its content.
+pub fn publish(staged: &Path, folder: &Path) -> Result<()> {
+    create_parent(folder)?;
+    match fs::rename(staged, folder) {
+        // Another judge got there first.
+        Err(_) if folder.is_dir() => Ok(()),
+        moved => moved.on_file("create", folder),
+    }
+}
+
 pub fn create_parent(path: &Path) -> Result<()> {
     path.parent().map_or(Ok(()), create_folder)
 }

@@ -1,7 +1,9 @@
 //! One run of a solution on one input, and what was found.
 
+use std::time::Duration;
+
 use super::{Grader, Solution, crash};
-use crate::check::Difference;
+use crate::check::{Difference, Points};
 use crate::error::Error;
 use crate::files::TextFile;
 use crate::limits::Limit;
@@ -19,6 +21,8 @@ pub struct Attempt<'a> {
     pub output_in: Option<&'a RunFolder>,
     pub dialogue: Option<Dialogue>,
     pub caveats: Vec<Caveat>,
+    /// Which run on this case it was, counted from 1.
+    pub pass: usize,
 }
 
 /// A reason to doubt a pass.
@@ -32,7 +36,9 @@ pub enum Caveat {
 
 pub enum Finding {
     /// With the message of a checker or an interactor, if it left one.
-    Right(String),
+    Right(String, Option<Points>),
+    /// The checker or the interactor has written the input of another run.
+    AnotherPass,
     /// The run itself went wrong, in the way that its end tells.
     BadRun(Verdict),
     Differs {
@@ -60,7 +66,20 @@ impl Symptom {
     }
 }
 
+impl Finding {
+    pub const RIGHT: Self = Self::Right(String::new(), None);
+}
+
 impl Attempt<'_> {
+    /// As it would have gone under a lower time limit.
+    pub fn held_to(mut self, limit: Duration) -> Self {
+        if self.run.usage.cpu > limit {
+            self.finding = Finding::BadRun(Verdict::TimeLimit);
+            (self.run.end, self.run.limits.time) = (End::Exceeded(Limit::Time), limit);
+        }
+        self
+    }
+
     pub fn symptom(&self) -> Symptom {
         let verdict = self.verdict();
         let stderr = String::from_utf8_lossy(&self.run.stderr.kept);
@@ -73,11 +92,11 @@ impl Attempt<'_> {
 
     pub fn verdict(&self) -> Verdict {
         match self.finding {
-            Finding::Right(_) => Verdict::Accepted,
+            Finding::Right(..) => Verdict::Accepted,
             Finding::BadRun(verdict) => verdict,
             Finding::Differs { .. } | Finding::Rejected(_) => Verdict::WrongAnswer,
             Finding::Deadlock => Verdict::TimeLimit,
-            Finding::HelperBroke(_) => Verdict::JudgeError,
+            Finding::HelperBroke(_) | Finding::AnotherPass => Verdict::JudgeError,
         }
     }
 }

@@ -32,6 +32,7 @@ const CAUSES: [&str; 8] = [
     "Exception in thread ",
 ];
 
+#[derive(Clone)]
 pub struct SourceLine {
     pub path: PathBuf,
     pub number: usize,

@@ -23,9 +23,14 @@ impl Attempt<'_> {
     ) -> Result<CaseResult> {
         let (verdict, usage, caveats) =
             (self.verdict(), Some(self.run.usage), self.caveats.clone());
+        let (points, remark) = match &self.finding {
+            Finding::Right(remark, points) => (*points, remark.clone()),
+            Finding::Rejected(remark) => (None, remark.clone()),
+            _ => (None, String::new()),
+        };
         let is_wanted = verdict != Verdict::Accepted || self.grader.detail == Detail::Everything;
         let evidence = is_wanted.then(|| self.explain(save_at).map(Box::new)).transpose()?;
-        Ok(CaseResult { name: name.clone(), verdict, usage, evidence, caveats })
+        Ok(CaseResult { name: name.clone(), verdict, usage, evidence, caveats, points, remark })
     }
 
     fn explain(self, save_at: impl FnOnce(u64) -> Option<PathBuf>) -> Result<Evidence> {
@@ -45,16 +50,16 @@ impl Attempt<'_> {
         match (finding, &output) {
             (Finding::Differs { expected, at }, Some(output)) => {
                 let mismatch = Mismatch::new(&expected, output, at, grader.rules)?;
-                evidence.hint = looser_setting(&expected, output, &mismatch)?.map(|setting| {
-                    format!(
-                        "it would pass with {setting} in {}, or as a flag",
-                        grader.settings_file
-                    )
+                let looser = looser_setting(&expected, output, &mismatch)?;
+                evidence.hint = looser.zip(grader.settings_file.as_ref()).map(|(setting, file)| {
+                    format!("it would pass with {setting} in {file}, or as a flag")
                 });
                 evidence.message = mismatch.to_string();
                 evidence.mismatch = Some(mismatch);
             }
-            (Finding::Right(message) | Finding::Rejected(message), _) => evidence.message = message,
+            (Finding::Right(message, _) | Finding::Rejected(message), _) => {
+                evidence.message = message
+            }
             (Finding::Deadlock, _) => {
                 let waiting = "the solution and the interactor are both waiting to read";
                 let flush =
@@ -66,7 +71,7 @@ impl Attempt<'_> {
                 evidence.message = error.message().to_owned();
                 evidence.hint = error.advice().map(str::to_owned);
             }
-            (Finding::BadRun(_) | Finding::Differs { .. }, _) => {
+            (Finding::BadRun(_) | Finding::Differs { .. } | Finding::AnotherPass, _) => {
                 let stderr = printable(&run.stderr.kept);
                 let crashed = matches!(run.end, End::Exited(_) | End::Signalled(_));
                 let cause = crash::cause(&stderr).filter(|_| crashed);
@@ -78,6 +83,9 @@ impl Attempt<'_> {
                 evidence.source_line =
                     source.and_then(|source| crash::source_line(&stderr, source));
             }
+        }
+        if self.pass > 1 {
+            evidence.message = format!("pass {}: {}", self.pass, evidence.message);
         }
         if output.is_none() && evidence.dialogue.is_none() {
             let unsteady =

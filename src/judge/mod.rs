@@ -9,6 +9,7 @@ mod grader;
 mod programs;
 mod reference;
 mod results;
+mod ruling;
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -20,17 +21,16 @@ pub use culprit::Inquiry;
 pub use grader::Grader;
 pub use programs::{Helper, Solution, Validity};
 pub use reference::{Answer, Reference, Standing};
-pub use results::{CaseResult, Detail, Evidence, Obstacle, Outcome, Preview, ProblemResult};
+pub use results::{CaseResult, Detail, Evidence, Mark, Obstacle, Outcome, Preview, ProblemResult};
 
 use crate::build::Profile;
 use crate::cache::Cache;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::TextFile;
 use crate::limits::Bytes;
 use crate::load::Selection;
-use crate::problem::{Case, Cases, Expected, Problem, Role};
+use crate::problem::{Case, Problem, Role};
 use crate::process::{Pool, Runner};
-use crate::text::{shell_word, shown};
 use crate::verdict::Verdict;
 
 pub enum Event<'a> {
@@ -145,15 +145,7 @@ impl Session<'_> {
         if problem.command.is_none() {
             problem.required(Role::Main)?;
         }
-        if problem.cases.found.is_empty() {
-            let Cases { folder, prefix, is_its_own, .. } = &problem.cases;
-            let add = format!(", or run `judge add {}`", shell_word(&problem.handle));
-            let add = if *is_its_own { &add } else { "" };
-            let error = Error::new(format!("there are no cases in {}", shown(folder)));
-            return Err(error
-                .help(format!("put {prefix}NAME.in and {prefix}NAME.out there{add}"))
-                .into());
-        }
+        problem.require_cases()?;
         Ok(Prepared {
             problem,
             grader: Grader { detail: self.detail, ..Grader::build(runner, self.cache, problem)? },
@@ -169,17 +161,8 @@ impl Session<'_> {
         case: &Case,
         bytes_saved: &AtomicU64,
     ) -> Result<CaseResult> {
-        if let Some(defect) = &case.defect {
-            return Err(Error::clone(defect));
-        }
-        let expected = match &case.expected {
-            Expected::At(path) => Some(path.as_path()),
-            Expected::Missing(_) if !grader.needs_expected() => None,
-            Expected::Missing(path) => {
-                return Err(Error::new(format!("{} has no expected file", shown(&case.input)))
-                    .help(format!("create {}, or let `judge bless` write it", shown(path))));
-            }
-        };
+        let (grader, expected) = (&grader.for_case(&case.arguments), grader.expected_file(case)?);
+        let solution = &solution.for_case(&case.arguments);
         let attempt = grader.attempt(runner, solution, &case.input, expected)?;
         let has_passed = attempt.verdict() == Verdict::Accepted;
         let path = if has_passed { Cache::shown_output } else { Cache::failed_output };

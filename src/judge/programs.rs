@@ -1,5 +1,6 @@
 //! A problem's programs, built and ready to run.
 
+use std::borrow::Cow;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -7,12 +8,13 @@ use super::{Obstacle, crash};
 use crate::build::{self, Build, Built, Profile, Target};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
-use crate::problem::{Problem, Role, Source};
+use crate::problem::{Arguments, Problem, Role, Source};
 use crate::process::{End, NamedFiles, Program, Run, Runner};
 use crate::text::{printable, shown};
 use crate::verdict::Verdict;
 
 /// A program whose runs get a verdict.
+#[derive(Clone)]
 pub struct Solution {
     pub program: Program,
     /// `None` for a ready command.
@@ -31,33 +33,37 @@ impl Solution {
         problem: &Problem,
         profile: Profile,
     ) -> Result<Self, Obstacle> {
-        let mut solution = match &problem.command {
-            Some(line) => Self {
-                program: build::ready_command(line, profile, problem)?,
-                source: None,
-                has_unused_checks: false,
-                warnings: Vec::new(),
-                is_fresh: false,
-            },
-            None => Self::compile(runner, cache, &Self::target(problem, profile)?)?,
+        let Some(line) = &problem.command else {
+            return Self::of(runner, cache, problem, problem.required(Role::Main)?, profile);
         };
-        solution.program.files = problem.settings.files.clone();
-        Ok(solution)
+        let program = build::ready_command(line, profile, problem)?;
+        Ok(Self {
+            program: Program { files: problem.settings.files.clone(), ..program },
+            source: None,
+            has_unused_checks: false,
+            warnings: Vec::new(),
+            is_fresh: false,
+        })
     }
 
-    pub fn target(problem: &Problem, profile: Profile) -> Result<Target<'_>> {
+    pub fn target<'a>(problem: &'a Problem, source: &'a Source, profile: Profile) -> Target<'a> {
         let (toolchain, limits) = (&problem.toolchain, problem.settings.solution_limits);
-        let source = problem.required(Role::Main)?;
-        Ok(Target { source, toolchain, profile, is_local: toolchain.is_local, limits })
+        Target { source, toolchain, profile, is_local: toolchain.is_local, limits }
     }
 
-    fn compile(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Self, Obstacle> {
-        let Source { path, language, .. } = target.source;
-        let has_unused_checks =
-            target.profile == Profile::Judge && !language.debug_flags.is_empty();
-        match build::build(runner, cache, target)? {
+    /// Any solution to the problem.
+    pub fn of(
+        runner: &mut Runner,
+        cache: &Cache,
+        problem: &Problem,
+        source: &Source,
+        profile: Profile,
+    ) -> Result<Self, Obstacle> {
+        let Source { path, language, .. } = source;
+        let has_unused_checks = profile == Profile::Judge && !language.debug_flags.is_empty();
+        match build::build(runner, cache, &Self::target(problem, source, profile))? {
             Build::Ready(Built { program, warnings, is_fresh }) => Ok(Self {
-                program,
+                program: Program { files: problem.settings.files.clone(), ..program },
                 source: Some(path.clone()),
                 has_unused_checks,
                 warnings,
@@ -68,6 +74,14 @@ impl Solution {
                 error: Error::new(format!("{} does not compile\n{message}", shown(path))),
             }),
         }
+    }
+
+    /// With the arguments that a package gives it on one case.
+    pub fn for_case(&self, arguments: &Arguments) -> Cow<'_, Self> {
+        if arguments.solution.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self { program: self.program.with_args(&arguments.solution), ..self.clone() })
     }
 
     /// The warnings, if the build was made just now.
@@ -87,6 +101,7 @@ impl Solution {
 }
 
 /// Any other program of a problem. Its failures are never the solution's.
+#[derive(Clone)]
 pub struct Helper {
     pub role: Role,
     pub source: Source,
@@ -106,9 +121,19 @@ impl Helper {
         problem: &Problem,
         role: Role,
     ) -> Result<Option<Self>> {
-        let Some(source) = problem.source(role)? else {
-            return Ok(None);
-        };
+        problem
+            .source(role)?
+            .map(|source| Self::of(runner, cache, problem, source, role))
+            .transpose()
+    }
+
+    pub fn of(
+        runner: &mut Runner,
+        cache: &Cache,
+        problem: &Problem,
+        source: &Source,
+        role: Role,
+    ) -> Result<Self> {
         let (toolchain, limits) = (&problem.toolchain, problem.settings.helper_limits);
         let target = Target { source, toolchain, profile: Profile::Judge, is_local: false, limits };
         match build::build(runner, cache, &target)? {
@@ -117,7 +142,7 @@ impl Helper {
                     program.files =
                         NamedFiles { are_optional: true, ..problem.settings.files.clone() };
                 }
-                Ok(Some(Self { role, source: source.clone(), program }))
+                Ok(Self { role, source: source.clone(), program })
             }
             Build::Rejected(message) => {
                 let (noun, path) = (role.noun(), shown(&source.path));

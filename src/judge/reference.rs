@@ -109,9 +109,9 @@ impl<'a> Reference<'a> {
         TextFile::raw(&answer.path).copy_to(&runner.folder.path(RunFile::Output))?;
         let [input, expected] =
             [input, expected].map(|path| TextFile::new(path, grader.rules.form()));
-        match grader.check(runner, &CaseFiles { input, expected: Some(expected) })? {
+        match grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })? {
             Finding::HelperBroke(error) => Err(error),
-            finding => Ok(matches!(finding, Finding::Right(_))),
+            finding => Ok(matches!(finding, Finding::Right(..))),
         }
     }
 

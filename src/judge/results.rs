@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::crash::SourceLine;
 use super::{Caveat, Solution};
-use crate::check::Mismatch;
+use crate::check::{Mismatch, Points};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
 use crate::limits::{Bytes, Usage};
@@ -38,6 +38,16 @@ pub struct ProblemResult {
     pub warnings: Vec<String>,
     pub obstacle: Option<Obstacle>,
     pub cases: Vec<CaseResult>,
+    /// What its contest would say, if it is a package and was judged in full.
+    pub mark: Option<Mark>,
+}
+
+/// A verdict and a score, as a contest gives them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mark {
+    pub verdict: Verdict,
+    /// `None` if the problem has no scores.
+    pub score: Option<f64>,
 }
 
 /// Why none of a problem's cases could run: a CE or a JE.
@@ -47,6 +57,7 @@ pub struct Obstacle {
     pub error: Error,
 }
 
+#[derive(Clone)]
 pub struct CaseResult {
     pub name: CaseName,
     pub verdict: Verdict,
@@ -55,10 +66,13 @@ pub struct CaseResult {
     /// `None` if it passed and is not to be shown.
     pub evidence: Option<Box<Evidence>>,
     pub caveats: Vec<Caveat>,
+    pub points: Option<Points>,
+    /// What the checker or the interactor said.
+    pub remark: String,
 }
 
 /// All that is known about a case.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Evidence {
     /// The first line stands on its own.
     pub message: String,
@@ -81,6 +95,7 @@ pub struct Evidence {
 }
 
 /// As much of a text as a screen could need.
+#[derive(Clone)]
 pub struct Preview {
     pub text: Vec<u8>,
     pub is_whole: bool,
@@ -136,9 +151,10 @@ impl ProblemResult {
     }
 
     pub fn verdict(&self) -> Verdict {
-        match &self.obstacle {
-            Some(obstacle) => obstacle.verdict,
-            None => self.first_failure().map_or(Verdict::Accepted, |case| case.verdict),
+        match (&self.obstacle, self.mark) {
+            (Some(obstacle), _) => obstacle.verdict,
+            (None, Some(mark)) => mark.verdict,
+            (None, None) => self.first_failure().map_or(Verdict::Accepted, |case| case.verdict),
         }
     }
 }
@@ -153,6 +169,8 @@ impl CaseResult {
             usage: None,
             evidence,
             caveats: Vec::new(),
+            points: None,
+            remark: String::new(),
         }
     }
 

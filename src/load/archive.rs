@@ -1,4 +1,4 @@
-//! Zip files of cases, which are unpacked once into the cache.
+//! Zip files of cases and packages, which are unpacked once into the cache.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -19,6 +19,11 @@ pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) && !path.is_dir()
 }
 
+/// A zip, or one under the name that Kattis gives it.
+pub fn is_archive(path: &Path) -> bool {
+    is_zip(path) || (path.extension().is_some_and(|end| end == "kpp") && !path.is_dir())
+}
+
 /// The folder that holds what is in the archive.
 pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
     let file = File::open(path).on_file("read", path)?;
@@ -30,18 +35,13 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
     let staging = Scratch::new_in(&cache.scratch())?;
     extract(file, staging.path())
         .map_err(|error| error.during(&format!("cannot unpack {}:", shown(path))))?;
-    files::create_parent(&folder)?;
     cache.notes().grown.insert(cache.archives());
-    match fs::rename(staging.path(), &folder) {
-        // Another judge got there first.
-        Err(_) if folder.is_dir() => Ok(folder),
-        moved => moved.on_file("create", &folder).map(|()| folder),
-    }
+    files::publish(staging.path(), &folder).map(|()| folder)
 }
 
 fn damaged(cause: impl std::fmt::Display) -> Error {
     Error::new(cause.to_string())
-        .help("download it again, or unpack it yourself and give --tests the folder")
+        .help("download it again, or unpack it yourself and name the folder")
 }
 
 fn extract(file: File, folder: &Path) -> Result<()> {
@@ -102,7 +102,7 @@ fn check_listing(archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBu
 }
 
 fn refusal(reason: String) -> Error {
-    Error::new(reason).help("if you trust it, unpack it yourself and give --tests the folder")
+    Error::new(reason).help("if you trust it, unpack it yourself and name the folder")
 }
 
 /// An entry's name as a path that stays below its folder. Windows may have written backslashes.

@@ -99,16 +99,12 @@ fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
         Error::new(format!("{first} and {second} both claim the case {name}"))
             .help("rename or delete one of them")
     });
-    found.push(Case {
-        expected: match expected.first() {
-            Some(&path) => Expected::At(path.clone()),
-            None => Expected::Missing(folder.join(naming::expected_for(&below(folder, input)))),
-        },
-        input: input.clone(),
-        defect: claims.defect.or(clash).map(Box::new),
-        name,
-        is_named: false,
-    });
+    let expected = match expected.first() {
+        Some(&path) => Expected::At(path.clone()),
+        None => Expected::Missing(folder.join(naming::expected_for(&below(folder, input)))),
+    };
+    let case = Case::new(name, input.clone(), expected);
+    found.push(Case { defect: claims.defect.or(clash).map(Box::new), ..case });
 }
 
 fn collect_claims(

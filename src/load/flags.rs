@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::cases::without_strays;
-use super::{Selection, Workspace, discover};
+use super::{Selection, Workspace, discover, package};
 use crate::error::Result;
 use crate::problem::{Cases, Problem, Role, Source};
 use crate::settings::{Flags, Layer, Settings, Toolchain};
@@ -16,6 +16,7 @@ pub struct Overrides {
     /// A ready command line in place of the solution.
     pub command: Option<String>,
     pub tests: Option<PathBuf>,
+    pub package: Option<PathBuf>,
     pub settings: Flags,
 }
 
@@ -50,6 +51,9 @@ impl Workspace {
         let toolchain = Toolchain::merge(&layers, root.map(Path::to_owned))?;
         let source = |path, role| Source::new(path, role, &settings, &toolchain);
         let given_cases = self.given_cases()?.map(|folder| discover(&folder));
+        let given = self.overrides.tests.as_ref().zip(given_cases.as_ref());
+        let advice =
+            given.and_then(|(typed, cases)| package::advice_on_tests(typed, &cases.folder));
         Ok(Problem {
             name: name.to_owned(),
             handle: name.to_owned(),
@@ -59,7 +63,7 @@ impl Workspace {
             folder: PathBuf::new(),
             helper_prefix: String::new(),
             settings_files: below.iter().filter_map(|layer| layer.file.clone()).collect(),
-            warnings: Vec::new(),
+            warnings: Vec::from_iter(advice),
             settings,
             toolchain,
         })
@@ -73,8 +77,5 @@ pub fn load(workspace: &Workspace, defaults: &[Layer], texts: &[String]) -> Resu
     let root = workspace.project.as_ref().map(|project| project.root.as_path());
     let layers: Vec<&Layer> = defaults.iter().collect();
     let problem = workspace.start_problem(&name, &layers, root, Cases::default);
-    let prefix = format!("{name}/");
-    let filter = |text| (text != name).then(|| str::strip_prefix(text, &prefix).unwrap_or(text));
-    let filters: Vec<Option<&str>> = texts.iter().map(String::as_str).map(filter).collect();
-    Selection::new(&name, problem.map(without_strays), &filters)
+    Selection::of_texts(&name, problem.map(without_strays), texts)
 }

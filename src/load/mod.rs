@@ -1,14 +1,16 @@
 //! Loaders, which turn what is on disk into resolved [`Problem`]s. Nothing is registered anywhere;
 //! every file is found by its name.
 //!
-//! A new kind of problem, such as a package format, starts here. It gets a module with a `load`
-//! function, as `project`, `lone` and `flags` have, and [`Workspace::select`] decides when to call it.
+//! A new kind of problem, starts here. It gets a module with a `load` function, as `project`, `lone`
+//! and `flags` have, and [`Workspace::select`] decides when to call it. A package format goes in
+//! `package`.
 
 mod archive;
 mod cases;
 mod flags;
 mod lone;
 mod naming;
+mod package;
 mod paired;
 mod programs;
 mod project;
@@ -20,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 pub use cases::discover;
 pub use flags::Overrides;
+pub use package::Named;
 pub use project::Project;
 pub use scaffold::{check_case_name, check_name, create_case, create_numbered_case, is_reserved};
 pub use selection::Selection;
@@ -75,6 +78,14 @@ impl Workspace {
 
     /// The problems and cases that `PROBLEM[/CASE]` arguments name, read afresh from the disk.
     pub fn select(&self, texts: &[String]) -> Result<Vec<Selection>> {
+        if let Some(path) = &self.overrides.package {
+            let Named { name, package } = self.package(path);
+            return Ok(vec![Selection::of_texts(
+                &name,
+                package.map(|package| package.problem),
+                texts,
+            )?]);
+        }
         let defaults = defaults(self.project.as_ref())?;
         let catalogue = Catalogue::new(self, &defaults)?;
         let replaces_files = self.overrides.has_solution() || self.overrides.tests.is_some();

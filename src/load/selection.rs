@@ -46,6 +46,14 @@ impl Selection {
         Ok(Self { name: name.to_owned(), problem })
     }
 
+    /// Where there is only this problem, so that its name may be left out.
+    pub fn of_texts(name: &str, problem: Result<Problem>, texts: &[String]) -> Result<Self> {
+        let prefix = format!("{name}/");
+        let filter =
+            |text| (text != name).then(|| str::strip_prefix(text, &prefix).unwrap_or(text));
+        Self::new(name, problem, &texts.iter().map(String::as_str).map(filter).collect::<Vec<_>>())
+    }
+
     pub fn cases(&self) -> &[Case] {
         self.problem.as_ref().map_or(&[], |problem| &problem.cases.found)
     }

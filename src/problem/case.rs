@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::settings::Rules;
 use crate::text::{counted, natural_order, shown};
 
 /// Folders and a last part, joined by `/` on every system. Names sort as people expect: 2 before 10.
@@ -54,9 +55,33 @@ pub struct Case {
     pub defect: Option<Box<Error>>,
     /// The command line asked for this very case, and not for a folder or a pattern.
     pub is_named: bool,
+    pub arguments: Arguments,
+}
+
+/// What a package gives the programs on one case, beyond what they get on all.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Arguments {
+    pub solution: Vec<String>,
+    /// For the checker or the interactor.
+    pub checker: Vec<String>,
+    /// In place of the problem's, where there is no checker.
+    pub rules: Option<Rules>,
+    /// For the input validator of this name, or else for all.
+    pub validators: Vec<(Option<String>, Vec<String>)>,
 }
 
 impl Case {
+    pub fn new(name: CaseName, input: PathBuf, expected: Expected) -> Self {
+        Self {
+            name,
+            input,
+            expected,
+            defect: None,
+            is_named: false,
+            arguments: Arguments::default(),
+        }
+    }
+
     /// Whether it seems to come from the statement.
     pub fn is_sample(&self) -> bool {
         let name = self.name.0.to_lowercase();
@@ -73,6 +98,15 @@ pub enum Expected {
     At(PathBuf),
     /// The path is where it should be created.
     Missing(PathBuf),
+}
+
+impl Expected {
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::At(path) => Some(path),
+            Self::Missing(_) => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -2,18 +2,24 @@
 //! nothing above them knows where it came from.
 
 mod case;
+mod group;
+mod package;
 mod role;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub use case::{Case, CaseName, Cases, Expected};
+pub use case::{Arguments, Case, CaseName, Cases, Expected};
+pub use group::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
+pub use package::{
+    Demand, Expectation, Generation, Goal, Missing, Package, Scope, Submission, Timing,
+};
 pub use role::Role;
 
 use crate::error::{Error, FileContext, Result};
 use crate::settings::{Dependency, Language, Protocol, Settings, Toolchain};
-use crate::text::shown;
+use crate::text::{shell_word, shown};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -50,6 +56,8 @@ pub struct Source {
     pub crates: BTreeMap<String, Dependency>,
     /// Set for its compiler and for itself.
     pub variables: Vec<(OsString, OsString)>,
+    /// Where it has to run, if it needs its other files there.
+    pub working_folder: Option<PathBuf>,
 }
 
 impl Source {
@@ -59,19 +67,42 @@ impl Source {
         settings: &Settings,
         toolchain: &Toolchain,
     ) -> Result<Self> {
-        Ok(Self {
-            path: std::path::absolute(path).on_file("read", path)?,
-            language: toolchain.languages.for_source(path)?.clone(),
+        let language = toolchain.languages.for_source(path)?.clone();
+        Ok(Self::of(
+            std::path::absolute(path).on_file("read", path)?,
+            language,
+            role,
+            settings,
+            toolchain,
+        ))
+    }
+
+    /// `path` is an absolute one.
+    pub fn in_language(path: &Path, language: Language, role: Role, problem: &Problem) -> Self {
+        Self::of(path.to_owned(), language, role, &problem.settings, &problem.toolchain)
+    }
+
+    fn of(
+        path: PathBuf,
+        language: Language,
+        role: Role,
+        settings: &Settings,
+        toolchain: &Toolchain,
+    ) -> Self {
+        Self {
+            path,
+            language,
             protocol: settings.protocol,
             crates: toolchain.dependencies.clone(),
             variables: Vec::new(),
+            working_folder: None,
             args: match role {
                 Role::Checker => settings.checker_args.clone(),
                 Role::Interactor => settings.interactor_args.clone(),
                 Role::Generator => settings.gen_args.clone(),
-                Role::Main | Role::Brute | Role::Validator => Vec::new(),
+                _ => Vec::new(),
             },
-        })
+        }
     }
 }
 
@@ -91,6 +122,17 @@ impl Problem {
             Error::new(format!("{} has no {}", self.name, role.noun()))
                 .help(format!("create {file} (any language will do), which {}", role.duty()))
         })
+    }
+
+    pub fn require_cases(&self) -> Result<()> {
+        let Cases { folder, prefix, is_its_own, found, .. } = &self.cases;
+        if !found.is_empty() {
+            return Ok(());
+        }
+        let add = format!(", or run `judge add {}`", shell_word(&self.handle));
+        let add = if *is_its_own { &add } else { "" };
+        Err(Error::new(format!("there are no cases in {}", shown(folder)))
+            .help(format!("put {prefix}NAME.in and {prefix}NAME.out there{add}")))
     }
 
     /// Whether outputs are compared with expected files, rather than judged by a program.

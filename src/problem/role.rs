@@ -10,6 +10,8 @@ pub enum Role {
     Validator,
     Checker,
     Interactor,
+    /// A package's custom grader. No file of a project plays it.
+    Scorer,
 }
 
 impl Role {
@@ -21,6 +23,7 @@ impl Role {
             Self::Validator => "validator",
             Self::Checker => "checker",
             Self::Interactor => "interactor",
+            Self::Scorer => "grader",
         }
     }
 
@@ -43,6 +46,7 @@ impl Role {
             Self::Validator => "reads an input and exits with 0 if it is valid",
             Self::Checker => "decides whether an output is right",
             Self::Interactor => "reads a case's input file and talks to the solution",
+            Self::Scorer => "gives a group its verdict and its score",
         }
     }
 

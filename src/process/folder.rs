@@ -21,6 +21,8 @@ pub enum RunFile {
     Output,
     /// The folder in which a Kattis checker leaves its messages.
     Feedback,
+    /// The input of a pass after the first.
+    NextInput,
     /// A script of the judge's own.
     Script,
 }
@@ -49,6 +51,7 @@ impl RunFolder {
             RunFile::LentAnswer => "answer",
             RunFile::Output => "output",
             RunFile::Feedback => "feedback/",
+            RunFile::NextInput => "next-input",
             RunFile::Script => "script",
         })
     }

@@ -8,6 +8,7 @@ use super::{Console, Stream, Theme, screen};
 use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome, Solution, verdict_of_run};
 use crate::limits::Time;
 use crate::load::Selection;
+use crate::problem::Problem;
 use crate::process::{Run, terminal_width};
 use crate::text::{counted, escape, shown};
 use crate::verdict::{Status, Verdict};
@@ -33,10 +34,7 @@ impl<'a> Progress<'a> {
             Event::Problem(selection, _, fresh_warnings) => {
                 compiler_warnings(self.console, fresh_warnings);
                 self.has_warned_of_tout = false;
-                if let Ok(problem) = &selection.problem {
-                    warnings(self.console, &problem.warnings);
-                    warnings(self.console, &Vec::from_iter(problem.cases.warnings()));
-                }
+                selection.problem.iter().for_each(|problem| warnings_on(self.console, problem));
             }
             Event::Case(case) => {
                 self.done += 1;
@@ -126,6 +124,12 @@ pub fn warnings(console: &Console, warnings: &[String]) {
     warnings.iter().for_each(|warning| console.remark(console.err.warning(warning)));
 }
 
+/// What its loader passed over.
+pub fn warnings_on(console: &Console, problem: &Problem) {
+    warnings(console, &problem.warnings);
+    warnings(console, &Vec::from_iter(problem.cases.warnings()));
+}
+
 /// A line of ours that has to stand back from a program's own.
 pub fn aside(theme: Theme, text: &str) -> String {
     theme.paint(DIM, text)
@@ -161,12 +165,16 @@ pub fn summary(theme: Theme, outcome: &Outcome) -> String {
     {
         text += &theme.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
     }
-    let title = match outcome.status() {
+    format!("{} {text}{}\n", title(theme, outcome.status()), unanswered(outcome))
+}
+
+/// The first word of a summary.
+pub(super) fn title(theme: Theme, status: Status) -> String {
+    match status {
         Status::Passed => theme.in_color_of(Verdict::Accepted, "passed:"),
         Status::Failed => theme.in_color_of(Verdict::WrongAnswer, "failed:"),
         Status::Broken => theme.in_color_of(Verdict::JudgeError, "not fully judged:"),
-    };
-    format!("{title} {text}{}\n", unanswered(outcome))
+    }
 }
 
 /// The end of a summary, if a checker had to do without answers.

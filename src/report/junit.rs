@@ -1,41 +1,59 @@
-//! `--format junit`: a test suite for each problem, and a test case for each case.
+//! `--format junit`: a test suite for each problem, and a test for each case or each submission.
 
+use std::time::Duration;
+
+use super::verify::{Verified, explanation};
 use super::{Rerun, Theme, screen};
-use crate::judge::{Detail, Outcome, ProblemResult};
+use crate::error::Error;
+use crate::judge::{CaseResult, Detail, Outcome, ProblemResult};
 use crate::text::without_controls;
 use crate::verdict::{Status, Verdict};
-
-pub fn document(outcome: &Outcome, rerun: &Rerun) -> String {
-    let totals = totals(&outcome.verdicts().collect::<Vec<_>>());
-    let time = outcome.elapsed.as_secs_f64();
-    let suites: String = outcome.problems.iter().map(|problem| suite(problem, rerun)).collect();
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-         <testsuites name=\"judge\" {totals} time=\"{time:.3}\">\n{suites}</testsuites>\n"
-    )
-}
+use crate::verify::Fate;
 
 struct Test<'a> {
     name: &'a str,
+    /// `None` if it was skipped.
+    status: Option<Status>,
     verdict: Verdict,
-    seconds: f64,
+    time: Duration,
     message: &'a str,
     details: String,
 }
 
-fn suite(problem: &ProblemResult, rerun: &Rerun) -> String {
-    // A problem that could not run still has to show up as a test that did not pass.
-    let setup = problem.obstacle.iter().map(|obstacle| Test {
+pub fn document(outcome: &Outcome, rerun: &Rerun) -> String {
+    let suites =
+        outcome.problems.iter().map(|problem| (problem.name.as_str(), cases(problem, rerun)));
+    suites_element(&suites.collect::<Vec<_>>(), outcome.elapsed)
+}
+
+pub fn verification(all: &[Verified], rerun: &Rerun, elapsed: Duration) -> String {
+    let suites = all.iter().map(|verified| (verified.name.as_str(), submissions(verified, rerun)));
+    suites_element(&suites.collect::<Vec<_>>(), elapsed)
+}
+
+/// A problem that could not run still has to show up as a test that did not pass.
+fn setup(verdict: Verdict, error: &Error) -> Test<'_> {
+    let (message, details) = (error.message(), error.to_string());
+    Test {
         name: "(setup)",
-        verdict: obstacle.verdict,
-        seconds: 0.0,
-        message: obstacle.error.message(),
-        details: obstacle.error.to_string(),
-    });
-    let cases = problem.cases.iter().map(|case| Test {
+        status: Some(verdict.status()),
+        verdict,
+        time: Duration::ZERO,
+        message,
+        details,
+    }
+}
+
+fn wall_time(case: &CaseResult) -> Duration {
+    case.usage.unwrap_or_default().wall
+}
+
+fn cases<'a>(problem: &'a ProblemResult, rerun: &Rerun) -> Vec<Test<'a>> {
+    let test = |case: &'a CaseResult| Test {
         name: case.name.as_str(),
+        status: Some(case.verdict.status()),
         verdict: case.verdict,
-        seconds: case.usage.unwrap_or_default().wall.as_secs_f64(),
+        time: wall_time(case),
         message: case.evidence.as_ref().map_or("", |evidence| &evidence.message),
         details: screen::case(
             Theme::plain(),
@@ -44,40 +62,77 @@ fn suite(problem: &ProblemResult, rerun: &Rerun) -> String {
             rerun.command(&problem.handle, &case.name),
             Detail::Failures,
         ),
-    });
-    let tests: Vec<Test> = setup.chain(cases).collect();
-    let totals = totals(&tests.iter().map(|test| test.verdict).collect::<Vec<_>>());
-    let time = tests.iter().map(|test| test.seconds).fold(0.0, |sum, seconds| sum + seconds);
-    let name = text(&problem.name);
-    let body: String = tests.iter().map(|test| test.element(&name)).collect();
-    format!("  <testsuite name=\"{name}\" {totals} time=\"{time:.3}\">\n{body}  </testsuite>\n")
+    };
+    let setup = problem.obstacle.iter().map(|obstacle| setup(obstacle.verdict, &obstacle.error));
+    setup.chain(problem.cases.iter().map(test)).collect()
+}
+
+fn submissions<'a>(verified: &'a Verified, rerun: &Rerun) -> Vec<Test<'a>> {
+    let mut tests = Vec::from_iter(verified.fault().map(|error| setup(Verdict::JudgeError, error)));
+    let Ok((package, _)) = &verified.outcome else { return tests };
+    for (submission, fate) in verified.submissions() {
+        let (name, status) = (submission.name.as_str(), fate.status());
+        tests.push(match fate {
+            Fate::Skipped(why) => Test { name, status, ..setup(Verdict::JudgeError, why) },
+            Fate::Judged { standing, complaint, .. } => {
+                let explain = |complaint| {
+                    explanation(Theme::plain(), package, submission, standing, complaint, rerun)
+                };
+                Test {
+                    name,
+                    status,
+                    verdict: standing.result.verdict(),
+                    time: standing.result.cases.iter().map(wall_time).sum(),
+                    message: complaint.as_ref().map_or("", |complaint| &complaint.message),
+                    details: complaint.as_ref().map(explain).unwrap_or_default(),
+                }
+            }
+        });
+    }
+    tests
+}
+
+fn suites_element(suites: &[(&str, Vec<Test>)], elapsed: Duration) -> String {
+    let suite = |(name, tests): &(&str, Vec<Test>)| {
+        let (name, totals) =
+            (text(name), totals(tests.iter(), tests.iter().map(|test| test.time).sum()));
+        let body: String = tests.iter().map(|test| test.element(&name)).collect();
+        format!("  <testsuite name=\"{name}\" {totals}>\n{body}  </testsuite>\n")
+    };
+    let totals = totals(suites.iter().flat_map(|(_, tests)| tests), elapsed);
+    format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\" {totals}>\n{}</testsuites>\n",
+        suites.iter().map(suite).collect::<String>()
+    )
 }
 
 impl Test<'_> {
     fn element(&self, class: &str) -> String {
-        let Self { verdict, seconds, .. } = self;
-        let open = format!(
-            "    <testcase classname=\"{class}\" name=\"{}\" time=\"{seconds:.3}\"",
-            text(self.name)
-        );
-        let tag = match verdict.status() {
-            Status::Passed => return open + "/>\n",
-            Status::Failed => "failure",
-            Status::Broken => "error",
-        };
+        let (verdict, name, seconds) = (self.verdict, text(self.name), self.time.as_secs_f64());
+        let open =
+            format!("    <testcase classname=\"{class}\" name=\"{name}\" time=\"{seconds:.3}\"");
         let (message, details) =
             (text(self.message.lines().next().unwrap_or_default()), text(&self.details));
-        format!(
-            "{open}>\n      <{tag} type=\"{verdict}\" message=\"{message}\">\
-             {details}</{tag}>\n    </testcase>\n"
-        )
+        let fault =
+            |tag| format!("<{tag} type=\"{verdict}\" message=\"{message}\">{details}</{tag}>");
+        let inside = match self.status {
+            Some(Status::Passed) => return open + "/>\n",
+            Some(Status::Failed) => fault("failure"),
+            Some(Status::Broken) => fault("error"),
+            None => format!("<skipped message=\"{message}\"/>"),
+        };
+        format!("{open}>\n      {inside}\n    </testcase>\n")
     }
 }
 
-fn totals(verdicts: &[Verdict]) -> String {
-    let count = |status| verdicts.iter().filter(|verdict| verdict.status() == status).count();
-    let (tests, failures, errors) = (verdicts.len(), count(Status::Failed), count(Status::Broken));
-    format!("tests=\"{tests}\" failures=\"{failures}\" errors=\"{errors}\"")
+fn totals<'a>(tests: impl Iterator<Item = &'a Test<'a>> + Clone, time: Duration) -> String {
+    let count = |status| tests.clone().filter(|test| test.status == Some(status)).count();
+    let (failures, errors, time) =
+        (count(Status::Failed), count(Status::Broken), time.as_secs_f64());
+    format!(
+        "tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\" time=\"{time:.3}\"",
+        tests.count()
+    )
 }
 
 /// Markup becomes entities, and the characters that XML cannot hold at all are spelled out.

@@ -10,10 +10,12 @@ mod rerun;
 mod screen;
 pub mod stress;
 mod style;
+pub mod verify;
 
 pub use console::{Console, Stream};
 pub use human::{
     Listing, Progress, aside, compiler_warnings, lone_run, obstacle, summary, unanswered, warnings,
+    warnings_on,
 };
 pub use rerun::Rerun;
 pub use screen::{changes, quoted, screens};

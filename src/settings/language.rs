@@ -101,6 +101,26 @@ pub struct LanguageTable {
 }
 
 impl Language {
+    /// A file that lies beside a program's scripts, and changes when they have to build it again.
+    pub const SCRIPTS_MARK: &str = ".copied";
+
+    /// For a folder in which a `build` script, if there is one, leaves a `run` script.
+    pub fn of_scripts() -> Self {
+        let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
+        Self {
+            name: "a program with scripts".to_owned(),
+            compile: words(&[
+                "sh",
+                "-c",
+                r#"cd "$0" && ([ ! -e build ] || ./build) && chmod +x run"#,
+                "{folder}",
+            ]),
+            reads: Some(vec![format!("{{folder}}/{}", Self::SCRIPTS_MARK)]),
+            run: words(&["sh", "-c", r#"exec ./run "$@""#, "run"]),
+            ..Self::default()
+        }
+    }
+
     fn with(self, table: LanguageTable) -> Result<Self> {
         let has_own_extensions = self.has_own_extensions || table.extensions.is_some();
         let (extensions, run) =

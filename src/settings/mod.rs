@@ -44,6 +44,9 @@ pub struct Settings {
     pub url: String,
     /// The problem cannot be judged without an interactor.
     pub interactive: bool,
+    /// How many times a solution may be run on one case, if its checker asks for more.
+    pub passes: usize,
+    pub points: PointsGiven,
 }
 
 #[derive(Clone, Debug)]
@@ -64,6 +67,16 @@ pub struct Toolchain {
 pub enum Protocol {
     Testlib,
     Kattis,
+}
+
+/// Whether a checker's points count.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PointsGiven {
+    /// Partial points are then no pass.
+    Never,
+    Outright,
+    /// Of what the case is worth.
+    AsPercent,
 }
 
 /// A crate for Rust programs.
@@ -106,16 +119,9 @@ impl Settings {
                 stack: memory.max(Bytes::mib(256)),
                 output: output.max(Bytes::mib(256)),
             },
-            rules: Rules {
-                mode: topmost(layers, |layer| layer.flags.compare).unwrap_or_default(),
-                ignore_case: topmost(layers, |layer| layer.flags.ignore_case).unwrap_or(false),
-                tolerance: Tolerance {
-                    absolute: topmost(layers, |layer| layer.flags.abs_tolerance)
-                        .and_then(|bound| bound.0),
-                    relative: topmost(layers, |layer| layer.flags.rel_tolerance)
-                        .and_then(|bound| bound.0),
-                },
-            },
+            rules: layers
+                .iter()
+                .fold(Rules::default(), |rules, layer| rules.with_flags(&layer.flags)),
             files: NamedFiles {
                 input: topmost(layers, |layer| layer.flags.input_file.clone())
                     .and_then(|name| name.0),
@@ -138,6 +144,8 @@ impl Settings {
             submit_command: words(|flags| &flags.submit_command).unwrap_or_default(),
             url: topmost(layers, |layer| layer.url.clone()).unwrap_or_default(),
             interactive: topmost(layers, |layer| layer.interactive).unwrap_or(false),
+            passes: 1,
+            points: PointsGiven::Never,
         }
     }
 }

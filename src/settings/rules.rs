@@ -1,5 +1,6 @@
 //! The settings that decide whether two outputs count as the same.
 
+use super::Flags;
 use crate::files::Form;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -7,6 +8,8 @@ pub struct Rules {
     pub mode: Mode,
     pub ignore_case: bool,
     pub tolerance: Tolerance,
+    /// Line ends and encodings are made plain even where the comparison is exact.
+    pub cleans_files: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,7 +33,20 @@ pub struct Tolerance {
 impl Rules {
     /// How inputs and expected files are read.
     pub fn form(&self) -> Form {
-        if self.mode == Mode::Exact { Form::Raw } else { Form::Clean }
+        if self.mode == Mode::Exact && !self.cleans_files { Form::Raw } else { Form::Clean }
+    }
+
+    /// With whatever these flags say in place of its own.
+    pub fn with_flags(self, flags: &Flags) -> Self {
+        Self {
+            mode: flags.compare.unwrap_or(self.mode),
+            ignore_case: flags.ignore_case.unwrap_or(self.ignore_case),
+            tolerance: Tolerance {
+                absolute: flags.abs_tolerance.map_or(self.tolerance.absolute, |bound| bound.0),
+                relative: flags.rel_tolerance.map_or(self.tolerance.relative, |bound| bound.0),
+            },
+            ..self
+        }
     }
 }
 

@@ -18,6 +18,23 @@ pub fn matches_any(patterns: &str, text: &str) -> bool {
     patterns.split(' ').any(|pattern| matches_pattern(pattern, text))
 }
 
+/// Whether a path, or a folder above it, fits a pattern in which `*` stays within one name and
+/// `{a,b}` stands for either.
+pub fn matches_glob(pattern: &str, path: &str) -> bool {
+    let braced =
+        pattern.split_once('}').and_then(|(start, after)| Some((start.rsplit_once('{')?, after)));
+    if let Some(((before, choices), after)) = braced {
+        return choices
+            .split(',')
+            .any(|choice| matches_glob(&format!("{before}{choice}{after}"), path));
+    }
+    let mut names = path.split('/');
+    pattern
+        .trim_end_matches('/')
+        .split('/')
+        .all(|part| names.next().is_some_and(|name| matches_pattern(part, name)))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

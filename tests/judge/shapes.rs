@@ -74,10 +74,7 @@ fn a_slow_brute_force_is_mentioned_once_and_then_spared() {
         "problems/p/brute.sh",
         "read n; echo $n >> \"$BOX/asked\"; while [ $n -gt 12 ]; do :; done; echo $n",
     );
-    let run = sandbox
-        .judge("stress p --runs 150 --seed 1 -j 1")
-        .exits(0)
-        .says(&["no failure in"]);
+    let run = sandbox.judge("stress p --runs 150 --seed 1 -j 1").exits(0).says(&["no failure in"]);
     assert_eq!(run.stderr.matches("too slow").count(), 1);
     assert!(sandbox.read("asked").lines().filter(|n| n.parse::<u32>().unwrap() > 12).count() <= 3);
 }
@@ -228,6 +225,8 @@ fn every_shape_to_copy_in_the_manual_generates() {
     let (sandbox, shapes) = (Sandbox::echoing(), table.split('`').skip(1).step_by(2));
     assert!(shapes.clone().count() >= 20);
     for shape in shapes.map(|shape| shape.replace("\\|", "|")) {
-        sandbox.shell(&format!("judge gen --shape '{shape}' | judge add --shape '{shape}'")).exits(0);
+        sandbox
+            .shell(&format!("judge gen --shape '{shape}' | judge add --shape '{shape}'"))
+            .exits(0);
     }
 }

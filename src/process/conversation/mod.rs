@@ -49,7 +49,7 @@ pub enum Mishap {
 }
 
 /// The end of what the two sides said, in turns.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Dialogue {
     turns: VecDeque<(Side, Vec<u8>)>,
     /// Including those that are no longer kept.

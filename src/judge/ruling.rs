@@ -1,0 +1,87 @@
+//! What a checker or an interactor means by its run.
+
+use super::attempt::Finding;
+use super::grader::CaseFiles;
+use super::{Grader, Helper, crash};
+use crate::check::{Call, Decision, Points};
+use crate::limits::Limit;
+use crate::process::{End, Run};
+use crate::settings::{PointsGiven, Protocol};
+use crate::text::printable;
+
+impl Grader {
+    /// `stdout` is its message if it left no other.
+    pub(super) fn ruling(
+        &self,
+        helper: &Helper,
+        case: &CaseFiles,
+        call: &Call,
+        run: &Run,
+        stdout: &[u8],
+    ) -> Finding {
+        let message = Some(call.message(run)).filter(|message| !message.is_empty());
+        let message = message.unwrap_or_else(|| printable(stdout));
+        let broke =
+            |help: &str| Finding::HelperBroke(helper.failure_saying(run, &message).help(help));
+        // An uncaught exception exits with 1, which testlib reads as a rejection.
+        let exception = crash::python_exception(&message).filter(|_| run.end == End::Exited(1));
+        if run.end == End::Exited(1) && crash::is_programming_error(&message) {
+            return Finding::HelperBroke(helper.failure_saying(run, &message));
+        }
+        let noun = helper.role.noun();
+        let said = match exception {
+            _ if message.is_empty() => String::new(),
+            None => format!("the {noun} says: {message}"),
+            Some(last) => format!("the {noun} says: {last}\n{message}"),
+        };
+        match (call.decision(run), self.points) {
+            (Decision::Accepted, PointsGiven::Never) => Finding::Right(said, None),
+            (Decision::Rejected, _) | (Decision::Partial, PointsGiven::Never) => {
+                Finding::Rejected(if said.is_empty() {
+                    format!("the {noun} rejected it, and {run}")
+                } else {
+                    said
+                })
+            }
+            (Decision::Accepted | Decision::Partial, given) => match call.points(run) {
+                Ok(Some(Points::Outright(percent))) if given == PointsGiven::AsPercent => {
+                    Finding::Right(said, Some(Points::Share(percent / 100.0)))
+                }
+                Ok(points) => Finding::Right(said, points),
+                Err(why) => broke(&why),
+            },
+            (Decision::AnotherPass, _) if self.passes == 1 => {
+                broke("it wrote nextpass.in, but only a multi-pass package can have another pass")
+            }
+            (Decision::AnotherPass, _) if run.end != End::Exited(42) => {
+                broke("it wrote nextpass.in, which goes only with the status 42")
+            }
+            (Decision::AnotherPass, _) if case.pass >= self.passes => broke(&format!(
+                "it asks for more than the {} passes of limits.validation_passes",
+                self.passes
+            )),
+            (Decision::AnotherPass, _) => Finding::AnotherPass,
+            (Decision::Broken, _) => broke(advice(run.end, helper.source.protocol)),
+        }
+    }
+}
+
+fn advice(end: End, protocol: Protocol) -> &'static str {
+    match (end, protocol) {
+        (End::Exceeded(Limit::Time | Limit::Idle), _) => "fix it, or raise helper-time-limit",
+        (End::Exited(42 | 43), Protocol::Testlib) => {
+            "that is a Kattis exit status: set protocol = \"kattis\""
+        }
+        (End::Exited(3), Protocol::Testlib) => {
+            "3 is testlib's FAIL: it finds fault with itself, the input or the expected file"
+        }
+        (_, Protocol::Testlib) => {
+            "under protocol = \"testlib\" it exits with 0 to accept and 1 to reject; \
+             if it was written for Kattis, set protocol = \"kattis\""
+        }
+        (_, Protocol::Kattis) => {
+            "under protocol = \"kattis\" it exits with 42 to accept and 43 to reject; \
+             if it uses testlib, set protocol = \"testlib\""
+        }
+    }
+}

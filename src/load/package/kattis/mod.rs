@@ -1,0 +1,244 @@
+//! Kattis packages, legacy and current. Drafts mix the two, so each fact is taken from whichever
+//! file or key has it, and unknown keys are ignored.
+
+mod data;
+mod scoring;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::programs::{Extras, Programs, Stated, programs_in};
+use super::submissions::{self, Version};
+use super::yaml::Yaml;
+use super::{Site, contents, file_name, unsupported};
+use crate::error::{Error, Result};
+use crate::files::TextFile;
+use crate::limits::{Bytes, Time};
+use crate::problem::{Goal, Package, Problem, Role, Source, Timing};
+use crate::settings::{Flags, Mode, PointsGiven, Protocol};
+use crate::text::{matches_any, shown};
+
+/// The time limit while the real one is being derived.
+const CAP: Duration = Duration::from_secs(60);
+
+/// What problem.yaml says.
+struct Metadata {
+    yaml: Yaml,
+    version: Version,
+    /// The words of `type` and `validation` together.
+    kinds: Vec<String>,
+}
+
+impl Metadata {
+    fn read(folder: &Path) -> Result<Self> {
+        const KINDS: &str = "pass-fail scoring interactive multi-pass default custom score";
+        let yaml = Yaml::read(&folder.join("problem.yaml"))?;
+        let version = match yaml.value("problem_format_version", |node| Ok((node.text()?, node)))? {
+            None => Version::Legacy,
+            Some((name, _)) if name.starts_with("legacy") => Version::Legacy,
+            Some((name, _)) if matches_any("2023-07* 2025-09* draft", name) => Version::Current,
+            Some((name, node)) => {
+                return Err(unsupported(&node.place(), &format!("the format version `{name}`")));
+            }
+        };
+        let mut kinds = Vec::new();
+        for node in ["type", "validation"].iter().filter_map(|key| yaml.get(key)) {
+            kinds.extend(node.words()?);
+            if let Some(kind) = kinds.iter().find(|kind| !matches_any(KINDS, kind)) {
+                return Err(unsupported(&node.place(), &format!("a problem of the type `{kind}`")));
+            }
+        }
+        Ok(Self { yaml, version, kinds })
+    }
+
+    fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|known| known == kind)
+    }
+
+    /// The first of these keys of `limits` that is there.
+    fn limit(&self, keys: &[&str]) -> Result<Option<f64>> {
+        keys.iter()
+            .find_map(|key| self.yaml.value(&format!("limits.{key}"), Yaml::amount).transpose())
+            .transpose()
+    }
+
+    fn settings(&self, time_limit: Option<Time>) -> Result<Flags> {
+        let mebibytes = |key, usual| {
+            Result::<_>::Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(usual) * 1048576.0) as u64)))
+        };
+        let seconds = |key| {
+            Result::<_>::Ok(Some(Time(Duration::from_secs_f64(
+                self.limit(&[key])?.unwrap_or(60.0),
+            ))))
+        };
+        Ok(Flags {
+            time_limit: time_limit.or(Some(Time(CAP))),
+            memory_limit: mebibytes("memory", 2048.0)?,
+            output_limit: mebibytes("output", 8.0)?,
+            helper_time_limit: seconds("validation_time")?,
+            compile_time_limit: seconds("compilation_time")?,
+            compare: Some(Mode::Tokens),
+            ignore_case: Some(true),
+            protocol: Some(Protocol::Kattis),
+            ..Flags::default()
+        })
+    }
+
+    fn stated_time_limit(&self, folder: &Path) -> Result<Option<Time>> {
+        if let Some(seconds) = self.limit(&["time_limit"])? {
+            return Ok(Some(Time(Duration::from_secs_f64(seconds))));
+        }
+        for (file, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
+            let path = folder.join(file);
+            let text =
+                if path.exists() { TextFile::clean(&path).read_to_string()? } else { continue };
+            let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
+            if let Some((value, line)) = lines
+                .filter_map(|(line, number)| Some((line.trim().strip_prefix(key)?, number)))
+                .next()
+            {
+                let value = value.trim_matches([' ', '\t', '=', '"', '\'']);
+                let error = |why| {
+                    Error::new(format!("{}, line {line}: `{value}` is no time limit", shown(&path)))
+                        .help(format!("{why}"))
+                };
+                return value.parse().map(Some).map_err(error);
+            }
+        }
+        Ok(None)
+    }
+
+    fn timing(&self, is_stated: bool) -> Result<Timing> {
+        let (factor, margin) =
+            if self.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+        Ok(Timing {
+            is_stated,
+            factor: self
+                .limit(&["time_multipliers.ac_to_time_limit", "time_multiplier"])?
+                .unwrap_or(factor),
+            margin: self
+                .limit(&["time_multipliers.time_limit_to_tle", "time_safety_margin"])?
+                .unwrap_or(margin)
+                .max(1.0),
+            resolution: Duration::from_secs_f64(self.limit(&["time_resolution"])?.unwrap_or(1.0)),
+        })
+    }
+
+    /// Each as it is written in a file, with its value.
+    fn constants(&self) -> Result<Vec<(String, String)>> {
+        let mut constants = Vec::new();
+        for (name, node) in self.yaml.value("constants", Yaml::entries)?.unwrap_or_default() {
+            let value = node.get("value").unwrap_or(node).text()?;
+            constants.extend([name.clone(), format!("{name}.value")].map(|name| (name, value)));
+            for (variant, value) in node.entries().unwrap_or_default() {
+                constants.push((format!("{name}.{variant}"), value.text()?));
+            }
+        }
+        Ok(constants
+            .into_iter()
+            .map(|(name, value)| (["{{", &name, "}}"].concat(), value.to_owned()))
+            .collect())
+    }
+
+    fn goal(&self) -> Result<Option<Goal>> {
+        let objective =
+            ["grading.objective", "scoring.objective"].iter().find_map(|key| self.yaml.get(key));
+        let is_low = objective.map(Yaml::text).transpose()? == Some("min");
+        Ok(self.is("scoring").then_some(if is_low { Goal::LowScore } else { Goal::HighScore }))
+    }
+}
+
+pub fn load(site: &Site) -> Result<Package> {
+    let (folder, overrides) = (&site.folder, &site.workspace.overrides);
+    let metadata = Metadata::read(folder)?;
+    if folder.join("static_validator").exists() {
+        return Err(unsupported(&shown(&folder.join("static_validator")), "a static validator"));
+    }
+    let time_limit = metadata.stated_time_limit(folder)?.or(overrides.settings.time_limit);
+    let mut problem = site.problem(metadata.settings(time_limit)?)?;
+    problem.settings.rules.cleans_files = true;
+    problem.settings.interactive = metadata.is("interactive");
+    if metadata.is("scoring") {
+        problem.settings.points = PointsGiven::Outright;
+    }
+    if metadata.is("multi-pass") {
+        problem.settings.passes =
+            metadata.limit(&["validation_passes"])?.map_or(2, |passes| passes as usize);
+    }
+
+    let constants = &metadata.constants()?;
+    let extras = || Extras { cache: &site.workspace.cache, constants };
+    let role = if metadata.is("interactive") { Role::Interactor } else { Role::Checker };
+    let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
+    for (role, path) in paths.chain(overrides.files.clone()) {
+        let source = Programs { problem: &problem, kattis: Some(extras()) }.load(
+            &path,
+            role,
+            &Stated::default(),
+        );
+        problem.sources.insert(role, source);
+    }
+    let groups = data::load(&mut problem, &metadata, &extras(), &overrides.settings)?;
+    let (goal, timing) = (metadata.goal()?, metadata.timing(time_limit.is_some())?);
+    let mut package = Package { goal, timing, ..Package::new(problem, groups) };
+
+    let programs = Programs { problem: &package.problem, kattis: Some(extras()) };
+    let (submissions, mut warnings) = submissions::read(&package, &programs, metadata.version)?;
+    let scorer = only_program(&folder.join("graders"))?
+        .map(|path| programs.load(&path, Role::Scorer, &Stated::default()));
+    let input_validators = input_validators(&programs, &mut warnings);
+    package.notes = warnings;
+    Ok(Package {
+        submissions,
+        scorer: scorer.transpose()?,
+        input_validators,
+        valid_statuses: &[42],
+        ..package
+    })
+}
+
+fn output_validator(folder: &Path, metadata: &Metadata) -> Result<Option<PathBuf>> {
+    let (current, legacy) = (folder.join("output_validator"), folder.join("output_validators"));
+    let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|kind| metadata.is(kind));
+    if !contents(&current).is_empty() && (is_needed || metadata.version == Version::Current) {
+        return Ok(Some(current));
+    }
+    let is_used = is_needed || metadata.version == Version::Current;
+    match if is_used { only_program(&legacy)? } else { None } {
+        None if is_needed => {
+            let place = if metadata.version == Version::Legacy { legacy } else { current };
+            Err(Error::new(format!(
+                "problem.yaml calls for an output validator, but {} has none",
+                shown(&place)
+            ))
+            .help("the package is incomplete; get it again"))
+        }
+        found => Ok(found),
+    }
+}
+
+fn only_program(folder: &Path) -> Result<Option<PathBuf>> {
+    let mut programs = programs_in(folder);
+    if programs.len() > 1 {
+        return Err(unsupported(&shown(folder), "more than one program in this folder"));
+    }
+    Ok(programs.pop())
+}
+
+/// One that cannot be run changes no verdict, so it gets only a warning.
+fn input_validators(programs: &Programs, warnings: &mut Vec<String>) -> Vec<(String, Source)> {
+    let Problem { folder, .. } = programs.problem;
+    let paths =
+        ["input_validators", "input_format_validators"].map(|name| programs_in(&folder.join(name)));
+    let load = |path: PathBuf| match programs.load(&path, Role::Validator, &Stated::default()) {
+        Ok(source) => Some((file_name(&path), source)),
+        Err(_) => {
+            warnings.push(format!(
+                "the input validator {} was not run: it needs another tool",
+                shown(&path)
+            ));
+            None
+        }
+    };
+    paths.concat().into_iter().filter_map(load).collect()
+}

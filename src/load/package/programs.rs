@@ -1,0 +1,255 @@
+//! A package's programs: files or folders, with their scripts, included files and constants.
+//!
+//! A plain file or folder is built where it lies. Anything else is first put together in the cache.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::{contents, file_name};
+use crate::cache::Cache;
+use crate::error::{Error, FileContext, Result};
+use crate::files::{self, Scratch, TextFile};
+use crate::load::naming;
+use crate::problem::{Problem, Role, Source};
+use crate::process::find_executable;
+use crate::settings::{Family, Language};
+use crate::text::{matches_any, shown};
+
+/// The files of a program, by their paths within it.
+type Files = BTreeMap<PathBuf, PathBuf>;
+
+pub struct Programs<'a> {
+    pub problem: &'a Problem,
+    /// `None` if its programs are taken just as they are.
+    pub kattis: Option<Extras<'a>>,
+}
+
+/// What a Kattis package does to its programs.
+pub struct Extras<'a> {
+    pub cache: &'a Cache,
+    /// Each as it is written in a file, with its value.
+    pub constants: &'a [(String, String)],
+}
+
+/// What a package says of a program, beyond what its files do.
+#[derive(Default)]
+pub struct Stated {
+    pub language: Option<String>,
+    pub entry: Option<String>,
+}
+
+impl Programs<'_> {
+    pub fn load(&self, path: &Path, role: Role, stated: &Stated) -> Result<Source> {
+        let path = &std::path::absolute(path).on_file("read", path)?;
+        path.metadata().on_file("read", path)?;
+        let mut files = files_of(path);
+        let scripts = files.keys().filter(|file| file.ends_with("build") || file.ends_with("run"));
+        let script = scripts
+            .min_by_key(|file| file.iter().count())
+            .filter(|_| path.is_dir() && role != Role::Main);
+        if let Some((script, extras)) = script.zip(self.kattis.as_ref()) {
+            let copy = extras.assemble(&files)?.join(script);
+            let source = Source::in_language(&copy, Language::of_scripts(), role, self.problem);
+            return Ok(Source { working_folder: copy.parent().map(Path::to_owned), ..source });
+        }
+
+        let language = self.language(path, &files, stated)?;
+        let included = if role == Role::Main { self.included(&language) } else { Files::new() };
+        let own = entry(&files, &language, stated.entry.as_deref());
+        let driver = entry(&included, &language, None).filter(|file| is_main(file));
+        let entry = driver.or(own).ok_or_else(|| no_entry(path, stated))?;
+        files.extend(included.clone());
+        let copy = match &self.kattis {
+            Some(extras) if !included.is_empty() || extras.alters(&files) => {
+                Some(extras.assemble(&files)?)
+            }
+            _ => None,
+        };
+        let real = |file: &PathBuf| {
+            copy.as_ref().map_or_else(|| files[file].clone(), |folder| folder.join(file))
+        };
+        let mut source = Source::in_language(&real(&entry), language, role, self.problem);
+        // The compilers of other languages find a program's other files for themselves.
+        if source.language.family == Family::C || matches_any("go kotlin", &source.language.name) {
+            let others =
+                files.keys().filter(|file| **file != entry && source.language.covers(file));
+            let others: Vec<String> =
+                others.map(|file| real(file).to_string_lossy().into_owned()).collect();
+            source.language.flags.splice(0..0, others);
+        }
+        Ok(Source { working_folder: copy, ..source })
+    }
+
+    /// The one that is stated, or else that of most of its files.
+    fn language(&self, path: &Path, files: &Files, stated: &Stated) -> Result<Language> {
+        let languages = &self.problem.toolchain.languages;
+        let of_file = |(file, real): (&PathBuf, &PathBuf)| {
+            let first_line =
+                || TextFile::clean(real).read_to_string().ok()?.lines().next().map(str::to_owned);
+            Some(match file.extension()?.to_str()? {
+                "py" if first_line()
+                    .is_some_and(|line| line.starts_with("#!") && line.contains("python2")) =>
+                {
+                    "python2"
+                }
+                "py2" => "python2",
+                "py3" => "python",
+                _ => &languages.for_source(file).ok()?.name,
+            })
+        };
+        let names: Vec<&str> = files.iter().filter_map(of_file).collect();
+        let commonest = names
+            .iter()
+            .copied()
+            .max_by_key(|name| names.iter().filter(|other| *other == name).count());
+        let mut language = match stated.language.as_deref().or(commonest) {
+            Some("python2") if languages.named("python2").is_err() => {
+                with_interpreter(languages.named("python")?, &["pypy2", "pypy", "python2"])
+            }
+            Some("python3" | "python") if self.kattis.is_some() => {
+                with_interpreter(languages.named("python")?, &["pypy3", "python3"])
+            }
+            Some("pypy3") => with_interpreter(languages.named("python")?, &["pypy3", "python3"]),
+            Some(name) => languages.named(if name == "python3" { "python" } else { name })?.clone(),
+            None => languages.for_source(path)?.clone(),
+        };
+        if language.family == Family::Python {
+            language.extensions.extend(["py2", "py3"].map(str::to_owned));
+        }
+        // Contests have yet to move to a newer edition.
+        if language.family == Family::Rust
+            && self.kattis.is_some()
+            && path.starts_with(&self.problem.folder)
+        {
+            language.standard = "2021".to_owned();
+        }
+        Ok(language)
+    }
+
+    fn included(&self, language: &Language) -> Files {
+        let code = match language.name.as_str() {
+            "python" if matches_any("*2 pypy", &language.run[0]) => "python2",
+            "python" => "python3",
+            name => name,
+        };
+        let folders = [code, "default"].map(|name| self.problem.folder.join("include").join(name));
+        let folder = folders.iter().find(|folder| folder.is_dir() && self.kattis.is_some());
+        folder.map(|folder| files_of(folder)).unwrap_or_default()
+    }
+}
+
+/// Python under the first of these that is installed, unless the user has chosen an interpreter.
+fn with_interpreter(python: &Language, tools: &[&str]) -> Language {
+    let installed = tools.iter().find(|tool| find_executable(Path::new(tool)).is_some());
+    let (tool, mut language) =
+        (installed.or(tools.last()).copied().unwrap_or_default(), python.clone());
+    if tools.contains(&"python3") && python.run[0] != "python3" {
+        return language;
+    }
+    if !tools.contains(&"python3") {
+        (language.compile, language.install) = (Vec::new(), Some("install Python 2".to_owned()));
+    }
+    language
+        .compile
+        .iter_mut()
+        .take(1)
+        .chain(language.run.first_mut())
+        .for_each(|word| *word = tool.to_owned());
+    language
+}
+
+fn files_of(path: &Path) -> Files {
+    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !naming::is_clutter(&file_name(entry.path()))
+    };
+    let entries =
+        WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_visible).flatten();
+    let files =
+        entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    files.filter_map(|file| Some((file.strip_prefix(base).ok()?.to_owned(), file))).collect()
+}
+
+fn is_main(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == "__main__" || stem.eq_ignore_ascii_case("main"))
+}
+
+/// The file that the compiler or the interpreter is given.
+fn entry(files: &Files, language: &Language, stated: Option<&str>) -> Option<PathBuf> {
+    let sources = files.iter().filter(|(file, _)| language.covers(file) || files.len() == 1);
+    let is_stated = |file: &Path| {
+        stated.is_none_or(|name| {
+            file == Path::new(name) || file.with_extension("") == Path::new(name)
+        })
+    };
+    let has_main = |real: &Path| {
+        TextFile::clean(real).read_to_string().is_ok_and(|text| text.contains("main"))
+    };
+    let rank = |(file, real): &(&PathBuf, &PathBuf)| {
+        (!is_main(file), !has_main(real), file.iter().count())
+    };
+    sources.filter(|(file, _)| is_stated(file)).min_by_key(rank).map(|(file, _)| file.clone())
+}
+
+fn no_entry(path: &Path, stated: &Stated) -> Error {
+    let file = stated.entry.as_deref().unwrap_or("source file");
+    Error::new(format!("{} has no {file}", shown(path)))
+        .help("check its language and its entry point")
+}
+
+/// The programs in a folder such as `input_validators`, apart from stray files.
+pub fn programs_in(folder: &Path) -> Vec<PathBuf> {
+    let is_stray = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let is_note = matches_any("template md txt yaml h hpp pyc class o exe desc", &extension);
+        if path.is_dir() {
+            contents(path).is_empty() || path.ends_with("__pycache__")
+        } else {
+            is_note || extension.is_empty()
+        }
+    };
+    contents(folder).into_iter().filter(|path| !is_stray(path)).collect()
+}
+
+impl Extras<'_> {
+    pub fn fill_in(&self, text: &str) -> String {
+        self.constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+    }
+
+    fn alters(&self, files: &Files) -> bool {
+        let has_constant =
+            |text: String| self.constants.iter().any(|(name, _)| text.contains(name));
+        !self.constants.is_empty() && files.values().flat_map(fs::read_to_string).any(has_constant)
+    }
+
+    /// A copy of the files, in a folder that is named for its content.
+    fn assemble(&self, files: &Files) -> Result<PathBuf> {
+        let mut contents = BTreeMap::new();
+        for (file, real) in files {
+            let form = if files::is_binary(real) { TextFile::raw } else { TextFile::clean };
+            let filled = String::from_utf8(form(real).read_all()?).map(|text| self.fill_in(&text));
+            contents
+                .insert(file, filled.map_or_else(|error| error.into_bytes(), String::into_bytes));
+        }
+        let folder = self.cache.assembled().join(format!("{:016x}", files::fingerprint(&contents)));
+        if !folder.is_dir() {
+            let staging: Scratch = self.cache.staging()?;
+            for (file, content) in contents {
+                let path = staging.path().join(file);
+                files::create(&path, content.as_slice())?;
+                // A zip does not say which files are scripts.
+                files::os::make_accessible(&path);
+                // What a script builds lies in the copy, so a new copy has to be built anew.
+                files::replace(
+                    &path.with_file_name(Language::SCRIPTS_MARK),
+                    files::unique_name().as_bytes(),
+                )?;
+            }
+            files::publish(staging.path(), &folder)?;
+        }
+        Ok(folder)
+    }
+}

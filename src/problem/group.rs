@@ -1,0 +1,109 @@
+//! Groups of cases, and how their results add up to a verdict and a score.
+
+use std::ops::RangeInclusive;
+
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// Empty for the root.
+    pub name: String,
+    /// In the order in which they are judged.
+    pub members: Vec<Member>,
+    pub stops_at_failure: bool,
+    /// The earlier groups in which every case must pass, or else this one is not judged.
+    pub requires: Vec<String>,
+    pub grading: Grading,
+    /// The scores that it can have.
+    pub range: RangeInclusive<f64>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Member {
+    /// An index into the problem's cases.
+    Case(usize, Worth),
+    Group(Group),
+}
+
+/// What a case scores, unless its checker gives points.
+#[derive(Clone, Copy, Debug)]
+pub struct Worth {
+    /// `None` if the checker has to say.
+    pub passed: Option<f64>,
+    pub failed: f64,
+}
+
+#[derive(Clone, Debug)]
+pub enum Grading {
+    Standard(Standard),
+    /// By the package's own program, with these arguments.
+    Custom(Vec<String>),
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Standard {
+    pub verdict: VerdictRule,
+    pub score: ScoreRule,
+    /// Whatever the verdict rule says, one accepted member makes the group accepted.
+    pub accepts_any: bool,
+    pub ignores_sample: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum VerdictRule {
+    #[default]
+    FirstError,
+    WorstError,
+    AlwaysAccept,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum ScoreRule {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// This much, if every case passes with all that it is worth.
+    AllOrNothing(f64),
+}
+
+impl Worth {
+    pub const NOTHING: Self = Self::of(0.0);
+
+    pub const fn of(points: f64) -> Self {
+        Self { passed: Some(points), failed: 0.0 }
+    }
+}
+
+impl Group {
+    /// One that stops at its first failure, and has that verdict.
+    pub fn new(name: &str, members: Vec<Member>) -> Self {
+        Self {
+            name: name.to_owned(),
+            members,
+            stops_at_failure: true,
+            requires: Vec::new(),
+            grading: Grading::Standard(Standard::default()),
+            range: f64::NEG_INFINITY..=f64::INFINITY,
+        }
+    }
+
+    pub fn scored_by(self, score: ScoreRule) -> Self {
+        Self { grading: Grading::Standard(Standard { score, ..Standard::default() }), ..self }
+    }
+
+    pub fn subgroups(&self) -> impl Iterator<Item = &Self> {
+        self.members.iter().filter_map(|member| match member {
+            Member::Group(group) => Some(group),
+            Member::Case(..) => None,
+        })
+    }
+
+    /// Its cases at any depth.
+    pub fn cases(&self) -> Vec<usize> {
+        let cases = |member: &Member| match member {
+            Member::Case(index, _) => vec![*index],
+            Member::Group(group) => group.cases(),
+        };
+        self.members.iter().flat_map(cases).collect()
+    }
+}

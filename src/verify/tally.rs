@@ -1,0 +1,49 @@
+//! A solution's results, summed up for each of the groups that a report shows.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::Standing;
+use crate::problem::{Group, Package};
+use crate::verdict::Verdict;
+
+pub struct Tally {
+    /// Of its first case that failed. `None` if no case of it was run.
+    pub verdict: Option<Verdict>,
+    pub slowest: Duration,
+    pub score: Option<f64>,
+}
+
+impl Package {
+    /// The groups at the top, with the secret cases split into their subtasks.
+    pub fn subtasks(&self) -> Vec<&Group> {
+        let is_split = |group: &Group| {
+            group.name == "secret" && group.subgroups().count() == group.members.len()
+        };
+        let parts =
+            |group| if is_split(group) { Group::subgroups(group).collect() } else { vec![group] };
+        self.groups.subgroups().flat_map(parts).collect()
+    }
+}
+
+impl Standing {
+    pub fn tally(&self, group: &Group) -> Tally {
+        let own: HashSet<usize> = group.cases().into_iter().collect();
+        let cases = || {
+            self.indices
+                .iter()
+                .zip(&self.result.cases)
+                .filter(|(index, _)| own.contains(index))
+                .map(|(_, case)| case)
+        };
+        let is_scored = self.result.mark.is_some_and(|mark| mark.score.is_some());
+        Tally {
+            verdict: cases()
+                .find(|case| case.verdict != Verdict::Accepted)
+                .or(cases().next())
+                .map(|case| case.verdict),
+            slowest: cases().filter_map(|case| Some(case.usage?.cpu)).max().unwrap_or_default(),
+            score: self.grades.get(&group.name).map(|grade| grade.score).filter(|_| is_scored),
+        }
+    }
+}
