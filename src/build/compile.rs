@@ -21,6 +21,13 @@ use crate::problem::Role;
 use crate::process::{End, HeadAndTail, Program, Runner};
 use crate::text::{printable, shown};
 
+const CANNOT_START: &str = "check that it runs in this shell";
+
+/// Whether a build failed because only a stand-in for its compiler is installed.
+pub fn is_for_want_of_a_compiler(error: &Error) -> bool {
+    error.advice() == Some(CANNOT_START)
+}
+
 pub struct Compilation<'a> {
     pub cache: &'a Cache,
     pub target: &'a Target<'a>,
@@ -184,7 +191,7 @@ impl<'a> Compilation<'a> {
             End::Exited(126 | 127) => {
                 let compiler = self.command[0].display();
                 return Err(Error::new(format!("the compiler {compiler} could not start\n{said}"))
-                    .help("check that it runs in this shell"));
+                    .help(CANNOT_START));
             }
             End::Exited(_) if !said.is_empty() => Build::Rejected(said),
             _ => Build::Rejected(format!("the compiler {run}\n{said}").trim_end().to_owned()),

@@ -104,8 +104,11 @@ fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
         preview.iter().flat_map(|preview| excerpt::draw(theme, preview, room)).collect::<Vec<_>>()
     };
     let title = evidence.input_file.iter().map(|(path, size)| format!("{} ({size})", shown(path)));
-    // The test to blame says more than the start of the file.
-    let start = drawn(&evidence.input, layout.file).into_iter().filter(|_| evidence.test.is_none());
+    // The test to blame says more than the start of a long file.
+    let is_short =
+        |input: &Preview| input.line_count.is_some_and(|count| count <= layout.file.whole / 2);
+    let is_shown = evidence.test.is_none() || evidence.input.as_ref().is_some_and(is_short);
+    let start = drawn(&evidence.input, layout.file).into_iter().filter(|_| is_shown);
     text += &field(theme, "input", title.chain(start));
     if let Some((number, test)) = &evidence.test {
         let title = format!("number {number} of that input");

@@ -112,6 +112,9 @@ pub fn shrinking(shrunk: &Shrunk, original: &Counterexample) -> String {
     let (tokens, candidates) =
         (counted(best.token_count(), "token"), counted(shrunk.candidates, "candidate"));
     match &shrunk.ending {
+        Ending::Minimal if shrunk.candidates == 0 && shrunk.is_valid => {
+            "not shrunk: it is as small as can be".to_owned()
+        }
         Ending::Minimal if shrunk.candidates == 0 => {
             "not shrunk: no change is known to be safe".to_owned()
         }

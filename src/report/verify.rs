@@ -1,5 +1,6 @@
 //! What `judge verify` shows to people, and the score of `judge --package`.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use super::style::{BOLD, DIM, cells};
@@ -7,7 +8,7 @@ use super::{Rerun, Theme, screen};
 use crate::error::Error;
 use crate::judge::Detail;
 use crate::limits::Time;
-use crate::problem::{Group, Package, Submission};
+use crate::problem::{Group, Package, Source, Submission};
 use crate::settings::Family;
 use crate::text::{counted, escape, shell_word, shown};
 use crate::verdict::{Status, Verdict};
@@ -58,8 +59,8 @@ pub fn problem(theme: Theme, verified: &Verified, rerun: &Rerun) -> String {
         let derived = verification
             .slowest
             .map(|slowest| format!(" (derived: {} × {})", Time(slowest), package.timing.factor));
-        let python =
-            python(verified.submissions().filter_map(|(submission, _)| submission.runnable().ok()));
+        let judged = verified.submissions().filter(|(_, fate)| fate.status().is_some());
+        let python = python(judged.flat_map(|(submission, _)| &submission.source));
         let facts = [
             counted(package.problem.cases.found.len(), "case"),
             format!("time limit {}{}", Time(verification.time_limit), derived.unwrap_or_default()),
@@ -78,14 +79,13 @@ pub fn problem(theme: Theme, verified: &Verified, rerun: &Rerun) -> String {
 }
 
 /// Which interpreters these sources are run by, if any is Python.
-pub fn python<'a>(sources: impl Iterator<Item = &'a crate::problem::Source>) -> Option<String> {
+pub fn python<'a>(sources: impl Iterator<Item = &'a Source>) -> Option<String> {
     let tools = sources
         .filter(|source| source.language.family == Family::Python)
         .map(|source| source.language.run[0].as_str());
     let named =
         |tool: &str| format!("{} ({tool})", if tool.contains("pypy") { "PyPy" } else { "CPython" });
-    let tools: Vec<String> =
-        std::collections::BTreeSet::from_iter(tools).into_iter().map(named).collect();
+    let tools: Vec<String> = BTreeSet::from_iter(tools).into_iter().map(named).collect();
     (!tools.is_empty()).then(|| format!("Python under {}", tools.join(" and ")))
 }
 
@@ -167,7 +167,12 @@ fn remarks(
 ) -> String {
     let name = escape(submission.name.as_bytes());
     match fate {
-        Fate::Skipped(why) => theme.paint(DIM, format!("skipped {name}: {}", why.message())) + "\n",
+        Fate::Skipped(why) => {
+            theme.paint(
+                DIM,
+                format!("skipped {name}: {}", why.message().lines().next().unwrap_or_default()),
+            ) + "\n"
+        }
         Fate::Judged { complaint: None, warning, .. } => warning
             .iter()
             .map(|warning| theme.warning(&format!("{name} {warning}")) + "\n")

@@ -193,7 +193,7 @@ impl<'a> Generator<'a> {
         let style = match self.pattern {
             _ if uses.counts => return self.count_within(slot, span),
             Some(_) if is_header && uses.is_ceiling => Style::Most,
-            Some(Pattern::Random) if is_header => Pattern::Largest.style(uses),
+            Some(Pattern::Random | Pattern::Sorted) if is_header => Style::Most,
             None if is_header && uses.is_ceiling && !self.random.one_in(4) => {
                 Style::Small(self.size?)
             }
@@ -216,7 +216,9 @@ impl<'a> Generator<'a> {
                 self.most_tests = most;
                 self.tests.clamp(least, most)
             }
-            Some(_) if self.size.is_none() => {
+            Some(pattern) if self.size.is_none() => {
+                let area = self.shape.rules.uses[slot].side_of;
+                let most = area.map_or(most, |area| pattern.side(area).min(most));
                 (most - self.random.between(0, self.attempt as i128)).max(least)
             }
             _ if self.random.one_in(3) => most,

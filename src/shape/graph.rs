@@ -211,22 +211,40 @@ fn has_directed_cycle(edges: &[Edge]) -> bool {
     !targets.is_empty()
 }
 
-/// Disjoint sets. A map, since a sparse graph may have vertices up to 10^18.
+/// Disjoint sets, each vertex with the one above it.
 #[derive(Default)]
-struct Parts(HashMap<usize, usize>);
+struct Parts {
+    /// A root has itself.
+    low: Vec<usize>,
+    /// For the vertices of a sparse graph, which may go up to 10^18.
+    high: HashMap<usize, usize>,
+}
 
 impl Parts {
-    fn root(&mut self, vertex: usize) -> usize {
-        let path: Vec<usize> =
-            std::iter::successors(Some(vertex), |at| self.0.get(at).copied()).collect();
-        let (root, below) = path.split_last().unwrap_or((&vertex, &[]));
-        self.0.extend(below.iter().map(|&vertex| (vertex, *root)));
-        *root
+    fn above(&mut self, vertex: usize) -> &mut usize {
+        if vertex > 1 << 22 {
+            return self.high.entry(vertex).or_insert(vertex);
+        }
+        self.low.extend(self.low.len()..=vertex);
+        &mut self.low[vertex]
+    }
+
+    fn root(&mut self, mut vertex: usize) -> usize {
+        loop {
+            let parent = *self.above(vertex);
+            if parent == vertex {
+                return vertex;
+            }
+            let grandparent = *self.above(parent);
+            *self.above(vertex) = grandparent;
+            vertex = grandparent;
+        }
     }
 
     /// Puts the first vertex's part below the second's root. False if they were one already.
     fn join(&mut self, edge: Edge) -> bool {
         let [from, to] = edge.map(|end| self.root(end));
-        from != to && self.0.insert(from, to).is_none()
+        *self.above(from) = to;
+        from != to
     }
 }

@@ -47,6 +47,8 @@ pub struct List {
     pub form: Form,
     pub is_distinct: bool,
     pub is_sorted: bool,
+    /// Each value has a line of its own.
+    pub is_column: bool,
 }
 
 #[derive(Debug, PartialEq)]

@@ -71,6 +71,9 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), Mista
         '≤' => Ok((Token::Sign("<="), first.len_utf8())),
         '−' => Ok((Token::Sign("-"), first.len_utf8())),
         '⋅' | '·' | '×' => Ok((Token::Sign("*"), first.len_utf8())),
+        '<' if !rest.starts_with("<=") => {
+            Err(mistake(1, "a shape cannot have `<`", "write sum n <= 2e5, or n:1..100"))
+        }
         _ => match SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
             Some(sign) => Ok((Token::Sign(sign), sign.len())),
             None => Err(mistake(

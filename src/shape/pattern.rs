@@ -48,6 +48,15 @@ impl Pattern {
         }
     }
 
+    /// The first side of a rectangle with this area: it is tall, wide or square.
+    pub(super) fn side(self, area: i128) -> i128 {
+        match self {
+            Self::Sorted | Self::Smallest => area,
+            Self::Reversed | Self::Alternating => 1,
+            _ => area.max(1).isqrt(),
+        }
+    }
+
     /// Whether it has as many tests as it can without making them smaller.
     pub(super) fn fills_tests(self) -> bool {
         !matches!(self, Self::OneHugeTest | Self::ManyTinyTests)

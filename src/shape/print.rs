@@ -66,8 +66,14 @@ impl Printer {
     }
 
     fn list(&mut self, list: &List, values: &[i128]) {
-        self.has_begun = true;
+        self.has_begun |= !list.is_column;
         match &list.form {
+            _ if list.is_column => {
+                for &value in values {
+                    self.end_line();
+                    self.number(value, list.bounds.places);
+                }
+            }
             Form::Word(alphabet) => {
                 self.token(&values.iter().map(|&at| alphabet[at as usize]).collect::<String>());
             }

@@ -7,7 +7,7 @@
 use std::ops::Range;
 
 use super::Mistake;
-use super::expr::{Expr, Slot, Span};
+use super::expr::{Expr, Operator, Slot, Span};
 use super::item::{Bounds, Form, Item, Kind, List, Repeat, Rows, Sum};
 use super::parse::Parsed;
 
@@ -45,6 +45,8 @@ pub struct Uses {
     pub counts_tests: bool,
     pub is_floor: bool,
     pub is_ceiling: bool,
+    /// It is the first factor of a product that a sum keeps within this.
+    pub side_of: Option<i128>,
 }
 
 #[derive(Debug, Default)]
@@ -250,11 +252,18 @@ impl Collector<'_> {
         };
         self.add(place, times(&bounds.least), Expr::Name(slot), Force::Bound);
         self.add(place, Expr::Name(slot), times(&bounds.most), Force::Bound);
-        self.note(&bounds.least, |uses| uses.is_floor = true);
+        if bounds.least.names().len() == 1 {
+            self.note(&bounds.least, |uses| uses.is_floor = true);
+        }
         self.note(&bounds.most, |uses| uses.is_ceiling = true);
         for (index, sum) in self.sums.iter().enumerate() {
             // Each row that is left must be able to have as much as this one.
             for (_, term) in sum.terms.iter().filter(|(filled, _)| *filled == slot) {
+                if let (Expr::Apply(Operator::Multiply, _), Some(first)) =
+                    (term, term.names().into_iter().min().filter(|&first| first < slot))
+                {
+                    self.rules.uses[first].side_of = Some(sum.most);
+                }
                 let all_rows =
                     self.rows_left.iter().cloned().fold(term.clone(), |term, rows| term * rows);
                 self.add(&sum.place, all_rows, Expr::Number(sum.most), Force::Sum(index));

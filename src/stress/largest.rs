@@ -35,11 +35,19 @@ pub fn run_largest(
     recipe: Recipe,
     folder: &Path,
 ) -> Result<LargeRun> {
-    let title = programs.supply.describe(recipe).replace('`', "");
+    let title = |recipe| programs.supply.describe(recipe).replace('`', "");
     let input = match programs.supply.offer(runner, recipe, 1, |_| true)?.required() {
         Ok(input) => input,
-        Err(why) => return Ok(LargeRun { title, size: Bytes(0), result: Err(why), saved: None }),
+        Err(why) => {
+            return Ok(LargeRun {
+                title: title(recipe),
+                size: Bytes(0),
+                result: Err(why),
+                saved: None,
+            });
+        }
     };
+    let title = title(input.recipe);
     let words: Vec<&str> =
         title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name = CaseName::new(format!("{}-{}", words.join("-"), recipe.seed));

@@ -87,7 +87,8 @@ impl Supply {
     }
 
     /// The input of this recipe. Where the validator rejects what a shape gives, or `is_wanted`
-    /// does, other seeds follow, with sizes up to `spare_size`. A generator has only one chance.
+    /// does, other seeds follow, with sizes up to `spare_size`. A generator has only one chance,
+    /// and stands in if none of the shape's largest inputs is valid.
     pub fn offer(
         &self,
         runner: &mut Runner,
@@ -122,7 +123,15 @@ impl Supply {
             recipe.seed = random.below(1_000_000_000) as u64;
             recipe.aim = if let Aim::Small(_) = first.aim { Aim::Small(size) } else { first.aim };
         }
-        Ok(Offer::AllRejected(complaint))
+        match self.generator {
+            Some(_) => self.offer(
+                runner,
+                Recipe { aim: Aim::Small(Plan::USUAL_SIZE), ..first },
+                spare_size,
+                is_wanted,
+            ),
+            None => Ok(Offer::AllRejected(complaint)),
+        }
     }
 
     fn run_generator(&self, runner: &mut Runner, recipe: Recipe) -> Result<NewInput> {

@@ -95,6 +95,10 @@ impl Context<'_> {
             (!package.timing.is_stated).then(|| self.derive_time_limit(&mut jury)).transpose()?;
         let mut standings = jury.judge(self)?.into_iter();
         let fate = |submission: &Submission| match submission.runnable().map(|_| standings.next()) {
+            Ok(Some(Standing {
+                result: ProblemResult { obstacle: Some(Obstacle { error, .. }), .. },
+                ..
+            })) if build::is_for_want_of_a_compiler(&error) => Fate::Skipped(error),
             Ok(Some(standing)) => {
                 let limit = jury.time_limit;
                 let complaint =

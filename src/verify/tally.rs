@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::Standing;
+use crate::judge::CaseResult;
+use crate::limits::Usage;
 use crate::problem::{Group, Package};
 use crate::verdict::Verdict;
 
@@ -42,8 +44,14 @@ impl Standing {
                 .find(|case| case.verdict != Verdict::Accepted)
                 .or(cases().next())
                 .map(|case| case.verdict),
-            slowest: cases().filter_map(|case| Some(case.usage?.cpu)).max().unwrap_or_default(),
+            slowest: cases().filter_map(time_of).max().unwrap_or_default(),
             score: self.grades.get(&group.name).map(|grade| grade.score).filter(|_| is_scored),
         }
     }
+}
+
+/// A run that was blocked used next to no CPU time, so its time is how long it waited.
+fn time_of(case: &CaseResult) -> Option<Duration> {
+    let Usage { cpu, wall, .. } = case.usage?;
+    Some(if case.verdict == Verdict::TimeLimit && cpu < wall / 10 { wall } else { cpu })
 }

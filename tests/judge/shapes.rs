@@ -135,6 +135,8 @@ fn the_largest_inputs_need_no_brute_force() {
     sandbox.write("problems/p/gen.sh", "echo $2 | tee -a \"$BOX/sizes\"");
     sandbox.judge("stress p --max --shape '' --runs 2").exits(0);
     assert_eq!(sandbox.read("sizes"), "100\n100\n");
+    sandbox.write("problems/p/validator.sh", "read n; [ $n = 100 ]");
+    sandbox.judge("stress p --max --runs 1 --seed 0").exits(0).says(&["gen 0 100"]);
 }
 
 #[test]
@@ -174,6 +176,14 @@ fn the_failing_test_among_thousands_is_named() {
             awk("NR > 1 && NR % 2 { for (i = 1 + ($1 == 7777); i <= NF; i++) print $i }"),
         );
         sandbox.judge("p").exits(1).says(&["test 7777 of 10000"]);
+        // These go wrong at the end, and so in every shorter file too.
+        for ending in ["NR == 1 { t = $1 } NR == 2 * t { exit }", "END { print 0 }"] {
+            sandbox.write(
+                "problems/p/main.sh",
+                awk(&format!("{ending} NR > 1 && NR % 2 {{ for (i = 1; i <= NF; i++) print $i }}")),
+            );
+            sandbox.judge("p").exits(1).says(&["test 10000 of 10000"]);
+        }
     }
 }
 

@@ -114,7 +114,14 @@ impl Programs<'_> {
             }
             Some("pypy3") => with_interpreter(languages.named("python")?, &["pypy3", "python3"]),
             Some(name) => languages.named(if name == "python3" { "python" } else { name })?.clone(),
-            None => languages.for_source(path)?.clone(),
+            None => {
+                let extension = files.keys().find_map(|file| file.extension()).unwrap_or_default();
+                return Err(Error::new(format!(
+                    "no language is set up for .{} files",
+                    extension.display()
+                ))
+                .help("add a [languages.NAME] table to judge.toml"));
+            }
         };
         if language.family == Family::Python {
             language.extensions.extend(["py2", "py3"].map(str::to_owned));
@@ -150,7 +157,8 @@ fn with_interpreter(python: &Language, tools: &[&str]) -> Language {
         return language;
     }
     if !tools.contains(&"python3") {
-        (language.compile, language.install) = (Vec::new(), Some("install Python 2".to_owned()));
+        language.compile.retain(|word| word != "-I");
+        language.install = Some("install Python 2".to_owned());
     }
     language
         .compile

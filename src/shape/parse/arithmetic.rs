@@ -1,7 +1,7 @@
 //! Bounds and counts. A decimal becomes a whole number of its last place.
 
 use super::{Meaning, Parser, Result};
-use crate::error::Error;
+use crate::error::nearest;
 use crate::shape::Mistake;
 use crate::shape::expr::{Expr, Operator};
 use crate::shape::item::{Bounds, Kind, Number};
@@ -28,7 +28,7 @@ impl Parser<'_> {
     pub(super) fn bounds(&mut self) -> Result<Bounds> {
         let start = self.place().start;
         let least = self.terms()?;
-        self.expect("..", "give both bounds, as in n:1..100; a product is written 2*n")?;
+        self.expect("..", "give both bounds, as in n:1..100; a product is written 2*n, and characters go in quotes")?;
         let most = self.terms()?;
         let places = least.places.max(most.places);
         let (least, most) = (least.with_places(places), most.with_places(places));
@@ -125,7 +125,10 @@ impl Parser<'_> {
                 self.expect(")", "write it as min(n, 100)").map(|()| result)
             }
             Token::Name(name) => self.name(name),
-            _ => Err(self.expected("a number or a name", "write bounds as in n:1..2e5")),
+            _ => Err(self.expected(
+                "a number or a name",
+                "write bounds as in n:1..2e5, and characters in quotes",
+            )),
         }
     }
 
@@ -136,8 +139,17 @@ impl Parser<'_> {
         let Some(slot) = in_sight().find(|&slot| self.names[slot].text == text) else {
             let known =
                 in_sight().map(|slot| self.names[slot].text).filter(|name| !name.is_empty());
-            let unknown = Error::new("").help("declare it earlier, and outside any finished block");
-            let help = unknown.suggest(text, known).advice().unwrap_or_default().to_owned();
+            let is_out_of_sight = self.names.iter().any(|name| name.text == text);
+            let help = match nearest(text, &known.collect::<Vec<_>>()) {
+                _ if is_out_of_sight => {
+                    "a name can be used only within the block that declares it".to_owned()
+                }
+                _ if matches!(text, "a" | "A") && self.peek() == Token::Sign("-") => {
+                    "characters go in quotes: s[n]:\"a-z\"".to_owned()
+                }
+                Some(near) => format!("did you mean `{near}`?"),
+                None => "declare it earlier, as in n:1..100".to_owned(),
+            };
             return Err(Mistake::new(&place, format!("`{text}` has no value here"), help));
         };
         match &self.names[slot].meaning {

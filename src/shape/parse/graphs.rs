@@ -76,6 +76,7 @@ impl Parser<'_> {
             form: Form::Parents,
             is_distinct: false,
             is_sorted: false,
+            is_column: self.take_option("column"),
         }))
     }
 

@@ -10,6 +10,7 @@ use super::Mistake;
 use super::expr::{Expr, Slot};
 use super::item::{Item, Kind, Repeat, Rows, Sum};
 use super::lex::{self, Token};
+use crate::error::nearest;
 
 const DEEPEST: usize = 16;
 const MOST_TOKENS: usize = 4000;
@@ -116,11 +117,27 @@ impl<'a> Parser<'a> {
     }
 
     fn no_item(&self) -> Mistake {
+        const WORDS: &str = "repeat tests across either tree graph parents distinct sorted column connected directed acyclic multi";
+        let near = match self.peek() {
+            Token::Name(word) if word.len() > 3 => nearest(word, &Vec::from_iter(WORDS.split(' '))),
+            _ => None,
+        };
+        let near = near.map(|word| format!("did you mean `{word}`?")).unwrap_or_default();
         let help = match self.peek() {
-            Token::Name("distinct" | "sorted") => "it belongs after an array: a[n]:1..9 distinct",
+            Token::Name("distinct" | "sorted" | "column") => {
+                "it belongs after an array: a[n]:1..9 distinct"
+            }
             Token::Name("connected" | "directed" | "acyclic" | "multi" | "zero-based") => {
                 "it belongs on the line of a graph: graph(n,m) connected"
             }
+            Token::Name("permutation") => "a permutation is p[n]:1..n distinct",
+            Token::Name("undirected") => {
+                "leave it out: a graph is undirected unless it says `directed`"
+            }
+            Token::Sign(",") => {
+                "leave the comma out: items are set apart by spaces, and numbers have none"
+            }
+            Token::Name(_) if !near.is_empty() => &near,
             Token::Name(_) => {
                 "give a name its bounds, as in n:1..100, or use repeat, tests, across, either, \
                  tree, graph, parents or sum"

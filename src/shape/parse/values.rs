@@ -40,6 +40,14 @@ impl<'a> Parser<'a> {
                 Kind::Number(Number { slot, bounds, is_hidden: false })
             }
         };
+        if hidden.is_some() && matches!(&kind, Kind::List(list) if list.is_column) {
+            let place = self.tokens[self.at - 1].1.clone();
+            return Err(Mistake::new(
+                &place,
+                "a column needs a count",
+                "write repeat 1..9 { x:1..9 } for lines with none",
+            ));
+        }
         Ok(hidden.into_iter().chain([kind]).collect())
     }
 
@@ -51,11 +59,14 @@ impl<'a> Parser<'a> {
         bounds: Bounds,
         form: Form,
     ) -> Kind {
-        let is_sorted = self.take_option("sorted");
-        let is_distinct = self.take_option("distinct");
-        let is_sorted = is_sorted || self.take_option("sorted");
+        let (mut is_sorted, mut is_distinct, mut is_column) = (false, false, false);
+        for _ in 0..3 {
+            is_sorted |= self.take_option("sorted");
+            is_distinct |= self.take_option("distinct");
+            is_column |= form == Form::Numbers && self.take_option("column");
+        }
         let slot = self.declare(name, total);
-        Kind::List(List { slot, length, bounds, form, is_distinct, is_sorted })
+        Kind::List(List { slot, length, bounds, form, is_distinct, is_sorted, is_column })
     }
 
     /// A dash makes a range only between two letters or two digits.

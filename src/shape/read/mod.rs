@@ -153,7 +153,7 @@ impl<'a> Reader<'a> {
             Some(())
         };
         match &list.form {
-            _ if length == 0 => self.cursor.pass_nothing(),
+            _ if length == 0 && !list.is_column => self.cursor.pass_nothing(),
             Form::Word(alphabet) => {
                 let word = self.token()?;
                 self.require(
@@ -169,6 +169,9 @@ impl<'a> Reader<'a> {
             form => {
                 let root = list.bounds.least.value(&[]).filter(|_| *form == Form::Parents);
                 for index in 0..length {
+                    if list.is_column {
+                        self.end_line()?;
+                    }
                     let value = self
                         .number(&list.bounds, root.map_or(LARGEST, |root| root + index as i128))?;
                     add(self, value)?;

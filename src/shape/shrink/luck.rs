@@ -48,9 +48,20 @@ pub fn smaller_inputs(shrinker: &mut Shrinker) -> Step {
         });
         candidates.extend(smaller.take(TRIES));
     }
-    let replace = |input: &mut Input, candidate: &Input| {
-        input.clone_from(candidate);
-        Some(())
-    };
-    shrinker.offer(&candidates, replace).map(drop)
+    shrinker.offer_whole(&candidates).map(drop)
+}
+
+/// Whether one of a few hundred new and small inputs fails, where a large one is out of reach.
+pub fn fresh_inputs(shrinker: &mut Shrinker) -> Step<bool> {
+    let Format::Given(shape) = shrinker.search.format else { return Ok(false) };
+    for seeds in Vec::from_iter(0..4 * TRIES as u64).chunks(32) {
+        let inputs: Vec<Input> = seeds
+            .iter()
+            .flat_map(|&seed| shape.generate(seed, Aim::Small(2 + seed as usize / 16)))
+            .collect();
+        if shrinker.offer_whole(&inputs)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }

@@ -129,12 +129,31 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         apply: impl Fn(&mut Input, &C) -> Option<()>,
     ) -> Step<Option<usize>> {
         let batch = if self.search.text.len() < 1 << 16 { 32 } else { 2 };
+        self.offer_made(changes, batch, |best, change| {
+            let mut input = best.clone();
+            apply(&mut input, change).map(|()| input)
+        })
+    }
+
+    /// Whether one of these is better.
+    fn offer_whole(&mut self, inputs: &[Input]) -> Step<bool> {
+        Ok(self.offer_made(inputs, 32, |_, input| Some(input.clone()))?.is_some())
+    }
+
+    /// The oracle is given `batch` candidates at a time.
+    fn offer_made<C>(
+        &mut self,
+        changes: &[C],
+        batch: usize,
+        make: impl Fn(&Input, &C) -> Option<Input>,
+    ) -> Step<Option<usize>> {
         for (number, changes) in changes.chunks(batch).enumerate() {
             let (mut texts, mut inputs) = (Vec::new(), Vec::new());
             for (at, change) in changes.iter().enumerate() {
-                let mut input = self.best.clone();
-                let candidate = apply(&mut input, change).and_then(|()| self.admit(&mut input));
-                if let Some((text, size)) = candidate.filter(|(text, _)| !texts.contains(text)) {
+                let Some(mut input) = make(&self.best, change) else { continue };
+                if let Some((text, size)) =
+                    self.admit(&mut input).filter(|(text, _)| !texts.contains(text))
+                {
                     texts.push(text);
                     inputs.push((number * batch + at, input, size));
                 }

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::{Format, Shrinker, Step, halvings, ranges_of};
+use super::{Format, Shrinker, Step, halvings, luck, ranges_of};
 use crate::shape::edit::{Count, Cut, Redirect};
 use crate::shape::{Input, Shape};
 
@@ -88,6 +88,10 @@ pub fn windows(shrinker: &mut Shrinker) -> Step {
         let mut window = shrinker.best.clone();
         keep_window(&mut window, &ends[0]);
         if shape.print(&window).len() >= shrinker.search.oracle.ceiling() {
+            // Most bugs show in many inputs, and making a new one costs less than cutting one out.
+            if luck::fresh_inputs(shrinker)? {
+                return Ok(());
+            }
             let turns =
                 (0..longest.div_ceil(answered).min(MOST_WINDOWS)).map(|turn| (answered, turn));
             return shrinker.offer(&turns.collect::<Vec<_>>(), keep_window).map(drop);

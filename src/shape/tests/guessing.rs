@@ -271,5 +271,5 @@ fn without_a_validator_equal_sizes_and_inline_counts_still_shrink() {
         "1\n1\n1\n1 1\n"
     );
     assert_eq!(always(&format!("50 7 {}", "9 ".repeat(50))), "1 1 1\n");
-    assert_eq!(shrunk_text("2.25\n", Format::Unknown, |text| text.contains('.')), "2.2\n");
+    assert_eq!(shrunk_text("2.25\n", Format::Unknown, |text| text.contains('.')), "0.01\n");
 }

@@ -25,6 +25,18 @@ fn the_largest_inputs_are_as_large_as_the_bounds_allow() {
     assert!(lines(Pattern::ManyTinyTests).starts_with("100\n"));
     assert!(lines(Pattern::Path).starts_with("2\n500\n1 2\n2 3\n3 4\n"));
     assert!(lines(Pattern::Star).starts_with("2\n500\n1 2\n1 3\n1 4\n"));
+    let first_lines = |text| {
+        let shape = parsed(text);
+        let inputs =
+            shape.patterns().into_iter().map(|pattern| generated(&shape, 1, Aim::Largest(pattern)));
+        inputs.map(|input| input.lines().next().unwrap().to_owned()).collect::<Vec<_>>()
+    };
+    let sides = first_lines("n:1..900 m:1..900; repeat n { a[m]:0..9 }; sum n*m <= 900");
+    assert!(
+        ["900 1", "30 30", "1 900"].iter().all(|wanted| sides.iter().any(|line| line == wanted))
+    );
+    let ranges = first_lines("l:1..99 r:l..99");
+    assert!(["99 99", "1 99"].iter().all(|wanted| ranges.iter().any(|line| line == wanted)));
     let dense = parsed("n:2..30 m:1..2e5; graph(n,m) connected");
     assert!(generated(&dense, 1, Aim::Largest(Pattern::Random)).starts_with("30 435\n"));
 }
@@ -38,6 +50,10 @@ fn a_mistake_is_pointed_at() {
             "`m` has no value here\n  1 │ n:1..9; a[m]:1..9\n    │           ^\nhelp: did you mean `n`?",
         ),
         ("n:1..9\nrepeat n { x:1..9", "the shape ends where `}` should be\n  2 │"),
+        ("n:1..9; s[n]:a-z", "characters go in quotes"),
+        ("n:1..9; tree(n) conected", "did you mean `connected`?"),
+        ("n:1..200,000", "leave the comma out"),
+        ("repeat 2 { n:1..9 }; a[n]:1..9", "only within the block"),
         ("n:9..1", "put the smaller one first"),
         (
             "n:5..9; a[n]:1..4 distinct",

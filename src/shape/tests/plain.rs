@@ -55,7 +55,12 @@ fn parts(vertices: i64, edges: &[[i64; 2]]) -> usize {
 
 type Check = fn(&mut Lines);
 
-const CHECKED: [(&str, Check); 12] = [
+const CHECKED: [(&str, Check); 13] = [
+    ("n:1..30 k:0..n; h[k]:1..n sorted distinct column; parents(n) column", |lines| {
+        let [n, k] = lines.numbers([(1, 30), (0, 30)]);
+        assert!((0..k).map(|_| lines.numbers([(1, n)])).is_sorted_by(|a, b| a < b));
+        (1..n).for_each(|most| _ = lines.numbers([(1, most)]));
+    }),
     ("n:1..50 k:1..n; a[n]:-9..1e9 sorted", |lines| {
         let [n, k] = lines.numbers([(1, 50), (1, 50)]);
         assert!(k <= n && lines.row(n, -9, 1_000_000_000).is_sorted());

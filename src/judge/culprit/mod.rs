@@ -3,19 +3,18 @@
 //! An answer may have any number of lines, so the place of a difference does not tell. Instead the
 //! solution is run on ever fewer of the tests, always from the first, since it may carry state along.
 
+mod outputs;
+
 use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{Answer, CaseResult, Grader, Helper, Preview, Solution};
-use crate::check::first_difference;
 use crate::error::{FileContext, Result};
 use crate::files;
 use crate::process::{RunFile, Runner};
-use crate::settings::{Mode, Rules};
 use crate::shape::{Input, Shape};
-use crate::text::tokens;
 use crate::verdict::Verdict;
 
 pub struct Inquiry<'a> {
@@ -75,10 +74,10 @@ impl Inquiry<'_> {
         evidence.message = format!("test {} of {count}: {}", index + 1, evidence.message);
         let test = self.shape.with_tests(&trials.input, index..index + 1);
         evidence.test = test.map(|(_, text)| (index + 1, Preview::of_text(&text)));
-        if passes_alone {
+        if passes_alone && index > 0 {
             let state =
                 "this test passes alone, so state is probably left over from an earlier test";
-            evidence.hint = Some(state.to_owned());
+            evidence.hint.get_or_insert(state.to_owned());
         }
         Ok(())
     }
@@ -101,37 +100,38 @@ impl Trials<'_> {
         if !is_answered {
             return self.by_verdicts(|_, _| Ok(Some(None)));
         }
-        match self.by_verdicts(Self::brute_answer)? {
-            None if grader.checker.is_none() => self.by_outputs(),
-            None => self.by_checker(),
-            found => Ok(found),
+        if grader.checker.is_none() {
+            return self.by_outputs();
         }
+        self.by_verdicts(Self::brute_answer)?
+            .map_or_else(|| self.by_checker(), |found| Ok(Some(found)))
     }
 
     /// `answer` gives the expected file for an input, if it needs one, or else `None` to give up.
+    fn verdict_on(
+        &mut self,
+        tests: Range<usize>,
+        answer: impl Fn(&mut Self, &Path) -> Result<Option<Option<PathBuf>>> + Copy,
+    ) -> Result<Option<Verdict>> {
+        let input = self.write(tests)?;
+        let Some(answer) = answer(self, &input)? else { return Ok(None) };
+        let Inquiry { grader, solution, .. } = self.inquiry;
+        let attempt = match self.verdict {
+            Verdict::RuntimeError => grader.attempt_unchecked(self.runner, solution, &input)?,
+            _ => grader.attempt(self.runner, solution, &input, answer.as_deref())?,
+        };
+        Ok(Some(attempt.verdict()).filter(|&verdict| verdict != Verdict::JudgeError))
+    }
+
     fn by_verdicts(
         &mut self,
-        answer: impl Fn(&mut Self, &Path) -> Result<Option<Option<PathBuf>>>,
+        answer: impl Fn(&mut Self, &Path) -> Result<Option<Option<PathBuf>>> + Copy,
     ) -> Result<Option<Culprit>> {
-        let verdict_on = |trials: &mut Self, tests| {
-            let input = trials.write(tests)?;
-            let Some(answer) = answer(trials, &input)? else { return Ok(None) };
-            let Inquiry { grader, solution, .. } = trials.inquiry;
-            let attempt = match trials.verdict {
-                Verdict::RuntimeError => {
-                    grader.attempt_unchecked(trials.runner, solution, &input)?
-                }
-                _ => grader.attempt(trials.runner, solution, &input, answer.as_deref())?,
-            };
-            Result::<_>::Ok(
-                Some(attempt.verdict()).filter(|&verdict| verdict != Verdict::JudgeError),
-            )
-        };
         let fails = |trials: &mut Self, tests| {
-            Ok(verdict_on(trials, tests)?.map(|verdict| verdict == trials.verdict))
+            Ok(trials.verdict_on(tests, answer)?.map(|verdict| verdict == trials.verdict))
         };
         let Some(index) = self.first_failing(fails)? else { return Ok(None) };
-        let passes_alone = verdict_on(self, index..index + 1)? == Some(Verdict::Accepted);
+        let passes_alone = self.verdict_on(index..index + 1, answer)? == Some(Verdict::Accepted);
         Ok(Some(Culprit { index, passes_alone }))
     }
 
@@ -157,66 +157,6 @@ impl Trials<'_> {
             found.index > 0 || first.is_some_and(|output| !self.is_start(&output))
         };
         Ok(found.filter(is_sound).map(|found| Culprit { passes_alone: false, ..found }))
-    }
-
-    /// The tests before the culprit print the start of the expected file.
-    fn by_outputs(&mut self) -> Result<Option<Culprit>> {
-        let whole = self.output(0..self.count)?.unwrap_or_default();
-        if self.is_start(&whole) {
-            let is_short =
-                tokens(&whole).count() < tokens(self.expected.unwrap_or_default()).count();
-            // The output stops early, in the first test that has nothing after it.
-            let is_last =
-                |trials: &mut Self, tests| Ok(trials.output(tests)?.map(|output| output == whole));
-            let index = self.first_failing(is_last)?.filter(|_| is_short);
-            return Ok(index.map(|index| Culprit {
-                index: (index + 1).min(self.count - 1),
-                passes_alone: false,
-            }));
-        }
-        let fails = |trials: &mut Self, tests| {
-            Ok(trials.output(tests)?.map(|output| !trials.is_start(&output)))
-        };
-        let Some(index) = self.first_failing(fails)? else { return Ok(None) };
-        let before =
-            if index > 0 { self.output(0..index)?.unwrap_or_default() } else { Vec::new() };
-        let alone = self.output(index..index + 1)?.unwrap_or_default();
-        if index > 0 && self.lacks_lines_after(&before, &whole) {
-            return Ok(Some(Culprit { index: index - 1, passes_alone: false }));
-        }
-        let passes_alone =
-            tokens(&alone).next().is_some() && self.is_start(&[before, alone].concat());
-        Ok(Some(Culprit { index, passes_alone }))
-    }
-
-    /// Whether the output goes on rightly after `before`, once a few expected lines are passed over.
-    /// Then the answer before that place was cut short, and the one after it is not to blame.
-    fn lacks_lines_after(&self, before: &[u8], whole: &[u8]) -> bool {
-        const COMPARED: usize = 30;
-        let lines = |text| -> Vec<Vec<&[u8]>> {
-            <[u8]>::trim_ascii_end(text)
-                .split(|&byte| byte == b'\n')
-                .map(|line| tokens(line).collect())
-                .collect()
-        };
-        let (expected, output) = (lines(self.expected.unwrap_or_default()), lines(whole));
-        let at = before.iter().filter(|&&byte| byte == b'\n').count();
-        let later = || output.iter().skip(at).take(COMPARED);
-        (1..=expected.len().saturating_sub(output.len()).min(1000))
-            .any(|missing| later().eq(expected.iter().skip(at + missing).take(later().len())))
-    }
-
-    /// Whether the expected file starts with these whole lines.
-    fn is_start(&self, output: &[u8]) -> bool {
-        let (expected, rules) = (self.expected.unwrap_or_default(), self.inquiry.grader.rules);
-        let rules = Rules {
-            mode: if rules.mode == Mode::Exact { Mode::Lines } else { rules.mode },
-            ..rules
-        };
-        match first_difference(expected, output, &rules) {
-            Ok(Some(at)) => !at.within_token && at.output_at == output.len() as u64,
-            other => other.is_ok(),
-        }
     }
 
     /// The first index at which the tests up to it fail. `fails` says `None` if it cannot tell.
