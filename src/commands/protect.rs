@@ -37,7 +37,7 @@ pub fn check_output(
         let folders = files::children(&project.problems());
         let folders = folders.into_iter().filter(|path| path.is_dir() && *path != problem.folder);
         let trees = folders
-            .chain([project.testdata()])
+            .chain([project.testdata(), problem.folder.join("submissions")])
             .map(|folder| WalkDir::new(folder).follow_links(true));
         precious.extend(trees.flatten().flatten().map(walkdir::DirEntry::into_path));
     }

@@ -22,6 +22,7 @@ mod listening;
 mod manual;
 mod named_files;
 mod naming;
+mod packages;
 mod picture;
 mod precompiling;
 mod processes;

@@ -72,6 +72,11 @@ fn shapes() {
 }
 
 #[test]
+fn packages() {
+    run_page(include_str!("../../docs/packages.md"));
+}
+
+#[test]
 fn submitting() {
     run_page(include_str!("../../docs/submitting.md"));
 }

@@ -68,6 +68,7 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
     group.stops_at_failure = false;
     match group.name.as_str() {
         "" => {
+            check_requirements(&group, &mut Vec::new())?;
             let range = group.subgroups().last().map_or(0.0..=0.0, |secret| secret.range.clone());
             let grading =
                 Grading::Standard(Standard { ignores_sample: true, ..Standard::default() });
@@ -108,4 +109,18 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
         stops_at_failure: rule != ScoreRule::Sum && has_cases_only,
         ..group.scored_by(rule)
     })
+}
+
+/// `earlier` are the groups that are judged before this one.
+fn check_requirements<'a>(group: &'a Group, earlier: &mut Vec<&'a str>) -> Result<()> {
+    if let Some(name) = group.requires.iter().find(|name| !earlier.contains(&name.as_str())) {
+        let error = Error::new(format!(
+            "{} has `require_pass: {name}`, but no earlier group has that name",
+            group.name
+        ));
+        return Err(error.suggest(name, earlier.iter().copied()));
+    }
+    group.subgroups().try_for_each(|inner| check_requirements(inner, earlier))?;
+    earlier.push(&group.name);
+    Ok(())
 }

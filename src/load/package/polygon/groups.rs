@@ -34,11 +34,7 @@ pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> 
     }
     let total: f64 = groups.iter().map(|group| group.range.end()).sum();
     let root = Group::new("", in_order(groups, testset)?.into_iter().map(Member::Group).collect());
-    Ok(Group {
-        stops_at_failure: total == 0.0,
-        range: 0.0..=if total > 0.0 { total } else { 0.0 },
-        ..root
-    })
+    Ok(Group { stops_at_failure: total == 0.0, range: 0.0..=total, ..root })
 }
 
 fn describe(group: &mut Group, element: Element) -> Result<()> {

@@ -1,0 +1,128 @@
+//! Groups and scores in both versions of Kattis's format.
+
+use super::*;
+
+const CASES: [(&str, &str, &str); 5] = [
+    ("sample/1", "0", "0"),
+    ("secret/a/1", "1", "1"),
+    ("secret/a/2", "2", "2"),
+    ("secret/b/1", "3", "3"),
+    ("secret/b/2", "4", "4"),
+];
+
+/// Is wrong on the inputs with these digits.
+fn failing(digits: &str) -> String {
+    format!("tr {digits} x")
+}
+
+#[test]
+fn subtasks_add_up_as_at_an_olympiad() {
+    let sandbox = kattis("type: scoring", &CASES);
+    sandbox
+        .write(
+            "k/data/testdata.yaml",
+            "on_reject: continue\nrange: 0 100\ngrader_flags: ignore_sample",
+        )
+        .write("k/data/sample/testdata.yaml", "accept_score: 0\ngrader_flags: first_error")
+        .write("k/data/secret/testdata.yaml", "grader_flags: first_error accept_if_any_accepted")
+        .write(
+            "k/data/secret/a/testdata.yaml",
+            "on_reject: break\naccept_score: 30\nrange: 0 30\ngrader_flags: min",
+        )
+        .write(
+            "k/data/secret/b/testdata.yaml",
+            "on_reject: break\naccept_score: 70\ngrader_flags: min",
+        );
+    sandbox.gives(&failing("0"), "AC", Some(100.0)).gives(&failing("24"), "WA", Some(0.0)).gives(
+        &failing("1"),
+        "AC",
+        Some(70.0),
+    );
+    sandbox.judge("--package k --solution try.sh").exits(1).says(&[
+        "0 of 30",
+        "score 70 of 100",
+        "1 not run",
+    ]);
+
+    sandbox
+        .write("k/submissions/partially_accepted/some.sh", failing("3"))
+        .judge("verify k")
+        .exits(0)
+        .says(&["AC 30"]);
+    sandbox
+        .write("k/submissions/partially_accepted/all.sh", "cat")
+        .judge("verify k")
+        .exits(1)
+        .says(&["got all of it"]);
+    sandbox.write("k/data/secret/b/testdata.yaml", "accept_score: 70\ngrader_flags: sum");
+    sandbox
+        .judge("--package k --solution cat.sh")
+        .exits(2)
+        .says(&["secret/b scored 140, outside its range"]);
+}
+
+#[test]
+fn each_flag_of_the_default_grader_counts() {
+    let sandbox = kattis(
+        "type: scoring\nvalidation: custom score",
+        &[("secret/1", "1", ""), ("secret/2", "2", ""), ("secret/3", "6", "")],
+    );
+    sandbox.write(
+        "k/output_validators/v.sh",
+        "read x; [ $x = x ] && exit 43; echo $x > \"$3/score.txt\"; exit 42",
+    );
+    let mixed = "read x; [ $x = 1 ] && echo x";
+    for (flags, solution, verdict, score) in [
+        ("sum", "cat", "AC", 9.0),
+        ("avg", "cat", "AC", 3.0),
+        ("min", "cat", "AC", 1.0),
+        ("max", "cat", "AC", 6.0),
+        ("always_accept", &failing("126"), "AC", 0.0),
+        ("accept_if_any_accepted", &failing("1"), "AC", 8.0),
+        ("first_error", mixed, "WA", 0.0),
+        ("worst_error", mixed, "RE", 0.0),
+    ] {
+        sandbox.write(
+            "k/data/secret/testdata.yaml",
+            format!("on_reject: continue\ngrader_flags: {flags}"),
+        );
+        sandbox.gives(solution, verdict, Some(score));
+    }
+    sandbox.write("k/data/secret/testdata.yaml", "grading: custom\ngrader_flags: 10");
+    sandbox.write("k/graders/g.sh", "awk -v k=$1 '{ s += $2 } END { print $1, k * s }'").gives(
+        "cat",
+        "AC",
+        Some(90.0),
+    );
+    sandbox
+        .write("k/graders/g.sh", "echo fine")
+        .judge("--package k --solution cat.sh")
+        .exits(2)
+        .says(&["graders/g.sh", "\"fine\""]);
+    sandbox.gives("echo many", "JE", None);
+}
+
+#[test]
+fn the_current_format_shares_points_and_skips_what_depends_on_a_failure() {
+    let sandbox = kattis("problem_format_version: 2025-09\ntype: scoring", &CASES);
+    sandbox.gives(&failing("01"), "WA", Some(75.0));
+    sandbox.write("k/data/secret/a/test_group.yaml", "max_score: 40");
+    sandbox.write("k/data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum");
+    sandbox.gives("cat", "AC", Some(100.0)).gives(&failing("2"), "WA", Some(60.0)).gives(
+        &failing("3"),
+        "WA",
+        Some(70.0),
+    );
+    sandbox.write(
+        "k/data/secret/b/test_group.yaml",
+        "max_score: 60\nscore_aggregation: min\nrequire_pass: secret/a",
+    );
+    sandbox.gives(&failing("2"), "WA", Some(0.0));
+    sandbox.write(
+        "k/output_validator/v.sh",
+        "read x; [ $x = 4 ] && echo 0.25 > \"$3/score_multiplier.txt\"; exit 42",
+    );
+    sandbox.gives("cat", "AC", Some(55.0));
+    sandbox.write("k/data/secret/b/test_group.yaml", "max_score: 60\nrequire_pass: secret/c");
+    sandbox.judge("--package k --solution cat.sh").exits(2).says(&["secret/c"]);
+}
