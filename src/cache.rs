@@ -2,12 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, FileContext, Result};
-use crate::files::os::{self, Lock};
-use crate::files::{self, Scratch};
+use crate::files::{self, Lock, Scratch, os};
 use crate::problem::CaseName;
 
 pub struct Cache {
@@ -15,7 +14,7 @@ pub struct Cache {
     /// Where compilers write. It is `root`, unless that has a character that they would misread.
     workshop: PathBuf,
     /// Every judge holds this shared, and old builds are removed only by one that is alone.
-    presence: File,
+    presence: Mutex<Option<File>>,
     notes: Mutex<Notes>,
 }
 
@@ -40,8 +39,8 @@ impl Cache {
             let others = Self::of_user().into_iter().chain(last_resort);
             first_usable(others.filter(|folder| suits_compilers(folder))).unwrap_or(root.clone())
         };
-        let presence = File::open(&workshop).on_file("open", &workshop)?;
-        let _ = os::lock(&presence, Lock::Shared);
+        let presence =
+            Mutex::new(Some(os::lock(&workshop, Lock::Shared).on_file("open", &workshop)?));
         Ok(Self { root, workshop, presence, notes: Mutex::default() })
     }
 
@@ -61,13 +60,16 @@ impl Cache {
         if grown.is_empty() {
             return;
         }
-        let locked = os::lock(&self.presence, Lock::ExclusiveOrFail);
-        if !locked.is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock) {
+        let mut presence = self.presence.lock().unwrap_or_else(PoisonError::into_inner);
+        *presence = None;
+        let locked = os::lock(&self.workshop, Lock::ExclusiveOrFail);
+        if !locked.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock) {
             for folder in std::mem::take(grown) {
                 files::newest_first(&folder).iter().skip(KEPT).for_each(|old| files::remove(old));
             }
         }
-        let _ = os::lock(&self.presence, Lock::Shared);
+        drop(locked);
+        *presence = os::lock(&self.workshop, Lock::Shared).ok();
     }
 
     pub fn scratch(&self) -> PathBuf {
@@ -149,7 +151,9 @@ impl Drop for Cache {
 /// Tools split their options at commas and equals signs, and their search paths at colons.
 fn suits_compilers(folder: &Path) -> bool {
     let is_plain = |part: &str| !part.contains(|c: char| c.is_control() || ",:;=\"\\".contains(c));
-    folder.iter().skip(1).all(|part| part.to_str().is_some_and(is_plain))
+    folder.components().all(
+        |part| !matches!(part, Component::Normal(name) if !name.to_str().is_some_and(is_plain)),
+    )
 }
 
 fn first_usable(folders: impl Iterator<Item = PathBuf>) -> Result<PathBuf> {

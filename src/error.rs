@@ -59,6 +59,7 @@ impl Error {
         match cause.kind() {
             io::ErrorKind::NotFound => error.help("check the path, and any symlink on it"),
             io::ErrorKind::PermissionDenied => error.help("check its owner and permissions"),
+            io::ErrorKind::ResourceBusy => error.help("close whatever has it open, and try again"),
             io::ErrorKind::StorageFull => error.help("free some disk space"),
             _ => error,
         }

@@ -14,6 +14,7 @@ use crate::load::Workspace;
 use crate::problem::{Expected, Problem, Role};
 use crate::process::{Cancel, signals};
 use crate::settings::Family;
+use crate::text::split_words;
 
 const PAUSE: Duration = Duration::from_millis(100);
 
@@ -122,6 +123,6 @@ fn importable(source: &Path) -> impl Iterator<Item = PathBuf> {
 
 /// The words of a command that may be files it runs. One after a redirection may be written to.
 fn program_files(line: &str) -> Vec<PathBuf> {
-    let before_redirection = line.split('>').next().and_then(shlex::split).unwrap_or_default();
+    let before_redirection = line.split('>').next().and_then(split_words).unwrap_or_default();
     before_redirection.into_iter().map(PathBuf::from).filter(|path| path.is_file()).collect()
 }

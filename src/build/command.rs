@@ -2,15 +2,19 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use super::Profile;
 use crate::error::{Error, FileContext, Result};
 use crate::files::os::path_from_bytes;
 use crate::limits::Limits;
 use crate::problem::Problem;
-use crate::process::{Program, SHELL, find_executable};
+use crate::process::{Program, SHELL, SHELL_SIGNS, find_executable};
 use crate::settings::Language;
+use crate::text::split_words;
+
+/// What `{binary}` names in a build's folder.
+pub const BINARY: &str = if cfg!(windows) { "main.exe" } else { "main" };
 
 #[derive(Clone)]
 pub struct Placeholders(BTreeMap<&'static str, OsString>);
@@ -32,7 +36,7 @@ impl Placeholders {
 
     pub fn set_build_folder(&mut self, folder: &Path) {
         self.0.insert("build", folder.into());
-        self.0.insert("binary", folder.join("main").into());
+        self.0.insert("binary", folder.join(BINARY).into());
         self.0.insert("deps", folder.join("main.d").into());
     }
 
@@ -56,7 +60,8 @@ impl Placeholders {
         if words[0].contains('{') {
             return Ok(argv);
         }
-        let found = find_executable(&if words[0].contains('/') { base.join(&tool) } else { tool });
+        let found =
+            find_executable(&if words[0].contains(is_separator) { base.join(&tool) } else { tool });
         argv[0] = found.ok_or_else(|| not_installed(&words[0], language))?.into();
         Ok(argv)
     }
@@ -90,8 +95,10 @@ pub fn option_values(command: &[OsString], options: &[&str]) -> Vec<PathBuf> {
 /// An error if its compiler or its interpreter is missing.
 pub fn check_installed(language: &Language) -> Result<()> {
     let tools = language.compile.first().into_iter().chain(language.run.first());
-    let mut missing = tools
-        .filter(|tool| !tool.contains(['{', '/']) && find_executable(Path::new(tool)).is_none());
+    let mut missing = tools.filter(|tool| {
+        !tool.contains(|c| c == '{' || is_separator(c))
+            && find_executable(Path::new(tool)).is_none()
+    });
     missing.next().map_or(Ok(()), |tool| Err(not_installed(tool, language)))
 }
 
@@ -106,11 +113,11 @@ fn not_installed(tool: &str, language: &Language) -> Error {
 /// it needs one, since a shell would add its own time and turn a signal into an exit status.
 pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<Program> {
     const SHELL_WORDS: &str = ". : ! cd command eval exec exit export read set trap ulimit umask";
-    let words = shlex::split(line).filter(|words| !words.is_empty()).ok_or_else(|| {
+    let words = split_words(line).filter(|words| !words.is_empty()).ok_or_else(|| {
         Error::new(format!("--command {line:?} is empty or has an unclosed quote"))
             .help("write it as you would in a shell: --command 'python3 a.py'")
     })?;
-    let needs_shell = line.contains(|c| "|&;<>()$`*?[~\n".contains(c))
+    let needs_shell = line.contains(|c| SHELL_SIGNS.contains(c))
         || words[0].contains('=')
         || SHELL_WORDS.split(' ').any(|word| word == words[0]);
     let here = std::env::current_dir().on_file("open", Path::new("."))?;

@@ -96,7 +96,7 @@ impl<'a> Compilation<'a> {
             &self.command,
             self.base,
             self.compiler,
-            linked,
+            (linked, self.linked_stack()),
             &self.target.source.variables,
             &language.reads,
             &text,
@@ -144,6 +144,12 @@ impl<'a> Compilation<'a> {
         Ok(Build::Ready(Compiled { folder, is_fresh: true }))
     }
 
+    /// The stack that has to be asked of the linker, on Windows. A 32-bit program has room for no more.
+    pub fn linked_stack(&self) -> Option<u64> {
+        let wanted = self.target.profile.relax(self.target.limits).stack;
+        cfg!(windows).then_some(wanted.min(Bytes::mib(1024)).0)
+    }
+
     pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {
         command(self.target, values, self.base)
     }
@@ -158,7 +164,7 @@ impl<'a> Compilation<'a> {
         Program {
             // A compiler that is killed then leaves nothing in /tmp.
             env: [
-                vec![("TMPDIR".into(), self.staging().into())],
+                ["TMPDIR", "TMP"].map(|name| (name.into(), self.staging().into())).to_vec(),
                 self.target.source.variables.clone(),
             ]
             .concat(),
@@ -187,8 +193,8 @@ impl<'a> Compilation<'a> {
         let said = without_base(&said, self.base);
         Ok(match run.end {
             End::Exited(0) => Build::Ready(said),
-            // A launch script's way of saying that the real compiler is missing.
-            End::Exited(126 | 127) => {
+            // How a launch script, or the Microsoft Store's stand-in, says that the real compiler is missing.
+            End::Exited(126 | 127 | 9009) => {
                 let compiler = self.command[0].display();
                 return Err(Error::new(format!("the compiler {compiler} could not start\n{said}"))
                     .help(CANNOT_START));
@@ -200,7 +206,8 @@ impl<'a> Compilation<'a> {
 
     /// A compiler that ran out of disk has said nothing about the source.
     fn rejection(&self, message: String, source: &[u8]) -> Result<Build<Compiled>> {
-        const FULL: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
+        const FULL: [&str; 3] =
+            ["No space left on device", "Disk quota exceeded", "not enough space on the disk"];
         let source = String::from_utf8_lossy(source);
         // A linker that maps its output into memory only dies of SIGBUS.
         let is_tight = os::free_space(self.staging()).is_some_and(|free| free < Bytes::mib(64).0);

@@ -23,7 +23,8 @@ pub fn read_into(inputs: &mut Inputs, depfile: &Path, base: &Path) -> Vec<PathBu
 /// What the rules depend on.
 fn prerequisites(makefile: &[u8]) -> Vec<PathBuf> {
     let (mut paths, mut word, mut is_after_colon) = (Vec::new(), Vec::new(), false);
-    let text = [makefile, b"\n"].concat();
+    let mut text = [makefile, b"\n"].concat();
+    text.retain(|&byte| byte != b'\r');
     let mut rest = text.as_slice();
     loop {
         rest = match rest {
@@ -61,10 +62,10 @@ mod tests {
     #[test]
     fn paths_may_be_escaped_and_continued() {
         let makefile =
-            b"/t/main: A.\\ Two\\ Sum.cpp \\\n ../x\\#$$.h\n\nx.h:\n# a: b\nother: 1:\\ a.h";
+            b"/t/main: A.\\ Two\\ Sum.cpp \\\n ../x\\#$$.h\n\nx.h:\n# a: b\nother: 1:\\ a.h \\\r\n C:\\b.h\r\n";
         assert_eq!(
             prerequisites(makefile),
-            ["A. Two Sum.cpp", "../x#$.h", "1: a.h"].map(Path::new)
+            ["A. Two Sum.cpp", "../x#$.h", "1: a.h", "C:\\b.h"].map(Path::new)
         );
     }
 }

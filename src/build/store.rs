@@ -4,7 +4,6 @@
 //! rename and never changes afterwards, so several judges can share a store, and a failed build can
 //! never leave an old binary in a new one's place.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::inputs::Record;
@@ -41,6 +40,6 @@ impl Store {
         record.inspect(|record| record.write(build));
         let entry = self.folder.join(format!("{recipe:016x}-{}", files::unique_name()));
         files::create_folder(&self.folder)?;
-        fs::rename(build, &entry).on_file("create", &entry).map(|()| entry)
+        files::os::rename(build, &entry).on_file("create", &entry).map(|()| entry)
     }
 }

@@ -79,8 +79,10 @@ pub(super) fn without_library(source: &Source) -> Result<Source> {
 fn with_own_tools(mut plain: Language, own: &Language) -> Language {
     const TOOLS: &str = "*g++* *gcc* *clang* c++ cc rustc javac java python* pypy*";
     let is_tool = |word: &&String| {
-        matches_any(TOOLS, word.rsplit('/').next().unwrap_or(word))
-            && !word.contains(['=', ' ', '{'])
+        matches_any(
+            TOOLS,
+            word.rsplit(std::path::is_separator).next().unwrap_or(word).trim_end_matches(".exe"),
+        ) && !word.contains(['=', ' ', '{'])
     };
     for (plain, own) in [(&mut plain.compile, &own.compile), (&mut plain.run, &own.run)] {
         if let Some(tool) = own.iter().take_while(|word| !word.starts_with('-')).find(is_tool) {

@@ -12,7 +12,7 @@ use crate::files;
 use crate::judge::{Obstacle, Reference};
 use crate::load::{Workspace, check_case_name, create_case, create_numbered_case};
 use crate::problem::{CaseName, Problem};
-use crate::process::{Cancel, LONGEST_TYPED_LINE, Runner};
+use crate::process::{Cancel, END_OF_INPUT, LONGEST_TYPED_LINE, Runner};
 use crate::report::{self, Console, Stream};
 use crate::text::shown;
 use crate::verdict::Status;
@@ -72,7 +72,8 @@ fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {
 
 pub(super) fn read_stdin(console: &Console) -> Result<Vec<u8>> {
     if io::stdin().is_terminal() {
-        console.remark("type or paste the input, then press Ctrl-D on an empty line");
+        console
+            .remark(format!("type or paste the input, then press {END_OF_INPUT} on an empty line"));
     }
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input).on_file("read", Path::new("stdin"))?;

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use crate::error::{Error, Result};
 
-/// macOS, Wayland, X11 twice, and WSL.
+/// macOS, Wayland, X11 twice, and Windows or WSL.
 const TOOLS: [(&str, &[&str]); 5] = [
     ("pbcopy", &[]),
     ("wl-copy", &[]),

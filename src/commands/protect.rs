@@ -9,6 +9,7 @@ use walkdir::WalkDir;
 
 use crate::build;
 use crate::error::{Error, Result};
+use crate::files::RealPath;
 use crate::files::{self, Stamp};
 use crate::load::Workspace;
 use crate::problem::{Expected, Problem, Role};
@@ -21,7 +22,7 @@ pub fn check_output(
     problem: &Problem,
     in_use: &BTreeSet<PathBuf>,
 ) -> Result<()> {
-    let Ok(real) = output.canonicalize() else {
+    let Ok(real) = output.real() else {
         return Ok(());
     };
     let receipt = fs::read_to_string(workspace.cache.receipt(&real));
@@ -42,8 +43,7 @@ pub fn check_output(
         precious.extend(trees.flatten().flatten().map(walkdir::DirEntry::into_path));
     }
     let is_settings = real.extension().is_some_and(|extension| extension == "toml");
-    if is_settings || precious.iter().any(|path| path.canonicalize().is_ok_and(|path| path == real))
-    {
+    if is_settings || precious.iter().any(|path| path.real().is_ok_and(|path| path == real)) {
         let output = shown(output);
         return Err(Error::new(format!("{output} is part of the solution or the project"))
             .help("write to another file"));
@@ -54,7 +54,7 @@ pub fn check_output(
 /// Writes the file, and notes that it is the judge's own until someone changes it.
 pub fn write_output(output: &Path, content: impl Read, workspace: &Workspace) -> Result<()> {
     files::replace(output, content)?;
-    if let Some((real, version)) = output.canonicalize().ok().zip(version(output)) {
+    if let Some((real, version)) = output.real().ok().zip(version(output)) {
         let _ = files::replace(&workspace.cache.receipt(&real), version.as_bytes());
     }
     Ok(())

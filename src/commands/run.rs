@@ -13,7 +13,9 @@ use crate::judge::Solution;
 use crate::limits::Bytes;
 use crate::load::Workspace;
 use crate::problem::Problem;
-use crate::process::{Attended, Cancel, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
+use crate::process::{
+    Attended, Cancel, END_OF_INPUT, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals,
+};
 use crate::report::{self, Console, Stream};
 use crate::text::shown;
 use crate::verdict::Status;
@@ -57,7 +59,7 @@ pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
         } else {
             format!("type or paste the input, in lines of up to {LONGEST_TYPED_LINE} bytes")
         };
-        console.remark(report::aside(console.err, &format!("{part}; Ctrl-D ends it")));
+        console.remark(report::aside(console.err, &format!("{part}; {END_OF_INPUT} ends it")));
     }
     let run = match &args.output {
         Some(path) => run_into(runner, &solution, input.as_deref(), path, &workspace, console)?,

@@ -107,13 +107,12 @@ fn slug(title: &str) -> String {
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let slug: String = words.join("-").chars().take(LONGEST).collect();
-    let is_windows_device = matches!(
-        (slug.trim_end_matches(|c: char| c.is_ascii_digit()), slug.len()),
-        ("con" | "prn" | "aux" | "nul", 3) | ("com" | "lpt", 4)
-    );
     match slug.trim_end_matches('-') {
         "" => "problem".to_owned(),
-        slug if is_windows_device || is_reserved(slug) || ["run", "submit"].contains(&slug) => {
+        slug if files::is_reserved_on_windows(slug)
+            || is_reserved(slug)
+            || ["run", "submit", "gen", "shrink", "verify"].contains(&slug) =>
+        {
             format!("{slug}-problem")
         }
         slug => slug.to_owned(),

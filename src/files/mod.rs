@@ -1,6 +1,7 @@
 //! Reading files as people save them, and writing them safely.
 
 #[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
 pub mod os;
 mod reader;
 mod scratch;
@@ -9,13 +10,44 @@ mod write;
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use reader::{Form, TextFile, TextReader};
 pub use scratch::{Scratch, clear_if_abandoned, remove, remove_unless_locked, unique_name};
 pub use stamp::{Stamp, fingerprint};
 pub use write::{create, create_folder, create_parent, publish, recreate, relocate, replace};
+
+#[derive(Clone, Copy)]
+pub enum Lock {
+    Shared,
+    /// Fails with `WouldBlock` if anyone else holds a lock.
+    ExclusiveOrFail,
+}
+
+pub trait RealPath {
+    /// Absolute and without links. On Windows it has no `\\?\` before it, which compilers misread.
+    fn real(&self) -> io::Result<PathBuf>;
+}
+
+impl RealPath for Path {
+    fn real(&self) -> io::Result<PathBuf> {
+        dunce::canonicalize(self)
+    }
+}
+
+/// Whether Windows cannot have a file of this name, or takes it for a device.
+pub fn is_reserved_on_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).trim_end().to_lowercase();
+    let is_port = matches!(
+        stem.as_bytes(),
+        [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+    );
+    is_port
+        || ["con", "prn", "aux", "nul"].contains(&stem.as_str())
+        || name.ends_with(['.', ' '])
+        || name.contains(|c: char| c.is_ascii_control() || "<>:\"|?*".contains(c))
+}
 
 /// The paths in a folder, sorted; none if it cannot be read.
 pub fn children(folder: &Path) -> Vec<PathBuf> {

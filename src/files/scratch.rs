@@ -9,7 +9,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 
 use walkdir::WalkDir;
 
-use super::os::{self, Lock};
+use super::{Lock, os};
 use crate::error::{FileContext, Result};
 
 const PREFIX: &str = ".judge-";
@@ -26,31 +26,31 @@ pub fn unique_name() -> String {
 #[derive(Debug)]
 pub struct Scratch {
     path: PathBuf,
-    handle: File,
+    /// The file open for writing, if it is one, and its lock.
+    handles: Option<(Option<File>, File)>,
 }
 
 impl Scratch {
     pub fn new_in(parent: &Path) -> Result<Self> {
-        let create = |path: &Path| fs::create_dir_all(path).and_then(|()| File::open(path));
+        let create = |path: &Path| fs::create_dir_all(path).map(|()| None);
         Self::claim(parent, create).on_file("write in", parent)
     }
 
     pub fn file_in(parent: &Path) -> io::Result<Self> {
-        Self::claim(parent, |path| File::create_new(path))
+        Self::claim(parent, |path| File::create_new(path).map(Some))
     }
 
-    fn claim(parent: &Path, create: impl Fn(&Path) -> io::Result<File>) -> io::Result<Self> {
+    fn claim(
+        parent: &Path,
+        create: impl Fn(&Path) -> io::Result<Option<File>>,
+    ) -> io::Result<Self> {
         // Another judge may take it for abandoned in the instant before it is locked.
         let mut last_failure = io::ErrorKind::NotFound.into();
         for _ in 0..3 {
             let path = parent.join(format!("{PREFIX}{}", unique_name()));
-            match create(&path) {
-                Ok(handle) => {
-                    let _ = os::lock(&handle, Lock::Shared);
-                    if path.exists() {
-                        return Ok(Self { path, handle });
-                    }
-                }
+            match create(&path).and_then(|file| Ok((file, os::lock(&path, Lock::Shared)?))) {
+                Ok(handles) if path.exists() => return Ok(Self { path, handles: Some(handles) }),
+                Ok(_) => {}
                 Err(failure) => last_failure = failure,
             }
         }
@@ -64,7 +64,10 @@ impl Scratch {
 
 impl Write for Scratch {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.handle.write(bytes)
+        match &mut self.handles {
+            Some((Some(file), _)) => file.write(bytes),
+            _ => Err(io::ErrorKind::IsADirectory.into()),
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -74,6 +77,8 @@ impl Write for Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
+        // Windows may keep the name of an open file until it is closed.
+        self.handles = None;
         remove(&self.path);
     }
 }
@@ -88,9 +93,7 @@ pub fn clear_if_abandoned(path: &Path) {
 }
 
 pub fn remove_unless_locked(path: &Path) {
-    if let Ok(handle) = File::open(path)
-        && os::lock(&handle, Lock::ExclusiveOrFail).is_ok()
-    {
+    if let Ok(_lock) = os::lock(path, Lock::ExclusiveOrFail) {
         remove(path);
     }
 }

@@ -11,6 +11,8 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rustix::fs::{FlockOperation, flock};
 
+use super::Lock;
+
 pub fn file_id(file: &Metadata) -> u64 {
     file.ino()
 }
@@ -63,18 +65,21 @@ pub fn make_accessible(folder: &Path) {
     let _ = fs::set_permissions(folder, Permissions::from_mode(0o700));
 }
 
-#[derive(Clone, Copy)]
-pub enum Lock {
-    Shared,
-    /// Fails with `WouldBlock` if anyone else holds a lock.
-    ExclusiveOrFail,
+pub fn touch(folder: &Path) -> io::Result<()> {
+    File::open(folder)?.set_modified(SystemTime::now())
 }
 
-/// Locks a file or a folder until it is closed, however its holder ends.
-pub fn lock(file: &File, lock: Lock) -> io::Result<()> {
-    let operation = match lock {
-        Lock::Shared => FlockOperation::LockShared,
-        Lock::ExclusiveOrFail => FlockOperation::NonBlockingLockExclusive,
-    };
-    Ok(flock(file, operation)?)
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// Locks a file or a folder until the result is closed, however its holder ends. Where the file
+/// system has no locks, a shared one is taken on trust.
+pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
+    let file = File::open(path)?;
+    match lock {
+        Lock::Shared => _ = flock(&file, FlockOperation::LockShared),
+        Lock::ExclusiveOrFail => flock(&file, FlockOperation::NonBlockingLockExclusive)?,
+    }
+    Ok(file)
 }

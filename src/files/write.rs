@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{Scratch, children, clear_if_abandoned};
+use super::{RealPath, Scratch, children, clear_if_abandoned, os};
 use crate::error::{Error, FileContext, Result};
 use crate::text::shown;
 
@@ -20,7 +20,7 @@ pub fn create(path: &Path, content: impl Read) -> Result<()> {
             Err(Error::new(format!("{} already exists", shown(path)))
                 .help("move or delete it first, or choose another name"))
         }
-        Err(_) => fs::rename(staged.path(), path).on_file("write", path),
+        Err(_) => os::rename(staged.path(), path).on_file("write", path),
     }
 }
 
@@ -36,16 +36,13 @@ pub fn replace(path: &Path, mut content: impl Read) -> Result<()> {
             .on_file("write", path);
     }
     // Likewise, write through a symlink rather than over it.
-    let path = if path.is_symlink() {
-        path.canonicalize().on_file("write", path)?
-    } else {
-        path.to_owned()
-    };
+    let path =
+        if path.is_symlink() { path.real().on_file("write", path)? } else { path.to_owned() };
     let staged = stage(&path, content)?;
     if let Some(old) = old {
         let _ = fs::set_permissions(staged.path(), old.permissions());
     }
-    fs::rename(staged.path(), &path).on_file("write", &path)
+    os::rename(staged.path(), &path).on_file("write", &path)
 }
 
 /// Writes `content` to a hidden neighbour of `path`.
@@ -66,13 +63,13 @@ pub fn relocate(from: &Path, to: &Path) -> Result<()> {
     create_parent(to)?;
     // Renaming over the old one would make ext4 flush the new one to disk.
     let _ = fs::remove_file(to);
-    fs::rename(from, to).on_file("write", to)
+    os::rename(from, to).on_file("write", to)
 }
 
 /// Moves a finished folder to a place that is named for its content.
 pub fn publish(staged: &Path, folder: &Path) -> Result<()> {
     create_parent(folder)?;
-    match fs::rename(staged, folder) {
+    match os::rename(staged, folder) {
         // Another judge got there first.
         Err(_) if folder.is_dir() => Ok(()),
         moved => moved.on_file("create", folder),

@@ -85,6 +85,8 @@ impl Attempt<'_> {
             }
         }
         if self.pass > 1 {
+            // That was a scratch file.
+            evidence.input_file = None;
             evidence.message = format!("pass {}: {}", self.pass, evidence.message);
         }
         if output.is_none() && evidence.dialogue.is_none() {

@@ -9,6 +9,7 @@ use crate::cache::Cache;
 use crate::check::{Call, Capture, NEXT_PASS, compare_files};
 use crate::error::{Error, Result};
 use crate::files::{self, TextFile};
+use crate::limits::Limit;
 use crate::problem::{Arguments, Case, Expected, Problem, Role};
 use crate::process::{
     Conversation, Dialogue, End, HeadAndTail, Mishap, Partners, Run, RunFile, Runner, Side, Wiring,
@@ -27,6 +28,7 @@ pub struct Grader {
     pub settings_file: Option<String>,
     pub(super) passes: usize,
     pub(super) points: PointsGiven,
+    pub(super) counts_stderr: bool,
 }
 
 impl Grader {
@@ -46,6 +48,7 @@ impl Grader {
             settings_file: settings_file.map(|name| name.display().to_string()),
             passes: problem.settings.passes,
             points: problem.settings.points,
+            counts_stderr: problem.settings.counts_stderr,
             rules: problem.settings.rules,
             interactor: Helper::build(runner, cache, problem, Role::Interactor)?,
             checker: Helper::build(runner, cache, problem, Role::Checker)?,
@@ -92,7 +95,7 @@ impl Grader {
     ) -> Result<Attempt<'a>> {
         let input = TextFile::new(input, self.rules.form());
         let expected = expected.map(|path| TextFile::new(path, self.rules.form()));
-        let mut case = CaseFiles { input: input.clone(), expected, pass: 1 };
+        let mut case = CaseFiles { input, expected, pass: 1 };
         let mut last = self.pass(runner, solution, &case)?;
         while let Finding::AnotherPass = last.finding {
             let next = runner.folder.path(RunFile::NextInput);
@@ -116,7 +119,7 @@ impl Grader {
             solution,
             finding,
             run,
-            input,
+            input: case.input,
             output_in: has_stored_output.then_some(&runner.folder),
             dialogue,
             caveats: caveats
@@ -137,7 +140,13 @@ impl Grader {
         let is_compared = self.checker.is_none() && self.detail == Detail::Failures;
         let compared = case.expected.as_ref().filter(|_| is_compared);
         let mut capture = Capture::new(runner.folder.path(RunFile::Output), compared)?;
-        let run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
+        let mut run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
+        if self.counts_stderr
+            && run.succeeded()
+            && run.printed + run.stderr.size > run.limits.output.0
+        {
+            run.end = End::Exceeded(Limit::Output);
+        }
         if verdict_of_run(&run).is_none() && capture.equals_expected()? {
             return Ok(Pass {
                 finding: Finding::RIGHT,

@@ -10,6 +10,7 @@ use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::problem::{Arguments, Problem, Role, Source};
 use crate::process::{End, NamedFiles, Program, Run, Runner};
+use crate::settings::Family;
 use crate::text::{printable, shown};
 use crate::verdict::Verdict;
 
@@ -134,15 +135,21 @@ impl Helper {
         source: &Source,
         role: Role,
     ) -> Result<Self> {
+        let mut source = source.clone();
+        // On Windows, testlib's validators want CRLF unless they are told otherwise.
+        if cfg!(windows) && role == Role::Validator && source.language.family == Family::C {
+            source.language.flags.push("-DFOR_LINUX".to_owned());
+        }
         let (toolchain, limits) = (&problem.toolchain, problem.settings.helper_limits);
-        let target = Target { source, toolchain, profile: Profile::Judge, is_local: false, limits };
+        let target =
+            Target { source: &source, toolchain, profile: Profile::Judge, is_local: false, limits };
         match build::build(runner, cache, &target)? {
             Build::Ready(Built { mut program, .. }) => {
                 if role == Role::Brute {
                     program.files =
                         NamedFiles { are_optional: true, ..problem.settings.files.clone() };
                 }
-                Ok(Self { role, source: source.clone(), program })
+                Ok(Self { role, source, program })
             }
             Build::Rejected(message) => {
                 let (noun, path) = (role.noun(), shown(&source.path));

@@ -135,7 +135,8 @@ impl Outcome {
 
     /// Having judged nothing is no pass.
     pub fn status(&self) -> Status {
-        self.verdicts().map(Verdict::status).max().unwrap_or(Status::Broken)
+        let marks = self.problems.iter().filter_map(|problem| Some(problem.mark?.verdict));
+        self.verdicts().chain(marks).map(Verdict::status).max().unwrap_or(Status::Broken)
     }
 }
 

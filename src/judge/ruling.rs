@@ -61,6 +61,9 @@ impl Grader {
                 self.passes
             )),
             (Decision::AnotherPass, _) => Finding::AnotherPass,
+            (Decision::Broken, _) if self.settings_file.is_none() => {
+                broke("the package's own program neither accepted nor rejected")
+            }
             (Decision::Broken, _) => broke(advice(run.end, helper.source.protocol)),
         }
     }

@@ -1,9 +1,11 @@
 //! Zip files of cases and packages, which are unpacked once into the cache.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
 use std::path::{Component, Path, PathBuf};
 
+use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use crate::cache::Cache;
@@ -54,6 +56,15 @@ fn extract(file: File, folder: &Path) -> Result<()> {
             continue;
         }
         let (path, size) = (folder.join(place), entry.size());
+        let is_reserved = |name: &OsStr| files::is_reserved_on_windows(&name.to_string_lossy());
+        if cfg!(windows) && place.iter().any(is_reserved) {
+            return Err(refusal(format!("Windows cannot have a file called {}", place.display())));
+        } else if path.exists() && !places[..index].contains(place) {
+            return Err(refusal(format!(
+                "{} differs from another of its files only in letter case",
+                place.display()
+            )));
+        }
         files::create_parent(&path)?;
         if entry.is_symlink() {
             links.push((place, io::read_to_string(entry.by_ref().take(4096)).map_err(damaged)?));
@@ -65,15 +76,42 @@ fn extract(file: File, folder: &Path) -> Result<()> {
             return Err(damaged(format!("{} is larger than the archive says", place.display())));
         }
     }
-    // No symlink is ever made, so no later entry can be written through one.
-    for (place, target) in links {
-        let real = inside(&format!("{}/../{target}", place.display()))
-            .filter(|_| !target.starts_with('/'));
-        let linked =
-            real.and_then(|real| fs::hard_link(folder.join(real), folder.join(place)).ok());
-        linked.ok_or_else(|| {
-            refusal(format!("{} links to {target}, which is no file in it", place.display()))
-        })?;
+    make_links(links, folder)
+}
+
+/// No symlink is ever made, so no entry can be written through one. A link to a folder becomes a
+/// folder of hard links, and one that leads to another link waits for that.
+fn make_links(mut links: Vec<(&PathBuf, String)>, folder: &Path) -> Result<()> {
+    let real = |(place, target): &(&PathBuf, String)| {
+        inside(&format!("{}/../{target}", place.display()))
+            .filter(|real| !target.starts_with('/') && !place.starts_with(real))
+    };
+    let mut room = MOST_ENTRIES;
+    while let Some(first) = links.first() {
+        let is_ready = |real: &PathBuf| {
+            let path = folder.join(real);
+            path.is_file()
+                || (path.is_dir() && !links.iter().any(|(place, _)| place.starts_with(real)))
+        };
+        let (place, target) = (first.0.display(), &first.1);
+        let unresolved = || refusal(format!("{place} links to {target}, which is no file in it"));
+        let mut ready = links
+            .iter()
+            .enumerate()
+            .filter_map(|(at, link)| Some((at, real(link).filter(is_ready)?)));
+        let (at, real) = ready.next().ok_or_else(unresolved)?;
+        let (from, to) = (folder.join(real), folder.join(links.swap_remove(at).0));
+        for file in
+            WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.file_type().is_file())
+        {
+            room = room
+                .checked_sub(1)
+                .ok_or_else(|| refusal(format!("its links come to over {MOST_ENTRIES} files")))?;
+            let link: PathBuf =
+                to.iter().chain(file.path().strip_prefix(&from).unwrap_or(Path::new(""))).collect();
+            files::create_parent(&link)?;
+            fs::hard_link(file.path(), &link).on_file("create", &link)?;
+        }
     }
     Ok(())
 }

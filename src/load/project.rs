@@ -7,6 +7,7 @@ use super::cases::without_strays;
 use super::{Workspace, discover, naming, programs};
 use crate::error::{Error, FileContext, Result};
 use crate::files;
+use crate::files::RealPath;
 use crate::problem::{Problem, Role};
 use crate::settings::{Layer, Toolchain};
 use crate::text::{natural_order, shown};
@@ -28,7 +29,7 @@ impl Project {
                 above().find(|project| project.problems().is_dir() && project.testdata().is_dir());
             return Ok(complete.or_else(|| above().find(Self::has_settings_files)));
         };
-        let project = Self { root: root.canonicalize().on_file("open", root)? };
+        let project = Self { root: root.real().on_file("open", root)? };
         if !project.problems().is_dir() {
             return Err(Error::new(format!("{} has no problems/ folder", shown(root)))
                 .help("point --root at a project, or start one there with `judge new PROBLEM`"));

@@ -81,9 +81,10 @@ pub fn check_name(name: &str) -> Result<()> {
         || name.starts_with('-')
         || naming::is_clutter(name)
         || name.contains(is_awkward)
+        || (cfg!(windows) && files::is_reserved_on_windows(name))
     {
         return Err(Error::new(format!("{name:?} cannot be used as a name"))
-            .help("use letters, digits, `-` and `_`, and start with a letter or a digit"));
+            .help("use letters, digits, `-` and `_`, start with a letter or a digit, and avoid devices such as `con`"));
     }
     Ok(())
 }

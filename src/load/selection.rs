@@ -3,7 +3,7 @@
 use super::{naming, paired};
 use crate::error::{Error, Result};
 use crate::problem::{Case, CaseName, Cases, Problem};
-use crate::text::matches_pattern;
+use crate::text::{matches_pattern, with_slashes};
 
 /// A problem with only those of its cases that were asked for.
 pub struct Selection {
@@ -48,6 +48,7 @@ impl Selection {
 
     /// Where there is only this problem, so that its name may be left out.
     pub fn of_texts(name: &str, problem: Result<Problem>, texts: &[String]) -> Result<Self> {
+        let texts: Vec<String> = texts.iter().map(|text| with_slashes(text)).collect();
         let prefix = format!("{name}/");
         let filter =
             |text| (text != name).then(|| str::strip_prefix(text, &prefix).unwrap_or(text));

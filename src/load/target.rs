@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use super::{Project, Workspace, lone, naming};
 use crate::error::{Error, Result};
+use crate::files::RealPath;
 use crate::problem::Role;
 use crate::settings::Layer;
-use crate::text::{natural_order, shell_word, shown};
+use crate::text::{natural_order, shell_word, shown, with_slashes};
 
 /// Where a problem is.
 #[derive(Clone, PartialEq)]
@@ -97,6 +98,7 @@ impl<'a> Catalogue<'a> {
 
     /// A path into problems/ or testdata/, as a shell completes it, works too.
     pub fn parse(&self, text: &str) -> Result<Target<'a>> {
+        let text = &with_slashes(text);
         let (name, cases) = text.split_once('/').unwrap_or((text, ""));
         let path = Path::new(text);
         let at_path = self.in_project_at(path);
@@ -157,7 +159,7 @@ impl<'a> Catalogue<'a> {
 
     /// What a file or a folder of the project belongs to.
     fn in_project_at(&self, path: &Path) -> Option<Target<'a>> {
-        let (project, path) = (self.workspace.project.as_ref()?, path.canonicalize().ok()?);
+        let (project, path) = (self.workspace.project.as_ref()?, path.real().ok()?);
         let text = match path.strip_prefix(project.problems()) {
             Ok(inside) => inside.iter().next()?.to_string_lossy().into_owned(),
             Err(_) => naming::below(&project.testdata(), &path)?,

@@ -22,9 +22,11 @@ const KEPT: &str = "PYTHONPATH PYTHONHOME PYTHONUSERBASE";
 pub fn inherited_variables() -> &'static BTreeMap<OsString, OsString> {
     static VARIABLES: LazyLock<BTreeMap<OsString, OsString>> = LazyLock::new(|| {
         let is_inherited = |name: &str| matches_any(KEPT, name) || !matches_any(WITHHELD, name);
-        let inherited =
-            std::env::vars_os().filter(|(name, _)| name.to_str().is_none_or(is_inherited));
-        inherited.chain([("LC_ALL".into(), PLAIN_LOCALE.into())]).collect()
+        // Windows has `Path` and `PATH` for one name.
+        let spelled = |name: OsString| if cfg!(windows) { name.to_ascii_uppercase() } else { name };
+        let all = std::env::vars_os().map(|(name, value)| (spelled(name), value));
+        let inherited = all.filter(|(name, _)| name.to_str().is_none_or(is_inherited));
+        inherited.chain([(PLAIN_LOCALE.0.into(), PLAIN_LOCALE.1.into())]).collect()
     });
     &VARIABLES
 }

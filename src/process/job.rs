@@ -4,6 +4,7 @@ use std::io::{self, PipeReader, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use super::line_ends::LineEnds;
 use super::os::{self, Activity, Event, Exit, LaunchError, Launcher};
 use super::stderr::StderrLog;
 use super::{End, Program, Run, RunFolder};
@@ -36,6 +37,7 @@ pub struct Job<'a> {
     /// child can keep them open; the launcher's word marks the end.
     _writers: Vec<os::Stream>,
     printed: u64,
+    line_ends: LineEnds,
     /// It has written something since its activity was last asked for.
     has_spoken: bool,
     stderr_log: StderrLog<'a>,
@@ -50,13 +52,13 @@ impl<'a> Job<'a> {
         run_folder: &'a RunFolder,
         Streams { stdin, stdout, stderr: shown_stderr }: Streams,
     ) -> Result<Self> {
-        let (stderr, stderr_writer) = io::pipe()?;
+        let (stderr, stderr_writer) = os::pipe()?;
         let stderr_writer = os::Stream::from(stderr_writer);
         let folder = program.folder.as_deref().unwrap_or(&run_folder.working);
         let is_held = matches!(stdout, Stdout::Captured);
         let (stdout, stdout_writer) = match stdout {
             Stdout::Direct(stream) => (None, stream),
-            _ => io::pipe().map(|(reader, writer)| (Some(reader), writer.into()))?,
+            _ => os::pipe().map(|(reader, writer)| (Some(reader), writer.into()))?,
         };
         launcher
             .spawn(
@@ -73,6 +75,7 @@ impl<'a> Job<'a> {
             stderr,
             _writers: held.into_iter().chain([stderr_writer]).collect(),
             printed: 0,
+            line_ends: LineEnds::default(),
             has_spoken: false,
             stderr_log: StderrLog::new(run_folder.scratch.path()),
             stopped_for: None,
@@ -114,7 +117,7 @@ impl<'a> Job<'a> {
         // Every writer is dead, so what the pipes hold now is all there will be.
         loop {
             match os::wait_for(self.pipes(), Duration::ZERO)? {
-                [false, false] => return Ok(()),
+                [false, false] => return Ok(self.line_ends.finish(sink)?),
                 ready => self.read(ready, buffer, sink)?,
             }
         }
@@ -131,7 +134,7 @@ impl<'a> Job<'a> {
                 os::enlarge(pipe);
             }
             self.printed += count;
-            sink.write_all(&buffer[..allowed.min(count) as usize])?;
+            self.line_ends.pass_on(&buffer[..allowed.min(count) as usize], sink)?;
             if count > allowed {
                 self.stop(End::Exceeded(Limit::Output));
             } else if count == 0 {
@@ -189,6 +192,7 @@ impl<'a> Job<'a> {
             usage: self.exit.map(|exit| exit.usage).unwrap_or_default(),
             limits: self.program.limits,
             stderr: self.stderr_log.finish(),
+            printed: self.printed,
             printed_instead: false,
             file_created: None,
         }

@@ -11,6 +11,7 @@ mod environment;
 mod folder;
 mod idle;
 mod job;
+mod line_ends;
 mod os;
 mod pool;
 mod runner;
@@ -26,8 +27,8 @@ pub use conversation::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
 pub use environment::inherited_variables;
 pub use folder::{RunFile, RunFolder};
 pub use os::{
-    LONGEST_TYPED_LINE, SHELL, detach, detached_task, is_executable, serve_if_launcher, signals,
-    stdout_is_closed, terminal_width,
+    END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_SIGNS, detach, detached_task, is_executable,
+    serve_if_launcher, signals, stdout_is_closed, terminal_width, understands_escapes,
 };
 pub use pool::Pool;
 pub use runner::{Attended, Runner};
@@ -92,6 +93,8 @@ pub struct Run {
     pub usage: Usage,
     pub limits: Limits,
     pub stderr: Stderr,
+    /// How many bytes of its stdout the judge has read.
+    pub printed: u64,
     /// It was to write a named file, and printed to stdout instead.
     pub printed_instead: bool,
     /// A file that it left in its scratch folder. Not known in a conversation, where two share one.
@@ -101,11 +104,21 @@ pub struct Run {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Exited(i32),
+    /// By a signal, or on Windows by an exception.
     Signalled(i32),
     /// Killed for going over a limit, or found to be over it when it ended.
     Exceeded(Limit),
     /// Killed because its result no longer mattered.
     Stopped,
+}
+
+impl End {
+    /// The limit on memory or time that these figures are over, if any.
+    fn over(usage: Usage, limits: Limits) -> Option<Self> {
+        let memory = (usage.memory > limits.memory).then_some(Limit::Memory);
+        let time = (usage.cpu > limits.time).then_some(Limit::Time);
+        memory.or(time).map(Self::Exceeded)
+    }
 }
 
 impl Run {
@@ -140,12 +153,16 @@ impl fmt::Display for Run {
 
 /// Finds an executable as a shell would, and returns its absolute path.
 pub fn find_executable(name: &Path) -> Option<PathBuf> {
-    let found = if name.components().count() > 1 {
-        Some(name.to_owned()).filter(|path| is_executable(path))
-    } else {
-        let search = std::env::var_os("PATH")?;
-        let mut candidates = std::env::split_paths(&search).map(|folder| folder.join(name));
-        candidates.find(|path| is_executable(path))
+    let folders: Vec<PathBuf> = match name.components().count() {
+        1 => std::env::split_paths(&std::env::var_os("PATH")?).collect(),
+        _ => vec![PathBuf::new()],
     };
-    std::path::absolute(found?).ok()
+    let names = os::names_for(name);
+    let candidates = names.chunk_by(|a, b| a.file_stem() == b.file_stem()).flat_map(|same| {
+        folders.iter().flat_map(move |folder| same.iter().map(|name| folder.join(name)))
+    });
+    let mut found = candidates.filter(|path| is_executable(path));
+    let first = found.next()?;
+    let real = os::may_be_stand_in(&first).then(|| found.find(|path| !os::may_be_stand_in(path)));
+    std::path::absolute(real.flatten().unwrap_or(first)).ok()
 }

@@ -9,6 +9,7 @@ use super::busy_wait::BusyWait;
 use super::conversation::{self, Conversation, Partners, Wiring};
 use super::idle::{Ticker, waits_for_judge};
 use super::job::{Job, Stdout, Streams};
+use super::line_ends::LineEnds;
 use super::os::{self, Activity, Event, Launcher};
 use super::{Cancel, End, Program, Run, RunFolder};
 use crate::error::{FileContext, Result};
@@ -189,10 +190,15 @@ fn collect(
 ) -> Result<Run> {
     let has_written = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     if has_written {
-        io::copy(
-            &mut File::open(path).on_file("read", path)?.take(program.limits.output.0),
-            output,
-        )?;
+        let (mut file, mut line_ends) = (
+            File::open(path).on_file("read", path)?.take(program.limits.output.0),
+            LineEnds::default(),
+        );
+        let mut piece = vec![0; 64 * 1024];
+        while let count @ 1.. = file.read(&mut piece)? {
+            line_ends.pass_on(&piece[..count], output)?;
+        }
+        line_ends.finish(output)?;
     } else if program.files.are_optional {
         output.write_all(printed)?;
     }

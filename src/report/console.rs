@@ -10,7 +10,7 @@ use clap::ColorChoice;
 
 use super::style::{Theme, clip};
 use crate::error::{Error, Result};
-use crate::process::{signals, stdout_is_closed, terminal_width};
+use crate::process::{signals, stdout_is_closed, terminal_width, understands_escapes};
 use crate::text::escape;
 
 const REFRESH: Duration = Duration::from_millis(50);
@@ -29,7 +29,9 @@ impl Stream {
             Self::Stdout => io::stdout().is_terminal(),
             Self::Stderr => io::stderr().is_terminal(),
         };
-        is_terminal && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+        is_terminal
+            && understands_escapes()
+            && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
     }
 }
 

@@ -6,7 +6,7 @@ use std::mem::replace;
 use super::style::{BOLD, DIM, cells, clip};
 use super::{Console, Stream, Theme, screen};
 use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome, Solution, verdict_of_run};
-use crate::limits::Time;
+use crate::limits::{Time, Usage};
 use crate::load::Selection;
 use crate::problem::Problem;
 use crate::process::{Run, terminal_width};
@@ -84,9 +84,7 @@ impl Listing {
         const LEAST_ROOM: usize = 60;
         let name = escape(case.name.as_str().as_bytes());
         let padding = " ".repeat(self.name_width.saturating_sub(cells(&name)));
-        let usage = case.usage.map_or_else(String::new, |usage| {
-            format!("{:8.1} ms {:6.1} MiB", usage.cpu.as_secs_f64() * 1000.0, usage.memory.as_mib())
-        });
+        let usage = case.usage.map_or_else(String::new, figures);
         let mut line = format!(
             "  {} {name}{padding}{}",
             self.badge(case.verdict),
@@ -102,6 +100,12 @@ impl Listing {
     fn badge(&self, verdict: Verdict) -> String {
         self.theme.in_color_of(verdict, format_args!("{verdict:<3}"))
     }
+}
+
+/// Time and memory, in columns. A system that could not measure the memory gives zero.
+pub(super) fn figures(Usage { cpu, memory, .. }: Usage) -> String {
+    let memory = if memory.0 == 0 { "?".to_owned() } else { format!("{:.1}", memory.as_mib()) };
+    format!("{:8.1} ms {memory:>6} MiB", cpu.as_secs_f64() * 1000.0)
 }
 
 fn first_line(text: &str) -> &str {

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::human::figures;
 use super::style::DIM;
 use super::{Rerun, Theme, screen};
 use crate::judge::{Detail, ProblemResult};
@@ -75,9 +76,8 @@ pub fn largest(
             text += &format!("      {title:width$}  skipped: the validator rejected it\n");
             continue;
         };
-        let usage = result.usage.unwrap_or_default();
-        let (millis, mebibytes) = (usage.cpu.as_secs_f64() * 1000.0, usage.memory.as_mib());
-        let figures = theme.paint(DIM, format!("{millis:8.1} ms {mebibytes:6.1} MiB  on {size}"));
+        let figures =
+            theme.paint(DIM, format!("{}  on {size}", figures(result.usage.unwrap_or_default())));
         // Nothing has checked the output, so a run that ends well is no AC.
         let word = if saved.is_some() { result.verdict.to_string() } else { "ok".to_owned() };
         let badge = theme.in_color_of(result.verdict, format_args!("{word:<3}"));

@@ -238,7 +238,8 @@ pub fn standing(theme: Theme, package: &Package, standing: &Standing) -> String 
     };
     let row = |group: &Group| {
         let tally = standing.tally(group);
-        let most = Some(*group.range.end()).filter(|most| most.is_finite());
+        let most =
+            Some(*group.range.end()).filter(|most| most.is_finite() && package.goal.is_some());
         vec![
             (group.name.clone(), None),
             cell(&tally),

@@ -14,7 +14,7 @@ use super::{Dependency, Flags, Layer, Origin};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
 use crate::limits::ShouldBe;
-use crate::text::{escape, shown};
+use crate::text::{escape, shown, split_words};
 
 impl Layer {
     /// Reads a settings file. One that does not exist says nothing.
@@ -39,6 +39,9 @@ pub(super) fn parse(text: &str, path: &Path) -> Result<Layer> {
         let line = text.lines().nth(file.line_of(&at) - 1).unwrap_or_default();
         let help = match line.chars().find(|c| !c.is_ascii() && !c.is_alphanumeric()) {
             Some(c) => format!("retype the line: it has U+{:04X} in it", u32::from(c)),
+            None if line.contains('\\') => {
+                "put a path with backslashes in single quotes: 'C:\\tools'".to_owned()
+            }
             None => "each setting is a line of TOML, with text in quotes: time-limit = \"2s\""
                 .to_owned(),
         };
@@ -248,7 +251,7 @@ impl<'a> Entry<'a> {
     /// A list of strings, or one string that is split as a shell would.
     fn words(&self) -> Result<Vec<String>> {
         let words = match self.value.get_ref() {
-            DeValue::String(line) => shlex::split(line),
+            DeValue::String(line) => split_words(line),
             DeValue::Array(items) => {
                 items.iter().map(|item| item.get_ref().as_str().map(str::to_owned)).collect()
             }

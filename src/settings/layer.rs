@@ -12,6 +12,7 @@ use super::{Dependency, Mode, Protocol};
 use crate::error::Error;
 use crate::limits::{Bytes, ShouldBe, Time};
 use crate::shape::Shape;
+use crate::text::split_words;
 
 /// `None` leaves a value to the layers below.
 #[derive(Clone, Debug, Default)]
@@ -139,7 +140,7 @@ impl FromStr for Words {
     type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, ShouldBe> {
-        shlex::split(text).map(Self).ok_or(ShouldBe("words with balanced quotes"))
+        split_words(text).map(Self).ok_or(ShouldBe("words with balanced quotes"))
     }
 }
 

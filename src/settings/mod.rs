@@ -47,6 +47,8 @@ pub struct Settings {
     /// How many times a solution may be run on one case, if its checker asks for more.
     pub passes: usize,
     pub points: PointsGiven,
+    /// The output limit is on stdout and stderr together.
+    pub counts_stderr: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -146,6 +148,7 @@ impl Settings {
             interactive: topmost(layers, |layer| layer.interactive).unwrap_or(false),
             passes: 1,
             points: PointsGiven::Never,
+            counts_stderr: false,
         }
     }
 }

@@ -31,9 +31,13 @@ pub struct Tolerance {
 }
 
 impl Rules {
-    /// How inputs and expected files are read.
+    /// How inputs and expected files are read. On Windows an output loses its CRs, so they do too.
     pub fn form(&self) -> Form {
-        if self.mode == Mode::Exact && !self.cleans_files { Form::Raw } else { Form::Clean }
+        if self.mode == Mode::Exact && !self.cleans_files && !cfg!(windows) {
+            Form::Raw
+        } else {
+            Form::Clean
+        }
     }
 
     /// With whatever these flags say in place of its own.

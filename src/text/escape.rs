@@ -53,15 +53,6 @@ pub fn quote(token: &[u8], focus: usize) -> String {
     format!("\"{before}{}{after}\"", escape(&token[start..end]))
 }
 
-/// One word of a command that the user can paste into a shell.
-pub fn shell_word(word: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./+,:@=".contains(c);
-    if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_plain) {
-        return word.to_owned();
-    }
-    format!("'{}'", without_controls(word).replace('\'', r"'\''"))
-}
-
 fn is_invisible(c: char) -> bool {
     let formatting = matches!(
         c,

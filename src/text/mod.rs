@@ -4,14 +4,16 @@ mod code;
 mod escape;
 mod order;
 mod pattern;
+mod shell;
 
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 pub use code::{blank_comments_and_literals, logical_lines, without_comments};
-pub use escape::{escape, printable, quote, shell_word, without_controls};
+pub use escape::{escape, printable, quote, without_controls};
 pub use order::natural_order;
 pub use pattern::{matches_any, matches_glob, matches_pattern};
+pub use shell::{shell_word, split_words, with_slashes};
 
 /// Whitespace as judges define it. `u8::is_ascii_whitespace` leaves out the vertical tab.
 #[inline(always)]

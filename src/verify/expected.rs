@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::Standing;
+use super::score::SLACK;
 use crate::judge::CaseResult;
 use crate::limits::Time;
 use crate::problem::{Demand, Expectation, Package};
@@ -68,7 +69,22 @@ fn unmet(
         );
         return Some(Complaint { message, case: Some(at) });
     }
+    let verdict = standing.result.verdict();
+    if demand.scope.is_none()
+        && !is_excused
+        && verdict != Verdict::Accepted
+        && demand.forbidden.contains(&verdict)
+    {
+        return Some(
+            format!(
+                "got {verdict} from the grader, which is not expected of {}",
+                expectation.label
+            )
+            .into(),
+        );
+    }
     if !demand.required.is_empty()
+        && !is_excused
         && !covered().any(|(_, case)| demand.required.contains(&case.verdict))
     {
         let wanted = if demand.required.len() > 3 {
@@ -106,7 +122,7 @@ fn unmet(
     let mut scores =
         groups.iter().map(|name| standing.grades.get(name).map_or(0.0, |grade| grade.score));
     let score =
-        scores.find(|score| !(range.start() - 1e-6..=range.end() + 1e-6).contains(score))?;
+        scores.find(|score| !(range.start() - SLACK..=range.end() + SLACK).contains(score))?;
     let wanted = if range.start() == range.end() {
         range.start().to_string()
     } else {

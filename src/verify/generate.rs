@@ -78,7 +78,16 @@ fn make_inputs(
     }
     for &(index, number) in &generation.cases {
         let mut names = (1..=3).map(|width| folder.path().join(format!("{number:0width$}")));
-        keep(&names.find(|path| path.is_file()).unwrap_or(printed.clone()), &cases[index].input)?;
+        let file = names.find(|path| path.is_file());
+        let is_silent = printed.metadata()?.len() == 0;
+        if file.is_none() && is_silent && !files::children(folder.path()).is_empty() {
+            return Err(Error::new(format!(
+                "{} wrote files, but none called {number}",
+                built.title()
+            ))
+            .help("get a package that includes its inputs"));
+        }
+        keep(file.as_ref().unwrap_or(&printed), &cases[index].input)?;
     }
     Ok(())
 }

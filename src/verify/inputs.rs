@@ -7,6 +7,7 @@ use std::path::Path;
 use super::{Context, Stage};
 use crate::build;
 use crate::error::{Error, Result};
+use crate::files::RealPath;
 use crate::files::{self, TextFile};
 use crate::judge::Helper;
 use crate::problem::{Case, Package, Role};
@@ -20,7 +21,7 @@ pub fn twins(cases: &[Case]) -> Vec<usize> {
     // Most twins are links, and a file is read only if another has its size.
     let mut contents = HashMap::new();
     let mut are_same = |a: &Path, b: &Path| {
-        let [a, b] = [a, b].map(|path| path.canonicalize().unwrap_or(path.to_owned()));
+        let [a, b] = [a, b].map(|path| path.real().unwrap_or(path.to_owned()));
         let mut content = |path: std::path::PathBuf| {
             *contents.entry(path).or_insert_with_key(|path| {
                 TextFile::raw(path).read_all().ok().map(files::fingerprint)

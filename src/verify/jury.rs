@@ -111,12 +111,16 @@ impl<'a> Jury<'a> {
     /// The slowest case among those that a time limit has to allow. `None` if there is none.
     pub fn slowest_of_the_good(&self, context: &mut Context) -> Result<Option<Duration>> {
         self.run_ahead(context, Stage::Timing, Expectation::sets_time_limit_on)?;
-        let results =
-            self.records.iter().flat_map(|record| record.results.iter().filter_map(OnceLock::get));
-        Ok(results
-            .filter(|result| result.verdict != Verdict::TimeLimit)
-            .filter_map(|result| Some(result.usage?.cpu))
-            .max())
+        let times = self.records.iter().flat_map(|record| {
+            let may_fail = !record.entrant.expectation.is_accepted();
+            let counts = move |verdict| {
+                verdict == Verdict::Accepted || (may_fail && verdict != Verdict::TimeLimit)
+            };
+            record.results.iter().filter_map(move |result| {
+                result.get().filter(|result| counts(result.verdict))?.usage
+            })
+        });
+        Ok(times.map(|usage| usage.cpu).max())
     }
 
     pub fn judge(&self, context: &mut Context) -> Result<Vec<Standing>> {

@@ -181,7 +181,7 @@ impl Context<'_> {
     fn derive_time_limit(&mut self, jury: &mut Jury) -> Result<Duration> {
         let package = jury.package;
         let slowest = jury.slowest_of_the_good(self)?.ok_or_else(|| {
-            Error::new("the package states no time limit, and no accepted submission could be run to derive one")
+            Error::new("the package states no time limit, and no accepted submission passes a case to derive one from")
                 .help("give --time-limit, or install the compiler of an accepted submission")
         })?;
         let step = package.timing.resolution;

@@ -8,6 +8,9 @@ use crate::judge::CaseResult;
 use crate::problem::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
 use crate::verdict::Verdict::{self, *};
 
+/// Scores that differ by less are the same.
+pub const SLACK: f64 = 1e-6;
+
 pub trait Results<'a> {
     /// `None` if it is not known yet, and is taken to pass.
     fn case(&mut self, index: usize) -> Option<&'a CaseResult>;
@@ -57,7 +60,10 @@ pub fn grade<'a>(
     let (verdict, score) = match &group.grading {
         _ if members.last().is_some_and(|last| last.verdict == JudgeError) => (JudgeError, 0.0),
         Grading::Standard(rules) => standard(*rules, &members),
-        Grading::Custom(args) => results.custom(args, &members)?,
+        Grading::Custom(args) => {
+            let (verdict, score) = results.custom(args, &members)?;
+            (verdict, if verdict == Accepted { score } else { 0.0 })
+        }
     };
     let failure = members.iter().find_map(|member| member.failure);
     let grade =
@@ -70,6 +76,14 @@ fn of_case(result: Option<&CaseResult>, worth: Worth) -> Result<Grade> {
     let verdict = result.map_or(Accepted, |result| result.verdict);
     let score = match (result.and_then(|result| result.points), worth.passed) {
         _ if verdict != Accepted => worth.failed,
+        (Some(points), most)
+            if worth.is_most && !is_within(points, most.unwrap_or(f64::INFINITY)) =>
+        {
+            let (name, most) =
+                (result.map_or("", |result| result.name.as_str()), most.unwrap_or(f64::INFINITY));
+            return Err(Error::new(format!("the output validator gave {name} a score that it cannot have: it is worth {most} by itself"))
+                .help("check the `max_score` and the `score_aggregation` of its group"));
+        }
         (Some(Points::Outright(points)), _) => points,
         (Some(Points::Share(share)), Some(most)) => share * most,
         (None, Some(most)) => most,
@@ -88,6 +102,13 @@ fn of_case(result: Option<&CaseResult>, worth: Worth) -> Result<Grade> {
         failure,
         is_full: failure.is_none() && worth.passed.is_none_or(|most| score >= most),
     })
+}
+
+fn is_within(points: Points, most: f64) -> bool {
+    match points {
+        Points::Outright(points) => (0.0..=most + SLACK).contains(&points),
+        Points::Share(share) => most > 0.0 || share == 1.0,
+    }
 }
 
 pub fn standard(rules: Standard, members: &[Grade]) -> (Verdict, f64) {
@@ -122,13 +143,14 @@ pub fn standard(rules: Standard, members: &[Grade]) -> (Verdict, f64) {
     (failure.unwrap_or(Accepted), rounded)
 }
 
-/// An error if a group that was accepted has a score outside its range.
+/// An error if a group has a score outside its range.
 pub fn check_ranges(group: &Group, grades: &Grades) -> Result<()> {
-    const SLACK: f64 = 1e-6;
     group.subgroups().try_for_each(|inner| check_ranges(inner, grades))?;
     let (least, most) = (group.range.start(), group.range.end());
-    match grades.get(&group.name).filter(|grade| grade.verdict == Accepted) {
-        Some(Grade { score, .. }) if *score < least - SLACK || *score > most + SLACK => {
+    match grades.get(&group.name) {
+        Some(Grade { score, verdict, .. })
+            if (*score < least - SLACK && *verdict == Accepted) || *score > most + SLACK =>
+        {
             let name = if group.name.is_empty() { "the whole problem" } else { &group.name };
             Err(Error::new(format!(
                 "{name} scored {score}, outside its range of {least} to {most}"

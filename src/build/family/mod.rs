@@ -89,6 +89,11 @@ pub fn compiler_for(source: &Source) -> Box<dyn Compiler> {
     }
 }
 
+/// For Microsoft's linker or else GNU's. `prefix` passes an option through the compiler.
+fn stack_option(bytes: u64, is_msvc: bool, prefix: &str) -> String {
+    if is_msvc { format!("{prefix}/STACK:{bytes}") } else { format!("-Wl,--stack,{bytes}") }
+}
+
 /// A compiler of which only its table is known.
 struct Other;
 

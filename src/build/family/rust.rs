@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Compiler, crates};
+use super::{Compiler, crates, stack_option};
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compile::Compilation;
 use crate::build::depfile;
@@ -30,11 +30,19 @@ impl Compiler for Rust {
 
     fn prepare(
         &mut self,
-        _: &Compilation,
-        _: &mut Runner,
-        _: &mut Placeholders,
+        job: &Compilation,
+        runner: &mut Runner,
+        values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
-        Ok(self.crate_flags.clone())
+        let mut extra = self.crate_flags.clone();
+        if let Some(bytes) = job.linked_stack() {
+            let (question, mut said) =
+                (job.program(job.command_with(values)?).with_args(["--print", "cfg"]), Vec::new());
+            runner.run(&question, None, &mut said)?;
+            let is_msvc = String::from_utf8_lossy(&said).contains("target_env=\"msvc\"");
+            extra.push(format!("-Clink-arg={}", stack_option(bytes, is_msvc, "")).into());
+        }
+        Ok(extra)
     }
 
     fn list_inputs(

@@ -15,6 +15,7 @@ use super::{Bundle, alone, as_bytes, bytewise, minify_c_like, read_bytewise};
 use crate::build::{self, Build, Profile, Target};
 use crate::cache::Cache;
 use crate::error::Result;
+use crate::files::RealPath;
 use crate::files::{self, os::path_from_bytes};
 use crate::problem::{Problem, Role, Source};
 use crate::process::Runner;
@@ -67,7 +68,7 @@ pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
 }
 
 fn real(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    path.real().unwrap_or_else(|_| path.to_owned())
 }
 
 struct Inliner<'a> {

@@ -8,6 +8,7 @@ use proc_macro2::TokenTree;
 use super::cfg::{Configuration, split_at_commas};
 use super::syntax::{self, Edit, Item, group, inside, is, items, range, removal, string};
 use crate::error::{Error, FileContext, Result};
+use crate::files::RealPath;
 use crate::files::TextFile;
 use crate::text::shown;
 
@@ -45,7 +46,7 @@ struct Scope<'a> {
 impl Expander<'_> {
     fn file(&mut self, file: &Path, by_name: PathBuf, is_conditional: bool) -> Result<String> {
         let mut text = TextFile::clean(file).read_to_string()?;
-        let real = file.canonicalize().on_file("read", file)?;
+        let real = file.real().on_file("read", file)?;
         if self.open_files.contains(&real) {
             return Err(Error::new(format!("{} includes itself", shown(file))));
         }

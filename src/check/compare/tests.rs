@@ -94,6 +94,7 @@ fn the_end_of_a_huge_token_is_not_mistaken_for_a_number() {
 
 #[test]
 fn a_failed_read_is_an_error_rather_than_an_early_end() {
-    let unreadable = std::fs::File::open("/").unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let unreadable = std::fs::File::create(folder.path().join("only for writing")).unwrap();
     assert!(first_difference(unreadable, io::empty(), &Rules::default()).is_err());
 }

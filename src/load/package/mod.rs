@@ -3,6 +3,7 @@
 //!
 //! A feature that would change a verdict and is not supported is an error, never passed over.
 
+mod assemble;
 mod kattis;
 mod polygon;
 mod programs;
@@ -16,6 +17,7 @@ use walkdir::WalkDir;
 use super::{Workspace, archive, defaults, naming};
 use crate::error::{Error, FileContext, Result};
 use crate::files;
+use crate::files::RealPath;
 use crate::problem::{Cases, Group, Member, Package, Problem, Role, Worth};
 use crate::settings::{Flags, Layer};
 use crate::text::{shell_word, shown};
@@ -38,7 +40,7 @@ struct Site<'a> {
 impl Workspace {
     /// The package at `path`. A `--solution` takes the place of its problem's main program.
     pub fn package(&self, path: &Path) -> Named {
-        let real = path.canonicalize().unwrap_or(path.to_owned());
+        let real = path.real().unwrap_or(path.to_owned());
         let name = if archive::is_archive(path) { real.file_stem() } else { real.file_name() };
         let name = name.unwrap_or_default().to_string_lossy().into_owned();
         let load = || {
@@ -60,12 +62,11 @@ impl Workspace {
 
     /// What the words of `judge verify` name: packages, folders of them, and problems.
     pub fn packages(&self, texts: &[String]) -> Result<Vec<Named>> {
+        if let Some(around) = package_around(Path::new(".")).filter(|_| texts.is_empty()) {
+            return Ok(vec![self.package(&around)]);
+        }
         let here = [".".to_owned()];
-        let texts = if texts.is_empty() && (self.project.is_none() || is_package(Path::new("."))) {
-            &here
-        } else {
-            texts
-        };
+        let texts = if texts.is_empty() && self.project.is_none() { &here } else { texts };
         if texts.is_empty() {
             return Ok(self
                 .select(&[])?
@@ -76,11 +77,7 @@ impl Workspace {
         let mut all = Vec::new();
         for text in texts {
             let path = Path::new(text);
-            let found = if archive::is_archive(path) {
-                vec![path.to_owned()]
-            } else {
-                packages_below(path)
-            };
+            let found = self.packages_in(path);
             all.extend(found.iter().map(|path| self.package(path)));
             if found.is_empty() {
                 let no_package = |error| if path.is_dir() { not_a_package(path) } else { error };
@@ -91,10 +88,27 @@ impl Workspace {
         Ok(all)
     }
 
+    /// Zips count only in a folder that has no other packages, since they are often mere copies.
+    fn packages_in(&self, path: &Path) -> Vec<PathBuf> {
+        if archive::is_archive(path) {
+            let inside = archive::unpack(path, &self.cache)
+                .map(|top| packages_below(&top))
+                .unwrap_or_default();
+            return if inside.len() > 1 { inside } else { vec![path.to_owned()] };
+        }
+        let zips = || {
+            contents(path)
+                .into_iter()
+                .filter(|file| archive::is_archive(file) && self.package_folder(file).is_ok())
+                .collect()
+        };
+        Some(packages_below(path)).filter(|folders| !folders.is_empty()).unwrap_or_else(zips)
+    }
+
     fn package_folder(&self, path: &Path) -> Result<PathBuf> {
         let top = match archive::is_archive(path) {
             true => archive::unpack(path, &self.cache)?,
-            false => path.canonicalize().on_file("open", path)?,
+            false => path.real().on_file("open", path)?,
         };
         match packages_below(&top).as_slice() {
             [only] if *only == top || archive::is_archive(path) => Ok(only.clone()),
@@ -109,6 +123,11 @@ impl Workspace {
 
 fn is_package(folder: &Path) -> bool {
     ["problem.yaml", "problem.xml"].iter().any(|file| folder.join(file).is_file())
+}
+
+/// The package that a folder is, or lies in.
+fn package_around(folder: &Path) -> Option<PathBuf> {
+    folder.real().ok()?.ancestors().take(5).find(|above| is_package(above)).map(Path::to_owned)
 }
 
 fn not_a_package(path: &Path) -> Error {
@@ -141,13 +160,7 @@ fn packages_below(folder: &Path) -> Vec<PathBuf> {
 pub(super) fn advice_on_tests(typed: &Path, folder: &Path) -> Option<String> {
     let package = match archive::is_zip(typed) {
         true => packages_below(folder).first().map(|_| typed.to_owned())?,
-        false => folder
-            .canonicalize()
-            .ok()?
-            .ancestors()
-            .take(4)
-            .find(|above| is_package(above))?
-            .to_owned(),
+        false => package_around(folder)?,
     };
     let package = shell_word(&shown(&package));
     Some(format!(

@@ -2,36 +2,24 @@
 //!
 //! A plain file or folder is built where it lies. Anything else is first put together in the cache.
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::assemble::{Extras, Files};
 use super::{contents, file_name};
-use crate::cache::Cache;
 use crate::error::{Error, FileContext, Result};
-use crate::files::{self, Scratch, TextFile};
+use crate::files::TextFile;
 use crate::load::naming;
 use crate::problem::{Problem, Role, Source};
 use crate::process::find_executable;
 use crate::settings::{Family, Language};
 use crate::text::{matches_any, shown};
 
-/// The files of a program, by their paths within it.
-type Files = BTreeMap<PathBuf, PathBuf>;
-
 pub struct Programs<'a> {
     pub problem: &'a Problem,
     /// `None` if its programs are taken just as they are.
     pub kattis: Option<Extras<'a>>,
-}
-
-/// What a Kattis package does to its programs.
-pub struct Extras<'a> {
-    pub cache: &'a Cache,
-    /// Each as it is written in a file, with its value.
-    pub constants: &'a [(String, String)],
 }
 
 /// What a package says of a program, beyond what its files do.
@@ -61,15 +49,19 @@ impl Programs<'_> {
         let own = entry(&files, &language, stated.entry.as_deref());
         let driver = entry(&included, &language, None).filter(|file| is_main(file));
         let entry = driver.or(own).ok_or_else(|| no_entry(path, stated))?;
+        // The user's own file stays beside its library, unless included code has to find it there.
+        let is_sought =
+            language.family != Family::C && included.keys().any(|file| language.covers(file));
+        let stays = !path.starts_with(&self.problem.folder) && !is_sought;
+        let mut copied = if stays { Files::new() } else { files.clone() };
+        copied.extend(included.clone());
         files.extend(included.clone());
-        let copy = match &self.kattis {
-            Some(extras) if !included.is_empty() || extras.alters(&files) => {
-                Some(extras.assemble(&files)?)
-            }
-            _ => None,
-        };
-        let real = |file: &PathBuf| {
-            copy.as_ref().map_or_else(|| files[file].clone(), |folder| folder.join(file))
+        let extras =
+            self.kattis.as_ref().filter(|extras| !included.is_empty() || extras.alters(&copied));
+        let copy = extras.map(|extras| extras.assemble(&copied)).transpose()?;
+        let real = |file: &PathBuf| match &copy {
+            Some(folder) if copied.contains_key(file) => folder.join(file),
+            _ => files[file].clone(),
         };
         let mut source = Source::in_language(&real(&entry), language, role, self.problem);
         // The compilers of other languages find a program's other files for themselves.
@@ -79,6 +71,9 @@ impl Programs<'_> {
             let others: Vec<String> =
                 others.map(|file| real(file).to_string_lossy().into_owned()).collect();
             source.language.flags.splice(0..0, others);
+        }
+        if let Some(folder) = copy.as_ref().filter(|_| source.language.family == Family::C) {
+            source.language.flags.push(format!("-I{}", folder.display()));
         }
         Ok(Source { working_folder: copy, ..source })
     }
@@ -220,44 +215,4 @@ pub fn programs_in(folder: &Path) -> Vec<PathBuf> {
         }
     };
     contents(folder).into_iter().filter(|path| !is_stray(path)).collect()
-}
-
-impl Extras<'_> {
-    pub fn fill_in(&self, text: &str) -> String {
-        self.constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
-    }
-
-    fn alters(&self, files: &Files) -> bool {
-        let has_constant =
-            |text: String| self.constants.iter().any(|(name, _)| text.contains(name));
-        !self.constants.is_empty() && files.values().flat_map(fs::read_to_string).any(has_constant)
-    }
-
-    /// A copy of the files, in a folder that is named for its content.
-    fn assemble(&self, files: &Files) -> Result<PathBuf> {
-        let mut contents = BTreeMap::new();
-        for (file, real) in files {
-            let form = if files::is_binary(real) { TextFile::raw } else { TextFile::clean };
-            let filled = String::from_utf8(form(real).read_all()?).map(|text| self.fill_in(&text));
-            contents
-                .insert(file, filled.map_or_else(|error| error.into_bytes(), String::into_bytes));
-        }
-        let folder = self.cache.assembled().join(format!("{:016x}", files::fingerprint(&contents)));
-        if !folder.is_dir() {
-            let staging: Scratch = self.cache.staging()?;
-            for (file, content) in contents {
-                let path = staging.path().join(file);
-                files::create(&path, content.as_slice())?;
-                // A zip does not say which files are scripts.
-                files::os::make_accessible(&path);
-                // What a script builds lies in the copy, so a new copy has to be built anew.
-                files::replace(
-                    &path.with_file_name(Language::SCRIPTS_MARK),
-                    files::unique_name().as_bytes(),
-                )?;
-            }
-            files::publish(staging.path(), &folder)?;
-        }
-        Ok(folder)
-    }
 }

@@ -77,6 +77,20 @@ pub fn read(
             });
         }
     }
+    for (pattern, _) in listing.entries()? {
+        if !submissions.iter().any(|submission| matches_glob(pattern, &submission.name)) {
+            warnings.push(format!("`{pattern}` in submissions.yaml matches no submission"));
+        }
+    }
+    let scopes = submissions
+        .iter()
+        .flat_map(|submission| &submission.expectation.demands)
+        .flat_map(|demand| &demand.scope);
+    warnings.extend(
+        scopes
+            .filter(|scope| scope.cases.is_empty())
+            .map(|scope| format!("`{}` in submissions.yaml matches no case", scope.pattern)),
+    );
     warnings.dedup();
     Ok((submissions, warnings))
 }

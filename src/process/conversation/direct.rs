@@ -20,7 +20,7 @@ pub fn hold(
         return Ok(None);
     };
     // The judge keeps the reading ends, so that neither side can get SIGPIPE.
-    let ((questions, asking), (answers, answering)) = (io::pipe()?, io::pipe()?);
+    let ((questions, asking), (answers, answering)) = (os::pipe()?, os::pipe()?);
     let start = |launcher, program, stdin: &io::PipeReader, stdout: io::PipeWriter| {
         let (stdin, stdout) = (stdin.try_clone()?.into(), Stdout::Direct(stdout.into()));
         Job::start(launcher, program, context.folder, Streams { stdin, stdout, stderr: None })

@@ -99,6 +99,10 @@ pub(super) fn hold(
 ) -> Result<Option<Conversation>> {
     match wiring {
         Wiring::Direct => direct::hold(launchers, partners, context),
+        // Plain pipes need a count of what was printed, which not every system has.
+        Wiring::RelayedWhileShort if launchers[0].bytes_written().is_none() => {
+            relay::hold(launchers, partners, Wiring::Relayed, context)
+        }
         _ => relay::hold(launchers, partners, wiring, context),
     }
 }

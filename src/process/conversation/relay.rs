@@ -4,7 +4,7 @@
 //! "who left first" is never a race between an exit and its consequence. Neither can get SIGPIPE.
 
 use std::collections::VecDeque;
-use std::io::{self, PipeReader, PipeWriter, Write};
+use std::io::{PipeReader, PipeWriter};
 use std::time::{Duration, Instant};
 
 use super::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
@@ -42,7 +42,7 @@ impl<'a> Party<'a> {
         program: &'a Program,
         context: &RunContext<'a>,
     ) -> Result<Self> {
-        let (inbox, writer) = io::pipe()?;
+        let (inbox, writer) = os::pipe()?;
         os::make_nonblocking(&writer)?;
         let streams =
             Streams { stdin: inbox.try_clone()?.into(), stdout: Stdout::Relayed, stderr: None };
@@ -71,7 +71,7 @@ impl<'a> Party<'a> {
 
     fn deliver(&mut self, input_has_ended: bool) {
         if let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) {
-            let count = stdin.write(self.unsent.as_slices().0).unwrap_or(0);
+            let count = os::write_some(stdin, self.unsent.as_slices().0);
             self.unsent.drain(..count);
             self.sent += count as u64;
         }
@@ -85,7 +85,11 @@ impl<'a> Party<'a> {
 
     /// Whether it is asleep until the other side prints.
     fn awaits_input(&self, activity: Activity) -> bool {
-        activity == Activity::Reading && self.stdin.is_some() && os::unread_bytes(&self.inbox) == 0
+        activity == Activity::Reading && self.stdin.is_some() && self.unread().unwrap_or(0) == 0
+    }
+
+    fn unread(&self) -> Option<u64> {
+        os::unread_bytes(&self.inbox, !self.job.has_ended())
     }
 }
 
@@ -157,7 +161,8 @@ impl Relay<'_> {
         };
         pass_on(solution, interactor, &ready[..4])?;
         self.has_begun |= pass_on(interactor, solution, &ready[4..])?;
-        self.has_begun = self.has_begun || interactor.sent > os::unread_bytes(&interactor.inbox);
+        self.has_begun =
+            self.has_begun || interactor.unread().is_some_and(|unread| unread < interactor.sent);
         self.note_leavers();
         Ok(())
     }

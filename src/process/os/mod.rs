@@ -4,29 +4,28 @@
 //! | Duty | Names |
 //! |---|---|
 //! | spawn a program, wait for it, kill it and measure it | [`Launcher`] |
-//! | wait for several pipes and programs at once | [`wait_for`], [`make_nonblocking`], [`enlarge`], [`unread_bytes`] |
+//! | wait for several pipes and programs at once | [`wait_for`], [`pipe`], [`make_nonblocking`], [`write_some`], [`enlarge`], [`unread_bytes`] |
 //! | turn Ctrl-C into an orderly stop | [`signals`] |
 //! | leave work running in the background | [`detach`], [`detached_task`] |
-//! | small facts | [`own_streams`], [`is_executable`], [`terminal_width`], [`stdout_is_closed`], the constants |
+//! | find a command | [`names_for`], [`is_executable`], [`may_be_stand_in`] |
+//! | small facts | [`own_streams`], [`terminal_width`], [`understands_escapes`], [`stdout_is_closed`], the constants |
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
 //! descendant of the program is alive by then, and that none outlives the judge.
 
-#[cfg(not(unix))]
-compile_error!("the judge needs Linux or macOS; on Windows, use WSL");
-
-#[cfg(unix)]
-mod unix;
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod platform;
 
 use std::io::{PipeReader, PipeWriter};
 
-use serde::{Deserialize, Serialize};
-#[cfg(unix)]
-pub use unix::{
-    LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, Stream, detach, detached_task,
-    enlarge, explain_start_failure, hold_foreground, is_executable, make_nonblocking, own_streams,
-    serve_if_launcher, signals, stdout_is_closed, terminal_width, unread_bytes, wait_for,
+pub use platform::{
+    END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, SHELL_SIGNS,
+    Stream, detach, detached_task, enlarge, explain_start_failure, hold_foreground, is_executable,
+    make_nonblocking, may_be_stand_in, names_for, own_streams, pipe, serve_if_launcher, signals,
+    stdout_is_closed, terminal_width, understands_escapes, unread_bytes, wait_for, write_some,
 };
+use serde::{Deserialize, Serialize};
 
 use super::End;
 use crate::limits::Usage;
@@ -41,6 +40,8 @@ pub struct Exit {
 /// Why a launcher has no [`Exit`] to give.
 #[derive(Debug)]
 pub enum LaunchError {
+    /// Windows knows this at once, and Unix only from the launcher.
+    #[cfg_attr(windows, expect(dead_code))]
     NotStarted(std::io::Error),
     LauncherLost,
 }
@@ -60,6 +61,7 @@ pub enum Activity {
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
     Readable(&'a PipeReader),
+    #[cfg_attr(windows, expect(dead_code))]
     Writable(&'a PipeWriter),
     Ended(&'a Launcher),
     Never,

@@ -71,6 +71,10 @@ fn limits_come_from_the_package_and_never_from_the_users_settings() {
         .judge("--package k --solution cat.sh --abs-tolerance 1 --time-limit 3")
         .exits(0)
         .says(&["time limit 3 s"]);
+    sandbox
+        .gives("seq 1000 >&2; echo 1", "AC", None)
+        .write("k/problem.yaml", format!("{CURRENT}limits: {{output: 0.001}}"));
+    sandbox.gives("seq 1000 >&2; echo 1", "OLE", None);
     sandbox.write("k/domjudge-problem.ini", "name = x\ntimelimit = '4'\n");
     sandbox.shell("rm k/.timelimit; judge --package k --solution cat.sh").says(&["time limit 4 s"]);
 }
@@ -128,7 +132,7 @@ fn each_pass_has_the_input_that_the_validator_wrote() {
         .write("k/output_validator/v.sh", validator)
         .gives("cat", "AC", None)
         .gives("echo 3", "WA", None);
-    sandbox.judge("--package k --solution try.sh").says(&["pass 2: "]);
+    sandbox.judge("--package k --solution try.sh").says(&["pass 2: ", "input   │ 2\n"]);
     sandbox
         .write("k/data/secret/1.in", "4\n")
         .judge("--package k --solution cat.sh")
@@ -185,6 +189,11 @@ fn a_zip_is_judged_as_its_folder() {
             .write("k/output_validators/v/run", "#!/bin/sh\r\nexit 42\r\n")
             .write("k/submissions/accepted/a.sh", "");
         sandbox.shell("python3 -m zipfile -c one.kpp k && cd k && python3 -m zipfile -c ../two.zip * .timelimit").exits(0);
+        let link = "import zipfile as z; a = z.ZipFile('two.zip', 'a'); i = z.ZipInfo('data/sample'); i.external_attr = 0o120777 << 16; a.writestr(i, 'secret'); a.close()";
+        sandbox
+            .shell(&format!("python3 -c \"{link}\"; judge --package two.zip"))
+            .exits(0)
+            .says(&["sample/1", "2 AC"]);
         sandbox.judge("verify one.kpp two.zip").exits(0).says(&["2 submissions as expected"]);
         sandbox.judge("--tests two.zip --solution cat.sh").says(&["--package two.zip"]);
     }

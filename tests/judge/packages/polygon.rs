@@ -128,6 +128,20 @@ fn what_is_broken_or_unsupported_is_named() {
         .shell("rm k/tests/01; judge --package k")
         .exits(2)
         .says(&["the input of test 1 is missing"]);
+    polygon("", [""; 4], "", "")
+        .write("k/files/many.sh", "echo 3 > 3")
+        .judge("--package k")
+        .exits(2)
+        .says(&["none called 4"]);
+    let typo = "<group name='a'><dependencies><dependency group='z'/></dependencies></group>";
+    polygon("", ["group='a'"; 4], typo, "")
+        .judge("--package k")
+        .exits(2)
+        .says(&["`z`, which does not exist"]);
+    polygon("", ["", "", "", "/><test"], "", "")
+        .judge("--package k")
+        .exits(2)
+        .says(&["it lists 5"]);
     let sandbox = polygon("", [""; 4], "", "");
     sandbox
         .write("k/files/check.sh", "echo 'partially correct (50)' >&2; exit 50")

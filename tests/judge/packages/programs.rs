@@ -40,6 +40,11 @@ fn all_the_sources_of_a_folder_are_built_with_the_included_ones() {
             .judge("--package k --solution mine.c")
             .exits(1)
             .says(&["got \"6\""]);
+        sandbox.write("lib.h", "#define four 3").write(
+            "mine.c",
+            "#include \"lib.h\"\nint a[1][1] = {{four}}; int f(void) { return **a; }",
+        );
+        sandbox.judge("--package k --solution mine.c").exits(0);
     }
 }
 

@@ -100,6 +100,13 @@ fn each_flag_of_the_default_grader_counts() {
         .exits(2)
         .says(&["graders/g.sh", "\"fine\""]);
     sandbox.gives("echo many", "JE", None);
+    sandbox.write("k/graders/g.sh", "echo WA 9").write("k/submissions/accepted/a.sh", "cat").gives(
+        "cat",
+        "WA",
+        Some(0.0),
+    );
+    sandbox.judge("--package k").exits(1);
+    sandbox.judge("verify k").exits(1).says(&["got WA from the grader"]);
 }
 
 #[test]
@@ -125,4 +132,21 @@ fn the_current_format_shares_points_and_skips_what_depends_on_a_failure() {
     sandbox.gives("cat", "AC", Some(55.0));
     sandbox.write("k/data/secret/b/test_group.yaml", "max_score: 60\nrequire_pass: secret/c");
     sandbox.judge("--package k --solution cat.sh").exits(2).says(&["secret/c"]);
+}
+
+#[test]
+fn only_the_root_ignores_the_samples() {
+    let sandbox = kattis("type: scoring", &CASES);
+    sandbox.write("k/data/testdata.yaml", "on_reject: continue\ngrader_flags: ignore_sample");
+    sandbox.gives(&failing("0"), "AC", Some(4.0)).gives(&failing("1"), "WA", Some(3.0));
+}
+
+#[test]
+fn points_are_dropped_on_samples_and_elsewhere_have_to_be_possible() {
+    let sandbox = kattis("problem_format_version: 2025-09\ntype: scoring", &CASES);
+    sandbox.write("k/output_validator/v.sh", "cat > \"$3/score.txt\"; exit 42");
+    sandbox
+        .gives("echo 20", "AC", Some(80.0))
+        .gives("echo 26", "JE", None)
+        .gives("echo -1", "JE", None);
 }

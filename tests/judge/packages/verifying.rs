@@ -127,7 +127,7 @@ fn inputs_are_validated_with_their_flags() {
         "read n; [ $n -le ${1:-9} ] && exit 42; echo over $1 >&2",
     );
     sandbox.judge("verify k").exits(0).says(&["format.ctd was not run"]);
-    sandbox.write("k/data/secret/b/testdata.yaml", "input_validator_flags: 4");
+    sandbox.write("k/data/secret/b/testdata.yaml", "input_validator_flags: {name: v, flags: 4}");
     sandbox.judge("verify k").exits(2).says(&[
         "k/data/secret/b/1.in is not valid",
         "over 4",

@@ -15,14 +15,13 @@ use serde::{Deserialize, Serialize};
 
 use super::headers;
 use super::probe::{self, Installation};
-use crate::build::command::Placeholders;
+use crate::build::command::{BINARY, Placeholders};
 use crate::build::compile::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
 use crate::cache::Cache;
 use crate::error::Result;
-use crate::files::os::{self, Lock};
-use crate::files::{self, Stamp, TextFile};
+use crate::files::{self, Lock, Stamp, TextFile, os};
 use crate::limits::{Bytes, Limits};
 use crate::process::{self, Cancel, Pool, Program};
 use crate::text::blank_comments_and_literals;
@@ -115,8 +114,7 @@ impl Precompiled {
     pub fn ready_or_begun(&self) -> Option<Record> {
         let record = self.record();
         if record.is_some() {
-            let _ =
-                File::open(&self.folder).and_then(|folder| folder.set_modified(SystemTime::now()));
+            let _ = os::touch(&self.folder);
         } else if !self.is_resting()
             && self.lock().is_some()
             && let Ok(json) = serde_json::to_string(self)
@@ -156,9 +154,7 @@ impl Precompiled {
     /// `None` if another process is making it.
     fn lock(&self) -> Option<File> {
         files::create_folder(&self.folder).ok()?;
-        File::open(&self.folder)
-            .ok()
-            .filter(|folder| os::lock(folder, Lock::ExclusiveOrFail).is_ok())
+        os::lock(&self.folder, Lock::ExclusiveOrFail).ok()
     }
 
     fn make(&self) -> Result<()> {
@@ -172,7 +168,7 @@ impl Precompiled {
         let mut pool = Pool::new(NonZeroUsize::MIN, self.folder.clone(), Cancel::default());
         let compiler = Program::new(self.argv.clone(), self.limits).in_folder(&self.base);
         if !pool.runner()?.run(&compiler, None, &mut std::io::sink())?.succeeded() {
-            files::remove(&self.folder.join("main"));
+            files::remove(&self.folder.join(BINARY));
             self.discard();
             return Ok(());
         }
@@ -182,7 +178,7 @@ impl Precompiled {
         inputs.paths.remove(&self.prelude);
         inputs.paths.extend(self.programs.iter().cloned());
         headers::add_searched(&mut inputs, &read, &self.search);
-        fs::rename(self.folder.join("main"), self.compiled())?;
+        os::rename(&self.folder.join(BINARY), &self.compiled())?;
         match inputs.record(started) {
             Some(record) => record.write(&self.folder),
             None => self.discard(),

@@ -19,6 +19,7 @@ pub struct Installation {
     pub library_folders: Vec<PathBuf>,
     /// What does the work behind the command, which may be only a wrapper.
     pub programs: Vec<PathBuf>,
+    pub targets_msvc: bool,
 }
 
 /// The sources that the user's options add to the build.
@@ -117,7 +118,7 @@ pub fn include_folders(
 }
 
 fn parse(said: &[u8], base: &Path) -> Option<Installation> {
-    let lines: Vec<&[u8]> = said.split(|&byte| byte == b'\n').collect();
+    let lines: Vec<&[u8]> = said.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
     let start = lines.iter().position(|line| line.ends_with(b"search starts here:"))?;
     let end = lines.iter().position(|line| *line == b"End of search list.")?;
     let after =
@@ -126,14 +127,16 @@ fn parse(said: &[u8], base: &Path) -> Option<Installation> {
     let searched = lines.get(start..end)?.iter().filter_map(|line| line.strip_prefix(b" "));
     let missing =
         after(b"ignoring nonexistent directory \"").filter_map(|rest| rest.strip_suffix(b"\""));
-    let libraries = after(b"LIBRARY_PATH=").flat_map(|list| list.split(|&byte| byte == b':'));
+    let libraries = after(b"LIBRARY_PATH=")
+        .flat_map(|list| std::env::split_paths(&path_from_bytes(list)).collect::<Vec<_>>());
     let commands = lines[..start].iter().filter_map(|line| line.strip_prefix(b" "));
     let programs = commands.filter_map(|line| shlex::bytes::Shlex::new(line).next());
     let tools = ["as", "ld"].into_iter().filter_map(|tool| find_executable(Path::new(tool)));
     let path = |bytes: &[u8]| base.join(path_from_bytes(bytes));
     Some(Installation {
+        targets_msvc: after(b"Target: ").any(|target| target.ends_with(b"-msvc")),
         include_folders: searched.chain(missing).map(path).collect(),
-        library_folders: libraries.map(path).collect(),
+        library_folders: libraries.map(|folder| base.join(folder)).collect(),
         programs: programs
             .map(|word| path(&word))
             .filter(|path| path.is_file())

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Metadata, scoring};
 use crate::error::{Error, Result};
-use crate::load::package::programs::Extras;
+use crate::load::package::assemble::Extras;
 use crate::load::package::submissions::Version;
 use crate::load::package::yaml::Yaml;
 use crate::load::package::{contents, file_name, unsupported};
@@ -97,6 +97,9 @@ impl Walker<'_> {
                         members.extend(self.members(&path, &name, inherited)?);
                     }
                 }
+                None if !path.exists() => {
+                    return Err(Error::file("read", &path, &std::io::ErrorKind::NotFound.into()));
+                }
                 Some("in") => {
                     members.push(Member::Case(self.problem.cases.found.len(), Worth::NOTHING));
                     let case =
@@ -116,8 +119,14 @@ impl Walker<'_> {
 
     fn case(&self, input: &Path, name: String, inherited: &Inherited) -> Result<Case> {
         let words = |node: &Yaml| {
+            // Legacy flags may be a map of a validator's `name` and its `flags`.
             Result::<Vec<_>>::Ok(
-                node.words()?.iter().map(|word| self.extras.fill_in(word)).collect(),
+                node.get("flags")
+                    .unwrap_or(node)
+                    .words()?
+                    .iter()
+                    .map(|word| self.extras.fill_in(word))
+                    .collect(),
             )
         };
         let mut arguments = Arguments::default();
@@ -137,6 +146,9 @@ impl Walker<'_> {
         arguments.solution = inherited.get(&["args"]).map(words).transpose()?.unwrap_or_default();
         if let Some(node) = inherited.get(&["input_validator_args", "input_validator_flags"]) {
             arguments.validators = match node.entries() {
+                Ok(_) if node.get("flags").is_some() => {
+                    vec![(node.value("name", Yaml::text)?.map(str::to_owned), words(node)?)]
+                }
                 Ok(by_name) => by_name
                     .iter()
                     .map(|(name, node)| Ok((Some(name.clone()), words(node)?)))
@@ -144,6 +156,7 @@ impl Walker<'_> {
                 Err(_) => vec![(None, words(node)?)],
             };
         }
+        arguments.validators.push((None, arguments.solution.clone()));
         let answer = input.with_extension("ans");
         let expected = if answer.symlink_metadata().is_ok() {
             Expected::At(answer)

@@ -7,7 +7,8 @@ mod scoring;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::programs::{Extras, Programs, Stated, programs_in};
+use super::assemble::Extras;
+use super::programs::{Programs, Stated, programs_in};
 use super::submissions::{self, Version};
 use super::yaml::Yaml;
 use super::{Site, contents, file_name, unsupported};
@@ -143,8 +144,12 @@ impl Metadata {
     fn goal(&self) -> Result<Option<Goal>> {
         let objective =
             ["grading.objective", "scoring.objective"].iter().find_map(|key| self.yaml.get(key));
-        let is_low = objective.map(Yaml::text).transpose()? == Some("min");
-        Ok(self.is("scoring").then_some(if is_low { Goal::LowScore } else { Goal::HighScore }))
+        let goal = objective.map_or(Ok(Goal::HighScore), |node| match node.text()? {
+            "max" => Ok(Goal::HighScore),
+            "min" => Ok(Goal::LowScore),
+            _ => Err(node.expected("`max` or `min`")),
+        })?;
+        Ok(self.is("scoring").then_some(goal))
     }
 }
 
@@ -157,6 +162,7 @@ pub fn load(site: &Site) -> Result<Package> {
     let time_limit = metadata.stated_time_limit(folder)?.or(overrides.settings.time_limit);
     let mut problem = site.problem(metadata.settings(time_limit)?)?;
     problem.settings.rules.cleans_files = true;
+    problem.settings.counts_stderr = metadata.version == Version::Current;
     problem.settings.interactive = metadata.is("interactive");
     if metadata.is("scoring") {
         problem.settings.points = PointsGiven::Outright;
@@ -167,7 +173,7 @@ pub fn load(site: &Site) -> Result<Package> {
     }
 
     let constants = &metadata.constants()?;
-    let extras = || Extras { cache: &site.workspace.cache, constants };
+    let extras = || Extras { cache: &site.workspace.cache, folder, constants };
     let role = if metadata.is("interactive") { Role::Interactor } else { Role::Checker };
     let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
     for (role, path) in paths.chain(overrides.files.clone()) {
@@ -179,6 +185,12 @@ pub fn load(site: &Site) -> Result<Package> {
         problem.sources.insert(role, source);
     }
     let groups = data::load(&mut problem, &metadata, &extras(), &overrides.settings)?;
+    if groups.subgroups().all(|group| group.name != "secret") {
+        problem.warnings.push(format!(
+            "{} has no cases, so only the samples are judged",
+            shown(&folder.join("data/secret"))
+        ));
+    }
     let (goal, timing) = (metadata.goal()?, metadata.timing(time_limit.is_some())?);
     let mut package = Package { goal, timing, ..Package::new(problem, groups) };
 

@@ -26,7 +26,7 @@ pub fn legacy(mut group: Group, settings: &Inherited, is_scored_by_checker: bool
     };
     let passed = Some(number("accept_score", 1.0)?)
         .filter(|_| !is_scored_by_checker || settings.get(&["accept_score"]).is_some());
-    set_worth(&mut group, Worth { passed, failed: number("reject_score", 0.0)? });
+    set_worth(&mut group, Worth { passed, failed: number("reject_score", 0.0)?, is_most: false });
     group.stops_at_failure = !is("on_reject", "break", "continue")?;
     if let Some(range) = settings.get(&["range"]) {
         let ends: Vec<f64> = range.words()?.iter().map_while(|word| word.parse().ok()).collect();
@@ -38,7 +38,14 @@ pub fn legacy(mut group: Group, settings: &Inherited, is_scored_by_checker: bool
     let flags = settings.get(&["grader_flags"]);
     group.grading = match is("grading", "default", "custom")? {
         true => Grading::Custom(flags.map(Yaml::words).transpose()?.unwrap_or_default()),
-        false => Grading::Standard(default_grader(flags)?),
+        false => {
+            // Other groups may inherit that flag, but only the root has the samples in it.
+            let rules = default_grader(flags)?;
+            Grading::Standard(Standard {
+                ignores_sample: rules.ignores_sample && group.name.is_empty(),
+                ..rules
+            })
+        }
     };
     Ok(group)
 }
@@ -74,7 +81,9 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
                 Grading::Standard(Standard { ignores_sample: true, ..Standard::default() });
             return Ok(Group { range, grading, ..group });
         }
-        name if name.starts_with("sample") => return Ok(Group { range: 0.0..=0.0, ..group }),
+        name if name.starts_with("sample") => {
+            return Ok(Group { range: 0.0..=0.0, ..group.scored_by(ScoreRule::AllOrNothing(0.0)) });
+        }
         _ => {}
     }
     // The drafts kept these keys in a map of their own, and had shorter names.
@@ -103,7 +112,7 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
             }
             _ => return Err(aggregation.unwrap_or(file).expected("`pass-fail`, `sum` or `min`")),
         };
-    set_worth(&mut group, Worth { passed: each, failed: 0.0 });
+    set_worth(&mut group, Worth { passed: each, failed: 0.0, is_most: true });
     let has_cases_only = group.subgroups().next().is_none();
     Ok(Group {
         stops_at_failure: rule != ScoreRule::Sum && has_cases_only,

@@ -5,7 +5,7 @@ use crate::error::Result;
 use crate::load::package::unsupported;
 use crate::problem::{Group, Member, ScoreRule, Worth};
 
-/// `count` may be above the number of `tests` that are listed.
+/// `tests` is empty if the testset only counts them.
 pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> {
     let mut groups: Vec<Group> = Vec::new();
     for index in 0..count {
@@ -28,6 +28,16 @@ pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> 
             described.iter().find(|element| element.attribute("name") == Some(&group.name))
         {
             describe(group, element)?;
+        }
+        let is_described =
+            |name: &str| described.iter().any(|element| element.attribute("name") == Some(name));
+        if let Some(name) =
+            group.requires.iter().find(|name| !names.contains(name) && !is_described(name))
+        {
+            return Err(testset.error(&format!(
+                "the group {} depends on `{name}`, which does not exist",
+                group.name
+            )));
         }
         // A group with no tests has nothing to fail.
         group.requires.retain(|name| names.contains(name));

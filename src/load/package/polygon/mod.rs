@@ -10,9 +10,10 @@ use xml::Element;
 
 use super::programs::{Programs, Stated};
 use super::{Site, unsupported};
-use crate::error::Result;
+use crate::error::{FileContext, Result};
 use crate::files::{self, Stamp, TextFile};
 use crate::limits::{Bytes, Time};
+use crate::load::naming;
 use crate::problem::{
     Case, CaseName, Demand, Expectation, Expected, Generation, Goal, Missing, Package, Problem,
     Role, Source, Submission,
@@ -138,7 +139,8 @@ fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
         _ => return Err(unsupported(&solution.place(), &format!("the solution tag `{tag}`"))),
     };
     let path = path_of(solution)?;
-    let name = crate::load::naming::below(&problem.folder, &path).unwrap_or_default();
+    path.metadata().on_file("read", &path)?;
+    let name = naming::below(&problem.folder, &path).unwrap_or_default();
     Ok(Submission {
         name,
         path,
@@ -159,6 +161,11 @@ fn add_cases(
     let count = Some(count.parsed(count.text())?)
         .filter(|&count| count <= MOST)
         .ok_or_else(|| count.error("that is too many"))?;
+    if !tests.is_empty() && tests.len() != count {
+        return Err(
+            testset.error(&format!("its test-count is {count}, but it lists {}", tests.len()))
+        );
+    }
     let version = Stamp::of_tree(&site.folder);
     let spare =
         site.workspace.cache.generated().join(format!("{:016x}", files::fingerprint(version)));

@@ -1,4 +1,4 @@
-//! Linux, macOS and other Unix systems. This is the only module with unsafe code.
+//! Linux, macOS and other Unix systems.
 //!
 //! # Theory of operation
 //!
@@ -39,26 +39,31 @@ mod system;
 mod system;
 
 use std::io;
+pub use std::io::pipe;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use detach::{detach, detached_task};
 pub use launcher::{Launcher, serve_if_launcher};
-pub use pipes::{make_nonblocking, unread_bytes, wait_for};
+pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
 pub use stdout::stdout_is_closed;
 pub use system::enlarge;
-pub use terminal::{LONGEST_TYPED_LINE, hold_foreground, terminal_width};
+pub use terminal::{
+    END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground, terminal_width, understands_escapes,
+};
 
 /// An open file or pipe, to be a standard stream of a program.
 pub type Stream = std::os::fd::OwnedFd;
 
 pub const NULL_DEVICE: &str = "/dev/null";
 /// English messages, a decimal point and UTF-8.
-pub const PLAIN_LOCALE: &str =
-    if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" };
+pub const PLAIN_LOCALE: (&str, &str) =
+    ("LC_ALL", if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" });
 /// Followed by a command line, these words run it.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
+/// A command line with one of these needs the shell.
+pub const SHELL_SIGNS: &str = "|&;<>()$`*?[~\n";
 
 /// Copies of the judge's own stdin, stdout and stderr.
 pub fn own_streams() -> io::Result<[Stream; 3]> {
@@ -70,6 +75,15 @@ pub fn own_streams() -> io::Result<[Stream; 3]> {
 
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+/// The files that a command may stand for.
+pub fn names_for(command: &Path) -> Vec<PathBuf> {
+    vec![command.to_owned()]
+}
+
+pub fn may_be_stand_in(_executable: &Path) -> bool {
+    false
 }
 
 /// Advice on a program that exists but could not be started.

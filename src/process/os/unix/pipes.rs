@@ -1,6 +1,6 @@
 //! Waiting for several descriptors at once.
 
-use std::io::{self, PipeReader, PipeWriter};
+use std::io::{self, PipeReader, PipeWriter, Write};
 use std::os::fd::AsFd;
 use std::time::Duration;
 
@@ -46,6 +46,11 @@ pub fn make_nonblocking(pipe: &PipeWriter) -> io::Result<()> {
     Ok(rustix::io::ioctl_fionbio(pipe, true)?)
 }
 
-pub fn unread_bytes(pipe: &PipeReader) -> u64 {
-    rustix::io::ioctl_fionread(pipe).unwrap_or(0)
+/// As much as fits in a nonblocking pipe.
+pub fn write_some(pipe: &mut PipeWriter, bytes: &[u8]) -> usize {
+    pipe.write(bytes).unwrap_or(0)
+}
+
+pub fn unread_bytes(pipe: &PipeReader, _has_reader: bool) -> Option<u64> {
+    rustix::io::ioctl_fionread(pipe).ok()
 }

@@ -15,7 +15,7 @@ use super::signals::{self, Blocked};
 use super::tree::ProcessTree;
 use super::wire::{self, Reply, Request};
 use super::{fork, system};
-use crate::limits::{Limit, Usage};
+use crate::limits::Usage;
 use crate::process::End;
 use crate::process::busy_wait::BusyWait;
 use crate::process::os::Exit;
@@ -71,7 +71,7 @@ impl Server {
         let usage = Usage { wall, ..tree.usage() };
         // The final figures have the last word: a limit can be crossed between two ticks, and on some
         // systems there are no others.
-        let end = exceeded(&usage, request).or(cut_short).or(tree.leader_end());
+        let end = End::over(usage, request.limits).or(cut_short).or(tree.leader_end());
         Ok(Exit { end: end.unwrap_or(End::Stopped), usage })
     }
 
@@ -113,7 +113,7 @@ impl Server {
             }
             if measured.elapsed() >= TICK {
                 measured = Instant::now();
-                if let Some(end) = exceeded(&tree.measure(), request) {
+                if let Some(end) = End::over(tree.measure(), request.limits) {
                     return Some(end);
                 }
             }
@@ -128,10 +128,4 @@ impl Server {
         }
         ready
     }
-}
-
-fn exceeded(usage: &Usage, request: &Request) -> Option<End> {
-    let memory = (usage.memory > request.limits.memory).then_some(Limit::Memory);
-    let time = (usage.cpu > request.limits.time).then_some(Limit::Time);
-    memory.or(time).map(End::Exceeded)
 }

@@ -7,6 +7,12 @@ use rustix::termios::{tcdrain, tcgetwinsize};
 /// A terminal drops whatever is typed or pasted beyond this many bytes of a line.
 pub const LONGEST_TYPED_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
 
+pub const END_OF_INPUT: &str = "Ctrl-D";
+
+pub fn understands_escapes() -> bool {
+    true
+}
+
 /// The width of the terminal on stdout or else on stderr, if either is one.
 pub fn terminal_width() -> Option<usize> {
     let sizes = [tcgetwinsize(io::stdout()), tcgetwinsize(io::stderr())];

@@ -11,7 +11,7 @@ use rustix::process::Pid;
 use crate::files;
 use crate::limits::Bytes;
 use crate::process::os::Activity;
-use crate::process::os::unix::tree::Sample;
+use crate::process::os::platform::tree::Sample;
 use crate::text::matches_any;
 
 pub fn children(parent: Pid) -> Vec<Pid> {

@@ -1,0 +1,106 @@
+//! What files and folders are like on Windows.
+
+use std::fs::{self, File, Metadata};
+use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+use std::{env, io, thread};
+
+use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES};
+
+use super::Lock;
+
+/// A file that is saved anew mostly has a new time of creation. Its real id needs an open handle.
+pub fn file_id(file: &Metadata) -> u64 {
+    file.creation_time()
+}
+
+pub fn change_time(file: &Metadata) -> Option<SystemTime> {
+    file.modified().ok()
+}
+
+/// A path as a tool printed it, or as `as_encoded_bytes` gave it.
+pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
+    String::from_utf8_lossy(bytes).into_owned().into()
+}
+
+fn folder_in(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
+/// Where this user's programs keep their caches.
+pub fn user_caches() -> Option<PathBuf> {
+    folder_in("XDG_CACHE_HOME").or_else(|| folder_in("LOCALAPPDATA"))
+}
+
+pub fn user_settings() -> Option<PathBuf> {
+    folder_in("XDG_CONFIG_HOME").or_else(|| folder_in("APPDATA"))
+}
+
+/// Not asked, since a linker here says so itself when the disk is full.
+pub fn free_space(_path: &Path) -> Option<u64> {
+    None
+}
+
+/// The temporary folder is the user's own already.
+pub fn private_temp_folder() -> Option<PathBuf> {
+    Some(env::temp_dir().join("knight-judge"))
+}
+
+/// A folder that is marked read-only can be written in all the same.
+pub fn is_accessible(folder: &Path) -> bool {
+    folder.is_dir()
+}
+
+pub fn make_accessible(_path: &Path) {}
+
+pub fn touch(folder: &Path) -> io::Result<()> {
+    let handle = File::options()
+        .access_mode(FILE_WRITE_ATTRIBUTES)
+        .custom_flags(FILE_FLAG_BACKUP_SEMANTICS)
+        .open(folder)?;
+    handle.set_modified(SystemTime::now())
+}
+
+fn is_in_use(error: &io::Error) -> bool {
+    error
+        .raw_os_error()
+        .is_some_and(|code| [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION].contains(&(code as u32)))
+}
+
+/// Tries for a second, since a virus scanner or an indexer opens new files for a moment.
+fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..50 {
+        match attempt() {
+            Err(error) if is_in_use(&error) => thread::sleep(Duration::from_millis(20)),
+            done => return done,
+        }
+    }
+    attempt().map_err(|error| match is_in_use(&error) {
+        true => io::Error::new(
+            io::ErrorKind::ResourceBusy,
+            "it is open in another program, or read-only",
+        ),
+        false => error,
+    })
+}
+
+pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
+    patiently(|| fs::rename(from, to))
+}
+
+/// Locks a file or a folder until the result is closed, however its holder ends.
+///
+/// To have it open is the lock, and an open that shares nothing finds out whether anyone else has.
+pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
+    let mut options = File::options();
+    options.read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);
+    if let Lock::ExclusiveOrFail = lock {
+        let alone = options.clone().share_mode(0).open(path);
+        alone.map_err(
+            |error| if is_in_use(&error) { io::ErrorKind::WouldBlock.into() } else { error },
+        )?;
+    }
+    patiently(|| options.open(path))
+}

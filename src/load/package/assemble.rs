@@ -1,0 +1,67 @@
+//! Copies of a Kattis package's programs in the cache, with their constants filled in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::cache::Cache;
+use crate::error::Result;
+use crate::files::{self, Scratch, TextFile};
+use crate::settings::Language;
+
+/// The files of a program, by their paths within it.
+pub type Files = BTreeMap<PathBuf, PathBuf>;
+
+pub struct Extras<'a> {
+    pub cache: &'a Cache,
+    /// The package. Files from elsewhere have no constants.
+    pub folder: &'a Path,
+    /// Each as it is written in a file, with its value.
+    pub constants: &'a [(String, String)],
+}
+
+impl Extras<'_> {
+    pub fn fill_in(&self, text: &str) -> String {
+        self.constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+    }
+
+    pub fn alters(&self, files: &Files) -> bool {
+        let has_constant =
+            |text: String| self.constants.iter().any(|(name, _)| text.contains(name));
+        !self.constants.is_empty()
+            && files
+                .values()
+                .filter(|real| real.starts_with(self.folder))
+                .flat_map(fs::read_to_string)
+                .any(has_constant)
+    }
+
+    /// A copy of the files, in a folder that is named for its content.
+    pub fn assemble(&self, files: &Files) -> Result<PathBuf> {
+        let mut contents = BTreeMap::new();
+        for (file, real) in files {
+            let form = if files::is_binary(real) { TextFile::raw } else { TextFile::clean };
+            let filled = String::from_utf8(form(real).read_all()?)
+                .map(|text| if real.starts_with(self.folder) { self.fill_in(&text) } else { text });
+            contents
+                .insert(file, filled.map_or_else(|error| error.into_bytes(), String::into_bytes));
+        }
+        let folder = self.cache.assembled().join(format!("{:016x}", files::fingerprint(&contents)));
+        if !folder.is_dir() {
+            let staging: Scratch = self.cache.staging()?;
+            for (file, content) in contents {
+                let path = staging.path().join(file);
+                files::create(&path, content.as_slice())?;
+                // A zip does not say which files are scripts.
+                files::os::make_accessible(&path);
+                // What a script builds lies in the copy, so a new copy has to be built anew.
+                files::replace(
+                    &path.with_file_name(Language::SCRIPTS_MARK),
+                    files::unique_name().as_bytes(),
+                )?;
+            }
+            files::publish(staging.path(), &folder)?;
+        }
+        Ok(folder)
+    }
+}

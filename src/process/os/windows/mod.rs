@@ -1,0 +1,148 @@
+//! Windows 10 and later.
+//!
+//! # Theory of operation
+//!
+//! Each program is created inside a job object of its own, which all its descendants join. The job
+//! kills them when its last handle closes, and the judge holds the only one. So nothing outlives a
+//! case, or the judge however that ends, and no second process is needed to clean up.
+//!
+//! ```text
+//! worker ── CreateProcess, into the job ──▶ program ── its children
+//!    ▲                                        ▲
+//!    └── exit and usage ── watcher thread ────┘ measures, and ends the job
+//! ```
+//!
+//! Anonymous pipes cannot be waited for, so [`wait_for`] polls them.
+
+#![allow(unsafe_code)]
+
+mod console;
+mod job;
+mod launcher;
+mod pipes;
+pub mod signals;
+mod spawn;
+mod words;
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::os::windows::io::{AsHandle, FromRawHandle, OwnedHandle};
+use std::path::{Path, PathBuf};
+use std::{env, io};
+
+pub use console::{END_OF_INPUT, LONGEST_TYPED_LINE, terminal_width, understands_escapes};
+pub use launcher::Launcher;
+pub use pipes::{enlarge, make_nonblocking, pipe, unread_bytes, wait_for, write_some};
+use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, HANDLE};
+
+/// An open file or pipe, to be a standard stream of a program.
+pub type Stream = OwnedHandle;
+
+pub const NULL_DEVICE: &str = "NUL";
+/// UTF-8, where a runtime would use the code page.
+pub const PLAIN_LOCALE: (&str, &str) = ("PYTHONUTF8", "1");
+/// Followed by a command line, these words run it.
+pub const SHELL: [&str; 2] = ["cmd.exe", "/c"];
+/// A command line with one of these needs the shell.
+pub const SHELL_SIGNS: &str = "|&<>%^";
+
+/// Turns the result of a call that says only whether it worked into the reason why not.
+fn checked(success: i32) -> io::Result<()> {
+    if success == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// # Safety
+///
+/// The handle must be null, or else be open and have no other owner.
+unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
+    checked(i32::from(!handle.is_null()))?;
+    // SAFETY: it is not null, so the caller has vouched for it.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+/// Copies of the judge's own stdin, stdout and stderr.
+pub fn own_streams() -> io::Result<[Stream; 3]> {
+    let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+    let [stdin, stdout, stderr] = [stdin.as_handle(), stdout.as_handle(), stderr.as_handle()]
+        .map(|handle| handle.try_clone_to_owned());
+    Ok([stdin?, stdout?, stderr?])
+}
+
+fn executable_extensions() -> Vec<String> {
+    let listed =
+        env::var("PATHEXT").unwrap_or_else(|_| ".com;.exe;.bat;.cmd".to_owned()).to_lowercase();
+    // The others, such as .js and .py, are opened by whatever the user has chosen for them.
+    listed
+        .split(';')
+        .filter(|end| [".com", ".exe", ".bat", ".cmd"].contains(end))
+        .map(str::to_owned)
+        .collect()
+}
+
+pub fn is_executable(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    // The Store's programs are links that only the loader can follow.
+    executable_extensions().iter().any(|end| name.ends_with(end))
+        && path.symlink_metadata().is_ok_and(|file| !file.is_dir())
+}
+
+/// The files that a command may stand for, the likeliest first.
+pub fn names_for(command: &Path) -> Vec<PathBuf> {
+    let stems = if command == Path::new("python3") {
+        ["python3", "py", "python"].map(Path::new).to_vec()
+    } else {
+        vec![command]
+    };
+    let endings: Vec<String> = [String::new()].into_iter().chain(executable_extensions()).collect();
+    let with = |stem: &Path, ending: &String| {
+        PathBuf::from(OsString::from_iter([stem.as_os_str(), ending.as_ref()]))
+    };
+    stems
+        .into_iter()
+        .flat_map(|stem| endings.iter().map(move |ending| with(stem, ending)))
+        .collect()
+}
+
+/// Whether it may be no more than an invitation to the Microsoft Store.
+pub fn may_be_stand_in(executable: &Path) -> bool {
+    executable
+        .parent()
+        .and_then(Path::file_name)
+        .is_some_and(|folder| folder.eq_ignore_ascii_case("WindowsApps"))
+}
+
+/// Advice on a program that exists but could not be started.
+pub fn explain_start_failure(cause: &io::Error) -> Option<&'static str> {
+    (cause.raw_os_error() == Some(ERROR_BAD_EXE_FORMAT as i32)).then_some(
+        "Windows does not run scripts by their first line: name the interpreter before it",
+    )
+}
+
+/// There are no launcher processes here.
+pub fn serve_if_launcher() {}
+
+/// There is no job control here.
+pub fn hold_foreground() {}
+
+/// A process without a stdout has a null handle for it, and its writes vanish.
+pub fn stdout_is_closed() -> bool {
+    std::os::windows::io::AsRawHandle::as_raw_handle(&io::stdout()).is_null()
+}
+
+/// Starts a copy of the judge that finds `task` by calling [`detached_task`] with the same name.
+/// Nobody hears how it went.
+pub fn detach(name: &str, task: &str) {
+    let start = || {
+        let null = Stream::from(File::options().read(true).write(true).open(NULL_DEVICE)?);
+        // A command line is too short for the task.
+        let (argv, variables) =
+            ([env::current_exe()?.into(), name.into()], [(name.into(), task.into())]);
+        spawn::spawn(&argv, &variables, &env::temp_dir(), [&null; 3], None)
+    };
+    let _ = start();
+}
+
+/// The task of a process that [`detach`] started under this name.
+pub fn detached_task(name: &str) -> Option<String> {
+    env::args_os().nth(1).filter(|word| word == name).and(env::var(name).ok())
+}

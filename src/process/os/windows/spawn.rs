@@ -1,0 +1,161 @@
+//! Creating a process that is in its job from its first instruction, and that inherits its three
+//! standard streams and no other handle.
+
+use std::ffi::{OsString, c_void};
+use std::os::windows::io::{AsRawHandle, OwnedHandle};
+use std::path::Path;
+use std::sync::Once;
+use std::{io, ptr};
+
+use windows_sys::Win32::Foundation::{HANDLE, HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::System::Console::GetConsoleCP;
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, CREATE_UNICODE_ENVIRONMENT, CreateProcessW,
+    DeleteProcThreadAttributeList, EXTENDED_STARTUPINFO_PRESENT, IDLE_PRIORITY_CLASS,
+    InitializeProcThreadAttributeList, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+    PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION, STARTF_USESTDHANDLES, STARTUPINFOEXW,
+    STARTUPINFOW, UpdateProcThreadAttribute,
+};
+
+use super::words::{command_line, environment, wide};
+use super::{Stream, checked, owned};
+
+pub struct Child {
+    pub id: u32,
+    pub process: OwnedHandle,
+    pub main_thread: OwnedHandle,
+}
+
+/// Without a `job`, it goes on in the background after the judge has ended.
+pub fn spawn(
+    argv: &[OsString],
+    variables: &[(OsString, OsString)],
+    folder: &Path,
+    stdio: [&Stream; 3],
+    job: Option<&OwnedHandle>,
+) -> io::Result<Child> {
+    static NO_DIALOGS: Once = Once::new();
+    NO_DIALOGS.call_once(|| {
+        // SAFETY: this only sets a mode of the process, which its children inherit.
+        unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
+    });
+
+    let (executable, line) = command_line(argv);
+    let (executable, mut line) = (wide(executable.as_os_str())?, wide(&line)?);
+    let (environment, folder) =
+        (environment(variables)?, wide(std::path::absolute(folder)?.as_os_str())?);
+    let [stdin, stdout, stderr] = stdio.map(inheritable_copy);
+    let copies = [stdin?, stdout?, stderr?];
+    let handles = copies.each_ref().map(AsRawHandle::as_raw_handle);
+    let jobs = Vec::from_iter(job.map(AsRawHandle::as_raw_handle));
+    let mut attributes = Attributes::new(&[
+        (PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &handles),
+        (PROC_THREAD_ATTRIBUTE_JOB_LIST, &jobs),
+    ])?;
+    let startup = STARTUPINFOEXW {
+        StartupInfo: STARTUPINFOW {
+            cb: size_of::<STARTUPINFOEXW>() as u32,
+            dwFlags: STARTF_USESTDHANDLES,
+            hStdInput: handles[0],
+            hStdOutput: handles[1],
+            hStdError: handles[2],
+            ..STARTUPINFOW::default()
+        },
+        lpAttributeList: attributes.as_pointer(),
+    };
+    // SAFETY: it takes no argument, and gives zero if there is no console.
+    let has_console = unsafe { GetConsoleCP() } != 0;
+    // Sharing the judge's console spares starting one, and a group of its own keeps Ctrl-C away.
+    let place = match job {
+        Some(_) if has_console => CREATE_NEW_PROCESS_GROUP,
+        Some(_) => CREATE_NO_WINDOW,
+        None => CREATE_NO_WINDOW | IDLE_PRIORITY_CLASS,
+    };
+    let (flags, mut made) = (
+        place | EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT,
+        PROCESS_INFORMATION::default(),
+    );
+    // SAFETY: every string ends in a zero, the command line may be written to, and all of them and
+    // the attributes outlive the call. Once it has worked, both handles are open and ours.
+    unsafe {
+        let (none, variables, startup) =
+            (ptr::null(), environment.as_ptr().cast(), (&raw const startup).cast());
+        checked(CreateProcessW(
+            executable.as_ptr(),
+            line.as_mut_ptr(),
+            none,
+            none,
+            1,
+            flags,
+            variables,
+            folder.as_ptr(),
+            startup,
+            &mut made,
+        ))?;
+        Ok(Child {
+            id: made.dwProcessId,
+            process: owned(made.hProcess)?,
+            main_thread: owned(made.hThread)?,
+        })
+    }
+}
+
+fn inheritable_copy(stream: &Stream) -> io::Result<Stream> {
+    let copy = stream.try_clone()?;
+    // SAFETY: the handle is open, and only its flag changes.
+    checked(unsafe {
+        SetHandleInformation(copy.as_raw_handle(), HANDLE_FLAG_INHERIT, HANDLE_FLAG_INHERIT)
+    })?;
+    Ok(copy)
+}
+
+/// A list of attributes, which points into the handle lists that it was made from.
+struct Attributes<'a> {
+    memory: Vec<usize>,
+    _lists: std::marker::PhantomData<&'a [HANDLE]>,
+}
+
+impl<'a> Attributes<'a> {
+    fn new(lists: &[(u32, &'a [HANDLE])]) -> io::Result<Self> {
+        let (count, mut size) = (lists.len() as u32, 0);
+        // SAFETY: with no list, the call only says how large one has to be.
+        unsafe { InitializeProcThreadAttributeList(ptr::null_mut(), count, 0, &mut size) };
+        let mut memory = vec![0_usize; size.div_ceil(size_of::<usize>())];
+        // SAFETY: the memory is as large as was asked for.
+        checked(unsafe {
+            InitializeProcThreadAttributeList(memory.as_mut_ptr().cast(), count, 0, &mut size)
+        })?;
+        let mut attributes = Self { memory, _lists: std::marker::PhantomData };
+        for &(kind, handles) in lists.iter().filter(|(_, handles)| !handles.is_empty()) {
+            let (list, value, size) =
+                (attributes.as_pointer(), handles.as_ptr().cast(), size_of_val(handles));
+            // SAFETY: the list has room for this attribute, and cannot outlive its handles.
+            checked(unsafe {
+                UpdateProcThreadAttribute(
+                    list,
+                    0,
+                    kind as usize,
+                    value,
+                    size,
+                    ptr::null_mut(),
+                    ptr::null(),
+                )
+            })?;
+        }
+        Ok(attributes)
+    }
+
+    fn as_pointer(&mut self) -> *mut c_void {
+        self.memory.as_mut_ptr().cast()
+    }
+}
+
+impl Drop for Attributes<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the list was initialised, and is not used again.
+        unsafe { DeleteProcThreadAttributeList(self.as_pointer()) };
+    }
+}
