@@ -6,7 +6,7 @@ use std::path::Path;
 use super::{Context, Stage};
 use crate::build::Profile;
 use crate::error::{Error, FileContext, Result};
-use crate::files::{self, Scratch};
+use crate::files::{self, Form, Scratch, TextFile};
 use crate::judge::{Answer, Grader, Helper, Solution};
 use crate::problem::{Case, Generation, Package, Role, Source};
 use crate::process::{RunFile, Runner};
@@ -51,7 +51,8 @@ impl Context<'_> {
             problem.is_interactive().then(|| Grader::build(runner, cache, problem)).transpose()?;
         grader.iter_mut().for_each(|grader| grader.checker = None);
         let run = |runner: &mut Runner, at: usize| {
-            make_answer(runner, &main, grader.as_ref(), &problem.cases.found[cases[at]])
+            let (case, form) = (&problem.cases.found[cases[at]], problem.settings.rules.form());
+            make_answer(runner, &main, grader.as_ref(), case, form)
         };
         self.each(Stage::Generating, cases.len(), run)?.into_iter().collect()
     }
@@ -98,6 +99,7 @@ fn make_answer(
     main: &Solution,
     interaction: Option<&Grader>,
     case: &Case,
+    form: Form,
 ) -> Result<()> {
     let (failure, answer) = match interaction {
         Some(grader) => {
@@ -107,7 +109,9 @@ fn make_answer(
             (failure, runner.folder.path(RunFile::Output))
         }
         None => {
-            let (run, answer) = Answer::run(runner, &main.program, &case.input)?;
+            let input = TextFile::new(&case.input, form)
+                .on_disk(runner.folder.path(RunFile::CleanInput))?;
+            let (run, answer) = Answer::run(runner, &main.program, &input)?;
             ((!run.succeeded() || run.printed_instead).then(|| main.describe(&run)), answer)
         }
     };

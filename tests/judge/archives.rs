@@ -1,14 +1,14 @@
 //! `--tests FILE.zip`, on archives that Python's zipfile wrote.
 
-use crate::sandbox::{Ran, Sandbox, have};
+use crate::sandbox::*;
 
 /// `fill` is Python that adds to the archive `z`.
 fn judge_zip(sandbox: &Sandbox, fill: &str) -> Ran {
     let script = format!(
         "import zipfile\nwith zipfile.ZipFile('t.zip', 'w', zipfile.ZIP_DEFLATED) as z:\n    {fill}"
     );
-    Ran::of(sandbox.program("python3").args(["-c", &script])).exits(0);
-    sandbox.judge("--command cat --tests t.zip")
+    Ran::of(sandbox.program(PYTHON).args(["-c", &script])).exits(0);
+    sandbox.judge("--command 'actor -c cat' --tests t.zip")
 }
 
 const LINK: &str =
@@ -16,7 +16,7 @@ const LINK: &str =
 
 #[test]
 fn a_zip_is_judged_as_its_folder_and_unpacked_once() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let sandbox = Sandbox::empty();
@@ -24,16 +24,15 @@ fn a_zip_is_judged_as_its_folder_and_unpacked_once() {
         r"[z.writestr(n, '1\r\n') for n in ['d/1.in', 'd\\1.out', '2.out', '__MACOSX/._1.in']]; {LINK} 'd/1.in')"
     );
     judge_zip(&sandbox, &files).exits(0).says(&["d/1", "2 AC"]);
-    let edit_copy =
-        "echo 2 > \"$(find \"$XDG_CACHE_HOME\" -name 2.out)\"; judge --command cat --tests t.zip";
-    sandbox.shell(edit_copy).exits(1);
+    sandbox.write(&sandbox.find("../cache", "/2.out")[0], "2");
+    sandbox.judge("--command 'actor -c cat' --tests t.zip").exits(1);
     judge_zip(&sandbox, "z.writestr('3.in', ''); z.writestr('3.out', '')").exits(0).says(&["1 AC"]);
-    assert_eq!(sandbox.shell("ls").stdout, "t.zip\n");
+    assert_eq!(sandbox.names("."), ["t.zip"]);
 }
 
 #[test]
 fn a_bad_zip_is_refused_with_the_reason() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let sandbox = Sandbox::empty();
@@ -50,8 +49,8 @@ fn a_bad_zip_is_refused_with_the_reason() {
     }
     sandbox
         .write("t.zip", "<html>")
-        .judge("--command cat --tests t.zip")
+        .judge("--command 'actor -c cat' --tests t.zip")
         .exits(2)
         .says(&["download it again"]);
-    assert_eq!(sandbox.shell("find .. -name 1.in").stdout, "");
+    assert!(sandbox.find("..", "/1.in").is_empty());
 }

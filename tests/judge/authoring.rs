@@ -1,17 +1,18 @@
 //! `judge new`, `add` and `bless`.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::*;
 
 /// The solution and the brute force sign their answers. The brute force loops on "big".
 fn signed() -> Sandbox {
-    let sandbox = Sandbox::with_solution("main.sh", "read a; [ $a != fatal ] && echo main $a");
+    let sandbox =
+        Sandbox::with_solution("main.act", "read a; if $a = fatal { exit 1 }; echo main $a");
     sandbox.write(
-        "problems/p/brute.sh",
-        "read a; while [ $a = big ]; do :; done; [ $a != fatal ] && echo brute $a",
+        "problems/p/brute.act",
+        "read a; if $a = big { spin }; if $a = fatal { exit 1 }; echo brute $a",
     );
     sandbox.write(
-        "problems/p/validator.sh",
-        "if grep -q bad; then echo 'no bad words' >&2; exit 1; fi; exit 42",
+        "problems/p/validator.act",
+        "load a; if $a has bad { echo no bad words >&2; exit 1 }; exit 42",
     );
     sandbox.write("problems/p/problem.toml", "helper-time-limit = '300ms'");
     sandbox
@@ -31,24 +32,19 @@ fn new_refuses_to_overwrite_or_escape() {
         sandbox.judge(&format!("new {name}")).exits(2);
     }
     sandbox.judge("new q --lang pyton").exits(2).says(&["did you mean `python`?"]);
-    sandbox.shell("cd problems/p && judge new q && cd .. && ls").exits(0).says(&["\np\nq\n"]);
+    sandbox.judge_in("problems/p", "new q").exits(0);
+    assert_eq!(sandbox.names("problems"), ["p", "q"]);
 }
 
 #[test]
 fn add_says_where_the_answer_came_from() {
     let sandbox = signed();
-    sandbox
-        .shell("printf 'x\\r\\n' | judge add p")
-        .exits(0)
-        .says(&["testdata/p/case-1.in", "from the brute force"]);
+    sandbox.feed("x\r\n", "add p").exits(0).says(&["testdata/p/case-1.in", "from the brute force"]);
     assert_eq!(
         (sandbox.read("testdata/p/case-1.in"), sandbox.read("testdata/p/case-1.out")),
         ("x\r\n".into(), "brute x\n".into())
     );
-    sandbox
-        .shell("echo big | judge add p")
-        .exits(0)
-        .says(&["from the solution", "brute.sh was busy"]);
+    sandbox.feed("big\n", "add p").exits(0).says(&["from the solution", "brute.act was busy"]);
     assert_eq!(sandbox.read("testdata/p/case-2.out"), "main big\n");
     sandbox
         .write("i", "y")
@@ -57,7 +53,8 @@ fn add_says_where_the_answer_came_from() {
         .exits(0);
     assert_eq!(sandbox.read("testdata/p/group/own.out"), "mine");
     sandbox
-        .shell("rm problems/p/brute.sh; echo z | judge add p z")
+        .remove("problems/p/brute.act")
+        .feed("z\n", "add p z")
         .exits(0)
         .says(&["there is no brute force"]);
 }
@@ -66,16 +63,16 @@ fn add_says_where_the_answer_came_from() {
 fn a_refused_case_changes_nothing_and_loses_nothing() {
     let sandbox = signed();
     sandbox.write("testdata/p/taken.ans", "mine");
-    sandbox.shell("echo x | judge add p taken").exits(2).says(&["already exists"]);
-    sandbox.shell("echo x | judge add p ../out").exits(2);
+    sandbox.feed("x\n", "add p taken").exits(2).says(&["already exists"]);
+    sandbox.feed("x\n", "add p ../out").exits(2);
     sandbox.judge("add p").exits(2).says(&["stdin was empty"]);
-    sandbox.shell("echo fatal | judge add p").exits(1).says(&["nothing can answer"]);
+    sandbox.feed("fatal\n", "add p").exits(1).says(&["nothing can answer"]);
     sandbox
-        .shell("echo bad | judge add p")
+        .feed("bad\n", "add p")
         .exits(2)
         .says(&["no bad words", "kept in target/judge/unused/p.in"]);
     assert_eq!(sandbox.read("target/judge/unused/p.in"), "bad\n");
-    assert_eq!(sandbox.shell("find testdata -type f").stdout, "testdata/p/taken.ans\n");
+    assert_eq!(sandbox.find("testdata", ""), ["testdata/p/taken.ans"]);
 }
 
 #[test]
@@ -105,7 +102,7 @@ fn bless_writes_what_is_missing_in_each_cases_own_scheme() {
 #[test]
 fn a_crashing_brute_force_does_not_let_the_solution_overwrite_an_answer() {
     let sandbox = signed();
-    sandbox.case("a", "x", "right").write("problems/p/brute.sh", "echo typo >&2; exit 1");
+    sandbox.case("a", "x", "right").write("problems/p/brute.act", "echo typo >&2; exit 1");
     sandbox.judge("bless --overwrite").exits(2).says(&["kept testdata/p/a.out", "status 1: typo"]);
     assert_eq!(sandbox.read("testdata/p/a.out"), "right");
 }
@@ -140,11 +137,13 @@ fn bless_keeps_a_file_that_is_more_likely_right_than_the_new_answer() {
         .says(&["kept testdata/p/slow.out"]);
     assert_eq!(sandbox.read("testdata/p/slow.out"), "right");
 
-    sandbox.case("any", "x", "another").write("problems/p/checker.sh", "grep -q another \"$3\"");
+    sandbox
+        .case("any", "x", "another")
+        .write("problems/p/checker.act", "load jury < $3; if $jury != another { exit 1 }");
     sandbox.judge("bless p/any --overwrite").exits(0);
     assert_eq!(sandbox.read("testdata/p/any.out"), "another");
 
-    sandbox.shell("rm problems/p/checker.sh problems/p/brute.sh").exits(0);
+    sandbox.remove("problems/p/checker.act").remove("problems/p/brute.act");
     for target in ["p", "'p/sample-*'"] {
         sandbox
             .case("sample-1", "s", "printed")
@@ -161,11 +160,15 @@ fn bless_keeps_a_file_that_is_more_likely_right_than_the_new_answer() {
 fn several_adds_at_once_each_get_their_own_case() {
     let sandbox = Sandbox::echoing();
     // Each brute force waits until all three have begun.
-    let together = "touch \"$BOX/began-$$\"; until [ $(ls \"$BOX\" | grep -c began) = 3 ]; do sleep 0.01; done; cat";
-    sandbox.write("problems/p/brute.sh", together);
-    sandbox
-        .shell("for n in 1 2 3; do echo $n | judge add p --helper-time-limit 60 & done; wait")
-        .exits(0);
+    let together = "read n; echo > $BOX/$n; await $BOX/1; await $BOX/2; await $BOX/3; echo $n";
+    sandbox.write("problems/p/brute.act", together);
+    std::thread::scope(|scope| {
+        for input in ["1\n", "2\n", "3\n"] {
+            scope.spawn(|| sandbox.feed(input, "add p --helper-time-limit 60").exits(0));
+        }
+    });
     sandbox.judge("").exits(0).says(&["3 AC"]);
-    assert_eq!(sandbox.shell("sort testdata/p/*.in").stdout, "1\n2\n3\n");
+    let mut inputs = [1, 2, 3].map(|n| sandbox.read(&format!("testdata/p/case-{n}.in")));
+    inputs.sort();
+    assert_eq!(inputs, ["1\n", "2\n", "3\n"]);
 }

@@ -1,13 +1,10 @@
 //! The build cache, compile errors and crates.
 
-use crate::sandbox::{ECHO_RS, Ran, Sandbox, have};
+use crate::sandbox::*;
 
 /// Puts a `rustc` on PATH that notes each call, runs the real one, and then runs `afterwards`.
 pub fn wrap_rustc(sandbox: &Sandbox, afterwards: &str) {
-    let script = format!(
-        "echo call >> \"$BOX/calls\"\nPATH=\"${{PATH#*:}}\" rustc \"$@\" || exit\n{afterwards}"
-    );
-    sandbox.write_executable("bin/rustc", &script);
+    sandbox.tool("rustc", &format!("echo call >> $BOX/calls; hidden rustc $*; {afterwards}"));
 }
 
 fn printing_a_module() -> Sandbox {
@@ -31,19 +28,16 @@ fn only_a_change_of_content_flags_or_compiler_rebuilds() {
         sandbox.read("calls").lines().count()
     };
     assert_eq!(builds_after("", 0), 1);
-    sandbox.shell("touch problems/p/main.rs; cp -p problems/common/answer.rs old").exits(0);
+    sandbox.write("problems/p/main.rs", sandbox.read("problems/p/main.rs"));
     assert_eq!(builds_after("--time-limit 5 --memory-limit 64", 0), 1);
     // The same size and the same modification time.
-    sandbox
-        .write("problems/common/answer.rs", "pub const IT: u8 = 2;")
-        .shell("touch -r old problems/common/answer.rs")
-        .exits(0);
+    sandbox.rewrite_unnoticed("problems/common/answer.rs", "pub const IT: u8 = 2;");
     assert_eq!(builds_after("", 1), 2);
     sandbox.write("problems/p/problem.toml", "languages.rust.standard = 2021");
     assert_eq!(builds_after("", 1), 3);
     wrap_rustc(&sandbox, "# a newer compiler");
     assert_eq!(builds_after("", 1), 4);
-    sandbox.shell("rm -r target/judge").exits(0);
+    sandbox.remove("target/judge");
     assert_eq!(builds_after("", 1), 5);
 }
 
@@ -85,14 +79,14 @@ fn an_edited_header_is_used() {
 #[test]
 fn a_missing_compiler_is_a_judge_error_with_advice() {
     let sandbox = Sandbox::with_solution("main.cpp", "int main() {}");
-    let mut judge = sandbox.case("a", "", "").program(crate::sandbox::JUDGE);
+    let mut judge = sandbox.case("a", "", "").program(JUDGE);
     Ran::of(judge.env("PATH", "/nonexistent")).exits(2).says(&["JE", "`g++`", "install g++"]);
 }
 
 #[test]
 fn a_compiler_has_a_limit_of_its_own() {
     let sandbox = Sandbox::with_solution("main.rs", ECHO_RS);
-    sandbox.case("a", "", "").write_executable("bin/rustc", "while :; do :; done");
+    sandbox.case("a", "", "").tool("rustc", "spin");
     sandbox.judge("--compile-time-limit 200ms").exits(1).says(&["CE", "the compiler was busy"]);
 }
 
@@ -135,6 +129,6 @@ fn a_solution_may_use_crates_and_its_bundle_says_so() {
 #[test]
 fn a_compiler_that_cannot_start_says_nothing_about_the_source() {
     let sandbox = Sandbox::with_solution("main.kt", "");
-    sandbox.write_executable("bin/kotlinc", "/nonexistent/kotlinc").case("a", "", "");
+    sandbox.tool("kotlinc", "echo java: not found >&2; exit 127").case("a", "", "");
     sandbox.judge("").exits(2).says(&["JE", "could not start"]);
 }

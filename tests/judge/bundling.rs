@@ -1,15 +1,14 @@
 //! `judge bundle`.
 
-use crate::sandbox::{ECHO_RS, Ran, Sandbox, assert_contains, have};
+use crate::sandbox::*;
 
 /// Compiles `code` with nothing beside it, and runs it on `input`.
 fn run_alone(code: &str, edition: &str, input: &str) -> String {
     let folder = Sandbox::empty();
     folder.write("main.rs", code).write("input", input);
-    folder
-        .shell(&format!("rustc --edition {edition} -D warnings main.rs && ./main < input"))
-        .exits(0)
-        .stdout
+    folder.run(&format!("rustc --edition {edition} -D warnings main.rs")).exits(0);
+    let input = std::fs::File::open(folder.path("input")).unwrap();
+    Ran::of(folder.program(folder.path("main")).stdin(input)).exits(0).stdout
 }
 
 #[test]
@@ -100,10 +99,8 @@ fn local_headers_are_inlined_once() {
     let code = sandbox.case("a", "", "7").judge("bundle p").exits(0).stdout;
     assert_eq!(code.matches("const int A =").count(), 1, "{code}");
     let folder = Sandbox::empty();
-    assert_eq!(
-        folder.write("a.cpp", code).shell("g++ -Werror -DLOCAL a.cpp && ./a.out").exits(0).stdout,
-        "7"
-    );
+    folder.write("a.cpp", code).run("g++ -Werror -DLOCAL a.cpp -o a").exits(0);
+    assert_eq!(Ran::of(&mut folder.program(folder.path("a"))).exits(0).stdout, "7");
 }
 
 #[test]
@@ -136,24 +133,29 @@ fn a_bundle_that_fails_is_not_written() {
 #[test]
 fn a_bundle_goes_to_a_file_or_the_clipboard_but_never_over_its_source() {
     let code = format!("cat\n{}", "# padding\n".repeat(7000));
-    let sandbox = Sandbox::with_solution("main.sh", &code);
-    sandbox.case("a", "1", "1").write_executable("bin/pbcopy", "cat > \"$BOX/clipboard\"");
+    let sandbox = Sandbox::with_solution("main.act", &code);
+    sandbox.case("a", "1", "1").tool(CLIPBOARD, "cat > $BOX/clipboard");
     assert_eq!(
-        sandbox.judge("bundle p -o out/a.sh --copy").exits(0).says(&["over 64 KB"]).stdout,
+        sandbox.judge("bundle p -o out/a.act --copy").exits(0).says(&["over 64 KB"]).stdout,
         ""
     );
-    assert!(sandbox.read("out/a.sh") == code && sandbox.read("clipboard") == code);
-    for precious in ["problems/p/main.sh", "problems/q/brute.py", "testdata/p/a.in", "judge.toml"] {
+    assert!(sandbox.read("out/a.act") == code && sandbox.read("clipboard") == code);
+    for precious in ["problems/p/main.act", "problems/q/brute.py", "testdata/p/a.in", "judge.toml"]
+    {
         sandbox.write("problems/q/brute.py", "").judge(&format!("bundle p -o {precious}")).exits(2);
     }
-    let through = "mkfifo pipe; ln -s pipe link; cat pipe > got & judge bundle p -o link; wait; test -p pipe -a -L link";
-    assert!(sandbox.shell(through).exits(0).stdout.is_empty() && sandbox.read("got") == code);
-    let mut without_tools = sandbox.program(crate::sandbox::JUDGE);
+    #[cfg(unix)]
+    {
+        let through = "mkfifo pipe; ln -s pipe link; cat pipe > got & judge bundle p -o link; wait; test -p pipe -a -L link";
+        assert!(sandbox.shell(through).exits(0).stdout.is_empty() && sandbox.read("got") == code);
+    }
+    let mut without_tools = sandbox.program(JUDGE);
     without_tools.args(["bundle", "p", "--copy", "--no-verify"]).env("PATH", "/nonexistent");
     Ran::of(&mut without_tools).exits(2).says(&["no clipboard command", "-o FILE"]);
 }
 
 #[test]
+#[cfg(unix)]
 fn a_bundle_never_replaces_what_any_problem_reads_but_may_replace_itself() {
     let sandbox = Sandbox::echoing();
     sandbox.write("elsewhere/a.in", "1").write("elsewhere/a.out", "1");
@@ -173,16 +175,17 @@ fn a_bundle_never_replaces_what_any_problem_reads_but_may_replace_itself() {
     ] {
         sandbox.judge(&format!("bundle p -o {precious}")).exits(2).says(&["is part of"]);
     }
-    (0..2).for_each(|_| _ = sandbox.judge("bundle p -o problems/p/submit.sh").exits(0));
+    (0..2).for_each(|_| _ = sandbox.judge("bundle p -o problems/p/submit.act").exits(0));
     sandbox.shell("judge bundle p >&-").exits(2).says(&["cannot write to stdout"]);
 }
 
 #[test]
 fn the_windows_clipboard_gets_text_that_it_cannot_garble() {
-    let sandbox = Sandbox::with_solution("main.sh", "é");
-    sandbox.write_executable("bin/clip.exe", "/bin/cat > \"$BOX/clipboard\"");
-    let mut judge = sandbox.program(crate::sandbox::JUDGE);
-    Ran::of(judge.args(["bundle", "p", "--copy", "--no-verify"]).env("PATH", sandbox.path("bin")))
-        .exits(0);
+    let sandbox = Sandbox::with_solution("main.act", "é");
+    sandbox.tool("clip.exe", "cat > $BOX/clipboard");
+    // So that no other clipboard command is found.
+    let path = std::env::join_paths([sandbox.path("bin"), ACTOR.with_file_name("")]).unwrap();
+    let mut judge = sandbox.program(JUDGE);
+    Ran::of(judge.args(["bundle", "p", "--copy", "--no-verify"]).env("PATH", path)).exits(0);
     assert_eq!(std::fs::read(sandbox.path("clipboard")).unwrap(), b"\xe9\0\n\0");
 }

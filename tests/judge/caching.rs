@@ -1,6 +1,6 @@
 //! A cached verdict always equals a fresh one.
 
-use crate::sandbox::{Ran, Sandbox, have};
+use crate::sandbox::*;
 
 const PRINT_V: &str = "int printf(const char *, ...);\nint main() { printf(\"%d\", V); }";
 
@@ -11,11 +11,18 @@ fn in_c(includes: &str, flags: &str) -> Sandbox {
     sandbox
 }
 
-/// It passes, and after `change` it prints 2. `prefix` goes before each run of the judge.
+/// It passes, and once `path` has this content it prints 2. `variables` are set for both runs.
 #[track_caller]
-fn notices(sandbox: &Sandbox, prefix: &str, change: &str) {
-    sandbox.shell(&format!("{prefix} judge")).exits(0);
-    sandbox.shell(&format!("{change}; {prefix} judge")).exits(1).says(&["got \"2\""]);
+fn notices(sandbox: &Sandbox, variables: &str, (path, content): (&str, &str)) {
+    sandbox.judge(variables).exits(0);
+    sandbox.write(path, content).judge(variables).exits(1).says(&["got \"2\""]);
+}
+
+/// It passes with the first variables, and prints 2 with the second.
+#[track_caller]
+fn notices_variables(sandbox: &Sandbox, before: &str, after: &str) {
+    sandbox.judge(before).exits(0);
+    sandbox.judge(after).exits(1).says(&["got \"2\""]);
 }
 
 #[test]
@@ -23,7 +30,7 @@ fn a_header_counts_however_it_was_found() {
     if !have("gcc") {
         return;
     }
-    let edit = "echo '#define V 2' > lib/v.h";
+    let edit = ("lib/v.h", "#define V 2");
     notices(&in_c("#include <v.h>", "-isystem lib"), "", edit);
     notices(&in_c("#include <v.h>", ""), "C_INCLUDE_PATH=lib", edit);
     notices(&in_c("", "-include lib/v.h"), "", edit);
@@ -47,17 +54,17 @@ fn a_header_that_would_now_be_found_first_counts() {
     if !have("gcc") {
         return;
     }
-    let create = |path: &str| format!("mkdir -p $(dirname {path}); echo '#define V 2' > {path}");
-    notices(&in_c("#include \"v.h\"", "-I lib"), "", &create("problems/p/v.h"));
-    notices(&in_c("#include <v.h>", "-I not/yet -I lib"), "", &create("not/yet/v.h"));
-    notices(&in_c("#define H \"v.h\"\n#include H", "-I lib"), "", &create("problems/p/v.h"));
+    let create = |path| (path, "#define V 2");
+    notices(&in_c("#include \"v.h\"", "-I lib"), "", create("problems/p/v.h"));
+    notices(&in_c("#include <v.h>", "-I not/yet -I lib"), "", create("not/yet/v.h"));
+    notices(&in_c("#define H \"v.h\"\n#include H", "-I lib"), "", create("problems/p/v.h"));
     let asks = |name: &str| {
         format!(
             "#define H \"x/v.h\"\n#if __has_include({name})\n#include H\n#else\n#define V 1\n#endif"
         )
     };
-    notices(&in_c(&asks("\"x/v.h\""), ""), "", &create("problems/p/x/v.h"));
-    notices(&in_c(&asks("H"), ""), "", &create("problems/p/x/v.h"));
+    notices(&in_c(&asks("\"x/v.h\""), ""), "", create("problems/p/x/v.h"));
+    notices(&in_c(&asks("H"), ""), "", create("problems/p/x/v.h"));
 }
 
 #[test]
@@ -67,19 +74,19 @@ fn variables_libraries_and_response_files_count() {
     }
     let sandbox = in_c("#include <v.h>", "");
     sandbox.write("other/v.h", "#define V 2");
-    notices(&sandbox, "CPATH=${CHOSEN:-lib}", "CHOSEN=other");
-    notices(in_c("", "@flags").write("flags", "-DV=1"), "", "echo -DV=2 > flags");
-    let archive =
-        |value| format!("echo 'int V = {value};' | gcc -xc -c -o v.o - && ar r lib/libv.a v.o");
+    notices_variables(&sandbox, "CPATH=lib", "CPATH=other");
+    notices(in_c("", "@flags").write("flags", "-DV=1"), "", ("flags", "-DV=2"));
     let sandbox = in_c("extern int V;", "-Llib -lv");
-    sandbox.shell(&archive(1)).exits(0);
-    notices(&sandbox, "", &archive(2));
-    let wrapped = in_c("", "");
-    wrapped.write_executable("bin/gcc", "PATH=${PATH#*:} exec gcc -DV=${ANYTHING:-1} \"$@\"");
-    notices(&wrapped, "", "export ANYTHING=2");
+    for (value, status) in [(1, 0), (2, 1)] {
+        sandbox.write("v.c", format!("int V = {value};")).run("gcc -c v.c").exits(0);
+        sandbox.run("ar r lib/libv.a v.o").exits(0);
+        sandbox.judge("").exits(status);
+    }
+    #[cfg(unix)]
+    notices_variables(in_c("", "").tool("gcc", "hidden gcc -DV=$ANY $*"), "ANY=1", "ANY=2");
 
     let main = "fn main() { print!(\"{}\", 1 + option_env!(\"LOCAL\").iter().count()); }";
-    notices(Sandbox::with_solution("main.rs", main).case("a", "", "1"), "", "export LOCAL=");
+    notices_variables(Sandbox::with_solution("main.rs", main).case("a", "", "1"), "", "LOCAL=x");
 }
 
 #[test]
@@ -88,35 +95,37 @@ fn a_local_crate_counts_even_with_its_old_modification_time() {
     sandbox
         .write("lib/Cargo.toml", "[package]\nname = 'lib'\nedition = '2021'")
         .write("lib/src/lib.rs", "pub const V: u8 = 1;")
-        .write("older.rs", "pub const V: u8 = 2;")
         .write("problems/p/problem.toml", "dependencies.lib.path = '../../lib'");
-    notices(sandbox.case("a", "", "1"), "", "cp -p older.rs lib/src/lib.rs");
+    sandbox.case("a", "", "1").judge("").exits(0);
+    sandbox
+        .rewrite_unnoticed("lib/src/lib.rs", "pub const V: u8 = 2;")
+        .judge("")
+        .exits(1)
+        .says(&["got \"2\""]);
 }
 
 #[test]
 fn a_compiler_that_lists_nothing_runs_every_time_unless_told_what_it_reads() {
     let sandbox = Sandbox::with_solution("main.x", "");
-    let table = "[languages.x]\nextensions = ['x']\nrun = 'cat {binary}'\n\
-                 compile = ['sh', '-c', 'echo >> calls; cp far/value \"$0\"', '{binary}']\n";
+    let table = "[languages.x]\nextensions = ['x']\nrun = 'actor {binary}'\n\
+                 compile = ['actor', '-c', 'echo >> calls; cat far/value > $1', '{binary}']\n";
     sandbox
         .write("judge.toml", table)
-        .write("far/value", "1")
+        .write("far/value", "echo 1")
         .write("calls", "")
         .case("a", "", "1");
-    notices(&sandbox, "", "echo 2 > far/value");
-    sandbox.write("judge.toml", format!("{table}reads = 'far'")).write("far/value", "1");
-    notices(&sandbox, "", "judge; echo 2 > far/value");
+    notices(&sandbox, "", ("far/value", "echo 2"));
+    sandbox.write("judge.toml", format!("{table}reads = 'far'")).write("far/value", "echo 1");
+    sandbox.judge("").exits(0);
+    notices(&sandbox, "", ("far/value", "echo 2"));
     assert_eq!(sandbox.read("calls").len(), 2 + 2);
 }
 
 #[test]
 fn a_build_in_use_outlives_any_number_of_newer_ones_and_old_ones_go_afterwards() {
-    let sandbox = Sandbox::with_solution(
-        "main.x",
-        "echo waiting > \"$BOX/state\"; until [ -e \"$BOX/go\" ]; do sleep 0.01; done",
-    );
-    let table =
-        "[languages.x]\nextensions = ['x']\ncompile = 'cp {source} {binary}'\nrun = 'sh {binary}'";
+    let sandbox = Sandbox::with_solution("main.x", "echo waiting > $BOX/state; await $BOX/go");
+    let table = "[languages.x]\nextensions = ['x']\nrun = 'actor {binary}'\n\
+                 compile = ['actor', '-c', 'cat $1 > $2', '{source}', '{binary}']";
     sandbox.write("judge.toml", table).case("1", "", "").case("2", "", "");
     let mut first = sandbox.start("-j 1 --time-limit 600");
     sandbox.wait_for("state", "waiting", 1);
@@ -125,7 +134,10 @@ fn a_build_in_use_outlives_any_number_of_newer_ones_and_old_ones_go_afterwards()
     }
     sandbox.write("go", "");
     assert!(first.0.wait().unwrap().success(), "{}", sandbox.read("log"));
-    assert_eq!(sandbox.shell("ls target/judge/builds/*").stdout.lines().count(), 8);
+    let [program] = &sandbox.names("target/judge/builds")[..] else {
+        panic!("one program was built")
+    };
+    assert_eq!(sandbox.names(&format!("target/judge/builds/{program}")).len(), 8);
 }
 
 /// A project, and the files that may be created, changed and deleted in it. `§` in a file's content
@@ -162,9 +174,9 @@ fn cached_equals_fresh(edits: &Edits) {
             format!("{} {}", problem["verdict"], problem["cases"][0]["message"])
         };
         let cached = result();
-        sandbox.shell("mv target kept").exits(0);
+        sandbox.rename("target", "kept");
         assert_eq!(cached, result(), "round {round}");
-        sandbox.shell("rm -r target; mv kept target").exits(0);
+        sandbox.remove("target").rename("kept", "target");
         // A file that broke the build goes again, or it would hide the edits that follow.
         if !cached.starts_with("\"CE") {
             chosen = below(edits.files.len() + 1);

@@ -1,11 +1,11 @@
 //! Checkers, by both conventions.
 
-use crate::sandbox::{Sandbox, have};
+use crate::sandbox::*;
 
 /// The checker runs each case's input as its script.
 fn checked(protocol: &str, scripts: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::with_solution("main.sh", "echo printed");
-    sandbox.write("problems/p/checker.sh", ". \"$1\"");
+    let sandbox = Sandbox::with_solution("main.act", "echo printed");
+    sandbox.write("problems/p/checker.act", "obey < $1");
     sandbox.write(
         "problems/p/problem.toml",
         format!("protocol = '{protocol}'\nhelper-time-limit = '300ms'"),
@@ -21,8 +21,8 @@ fn testlib() {
     let sandbox = checked(
         "testlib",
         &[
-            ("files", "grep -q printed \"$2\" && test \"$(cat \"$3\")\" = jury"),
-            ("no-answer", "test -f \"$3\" && ! test -s \"$3\""),
+            ("files", "load a < $2; load b < $3; if $a/$b != printed/jury { exit 1 }"),
+            ("no-answer", "load jury < $3; if $jury != '' { exit 1 }"),
             ("wrong", "echo 'too few knights' >&2; exit 1"),
             ("presentation", "exit 2"),
             ("partial", "exit 7"),
@@ -30,8 +30,8 @@ fn testlib() {
             ("many-points", "echo 'partially correct (50) ' >&2; exit 50"),
             ("failed", "echo 'bad jury' >&2; exit 3"),
             ("kattis", "exit 42"),
-            ("crashed", "kill -SEGV $$"),
-            ("endless", "while :; do :; done"),
+            ("crashed", "crash"),
+            ("endless", "spin"),
         ],
     );
     sandbox.write("testdata/p/files.out", "\u{feff}jury\r\n");
@@ -44,9 +44,9 @@ fn testlib() {
         .has("partial", "WA", &[])
         .has("no-points", "WA", &["1 of 5"])
         .has("many-points", "WA", &[])
-        .has("failed", "JE", &["problems/p/checker.sh exited with status 3", "bad jury"])
+        .has("failed", "JE", &["problems/p/checker.act exited with status 3", "bad jury"])
         .has("kattis", "JE", &["protocol = \"kattis\""])
-        .has("crashed", "JE", &["SIGSEGV", "protocol = \"kattis\""])
+        .has("crashed", "JE", &[INVALID_ACCESS, "protocol = \"kattis\""])
         .has("endless", "JE", &["helper-time-limit"]);
     sandbox.judge("p/wrong").exits(1).says(&["too few knights", "│ printed"]);
 }
@@ -56,14 +56,14 @@ fn kattis() {
     let sandbox = checked(
         "kattis",
         &[
-            ("1-wrong", "echo 'too few knights' > \"$3\"judgemessage.txt; exit 43"),
+            ("1-wrong", "echo 'too few knights' > $3/judgemessage.txt; exit 43"),
             (
                 "2-files",
-                "grep -q printed && grep -q jury \"$2\" && test -z \"$(ls \"$3\")\" && exit 42",
+                "list $3 > left; load a; load b < $2; load c < left; if $a/$b/$c = printed/jury/ { exit 42 }",
             ),
             ("3-zero", "exit 0"),
-            ("4-passes", "echo 1 > \"$3\"nextpass.in; exit 42"),
-            ("5-error", "echo 'bad jury' > \"$3\"judgeerror.txt; echo 'and more' >&2; exit 1"),
+            ("4-passes", "echo 1 > $3/nextpass.in; exit 42"),
+            ("5-error", "echo 'bad jury' > $3/judgeerror.txt; echo 'and more' >&2; exit 1"),
         ],
     );
     sandbox
@@ -82,10 +82,10 @@ fn a_checker_does_not_excuse_a_crash_and_decides_even_on_equal_files() {
     sandbox
         .case("crash", "exit 1", "")
         .case("equal", "echo 1", "1\n")
-        .write("yes.sh", "exit 0")
-        .write("no.sh", "exit 1");
-    sandbox.report("--checker yes.sh").has("crash", "RE", &[]).has("equal", "AC", &[]);
-    sandbox.report("--checker no.sh").has("equal", "WA", &[]);
+        .write("yes.act", "exit 0")
+        .write("no.act", "exit 1");
+    sandbox.report("--checker yes.act").has("crash", "RE", &[]).has("equal", "AC", &[]);
+    sandbox.report("--checker no.act").has("equal", "WA", &[]);
 }
 
 #[test]
@@ -95,8 +95,8 @@ fn a_compiled_checker_finds_its_header_and_its_compile_error_is_not_the_solution
     }
     let sandbox = Sandbox::empty();
     sandbox.write("tests/a.in", "1").write("jury/testlib.h", "const int OK = 0;");
-    sandbox.write("jury/check.cpp", "#include \"testlib.h\"\nint main(int, char **v) { return __builtin_strlen(v[1]) && v[1][0] == '/' ? OK : 1; }");
-    let args = "--command cat --tests tests --checker jury/check.cpp";
+    sandbox.write("jury/check.cpp", "#include \"testlib.h\"\nint main(int, char **v) { return v[1][0] == '/' || v[1][1] == ':' ? OK : 1; }");
+    let args = "--command 'actor -c cat' --tests tests --checker jury/check.cpp";
     sandbox.judge(args).exits(0);
     sandbox
         .write("jury/testlib.h", "")
@@ -107,7 +107,7 @@ fn a_compiled_checker_finds_its_header_and_its_compile_error_is_not_the_solution
 
 #[test]
 fn a_python_checker_may_choke_on_an_output_but_not_on_its_own_code() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let sandbox = Sandbox::echoing();
@@ -126,8 +126,8 @@ fn a_python_checker_may_choke_on_an_output_but_not_on_its_own_code() {
 fn a_helper_cannot_reach_the_real_files_and_takes_extra_arguments() {
     for role in ["checker", "interactor"] {
         let sandbox = Sandbox::echoing();
-        let vandal = "[ \"$4 $5\" = '-a b c' ] || exit 3; echo > \"$1\"; rm \"$3\"";
-        sandbox.case("a", "in", "out").write(&format!("problems/p/{role}.sh"), vandal);
+        let vandal = "if $4/$5 != '-a/b c' { exit 3 }; echo > $1; remove $3";
+        sandbox.case("a", "in", "out").write(&format!("problems/p/{role}.act"), vandal);
         sandbox.judge("").exits(2);
         sandbox.judge(&format!("--{role}-args '-a \"b c\"'")).exits(0);
         sandbox

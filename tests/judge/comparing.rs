@@ -1,6 +1,6 @@
 //! The comparison modes, and the hints on a near miss.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::*;
 
 /// The expected file, the output, the verdict, and what the message must say.
 type Row<'a> = (&'a [u8], &'a [u8], &'a str, &'a [&'a str]);
@@ -12,7 +12,7 @@ fn check(flags: &str, rows: &[Row]) {
         // Not through the input, which would be cleaned on the way.
         sandbox.write(&format!("output-{at}"), output).case(
             &at.to_string(),
-            format!("cat \"$BOX/output-{at}\""),
+            format!("cat $BOX/output-{at}"),
             expected,
         );
     }
@@ -49,11 +49,18 @@ fn exact_shows_the_invisible_difference() {
         "--compare exact",
         &[
             (b"3\r\n", b"3\r\n", "AC", &[]),
-            (b"3\r\n", b"3\n", "WA", &[r#"expected "\r\n", got "\n""#, "compare = \"lines\""]),
-            (b"3\n", b"3\r\n", "WA", &[r#"expected "\n", got "\r\n""#]),
             (b"1 2\n", b"1 2 \n", "WA", &[r#"got " \n""#]),
             (b"1 2\n", b"1 2", "WA", &[r#"expected "\n", got the end"#]),
             (b"\xef\xbb\xbf1\n", b"1\n", "WA", &["\\u{feff}"]),
+        ],
+    );
+    // On Windows, a program has little say in how its lines end.
+    #[cfg(unix)]
+    check(
+        "--compare exact",
+        &[
+            (b"3\r\n", b"3\n", "WA", &[r#"expected "\r\n", got "\n""#, "compare = \"lines\""]),
+            (b"3\n", b"3\r\n", "WA", &[r#"expected "\n", got "\r\n""#]),
         ],
     );
     check(
@@ -126,7 +133,7 @@ fn bytes_are_compared_as_bytes_and_escaped_on_screen() {
         &[(b"\xff\n", b"\xff\n", "AC", &[]), (b"\xfe\n", b"\xff\n", "WA", &[r"\xfe", r"\xff"])],
     );
     let sandbox = Sandbox::scripted();
-    sandbox.case("a", "printf '\\377\\033[2J'; printf '\\033]0;x\\007' >&2 # \x1b[1m", "x");
+    sandbox.case("a", "print '\\xff\\x1b[2J'; print '\\x1b]0;x\\x07' >&2 # \x1b[1m", "x");
     let ran = sandbox.judge("").exits(1).says(&[r"\xff\x1b[2J", r"\x1b]0;x\x07", r"\x1b[1m"]);
     assert!(!ran.stdout.contains(['\x1b', '\x07']));
 }

@@ -1,14 +1,15 @@
 //! Print debugging: `--local`, `--show`, stderr and the compiler's warnings.
 
-use crate::sandbox::{Sandbox, have};
+use crate::sandbox::*;
 
 #[test]
 fn local_swaps_the_two_names_for_the_solution_but_not_for_a_bundle() {
     let rust = "fn main() { print!(\"{} {}\", cfg!(LOCAL) as u8, cfg!(ONLINE_JUDGE) as u8); }";
     let c = "#include <stdio.h>\nint main() {\n#ifdef LOCAL\nputs(\"1\");\n#else\nputs(\"0\");\n#endif\n\
              #ifdef ONLINE_JUDGE\nputs(\"1\");\n#else\nputs(\"0\");\n#endif\n}";
-    let sh = "echo ${LOCAL:-0} ${ONLINE_JUDGE:-0}";
-    for (file, code) in [("main.rs", rust), ("main.sh", sh), ("main.c", c)] {
+    let script =
+        "if $LOCAL/$ONLINE_JUDGE = 1/ { echo 1 0 }; if $LOCAL/$ONLINE_JUDGE = /1 { echo 0 1 }";
+    for (file, code) in [("main.rs", rust), ("main.act", script), ("main.c", c)] {
         if file == "main.c" && !have("gcc") {
             continue;
         }
@@ -18,14 +19,18 @@ fn local_swaps_the_two_names_for_the_solution_but_not_for_a_bundle() {
         sandbox.write("problems/p/problem.toml", "local = true\ncompare = 'tokens'");
         sandbox.judge("p/local").exits(0);
         sandbox.judge("p/online --local=false").exits(0);
-        sandbox.shell("rm testdata/p/local.*; judge bundle p").exits(0);
+        sandbox
+            .remove("testdata/p/local.in")
+            .remove("testdata/p/local.out")
+            .judge("bundle p")
+            .exits(0);
     }
 }
 
 #[test]
 fn show_gives_every_case_a_screen() {
     let sandbox =
-        Sandbox::with_solution("main.sh", "read a; echo thinking of $a >&2; echo answer $a");
+        Sandbox::with_solution("main.act", "read a; echo thinking of $a >&2; echo answer $a");
     (1..=4).for_each(|n| {
         _ = sandbox.case(&n.to_string(), format!("in{n}\n"), format!("answer in{n}"))
     });
@@ -38,18 +43,21 @@ fn show_gives_every_case_a_screen() {
     ]);
     assert!(sandbox.report("--show").case("1")["message"].is_null());
     sandbox
-        .write("problems/p/checker.sh", "echo well done >&2")
+        .write("problems/p/checker.act", "echo well done >&2")
         .judge("p/1 --show")
         .exits(0)
         .says(&["the checker says: well done"]);
-    sandbox.write("problems/p/interactor.sh", "echo hello; read reply");
+    sandbox.write("problems/p/interactor.act", "echo hello; read reply");
     sandbox.judge("p/1 --show").exits(0).says(&["interactor  hello", "solution    answer hello"]);
 }
 
 #[test]
 fn small_things_are_shown_whole_and_every_cut_is_marked() {
     let lines = |count: u32| (1..=count).map(|n| format!("{n}\n")).collect::<String>();
-    let sandbox = Sandbox::with_solution("main.sh", "sed s/^/e/ >&2");
+    let sandbox = Sandbox::with_solution(
+        "main.act",
+        "read line; while $line != '' { echo e$line >&2; read line }",
+    );
     sandbox
         .case("small", lines(15) + &"x".repeat(120) + "end", "x")
         .case("long", lines(100), lines(100))

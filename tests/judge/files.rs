@@ -1,8 +1,9 @@
 //! Finding projects and cases, whatever they are named and however they were saved.
 
+#[cfg(unix)]
 use std::os::unix::fs::symlink;
 
-use crate::sandbox::{ECHO_RS, Ran, Sandbox};
+use crate::sandbox::*;
 
 fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect()
@@ -51,8 +52,9 @@ fn every_naming_scheme_is_understood() {
     ] {
         sandbox.write(&format!("testdata/p/{clutter}"), "clutter");
     }
+    #[cfg(unix)]
     symlink("an editor's lock", sandbox.path("testdata/p/.#a.in")).unwrap();
-    for args in ["", "--command cat --tests testdata/p"] {
+    for args in ["", "--command 'actor -c cat' --tests testdata/p"] {
         let report = sandbox.report(args);
         assert_eq!(
             report.names(),
@@ -65,7 +67,10 @@ fn every_naming_scheme_is_understood() {
 #[test]
 fn saved_forms_give_the_result_of_a_clean_file_and_stay_untouched() {
     let text = "1 é\n2\n";
-    let sandbox = Sandbox::with_solution("main.sh", "cmp - \"$BOX/clean\" && cat \"$BOX/clean\"");
+    let sandbox = Sandbox::with_solution(
+        "main.act",
+        "load got; load clean < $BOX/clean; if $got != $clean { exit 1 }; cat $BOX/clean",
+    );
     sandbox.write("clean", text);
     for (at, saved) in as_saved(text).iter().enumerate() {
         sandbox.case(&at.to_string(), saved, saved);
@@ -83,28 +88,35 @@ fn what_cannot_be_checked_never_passes() {
     sandbox.judge("").exits(2).says(&["no cases in testdata/p"]);
     sandbox.case("good", "1", "1").write("testdata/p/stray.out", "1");
     sandbox.judge("").exits(0).says(&["warning: testdata/p/stray.out has no input"]);
-    sandbox.write("testdata/p/a.in.2", "").write("testdata/p/4_in.txt", "").write("other.sh", "");
+    sandbox.write("testdata/p/a.in.2", "").write("testdata/p/4_in.txt", "").write("other.act", "");
     sandbox.judge("").exits(0).says(&["left out 2 files such as testdata/p/4_in.txt"]);
-    sandbox.judge("other.sh").exits(2).says(&["--solution other.sh"]);
-    sandbox.write("problems/p/brute.sh", "").judge("problems/p/brute.sh").exits(2);
+    sandbox.judge("other.act").exits(2).says(&["--solution other.act"]);
+    sandbox.write("problems/p/brute.act", "").judge("problems/p/brute.act").exits(2);
     sandbox.judge("p/goood").exits(2).says(&["no case `goood`", "did you mean `good`?"]);
     sandbox.judge("p/good 'p/x*'").exits(2).says(&["no case `x*`"]);
     sandbox.judge("pp").exits(2).says(&["did you mean `p`?"]);
 
     sandbox.case("twice", "1", "1").write("testdata/p/twice.in.txt", "1");
-    sandbox
-        .write("testdata/p/lonely.in", "1")
-        .write("testdata/p/07", "1")
-        .write("testdata/p/gone.out", "1");
-    symlink("nowhere", sandbox.path("testdata/p/gone.in")).unwrap();
-    symlink(".", sandbox.path("testdata/p/loop")).unwrap();
-    sandbox.write("testdata/p/pipe.out", "1").shell("mkfifo testdata/p/pipe.in").exits(0);
+    sandbox.write("testdata/p/lonely.in", "1").write("testdata/p/07", "1");
     let report = sandbox.report("");
     report
         .has("good", "AC", &[])
         .has("lonely", "JE", &["no expected file", "create testdata/p/lonely.out"])
         .has("07", "JE", &["create testdata/p/07.a"])
-        .has("twice", "JE", &["testdata/p/twice.in and testdata/p/twice.in.txt"])
+        .has("twice", "JE", &["testdata/p/twice.in and testdata/p/twice.in.txt"]);
+    report.ran.exits(2);
+}
+
+#[test]
+#[cfg(unix)]
+fn what_is_no_regular_file_never_passes() {
+    let sandbox = Sandbox::echoing();
+    symlink("nowhere", sandbox.write("testdata/p/gone.out", "1").path("testdata/p/gone.in"))
+        .unwrap();
+    symlink(".", sandbox.path("testdata/p/loop")).unwrap();
+    sandbox.write("testdata/p/pipe.out", "1").run("mkfifo testdata/p/pipe.in").exits(0);
+    let report = sandbox.report("");
+    report
         .has("gone", "JE", &["cannot read testdata/p/gone.in"])
         .has("pipe", "JE", &["not a regular file"])
         .has("loop", "JE", &["testdata/p/loop is a symlink loop"]);
@@ -170,7 +182,7 @@ fn cases_are_selected_by_name_folder_pattern_or_path() {
 fn the_project_is_found_from_below_or_by_root() {
     let sandbox = Sandbox::echoing();
     sandbox.case("a", "1", "1");
-    Ran::of(sandbox.command("").current_dir(sandbox.path("problems/p"))).exits(0);
+    sandbox.judge_in("problems/p", "").exits(0);
     let elsewhere = Sandbox::empty();
     elsewhere.judge("").exits(2).says(&["no project here", "judge new"]);
     Ran::of(elsewhere.command("--root").arg(&sandbox.root).args(["-j", "1", "test", "p"])).exits(0);
@@ -185,16 +197,16 @@ fn no_project_is_needed_and_none_is_made() {
         .write("downloads/1.in", "1")
         .write("downloads/1.out", "2");
     let ran = sandbox.judge("--solution 'A. Two Sum.rs' --tests downloads/").exits(1);
-    let rerun = ran.stdout.lines().find_map(|line| line.strip_prefix("rerun")).unwrap();
+    let rerun = ran.rerun();
     sandbox.write("downloads/1.out", "1").shell(rerun).exits(0);
-    assert_eq!(sandbox.shell("ls -A").stdout, "A. Two Sum.rs\ndownloads\n");
-    sandbox.judge("--command cat --tests nowhere").exits(2).says(&["nowhere"]);
+    assert_eq!(sandbox.names("."), ["A. Two Sum.rs", "downloads"]);
+    sandbox.judge("--command 'actor -c cat' --tests nowhere").exits(2).says(&["nowhere"]);
     sandbox.judge("--solution b.rs --tests downloads").exits(2).says(&["cannot read b.rs"]);
     sandbox
         .judge("--command ./absent --tests downloads")
         .exits(2)
         .says(&["`./absent` was not found"]);
-    sandbox.judge("--command 'cat | cat' --tests downloads").exits(0);
+    sandbox.judge("--command 'actor -c cat | actor -c cat' --tests downloads").exits(0);
 }
 
 #[test]
@@ -215,12 +227,10 @@ fn a_stray_file_is_no_program_and_no_case() {
 }
 
 #[test]
+#[cfg(unix)]
 fn a_name_cannot_send_control_codes_to_the_terminal() {
     let sandbox = Sandbox::echoing();
-    sandbox
-        .case("a", "", "")
-        .shell("for in in problems testdata; do mv $in/p $in/\x1b[2J; done")
-        .exits(0);
+    sandbox.case("a", "", "").rename_problem("\x1b[2J");
     for args in ["nothing", "bundle \x1b[2J -o out"] {
         assert!(!sandbox.judge(args).says(&[r"\x1b[2J"]).stderr.contains('\x1b'));
     }

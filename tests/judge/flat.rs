@@ -1,11 +1,11 @@
 //! A folder of A.cpp and B.cpp, with no project.
 
-use crate::sandbox::{SHELL_LANGUAGE, Sandbox, have};
+use crate::sandbox::*;
 
 fn flat(sources: &[&str]) -> Sandbox {
     let sandbox = Sandbox::empty();
-    sources.iter().for_each(|source| _ = sandbox.write(source, "exec cat"));
-    sandbox.write("judge.toml", SHELL_LANGUAGE);
+    sources.iter().for_each(|source| _ = sandbox.write(source, "cat"));
+    sandbox.write("judge.toml", ACTOR_LANGUAGE);
     sandbox
 }
 
@@ -15,7 +15,7 @@ fn pair(sandbox: &Sandbox, input: &str, expected: &str) {
 
 #[test]
 fn a_source_has_the_cases_that_are_named_for_it() {
-    let sandbox = flat(&["A.sh", "A2.sh", "B.sh", "C.sh"]);
+    let sandbox = flat(&["A.act", "A2.act", "B.act", "C.act"]);
     for (input, expected) in [
         ("A1.in", "A1.out"),
         ("A_input0.txt", "A_output0.txt"),
@@ -27,61 +27,58 @@ fn a_source_has_the_cases_that_are_named_for_it() {
     ] {
         pair(&sandbox, input, expected);
     }
-    sandbox.shell("cp /bin/sh a.out").exits(0);
-    let report = sandbox.report("A.sh");
+    sandbox.write("a.out", b"\x7fELF\x02\x01\x01\0");
+    let report = sandbox.report("A.act");
     assert_eq!(report.names(), ["A-0", "a-3", "A1", "deep/x"]);
     assert_eq!(report.ran.exits(0).stderr, "");
     assert_eq!(sandbox.report("a2").names(), ["A2-1"]);
-    assert_eq!(sandbox.report("C.sh").names(), ["Another"]);
+    assert_eq!(sandbox.report("C.act").names(), ["Another"]);
     pair(&sandbox, "tests/1.in", "tests/1.out");
-    assert_eq!(sandbox.report("C.sh").names(), ["1"]);
+    assert_eq!(sandbox.report("C.act").names(), ["1"]);
     sandbox.judge("").exits(0).says(&["passed: 6 AC"]);
 
-    let failed = sandbox.write("B.ans", "other").shell("cd ..; judge 'my contest/B.sh'").exits(1);
-    let rerun = failed.stdout.lines().find_map(|line| line.strip_prefix("rerun")).unwrap();
-    sandbox.shell(&format!("cd ..; {rerun}")).exits(1).says(&["failed: 1 WA"]);
+    let failed = sandbox.write("B.ans", "other").judge_in("..", "'my contest/B.act'").exits(1);
+    let rerun = failed.rerun();
+    sandbox.shell(&format!("cd .. && {rerun}")).exits(1).says(&["failed: 1 WA"]);
 }
 
 #[test]
 fn every_command_works_and_no_project_is_made() {
-    let sandbox = flat(&["A.sh", "B.sh", "slow.sh"]);
-    sandbox.judge("A.sh").exits(2).says(&["no cases", "A-NAME.in", "judge add A.sh"]);
-    sandbox.shell("echo 5 | judge add A.sh").exits(0).says(&[
+    let sandbox = flat(&["A.act", "B.act", "slow.act"]);
+    sandbox.judge("A.act").exits(2).says(&["no cases", "A-NAME.in", "judge add A.act"]);
+    sandbox.feed("5\n", "add A.act").exits(0).says(&[
         "A-case-1.in",
         "only the solution's own",
         "answer  │ 5",
     ]);
-    sandbox.write("A7.in", "7").judge("bless A.sh").exits(0);
-    assert_eq!(sandbox.judge("run A.sh/A7").exits(0).stdout, "7");
-    assert_eq!(
-        sandbox.judge("bundle A.sh").exits(0).says(&["passed 2 cases"]).stdout,
-        "exec cat\n"
-    );
-    for precious in ["B.sh", "A7.out"] {
-        sandbox.judge(&format!("bundle A.sh -o {precious}")).exits(2);
+    sandbox.write("A7.in", "7").judge("bless A.act").exits(0);
+    assert_eq!(sandbox.judge("run A.act/A7").exits(0).stdout, "7");
+    assert_eq!(sandbox.judge("bundle A.act").exits(0).says(&["passed 2 cases"]).stdout, "cat\n");
+    for precious in ["B.act", "A7.out"] {
+        sandbox.judge(&format!("bundle A.act -o {precious}")).exits(2);
     }
-    (0..2).for_each(|_| _ = sandbox.judge("bundle A.sh -o submit.sh").exits(0));
+    (0..2).for_each(|_| _ = sandbox.judge("bundle A.act -o submit.act").exits(0));
 
-    sandbox.judge("stress A.sh").exits(2).says(&["create A_gen.sh"]);
-    sandbox.write("gen.sh", "echo $2").write("A.sh", "read n; [ $n = 100 ] || echo $n");
+    sandbox.judge("stress A.act").exits(2).says(&["create A_gen.act"]);
+    sandbox.write("gen.act", "echo $2").write("A.act", "read n; if $n != 100 { echo $n }");
     sandbox
-        .judge("stress A.sh --brute slow.sh --gen gen.sh --runs 5")
+        .judge("stress A.act --brute slow.act --gen gen.act --runs 5")
         .exits(1)
         .says(&["saved as A-stress-1.in"]);
-    sandbox.report("A.sh").has("A-stress-1", "WA", &[]);
-    sandbox.write("checker.sh", "exit 0").judge("A.sh").exits(1).says(&["name it A_checker"]);
-    sandbox.write("A_checker.sh", "exit 0").judge("A.sh").exits(0);
+    sandbox.report("A.act").has("A-stress-1", "WA", &[]);
+    sandbox.write("checker.act", "exit 0").judge("A.act").exits(1).says(&["name it A_checker"]);
+    sandbox.write("A_checker.act", "exit 0").judge("A.act").exits(0);
     assert!(!sandbox.has("problems") && !sandbox.has("testdata") && !sandbox.has("target"));
 }
 
 #[test]
 fn a_new_case_joins_the_others_and_a_save_is_noticed() {
-    let sandbox = flat(&["sol.sh"]);
+    let sandbox = flat(&["sol.act"]);
     pair(&sandbox, "test/sample-1.in", "test/sample-1.out");
-    sandbox.shell("echo 5 | judge add").exits(0).says(&["test/case-1.in"]);
-    let _judge = sandbox.start("sol.sh --watch");
+    sandbox.feed("5\n", "add").exits(0).says(&["test/case-1.in"]);
+    let _judge = sandbox.start("sol.act --watch");
     sandbox.wait_for("log", "passed: 2 AC", 1);
-    sandbox.write("sol.sh", "").wait_for("log", "failed: 2 WA", 1);
+    sandbox.write("sol.act", "").wait_for("log", "failed: 2 WA", 1);
 }
 
 #[test]
@@ -109,20 +106,20 @@ fn other_tools_names_count_only_in_pairs() {
 
 #[test]
 fn a_plain_helper_is_used_or_else_named() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let sandbox = Sandbox::empty();
     sandbox.write("A.py", "print(1)").write("validator.py", "exit(1)").write("template.py", "");
     sandbox.judge("").exits(2).says(&["judge add A.py"]);
     sandbox.judge("bundle A.py --no-verify -o submit.py").exits(0);
-    sandbox.shell("echo 1 | judge add A.py").says(&["no case was added"]);
-    sandbox.write("B.py", "").shell("echo 1 | judge add A.py").says(&["ignored validator.py"]);
+    sandbox.feed("1\n", "add A.py").says(&["no case was added"]);
+    sandbox.write("B.py", "").feed("1\n", "add A.py").says(&["ignored validator.py"]);
 }
 
 #[test]
 fn a_hidden_test_folder_is_named_and_a_counterexample_is_kept() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let sandbox = Sandbox::empty();

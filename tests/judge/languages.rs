@@ -1,6 +1,6 @@
 //! Each built-in language, with its real toolchain.
 
-use crate::sandbox::{Sandbox, have};
+use crate::sandbox::*;
 
 /// `judge new` gives a solution that builds, runs and bundles at once.
 fn template_works(language: &str, file: &str) {
@@ -61,7 +61,7 @@ fn cpp() {
         .has("deep", "AC", &[])
         .has("array", "AC", &[])
         .has("huge", "MLE", &["bad_alloc"])
-        .has("null", "RE", &["SIGSEGV"]);
+        .has("null", "RE", &[INVALID_ACCESS]);
     sandbox.judge("p/deep --debug").exits(0);
     sandbox.judge("p/index --debug").exits(1).says(&[
         "out-of-bounds index 3",
@@ -72,7 +72,7 @@ fn cpp() {
 
 #[test]
 fn python() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     template_works("python", "main.py");
@@ -155,11 +155,12 @@ fn newer_built_in_languages_change_nothing_in_an_older_project() {
         .judge("")
         .exits(0);
     // Built in, Go would have a compile step, and this file would not pass it.
-    let own = "[languages.go]\nextensions = ['go']\nrun = 'sh {source}'";
+    let own = "[languages.go]\nextensions = ['go']\nrun = 'actor {source}'";
     sandbox
         .write("judge.toml", own)
         .write("problems/p/main.go", "cat")
-        .shell("rm problems/p/main.sh; judge")
+        .remove("problems/p/main.act")
+        .judge("")
         .exits(0);
     if have("g++") {
         for file in ["a.c++", "a.C"] {
@@ -175,18 +176,21 @@ fn newer_built_in_languages_change_nothing_in_an_older_project() {
 fn the_table_can_be_extended_and_overridden() {
     let sandbox = Sandbox::empty();
     let shout = "lang = \"shout\"\n[languages.shout]\nextensions = [\".up\"]\ntemplate = \"start.up\"\n\
-                 compile = ['sh', '-c', 'cat \"$0\" \"$1\"/part.up | tr a-z A-Z > \"$2\"', '{source}', '{folder}', '{binary}']\n\
-                 run = \"cat {binary}\"\n";
-    sandbox.write("judge.toml", shout).write("start.up", "a ").judge("new p").exits(0);
-    sandbox.write("problems/p/part.up", "b").case("a", "", "A B").judge("").exits(0);
+                 compile = ['actor', '-c', 'cat $1 > $3; cat $2/part.up >> $3', '{source}', '{folder}', '{binary}']\n\
+                 run = \"actor {binary}\"\n";
+    sandbox.write("judge.toml", shout).write("start.up", "echo A ").judge("new p").exits(0);
+    sandbox.write("problems/p/part.up", "B").case("a", "", "A B").judge("").exits(0);
     // This compiler lists no dependencies, so the files beside the source count as such.
     sandbox.write("problems/p/part.up", "c").judge("").exits(1);
-    sandbox.write("problems/p/problem.toml", "languages.shout.run = 'echo A B'").judge("").exits(0);
+    sandbox
+        .write("problems/p/problem.toml", "languages.shout.run = \"actor -c 'echo A B'\"")
+        .judge("")
+        .exits(0);
 }
 
 #[test]
 fn the_exception_that_ended_the_work_decides_on_memory() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let sandbox = Sandbox::with_solution("main.py", "import sys, threading\nexec(input())");

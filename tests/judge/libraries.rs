@@ -1,17 +1,23 @@
 //! Bundles of solutions that use a library. Each is built and run again without the judge.
 
-use crate::sandbox::{Sandbox, assert_contains, have};
+use crate::sandbox::*;
 
-const CPP: &str = "mv code a.cpp && g++ a.cpp && ./a.out";
-const RUST: &str = "mv code a.rs && rustc --edition 2021 -O --cfg ONLINE_JUDGE a.rs && ./a";
-const PYTHON: &str = "python3 -I code";
+/// A file to save a bundle in, and the command that builds it as `a` or else runs it.
+type Alone = (&'static str, &'static str);
+const CPP: Alone = ("a.cpp", "g++ -std=c++11 a.cpp -o a");
+const RUST: Alone = ("a.rs", "rustc --edition 2021 -O --cfg ONLINE_JUDGE a.rs");
+const PY: Alone = ("a.py", if cfg!(windows) { "python -I a.py" } else { "python3 -I a.py" });
 
-/// The bundle that `command` prints, which must print `expected` when `run` alone.
-fn bundle(sandbox: &Sandbox, command: &str, run: &str, expected: &str) -> String {
-    sandbox.case("a", "", expected).shell(&format!("{command} > code")).exits(0).says(&["passed"]);
-    let code = std::fs::read(sandbox.path("code")).unwrap();
-    let printed = Sandbox::empty().write("code", &code).shell(run).exits(0).stdout;
-    assert_eq!(printed.trim_end(), expected);
+/// The bundle that the judge makes with these arguments, which must print `expected` when alone.
+fn bundle(sandbox: &Sandbox, args: &str, (file, command): Alone, expected: &str) -> String {
+    let output = sandbox.case("a", "", expected).command(args).output().unwrap();
+    let (code, folder) = (output.stdout, Sandbox::empty());
+    assert_contains(&String::from_utf8_lossy(&output.stderr), &["passed"]);
+    let mut ran = folder.write(file, &code).run(command).exits(0);
+    if file != PY.0 {
+        ran = Ran::of(&mut folder.program(folder.path("a"))).exits(0);
+    }
+    assert_eq!(ran.stdout.lines().collect::<Vec<_>>().join("\n"), expected);
     String::from_utf8_lossy(&code).into_owned()
 }
 
@@ -29,7 +35,7 @@ fn a_header_is_inlined_however_it_is_found() {
         ("#include <x.h>", "-I lib", ""),
         ("#include \"x.h\"", "-iquote lib", ""),
         ("#include \"x.h\"", "-isystem lib", ""),
-        ("#include <x.h>", "", "CPLUS_INCLUDE_PATH=$BOX/lib"),
+        ("#include <x.h>", "", "CPLUS_INCLUDE_PATH=lib"),
         ("", "-include lib/x.h", ""),
         ("#define NAME <x.h>\n#include NAME", "-Ilib", ""),
         ("#if __has_include(<x.h>)\n#include <x.h>\n#else\nconst int X = 0;\n#endif", "-Ilib", ""),
@@ -37,7 +43,7 @@ fn a_header_is_inlined_however_it_is_found() {
         let sandbox = printing_x(head);
         sandbox.write("lib/x.h", "const int X = 7;");
         sandbox.write("judge.toml", format!("languages.cpp.flags = '{flags}'"));
-        bundle(&sandbox, &format!("{variable} judge bundle p"), CPP, "7");
+        bundle(&sandbox, &format!("{variable} bundle p"), CPP, "7");
     }
 }
 
@@ -73,7 +79,7 @@ fn each_header_appears_once_whatever_guards_it() {
         sandbox.write(&format!("problems/p/{n}.h"), header);
     }
     sandbox.write("problems/p/20.h", b"#pragma once\n#include \"20.h\"\nint X = sizeof \"\xe9\";");
-    let code = bundle(&sandbox, "judge bundle p", CPP, "2");
+    let code = bundle(&sandbox, "bundle p", CPP, "2");
     assert_eq!(code.matches("int unique").count(), 20);
 }
 
@@ -83,9 +89,9 @@ fn a_header_that_is_meant_to_be_read_twice_is() {
         return;
     }
     let sandbox = printing_x("int X = 0\n#include \"add.h\"\n#include \"add.h\"\n;");
-    sandbox.write("problems/p/add.h", "+ 2").shell("cd problems/p; mv main.cpp main.c++").exits(0);
+    sandbox.write("problems/p/add.h", "+ 2").rename("problems/p/main.cpp", "problems/p/main.c++");
     sandbox.write("judge.toml", "languages.cpp.extensions = ['c++']");
-    bundle(&sandbox, "judge bundle p", CPP, "4");
+    bundle(&sandbox, "bundle p", CPP, "4");
 }
 
 fn with_crates(main: &str) -> Sandbox {
@@ -124,7 +130,7 @@ fn path_crates_are_inlined_as_far_as_they_are_reached() {
         "fn main() { print!(\"{}\", my_lib::Number(my_lib::base!())); }",
         "#[macro_use]\nextern crate my_lib as l;\nuse l::*;\nfn main() { print!(\"{}\", Number(base!())); }",
     ] {
-        let code = bundle(&with_crates(main), "judge bundle p", RUST, "<3>");
+        let code = bundle(&with_crates(main), "bundle p", RUST, "<3>");
         for dropped in ["Spare", "Documented", "mod tests"] {
             assert!(!code.contains(dropped), "{dropped} in {code}");
         }
@@ -144,7 +150,7 @@ fn rust_modules_mean_what_they_meant_when_judged() {
         .write("problems/common/lib.rs", "pub mod a;\npub mod b;")
         .write("problems/common/a.rs", "pub const IT: u8 = 4;")
         .write("problems/common/b.rs", "pub fn never_called() {}");
-    let code = bundle(&sandbox, "judge bundle p", RUST, "7");
+    let code = bundle(&sandbox, "bundle p", RUST, "7");
     assert!(!code.contains("never_called"), "{code}");
 }
 
@@ -159,7 +165,7 @@ fn rust_that_cannot_be_bundled_is_refused() {
 
 #[test]
 fn python_modules_keep_their_own_namespaces() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let main = "from __future__ import annotations\nimport os, sys\n\
@@ -181,7 +187,12 @@ fn python_modules_keep_their_own_namespaces() {
         )
         .write("problems/common/package/leaf.py", "TWO = 2")
         .write("lib/far.py", "X = 4");
-    let code = bundle(&sandbox, "PYTHONPATH=$BOX/lib judge bundle p", PYTHON, "0 1 2 3 4");
+    let code = bundle(
+        &sandbox,
+        &format!("'PYTHONPATH={}' bundle p", sandbox.path("lib").display()),
+        PY,
+        "0 1 2 3 4",
+    );
     assert!(!code.contains("NEVER"), "{code}");
 }
 
@@ -194,11 +205,11 @@ fn minifying_drops_comments_but_nothing_in_a_string() {
     for (tool, file, code, run) in [
         ("rustc", "main.rs", rust, RUST),
         ("g++", "main.cpp", cpp, CPP),
-        ("python3", "main.py", python, PYTHON),
+        (PYTHON, "main.py", python, PY),
     ] {
         if have(tool) {
             let sandbox = Sandbox::with_solution(file, code);
-            let code = bundle(&sandbox, "judge bundle p --minify", run, "a // b\n\n#c");
+            let code = bundle(&sandbox, "bundle p --minify", run, "a // b\n\n#c");
             assert!(!code.contains("remark"), "{code}");
         }
     }
@@ -216,7 +227,7 @@ fn a_library_behaves_in_a_bundle_as_in_its_own_crate() {
         macro_rules! make { ($t:ty) => { impl $t { \
         pub fn pow(&self, e: u32) -> usize { unsafe { ALL.push(e); ALL.len() } } } } }\nmake!(S); }";
     let sandbox = with_crates("fn main() { print!(\"{}\", my_lib::a::S(2).pow(5)); }");
-    bundle(sandbox.write("lib/src/lib.rs", library), "judge bundle p", RUST, "1");
+    bundle(sandbox.write("lib/src/lib.rs", library), "bundle p", RUST, "1");
     sandbox.judge("bundle p").says(&["my-lib has edition 2021"]);
 }
 
@@ -234,7 +245,7 @@ fn nothing_passes_by_a_path_that_only_this_machine_has() {
         sandbox.write("problems/p/main.rs", start + "fn main() {}").judge("").exits(0);
         sandbox.judge("bundle p").exits(1).says(&["a macro names a file"]);
     }
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let sandbox = Sandbox::with_solution("main.py", "");
@@ -245,7 +256,7 @@ fn nothing_passes_by_a_path_that_only_this_machine_has() {
              sys.path.append({folder:?})\n    {import}\n    print(far.f.__annotations__['x']('7'))"
         )
     };
-    bundle(sandbox.write("problems/p/main.py", main("import far")), "judge bundle p", PYTHON, "7");
+    bundle(sandbox.write("problems/p/main.py", main("import far")), "bundle p", PY, "7");
     sandbox.write("problems/p/main.py", main("far = __import__('f' + 'ar')")).judge("").exits(0);
     sandbox.judge("bundle p").exits(1).says(&["No module named 'far'"]);
 }

@@ -1,6 +1,6 @@
 //! Time, memory and output: the limits, and the figures reported.
 
-use crate::sandbox::{Sandbox, have};
+use crate::sandbox::*;
 
 fn misbehaving(behaviours: &[&str]) -> Sandbox {
     let sandbox = Sandbox::with_solution("main.rs", include_str!("fixtures/misbehave.rs"));
@@ -10,6 +10,7 @@ fn misbehaving(behaviours: &[&str]) -> Sandbox {
     sandbox
 }
 
+#[cfg(unix)]
 /// The peak memory of a command in KiB, by GNU time.
 fn peak_kib(sandbox: &Sandbox, command: &str) -> f64 {
     sandbox
@@ -39,14 +40,19 @@ fn memory_is_what_is_touched_not_what_is_reserved() {
 
 #[test]
 fn the_stack_is_as_big_as_the_memory_limit() {
-    misbehaving(&["recurse 1000000", "recurse 1000000000", "panic"])
-        .report("")
-        .has("recurse 1000000", "AC", &[])
-        .has("recurse 1000000000", "MLE", &["recursion"])
-        .has("panic", "RE", &["status 101", "the knight fell off"]);
+    let report = misbehaving(&["recurse 1000000", "recurse 1000000000", "panic"]).report("");
+    report.has("recurse 1000000", "AC", &[]).has(
+        "panic",
+        "RE",
+        &["status 101", "the knight fell off"],
+    );
+    if !wine_lacks("an exit code for a stack overflow") {
+        report.has("recurse 1000000000", "MLE", &["recursion"]);
+    }
 }
 
 #[test]
+#[cfg(unix)]
 fn memory_agrees_with_gnu_time_whatever_the_workers() {
     if !have("/usr/bin/time") {
         return;
@@ -71,19 +77,17 @@ fn memory_agrees_with_gnu_time_whatever_the_workers() {
 fn children_count_towards_memory_and_time() {
     let sandbox = Sandbox::scripted();
     sandbox
-        .write("child.rs", include_str!("fixtures/misbehave.rs"))
-        .shell("rustc -O child.rs")
-        .exits(0);
-    let child = |behaviour: &str| format!("echo {behaviour} | \"$BOX/child\"");
-    sandbox
-        .case("two-halves", format!("{0} & {0}; wait", child("hold 50")), "")
-        .case("one-half", child("touch 50"), "ok")
-        .case("orphan", format!("({} &); sleep 600", child("touch-and-spin 0")), "");
+        .case("two-halves", "start 'hold 50; sleep 600'; hold 50; sleep 600", "")
+        .case("one-half", "start 'hold 50; echo > held'; await held", "")
+        .case("orphan", "start 'start spin'; sleep 600", "");
     sandbox.report("p/two-halves p/one-half --memory-limit 80").has("two-halves", "MLE", &[]).has(
         "one-half",
         "AC",
         &[],
     );
+    if wine_lacks("the CPU time of a job") {
+        return;
+    }
     let report = sandbox.report("p/orphan --time-limit 200ms");
     assert!(
         report.has("orphan", "TLE", &["busy"]).case("orphan")["cpu_ms"].as_f64() >= Some(200.0)
@@ -93,23 +97,21 @@ fn children_count_towards_memory_and_time() {
 #[test]
 fn a_time_limit_says_whether_the_solution_was_busy_or_blocked() {
     let report = Sandbox::scripted()
-        .case("stubborn", "trap '' TERM; while :; do :; done", "")
+        .case("busy", "spin", "")
         .case("asleep", "sleep 600", "")
-        .case("stopped", "kill -STOP $$", "")
         .case("nap", "sleep 0.4; echo ok", "ok")
         .report("--time-limit 200ms -j 4");
     assert!(report.case("nap")["wall_ms"].as_f64() > Some(200.0));
-    report
-        .has("stubborn", "TLE", &["busy", "limit of 200 ms"])
-        .has("asleep", "TLE", &["blocked"])
-        .has("stopped", "TLE", &["blocked"])
-        .has("nap", "AC", &[]);
+    report.has("busy", "TLE", &["busy", "limit of 200 ms"]).has("asleep", "TLE", &["blocked"]).has(
+        "nap",
+        "AC",
+        &[],
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn waiting_for_a_core_is_not_held_against_a_solution() {
-    use crate::sandbox::{Ran, Running};
     use std::process::Command;
 
     if !have("taskset") {
@@ -123,7 +125,7 @@ fn waiting_for_a_core_is_not_held_against_a_solution() {
     let rival = on_core("while :; do :; done");
     // At the lowest priority beside a rival, it runs until the kernel says that it has waited for
     // a core for 3 s, which is well over the idle limit.
-    let sandbox = Sandbox::scripted();
+    let sandbox = crate::processes::in_shell();
     let starve =
         "until read ran waited rest < /proc/self/schedstat; [ $waited -gt 3000000000 ]; do :; done";
     sandbox.case("starved", format!("exec taskset -c {core} nice -n 19 sh -c '{starve}'"), "");
@@ -144,10 +146,13 @@ fn big_streams_neither_deadlock_nor_grow_the_judge() {
         .has("never-reads", "AC", &[]);
 
     let sandbox = Sandbox::scripted();
-    sandbox
-        .case("noisy", "head -c 100000000 /dev/zero >&2; echo ok", "ok")
-        .case("endless", "exec yes", "y");
+    sandbox.case("noisy", "repeat 1000000 x >&2;".repeat(100) + "echo ok", "ok").case(
+        "endless",
+        r"flood y\n",
+        "y",
+    );
     sandbox.report("").has("noisy", "AC", &[]).has("endless", "OLE", &["64 MiB"]);
+    #[cfg(unix)]
     if have("/usr/bin/time") {
         let peak = peak_kib(&sandbox, "judge");
         assert!(peak < 50_000.0, "the judge held a stream in memory: {peak} KiB");
@@ -169,17 +174,17 @@ fn a_right_answer_does_not_excuse_a_crash() {
     Sandbox::scripted()
         .case("status", "echo ok; exit 10", "ok\n")
         .case("name", "echo 'bad_alloc_count = 0, no MemoryError' >&2; exit 1", "")
-        .case("signal", "echo ok; kill -SEGV $$", "ok\n")
+        .case("signal", "echo ok; crash", "ok\n")
         .report("")
         .has("status", "RE", &["status 10"])
         .has("name", "RE", &[])
-        .has("signal", "RE", &["SIGSEGV"]);
+        .has("signal", "RE", &[INVALID_ACCESS]);
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn children_count_even_if_nobody_waits_for_them() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
     let main = "import os, signal, time\nsignal.signal(signal.SIGCHLD, signal.SIG_IGN)\nfor _ in range(20):\n    \

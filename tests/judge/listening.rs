@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, TcpListener, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Running, Sandbox, assert_contains};
+use crate::sandbox::*;
 
 struct Listening {
     _judge: Running,
@@ -71,7 +71,7 @@ fn a_task_becomes_a_problem_and_a_second_import_keeps_the_users_work() {
         sandbox.read("problems/a-two-sum/main.py"),
         "# A. \"Two\" Sum at https://example.org/1/A\n"
     );
-    sandbox.judge("--command 'echo 3' a-two-sum").exits(0);
+    sandbox.judge("--command 'actor -c \"echo 3\"' a-two-sum").exits(0);
 
     let mine = ["problems/a-two-sum/main.py", "testdata/a-two-sum/sample-1.out"];
     mine.iter().for_each(|file| _ = sandbox.write(file, "mine"));
@@ -119,10 +119,7 @@ fn a_whole_contest_gets_distinct_portable_names() {
         "减法",
         "加法",
     ];
-    assert_eq!(
-        listening.sandbox.shell("LC_ALL=C ls problems").stdout.lines().collect::<Vec<_>>(),
-        names
-    );
+    assert_eq!(listening.sandbox.names("problems"), names);
 }
 
 #[test]
@@ -141,7 +138,7 @@ fn unusual_tasks_say_what_remains_to_do() {
         &["input-file = \"stars.in\""],
     );
     listening.sandbox.judge("guess").exits(2).says(&["guess has no interactor"]);
-    listening.sandbox.judge("stars --command 'echo 3'").exits(0);
+    listening.sandbox.judge("stars --command 'actor -c \"echo 3\"'").exits(0);
 }
 
 #[test]
@@ -173,7 +170,7 @@ fn bad_requests_are_refused_and_the_listener_goes_on() {
     listening.post(&task("Fine", "u"));
     assert_contains(&exchange(stalled, ""), &["408", "stalled"]);
     listening.sandbox.wait_for("log", "refused a request", refusals.len() + 1);
-    assert_eq!(listening.sandbox.shell("ls problems").stdout, "fine\n");
+    assert_eq!(listening.sandbox.names("problems"), ["fine"]);
 }
 
 #[test]

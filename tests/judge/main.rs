@@ -1,5 +1,6 @@
 //! The judge from outside: the real binary, with real compilers and processes.
 
+#[cfg(unix)]
 #[path = "../support/pty.rs"]
 mod pty;
 mod sandbox;
@@ -19,6 +20,8 @@ mod languages;
 mod libraries;
 mod limits;
 mod listening;
+// The manual's examples are for a POSIX shell.
+#[cfg(unix)]
 mod manual;
 mod named_files;
 mod naming;
@@ -26,6 +29,8 @@ mod packages;
 mod picture;
 mod precompiling;
 mod processes;
+// Version 1 ran only on Unix, and its project is made of shell scripts.
+#[cfg(unix)]
 mod promises;
 mod reports;
 mod running;
@@ -34,4 +39,8 @@ mod shapes;
 mod stress;
 mod submitting;
 mod surroundings;
+#[cfg(unix)]
+mod terminal;
 mod watching;
+#[cfg(windows)]
+mod windows;

@@ -4,16 +4,8 @@
 //! and the lines below it are its output, where `...` stands for any lines. A block after
 //! `<!-- save as PATH -->` is written to that file, and `<!-- run: COMMAND -->` is run unseen.
 
+use crate::picture::without_figures;
 use crate::sandbox::{Sandbox, have};
-
-/// Replaces measured figures, which differ from run to run, and the padding around them.
-pub fn without_figures(line: &str) -> String {
-    let words: Vec<&str> = line.split_whitespace().collect();
-    let is_unit = |word: &str| matches!(word, "ms" | "s" | "MiB" | "KiB,");
-    let is_figure = |at: usize| words.get(at + 1).is_some_and(|next| is_unit(next));
-    let kept = (0..words.len()).filter(|&at| !is_figure(at) && !is_unit(words[at]));
-    kept.map(|at| words[at]).collect::<Vec<_>>().join(" ")
-}
 
 fn lines_match(shown: &[&str], real: &[&str]) -> bool {
     match (shown, real) {
@@ -30,10 +22,11 @@ fn lines_match(shown: &[&str], real: &[&str]) -> bool {
 fn run_page(page: &str) {
     let sandbox = Sandbox::shipped();
     // Cargo has built the judge already, and is busy running this test.
-    let cargo = r#"[ "$1 $2 $3" = 'run --bin judge' ] || exit 9
+    let cargo = r#"#!/bin/sh
+        [ "$1 $2 $3" = 'run --bin judge' ] || exit 9
         shift 3; [ $# = 0 ] || shift
         CARGO_PKG_NAME=knight-judge CARGO_MANIFEST_DIR=$PWD exec judge "$@""#;
-    sandbox.write_executable("bin/cargo", cargo);
+    sandbox.executable("bin/cargo", cargo);
     let mut commands = 0;
     let pieces: Vec<&str> = page.split("```").collect();
     for (prose, block) in pieces.chunks_exact(2).map(|pair| (pair[0], pair[1])) {

@@ -1,12 +1,12 @@
 //! Typing less: prefixes, the problem at hand, the user's own settings and templates.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::*;
 
 fn contest() -> Sandbox {
     let sandbox = Sandbox::echoing();
     for name in ["a-turtle", "b1-easy", "b2-hard", "pq"] {
         sandbox
-            .write(&format!("problems/{name}/main.sh"), format!("echo {name}"))
+            .write(&format!("problems/{name}/main.act"), format!("echo {name}"))
             .write(&format!("testdata/{name}/1.in"), "")
             .write(&format!("testdata/{name}/1.out"), name);
     }
@@ -25,23 +25,24 @@ fn the_start_of_a_name_is_enough_in_any_letter_case() {
 #[test]
 fn the_problem_at_hand_needs_no_name() {
     let sandbox = contest();
-    assert_eq!(sandbox.shell("cd problems/pq; judge run").exits(0).stdout, "pq\n");
-    assert_eq!(sandbox.shell("cd testdata/pq; judge bundle").exits(0).stdout, "echo pq\n");
-    sandbox.shell("cd problems/pq; echo | judge add; judge .").exits(0).says(&["passed: 2 AC"]);
-    sandbox.shell("cd problems/pq; judge").says(&["a-turtle"]);
+    assert_eq!(sandbox.judge_in("problems/pq", "run").exits(0).stdout, "pq\n");
+    assert_eq!(sandbox.judge_in("testdata/pq", "bundle").exits(0).stdout, "echo pq\n");
+    sandbox.write("input", "1").judge_in("problems/pq", "add --input ../../input").exits(0);
+    sandbox.judge_in("problems/pq", ".").exits(0).says(&["passed: 2 AC"]);
+    sandbox.judge_in("problems/pq", "").says(&["a-turtle"]);
     sandbox.judge("bundle").exits(2).says(&["which problem", "a-turtle"]);
 }
 
 #[test]
 fn the_users_own_settings_lie_below_the_projects() {
     let sandbox = Sandbox::empty();
-    let own = "lang = 'sh'\nignore-case = true\n[languages.sh]\nextensions = ['sh']\nrun = 'sh {source}'\ntemplate = 'start.sh'";
+    let own = "lang = 'act'\nignore-case = true\n[languages.act]\nextensions = ['act']\nrun = 'actor {source}'\ntemplate = 'start.act'";
     sandbox.write("../config/knight-judge/judge.toml", own).write(
-        "../config/knight-judge/start.sh",
+        "../config/knight-judge/start.act",
         "# {{title}} {{problem}}{{url}} {{other}} {x}\ncat\n",
     );
     sandbox.judge("new p").exits(0);
-    assert_eq!(sandbox.read("problems/p/main.sh"), "# p p {{other}} {x}\ncat\n");
+    assert_eq!(sandbox.read("problems/p/main.act"), "# p p {{other}} {x}\ncat\n");
     sandbox.case("a", "yes", "YES").judge("").exits(0);
     sandbox.write("judge.toml", "ignore-case = false").judge("").exits(1);
     sandbox

@@ -1,6 +1,6 @@
 //! Precompiled headers. A small header stands in for `bits/stdc++.h`, which takes seconds.
 
-use crate::sandbox::{Sandbox, eventually, have};
+use crate::sandbox::*;
 
 const HEADER: &str =
     "#pragma once\n#include <cstdio>\n#ifndef V\n#define V 1\n#endif\nconst int value = V;\n";
@@ -16,16 +16,13 @@ fn project() -> Sandbox {
     sandbox
         .write("../config/knight-judge/judge.toml", settings)
         .write("../lib/big.h", HEADER)
-        .write_executable(
-            "bin/g++",
-            "echo \"$*\" >> \"$BOX/calls\"; PATH=${PATH#*:} exec g++ \"$@\"",
-        )
+        .tool("g++", "echo $* >> $BOX/calls; hidden g++ $*")
         .case("a", "", "1");
     sandbox
 }
 
 fn wait_for_headers(sandbox: &Sandbox, count: usize) {
-    let sealed = || sandbox.shell("ls \"$XDG_CACHE_HOME\"/*/headers/*/seal").stdout.lines().count();
+    let sealed = || sandbox.find("../cache/knight-judge/headers", "/seal").len();
     eventually(|| sealed() == count, || format!("{count} precompiled headers"));
 }
 
@@ -34,7 +31,7 @@ fn uses_header(sandbox: &Sandbox, code: &str, args: &str, expected: &str) -> boo
     sandbox.write("calls", "").write("problems/p/main.cpp", code).case("a", "", expected);
     sandbox.judge(args).exits(0);
     let calls = sandbox.read("calls");
-    calls.lines().rfind(|call| call.contains("p/main.cpp")).unwrap().contains("prelude")
+    calls.lines().rfind(|call| call.contains("main.cpp")).unwrap().contains("prelude")
 }
 
 #[test]
@@ -71,8 +68,9 @@ fn a_damaged_header_costs_only_time_and_an_error_is_compiled_once() {
     assert!(uses_header(&sandbox, MAIN, "p", "1"));
     sandbox.write("calls", "").write("problems/p/main.cpp", MAIN.replace("value", "typo"));
     sandbox.judge("p").exits(1).says(&["problems/p/main.cpp:2", "typo"]);
-    assert_eq!(sandbox.read("calls").matches("p/main.cpp").count(), 1);
+    assert_eq!(sandbox.read("calls").matches("main.cpp").count(), 1);
 
-    sandbox.shell("truncate -s 5000 \"$XDG_CACHE_HOME\"/*/headers/*/*.gch").exits(0);
+    let header = &sandbox.find("../cache", ".gch")[0];
+    sandbox.write(header, &std::fs::read(sandbox.path(header)).unwrap()[..5000]);
     assert!(!uses_header(&sandbox, &format!("{MAIN}// again"), "p", "1"));
 }

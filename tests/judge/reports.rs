@@ -2,14 +2,17 @@
 
 use serde_json::json;
 
-use crate::pty::Terminal;
-use crate::sandbox::{Ran, Sandbox, assert_contains, have};
+use crate::sandbox::*;
 
 #[test]
 fn a_failure_explains_itself() {
     let sandbox = Sandbox::scripted();
     sandbox
-        .case("it's wrong", "echo same; echo 1 5 3; seq 100 >&2\n", "same\n1 2 3\n")
+        .case(
+            "it's wrong",
+            "echo same; echo 1 5 3; let n 0; while $n < 100 { let n $n + 1; echo $n >&2 }\n",
+            "same\n1 2 3\n",
+        )
         .case("other", "exit 1", "");
     let ran = sandbox.judge("\"p/it's wrong\" --compare tokens").exits(1).says(&[
         "line 2, token 2: expected \"2\", got \"5\"",
@@ -19,7 +22,7 @@ fn a_failure_explains_itself() {
         "saved in target/judge/failed/p/it's wrong.out",
     ]);
     assert_eq!(sandbox.read("target/judge/failed/p/it's wrong.out"), "same\n1 5 3\n");
-    let rerun = ran.stdout.lines().find_map(|line| line.strip_prefix("rerun")).unwrap();
+    let rerun = ran.rerun();
     assert_contains(rerun, &["--compare tokens"]);
     sandbox.shell(rerun).exits(1).says(&["failed: 1 WA in"]);
 }
@@ -50,10 +53,11 @@ fn only_the_first_failures_get_a_screen() {
 fn json_has_the_documented_shape_and_natural_order() {
     let sandbox = Sandbox::scripted();
     // The first case cannot finish before the last has.
-    sandbox
-        .case("2", "until [ -e \"$BOX/done\" ]; do sleep 0.01; done", "")
-        .case("9", "exit 1", "")
-        .case("10", "touch \"$BOX/done\"", "x");
+    sandbox.case("2", "await $BOX/done", "").case("9", "exit 1", "").case(
+        "10",
+        "echo > $BOX/done",
+        "x",
+    );
     let mut report = sandbox.report("-j 3 --color always");
     assert_eq!(report.names(), ["2", "9", "10"]);
     let cases = report.json["problems"][0]["cases"].take();
@@ -73,7 +77,7 @@ fn json_has_the_documented_shape_and_natural_order() {
 #[test]
 fn fail_fast_stops_at_the_first_failure() {
     let sandbox = Sandbox::scripted();
-    sandbox.case("1", "", "").case("2", "exit 1", "").case("3", "touch \"$BOX/ran\"", "");
+    sandbox.case("1", "", "").case("2", "exit 1", "").case("3", "echo > $BOX/ran", "");
     sandbox.judge("--fail-fast -j 1").exits(1).says(&["1 AC, 1 RE, 1 not run"]);
     assert!(!sandbox.has("ran"));
     sandbox.case("3", "sleep 600", "");
@@ -82,58 +86,31 @@ fn fail_fast_stops_at_the_first_failure() {
 
 #[test]
 fn junit_is_well_formed_whatever_is_printed() {
-    if !have("python3") {
+    if !have(PYTHON) {
         return;
     }
-    let sandbox = Sandbox::scripted();
+    let (sandbox, name) =
+        (Sandbox::scripted(), if cfg!(windows) { "a & b" } else { "<a & \"b\">" });
     sandbox.case(
-        "<a & \"b\">",
-        "printf ']]></failure>\\0\\033\\377\\357\\277\\277' | tee /dev/stderr",
+        name,
+        r"let x ']]></failure>\x00\x1b\xff\xef\xbf\xbf'; print $x; print $x >&2",
         "x",
     );
     sandbox.case("ok", "", "").write("testdata/p/lonely.in", "").write("testdata/q/a.in", "");
     let xml = sandbox.judge("--format junit --color always").exits(2).stdout;
     let read = "import xml.etree.ElementTree as T; r = T.parse('r.xml').getroot(); f = r.find('.//failure')\n\
                 print(*map(r.get, ['tests', 'failures', 'errors']), len(f), r[0][0].get('name'), f.text)";
-    Ran::of(sandbox.write("r.xml", xml).program("python3").args(["-c", read]))
+    Ran::of(sandbox.write("r.xml", xml).program(PYTHON).args(["-c", read]))
         .exits(0)
-        .says(&["4 1 2 0 <a & \"b\">", r"]]></failure>\x00\x1b\xff\u{ffff}"]);
+        .says(&[&format!("4 1 2 0 {name}"), r"]]></failure>\x00\x1b\xff\u{ffff}"]);
 }
 
 #[test]
-fn colour_follows_the_terminal_and_no_color() {
-    let sandbox = Sandbox::echoing();
-    sandbox.case("a", "1 5", "1 2");
-    let on_terminal = |args: &str, no_color: &str| {
-        let mut command = sandbox.command(args);
-        command.env("NO_COLOR", no_color);
-        Terminal::start(command).finish().0
-    };
-    // The changed word is bold and inverted.
-    assert_contains(&on_terminal("", ""), &["\x1b[1m\x1b[7m\x1b[32m5\x1b[0m"]);
-    assert!(
-        !on_terminal("", "1").contains("\x1b[0m")
-            && !on_terminal("--color never", "").contains("\x1b[0m")
-    );
-    assert!(
-        !sandbox.judge("").stdout.contains('\x1b')
-            && sandbox.judge("--color always").stdout.contains("\x1b[0m")
-    );
-}
-
-#[test]
-fn progress_shows_on_a_terminal_only_and_is_erased() {
+fn a_pipe_gets_no_progress_and_colour_only_on_request() {
     let sandbox = Sandbox::scripted();
-    sandbox.case("slow", "sleep 0.5", "");
-    assert_eq!(sandbox.judge("").exits(0).stderr, "");
-
-    sandbox.case("slow", "until [ -e \"$BOX/seen\" ]; do sleep 0.01; done", "");
-    let mut terminal = Terminal::start(sandbox.command("--time-limit 60 --color never"));
-    terminal.reply("judging: 0 of 1 cases done", "");
-    sandbox.write("seen", "");
-    let (screen, status) = terminal.finish();
-    assert_eq!(status, Some(0));
-    assert_contains(&screen, &["\x1b[K\x1b[K  AC  slow"]);
+    let plain = sandbox.case("slow", "sleep 0.5", "").judge("").exits(0);
+    assert!(plain.stderr.is_empty() && !plain.stdout.contains('\x1b'));
+    sandbox.judge("--color always").says(&["\x1b[0m"]);
 }
 
 #[test]
@@ -143,7 +120,7 @@ fn a_closed_stdout_ends_the_judge_quietly() {
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
     let ran = Ran::of(sandbox.command("--time-limit 600").stdout(writer));
-    assert_eq!((ran.code, ran.stderr.as_str()), (None, ""));
+    assert_eq!((ran.code, ran.stderr.as_str()), (cfg!(windows).then_some(2), ""));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! problem.toml, judge.toml and the flags that win over them.
 
 use crate::files::as_saved;
-use crate::sandbox::Sandbox;
+use crate::sandbox::*;
 
 #[test]
 fn a_flag_wins_over_the_problem_which_wins_over_the_project() {
@@ -23,9 +23,9 @@ fn every_setting_is_read_in_every_saved_form() {
                     ignore-case = true\nabs-tolerance = 1e-3\nrel-tolerance = 0.1\n";
     let sandbox = Sandbox::scripted();
     sandbox
-        .case("time", "while :; do :; done", "")
-        .case("memory", "dd if=/dev/zero bs=64M count=1 2>&- | wc -c", "67108864")
-        .case("output", "printf %2000s x", "x")
+        .case("time", "spin", "")
+        .case("memory", "hold 64; sleep 0.1", "")
+        .case("output", "repeat 2000 ' '; echo x", "x")
         .case("compare", "echo 1; echo 2", "1 2")
         .case("case", "echo x", "X")
         .case("absolute", "echo 0.0001", "0")
@@ -43,7 +43,7 @@ fn every_setting_is_read_in_every_saved_form() {
             report.has(case, "AC", &[]);
         }
     }
-    sandbox.write("problems/p/checker.sh", "exit 42").judge("p/case").exits(2);
+    sandbox.write("problems/p/checker.act", "exit 42").judge("p/case").exits(2);
     for saved in as_saved("protocol = \"kattis\"\n") {
         sandbox.write("problems/p/problem.toml", saved).judge("p/case").exits(0);
     }
@@ -71,7 +71,8 @@ fn a_mistake_names_the_file_the_line_and_the_remedy() {
         sandbox.judge("").exits(2).says(&["problems/p/problem.toml, line 2", remedy]);
     }
     sandbox
-        .shell("cd problems/p; mv problem.toml problem.toml.txt; judge")
+        .rename("problems/p/problem.toml", "problems/p/problem.toml.txt")
+        .judge("")
         .exits(2)
         .says(&["rename it"]);
     sandbox

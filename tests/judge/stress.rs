@@ -1,15 +1,11 @@
 //! `judge stress`.
 
-use std::os::unix::process::ExitStatusExt;
+use crate::sandbox::*;
 
-use rustix::process::Signal;
-
-use crate::sandbox::Sandbox;
-
-/// A problem in shell whose solution and brute force print their input.
+/// A problem whose solution and brute force print their input.
 fn agreeing() -> Sandbox {
     let sandbox = Sandbox::echoing();
-    sandbox.write("problems/p/brute.sh", "exec cat").write("problems/p/gen.sh", "echo $1 $2");
+    sandbox.write("problems/p/brute.act", "cat").write("problems/p/gen.act", "echo $1 $2");
     sandbox
 }
 
@@ -25,22 +21,23 @@ fn a_failure_shrinks_to_its_minimum_and_becomes_a_case() {
     };
     sandbox.judge("stress p --runs 50").exits(0).says(&["no failure in 50 runs"]);
 
-    sandbox.shell("BUG=duplicates judge stress p --seed 1").exits(1).says(&[
+    sandbox.judge("BUG=duplicates stress p --seed 1").exits(1).says(&[
         "WA on run 1",
         "201 tokens",
         "│ 1 1\n",
     ]);
     assert_eq!(saved(1), ["2\n1 1\n", "1\n"]);
-    sandbox.shell("BUG=duplicates judge p/stress-1").exits(1);
+    sandbox.judge("BUG=duplicates p/stress-1").exits(1);
     sandbox.judge("p/stress-1").exits(0);
 
-    sandbox.shell("BUG=crash judge stress p --seed 1").exits(1).says(&["RE on run 1", "too big"]);
+    sandbox.judge("BUG=crash stress p --seed 1").exits(1).says(&["RE on run 1", "too big"]);
     assert_eq!(saved(2), ["1\n4001\n", "1\n"]);
-    sandbox.shell("BUG=loop judge stress p --seed 1 --time-limit 100ms").exits(1).says(&["TLE"]);
+    sandbox.judge("BUG=loop stress p --seed 1 --time-limit 100ms").exits(1).says(&["TLE"]);
     assert_eq!(saved(3), ["2\n1 1\n", "1\n"]);
 
     sandbox
-        .shell("rm problems/p/validator.rs; BUG=duplicates judge stress p --seed 1")
+        .remove("problems/p/validator.rs")
+        .judge("BUG=duplicates stress p --seed 1")
         .exits(1)
         .says(&["unvalidated", "kept in target/judge/unused/p-stress-4.in", "│ 1 1\n"]);
     // Without a validator, only the generator's own input is known to be valid.
@@ -60,10 +57,10 @@ fn the_shipped_solutions_agree_with_their_brute_forces() {
 #[test]
 fn sizes_climb_and_the_first_failure_is_the_same_on_any_number_of_workers() {
     let sandbox = agreeing();
-    sandbox.write("problems/p/gen.sh", "echo $1 $2 | tee -a \"$BOX/draws\"");
+    sandbox.write("problems/p/gen.act", "echo $*; echo $* >> $BOX/draws");
     sandbox.judge("stress p --runs 4 --seed 7 -j 1").exits(0).says(&["--seed 7"]);
     assert_eq!(sandbox.read("draws"), "7 1\n8 34\n9 67\n10 100\n");
-    sandbox.write("problems/p/main.sh", "read a b; [ $a -lt 30 ] && echo $a $b || echo no");
+    sandbox.write("problems/p/main.act", "read a b; if $a < 30 { echo $a $b }");
     for workers in [1, 4] {
         sandbox
             .judge(&format!("stress p --seed 7 -j {workers}"))
@@ -75,11 +72,11 @@ fn sizes_climb_and_the_first_failure_is_the_same_on_any_number_of_workers() {
 #[test]
 fn a_generator_gets_the_arguments_that_it_wants() {
     let sandbox = agreeing();
-    sandbox.write("problems/p/gen.sh", "printf '%s\\n' \"$*\" | tee -a \"$BOX/draws\"");
+    sandbox.write("problems/p/gen.act", "echo $*; echo $* >> $BOX/draws");
     sandbox.write("problems/p/problem.toml", "gen-args = '{size} -seed={seed}'");
     sandbox.judge("stress p --runs 2 --seed 7 -j 1").exits(0);
     sandbox
-        .judge("stress p --runs 1 --seed 7 --gen-args '-n {size}' --command true")
+        .judge("stress p --runs 1 --seed 7 --gen-args '-n {size}' --command 'actor -c \"exit 0\"'")
         .exits(1)
         .says(&["`gen -n 1`"]);
     assert_eq!(sandbox.read("draws"), "1 -seed=7\n100 -seed=8\n-n 1\n");
@@ -89,16 +86,19 @@ fn a_generator_gets_the_arguments_that_it_wants() {
 #[test]
 fn the_problems_comparer_checker_or_interactor_decides() {
     let sandbox = agreeing();
-    sandbox.write("problems/p/main.sh", "tr ' ' '\\n'");
+    sandbox.write("problems/p/main.act", r"replace ' ' \n");
     sandbox.judge("stress p --runs 3").exits(1);
     sandbox.judge("stress p --runs 3 --compare tokens").exits(0);
-    sandbox.write("problems/p/checker.sh", "cmp \"$1\" \"$3\"").judge("stress p --runs 3").exits(0);
-
-    let sandbox = Sandbox::with_solution("main.sh", "read a; [ $a -lt 12 ] && echo fine; true");
     sandbox
-        .write("problems/p/gen.sh", "echo 500")
-        .write("problems/p/validator.sh", "grep -q '^[0-9]'")
-        .write("problems/p/interactor.sh", "cat \"$1\"; read reply");
+        .write("problems/p/checker.act", "load a < $1; load b < $3; if $a != $b { exit 1 }")
+        .judge("stress p --runs 3")
+        .exits(0);
+
+    let sandbox = Sandbox::with_solution("main.act", "read a; if $a < 12 { echo fine }");
+    sandbox
+        .write("problems/p/gen.act", "echo 500")
+        .write("problems/p/validator.act", "read a; if $a < 0 { exit 1 }")
+        .write("problems/p/interactor.act", "cat $1; read reply; if $reply != fine { exit 1 }");
     sandbox.judge("stress p").exits(1);
     assert_eq!(
         (sandbox.read("testdata/p/stress-1.in"), sandbox.has("testdata/p/stress-1.out")),
@@ -111,7 +111,7 @@ fn a_generator_that_never_varies_gets_a_warning() {
     let sandbox = agreeing();
     assert!(!sandbox.judge("stress p --runs 5").exits(0).stdout.contains("warning"));
     sandbox
-        .write("problems/p/gen.sh", "")
+        .write("problems/p/gen.act", "")
         .judge("stress p --runs 5")
         .says(&["the same input every time"]);
 }
@@ -132,13 +132,13 @@ fn a_solution_that_does_not_compile_is_compiled_once() {
 fn a_helper_that_fails_or_is_missing_is_named() {
     for (file, script) in [
         ("gen", "exit 1"),
-        ("gen", "while :; do :; done"),
+        ("gen", "spin"),
         ("brute", "exit 1"),
         ("validator", "exit 3"),
         ("checker", "exit 3"),
     ] {
         let sandbox = agreeing();
-        let path = format!("problems/p/{file}.sh");
+        let path = format!("problems/p/{file}.act");
         sandbox
             .write(&path, script)
             .judge("stress p --seed 5 --helper-time-limit 200ms")
@@ -147,27 +147,29 @@ fn a_helper_that_fails_or_is_missing_is_named() {
         assert!(!sandbox.has("testdata/p/stress-1.in"));
     }
     for file in ["gen", "brute"] {
-        let script = format!("rm problems/p/{file}.sh; judge stress p");
-        agreeing().shell(&script).exits(2).says(&[&format!("create problems/p/{file}.sh")]);
+        agreeing()
+            .remove(&format!("problems/p/{file}.act"))
+            .judge("stress p")
+            .exits(2)
+            .says(&[&format!("create problems/p/{file}.act")]);
     }
 }
 
 #[test]
+#[cfg(unix)]
 fn ctrl_c_keeps_the_best_so_far() {
     let sandbox = agreeing();
-    sandbox.write("problems/p/gen.sh", "echo 20; echo $(seq 20)");
-    sandbox.write(
-        "problems/p/validator.sh",
-        "read n && read a && set -- $a && [ $# = $n -a $# -gt 0 ]",
-    );
+    let values: Vec<String> = (1..=20).map(|value| value.to_string()).collect();
+    sandbox.write("problems/p/gen.act", format!("echo 20; echo {}", values.join(" ")));
+    let counting =
+        r"read n; replace ' ' \n > values; count-lines count < values; if $count != $n { exit 1 }";
+    sandbox.write("problems/p/validator.act", counting);
     // It is wrong on long inputs, and hangs on the short ones that shrinking soon reaches.
-    sandbox.write(
-        "problems/p/main.sh",
-        "read n; [ $n -ge 10 ] || { echo stuck > \"$BOX/state\"; sleep 600; }",
-    );
+    sandbox
+        .write("problems/p/main.act", "read n; if $n < 10 { echo stuck > $BOX/state; sleep 600 }");
     let mut judge = sandbox.start("stress p --time-limit 600");
     sandbox.wait_for("state", "stuck", 1);
-    assert_eq!(judge.end_by(Signal::INT).signal(), Some(Signal::INT.as_raw()));
+    judge.end_by(rustix::process::Signal::INT);
     sandbox.wait_for("log", "interrupted after", 1);
     assert_eq!(
         ["in", "out"].map(|kind| sandbox.read(&format!("testdata/p/stress-1.{kind}"))),

@@ -1,18 +1,22 @@
 //! Neither the project's place nor the shell that starts the judge changes a verdict.
 
-use crate::sandbox::{ECHO_RS, Sandbox, have};
+use crate::sandbox::*;
 
-const AWKWARD: [&str; 3] = ["Round 1 (Div. 1, Div. 2)", "Day 1: \"Кони\" #$a=b", "-@\\x"];
+const AWKWARD: [&str; 3] = if cfg!(windows) {
+    ["Round 1 (Div. 1, Div. 2)", "Day 1 'Кони' #$a=b", "-@x & %y"]
+} else {
+    ["Round 1 (Div. 1, Div. 2)", "Day 1: \"Кони\" #$a=b", "-@\\x"]
+};
 
-/// Moves the project and its problem to each awkward name, and judges it there.
+/// Copies the project and its problem to each awkward name, and judges it there twice.
 fn passes_anywhere(sandbox: &Sandbox) {
-    sandbox.shell("mkdir ../original; mv * ../original").exits(0);
+    sandbox.remove("target");
     for name in AWKWARD {
-        let script = "mkdir -- \"$0\"; cp -R ../original/* ./\"$0\"; cd ./\"$0\"
-            for in in problems testdata; do mv $in/p \"$in/$0\"; done
-            LC_ALL=C judge && echo again && LC_ALL=C judge";
-        let mut shell = sandbox.program("sh");
-        crate::sandbox::Ran::of(shell.args(["-c", script, name])).exits(0);
+        sandbox.copy(".", &format!("../{name}"));
+        for folder in ["problems", "testdata"] {
+            sandbox.rename(&format!("../{name}/{folder}/p"), &format!("../{name}/{folder}/{name}"));
+        }
+        (0..2).for_each(|_| _ = sandbox.judge_in(&format!("../{name}"), "LC_ALL=C").exits(0));
     }
 }
 
@@ -21,7 +25,7 @@ fn rust_builds_in_any_folder_and_with_any_cargo_settings() {
     let sandbox = Sandbox::with_solution("main.rs", "fn main() { print!(\"{}\", outer::v()); }");
     let manifest = |name: &str| format!("[package]\nname = '{name}'\nedition = '2021'\n");
     let outer = "[lib]\ncrate-type = ['cdylib', 'rlib']\n[dependencies]\ninner.path = 'inner'";
-    let version = sandbox.shell("rustc -vV").stdout;
+    let version = sandbox.run("rustc -vV").stdout;
     let host = version.lines().find_map(|line| line.strip_prefix("host: ")).unwrap();
     sandbox
         .write("outer/Cargo.toml", manifest("outer") + outer)
@@ -35,18 +39,16 @@ fn rust_builds_in_any_folder_and_with_any_cargo_settings() {
         )
         .case("a", "", "1");
     let new_layout = "RUSTC_BOOTSTRAP=1 CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT=true";
-    sandbox
-        .shell(&format!(
-            "{new_layout} CARGO_PROFILE_RELEASE_LTO=true judge; s=$?; rm -r target; exit $s"
-        ))
-        .exits(0);
+    sandbox.judge(&format!("{new_layout} CARGO_PROFILE_RELEASE_LTO=true")).exits(0);
     passes_anywhere(&sandbox);
 
     // Nor may the user's cache folder get in the way.
     sandbox.write("a, b/main.rs", ECHO_RS).write("a, b/1.in", "1").write("a, b/1.out", "1");
-    sandbox
-        .shell("cd 'a, b'; XDG_CACHE_HOME=$PWD/cache judge --solution main.rs --tests .")
-        .exits(0);
+    let mut judge = sandbox.command("--solution main.rs --tests .");
+    Ran::of(
+        judge.current_dir(sandbox.path("a, b")).env("XDG_CACHE_HOME", sandbox.path("a, b/cache")),
+    )
+    .exits(0);
 }
 
 #[test]
@@ -57,9 +59,8 @@ fn cpp_may_include_itself_in_any_folder() {
     let main = "#if !__INCLUDE_LEVEL__\n#include __FILE__\nint main() { printf(\"1\"); }\n#else\n#include <cstdio>\n#endif";
     let sandbox = Sandbox::with_solution("main.cpp", main);
     sandbox.case("a", "", "1").judge("").exits(0);
-    sandbox
-        .shell("rm -r target; mkdir '../a: \"b\"'; cp -R * '../a: \"b\"'; cd '../a: \"b\"'; judge")
-        .exits(0);
+    let elsewhere = format!("../{}", AWKWARD[1]);
+    sandbox.remove("target").copy(".", &elsewhere).judge_in(&elsewhere, "").exits(0);
 }
 
 #[test]
@@ -76,7 +77,8 @@ fn java_runs_in_any_folder_and_locale() {
     sandbox
         .write("problems/p/Two.java", "\u{feff}class Two { static int V = 2; }")
         .case("a", "1.25", "2.50 é");
-    sandbox.shell("LANG=de_DE.UTF-8 _JAVA_OPTIONS='-Duser.language=de -Xmx20m' judge").exits(0);
+    Ran::of(sandbox.command("LANG=de_DE.UTF-8").env("_JAVA_OPTIONS", "-Duser.language=de -Xmx20m"))
+        .exits(0);
     passes_anywhere(&sandbox);
 
     let sandbox = Sandbox::empty();
@@ -95,21 +97,26 @@ fn java_runs_in_any_folder_and_locale() {
 }
 
 #[test]
-fn variables_and_signals_that_change_a_runtime_are_not_inherited() {
-    let sandbox = Sandbox::scripted();
-    sandbox.case(
-        "variables",
-        "echo $PYTHONUNBUFFERED$NODE_OPTIONS$LC_NUMERIC $PYTHONPATH $MINE",
-        "lib mine",
-    );
-    sandbox.case("signal", "sh -c 'kill -USR1 $$' || echo killed", "killed");
-    let shell = "trap '' USR1; PYTHONUNBUFFERED=1 NODE_OPTIONS=x LC_NUMERIC=de PYTHONPATH=lib MINE=mine judge";
-    sandbox.shell(shell).exits(0);
+fn variables_that_change_a_runtime_are_not_inherited() {
+    Sandbox::scripted()
+        .case("a", "echo $PYTHONUNBUFFERED$NODE_OPTIONS$LC_NUMERIC $PYTHONPATH $MINE", "lib mine")
+        .judge("PYTHONUNBUFFERED=1 NODE_OPTIONS=x LC_NUMERIC=de PYTHONPATH=lib MINE=mine")
+        .exits(0);
 }
 
 #[test]
+#[cfg(unix)]
+fn a_signal_that_the_judge_ignores_is_not_ignored_by_a_solution() {
+    crate::processes::in_shell()
+        .case("a", "sh -c 'kill -USR1 $$' || echo killed", "killed")
+        .shell("trap '' USR1; judge")
+        .exits(0);
+}
+
+#[test]
+#[cfg(unix)]
 fn a_folder_that_a_case_locked_does_not_reach_the_next() {
-    let sandbox = Sandbox::scripted();
+    let sandbox = crate::processes::in_shell();
     sandbox
         .case("1", "mkdir -p a/b; touch a/b/c; chmod 0 a/b; chmod 500 a", "")
         .case("2", "ls -A; chmod 500 .", "")
@@ -126,17 +133,17 @@ fn a_folder_that_a_case_locked_does_not_reach_the_next() {
 fn a_full_disk_is_not_the_solutions_fault() {
     let sandbox = Sandbox::with_solution("main.rs", ECHO_RS);
     let full = "echo 'error: could not write output: No space left on device' >&2; exit 1";
-    sandbox.case("a", "", "").write_executable("bin/rustc", full);
+    sandbox.case("a", "", "").tool("rustc", full);
     sandbox.judge("").exits(2).says(&["JE", "free some space"]);
 }
 
 #[test]
+#[cfg(unix)]
 fn having_no_threads_is_no_panic() {
     let sandbox = Sandbox::echoing();
     sandbox.case("a", "1", "1").case("b", "1", "1");
     // No system can give a thread a stack of this size.
-    let starved =
-        |args: &str| sandbox.shell(&format!("RUST_MIN_STACK=9000000000000000 judge {args}"));
+    let starved = |args: &str| sandbox.judge(&format!("RUST_MIN_STACK=9000000000000000 {args}"));
     starved("-j 2").exits(0);
     starved("--watch").exits(2).says(&["cannot start to watch"]);
     starved("listen --port 0").exits(2).says(&["cannot start to listen"]);

@@ -1,8 +1,8 @@
 //! Kattis packages: cases, limits, validators, and what is refused.
 
 use super::*;
-use crate::sandbox::have;
 
+const SPACED: &str = "replace ' ' '   '";
 const CURRENT: &str = "problem_format_version: 2025-09\n";
 
 #[test]
@@ -16,20 +16,20 @@ fn cases_go_in_the_order_of_their_bytes_until_the_first_failure() {
     ];
     let sandbox = kattis("", &cases);
     sandbox.write("k/data/sample/1.out", "for display");
-    let before = sandbox.shell("ls -lR k").stdout;
-    let report = sandbox.report("--package k --solution cat.sh");
+    let before = Vec::from_iter(sandbox.find("k", "").iter().map(|file| sandbox.read(file)));
+    let report = sandbox.report("--package k --solution cat.act");
     assert_eq!(report.names(), ["sample/1", "secret/10", "secret/2"]);
     assert_eq!(report.json["problems"][0].get("score"), Some(&Value::Null));
-    let run = sandbox.judge("--package k --solution cat.sh").exits(1).says(&[
+    let run = sandbox.judge("--package k --solution cat.act").exits(1).says(&[
         "verdict: WA",
         "1 not run",
         "1 - x",
     ]);
-    let rerun = run.stdout.lines().find_map(|line| line.strip_prefix("rerun")).unwrap();
+    let rerun = run.rerun();
     sandbox.shell(rerun).exits(1).says(&["failed: 1 WA"]);
-    sandbox.judge("--package k --solution cat.sh secret").exits(1).says(&["2 AC, 1 WA"]);
-    assert_eq!(sandbox.shell("ls -lR k").stdout, before);
-    sandbox.judge("--tests k/data/sample --solution cat.sh").says(&["--package k"]);
+    sandbox.judge("--package k --solution cat.act secret").exits(1).says(&["2 AC, 1 WA"]);
+    assert_eq!(Vec::from_iter(sandbox.find("k", "").iter().map(|file| sandbox.read(file))), before);
+    sandbox.judge("--tests k/data/sample --solution cat.act").says(&["--package k"]);
 }
 
 #[test]
@@ -40,14 +40,13 @@ fn each_group_has_its_own_flags_for_the_default_validator() {
     );
     sandbox.gives("cat", "WA", None);
     sandbox.write("k/data/secret/a/testdata.yaml", "output_validator_flags: float_tolerance 0.1");
-    sandbox.gives("cat", "AC", None).gives("tr x X", "WA", None).gives("tr -s ' '", "AC", None);
+    sandbox.gives("cat", "AC", None).gives("replace x X", "WA", None).gives(SPACED, "AC", None);
     sandbox
         .write("k/data/secret/b/testdata.yaml", "output_validator_flags: space_change_sensitive");
-    sandbox.write("k/data/secret/b/1.ans", "1.04  y\r\n").gives("cat", "AC", None).gives(
-        "tr -s ' '",
-        "WA",
-        None,
-    );
+    sandbox
+        .write("k/data/secret/b/1.ans", "1.04  y\r\n")
+        .gives("cat", "AC", None)
+        .gives(SPACED, "WA", None);
 
     let sandbox = kattis(CURRENT, &[("secret/1", "1.04", "1"), ("secret/2", "2.04", "2")]);
     sandbox
@@ -55,7 +54,7 @@ fn each_group_has_its_own_flags_for_the_default_validator() {
         .gives("cat", "AC", None);
     sandbox.write("k/data/secret/2.yaml", "output_validator_args: []").gives("cat", "WA", None);
     sandbox.write("k/data/secret/2.yaml", "args: ['2']").gives(
-        "[ $1 ] && echo $1 || cat",
+        "if $1 = '' { cat }; echo $1",
         "AC",
         None,
     );
@@ -65,18 +64,21 @@ fn each_group_has_its_own_flags_for_the_default_validator() {
 fn limits_come_from_the_package_and_never_from_the_users_settings() {
     let sandbox = kattis("limits:\r\n  output: 0.001\r\n", &[("secret/1", "1.04", "1")]);
     sandbox
-        .write("../config/knight-judge/judge.toml", format!("abs-tolerance = 1\n{SHELL_LANGUAGE}"));
-    sandbox.gives("cat", "WA", None).gives("seq 1000", "OLE", None).gives(SPIN, "TLE", None);
+        .write("../config/knight-judge/judge.toml", format!("abs-tolerance = 1\n{ACTOR_LANGUAGE}"));
+    sandbox.gives("cat", "WA", None).gives("repeat 4000 x", "OLE", None).gives(SPIN, "TLE", None);
     sandbox
-        .judge("--package k --solution cat.sh --abs-tolerance 1 --time-limit 3")
+        .judge("--package k --solution cat.act --abs-tolerance 1 --time-limit 3")
         .exits(0)
         .says(&["time limit 3 s"]);
     sandbox
-        .gives("seq 1000 >&2; echo 1", "AC", None)
+        .gives("repeat 4000 x >&2; echo 1", "AC", None)
         .write("k/problem.yaml", format!("{CURRENT}limits: {{output: 0.001}}"));
-    sandbox.gives("seq 1000 >&2; echo 1", "OLE", None);
+    sandbox.gives("repeat 4000 x >&2; echo 1", "OLE", None);
     sandbox.write("k/domjudge-problem.ini", "name = x\ntimelimit = '4'\n");
-    sandbox.shell("rm k/.timelimit; judge --package k --solution cat.sh").says(&["time limit 4 s"]);
+    sandbox
+        .remove("k/.timelimit")
+        .judge("--package k --solution cat.act")
+        .says(&["time limit 4 s"]);
 }
 
 #[test]
@@ -84,15 +86,16 @@ fn a_missing_time_limit_is_derived_once() {
     let sandbox =
         kattis("limits: {time_multiplier: 1, time_resolution: 7}", &[("secret/1", "1", "1")]);
     sandbox
-        .shell("rm k/.timelimit; judge --package k --solution cat.sh")
+        .remove("k/.timelimit")
+        .judge("--package k --solution cat.act")
         .exits(2)
         .says(&["--time-limit"]);
-    sandbox.write("k/submissions/accepted/a.sh", "echo run >> \"$BOX/runs\"; cat");
+    sandbox.write("k/submissions/accepted/a.act", "echo run >> $BOX/runs; cat");
     for _ in 0..2 {
-        sandbox.judge("--package k --solution cat.sh").exits(0).says(&["time limit 7 s, derived"]);
+        sandbox.judge("--package k --solution cat.act").exits(0).says(&["time limit 7 s, derived"]);
     }
     assert_eq!(sandbox.read("runs"), "run\n");
-    sandbox.judge("--package k").exits(0).says(&["judging accepted/a.sh"]);
+    sandbox.judge("--package k").exits(0).says(&["judging accepted/a.act"]);
     // Any time at all, times a million, is above a second.
     sandbox.write("k/problem.yaml", "limits: {time_multiplier: 1000000}");
     assert!(
@@ -106,18 +109,16 @@ fn a_custom_validator_gets_its_flags_and_may_talk() {
     sandbox.gives("cat", "JE", None);
     sandbox
         .write("k/data/testdata.yaml", "output_validator_flags: two")
-        .write("k/output_validators/old.sh.template", "");
+        .write("k/output_validators/old.act.template", "");
     sandbox.write(
-        "k/output_validators/v/check.sh",
-        "read x; [ \"$x $4 $5\" = '5 one two' ] && exit 42; exit 43",
+        "k/output_validators/v/check.act",
+        "read x; if $x/$4/$5 = 5/one/two { exit 42 }; exit 43",
     );
     sandbox.gives("cat", "AC", None).gives("echo 6", "WA", None);
     sandbox.write("k/problem.yaml", "validation: custom interactive");
-    sandbox.write(
-        "k/output_validators/v/check.sh",
-        "cat \"$1\"; read x; [ $x = 6 ] && exit 42; exit 43",
-    );
-    sandbox.gives("read x; echo $((x + 1))", "AC", None).gives("read x; echo $x", "WA", None);
+    sandbox
+        .write("k/output_validators/v/check.act", "cat $1; read x; if $x = 6 { exit 42 }; exit 43");
+    sandbox.gives("read x; let x $x + 1; echo $x", "AC", None).gives("read x; echo $x", "WA", None);
 }
 
 #[test]
@@ -126,16 +127,18 @@ fn each_pass_has_the_input_that_the_validator_wrote() {
         &format!("{CURRENT}type: multi-pass\nlimits: {{validation_passes: 3}}"),
         &[("secret/1", "3", "")],
     );
-    let validator = "read x; read n < \"$1\"; [ $x = $n ] || exit 43; echo . >> \"$3/notes\"
-        if [ $n -gt 1 ]; then echo $((n - 1)) > \"$3/nextpass.in\"; elif [ $(wc -l < \"$3/notes\") != 3 ]; then exit 1; fi; exit 42";
+    let validator = "read x; read n < $1; if $x != $n { exit 43 }
+        echo . >> $3/notes; count-lines passes < $3/notes; let n $n - 1
+        if $n > 0 { echo $n > $3/nextpass.in; exit 42 }
+        if $passes = 3 { exit 42 }";
     sandbox
-        .write("k/output_validator/v.sh", validator)
+        .write("k/output_validator/v.act", validator)
         .gives("cat", "AC", None)
         .gives("echo 3", "WA", None);
-    sandbox.judge("--package k --solution try.sh").says(&["pass 2: ", "input   │ 2\n"]);
+    sandbox.judge("--package k --solution try.act").says(&["pass 2: ", "input   │ 2\n"]);
     sandbox
         .write("k/data/secret/1.in", "4\n")
-        .judge("--package k --solution cat.sh")
+        .judge("--package k --solution cat.act")
         .exits(2)
         .says(&["more than the 3 passes"]);
 
@@ -145,7 +148,7 @@ fn each_pass_has_the_input_that_the_validator_wrote() {
     );
     sandbox
         .write("k/data/secret/1.in", "3\n")
-        .write("k/output_validator/v.sh", format!("cat \"$1\"; {validator}"));
+        .write("k/output_validator/v.act", format!("cat $1; {validator}"));
     sandbox.gives("read x; echo $x", "AC", None).gives("echo 3", "WA", None);
 }
 
@@ -166,35 +169,40 @@ fn what_is_broken_or_unsupported_is_named() {
         ),
         ("data/secret/testdata.yaml", "grading: custom", "no program in graders/"),
         ("data/secret/1.files/x", "", "files of its own is not supported"),
-        ("static_validator/x.sh", "", "a static validator"),
+        ("static_validator/x.act", "", "a static validator"),
         ("data/secret/2.in", "", "2.in has no expected file"),
         (".timelimit", "soon", ".timelimit, line 1"),
     ] {
         let sandbox = kattis("", &[("secret/1", "1", "1")]);
         sandbox
             .write(&format!("k/{file}"), text)
-            .judge("--package k --solution cat.sh")
+            .judge("--package k --solution cat.act")
             .exits(2)
             .says(&["JE", words]);
     }
-    kattis("", &[]).judge("--package k/data --solution cat.sh").exits(2).says(&["k/data"]);
-    kattis("", &[]).judge("--package k --solution cat.sh").exits(2).says(&["no test cases"]);
+    kattis("", &[]).judge("--package k/data --solution cat.act").exits(2).says(&["k/data"]);
+    kattis("", &[]).judge("--package k --solution cat.act").exits(2).says(&["no test cases"]);
 }
 
 #[test]
 fn a_zip_is_judged_as_its_folder() {
-    if have("python3") {
+    if have(PYTHON) {
         let sandbox = kattis("validation: custom", &[("secret/1", "1", "1")]);
         sandbox
-            .write("k/output_validators/v/run", "#!/bin/sh\r\nexit 42\r\n")
-            .write("k/submissions/accepted/a.sh", "");
-        sandbox.shell("python3 -m zipfile -c one.kpp k && cd k && python3 -m zipfile -c ../two.zip * .timelimit").exits(0);
+            .write("k/output_validators/v/v.act", "exit 42")
+            .write("k/submissions/accepted/a.act", "");
+        sandbox.run(&format!("{PYTHON} -m zipfile -c one.kpp k")).exits(0);
+        let mut zip = sandbox.program(PYTHON);
+        Ran::of(
+            zip.current_dir(sandbox.path("k"))
+                .args(["-m", "zipfile", "-c", "../two.zip"])
+                .args(sandbox.names("k")),
+        )
+        .exits(0);
         let link = "import zipfile as z; a = z.ZipFile('two.zip', 'a'); i = z.ZipInfo('data/sample'); i.external_attr = 0o120777 << 16; a.writestr(i, 'secret'); a.close()";
-        sandbox
-            .shell(&format!("python3 -c \"{link}\"; judge --package two.zip"))
-            .exits(0)
-            .says(&["sample/1", "2 AC"]);
+        Ran::of(sandbox.program(PYTHON).args(["-c", link])).exits(0);
+        sandbox.judge("--package two.zip").exits(0).says(&["sample/1", "2 AC"]);
         sandbox.judge("verify one.kpp two.zip").exits(0).says(&["2 submissions as expected"]);
-        sandbox.judge("--tests two.zip --solution cat.sh").says(&["--package two.zip"]);
+        sandbox.judge("--tests two.zip --solution cat.act").says(&["--package two.zip"]);
     }
 }

@@ -1,4 +1,4 @@
-//! `--package` and `judge verify`, on small packages whose programs are shell scripts.
+//! `--package` and `judge verify`, on small packages whose programs are the actor's scripts.
 
 mod kattis;
 mod polygon;
@@ -8,20 +8,20 @@ mod verifying;
 
 use serde_json::Value;
 
-use crate::sandbox::{Report, SHELL_LANGUAGE, Sandbox};
+use crate::sandbox::*;
 
 /// Runs its input, so that each case can go its own way.
-const OBEYING: &str = "exec sh";
-const SPIN: &str = "while :; do :; done";
+const OBEYING: &str = "obey";
+const SPIN: &str = "spin";
 
 /// A Kattis package `k` with a time limit of 200 ms. Each case is a name, an input and an answer.
 fn kattis(metadata: &str, cases: &[(&str, &str, &str)]) -> Sandbox {
     let sandbox = Sandbox::empty();
-    sandbox.write("../config/knight-judge/judge.toml", SHELL_LANGUAGE);
+    sandbox.write("../config/knight-judge/judge.toml", ACTOR_LANGUAGE);
     sandbox
         .write("k/problem.yaml", metadata)
         .write("k/.timelimit", "0.2\n")
-        .write("cat.sh", "exec cat");
+        .write("cat.act", "cat");
     for (name, input, answer) in cases {
         sandbox.write(&format!("k/data/{name}.in"), format!("{input}\n"));
         sandbox.write(&format!("k/data/{name}.ans"), format!("{answer}\n"));
@@ -32,7 +32,7 @@ fn kattis(metadata: &str, cases: &[(&str, &str, &str)]) -> Sandbox {
 impl Sandbox {
     /// The verdict and the score of a script on the package `k`.
     fn marks(&self, solution: &str) -> (String, Option<f64>) {
-        let report = self.write("try.sh", solution).report("--package k --solution try.sh");
+        let report = self.write("try.act", solution).report("--package k --solution try.act");
         let problem = &report.json["problems"][0];
         (problem["verdict"].as_str().unwrap().to_owned(), problem["score"].as_f64())
     }
@@ -43,7 +43,7 @@ impl Sandbox {
             self.marks(solution),
             (verdict.to_owned(), score),
             "{}",
-            self.judge("--package k --solution try.sh").stdout
+            self.judge("--package k --solution try.act").stdout
         );
         self
     }

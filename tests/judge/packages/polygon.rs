@@ -2,7 +2,9 @@
 
 use super::*;
 
-const CHECKER: &str = "read a < \"$2\"; read b < \"$3\"; [ \"$a\" = half ] && { echo points 5 >&2; exit 7; }; [ \"$a\" = \"$b\" ]";
+const CHECKER: &str =
+    "read a < $2; read b < $3; if $a = half { echo points 5 >&2; exit 7 }; if $a != $b { exit 1 }";
+const DOUBLING: &str = "read n; let n $n + $n; echo $n";
 
 /// The task is to double a number. The first test is there, and the others have to be generated.
 fn polygon(judging: &str, tests: [&str; 4], groups: &str, assets: &str) -> Sandbox {
@@ -12,7 +14,7 @@ fn polygon(judging: &str, tests: [&str; 4], groups: &str, assets: &str) -> Sandb
         .zip(tests)
         .map(|(command, rest)| format!("<test {command} {rest}/>\r\n"))
         .collect();
-    let source = |path: &str| format!("<source path='{path}.sh'/>");
+    let source = |path: &str| format!("<source path='{path}.act'/>");
     let (one, many, main) = (source("files/gen"), source("files/many"), source("solutions/main"));
     let (checker, validator) = (source("files/check"), source("files/valid"));
     let xml = format!(
@@ -26,30 +28,30 @@ fn polygon(judging: &str, tests: [&str; 4], groups: &str, assets: &str) -> Sandb
     );
     let sandbox = Sandbox::empty();
     sandbox
-        .write("../config/knight-judge/judge.toml", SHELL_LANGUAGE)
+        .write("../config/knight-judge/judge.toml", ACTOR_LANGUAGE)
         .write("k/problem.xml", xml)
         .write("k/tests/01", "1\r\n")
-        .write("k/files/check.sh", CHECKER)
-        .write("k/files/valid.sh", "echo \"$*\" >> \"$BOX/validated\"")
-        .write("k/files/gen.sh", "echo gen >> \"$BOX/runs\"; echo $1")
-        .write("k/files/many.sh", "echo many >> \"$BOX/runs\"; echo 3 > 3; echo 4 > 04")
-        .write("k/solutions/main.sh", "read n; echo $((2 * n))");
+        .write("k/files/check.act", CHECKER)
+        .write("k/files/valid.act", "echo $* >> $BOX/validated")
+        .write("k/files/gen.act", "echo gen >> $BOX/runs; echo $1")
+        .write("k/files/many.act", "echo many >> $BOX/runs; echo 3 > 3; echo 4 > 04")
+        .write("k/solutions/main.act", DOUBLING);
     sandbox
 }
 
 fn doubling_except(number: u32, output: &str) -> String {
-    format!("read n; [ $n = {number} ] && echo {output} || echo $((2 * n))")
+    format!("read n; if $n = {number} {{ echo {output}; exit 0 }}; let n $n + $n; echo $n")
 }
 
 #[test]
 fn missing_tests_are_generated_once_and_outside_the_package() {
     let sandbox = polygon("", [""; 4], "", "");
     sandbox.gives(&doubling_except(9, "0"), "AC", None).gives(&doubling_except(4, "0"), "WA", None);
-    sandbox.judge("--package k --solution try.sh").exits(1).says(&["WA k/04", "│ 4\n"]);
+    sandbox.judge("--package k --solution try.act").exits(1).says(&["WA k/04", "│ 4\n"]);
     assert_eq!((sandbox.read("runs").lines().count(), sandbox.has("k/tests/02")), (2, false));
     sandbox
-        .write("k/solutions/main.sh", "exit 3")
-        .judge("--package k --solution try.sh")
+        .write("k/solutions/main.act", "exit 3")
+        .judge("--package k --solution try.act")
         .exits(2)
         .says(&["test 01 has no answer"]);
 }
@@ -79,13 +81,13 @@ fn groups_give_points_by_their_policy_and_wait_for_their_dependencies() {
 fn named_files_and_an_interactor_work() {
     let sandbox = polygon("input-file='in.txt' output-file='out.txt'", [""; 4], "", "");
     sandbox
-        .write("k/solutions/main.sh", "cp in.txt out.txt")
+        .write("k/solutions/main.act", "cat in.txt > out.txt")
         .gives("cat in.txt > out.txt", "AC", None)
         .gives("cat in.txt", "WA", None);
 
     let sandbox =
-        polygon("", [""; 4], "", "<interactor><source path='files/talk.sh'/></interactor>");
-    sandbox.write("k/files/talk.sh", "cat \"$1\"; read reply; echo $reply > \"$2\"");
+        polygon("", [""; 4], "", "<interactor><source path='files/talk.act'/></interactor>");
+    sandbox.write("k/files/talk.act", "cat $1; read reply; echo $reply > $2");
     sandbox.gives(&doubling_except(9, "0"), "AC", None).gives(&doubling_except(3, "0"), "WA", None);
 }
 
@@ -95,16 +97,16 @@ fn each_tag_says_what_to_expect() {
         ("wrong-answer", "echo 0", 0),
         ("wrong-answer", "exit 1", 1),
         ("time-limit-exceeded", SPIN, 0),
-        ("time-limit-exceeded-or-accepted", "read n; echo $((2 * n))", 0),
+        ("time-limit-exceeded-or-accepted", DOUBLING, 0),
         ("memory-limit-exceeded", "echo 0", 1),
         ("rejected", "exit 1", 0),
         ("lucky", "", 2),
     ] {
         let solution = format!(
-            "<solutions><solution tag='{tag}'><source path='solutions/other.sh'/></solution></solutions>"
+            "<solutions><solution tag='{tag}'><source path='solutions/other.act'/></solution></solutions>"
         );
         polygon("", [""; 4], "", &solution)
-            .write("k/solutions/other.sh", code)
+            .write("k/solutions/other.act", code)
             .judge("verify k")
             .exits(status);
     }
@@ -125,11 +127,12 @@ fn what_is_broken_or_unsupported_is_named() {
         .exits(2)
         .says(&["k/problem.xml, line 5", "`x`"]);
     polygon("", [""; 4], "", "")
-        .shell("rm k/tests/01; judge --package k")
+        .remove("k/tests/01")
+        .judge("--package k")
         .exits(2)
         .says(&["the input of test 1 is missing"]);
     polygon("", [""; 4], "", "")
-        .write("k/files/many.sh", "echo 3 > 3")
+        .write("k/files/many.act", "echo 3 > 3")
         .judge("--package k")
         .exits(2)
         .says(&["none called 4"]);
@@ -144,7 +147,7 @@ fn what_is_broken_or_unsupported_is_named() {
         .says(&["it lists 5"]);
     let sandbox = polygon("", [""; 4], "", "");
     sandbox
-        .write("k/files/check.sh", "echo 'partially correct (50)' >&2; exit 50")
+        .write("k/files/check.act", "echo 'partially correct (50)' >&2; exit 50")
         .judge("--package k")
         .exits(2)
         .says(&["`_pc`"]);

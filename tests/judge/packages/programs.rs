@@ -1,14 +1,14 @@
 //! A package's programs: folders, scripts, included files, constants and Python.
 
 use super::*;
-use crate::sandbox::have;
 
 const ONE: [(&str, &str, &str); 1] = [("secret/1", "1", "7")];
 
 #[test]
+#[cfg(unix)]
 fn a_build_script_runs_once_and_in_a_copy() {
     let sandbox = kattis("validation: custom", &ONE);
-    let build = "#!/bin/sh\necho built >> \"$BOX/builds\"; echo 42 > status; echo 'exit $(cat status)' > run";
+    let build = "#!/bin/sh\r\necho built >> \"$BOX/builds\"; echo 42 > status; echo 'exit $(cat status)' > run";
     sandbox
         .write("k/output_validators/v/build", build)
         .gives("cat", "AC", None)
@@ -18,7 +18,7 @@ fn a_build_script_runs_once_and_in_a_copy() {
         ("built\n", false)
     );
     sandbox.write("k/output_validators/v/build", "echo no compiler >&2; exit 1");
-    sandbox.judge("--package k --solution cat.sh").exits(2).says(&["no compiler"]);
+    sandbox.judge("--package k --solution cat.act").exits(2).says(&["no compiler"]);
 }
 
 #[test]
@@ -33,7 +33,7 @@ fn all_the_sources_of_a_folder_are_built_with_the_included_ones() {
         sandbox.write("k/submissions/accepted/two/b.c", "int g(void) { return 3; }");
         sandbox
             .write("k/include/default/table", "7")
-            .write("k/submissions/accepted/reads.sh", "cat table");
+            .write("k/submissions/accepted/reads.act", "cat table");
         sandbox.judge("verify k").exits(0).says(&["2 submissions as expected"]);
         sandbox
             .write("mine.c", "int f(void) { return 2; }")
@@ -50,22 +50,22 @@ fn all_the_sources_of_a_folder_are_built_with_the_included_ones() {
 
 #[test]
 fn python_runs_under_pypy_where_there_is_one() {
-    if have("python3") {
+    if have(PYTHON) {
         let sandbox = kattis("", &ONE);
         sandbox
             .write("k/.timelimit", "5")
-            .write_executable("bin/pypy3", "UNDER=7 exec python3 \"$@\"");
+            .tool("pypy3", &format!("echo > $BOX/used; hidden {PYTHON} $*"));
         sandbox
             .write("k/submissions/accepted/p/__main__.py", "import other")
-            .write("k/submissions/accepted/p/other.py", "import os; print(os.environ['UNDER'])");
+            .write("k/submissions/accepted/p/other.py", "print(7)");
         sandbox
             .write("k/submissions/accepted/q.py3", "print(7)")
             .write("k/submissions/accepted/old.py", "#!/usr/bin/python2\nprint 7");
-        sandbox.write_executable("bin/pypy2", "exit 127");
+        sandbox.tool("pypy2", "exit 127");
         sandbox
             .judge("verify k")
             .exits(0)
             .says(&["Python under PyPy (pypy3)\n", "2 submissions as expected, 1 skipped"]);
-        assert!(!sandbox.has("k/submissions/accepted/p/__pycache__"));
+        assert!(sandbox.has("used") && !sandbox.has("k/submissions/accepted/p/__pycache__"));
     }
 }

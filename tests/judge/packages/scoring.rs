@@ -12,7 +12,7 @@ const CASES: [(&str, &str, &str); 5] = [
 
 /// Is wrong on the inputs with these digits.
 fn failing(digits: &str) -> String {
-    format!("tr {digits} x")
+    format!("replace {digits} x")
 }
 
 #[test]
@@ -38,25 +38,25 @@ fn subtasks_add_up_as_at_an_olympiad() {
         "AC",
         Some(70.0),
     );
-    sandbox.judge("--package k --solution try.sh").exits(1).says(&[
+    sandbox.judge("--package k --solution try.act").exits(1).says(&[
         "0 of 30",
         "score 70 of 100",
         "1 not run",
     ]);
 
     sandbox
-        .write("k/submissions/partially_accepted/some.sh", failing("3"))
+        .write("k/submissions/partially_accepted/some.act", failing("3"))
         .judge("verify k")
         .exits(0)
         .says(&["AC 30"]);
     sandbox
-        .write("k/submissions/partially_accepted/all.sh", "cat")
+        .write("k/submissions/partially_accepted/all.act", "cat")
         .judge("verify k")
         .exits(1)
         .says(&["got all of it"]);
     sandbox.write("k/data/secret/b/testdata.yaml", "accept_score: 70\ngrader_flags: sum");
     sandbox
-        .judge("--package k --solution cat.sh")
+        .judge("--package k --solution cat.act")
         .exits(2)
         .says(&["secret/b scored 140, outside its range"]);
 }
@@ -68,10 +68,10 @@ fn each_flag_of_the_default_grader_counts() {
         &[("secret/1", "1", ""), ("secret/2", "2", ""), ("secret/3", "6", "")],
     );
     sandbox.write(
-        "k/output_validators/v.sh",
-        "read x; [ $x = x ] && exit 43; echo $x > \"$3/score.txt\"; exit 42",
+        "k/output_validators/v.act",
+        "read x; if $x = x { exit 43 }; echo $x > $3/score.txt; exit 42",
     );
-    let mixed = "read x; [ $x = 1 ] && echo x";
+    let mixed = "read x; if $x != 1 { exit 1 }; echo x";
     for (flags, solution, verdict, score) in [
         ("sum", "cat", "AC", 9.0),
         ("avg", "cat", "AC", 3.0),
@@ -89,22 +89,18 @@ fn each_flag_of_the_default_grader_counts() {
         sandbox.gives(solution, verdict, Some(score));
     }
     sandbox.write("k/data/secret/testdata.yaml", "grading: custom\ngrader_flags: 10");
-    sandbox.write("k/graders/g.sh", "awk -v k=$1 '{ s += $2 } END { print $1, k * s }'").gives(
-        "cat",
-        "AC",
-        Some(90.0),
-    );
+    let grader = "let sum $1; read verdict n; while $n != '' { let sum $sum + $n; let last $verdict; read verdict n }; echo $last $sum";
+    sandbox.write("k/graders/g.act", grader).gives("cat", "AC", Some(19.0));
     sandbox
-        .write("k/graders/g.sh", "echo fine")
-        .judge("--package k --solution cat.sh")
+        .write("k/graders/g.act", "echo fine")
+        .judge("--package k --solution cat.act")
         .exits(2)
-        .says(&["graders/g.sh", "\"fine\""]);
+        .says(&["graders/g.act", "\"fine\""]);
     sandbox.gives("echo many", "JE", None);
-    sandbox.write("k/graders/g.sh", "echo WA 9").write("k/submissions/accepted/a.sh", "cat").gives(
-        "cat",
-        "WA",
-        Some(0.0),
-    );
+    sandbox
+        .write("k/graders/g.act", "echo WA 9")
+        .write("k/submissions/accepted/a.act", "cat")
+        .gives("cat", "WA", Some(0.0));
     sandbox.judge("--package k").exits(1);
     sandbox.judge("verify k").exits(1).says(&["got WA from the grader"]);
 }
@@ -126,12 +122,12 @@ fn the_current_format_shares_points_and_skips_what_depends_on_a_failure() {
     );
     sandbox.gives(&failing("2"), "WA", Some(0.0));
     sandbox.write(
-        "k/output_validator/v.sh",
-        "read x; [ $x = 4 ] && echo 0.25 > \"$3/score_multiplier.txt\"; exit 42",
+        "k/output_validator/v.act",
+        "read x; if $x = 4 { echo 0.25 > $3/score_multiplier.txt }; exit 42",
     );
     sandbox.gives("cat", "AC", Some(55.0));
     sandbox.write("k/data/secret/b/test_group.yaml", "max_score: 60\nrequire_pass: secret/c");
-    sandbox.judge("--package k --solution cat.sh").exits(2).says(&["secret/c"]);
+    sandbox.judge("--package k --solution cat.act").exits(2).says(&["secret/c"]);
 }
 
 #[test]
@@ -144,7 +140,7 @@ fn only_the_root_ignores_the_samples() {
 #[test]
 fn points_are_dropped_on_samples_and_elsewhere_have_to_be_possible() {
     let sandbox = kattis("problem_format_version: 2025-09\ntype: scoring", &CASES);
-    sandbox.write("k/output_validator/v.sh", "cat > \"$3/score.txt\"; exit 42");
+    sandbox.write("k/output_validator/v.act", "cat > $3/score.txt; exit 42");
     sandbox
         .gives("echo 20", "AC", Some(80.0))
         .gives("echo 26", "JE", None)

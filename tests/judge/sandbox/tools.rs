@@ -1,0 +1,65 @@
+//! The programs that tests rely on.
+
+use std::env::consts::EXE_SUFFIX;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use super::Ran;
+
+pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
+
+/// Windows has no `python3` of its own.
+pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
+
+/// `fixtures/actor.rs`, built once and alone in its folder.
+pub static ACTOR: LazyLock<PathBuf> = LazyLock::new(|| {
+    let (code, mut hasher) = (include_str!("../fixtures/actor.rs"), DefaultHasher::new());
+    code.hash(&mut hasher);
+    let kept = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let folder = kept.join(format!("actor-{:x}", hasher.finish()));
+    if !folder.exists() {
+        fs::create_dir_all(kept).unwrap();
+        let draft = tempfile::tempdir_in(kept).unwrap();
+        fs::write(draft.path().join("actor.rs"), code).unwrap();
+        let args = ["--edition=2024", "-Copt-level=1", "-Cstrip=symbols", "-Dwarnings", "actor.rs"];
+        Ran::of(Command::new("rustc").args(args).current_dir(&draft)).exits(0);
+        // This fails if a test in another process was quicker.
+        let _ = fs::rename(&draft, &folder);
+    }
+    folder.join(format!("actor{EXE_SUFFIX}"))
+});
+
+fn skip(reason: &str) {
+    // Written directly, since the test harness hides what a passing test prints.
+    let test = std::thread::current();
+    let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", test.name().unwrap_or("a test"));
+}
+
+/// Whether a test can use `tool`. If not, it says that it is skipped, or fails under CI.
+pub fn have(tool: &str) -> bool {
+    let path = env::var_os("PATH").unwrap();
+    let is_in = |folder: PathBuf| {
+        ["", EXE_SUFFIX, ".bat"].iter().any(|end| folder.join(format!("{tool}{end}")).is_file())
+    };
+    // The Microsoft Store leaves a `python` on PATH that is none.
+    let works = || Command::new(tool).arg("-V").stdout(Stdio::null()).status().unwrap().success();
+    let found = env::split_paths(&path).any(is_in) && (tool != "python" || works());
+    assert!(found || env::var_os("CI").is_none(), "{tool} is missing, and CI is set");
+    if !found {
+        skip(&format!("{tool} is not installed"));
+    }
+    found
+}
+
+/// Whether this is Wine, which gets `what` wrong. If so, the test says that it is skipped.
+pub fn wine_lacks(what: &str) -> bool {
+    let is_wine = cfg!(windows) && env::var_os("WINEPREFIX").is_some();
+    if is_wine {
+        skip(&format!("Wine lacks {what}"));
+    }
+    is_wine
+}
