@@ -19,7 +19,7 @@ use crate::files::{self, Scratch};
 use crate::limits::Bytes;
 use crate::problem::Role;
 use crate::process::{End, HeadAndTail, Program, Runner};
-use crate::text::{printable, shown};
+use crate::text::{printable, shown, with_slashes};
 
 const CANNOT_START: &str = "check that it runs in this shell";
 
@@ -110,7 +110,7 @@ impl<'a> Compilation<'a> {
         let output = self.staging().join("build");
         files::create_folder(&output)?;
         values.set_build_folder(&output);
-        values.set("source", as_argument(source, self.base));
+        values.set("source", slashed(as_argument(source, self.base)));
         let mut said = self.run(runner, family, &mut values)?;
         if let Build::Rejected(complaint) = &said
             && family.gives_up_shortcut(complaint)
@@ -127,7 +127,7 @@ impl<'a> Compilation<'a> {
                 self.note_inputs(inputs.paths.into_iter().chain(neighbours(source)));
                 // A new file may mend it too, and shows as a change of its folder.
                 self.note_inputs(folders_near(source));
-                return self.rejection(complaint, &text);
+                return self.rejection(family, complaint, &text);
             }
         };
         let warnings = warnings::brief(&messages);
@@ -204,17 +204,28 @@ impl<'a> Compilation<'a> {
         })
     }
 
-    /// A compiler that ran out of disk has said nothing about the source.
-    fn rejection(&self, message: String, source: &[u8]) -> Result<Build<Compiled>> {
+    /// A compiler that ran out of disk, or that falls short, has said nothing about the source.
+    fn rejection(
+        &self,
+        family: &dyn Compiler,
+        message: String,
+        source: &[u8],
+    ) -> Result<Build<Compiled>> {
         const FULL: [&str; 3] =
             ["No space left on device", "Disk quota exceeded", "not enough space on the disk"];
+        let path = shown(&self.target.source.path);
+        if let Some(advice) = family.shortcoming(&message) {
+            return Err(
+                Error::new(format!("this compiler cannot build {path}\n{message}")).help(advice)
+            );
+        }
         let source = String::from_utf8_lossy(source);
         // A linker that maps its output into memory only dies of SIGBUS.
         let is_tight = os::free_space(self.staging()).is_some_and(|free| free < Bytes::mib(64).0);
         if FULL.iter().any(|words| message.contains(words) && !source.contains(words))
             || (is_tight && message.contains("Bus error"))
         {
-            let (path, folder) = (shown(&self.target.source.path), shown(&self.cache.builds()));
+            let folder = shown(&self.cache.builds());
             return Err(Error::new(format!("the disk is too full to compile {path}\n{message}"))
                 .help(format!("free some space for {folder}")));
         }
@@ -245,9 +256,17 @@ fn command(target: &Target, values: &Placeholders, base: &Path) -> Result<Vec<Os
 /// Shortens the absolute paths below the folder in which the compiler ran.
 pub fn without_base(message: &str, base: &Path) -> String {
     match base.parent() {
-        Some(_) => message.replace(&*base.join("").to_string_lossy(), ""),
+        Some(_) => {
+            let prefix = base.join("").to_string_lossy().into_owned();
+            message.replace(&prefix, "").replace(&with_slashes(&prefix), "")
+        }
         None => message.to_owned(),
     }
+}
+
+/// With forward slashes, which the compiler will then use in its messages too.
+pub fn slashed(path: &Path) -> PathBuf {
+    path.to_str().map_or_else(|| path.to_owned(), |text| with_slashes(text).into())
 }
 
 /// The source as seen from `base`, in a form that cannot be taken for an option.

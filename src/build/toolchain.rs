@@ -1,6 +1,7 @@
 //! Telling one compiler from another without running it, which would take longer than a small
 //! test suite does.
 
+use std::env::consts::EXE_EXTENSION;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -14,7 +15,7 @@ use crate::text::matches_any;
 const NOISE: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS? *TERM* *COLOR* TMUX* STY WINDOW* *DISPLAY \
     SSH_* XDG_SESSION_* DBUS_* GPG_TTY VSCODE_* KITTY_* KONSOLE_* ALACRITTY_* WT_* WSL_INTEROP \
     *_PID INVOCATION_ID JOURNAL_STREAM CARGO CARGO_PKG_* CARGO_MANIFEST_* RUSTUP_TOOLCHAIN* \
-    RUST_RECURSION_COUNT";
+    RUST_RECURSION_COUNT =* PROMPT SESSIONNAME";
 
 pub fn variables_matching(patterns: &str) -> Vec<(&OsString, &OsString)> {
     let variables = inherited_variables().iter();
@@ -30,12 +31,13 @@ pub fn identity(compiler: &Path, folder: &Path, steering: Option<&str>) -> u64 {
     let mut deciders = vec![compiler.to_owned()];
     let mut chosen_toolchain = None;
     // rustup's `rustc` is a proxy, which stays the same when the compiler behind it changes.
-    if compiler.with_file_name("rustup").exists() {
-        let below_home = || Some(PathBuf::from(env::var_os("HOME")?).join(".rustup"));
+    if compiler.with_file_name("rustup").with_extension(EXE_EXTENSION).exists() {
+        let below_home = || Some(env::home_dir()?.join(".rustup"));
         let rustup =
             env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(below_home).unwrap_or_default();
         let toolchains = files::children(&rustup.join("toolchains"));
-        deciders.extend(toolchains.iter().map(|toolchain| toolchain.join("bin/rustc")));
+        let rustc = Path::new("bin/rustc").with_extension(EXE_EXTENSION);
+        deciders.extend(toolchains.iter().map(|toolchain| toolchain.join(&rustc)));
         let pins = folder.ancestors().flat_map(|above| {
             ["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name))
         });

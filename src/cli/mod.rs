@@ -153,6 +153,9 @@ pub struct Run {
     /// What to run, and the case to take the input from [default: the problem at hand, and stdin]
     #[arg(value_name = "PROBLEM[/CASE]")]
     pub target: Option<String>,
+    /// Take the input from this file
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
     /// Write the output to this file, if the run succeeds
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,

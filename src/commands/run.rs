@@ -7,7 +7,7 @@ use std::path::Path;
 
 use super::{give_up, protect, start_pool};
 use crate::cli;
-use crate::error::{FileContext, Result};
+use crate::error::{Error, FileContext, Result};
 use crate::files::{self, TextFile};
 use crate::judge::Solution;
 use crate::limits::Bytes;
@@ -24,9 +24,15 @@ pub fn run(args: &cli::Run, console: &Console) -> Result<Status> {
     let workspace =
         Workspace::open(args.solution.overrides(args.common.overrides(&args.settings)))?;
     let (problem, filter) = workspace.problem_with_cases(args.target.as_deref())?;
-    let input = filter
-        .map(|filter| problem.cases.only(&filter).map(|case| case.input.clone()))
-        .transpose()?;
+    let input = match (filter, &args.input) {
+        (Some(_), Some(_)) => {
+            return Err(
+                Error::new("both a case and --input are given").help("leave one of them out")
+            );
+        }
+        (Some(filter), None) => Some(problem.cases.only(&filter)?.input.clone()),
+        (None, file) => file.clone(),
+    };
     if let Some(output) = &args.output {
         protect::check_output(output, &workspace, &problem, &BTreeSet::new())?;
     }

@@ -25,7 +25,7 @@ impl Rerun {
             words.extend([handle, format!("--tests {folder}")]);
         } else {
             flags.retain(|flag| !flag.starts_with("--checker "));
-            words.push(format!("run {handle} < {file}"));
+            words.push(format!("run {handle} --input {file}"));
         }
         flags.retain(|flag| !flag.starts_with("--shape "));
         [words, flags].concat().join(" ")

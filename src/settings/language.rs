@@ -176,16 +176,12 @@ impl Language {
         let stem = if self.family == Family::Java { "Main" } else { "main" };
         let title = if origin.title.is_empty() { problem } else { &origin.title };
         // A line break in a title would end the comment that it stands in.
+        let one_line = |text: &str| {
+            let parts = text.split(char::is_control).filter(|part| !part.is_empty());
+            parts.collect::<Vec<_>>().join(" ")
+        };
         let values = [("{{problem}}", problem), ("{{title}}", title), ("{{url}}", &origin.url)]
-            .map(|(name, text)| {
-                (
-                    name,
-                    text.split(|c: char| c.is_control())
-                        .filter(|part| !part.is_empty())
-                        .collect::<Vec<_>>()
-                        .join(" "),
-                )
-            });
+            .map(|(name, text)| (name, one_line(text)));
         Ok((format!("{stem}.{extension}"), fill_in(code, &values)))
     }
 
@@ -208,16 +204,24 @@ pub struct Languages(Vec<Language>);
 impl Languages {
     /// The built-in languages, with these tables applied in turn.
     pub(super) fn merge<'a>(tables: impl Iterator<Item = &'a LanguageTable>) -> Result<Self> {
-        static BUILT_IN: LazyLock<Vec<Language>> = LazyLock::new(|| {
-            let layer = super::file::parse(include_str!("languages.toml"), Path::new(""));
-            let language = |table| {
-                Ok(Language { has_own_extensions: false, ..Language::default().with(table)? })
-            };
-            let languages =
-                layer.and_then(|layer| layer.languages.into_iter().map(language).collect());
-            languages.expect("the built-in languages are valid")
-        });
-        let mut all = BUILT_IN.clone();
+        static BUILT_IN: LazyLock<Languages> =
+            LazyLock::new(|| Languages::built_in().expect("the built-in languages are valid"));
+        BUILT_IN.clone().with(tables)
+    }
+
+    fn built_in() -> Result<Self> {
+        let for_this_system =
+            if cfg!(windows) { include_str!("languages-windows.toml") } else { "" };
+        let mut all = Self::default();
+        for text in [include_str!("languages.toml"), for_this_system] {
+            all = all.with(super::file::parse(text, Path::new(""))?.languages.iter())?;
+        }
+        all.0.iter_mut().for_each(|language| language.has_own_extensions = false);
+        Ok(all)
+    }
+
+    fn with<'a>(self, tables: impl Iterator<Item = &'a LanguageTable>) -> Result<Self> {
+        let Self(mut all) = self;
         for table in tables {
             let below = all.extract_if(.., |language| language.name == table.name).next();
             // Format version 1 had none of these, so a whole table for one owes it nothing.

@@ -6,7 +6,7 @@ mod order;
 mod pattern;
 mod shell;
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::sync::LazyLock;
 
 pub use code::{blank_comments_and_literals, logical_lines, without_comments};
@@ -25,12 +25,17 @@ pub fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
     line.split(|&byte| is_space(byte)).filter(|token| !token.is_empty())
 }
 
-/// A path for a message: relative to the working directory where it lies below it.
+/// A path for a message: relative to the working directory where it lies below it. It has
+/// forward slashes on Windows too, where every shell takes them in an argument.
 pub fn shown(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
     match path.strip_prefix(&*HERE) {
         Ok(below) if below.as_os_str().is_empty() => ".".to_owned(),
-        below => escape(below.unwrap_or(path).as_os_str().as_encoded_bytes()),
+        below => {
+            let bytes = below.unwrap_or(path).as_os_str().as_encoded_bytes();
+            let parts = bytes.split(|&byte| is_separator(byte.into()));
+            parts.map(escape).collect::<Vec<_>>().join("/")
+        }
     }
 }
 

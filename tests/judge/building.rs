@@ -2,9 +2,13 @@
 
 use crate::sandbox::*;
 
-/// Puts a `rustc` on PATH that notes each call, runs the real one, and then runs `afterwards`.
+/// Puts a `rustc` on PATH that notes each build, runs the real one, and then runs `afterwards`.
 pub fn wrap_rustc(sandbox: &Sandbox, afterwards: &str) {
-    sandbox.tool("rustc", &format!("echo call >> $BOX/calls; hidden rustc $*; {afterwards}"));
+    let question = "echo $* > $BOX/args; load args < $BOX/args; if $args has --print { hidden rustc $*; exit 0 }";
+    sandbox.tool(
+        "rustc",
+        &format!("{question}; echo call >> $BOX/calls; hidden rustc $*; {afterwards}"),
+    );
 }
 
 fn printing_a_module() -> Sandbox {
@@ -29,7 +33,9 @@ fn only_a_change_of_content_flags_or_compiler_rebuilds() {
     };
     assert_eq!(builds_after("", 0), 1);
     sandbox.write("problems/p/main.rs", sandbox.read("problems/p/main.rs"));
-    assert_eq!(builds_after("--time-limit 5 --memory-limit 64", 0), 1);
+    // On Windows the memory limit is linked in, as the size of the stack.
+    let limits = if cfg!(windows) { "--time-limit 5" } else { "--time-limit 5 --memory-limit 64" };
+    assert_eq!(builds_after(limits, 0), 1);
     // The same size and the same modification time.
     sandbox.rewrite_unnoticed("problems/common/answer.rs", "pub const IT: u8 = 2;");
     assert_eq!(builds_after("", 1), 2);
@@ -124,6 +130,19 @@ fn a_solution_may_use_crates_and_its_bundle_says_so() {
         .judge("")
         .exits(2)
         .says(&["could not build [dependencies]"]);
+}
+
+#[test]
+fn a_compiler_that_falls_short_says_nothing_about_the_source() {
+    let sandbox = Sandbox::with_solution("main.cpp", "int main() {}");
+    sandbox.case("a", "", "");
+    if have("g++") {
+        sandbox.write("problems/p/problem.toml", "languages.cpp.standard = 'gnu++77'");
+        sandbox.judge("").exits(2).says(&["JE", "an older standard"]);
+    }
+    let apple = "main.cpp:1:10: fatal error: 'bits/stdc++.h' file not found";
+    sandbox.write("said", apple).tool("g++", "cat $BOX/said >&2; exit 1");
+    sandbox.judge("").exits(2).says(&["JE", "install GCC"]);
 }
 
 #[test]

@@ -51,14 +51,14 @@ fn exact_shows_the_invisible_difference() {
             (b"3\r\n", b"3\r\n", "AC", &[]),
             (b"1 2\n", b"1 2 \n", "WA", &[r#"got " \n""#]),
             (b"1 2\n", b"1 2", "WA", &[r#"expected "\n", got the end"#]),
-            (b"\xef\xbb\xbf1\n", b"1\n", "WA", &["\\u{feff}"]),
         ],
     );
-    // On Windows, a program has little say in how its lines end.
+    // On Windows a program has little say in how its lines end, so files are always made plain.
     #[cfg(unix)]
     check(
         "--compare exact",
         &[
+            (b"\xef\xbb\xbf1\n", b"1\n", "WA", &["\\u{feff}"]),
             (b"3\r\n", b"3\n", "WA", &[r#"expected "\r\n", got "\n""#, "compare = \"lines\""]),
             (b"3\n", b"3\r\n", "WA", &[r#"expected "\n", got "\r\n""#]),
         ],

@@ -54,19 +54,17 @@ fn show_gives_every_case_a_screen() {
 #[test]
 fn small_things_are_shown_whole_and_every_cut_is_marked() {
     let lines = |count: u32| (1..=count).map(|n| format!("{n}\n")).collect::<String>();
-    let sandbox = Sandbox::with_solution(
-        "main.act",
-        "read line; while $line != '' { echo e$line >&2; read line }",
-    );
+    let sandbox = Sandbox::with_solution("main.act", "cat >&2");
     sandbox
         .case("small", lines(15) + &"x".repeat(120) + "end", "x")
         .case("long", lines(100), lines(100))
         .case("huge", lines(200_000), "x");
-    let small = sandbox.judge("p/small").exits(1).says(&["│ 8\n", "│ e8\n", "xend\n"]).stdout;
+    let small = sandbox.judge("p/small").exits(1).says(&["│ 8\n", "xend\n"]).stdout;
     assert!(!small.contains('…'), "{small}");
+    assert_eq!(small.matches("│ 8\n").count(), 2, "in the input and on stderr: {small}");
     sandbox.judge("p/long").says(&[
         "│ 3\n        … 97 more lines",
-        "│ e5\n        … 90 more lines\n        │ e96",
+        "│ 5\n        … 90 more lines\n        │ 96",
         "- 6\n          …\n",
     ]);
     sandbox.judge("p/huge").says(&[
@@ -75,10 +73,7 @@ fn small_things_are_shown_whole_and_every_cut_is_marked() {
         "saved in target/judge/failed/p/huge.err",
     ]);
     for (name, count) in [("long", 100), ("huge", 200_000)] {
-        assert!(
-            sandbox.read(&format!("target/judge/failed/p/{name}.err")).replace('e', "")
-                == lines(count)
-        );
+        assert!(sandbox.read(&format!("target/judge/failed/p/{name}.err")) == lines(count));
     }
 }
 

@@ -79,7 +79,7 @@ fn saved_forms_give_the_result_of_a_clean_file_and_stay_untouched() {
     for (at, saved) in as_saved(text).iter().enumerate() {
         assert_eq!(&std::fs::read(sandbox.path(&format!("testdata/p/{at}.in"))).unwrap(), saved);
     }
-    sandbox.report("--compare exact").has("3", "RE", &[]);
+    sandbox.report("--compare exact").has("3", if cfg!(windows) { "AC" } else { "RE" }, &[]);
 }
 
 #[test]

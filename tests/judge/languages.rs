@@ -37,6 +37,10 @@ fn c() {
         return;
     }
     template_works("c", "main.c");
+    // MinGW has no address sanitizer.
+    if cfg!(windows) {
+        return;
+    }
     let main = "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\nint main(int n, char **v) {\n  int *a = calloc(n, 4);\n  printf(\"%g\", cbrt(8.0 * n) * ONLINE_JUDGE + a[n]);\n}";
     let sandbox = Sandbox::with_solution("main.c", main);
     sandbox
@@ -63,11 +67,10 @@ fn cpp() {
         .has("huge", "MLE", &["bad_alloc"])
         .has("null", "RE", &[INVALID_ACCESS]);
     sandbox.judge("p/deep --debug").exits(0);
-    sandbox.judge("p/index --debug").exits(1).says(&[
-        "out-of-bounds index 3",
-        "source  problems/p/main.cc:",
-        "small[small.size()]",
-    ]);
+    let checked = sandbox.judge("p/index --debug").exits(1).says(&["out-of-bounds index 3"]);
+    if cfg!(unix) {
+        checked.says(&["source  problems/p/main.cc:", "small[small.size()]"]);
+    }
 }
 
 #[test]

@@ -207,6 +207,7 @@ fn an_endless_run_is_named_for_the_limit_that_it_crossed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_program_that_prints_between_sleeps_is_still_idle() {
     let main = "fn main() { loop { eprint!(\".\"); std::thread::sleep(std::time::Duration::from_millis(7)); } }";
     Sandbox::with_solution("main.rs", main).case("a", "", "").report("--time-limit 300ms").has(

@@ -166,7 +166,7 @@ fn bad_requests_are_refused_and_the_listener_goes_on() {
         .sandbox
         .judge(&format!("listen --port {}", listening.port))
         .exits(2)
-        .says(&["in use", "--port"]);
+        .says(&["cannot listen", "--port"]);
     listening.post(&task("Fine", "u"));
     assert_contains(&exchange(stalled, ""), &["408", "stalled"]);
     listening.sandbox.wait_for("log", "refused a request", refusals.len() + 1);

@@ -10,7 +10,8 @@ const MAIN: &str = "#include <big.h>\nint main() { printf(\"%d\", value); }\n";
 fn project() -> Sandbox {
     let sandbox = Sandbox::with_solution("main.cpp", MAIN);
     let settings = format!(
-        "[languages.cpp]\nprecompile = ['big.h']\nflags = ['-I', '{}']",
+        "{}languages.cpp.precompile = ['big.h']\nlanguages.cpp.flags = ['-I', '{}']",
+        *STANDARDS,
         sandbox.path("../lib").display()
     );
     sandbox

@@ -100,7 +100,7 @@ fn junit_is_well_formed_whatever_is_printed() {
     let xml = sandbox.judge("--format junit --color always").exits(2).stdout;
     let read = "import xml.etree.ElementTree as T; r = T.parse('r.xml').getroot(); f = r.find('.//failure')\n\
                 print(*map(r.get, ['tests', 'failures', 'errors']), len(f), r[0][0].get('name'), f.text)";
-    Ran::of(sandbox.write("r.xml", xml).program(PYTHON).args(["-c", read]))
+    Ran::of(sandbox.write("r.xml", xml).program(PYTHON).args(["-Xutf8", "-c", read]))
         .exits(0)
         .says(&[&format!("4 1 2 0 {name}"), r"]]></failure>\x00\x1b\xff\u{ffff}"]);
 }

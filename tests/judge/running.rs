@@ -14,6 +14,9 @@ fn it_runs_on_stdin_or_a_case_and_compares_nothing() {
     assert_contains(&ran.stderr, &["note\n", "of CPU time", "of memory"]);
     assert_eq!(sandbox.judge("run p/a").exits(0).stdout, "got case\n");
     sandbox.feed("bad\n", "run p").exits(1).says(&["got bad", "RE", "status 1"]);
+    assert_eq!(sandbox.judge("run --input testdata/p/a.in").exits(0).stdout, "got case\n");
+    sandbox.judge("run --input nowhere").exits(2).says(&["cannot read nowhere"]);
+    sandbox.judge("run p/b --input testdata/p/a.in").exits(2);
     sandbox.judge("run 'p/*'").exits(2).says(&["names 2 cases"]);
     sandbox.judge("run --command 'actor -c spin' --time-limit 100ms").exits(1).says(&["TLE"]);
     sandbox.write("bad.rs", "fn main(").judge("run bad.rs").exits(1).says(&["CE"]);

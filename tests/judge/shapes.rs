@@ -102,7 +102,7 @@ fn a_large_case_shrinks_even_beyond_the_brute_force() {
     sandbox
         .judge("BUG=777 shrink p/big")
         .exits(1)
-        .says(&["│ 777\n", "run p < target/judge/unused/p-shrunk.in"]);
+        .says(&["│ 777\n", "run p --input target/judge/unused/p-shrunk.in"]);
     assert!(!sandbox.has("testdata/p/stress-2.in"));
 }
 

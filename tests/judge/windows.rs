@@ -24,7 +24,7 @@ fn backslashes_separate_folders_in_arguments_and_settings() {
         assert_eq!(sandbox.report(&format!("'{target}'")).names(), ["big/1"], "{target}");
     }
     sandbox.judge(r"'problems\p\' --checker '.\my tools\yes.act'").exits(0);
-    sandbox.write("problems/p/problem.toml", r#"languages.act.run = 'bin\two {source}'"#);
+    sandbox.write("problems/p/problem.toml", r#"languages.act.run = '..\..\bin\two {source}'"#);
     sandbox.tool("two", "echo 2").judge("p/big").exits(0);
 }
 

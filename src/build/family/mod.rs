@@ -74,6 +74,11 @@ pub trait Compiler {
         inputs: &mut Inputs,
     ) -> Result<()>;
 
+    /// What to do, if this complaint says that the compiler falls short, and not the source.
+    fn shortcoming(&self, _complaint: &str) -> Option<&'static str> {
+        None
+    }
+
     /// Makes the compiler's words speak of the user's own files.
     fn reword(&self, message: String) -> String {
         message

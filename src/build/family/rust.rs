@@ -36,8 +36,8 @@ impl Compiler for Rust {
     ) -> Result<Vec<OsString>> {
         let mut extra = self.crate_flags.clone();
         if let Some(bytes) = job.linked_stack() {
-            let (question, mut said) =
-                (job.program(job.command_with(values)?).with_args(["--print", "cfg"]), Vec::new());
+            let question = job.program(job.command_with(values)?).with_args(["--print", "cfg"]);
+            let mut said = Vec::new();
             runner.run(&question, None, &mut said)?;
             let is_msvc = String::from_utf8_lossy(&said).contains("target_env=\"msvc\"");
             extra.push(format!("-Clink-arg={}", stack_option(bytes, is_msvc, "")).into());

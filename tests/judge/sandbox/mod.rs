@@ -10,7 +10,7 @@ use std::{env, fs};
 
 pub use outcome::{Ran, Report, Running, assert_contains, eventually};
 use tempfile::TempDir;
-pub use tools::{ACTOR, JUDGE, PYTHON, have, wine_lacks};
+pub use tools::{ACTOR, JUDGE, PYTHON, STANDARDS, have, wine_lacks};
 use walkdir::WalkDir;
 
 /// Prints its input.
@@ -39,7 +39,10 @@ impl Sandbox {
         fs::create_dir(&root).unwrap();
         let sandbox = Self { _home: home, root };
         // Otherwise each new C++ problem would leave a compiler running for seconds.
-        sandbox.write("../config/knight-judge/judge.toml", "languages.cpp.precompile = []");
+        sandbox.write(
+            "../config/knight-judge/judge.toml",
+            format!("languages.cpp.precompile = []\n{}", *STANDARDS),
+        );
         sandbox
     }
 
@@ -64,8 +67,9 @@ impl Sandbox {
     /// A copy of the two knight problems.
     pub fn shipped() -> Self {
         let sandbox = Self::empty();
+        let checkout = std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap();
         for folder in ["problems", "testdata"] {
-            sandbox.copy(&format!("{}/{folder}", env!("CARGO_MANIFEST_DIR")), folder);
+            sandbox.copy(checkout.join(folder).to_str().unwrap(), folder);
         }
         sandbox
     }

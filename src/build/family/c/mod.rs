@@ -14,12 +14,13 @@ pub use probe::{include_folders, preprocess};
 
 use super::{Compiler, stack_option};
 use crate::build::command::{Placeholders, option_values};
-use crate::build::compile::Compilation;
+use crate::build::compile::{Compilation, slashed};
 use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
 use crate::error::Result;
 use crate::problem::Source;
 use crate::process::Runner;
+use crate::text::matches_pattern;
 
 #[derive(Default)]
 pub struct C {
@@ -48,8 +49,11 @@ impl Compiler for C {
         let mut extra: Vec<OsString> = Vec::new();
         // `#include __FILE__` needs an absolute path, and one that reads the same in quotes.
         let Source { path, language, .. } = job.target.source;
-        if path.to_str().is_some_and(|path| !path.contains(['"', '\\', '\n'])) {
-            values.set("source", path);
+        // MinGW reads its arguments in the code page, which may lack the letters of a folder's name.
+        let is_safe =
+            |text: &str| !text.contains(['"', '\\', '\n']) && (cfg!(unix) || text.is_ascii());
+        if slashed(path).to_str().is_some_and(is_safe) {
+            values.set("source", slashed(path));
         } else {
             extra.extend(["-iquote".into(), ".".into()]);
         }
@@ -78,6 +82,23 @@ impl Compiler for C {
         self.must_be_plain =
             self.header.is_some() && (is_trouble || !complaint.lines().any(is_about_source));
         self.must_be_plain
+    }
+
+    fn shortcoming(&self, complaint: &str) -> Option<&'static str> {
+        const OLD: &str = "install a newer compiler, or put an older standard in judge.toml, such as \
+                           languages.cpp.standard = \"gnu++17\"";
+        const NO_GNU_HEADER: &str = "only GCC's library has this header: install GCC and name it in \
+                                     `languages.cpp.compile`, or include the standard headers";
+        let is_said = |forms: &[&str]| {
+            complaint.lines().any(|line| forms.iter().any(|form| matches_pattern(form, line)))
+        };
+        if is_said(&[
+            "*: error: unrecognized command*line option *-std=*",
+            "*error: invalid value * in '-std=*",
+        ]) {
+            return Some(OLD);
+        }
+        is_said(&["*fatal error: 'bits/stdc++.h' file not found"]).then_some(NO_GNU_HEADER)
     }
 
     fn warm_up(&self, job: &Compilation, runner: &mut Runner, values: Placeholders) -> Result<()> {

@@ -50,7 +50,7 @@ pub fn describe(exception: i32) -> String {
     let meaning = match exception as u32 {
         0x8000_0003 => " (breakpoint)",
         0xC000_0005 => " (access violation)",
-        0xC000_001D | 0xC000_0096 => " (illegal instruction)",
+        0xC000_001D | 0xC000_0096 => " (illegal instruction, or a failed check of --debug)",
         0xC000_008E..=0xC000_0093 | 0xC000_0095 => " (arithmetic error)",
         0xC000_0094 => " (integer division by zero)",
         0xC000_00FD => " (stack overflow)",
