@@ -64,6 +64,20 @@ impl Shape {
         each_cell(&self.items, &mut input.0, &mut visit);
     }
 
+    /// Likewise, but without the counts.
+    pub(super) fn each_datum(&self, input: &mut Input, mut visit: impl FnMut(Cell)) {
+        self.each_cell(input, |cell| {
+            if !self.rules.uses[cell.slot].is_count {
+                visit(cell);
+            }
+        });
+    }
+
+    /// Mends an input whose values have been changed, and cuts nothing.
+    pub(super) fn mend_values(&self, input: &mut Input) -> Option<()> {
+        self.mend(input, Redirect::Nowhere, &mut |_| None)
+    }
+
     /// Makes the cuts that `choose` asks for, and brings every value back within its bounds. That
     /// does not mend everything, so the result has to be checked.
     pub(super) fn mend(
@@ -73,9 +87,15 @@ impl Shape {
         choose: &mut dyn FnMut(Count) -> Option<Cut>,
     ) -> Option<()> {
         let slots = self.rules.uses.len();
-        let (known, cuts) = (vec![0; slots], vec![None; slots]);
-        Mender { shape: self, choose, redirect, known, cuts, counts_seen: 0 }
-            .block(&self.items, &mut input.0)
+        let mut mender = Mender {
+            shape: self,
+            choose,
+            redirect,
+            known: vec![0; slots],
+            cuts: vec![None; slots],
+            counts_seen: 0,
+        };
+        mender.block(&self.items, &mut input.0)
     }
 
     /// How many tests it has, if some of them can be taken on their own.
@@ -90,14 +110,16 @@ impl Shape {
         let (at, Repeat { count, body, .. }) = self.tests()?;
         let Value::Rows(rows) = &input.0[at] else { return None };
         let rows = rows.get(kept.start * body.len()..kept.end * body.len())?;
-        let value = |(index, (item, value)): (usize, (&Item, &Value))| match &item.kind {
-            Kind::Number(number) if *count == Expr::Name(number.slot) => {
-                Value::Number(kept.len() as i128)
-            }
-            _ if index == at => Value::Rows(rows.to_vec()),
-            _ => value.clone(),
-        };
-        let values: Vec<Value> = self.items.iter().zip(&input.0).enumerate().map(value).collect();
+        let mut values = Vec::new();
+        for (index, (item, value)) in self.items.iter().zip(&input.0).enumerate() {
+            values.push(match &item.kind {
+                Kind::Number(number) if *count == Expr::Name(number.slot) => {
+                    Value::Number(kept.len() as i128)
+                }
+                _ if index == at => Value::Rows(rows.to_vec()),
+                _ => value.clone(),
+            });
+        }
         Some((print(&self.items, &values), print(body, rows)))
     }
 }
@@ -156,7 +178,7 @@ impl Mender<'_> {
 
     fn number(&mut self, slot: Slot, bounds: &Bounds, value: i128) -> Option<i128> {
         let span = bounds.span(&self.known)?;
-        if !self.shape.rules.uses[slot].counts {
+        if !self.shape.rules.uses[slot].is_count {
             return Some(span.nearest(self.moved(bounds, value)));
         }
         let count = Count { ordinal: self.counts_seen, span, value: value.try_into().unwrap_or(0) };
@@ -184,11 +206,12 @@ impl Mender<'_> {
 
     /// Leaves as many rows of `width` values as `count` says.
     fn shorten<T>(&self, count: &Expr, width: usize, values: &mut Vec<T>) -> Option<()> {
-        let (rows, wanted) =
-            (values.len() / width, usize::try_from(count.value(&self.known)?).ok()?);
+        let rows = values.len() / width;
+        let wanted = usize::try_from(count.value(&self.known)?).ok()?;
         if let Some((cut, before)) = self.cut_of(count) {
             // A list of 2*n has two rows for each position, and one of n-1 has none for the first.
-            let (each, missing) = ((rows / before.max(1)).max(1), before.saturating_sub(rows));
+            let each = (rows / before.max(1)).max(1);
+            let missing = before.saturating_sub(rows);
             let keeps = |row: usize| cut.keeps(row / each + missing);
             if (0..rows).filter(|&row| keeps(row)).count() >= wanted {
                 retain_rows(values, width, keeps);
@@ -199,6 +222,7 @@ impl Mender<'_> {
 
     fn list(&mut self, list: &List, values: &mut Vec<i128>) -> Option<()> {
         let span = list.bounds.span(&self.known)?;
+        // Going forward, a permutation closes its cycles around what is lost.
         let is_permutation = list.is_distinct && self.redirect == Redirect::Forward;
         if let Some((cut, before)) = self.cut_of(&list.length)
             && (list.form == Form::Parents
@@ -228,6 +252,7 @@ impl Mender<'_> {
         match rows {
             Rows::Edges(graph) if self.cut_of(&graph.vertices).is_some() => {
                 self.remove_vertices(graph, repeat, values)?;
+                // Its two ends are mended already.
                 skipped = 2;
             }
             _ => self.shorten(count, body.len(), values)?,
@@ -243,7 +268,8 @@ impl Mender<'_> {
         repeat: &Repeat,
         values: &mut Vec<Value>,
     ) -> Option<()> {
-        let ((cut, _), width) = (self.cut_of(&graph.vertices)?, repeat.body.len());
+        let (cut, _) = self.cut_of(&graph.vertices)?;
+        let width = repeat.body.len();
         let edges: Vec<Edge> = values.chunks(width).map(|row| graph.edge_of(row)).collect();
         let is_kept = |vertex| cut.keeps(vertex);
         let merged = match self.redirect {
@@ -284,7 +310,8 @@ impl Mender<'_> {
 }
 
 fn retain_rows<T>(values: &mut Vec<T>, width: usize, mut keeps: impl FnMut(usize) -> bool) {
-    let (mut at, mut is_kept) = (0, true);
+    let mut at = 0;
+    let mut is_kept = true;
     values.retain(|_| {
         if at % width == 0 {
             is_kept = keeps(at / width);

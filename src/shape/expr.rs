@@ -7,6 +7,8 @@ pub type Slot = usize;
 
 /// Differences of numbers up to this size cannot overflow.
 pub const LARGEST: i128 = 10_i128.pow(37);
+/// After the point of a decimal.
+pub const MOST_PLACES: u32 = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -55,6 +57,7 @@ impl Span {
 }
 
 impl Expr {
+    /// Works it out at once if it has no names.
     pub fn apply(operator: Operator, left: Self, right: Self) -> Self {
         let whole = Self::Apply(operator, Box::new([left, right]));
         whole.value(&[]).map_or(whole, Self::Number)

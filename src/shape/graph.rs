@@ -10,6 +10,14 @@ use super::random::Random;
 
 pub type Edge = [usize; 2];
 
+/// `less <= more`, which the counts of a graph must satisfy.
+pub struct Law {
+    pub less: Expr,
+    pub more: Expr,
+    /// The reason, as a user is told it.
+    pub need: &'static str,
+}
+
 /// How each vertex of a tree picks its parent among the earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Growth {
@@ -53,13 +61,14 @@ impl Graph {
         if self.is_directed { [from, to] } else { [from.min(to), from.max(to)] }
     }
 
-    /// Each is `less <= more`, with the reason.
-    pub fn laws(&self, edges: &Expr) -> Vec<(Expr, Expr, &'static str)> {
-        let (vertices, one_fewer) = (self.vertices.clone(), self.vertices.clone() + -1);
+    pub fn laws(&self, edges: &Expr) -> Vec<Law> {
+        let vertices = self.vertices.clone();
+        let one_fewer = vertices.clone() + -1;
         let pairs = vertices.clone() * one_fewer.clone();
-        let (most, need) = match self {
+        let (more, need) = match self {
             _ if self.is_forest() => (one_fewer.clone(), "a forest has fewer edges than vertices"),
             Self { is_multi: true, .. } => {
+                // No limit at all, unless there is nowhere to put an edge.
                 let ends = if self.is_acyclic { one_fewer.clone() } else { vertices };
                 (ends * Expr::Number(1 << 40), "there are too few vertices for any edge")
             }
@@ -71,11 +80,12 @@ impl Graph {
                 "without `multi`, n vertices have at most n*(n-1)/2 edges",
             ),
         };
-        let connected = (one_fewer, edges.clone(), "n connected vertices need n-1 edges");
-        [(edges.clone(), most, need)]
-            .into_iter()
-            .chain(self.is_connected.then_some(connected))
-            .collect()
+        let mut laws = vec![Law { less: edges.clone(), more, need }];
+        if self.is_connected {
+            let need = "n connected vertices need n-1 edges";
+            laws.push(Law { less: one_fewer, more: edges.clone(), need });
+        }
+        laws
     }
 
     /// The ends of a row that starts with them.
@@ -100,10 +110,12 @@ impl Graph {
         count: usize,
         growth: Growth,
     ) -> Vec<Edge> {
-        let is_tree_first = self.is_connected || self.is_forest() || growth != Growth::Random;
-        let in_tree =
-            if self.is_connected || self.is_forest() { vertices.saturating_sub(1) } else { count };
-        let children = (1..vertices).take(if is_tree_first { in_tree } else { 0 });
+        let in_tree = match growth {
+            _ if self.is_connected || self.is_forest() => vertices,
+            Growth::Random => 0,
+            _ => count,
+        };
+        let children = (1..vertices).take(in_tree);
         let mut edges: Vec<Edge> =
             children.map(|child| [growth.parent(random, child), child]).collect();
         if edges.len() > count {
@@ -141,7 +153,9 @@ impl Graph {
 
     /// What is wrong with these edges, and the index of the one to blame.
     pub fn flaw(&self, vertices: i128, edges: &[Edge]) -> Option<(usize, &'static str)> {
-        let (mut parts, mut seen, mut joins) = (Parts::default(), HashSet::new(), 0);
+        let mut parts = Parts::default();
+        let mut seen = HashSet::new();
+        let mut joins = 0;
         for (at, &edge) in edges.iter().enumerate() {
             let has_joined = parts.join(edge);
             joins += i128::from(has_joined);
@@ -160,8 +174,8 @@ impl Graph {
         has_cycle.then_some((0, "the graph that starts here has a cycle"))
     }
 
-    /// Merges each vertex that is not kept into a neighbour, along the first edge that will do. This
-    /// keeps a tree a tree, and a connected graph connected. `None` marks an edge that is gone.
+    /// Merges each vertex that is not kept into a neighbour, along the first edge that will do.
+    /// This keeps a tree a tree, and a connected graph connected. `None` marks a lost edge.
     pub fn contract(
         &self,
         edges: &[Edge],
@@ -193,8 +207,10 @@ pub fn spanning(edges: &[Edge]) -> Vec<bool> {
     edges.iter().map(|&edge| parts.join(edge)).collect()
 }
 
+/// Takes away vertices that no edge enters. Whatever is left lies on or behind a cycle.
 fn has_directed_cycle(edges: &[Edge]) -> bool {
-    let (mut targets, mut entering) = (HashMap::<_, Vec<usize>>::new(), HashMap::<_, usize>::new());
+    let mut targets = HashMap::<usize, Vec<usize>>::new();
+    let mut entering = HashMap::<usize, usize>::new();
     for &[from, to] in edges {
         targets.entry(from).or_default().push(to);
         *entering.entry(to).or_default() += 1;
@@ -205,7 +221,9 @@ fn has_directed_cycle(edges: &[Edge]) -> bool {
         for to in targets.remove(&source).unwrap_or_default() {
             let left = entering.entry(to).or_default();
             *left -= 1;
-            sources.extend((*left == 0).then_some(to));
+            if *left == 0 {
+                sources.push(to);
+            }
         }
     }
     !targets.is_empty()

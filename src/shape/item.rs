@@ -107,6 +107,17 @@ impl Bounds {
     }
 }
 
+impl Item {
+    pub fn new(kind: Kind, place: &Range<usize>) -> Self {
+        Self { kind, place: place.clone(), ends_line: false }
+    }
+
+    /// Whether it is rows that each have a line of their own.
+    pub fn has_lines(&self) -> bool {
+        matches!(&self.kind, Kind::Repeat(repeat) if !repeat.is_across())
+    }
+}
+
 impl Repeat {
     pub fn is_across(&self) -> bool {
         matches!(self.rows, Rows::Across)

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Mistake;
-use super::expr::LARGEST;
+use super::expr::{LARGEST, MOST_PLACES};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -25,7 +25,8 @@ const SIGNS: [&str; 16] =
 
 /// The last token is [`Token::End`].
 pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
-    let (mut tokens, mut at) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
         let rest = &text[at..];
         let (token, length) = match first {
@@ -58,13 +59,11 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), Mista
             let number = number(&rest[..length]);
             Ok((number.ok_or_else(|| mistake(length, "this number is too large", help))?, length))
         }
+        // The one word of the language that has a dash in it.
+        _ if rest.starts_with("zero-based") => Ok((Token::Name("zero-based"), "zero-based".len())),
         _ if first.is_alphabetic() || first == '_' => {
-            let length = match rest.starts_with("zero-based") {
-                true => "zero-based".len(),
-                false => {
-                    rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len())
-                }
-            };
+            let length =
+                rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
             Ok((Token::Name(&rest[..length]), length))
         }
         // Statements are pasted with these.
@@ -111,11 +110,12 @@ fn number_length(rest: &str) -> usize {
 fn number(text: &str) -> Option<Token<'_>> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
-    let (exponent, places) = (exponent.parse::<u32>().ok()?, fraction.len() as u32);
+    let exponent: u32 = exponent.parse().ok()?;
+    let places = fraction.len() as u32;
     let digits = format!("{whole}{fraction}").parse::<i128>().ok()?;
     let digits = digits.checked_mul(10_i128.checked_pow(exponent.saturating_sub(places))?)?;
     let places = places.saturating_sub(exponent);
-    (digits <= LARGEST && places <= 30).then_some(Token::Number { digits, places })
+    (digits <= LARGEST && places <= MOST_PLACES).then_some(Token::Number { digits, places })
 }
 
 /// The characters between two quotes, each with whether a backslash stood before it.

@@ -83,11 +83,9 @@ impl FromStr for Shape {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let checked = parse::parse(text).and_then(|parsed| {
-            let rules = Rules::of(&parsed)?;
-            Ok(Self { text: text.to_owned(), items: parsed.items, sums: parsed.sums, rules })
-        });
-        checked.map_err(|mistake| mistake.in_text(text))
+        let parsed = parse::parse(text).map_err(|mistake| mistake.in_text(text))?;
+        let rules = Rules::of(&parsed).map_err(|mistake| mistake.in_text(text))?;
+        Ok(Self { text: text.to_owned(), items: parsed.items, sums: parsed.sums, rules })
     }
 }
 

@@ -27,8 +27,12 @@ impl Shape {
     pub fn patterns(&self) -> Vec<Pattern> {
         use Pattern::*;
         let mut patterns = vec![Random, AllEqual, Sorted, Reversed, Largest, Smallest, Alternating];
-        patterns.extend([Path, Star].iter().filter(|_| self.rules.has_graph));
-        patterns.extend([OneHugeTest, ManyTinyTests].iter().filter(|_| self.has_tests()));
+        if self.rules.has_graph {
+            patterns.extend([Path, Star]);
+        }
+        if self.has_tests() {
+            patterns.extend([OneHugeTest, ManyTinyTests]);
+        }
         patterns
     }
 }

@@ -18,12 +18,13 @@ pub(super) fn print(items: &[Item], values: &[Value]) -> Vec<u8> {
 
 /// A number that is held without its point.
 pub(super) fn decimal(digits: i128, places: u32) -> String {
-    let (sign, unit) = (if digits < 0 { "-" } else { "" }, 10_u128.pow(places));
-    let (whole, fraction) = (digits.unsigned_abs() / unit, digits.unsigned_abs() % unit);
-    match places as usize {
-        0 => digits.to_string(),
-        places => format!("{sign}{whole}.{fraction:0places$}"),
+    if places == 0 {
+        return digits.to_string();
     }
+    let sign = if digits < 0 { "-" } else { "" };
+    let unit = 10_u128.pow(places);
+    let (whole, fraction) = (digits.unsigned_abs() / unit, digits.unsigned_abs() % unit);
+    format!("{sign}{whole}.{fraction:0width$}", width = places as usize)
 }
 
 #[derive(Default)]
@@ -66,14 +67,15 @@ impl Printer {
     }
 
     fn list(&mut self, list: &List, values: &[i128]) {
-        self.has_begun |= !list.is_column;
-        match &list.form {
-            _ if list.is_column => {
-                for &value in values {
-                    self.end_line();
-                    self.number(value, list.bounds.places);
-                }
+        if list.is_column {
+            for &value in values {
+                self.end_line();
+                self.number(value, list.bounds.places);
             }
+            return;
+        }
+        self.has_begun = true;
+        match &list.form {
             Form::Word(alphabet) => {
                 self.token(&values.iter().map(|&at| alphabet[at as usize]).collect::<String>());
             }
@@ -104,6 +106,7 @@ impl Printer {
         if self.has_begun {
             self.text.push(b'\n');
         }
-        (self.has_begun, self.has_token) = (false, false);
+        self.has_begun = false;
+        self.has_token = false;
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::shape::expr::Span;
+use crate::shape::expr::{MOST_PLACES, Span};
 use crate::shape::print::decimal;
 use crate::shape::read::number;
 
@@ -31,18 +31,20 @@ pub struct Column {
 
 impl Column {
     pub fn add(&mut self, token: &str, fields: &[Option<usize>], position: usize) {
-        let places = token.split_once('.').map_or(0, |(_, fraction)| fraction.len().min(30) as u32);
+        let places = token.split_once('.').map_or(0, |(_, fraction)| fraction.len());
+        let places = places.min(MOST_PLACES as usize) as u32;
         let value = number(token, places);
         if self.count == 0 {
             self.numbers = value.map(|value| (Span::only(value), places));
             self.is_within = vec![true; fields.len()];
         }
         self.count += 1;
-        self.numbers = self.numbers.filter(|&(_, first)| first == places).zip(value).map(
-            |((span, _), value)| {
-                (Span { least: span.least.min(value), most: span.most.max(value) }, places)
-            },
-        );
+        self.numbers = match (self.numbers, value) {
+            (Some((span, first_places)), Some(value)) if first_places == places => {
+                Some((Span { least: span.least.min(value), most: span.most.max(value) }, places))
+            }
+            _ => None,
+        };
         let index = value.filter(|_| places == 0).and_then(|value| usize::try_from(value).ok());
         for (is_within, field) in self.is_within.iter_mut().zip(fields) {
             *is_within &= index.is_some() && index <= *field;
@@ -83,10 +85,13 @@ impl Column {
 
     /// In quotes.
     pub fn alphabet(&self, purpose: Purpose) -> String {
-        let (mut rest, mut text) = (self.characters.clone(), String::new());
-        for (range, class) in [("a-z", 'a'..='z'), ("A-Z", 'A'..='Z'), ("0-9", '0'..='9')] {
-            let seen = rest.range(class.clone()).count();
-            if purpose == Purpose::Draft && seen > if range == "a-z" { 1 } else { 4 } {
+        let mut rest = self.characters.clone();
+        let mut text = String::new();
+        // With enough characters of a class in the samples, a draft allows all of it.
+        for (range, class, enough) in
+            [("a-z", 'a'..='z', 2), ("A-Z", 'A'..='Z', 5), ("0-9", '0'..='9', 5)]
+        {
+            if purpose == Purpose::Draft && rest.range(class.clone()).count() >= enough {
                 rest.retain(|c| !class.contains(c));
                 text += range;
             }
@@ -113,6 +118,7 @@ fn round_up(size: i128) -> i128 {
     (2..38).map(|power| 10_i128.pow(power)).find(|&round| round >= size).unwrap_or(size)
 }
 
+/// As 1e5 rather than 100000.
 fn short(digits: i128, places: u32) -> String {
     let text = decimal(digits, places);
     let head = text.trim_end_matches('0');

@@ -53,6 +53,7 @@ pub fn describe(layout: &Layout, texts: &[Lines], ties: Ties, purpose: Purpose) 
 
 impl<'a> Seen<'a> {
     fn add(&mut self, form: Line, line: &[&'a str], fields: &[Option<usize>]) {
+        // The tokens from `list_start` on all go into one column.
         let (key, tokens, list_start) = match form {
             Line::Keyed => (line[0], &line[1..], usize::MAX),
             Line::Fixed(_) => ("", line, usize::MAX),
@@ -68,6 +69,7 @@ impl<'a> Seen<'a> {
         self.lines += 1;
         self.widest = self.widest.max(line.len());
         self.has_repeats |= list_start == 0 && HashSet::<&&str>::from_iter(line).len() < line.len();
+        // With the length first, digits compare as numbers do.
         self.has_falling_pair |= matches!(line, [.., a, b] if (a.len(), a) > (b.len(), b));
     }
 
@@ -114,28 +116,27 @@ impl Writer<'_> {
             }
             Line::Row(size) => self.row(size, &columns.pop().unwrap_or_default(), seen),
             Line::Word(size) => {
-                format!(
-                    "{}[{}]:{}",
-                    self.name("s"),
-                    self.size(size),
-                    columns.pop()?.alphabet(self.purpose)
-                )
+                let alphabet = columns.pop()?.alphabet(self.purpose);
+                format!("{}[{}]:{alphabet}", self.name("s"), self.size(size))
             }
             Line::Counted { count, .. } => {
-                let (list, mut length) = (columns.pop()?, String::new());
+                let list = columns.pop()?;
+                let mut length = String::new();
                 let mut items = Vec::new();
                 for (at, column) in columns.iter().enumerate() {
                     let name = self.name(if at == count { "k" } else { "xyz" });
                     items.push(column.declaration(&name, self.purpose));
-                    length = if at == count { name } else { length };
+                    if at == count {
+                        length = name;
+                    }
                 }
                 format!("{} {}", items.join(" "), self.list(&length, &list))
             }
             Line::Keyed => self.choices(seen)?,
-            Line::Open => self.list(
-                &count_bounds(Span::only(seen.widest as i128), self.purpose),
-                &columns.pop()?,
-            ),
+            Line::Open => {
+                let length = count_bounds(Span::only(seen.widest as i128), self.purpose);
+                self.list(&length, &columns.pop()?)
+            }
         })
     }
 
@@ -168,10 +169,7 @@ impl Writer<'_> {
         for (column, bounds) in columns.iter().zip(&bounds).take(plain) {
             items.push(match bounds {
                 Some(bounds) => format!("{}:{bounds}", self.name("ij")),
-                None => column.declaration(
-                    &self.name(if column.has_numbers() { "xyzw" } else { "s" }),
-                    self.purpose,
-                ),
+                None => self.declaration(if column.has_numbers() { "xyzw" } else { "s" }, column),
             });
         }
         if let Some((least, most)) = range {
@@ -194,18 +192,17 @@ impl Writer<'_> {
         let mut choices = Vec::new();
         for (key, columns) in &seen.columns {
             let outer = self.taken.clone();
-            choices.push(
-                format!("{} {}", quoted("", key.chars()), self.scalars(columns, &unordered))
-                    .trim()
-                    .to_owned(),
-            );
+            let choice =
+                format!("{} {}", quoted("", key.chars()), self.scalars(columns, &unordered));
+            choices.push(choice.trim().to_owned());
             self.taken = outer;
         }
         Some(format!("either {{ {} }}", choices.join(" | ")))
     }
 
     fn row(&mut self, size: Size, column: &Column, seen: &Seen) -> String {
-        let (length, field) = (self.size(size), self.fields[size.field].clone());
+        let length = self.size(size);
+        let field = self.fields[size.field].clone();
         let is_within = self.ties > Ties::None && column.is_within.get(size.field) == Some(&true);
         let zero_based = if column.has_zero() { " zero-based" } else { "" };
         match size.less {
@@ -222,30 +219,23 @@ impl Writer<'_> {
 
     fn list(&mut self, length: &str, column: &Column) -> String {
         if !column.has_numbers() {
-            return format!(
-                "across {length} {{ {} }}",
-                column.declaration(&self.name("s"), self.purpose)
-            );
+            return format!("across {length} {{ {} }}", self.declaration("s", column));
         }
         // The values of a small sample are often within its sizes by chance.
         let tied = self.index_bounds(column).filter(|_| self.purpose != Purpose::Draft);
-        format!(
-            "{}[{length}]:{}",
-            self.name("abcd"),
-            tied.unwrap_or_else(|| column.bounds(self.purpose))
-        )
+        let bounds = tied.unwrap_or_else(|| column.bounds(self.purpose));
+        format!("{}[{length}]:{bounds}", self.name("abcd"))
     }
 
     fn graph(&mut self, part: Part, seen: &Seen) -> Option<String> {
-        let (Times::Sized(size), Line::Fixed(2..), true) =
-            (part.times, part.line, self.ties >= Ties::Graphs)
-        else {
+        let Part { times: Times::Sized(size), line: Line::Fixed(2..) } = part else { return None };
+        if self.ties < Ties::Graphs {
             return None;
-        };
+        }
         let columns = seen.plain();
         let [from, to, on_each @ ..] = &columns[..] else { return None };
         let holds_ends = |&field: &usize| from.is_within[field] && to.is_within[field];
-        let mut words = vec![if size.less == 1 && holds_ends(&size.field) {
+        let head = if size.less == 1 && holds_ends(&size.field) {
             format!("tree({})", self.fields[size.field])
         } else {
             let vertices =
@@ -256,11 +246,18 @@ impl Writer<'_> {
             }
             let connected = if self.ties == Ties::Connected { " connected" } else { "" };
             format!("graph({},{}){connected}", self.fields[vertices], self.size(size))
-        }];
-        words.extend((from.has_zero() || to.has_zero()).then(|| "zero-based".to_owned()));
-        words
-            .extend(on_each.iter().map(|column| column.declaration(&self.name("w"), self.purpose)));
+        };
+        let mut words = vec![head];
+        if from.has_zero() || to.has_zero() {
+            words.push("zero-based".to_owned());
+        }
+        words.extend(on_each.iter().map(|column| self.declaration("w", column)));
         Some(words.join(" "))
+    }
+
+    /// Under a new name from these letters.
+    fn declaration(&mut self, letters: &str, column: &Column) -> String {
+        column.declaration(&self.name(letters), self.purpose)
     }
 
     /// Bounds by the first field that holds every value, if there is one.

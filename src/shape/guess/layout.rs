@@ -100,7 +100,10 @@ impl Part {
         let blank = (count == rest.len() + 1 && self.times == Times::Once).then_some(&[][..]);
         let lines = rest.split_off(..count - usize::from(blank.is_some()))?;
         for line in lines.iter().map(Vec::as_slice).chain(blank) {
-            self.line.fits(line, fields).then(|| visit(line, fields))?;
+            if !self.line.fits(line, fields) {
+                return None;
+            }
+            visit(line, fields);
             if self.is_header() {
                 fields.extend(line.iter().map(|token| token.parse().ok()));
             }
@@ -163,12 +166,14 @@ pub fn layouts(texts: &[Lines]) -> Vec<Layout> {
     else {
         return Vec::new();
     };
+    // The key puts the cheapest first, then the one that has read furthest, then the oldest.
     let mut open = BTreeMap::new();
     for has_tests in [false, true].into_iter().filter(|&has| !has || test_count(guide).is_some()) {
         let start = Layout { has_tests, parts: Vec::new(), cost: usize::from(has_tests) };
         open.insert((start.cost, 0, 0), (start, &guide[usize::from(has_tests)..], Fields::new()));
     }
-    let (mut found, mut serial) = (Vec::<Layout>::new(), 0);
+    let mut found: Vec<Layout> = Vec::new();
+    let mut serial = 0;
     for _ in 0..MOST_STEPS {
         let Some((_, (layout, rest, fields))) = open.pop_first() else { break };
         if found.first().is_some_and(|best| !layout.is_about_as_likely(best)) {
@@ -180,14 +185,13 @@ pub fn layouts(texts: &[Lines]) -> Vec<Layout> {
             continue;
         }
         for (part, cost) in next_parts(&layout, rest, &fields) {
-            let (mut later, mut fields) = (rest, fields.clone());
+            let mut later = rest;
+            let mut fields = fields.clone();
             if part.pass(&mut later, &mut fields, &mut |_, _| {}).is_some() {
-                let (parts, cost) = ([&layout.parts[..], &[part]].concat(), layout.cost + cost);
+                let parts = [&layout.parts[..], &[part]].concat();
+                let longer = Layout { parts, cost: layout.cost + cost, ..layout };
                 serial += 1;
-                open.insert(
-                    (cost, later.len(), serial),
-                    (Layout { parts, cost, ..layout }, later, fields),
-                );
+                open.insert((longer.cost, later.len(), serial), (longer, later, fields));
             }
         }
     }

@@ -21,7 +21,9 @@ pub struct Guesses {
     pub rivals: Vec<Shape>,
 }
 
+/// A comment that marks the text of the guess that knows only of lines and tokens.
 const FORMLESS: &str = "# any lines\n";
+/// The strictest first.
 const TIES: [Ties; 4] = [Ties::Connected, Ties::Graphs, Ties::Indices, Ties::None];
 
 /// The text of a shape that all of the samples fit.
@@ -90,7 +92,8 @@ fn formless(lines: &Lines) -> String {
     let (mut numbers, mut words) = (Column::default(), Column::default());
     for token in lines.iter().flatten() {
         let is_number = super::read::number(token, 0).is_some();
-        (if is_number { &mut numbers } else { &mut words }).add(token, &[], 0);
+        let column = if is_number { &mut numbers } else { &mut words };
+        column.add(token, &[], 0);
     }
     let choices = [numbers, words].into_iter().filter(|column| column.count > 0);
     let choices: Vec<String> =

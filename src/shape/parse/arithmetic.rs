@@ -3,11 +3,9 @@
 use super::{Meaning, Parser, Result};
 use crate::error::nearest;
 use crate::shape::Mistake;
-use crate::shape::expr::{Expr, Operator};
+use crate::shape::expr::{Expr, MOST_PLACES, Operator};
 use crate::shape::item::{Bounds, Kind, Number};
 use crate::shape::lex::Token;
-
-const MOST_PLACES: u32 = 30;
 
 /// An expression, and how many of its digits are after the point.
 struct Decimal {
@@ -28,7 +26,9 @@ impl Parser<'_> {
     pub(super) fn bounds(&mut self) -> Result<Bounds> {
         let start = self.place().start;
         let least = self.terms()?;
-        self.expect("..", "give both bounds, as in n:1..100; a product is written 2*n, and characters go in quotes")?;
+        let help = "give both bounds, as in n:1..100; a product is written 2*n, \
+                    and characters go in quotes";
+        self.expect("..", help)?;
         let most = self.terms()?;
         let places = least.places.max(most.places);
         let (least, most) = (least.with_places(places), most.with_places(places));
@@ -43,8 +43,8 @@ impl Parser<'_> {
             return Ok((None, least));
         }
         let most = self.whole_number()?;
-        let (bounds, slot) =
-            (self.checked(start, Bounds::whole(least, most))?, self.unnamed_slot());
+        let bounds = self.checked(start, Bounds::whole(least, most))?;
+        let slot = self.unnamed_slot();
         Ok((Some(Kind::Number(Number { slot, bounds, is_hidden: true })), Expr::Name(slot)))
     }
 
@@ -103,8 +103,8 @@ impl Parser<'_> {
     }
 
     fn atom(&mut self) -> Result<Decimal> {
-        let (token, start) = (self.peek(), self.place().start);
-        match token {
+        let start = self.place().start;
+        match self.peek() {
             Token::Number { digits, places } => {
                 self.at += 1;
                 Ok(Decimal { digits: Expr::Number(digits), places })

@@ -10,7 +10,8 @@ const EXAMPLE: &str = "write it as tree(n), graph(n,m) or parents(n)";
 
 impl Parser<'_> {
     pub(super) fn graph(&mut self) -> Result<Kind> {
-        let (start, is_tree) = (self.place().start, self.peek() == Token::Name("tree"));
+        let start = self.place().start;
+        let is_tree = self.peek() == Token::Name("tree");
         let vertices = self.vertex_count()?;
         let count = if is_tree {
             vertices.clone() + -1
@@ -19,7 +20,8 @@ impl Parser<'_> {
             self.whole_number()?
         };
         self.expect(")", EXAMPLE)?;
-        let (place, outer) = (self.since(start), self.scope);
+        let place = self.since(start);
+        let outer = self.scope;
         let [slot, from, to] = [(); 3].map(|()| self.unnamed_slot());
         let mut graph = Graph {
             vertices,
@@ -36,23 +38,21 @@ impl Parser<'_> {
             }
         }
         self.scope = outer;
-        let has_lines =
-            |item: &&Item| matches!(&item.kind, Kind::Repeat(rows) if !rows.is_across());
-        if let Some(item) = on_each_edge.iter().find(has_lines) {
+        if let Some(item) = on_each_edge.iter().find(|item| item.has_lines()) {
             let message = "this would stand on each edge's line";
             return Err(Mistake::new(&item.place, message, "put `;` or a line break before it"));
         }
         let last_vertex = graph.vertices.clone() + (graph.first_vertex - 1);
         let bounds = Bounds::whole(Expr::Number(graph.first_vertex), last_vertex);
-        let ends = [from, to].map(|slot| Item {
-            kind: Kind::Number(Number { slot, bounds: bounds.clone(), is_hidden: false }),
-            place: place.clone(),
-            ends_line: false,
+        let ends = [from, to].map(|slot| {
+            let end = Number { slot, bounds: bounds.clone(), is_hidden: false };
+            Item::new(Kind::Number(end), &place)
         });
         let body = ends.into_iter().chain(on_each_edge).collect();
         Ok(Kind::Repeat(Repeat { slot, count, body, rows: Rows::Edges(graph) }))
     }
 
+    /// False if no option comes next.
     fn graph_option(&mut self, graph: &mut Graph) -> bool {
         let before = self.at;
         graph.is_connected |= self.take_option("connected");

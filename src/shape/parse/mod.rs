@@ -58,8 +58,15 @@ pub fn parse(text: &str) -> Result<Parsed> {
         let message = format!("the shape has more than {MOST_TOKENS} words and signs");
         return Err(Mistake::new(place, message, "use arrays and `repeat` for what recurs"));
     }
-    let (names, sums) = (Vec::new(), Vec::new());
-    let mut parser = Parser { tokens, at: 0, names, scope: None, depth: 0, sums, is_in_sum: false };
+    let mut parser = Parser {
+        tokens,
+        at: 0,
+        names: Vec::new(),
+        scope: None,
+        depth: 0,
+        sums: Vec::new(),
+        is_in_sum: false,
+    };
     let items = parser.block()?;
     if parser.peek() != Token::End {
         return Err(parser.expected("an item", "remove it, or open a block before it"));
@@ -71,12 +78,13 @@ pub fn parse(text: &str) -> Result<Parsed> {
 impl<'a> Parser<'a> {
     /// Items up to a closing brace, a bar or the end. Their names go out of sight there.
     fn block(&mut self) -> Result<Vec<Item>> {
-        let (mut items, outer) = (Vec::<Item>::new(), self.scope);
+        let outer = self.scope;
+        let mut items = Vec::new();
         while !matches!(self.peek(), Token::End | Token::Sign("}" | "|")) {
-            if self.take(Token::LineEnd) {
-                items.last_mut().into_iter().for_each(|last| last.ends_line = true);
-            } else {
+            if !self.take(Token::LineEnd) {
                 self.item(&mut items)?;
+            } else if let Some(last) = items.last_mut() {
+                last.ends_line = true;
             }
         }
         self.scope = outer;
@@ -88,9 +96,8 @@ impl<'a> Parser<'a> {
 
     fn item(&mut self, items: &mut Vec<Item>) -> Result<()> {
         let start = self.place().start;
-        let is_declaration = matches!(self.ahead(1), Token::Sign(":" | "["));
         let kinds = match self.peek() {
-            Token::Name(name) if is_declaration => self.declaration(name)?,
+            Token::Name(name) if self.is_at_declaration() => self.declaration(name)?,
             Token::Quoted(quoted) => self.literals(quoted),
             Token::Name("repeat") => self.repeat(Rows::Lines)?,
             Token::Name("tests") => self.repeat(Rows::Tests)?,
@@ -108,16 +115,13 @@ impl<'a> Parser<'a> {
             _ => return Err(self.no_item()),
         };
         let place = self.since(start);
-        items.extend(kinds.into_iter().map(|kind| Item {
-            kind,
-            place: place.clone(),
-            ends_line: false,
-        }));
+        items.extend(kinds.into_iter().map(|kind| Item::new(kind, &place)));
         Ok(())
     }
 
     fn no_item(&self) -> Mistake {
-        const WORDS: &str = "repeat tests across either tree graph parents distinct sorted column connected directed acyclic multi";
+        const WORDS: &str = "repeat tests across either tree graph parents \
+                             distinct sorted column connected directed acyclic multi";
         let near = match self.peek() {
             Token::Name(word) if word.len() > 3 => nearest(word, &Vec::from_iter(WORDS.split(' '))),
             _ => None,
@@ -152,10 +156,8 @@ impl<'a> Parser<'a> {
         let (hidden, count) = self.count()?;
         let slot = self.unnamed_slot();
         let body = self.braced(Self::block)?;
-        let has_lines = |item: &Item| {
-            item.ends_line || matches!(&item.kind, Kind::Repeat(inner) if !inner.is_across())
-        };
-        if let Some(item) = body.iter().find(|item| matches!(rows, Rows::Across) && has_lines(item))
+        if matches!(rows, Rows::Across)
+            && let Some(item) = body.iter().find(|item| item.ends_line || item.has_lines())
         {
             let message = "`across` stays on one line, but this item ends the line";
             return Err(Mistake::new(&item.place, message, "use `repeat` for whole lines"));
@@ -185,15 +187,20 @@ impl<'a> Parser<'a> {
     /// Reads the `sum` at a token once for each declaration that could complete its expression.
     fn sum(&mut self, start: usize) -> Result<Sum> {
         const EXAMPLE: &str = "write it as: sum n <= 2e5";
-        (self.at, self.is_in_sum) = (start, true);
+        self.at = start;
+        self.is_in_sum = true;
         let line = self.tokens[start..].iter().map(|(token, _)| *token);
         let line: Vec<Token> =
             line.take_while(|token| !matches!(token, Token::LineEnd | Token::Sign("<="))).collect();
         let mut failure = self.expected("a name of the shape", EXAMPLE);
-        let (mut terms, mut end) = (Vec::new(), start);
+        let mut terms = Vec::new();
+        let mut end = start;
         for slot in 0..self.names.len() {
             if line.contains(&Token::Name(self.names[slot].text)) {
-                (self.at, self.scope, self.depth) = (start, Some(slot), 0);
+                self.at = start;
+                self.scope = Some(slot);
+                // A reading that failed may have left it raised.
+                self.depth = 0;
                 match self.whole_number() {
                     Ok(term) => {
                         terms.push((slot, term));
@@ -206,7 +213,8 @@ impl<'a> Parser<'a> {
         if terms.is_empty() {
             return Err(failure);
         }
-        (self.at, self.scope) = (end, None);
+        self.at = end;
+        self.scope = None;
         self.expect("<=", EXAMPLE)?;
         let bound = self.place();
         let most = self.whole_number().ok().and_then(|most| most.value(&[]));
@@ -247,6 +255,10 @@ impl<'a> Parser<'a> {
         self.tokens.get(self.at + distance).map_or(Token::End, |(token, _)| *token)
     }
 
+    fn is_at_declaration(&self) -> bool {
+        matches!(self.ahead(1), Token::Sign(":" | "["))
+    }
+
     fn is_at_line_end(&self) -> bool {
         matches!(self.peek(), Token::LineEnd | Token::End | Token::Sign("}" | "|"))
     }
@@ -259,7 +271,7 @@ impl<'a> Parser<'a> {
 
     /// Takes a word that describes the item before it, unless it is the name of the next.
     fn take_option(&mut self, word: &str) -> bool {
-        !matches!(self.ahead(1), Token::Sign(":" | "[")) && self.take(Token::Name(word))
+        !self.is_at_declaration() && self.take(Token::Name(word))
     }
 
     fn expect(&mut self, sign: &str, help: &str) -> Result<()> {

@@ -11,28 +11,21 @@ impl<'a> Parser<'a> {
         self.at += 1;
         let (mut hidden, mut length) = (None, None);
         if self.take(Token::Sign("[")) {
-            (hidden, length) = self.count().map(|(hidden, length)| (hidden, Some(length)))?;
+            let (number, count) = self.count()?;
+            (hidden, length) = (number, Some(count));
             self.expect("]", "write an array as a[n]:1..9; a product is written 2*n")?;
         }
         self.expect(":", "write an array as a[n]:1..9, and a grid as repeat n { a[m]:1..9 }")?;
         let kind = match (self.peek(), length) {
             (Token::Quoted(quoted), length) => {
-                let (alphabet, length) =
-                    (self.alphabet(quoted)?, length.unwrap_or(Expr::Number(1)));
+                let alphabet = self.alphabet(quoted)?;
                 let last = Expr::Number(alphabet.len() as i128 - 1);
-                let total = Meaning::Total(length.clone());
-                self.list(
-                    name,
-                    total,
-                    length,
-                    Bounds::whole(Expr::Number(0), last),
-                    Form::Word(alphabet),
-                )
+                let bounds = Bounds::whole(Expr::Number(0), last);
+                self.list(name, length.unwrap_or(Expr::Number(1)), bounds, Form::Word(alphabet))
             }
             (_, Some(length)) => {
                 let bounds = self.bounds()?;
-                let total = Meaning::Total(Expr::Name(self.names.len()));
-                self.list(name, total, length, bounds, Form::Numbers)
+                self.list(name, length, bounds, Form::Numbers)
             }
             (_, None) => {
                 let bounds = self.bounds()?;
@@ -42,30 +35,24 @@ impl<'a> Parser<'a> {
         };
         if hidden.is_some() && matches!(&kind, Kind::List(list) if list.is_column) {
             let place = self.tokens[self.at - 1].1.clone();
-            return Err(Mistake::new(
-                &place,
-                "a column needs a count",
-                "write repeat 1..9 { x:1..9 } for lines with none",
-            ));
+            let help = "write repeat 1..9 { x:1..9 } for lines with none";
+            return Err(Mistake::new(&place, "a column needs a count", help));
         }
         Ok(hidden.into_iter().chain([kind]).collect())
     }
 
-    fn list(
-        &mut self,
-        name: &'a str,
-        total: Meaning,
-        length: Expr,
-        bounds: Bounds,
-        form: Form,
-    ) -> Kind {
+    fn list(&mut self, name: &'a str, length: Expr, bounds: Bounds, form: Form) -> Kind {
         let (mut is_sorted, mut is_distinct, mut is_column) = (false, false, false);
+        // The three options may come in any order.
         for _ in 0..3 {
             is_sorted |= self.take_option("sorted");
             is_distinct |= self.take_option("distinct");
             is_column |= form == Form::Numbers && self.take_option("column");
         }
-        let slot = self.declare(name, total);
+        // In a sum, a word stands for its length, and an array for the total in its own slot.
+        let total =
+            if form == Form::Numbers { Expr::Name(self.names.len()) } else { length.clone() };
+        let slot = self.declare(name, Meaning::Total(total));
         Kind::List(List { slot, length, bounds, form, is_distinct, is_sorted, is_column })
     }
 
@@ -75,7 +62,8 @@ impl<'a> Parser<'a> {
         let mistake = |message, help| Err(Mistake::new(&place, message, help));
         self.at += 1;
         let written = unescaped(quoted);
-        let (mut alphabet, mut rest) = (Vec::new(), written.as_slice());
+        let mut alphabet = Vec::new();
+        let mut rest = written.as_slice();
         while let [(first, _), later @ ..] = rest {
             let (last, later) = match later {
                 [('-', false), (last, _), later @ ..]
@@ -89,13 +77,13 @@ impl<'a> Parser<'a> {
             if range.is_empty()
                 || (range.len() > 1 && !range.iter().all(char::is_ascii_alphanumeric))
             {
-                return mistake(
-                    "this is no range of characters",
-                    "write ranges as in \"a-zA-Z0-9\"",
-                );
+                let help = "write ranges as in \"a-zA-Z0-9\"";
+                return mistake("this is no range of characters", help);
             }
             for c in range {
-                alphabet.extend((!alphabet.contains(&c)).then_some(c));
+                if !alphabet.contains(&c) {
+                    alphabet.push(c);
+                }
             }
             rest = later;
         }

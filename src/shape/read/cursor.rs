@@ -41,7 +41,8 @@ impl<'a> Cursor<'a> {
             if self.token().is_some() {
                 return false;
             }
-            (self.at, self.is_within_line) = (self.text.len().min(self.at + 1), false);
+            self.at = self.text.len().min(self.at + 1);
+            self.is_within_line = false;
         }
         true
     }

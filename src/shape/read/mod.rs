@@ -4,14 +4,15 @@
 
 mod cursor;
 mod misfit;
+mod uncounted;
 
-use std::collections::{HashSet, VecDeque};
+use std::collections::HashSet;
 
 use cursor::Cursor;
 use misfit::{Misfit, Reason};
 
 use super::expr::{Expr, LARGEST, Slot, Span};
-use super::item::{Bounds, Form, Item, Kind, List, Number, Repeat, Rows, total};
+use super::item::{Bounds, Form, Item, Kind, List, Repeat, Rows, total};
 use super::{Input, MOST_VALUES, Shape, Value};
 use crate::error::Result;
 
@@ -110,18 +111,20 @@ impl<'a> Reader<'a> {
 
     fn choice(&mut self, choices: &'a [Vec<Item>], ends_line: bool) -> Option<Value> {
         let closing = if ends_line { Closing::Line } else { Closing::Nothing };
-        let (start, either) = ((self.cursor, self.spent.clone()), self.item);
-        let chosen = choices.iter().zip(0..).find_map(|(items, choice)| {
-            (self.cursor, self.spent) = start.clone();
+        let either = self.item;
+        let start = self.cursor;
+        let spent = self.spent.clone();
+        for (items, choice) in choices.iter().zip(0..) {
+            self.cursor = start;
+            self.spent.clone_from(&spent);
             let mut values = Vec::with_capacity(items.len());
-            self.block(items, closing, &mut values).map(|()| Value::Choice(choice, values))
-        });
-        if chosen.is_none() {
-            (self.cursor, self.item) = (start.0, either);
-            self.cursor.token();
-            self.require(false, Reason::NoChoice)?;
+            if self.block(items, closing, &mut values).is_some() {
+                return Some(Value::Choice(choice, values));
+            }
         }
-        chosen
+        self.item = either;
+        self.cursor = start;
+        self.fail_at_next_token(Reason::NoChoice)
     }
 
     fn literal(&mut self, word: &str) -> Option<Value> {
@@ -135,11 +138,11 @@ impl<'a> Reader<'a> {
     }
 
     fn number(&mut self, bounds: &Bounds, ceiling: i128) -> Option<i128> {
-        let (token, span) = (self.token()?, bounds.span(&self.known));
-        self.require(span.is_some(), Reason::NoValue)?;
-        let span = span.map(|span| Span { most: span.most.min(ceiling), ..span })?;
+        let token = self.token()?;
+        let span = bounds.span(&self.known).or_else(|| self.fail(Reason::NoValue))?;
+        let span = Span { most: span.most.min(ceiling), ..span };
         let value = number(token, bounds.places).filter(|&value| span.contains(value));
-        self.require(value.is_some(), Reason::Outside(span, bounds.places)).and(value)
+        value.or_else(|| self.fail(Reason::Outside(span, bounds.places)))
     }
 
     fn list(&mut self, list: &List) -> Option<Value> {
@@ -156,14 +159,12 @@ impl<'a> Reader<'a> {
             _ if length == 0 && !list.is_column => self.cursor.pass_nothing(),
             Form::Word(alphabet) => {
                 let word = self.token()?;
-                self.require(
-                    word.chars().count() == length,
-                    Reason::Length(Span::only(length as i128)),
-                )?;
+                let wanted = Span::only(length as i128);
+                self.require(word.chars().count() == length, Reason::Length(wanted))?;
                 for c in word.chars() {
                     let place = alphabet.iter().position(|&letter| letter == c);
-                    self.require(place.is_some(), Reason::OtherCharacter(c))?;
-                    add(self, place? as i128)?;
+                    let place = place.or_else(|| self.fail(Reason::OtherCharacter(c)))?;
+                    add(self, place as i128)?;
                 }
             }
             form => {
@@ -172,8 +173,8 @@ impl<'a> Reader<'a> {
                     if list.is_column {
                         self.end_line()?;
                     }
-                    let value = self
-                        .number(&list.bounds, root.map_or(LARGEST, |root| root + index as i128))?;
+                    let ceiling = root.map_or(LARGEST, |root| root + index as i128);
+                    let value = self.number(&list.bounds, ceiling)?;
                     add(self, value)?;
                 }
             }
@@ -182,11 +183,15 @@ impl<'a> Reader<'a> {
     }
 
     fn rows(&mut self, repeat: &'a Repeat) -> Option<Value> {
-        let (count, item) = (self.count(&repeat.count)?, self.item);
+        let item = self.item;
+        let count = self.count(&repeat.count)?;
         self.before_rows(repeat)?;
-        let (mut values, mut starts) = (Vec::new(), Vec::new());
+        let mut values = Vec::new();
+        let mut edge_starts = Vec::new();
         for _ in 0..count {
-            starts.extend(matches!(repeat.rows, Rows::Edges(_)).then_some(self.cursor));
+            if let Rows::Edges(_) = repeat.rows {
+                edge_starts.push(self.cursor);
+            }
             self.row(repeat, &mut values)?;
         }
         self.item = item;
@@ -194,10 +199,10 @@ impl<'a> Reader<'a> {
             let edges: Vec<_> =
                 values.chunks(repeat.body.len()).map(|row| graph.edge_of(row)).collect();
             if let Some((at, flaw)) = graph.flaw(graph.vertices.value(&self.known)?, &edges) {
-                self.cursor = starts.get(at).copied().unwrap_or(self.cursor);
-                self.cursor.token();
+                self.cursor = edge_starts.get(at).copied().unwrap_or(self.cursor);
+                // The flaw is to be told, even if some choice that failed got further.
                 self.misfit = None;
-                self.require(false, Reason::Graph(flaw))?;
+                return self.fail_at_next_token(Reason::Graph(flaw));
             }
         }
         Some(Value::Rows(values))
@@ -212,89 +217,13 @@ impl<'a> Reader<'a> {
     }
 
     fn row(&mut self, repeat: &'a Repeat, values: &mut Vec<Value>) -> Option<()> {
-        self.block(
-            &repeat.body,
-            if repeat.is_across() { Closing::Nothing } else { Closing::Line },
-            values,
-        )
-    }
-
-    /// A list with no count before it has what the later items of its line leave.
-    fn uncounted_length(
-        &mut self,
-        count: &Number,
-        list: &List,
-        from_list: &[Item],
-    ) -> Option<Value> {
-        let span = count.bounds.span(&self.known)?;
-        let mut ahead = self.cursor;
-        if span.least == 0 {
-            ahead.pass_nothing();
-        }
-        let mut tokens = std::iter::from_fn(|| ahead.token());
-        let on_line = from_list.windows(2).take_while(|pair| !pair[0].ends_line);
-        let is_token = |pair: &&[Item]| !matches!(pair[1].kind, Kind::Repeat(_) | Kind::List(_));
-        let later = on_line.filter(is_token).count();
-        let length = match list.form {
-            Form::Word(_) => {
-                let word =
-                    tokens.next().filter(|_| span.least > 0 || tokens.take(later).count() == later);
-                word.map_or(0, |word| word.chars().count())
-            }
-            _ => tokens.count().saturating_sub(later),
-        };
-        if !span.contains(length as i128) {
-            self.cursor.token();
-            self.require(false, Reason::Length(span))?;
-        }
-        self.fill(count.slot, length as i128).map(|()| Value::Number(length as i128))
-    }
-
-    /// Rows with no count take all that they can, and give back what the later items need.
-    fn uncounted_rows(
-        &mut self,
-        count: &Number,
-        repeat: &'a Repeat,
-        from_rows: &'a [Item],
-        closing: Closing,
-        values: &mut Vec<Value>,
-    ) -> Option<()> {
-        const MOST_GIVEN_BACK: usize = 64;
-        let span = count.bounds.span(&self.known)?;
-        if !repeat.is_across() || span.least == 0 {
-            self.before_rows(repeat)?;
-        }
-        let (mut rows, mut stops) = (Vec::new(), VecDeque::new());
-        for length in 0.. {
-            if span.contains(length) {
-                stops.push_front((length, self.cursor, self.spent.clone()));
-                stops.truncate(MOST_GIVEN_BACK);
-            }
-            let is_over = length >= span.least && self.cursor.is_at_end();
-            if is_over || length >= span.most || self.row(repeat, &mut rows).is_none() {
-                break;
-            }
-        }
-        let before = values.len();
-        let (length, _) = stops.into_iter().find_map(|(length, cursor, spent)| {
-            (self.cursor, self.spent) = (cursor, spent);
-            values.truncate(before);
-            values.extend([Value::Number(length), Value::Literal]);
-            self.fill(count.slot, length)?;
-            if from_rows[0].ends_line {
-                self.end_line()?;
-            }
-            Some((length, self.block(&from_rows[1..], closing, values)?))
-        })?;
-        rows.truncate(length as usize * repeat.body.len());
-        values[before + 1] = Value::Rows(rows);
-        Some(())
+        let closing = if repeat.is_across() { Closing::Nothing } else { Closing::Line };
+        self.block(&repeat.body, closing, values)
     }
 
     fn count(&mut self, count: &Expr) -> Option<usize> {
         let count = count.value(&self.known).and_then(|count| usize::try_from(count).ok());
-        let count = count.filter(|&count| count <= MOST_VALUES);
-        self.require(count.is_some(), Reason::NoValue).and(count)
+        count.filter(|&count| count <= MOST_VALUES).or_else(|| self.fail(Reason::NoValue))
     }
 
     fn fill(&mut self, slot: Slot, value: i128) -> Option<()> {
@@ -314,7 +243,7 @@ impl<'a> Reader<'a> {
     fn token(&mut self) -> Option<&'a str> {
         let token = self.cursor.token();
         let reason = if self.cursor.is_at_end() { Reason::InputEnds } else { Reason::LineEnds };
-        self.require(token.is_some(), reason).and(token)
+        token.or_else(|| self.fail(reason))
     }
 
     fn end_line(&mut self) -> Option<()> {
@@ -322,13 +251,22 @@ impl<'a> Reader<'a> {
         self.require(has_ended, Reason::LineGoesOn)
     }
 
-    /// Unless `holds`, notes a misfit at the last token.
     fn require(&mut self, holds: bool, reason: Reason) -> Option<()> {
+        if holds { Some(()) } else { self.fail(reason) }
+    }
+
+    /// Notes a misfit at the last token, unless another way of reading got further.
+    fn fail<T>(&mut self, reason: Reason) -> Option<T> {
         let at = self.cursor.last_token;
-        if !holds && self.misfit.as_ref().is_none_or(|other| other.at <= at) {
+        if self.misfit.as_ref().is_none_or(|other| other.at <= at) {
             self.misfit = Some(Misfit { at, item: self.item.place.clone(), reason });
         }
-        holds.then_some(())
+        None
+    }
+
+    fn fail_at_next_token<T>(&mut self, reason: Reason) -> Option<T> {
+        self.cursor.token();
+        self.fail(reason)
     }
 }
 
@@ -343,8 +281,8 @@ pub(super) fn number(token: &str, places: u32) -> Option<i128> {
         return None;
     }
     let missing = places.checked_sub(fraction.len() as u32)?;
-    let digits: i128 =
-        if fraction.is_empty() { whole.parse() } else { format!("{whole}{fraction}").parse() }
-            .ok()?;
+    let digits =
+        if fraction.is_empty() { whole.parse() } else { format!("{whole}{fraction}").parse() };
+    let digits: i128 = digits.ok()?;
     digits.checked_mul(10_i128.pow(missing)).filter(|digits| (-LARGEST..=LARGEST).contains(digits))
 }

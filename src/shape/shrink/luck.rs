@@ -1,5 +1,7 @@
 //! The way out of a local minimum: smaller inputs that no single change leads to.
 
+use std::collections::HashSet;
+
 use super::{Format, Shrinker, Step};
 use crate::shape::edit::Redirect;
 use crate::shape::{Aim, Input, Random};
@@ -10,18 +12,21 @@ const TRIES: usize = 120;
 /// Takes out one item and changes a few values at random, and then tries fresh small inputs. The
 /// seeds are fixed, so the result is too.
 pub fn smaller_inputs(shrinker: &mut Shrinker) -> Step {
-    const LARGEST: usize = 100;
-    let (shape, counts, data) = (shrinker.shape, shrinker.counts(), shrinker.data());
+    const MOST_DATA: usize = 100;
+    let shape = shrinker.shape;
+    let counts = shrinker.counts();
+    let data = shrinker.data();
     let is_given = matches!(shrinker.search.format, Format::Given(_));
-    if !is_given || counts.is_empty() || data.is_empty() || data.len() > LARGEST {
+    if !is_given || counts.is_empty() || data.is_empty() || data.len() > MOST_DATA {
         return Ok(());
     }
     let varied = |seed: u64| {
-        let (mut random, mut input) = (Random::new(seed), shrinker.best.clone());
+        let mut random = Random::new(seed);
+        let mut input = shrinker.best.clone();
         let ordinal = random.below(counts.len());
         let at = random.below(counts[ordinal].max(1));
-        shape
-            .cut(&mut input, &(at..at + 1), Redirect::Backward, |count| count.ordinal == ordinal)?;
+        let gone = at..at + 1;
+        shape.cut(&mut input, &gone, Redirect::Backward, |count| count.ordinal == ordinal)?;
         let changes = 1 + random.below(3);
         shape.change_data(&mut input, |_, value| {
             if random.below(data.len()) < changes {
@@ -40,7 +45,7 @@ pub fn smaller_inputs(shrinker: &mut Shrinker) -> Step {
         (tokens(&shape.print(input)).count(), cells)
     };
     let limit = extent(&mut shrinker.best.clone());
-    let mut seen = std::collections::HashSet::new();
+    let mut seen = HashSet::new();
     let mut candidates = Vec::new();
     for source in [&varied as &dyn Fn(u64) -> Option<Input>, &fresh] {
         let smaller = (0..20 * TRIES as u64).filter_map(source).filter_map(|mut input| {

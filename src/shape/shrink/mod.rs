@@ -9,8 +9,9 @@ mod numbers;
 mod removal;
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use super::edit::Redirect;
+use super::expr::Slot;
 use super::guess::{self, Guesses};
 use super::{Input, Shape};
 use crate::files::fingerprint;
@@ -107,8 +108,14 @@ struct Shrinker<'a, 'b> {
     size: Size,
 }
 
-/// Tokens, then bytes, then how far the values are from zero.
-type Size = (usize, usize, u128);
+/// Compared in this order.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Size {
+    tokens: usize,
+    bytes: usize,
+    /// Of all the values from zero.
+    distance: u128,
+}
 
 impl<'a, 'b> Shrinker<'a, 'b> {
     fn new(
@@ -128,6 +135,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         changes: &[C],
         apply: impl Fn(&mut Input, &C) -> Option<()>,
     ) -> Step<Option<usize>> {
+        // A whole batch is held in memory.
         let batch = if self.search.text.len() < 1 << 16 { 32 } else { 2 };
         self.offer_made(changes, batch, |best, change| {
             let mut input = best.clone();
@@ -151,8 +159,8 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             let (mut texts, mut inputs) = (Vec::new(), Vec::new());
             for (at, change) in changes.iter().enumerate() {
                 let Some(mut input) = make(&self.best, change) else { continue };
-                if let Some((text, size)) =
-                    self.admit(&mut input).filter(|(text, _)| !texts.contains(text))
+                if let Some((text, size)) = self.admit(&mut input)
+                    && !texts.contains(&text)
                 {
                     texts.push(text);
                     inputs.push((number * batch + at, input, size));
@@ -163,14 +171,16 @@ impl<'a, 'b> Shrinker<'a, 'b> {
             self.search.offered.extend(tried.iter().map(fingerprint));
             if let Some(at) = failing {
                 let (change, input, size) = inputs.swap_remove(at);
-                (self.best, self.size, self.search.text) = (input, size, texts.swap_remove(at));
+                self.best = input;
+                self.size = size;
+                self.search.text = texts.swap_remove(at);
                 return Ok(Some(change));
             }
         }
         Ok(None)
     }
 
-    /// Likewise, but goes on with the later changes after one has helped.
+    /// Like `offer`, but goes on with the later changes after one has helped.
     fn offer_all<C>(
         &mut self,
         mut changes: &[C],
@@ -195,13 +205,18 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         is_worth_it.then_some((text, size))
     }
 
-    /// The slot and the value of each number and character that is no count.
-    fn data(&mut self) -> Vec<(usize, i128)> {
-        let (mut data, uses) = (Vec::new(), &self.shape.rules.uses);
+    fn data(&mut self) -> Vec<(Slot, i128)> {
+        self.shape.data(&mut self.best)
+    }
+
+    fn counts(&mut self) -> Vec<usize> {
+        let mut counts = Vec::new();
         self.shape.each_cell(&mut self.best, |cell| {
-            data.extend((!uses[cell.slot].counts).then_some((cell.slot, *cell.value)));
+            if self.shape.rules.uses[cell.slot].is_count {
+                counts.push(usize::try_from(*cell.value).unwrap_or(0));
+            }
         });
-        data
+        counts
     }
 
     /// No small change to an input like this could be judged.
@@ -211,26 +226,32 @@ impl<'a, 'b> Shrinker<'a, 'b> {
 }
 
 impl Shape {
-    /// Lets `change` set each value that is no count, given how many come before it, and mends the rest.
+    /// The slot and the value of each number and character that is no count.
+    fn data(&self, input: &mut Input) -> Vec<(Slot, i128)> {
+        let mut data = Vec::new();
+        self.each_datum(input, |cell| data.push((cell.slot, *cell.value)));
+        data
+    }
+
+    /// Lets `change` set each of the data, given its index among them, and mends the rest.
     fn change_data(
         &self,
         input: &mut Input,
         mut change: impl FnMut(usize, &mut i128),
     ) -> Option<()> {
-        let mut ordinals = 0..;
-        self.each_cell(input, |cell| {
-            if !self.rules.uses[cell.slot].counts {
-                change(ordinals.next().unwrap_or_default(), cell.value);
-            }
+        let mut index = 0;
+        self.each_datum(input, |cell| {
+            change(index, cell.value);
+            index += 1;
         });
-        self.mend(input, Redirect::Nowhere, &mut |_| None)
+        self.mend_values(input)
     }
 }
 
 fn size(shape: &Shape, input: &mut Input, text: &[u8]) -> Size {
     let mut distance = 0_u128;
     shape.each_cell(input, |cell| distance = distance.saturating_add(cell.value.unsigned_abs()));
-    (tokens(text).count(), text.len(), distance)
+    Size { tokens: tokens(text).count(), bytes: text.len(), distance }
 }
 
 /// The whole length, then halves, quarters and so on down to 1.
@@ -242,7 +263,7 @@ fn halvings(length: usize) -> impl Iterator<Item = usize> {
 
 /// At most `most` ranges of this size below `length`. They come from the end first, so that a
 /// removal does not move what is still to be tried.
-fn ranges_of(size: usize, length: usize, most: usize) -> Vec<std::ops::Range<usize>> {
+fn ranges_of(size: usize, length: usize, most: usize) -> Vec<Range<usize>> {
     /// Up to this length every position is tried, which finds pairs such as "()".
     const SHORT: usize = 8;
     let step = if length <= SHORT { 1 } else { size.max(length / most) };

@@ -6,10 +6,11 @@ use super::{Shrinker, Step, halvings, ranges_of};
 
 /// Changes many values at once, which spares a long input a search for each of them.
 pub fn in_bulk(shrinker: &mut Shrinker) -> Step {
-    let (shape, data) = (shrinker.shape, shrinker.data());
     if shrinker.is_out_of_reach() {
         return Ok(());
     }
+    let shape = shrinker.shape;
+    let data = shrinker.data();
     // Ranks keep every comparison between the numbers as it was.
     let distinct: Vec<i128> =
         BTreeSet::from_iter(data.iter().map(|&(_, value)| value)).into_iter().collect();
@@ -48,14 +49,12 @@ pub fn equal_ones_together(shrinker: &mut Shrinker) -> Step {
 
 /// From the last, so that limits come after the values that they bound.
 pub fn one_by_one(shrinker: &mut Shrinker) -> Step {
-    let movable: Vec<usize> = shrinker
-        .data()
-        .iter()
-        .zip(0..)
-        .filter(|((_, value), _)| *value != 0)
-        .map(|(_, at)| at)
-        .collect();
-    movable.into_iter().rev().try_for_each(|at| lower(shrinker, &[at]))
+    for (at, (_, value)) in shrinker.data().into_iter().enumerate().rev() {
+        if value != 0 {
+            lower(shrinker, &[at])?;
+        }
+    }
+    Ok(())
 }
 
 /// Moves the values at these places, which are in order, as near to zero as they will go together.
@@ -71,7 +70,9 @@ fn lower(shrinker: &mut Shrinker, places: &[usize]) -> Step {
     let shape = shrinker.shape;
     let set = |input: &mut _, &target: &i128| {
         shape.change_data(input, |at, value| {
-            *value = places.binary_search(&at).map_or(*value, |_| target)
+            if places.binary_search(&at).is_ok() {
+                *value = target;
+            }
         })
     };
     let (sign, size) = (value.signum(), value.abs());

@@ -31,15 +31,6 @@ impl Shape {
 }
 
 impl Shrinker<'_, '_> {
-    pub(super) fn counts(&mut self) -> Vec<usize> {
-        let (mut counts, uses) = (Vec::new(), &self.shape.rules.uses);
-        self.shape.each_cell(&mut self.best, |cell| {
-            counts
-                .extend(uses[cell.slot].counts.then(|| usize::try_from(*cell.value).unwrap_or(0)));
-        });
-        counts
-    }
-
     /// Calls `visit` with the ordinal of each count in turn, and with ever smaller ranges of it.
     fn by_halves(
         &mut self,
@@ -47,7 +38,9 @@ impl Shrinker<'_, '_> {
         mut visit: impl FnMut(&mut Self, usize, Vec<Range<usize>>) -> Step,
     ) -> Step {
         let mut ordinal = 0;
-        while let Some(&length) = self.counts().get(ordinal).filter(|_| !self.is_out_of_reach()) {
+        while !self.is_out_of_reach()
+            && let Some(&length) = self.counts().get(ordinal)
+        {
             for size in halvings(length) {
                 let length = self.counts().get(ordinal).copied().unwrap_or(0);
                 visit(self, ordinal, ranges_of(size, length, most))?;
@@ -65,7 +58,7 @@ fn pairs<A: Clone, B: Clone>(firsts: &[A], seconds: &[B]) -> Vec<(A, B)> {
 /// Keeps only a window of every count at once, starting with the narrowest. That is the way into a
 /// large input, of which a brute force cannot answer even half.
 pub fn windows(shrinker: &mut Shrinker) -> Step {
-    const LARGE: usize = 1000;
+    const LARGE_BYTES: usize = 4000;
     const MOST_WINDOWS: usize = 1024;
     let shape = shrinker.shape;
     let keep_window = |input: &mut Input, &(width, turn): &(usize, usize)| {
@@ -76,7 +69,7 @@ pub fn windows(shrinker: &mut Shrinker) -> Step {
         })
     };
     let longest = shrinker.counts().into_iter().max().unwrap_or(0);
-    if shrinker.size.1 < 4 * LARGE && shrinker.search.oracle.ceiling() == usize::MAX {
+    if shrinker.size.bytes < LARGE_BYTES && shrinker.search.oracle.ceiling() == usize::MAX {
         return Ok(());
     }
     let mut answered = 1;
@@ -102,7 +95,8 @@ pub fn windows(shrinker: &mut Shrinker) -> Step {
     Ok(())
 }
 
-fn up_to(shrinker: &mut Shrinker, most: usize) -> Step {
+/// Tries at most `most` ranges of each size, in each count.
+fn remove_ranges(shrinker: &mut Shrinker, most: usize) -> Step {
     let shape = shrinker.shape;
     shrinker.by_halves(most, |shrinker, ordinal, ranges| {
         shrinker.offer_all(&pairs(&ranges, &REDIRECTS), |input, (gone, redirect)| {
@@ -112,11 +106,11 @@ fn up_to(shrinker: &mut Shrinker, most: usize) -> Step {
 }
 
 pub fn ranges(shrinker: &mut Shrinker) -> Step {
-    up_to(shrinker, FEW_RANGES)
+    remove_ranges(shrinker, FEW_RANGES)
 }
 
 pub fn single_items(shrinker: &mut Shrinker) -> Step {
-    up_to(shrinker, usize::MAX)
+    remove_ranges(shrinker, usize::MAX)
 }
 
 /// For a failure that needs a square grid, or two words of one length.
@@ -145,15 +139,16 @@ pub fn with_extreme_values(shrinker: &mut Shrinker) -> Step {
         shrinker.offer_all(&pairs(&ranges, &fills), |input, (gone, (only, sign))| {
             shape.cut(input, gone, Redirect::Backward, |count| count.ordinal == ordinal)?;
             let mut has_changed = false;
-            shape.each_cell(input, |cell| {
+            shape.each_datum(input, |cell| {
                 let bound = if *sign > 0 { &cell.bounds.most } else { &cell.bounds.least };
-                let is_due = !shape.rules.uses[cell.slot].counts
-                    && only.is_none_or(|slot| slot == cell.slot);
-                if let Some(extreme) = bound.value(&[]).filter(|bound| is_due && bound * sign > 1) {
+                if only.is_none_or(|slot| slot == cell.slot)
+                    && let Some(extreme) = bound.value(&[])
+                    && extreme * sign > 1
+                {
                     has_changed |= std::mem::replace(cell.value, extreme) != extreme;
                 }
             });
-            shape.mend(input, Redirect::Nowhere, &mut |_| None).filter(|()| has_changed)
+            if has_changed { shape.mend_values(input) } else { None }
         })
     })
 }
@@ -169,25 +164,19 @@ pub fn with_an_unknown_count(shrinker: &mut Shrinker) -> Step {
     shrinker.by_halves(FEW_RANGES, |shrinker, ordinal, ranges| {
         let suspects: Vec<usize> = (0..2 * NEAREST).collect();
         shrinker.offer_all(&pairs(&ranges, &suspects), |input, (gone, suspect)| {
-            let old = values(shape, input);
+            let old = shape.data(input);
             shape.cut(input, gone, Redirect::Nowhere, |count| count.ordinal == ordinal)?;
-            let unchanged =
-                old.iter().zip(values(shape, input)).take_while(|(a, b)| **a == *b).count();
-            let earlier = || {
-                (0..unchanged).filter(|&at| (gone.len()..=old.len()).contains(&(old[at] as usize)))
-            };
+            let new = shape.data(input);
+            let unchanged = old.iter().zip(&new).take_while(|(old, new)| old.1 == new.1).count();
+            let could_count =
+                |&at: &usize| (gone.len()..=old.len()).contains(&(old[at].1 as usize));
+            let earlier = || (0..unchanged).filter(could_count);
             let count = earlier().take(NEAREST).chain(earlier().rev()).nth(*suspect)?;
             shape.change_data(input, |at, value| {
-                *value -= if at == count { gone.len() as i128 } else { 0 }
+                if at == count {
+                    *value -= gone.len() as i128;
+                }
             })
         })
     })
-}
-
-fn values(shape: &Shape, input: &mut Input) -> Vec<i128> {
-    let mut values = Vec::new();
-    shape.each_cell(input, |cell| {
-        values.extend((!shape.rules.uses[cell.slot].counts).then_some(*cell.value))
-    });
-    values
 }

@@ -67,7 +67,8 @@ const CHECKED: [(&str, Check); 13] = [
     }),
     ("n:1..60; p[n]:1..n distinct; a[n-1]:5..30 distinct", |lines| {
         let [n] = lines.numbers([(1, 60)]);
-        assert!(are_distinct(lines.row(n, 1, n).iter()) && are_distinct(lines.row(n - 1, 5, 30).iter()));
+        assert!(are_distinct(lines.row(n, 1, n).iter()));
+        assert!(are_distinct(lines.row(n - 1, 5, 30).iter()));
     }),
     ("n:1..20 m:2..30; repeat n { row[m]:\".#\" }; s[0..5]:\"a-c\" \"END\"", |lines| {
         let [n, m] = lines.numbers([(1, 20), (2, 30)]);
@@ -77,7 +78,8 @@ const CHECKED: [(&str, Check); 13] = [
     }),
     ("n:2..60; tree(n) w:1..9", |lines| {
         let [n] = lines.numbers([(2, 60)]);
-        let edges: Vec<_> = (1..n).map(|_| lines.numbers([(1, n), (1, n), (1, 9)])).map(|[a, b, _]| [a, b]).collect();
+        let rows = (1..n).map(|_| lines.numbers([(1, n), (1, n), (1, 9)]));
+        let edges: Vec<_> = rows.map(|[a, b, _]| [a, b]).collect();
         assert_eq!(parts(n, &edges), 1);
     }),
     ("n:2..12 m:1..200; graph(n,m) connected", |lines| {
@@ -106,7 +108,8 @@ const CHECKED: [(&str, Check); 13] = [
         lines.row(n, 0, 1);
     }),
     (
-        "t:1..30; tests t { n:1..50 q:1..50; a[n]:1..9; repeat q { either { \"1\" i:1..n x:1..9 | \"2\" l:1..n r:l..n } } }
+        "t:1..30; tests t { n:1..50 q:1..50; a[n]:1..9
+         repeat q { either { \"1\" i:1..n x:1..9 | \"2\" l:1..n r:l..n } } }
          sum n <= 60; sum q <= 70",
         |lines| {
             let mut sums = (0, 0);
@@ -130,7 +133,9 @@ const CHECKED: [(&str, Check); 13] = [
     ("repeat 1..20 { x:0.00..9.99 }", |lines| {
         let all: Vec<&str> = lines.0.by_ref().collect();
         assert!((1..=20).contains(&all.len()));
-        assert!(all.iter().all(|line| matches!(line.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9', b'0'..=b'9'])));
+        for line in all {
+            assert!(matches!(line.as_bytes(), [b'0'..=b'9', b'.', b'0'..=b'9', b'0'..=b'9']));
+        }
     }),
     ("n:1..20; repeat n { k:0..n ids[k]:1..n distinct }", |lines| {
         let [n] = lines.numbers([(1, 20)]);

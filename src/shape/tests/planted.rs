@@ -96,7 +96,8 @@ fn a_maximum_that_is_left_over_between_tests() {
 #[test]
 fn prefix_sums_that_an_update_leaves_stale() {
     // One value, an update and a query.
-    let shape = r#"n:1..2e5 q:1..2e5; a[n]:1..1e9; repeat q { either { "1" i:1..n x:1..1e9 | "2" l:1..n r:l..n } }"#;
+    let shape = r#"n:1..2e5 q:1..2e5; a[n]:1..1e9
+        repeat q { either { "1" i:1..n x:1..1e9 | "2" l:1..n r:l..n } }"#;
     ends_at(shape, 2 + 1 + 3 + 3, |text| {
         let rows = rows(text);
         let mut values = rows[1].clone();

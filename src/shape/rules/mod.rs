@@ -4,11 +4,12 @@
 //! giving each later name the span that those allow it, and seeing whether one of them must then
 //! fail. That never rules out a good value. It can admit a bad one, and the generator starts again.
 
+mod collect;
+
 use std::ops::Range;
 
 use super::Mistake;
-use super::expr::{Expr, Operator, Slot, Span};
-use super::item::{Bounds, Form, Item, Kind, List, Repeat, Rows, Sum};
+use super::expr::{Expr, Slot, Span};
 use super::parse::Parsed;
 
 /// `less <= more`.
@@ -41,8 +42,8 @@ enum Force {
 /// What later items use a number for.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Uses {
-    pub counts: bool,
-    pub counts_tests: bool,
+    pub is_count: bool,
+    pub is_test_count: bool,
     pub is_floor: bool,
     pub is_ceiling: bool,
     /// It is the first factor of a product that a sum keeps within this.
@@ -52,10 +53,17 @@ pub struct Uses {
 #[derive(Debug, Default)]
 pub struct Rules {
     all: Vec<Rule>,
-    /// For each slot, the rules that its value bears on, and the other slots that they mention.
-    bearing: Vec<(Vec<usize>, Vec<Slot>)>,
+    /// For each slot.
+    bearing: Vec<Bearing>,
     pub uses: Vec<Uses>,
     pub has_graph: bool,
+}
+
+/// The rules that the value of one slot bears on, and every slot that they mention.
+#[derive(Debug)]
+struct Bearing {
+    rules: Vec<usize>,
+    slots: Vec<Slot>,
 }
 
 /// What has been generated so far.
@@ -70,16 +78,7 @@ pub struct State<'a> {
 
 impl Rules {
     pub fn of(parsed: &Parsed) -> Result<Self, Mistake> {
-        let rules = Self { uses: vec![Uses::default(); parsed.slots], ..Self::default() };
-        let mut collector = Collector {
-            rules,
-            sums: &parsed.sums,
-            rows_left: Vec::new(),
-            next_slot: 0,
-            choice_start: 0,
-        };
-        collector.block(&parsed.items);
-        let mut rules = collector.rules;
+        let mut rules = collect::rules(parsed);
         let spans = rules.widest_spans(parsed)?;
         for rule in rules.all.iter_mut().filter(|rule| rule.force == Force::Size) {
             rule.more = Expr::Number(rule.less.span(&spans).least.max(1));
@@ -92,6 +91,7 @@ impl Rules {
     fn widest_spans(&self, parsed: &Parsed) -> Result<Vec<Span>, Mistake> {
         let state = State { known: &[], spent: &vec![0; parsed.sums.len()], size: None };
         let mut spans = vec![Span::ANY; parsed.slots];
+        // Twice over, as in `allow`.
         let mut rules = self.all.iter().chain(&self.all).filter(|rule| rule.choice_start == 0);
         if let Some(broken) = rules.find(|rule| !rule.narrow(&mut spans, 0, state)) {
             let need = match broken.force {
@@ -108,7 +108,8 @@ impl Rules {
         Ok(spans)
     }
 
-    fn bearing_on(&self, slot: Slot) -> (Vec<usize>, Vec<Slot>) {
+    /// Follows the rules from `slot` through each later name, since those have no value yet.
+    fn bearing_on(&self, slot: Slot) -> Bearing {
         let applies = |rule: &Rule| {
             let is_own_bound = rule.owner == slot && rule.force == Force::Bound;
             rule.owner >= slot && rule.choice_start <= slot && !is_own_bound
@@ -120,29 +121,31 @@ impl Rules {
             .filter(|&at| applies(&self.all[at]))
             .map(|at| (at, names(&self.all[at])))
             .collect();
-        let (mut rules, mut slots, mut next) = (Vec::new(), vec![slot], 0);
-        while let Some(&linked) = slots.get(next) {
-            next += 1;
-            for (at, names) in
-                others.extract_if(.., |(_, names)| linked >= slot && names.contains(&linked))
-            {
+        let mut rules = Vec::new();
+        let mut slots = vec![slot];
+        let mut to_follow = vec![slot];
+        while let Some(linked) = to_follow.pop() {
+            for (at, names) in others.extract_if(.., |(_, names)| names.contains(&linked)) {
                 rules.push(at);
                 for name in names {
-                    slots.extend((!slots.contains(&name)).then_some(name));
+                    if !slots.contains(&name) {
+                        slots.push(name);
+                        to_follow.extend((name > slot).then_some(name));
+                    }
                 }
             }
         }
         rules.sort_unstable();
-        (rules, slots)
+        Bearing { rules, slots }
     }
 
     pub fn is_free(&self, slot: Slot) -> bool {
-        self.bearing[slot].0.is_empty()
+        self.bearing[slot].rules.is_empty()
     }
 
     /// False only if no value of `span` in `slot` can work. `spans` is room to work in.
     pub fn allow(&self, slot: Slot, span: Span, state: State, spans: &mut [Span]) -> bool {
-        let (rules, slots) = &self.bearing[slot];
+        let Bearing { rules, slots } = &self.bearing[slot];
         for &other in slots {
             spans[other] = if other < slot { Span::only(state.known[other]) } else { Span::ANY };
         }
@@ -170,7 +173,11 @@ fn first_where(Span { mut least, mut most }: Span, mut holds: impl FnMut(i128) -
     }
     while most - least > 1 {
         let middle = least + (most - least) / 2;
-        *(if holds(middle) { &mut most } else { &mut least }) = middle;
+        if holds(middle) {
+            most = middle;
+        } else {
+            least = middle;
+        }
     }
     most
 }
@@ -207,122 +214,5 @@ impl Rule {
             spans[slot].least = spans[slot].least.max(least);
         }
         true
-    }
-}
-
-/// Walks a shape, and notes the rules that its items imply.
-struct Collector<'a> {
-    rules: Rules,
-    sums: &'a [Sum],
-    /// The slots of the blocks around the present item.
-    rows_left: Vec<Expr>,
-    next_slot: Slot,
-    choice_start: Slot,
-}
-
-impl Collector<'_> {
-    fn block(&mut self, items: &[Item]) {
-        for Item { kind, place, .. } in items {
-            match kind {
-                Kind::Number(number) => {
-                    self.next_slot = number.slot + 1;
-                    self.bounded(place, Expr::Number(1), &number.bounds);
-                }
-                Kind::List(list) => self.list(place, list),
-                Kind::Literal(_) => {}
-                Kind::Repeat(repeat) => self.repeat(place, repeat),
-                Kind::Either(choices) => {
-                    let outer = self.choice_start;
-                    for choice in choices {
-                        self.choice_start = self.next_slot.max(1);
-                        self.block(choice);
-                    }
-                    self.choice_start = outer;
-                }
-            }
-        }
-    }
-
-    /// The newest slot holds the total of `count` values within these bounds.
-    fn bounded(&mut self, place: &Range<usize>, count: Expr, bounds: &Bounds) {
-        let slot = self.next_slot - 1;
-        let times = |bound: &Expr| match count {
-            Expr::Number(1) => bound.clone(),
-            _ => count.clone() * bound.clone(),
-        };
-        self.add(place, times(&bounds.least), Expr::Name(slot), Force::Bound);
-        self.add(place, Expr::Name(slot), times(&bounds.most), Force::Bound);
-        if bounds.least.names().len() == 1 {
-            self.note(&bounds.least, |uses| uses.is_floor = true);
-        }
-        self.note(&bounds.most, |uses| uses.is_ceiling = true);
-        for (index, sum) in self.sums.iter().enumerate() {
-            // Each row that is left must be able to have as much as this one.
-            for (_, term) in sum.terms.iter().filter(|(filled, _)| *filled == slot) {
-                if let (Expr::Apply(Operator::Multiply, _), Some(first)) =
-                    (term, term.names().into_iter().min().filter(|&first| first < slot))
-                {
-                    self.rules.uses[first].side_of = Some(sum.most);
-                }
-                let all_rows =
-                    self.rows_left.iter().cloned().fold(term.clone(), |term, rows| term * rows);
-                self.add(&sum.place, all_rows, Expr::Number(sum.most), Force::Sum(index));
-            }
-        }
-    }
-
-    fn list(&mut self, place: &Range<usize>, list: &List) {
-        let List { slot, length, bounds, .. } = list;
-        self.next_slot = slot + 1;
-        self.counted(place, length);
-        let law = Force::Law("its lower bound is always above its upper one");
-        self.add(place, bounds.least.clone(), bounds.most.clone(), law).guards.push(length.clone());
-        if list.is_distinct {
-            let law = Force::Law("distinct values need bounds that hold at least as many");
-            let room = bounds.most.clone() - bounds.least.clone() + 1;
-            self.add(place, length.clone(), room, law).guards.push(length.clone());
-        }
-        self.bounded(place, length.clone(), bounds);
-        self.rules.has_graph |= list.form == Form::Parents;
-    }
-
-    fn repeat(&mut self, place: &Range<usize>, repeat: &Repeat) {
-        let Repeat { slot, count, body, rows } = repeat;
-        self.next_slot = slot + 1;
-        self.counted(place, count);
-        self.add(place, count.clone(), Expr::Name(*slot), Force::Bound);
-        self.add(place, Expr::Name(*slot), count.clone(), Force::Bound);
-        match rows {
-            Rows::Tests => self.note(count, |uses| uses.counts_tests = true),
-            Rows::Edges(graph) => {
-                self.rules.has_graph = true;
-                self.counted(place, &graph.vertices);
-                for (less, more, need) in graph.laws(count) {
-                    self.add(place, less, more, Force::Law(need));
-                }
-            }
-            Rows::Lines | Rows::Across => {}
-        }
-        self.rows_left.push(Expr::Name(*slot));
-        self.block(body);
-        self.rows_left.pop();
-    }
-
-    fn counted(&mut self, place: &Range<usize>, count: &Expr) {
-        self.note(count, |uses| uses.counts = true);
-        self.add(place, Expr::Number(0), count.clone(), Force::Law("a count cannot be negative"));
-        let size = self.add(place, count.clone(), Expr::Number(1), Force::Size);
-        (size.choice_start, size.guards) = (0, Vec::new());
-    }
-
-    fn note(&mut self, user: &Expr, mark: fn(&mut Uses)) {
-        user.names().into_iter().for_each(|slot| mark(&mut self.rules.uses[slot]));
-    }
-
-    fn add(&mut self, place: &Range<usize>, less: Expr, more: Expr, force: Force) -> &mut Rule {
-        let (owner, choice_start) = (self.next_slot - 1, self.choice_start);
-        let (guards, place, at) = (self.rows_left.clone(), place.clone(), self.rules.all.len());
-        self.rules.all.push(Rule { less, more, force, owner, choice_start, guards, place });
-        &mut self.rules.all[at]
     }
 }

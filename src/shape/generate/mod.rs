@@ -1,12 +1,13 @@
 //! Makes an input that fits a shape.
 
+mod values;
+
 use std::ops::Range;
 
 use super::expr::{Expr, Slot, Span};
-use super::graph::{Edge, Growth};
-use super::item::{Form, Graph, Item, Kind, List, Number, Repeat, Rows, total};
+use super::graph::{Edge, Growth, Law};
+use super::item::{Graph, Item, Kind, Repeat, Rows, total};
 use super::random::{Position, Random, Style};
-use super::rules::State;
 use super::{Input, MOST_VALUES, Mistake, Pattern, Shape, Value};
 use crate::error::Result;
 
@@ -36,12 +37,9 @@ impl Shape {
                 Ok(input) => return Ok(input),
                 Err(Failure::Stuck(_)) if attempt < ATTEMPTS => attempt += 1,
                 Err(Failure::Stuck(place)) => {
+                    let message = "no input was found that satisfies this item";
                     let help = "check its bounds against those of the names that it uses";
-                    break Mistake::new(
-                        &place,
-                        "no input was found that satisfies this item",
-                        help,
-                    );
+                    break Mistake::new(&place, message, help);
                 }
                 Err(Failure::TooLarge(place)) => {
                     let message =
@@ -75,16 +73,19 @@ struct Generator<'a> {
     shape: &'a Shape,
     random: &'a mut Random,
     pattern: Option<Pattern>,
-    /// An earlier attempt got stuck, so the largest values may not be possible after all.
+    /// How many attempts have got stuck. After one, the largest values may not be possible.
     attempt: usize,
     /// What counts stay within, if anything.
     size: Option<i128>,
-    /// How many tests to aim for, and how many there could have been.
+    /// How many tests to aim for.
     tests: i128,
+    /// How many tests there could have been.
     most_tests: i128,
     styles: Vec<Style>,
     known: Vec<i128>,
+    /// For each sum.
     spent: Vec<i128>,
+    /// Room for the rules to work in.
     spans: Vec<Span>,
     position: Position,
     /// How many times, at most, the present block is still to be drawn.
@@ -98,12 +99,8 @@ impl<'a> Generator<'a> {
         let (pattern, size, tests, styles) = match aim {
             Aim::Largest(pattern) => {
                 let styles = uses.iter().map(|&uses| pattern.style(uses)).collect();
-                (
-                    Some(pattern),
-                    None,
-                    if pattern == Pattern::ManyTinyTests { i128::MAX } else { 1 },
-                    styles,
-                )
+                let tests = if pattern == Pattern::ManyTinyTests { i128::MAX } else { 1 };
+                (Some(pattern), None, tests, styles)
             }
             Aim::Small(most) => {
                 // Most bugs show on a handful of items, and a brute force is quickest there.
@@ -140,12 +137,14 @@ impl<'a> Generator<'a> {
         match kind {
             Kind::Number(number) => {
                 let value = self.number(number).ok_or_else(stuck)?;
-                self.fill(number.slot, value).ok_or_else(stuck).map(|()| Value::Number(value))
+                self.fill(number.slot, value).ok_or_else(stuck)?;
+                Ok(Value::Number(value))
             }
             Kind::List(list) => {
                 let length = self.count(&list.length, 1, place)?;
                 let values = self.list(list, length).ok_or_else(stuck)?;
-                self.fill(list.slot, total(&values)).ok_or_else(stuck).map(|()| Value::List(values))
+                self.fill(list.slot, total(&values)).ok_or_else(stuck)?;
+                Ok(Value::List(values))
             }
             Kind::Literal(_) => Ok(Value::Literal),
             Kind::Repeat(repeat) => self.rows(repeat, place).map(Value::Rows),
@@ -178,157 +177,49 @@ impl<'a> Generator<'a> {
         let count = usize::try_from(count).unwrap_or(usize::MAX);
         let values = count.saturating_mul(width);
         self.drawn = self.drawn.saturating_add(values);
-        // The second test spares filling the memory first, where the end is plain.
+        // The second test stops an input that will be far too large before it fills the memory.
         if self.drawn > MOST_VALUES || values.saturating_mul(self.repeats) > 8 * MOST_VALUES {
             return Err(Failure::TooLarge(place.clone()));
         }
         Ok(count)
     }
 
-    fn number(&mut self, Number { slot, bounds, .. }: &Number) -> Option<i128> {
-        let (slot, rules) = (*slot, &self.shape.rules);
-        let (span, uses) =
-            (bounds.span(&self.known).filter(|span| !span.is_empty())?, rules.uses[slot]);
-        let is_header = self.position.count == 0;
-        let style = match self.pattern {
-            _ if uses.counts => return self.count_within(slot, span),
-            Some(_) if is_header && uses.is_ceiling => Style::Most,
-            Some(Pattern::Random | Pattern::Sorted) if is_header => Style::Most,
-            None if is_header && uses.is_ceiling && !self.random.one_in(4) => {
-                Style::Small(self.size?)
-            }
-            _ => self.styles[slot],
-        };
-        let style = if self.attempt > 0 && self.random.one_in(2) { Style::Mixed } else { style };
-        let value = style.draw(self.random, span, self.position);
-        let state = State { known: &self.known, spent: &self.spent, size: self.size };
-        if rules.is_free(slot) || rules.allow(slot, Span::only(value), state, &mut self.spans) {
-            return Some(value);
-        }
-        let span = self.possible(slot, span)?;
-        Some(style.draw(self.random, span, self.position))
-    }
-
-    fn count_within(&mut self, slot: Slot, span: Span) -> Option<i128> {
-        let Span { least, most } = self.possible(slot, span)?;
-        Some(match self.pattern {
-            _ if self.shape.rules.uses[slot].counts_tests => {
-                self.most_tests = most;
-                self.tests.clamp(least, most)
-            }
-            Some(pattern) if self.size.is_none() => {
-                let area = self.shape.rules.uses[slot].side_of;
-                let most = area.map_or(most, |area| pattern.side(area).min(most));
-                (most - self.random.between(0, self.attempt as i128)).max(least)
-            }
-            _ if self.random.one_in(3) => most,
-            _ => self.random.between(least, most),
-        })
-    }
-
-    /// The part of `span` that suits the size or, failing that, the value nearest to it.
-    fn possible(&mut self, slot: Slot, span: Span) -> Option<Span> {
-        let mut trim = |size| {
-            let state = State { known: &self.known, spent: &self.spent, size };
-            self.shape.rules.trim(slot, span, state, &mut self.spans)
-        };
-        trim(self.size).or_else(|| trim(None).map(|span| Span::only(span.least)))
-    }
-
-    fn list(&mut self, list: &List, count: usize) -> Option<Vec<i128>> {
-        if count == 0 {
-            return Some(Vec::new());
-        }
-        let mut span = list.bounds.span(&self.known)?;
-        if list.form == Form::Parents {
-            let growth = self.growth();
-            return Some(
-                (1..=count)
-                    .map(|child| span.least + growth.parent(self.random, child) as i128)
-                    .collect(),
-            );
-        }
-        if list.form == Form::Numbers && !self.shape.rules.is_free(list.slot) {
-            let totals = [span.least, span.most]
-                .map(|end| end.saturating_mul(count as i128).clamp(i128::MIN / 4, i128::MAX / 4));
-            let allowed = self.possible(list.slot, Span { least: totals[0], most: totals[1] })?;
-            let for_distinct = if list.is_distinct { (count as i128 - 1) / 2 } else { 0 };
-            span.most = span.most.min(allowed.most.div_euclid(count as i128) + for_distinct);
-        }
-        let style = self.styles[list.slot];
-        let mut values = self.values(style, span, count, list.is_distinct)?;
-        let order = match style {
-            _ if list.is_sorted => Style::Rising,
-            _ if self.pattern.is_none() && self.random.one_in(8) => {
-                self.random.pick(&[Style::Rising, Style::Falling])
-            }
-            _ => style,
-        };
-        match order {
-            Style::Rising => values.sort_unstable(),
-            Style::Falling => values.sort_unstable_by(|a, b| b.cmp(a)),
-            _ => {}
-        }
-        Some(values)
-    }
-
-    fn values(
-        &mut self,
-        style: Style,
-        mut span: Span,
-        count: usize,
-        are_distinct: bool,
-    ) -> Option<Vec<i128>> {
-        // Sorted values that may be equal become distinct if each is raised by its index.
-        span.most -= if are_distinct { count as i128 - 1 } else { 0 };
-        if span.is_empty() {
-            return None;
-        }
-        let draw = |index| style.draw(self.random, span, Position { index, count });
-        let mut values: Vec<i128> = (0..count).map(draw).collect();
-        if are_distinct {
-            values.sort_unstable();
-            values.iter_mut().zip(0..).for_each(|(value, index)| *value += index);
-            self.random.shuffle(&mut values);
-        }
-        Some(values)
-    }
-
     fn rows(&mut self, repeat: &Repeat, place: &Range<usize>) -> Drawn<Vec<Value>> {
         let Repeat { slot, count, body, rows } = repeat;
         let count = self.count(count, body.len(), place)?;
         let edges = match rows {
-            Rows::Edges(graph) => Some((
-                graph,
-                self.edges(graph, count).ok_or_else(|| Failure::Stuck(place.clone()))?,
-            )),
-            _ => None,
+            Rows::Edges(graph) => {
+                self.edges(graph, count).ok_or_else(|| Failure::Stuck(place.clone()))?
+            }
+            _ => Vec::new(),
         };
         let are_tests = matches!(rows, Rows::Tests);
-        let outer = (self.position, self.repeats, self.size);
+        let (position, repeats, size) = (self.position, self.repeats, self.size);
         if are_tests && self.pattern == Some(Pattern::ManyTinyTests) {
             self.size = Some(10);
         }
         let mut values = Vec::with_capacity(count * body.len());
         let drawn = (0..count).try_for_each(|index| {
             self.known[*slot] = (count - index) as i128;
-            self.position = if are_tests { outer.0 } else { Position { index, count } };
-            self.repeats = outer.1.saturating_mul(count - index);
+            // Each test is drawn like a whole input, and not like a row.
+            self.position = if are_tests { position } else { Position { index, count } };
+            self.repeats = repeats.saturating_mul(count - index);
             let row = values.len();
             for item in body {
                 values.push(self.item(item)?);
             }
-            edges
-                .iter()
-                .for_each(|(graph, edges)| graph.set_edge(&mut values[row..], edges[index]));
+            if let Rows::Edges(graph) = rows {
+                graph.set_edge(&mut values[row..], edges[index]);
+            }
             Ok(())
         });
-        (self.position, self.repeats, self.size) = outer;
+        // Also after a failure, since an `either` goes on with its next choice.
+        (self.position, self.repeats, self.size) = (position, repeats, size);
         drawn.map(|()| values)
     }
 
     fn edges(&mut self, graph: &Graph, count: usize) -> Option<Vec<Edge>> {
-        let holds = |(less, more, _): &(Expr, Expr, _)| {
+        let holds = |Law { less, more, .. }: &Law| {
             more.value(&self.known).is_none_or(|more| less.value(&self.known) <= Some(more))
         };
         let vertices =
@@ -350,11 +241,11 @@ impl<'a> Generator<'a> {
             }
             return Some(edges);
         }
-        let mut labels =
-            self.values(Style::Uniform, Span { least: 0, most: vertices - 1 }, used, true)?;
+        let every_vertex = Span { least: 0, most: vertices - 1 };
+        let mut labels = self.distinct_values(Style::Uniform, every_vertex, used)?;
         // Solutions take the first vertex for the root, so depth from there matters most.
-        if let Some(first) =
-            labels.iter().position(|&label| label == 0).filter(|_| self.random.one_in(2))
+        if let Some(first) = labels.iter().position(|&label| label == 0)
+            && self.random.one_in(2)
         {
             labels.swap(0, first);
         }
@@ -376,7 +267,8 @@ impl<'a> Generator<'a> {
 /// A style for each slot. They often agree, so that the values of different items collide.
 fn styles(random: &mut Random, slots: usize, size: i128) -> Vec<Style> {
     let choose = if size == 1 || random.one_in(3) { Style::small } else { Style::any };
-    let (shared, do_all_share) = (choose(random, size), random.one_in(2));
+    let shared = choose(random, size);
+    let do_all_share = random.one_in(2);
     let style = |_| if do_all_share || random.one_in(3) { shared } else { choose(random, size) };
     (0..slots).map(style).collect()
 }
