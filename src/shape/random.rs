@@ -1,6 +1,6 @@
 //! Random numbers that are the same on every machine, and the ways in which values are drawn.
 
-use super::expr::Span;
+use super::expr::{LARGEST, Span};
 
 /// SplitMix64.
 pub struct Random(u64);
@@ -77,7 +77,9 @@ pub struct Position {
 impl Style {
     /// Narrow enough for any brute force. `size` is how long lists may be.
     pub fn small(random: &mut Random, size: i128) -> Self {
-        Self::Small(random.pick(&[1, 1, 2, 2, 4, 9, size, size, 2 * size, size * size]))
+        // No span is wider than this, and the square of a huge `--size` would overflow.
+        let square = size.saturating_mul(size).min(2 * LARGEST);
+        Self::Small(random.pick(&[1, 1, 2, 2, 4, 9, size, size, 2 * size, square]))
     }
 
     pub fn any(random: &mut Random, size: i128) -> Self {
@@ -103,6 +105,7 @@ impl Style {
         Position { index, count }: Position,
     ) -> i128 {
         let Span { least, most } = span;
+        // A fraction of the span's width, in two steps so that it cannot overflow.
         let part = |of: i128, whole: i128| {
             (most - least) / whole * of + (most - least) % whole * of / whole
         };

@@ -18,6 +18,15 @@ fn numbers_are_exact() {
 }
 
 #[test]
+fn any_size_can_be_asked_for() {
+    let shape = parsed("n:1..9; a[n]:-1e37..1e37");
+    for seed in 0..100 {
+        let input = generated(&shape, seed, Aim::Small(usize::MAX));
+        assert!(shape.read(input.as_bytes()).is_ok(), "{input}");
+    }
+}
+
+#[test]
 fn the_largest_inputs_are_as_large_as_the_bounds_allow() {
     let shape = parsed("t:1..100; tests t { n:1..500; tree(n) }; sum n <= 1000");
     let lines = |pattern| generated(&shape, 1, Aim::Largest(pattern));
@@ -47,7 +56,8 @@ fn a_mistake_is_pointed_at() {
     for (text, words) in [
         (
             "n:1..9; a[m]:1..9",
-            "`m` has no value here\n  1 │ n:1..9; a[m]:1..9\n    │           ^\nhelp: did you mean `n`?",
+            "`m` has no value here\n  1 │ n:1..9; a[m]:1..9\n    │           ^\n\
+             help: did you mean `n`?",
         ),
         ("n:1..9\nrepeat n { x:1..9", "the shape ends where `}` should be\n  2 │"),
         ("n:1..9; s[n]:a-z", "characters go in quotes"),
@@ -77,7 +87,8 @@ fn an_input_that_does_not_fit_is_pointed_at() {
     for (input, words) in [
         (
             "3\n1 7 1\n1 2\n2 3\n",
-            "line 2 does not fit `a[n]:1..5`: this should be a number from 1 to 5\n  2 │ 1 7 1\n    │   ^",
+            "line 2 does not fit `a[n]:1..5`: this should be a number from 1 to 5\n  \
+             2 │ 1 7 1\n    │   ^",
         ),
         ("3\n1 1\n1 2\n2 3\n", "the line ends too soon"),
         ("3\n1 1 1\n1 2\n2 1\n", "line 4 does not fit `tree(n)`: this edge closes a cycle"),
@@ -90,15 +101,20 @@ fn an_input_that_does_not_fit_is_pointed_at() {
 
 #[test]
 fn random_text_never_panics() {
-    const WORDS: &str = "n m a : : .. .. [ ] ( ) { } | ; ; , + - * / ^ <= 0 1 2 9 1e18 1e37 0.5 \"a-z\" \"\" \" \
-        repeat tests either across tree graph parents sum min distinct sorted connected multi acyclic é # \
+    const WORDS: &str = "n m a : : .. .. [ ] ( ) { } | ; ; , + - * / ^ <= 0 1 2 9 1e18 1e37 0.5 \
+        \"a-z\" \"\" \" repeat tests either across tree graph parents sum min distinct sorted \
+        connected multi acyclic é # \
         n:0..3 n:0..3 m:-2..n a[n]: x:n..m tree(n) graph(n,m) parents(m) repeat\u{a0}n{ } either{";
     const WHOLE: [&str; 3] = [
-        "t : 1 .. 9 ; tests t { n : 1 .. 9 m : 0 .. n * 2 ; graph ( n , m ) connected w : 1 .. 9 } ; sum n <= 20",
-        "n : 1 .. 9 ; a [ n ] : 1 .. n distinct ; repeat 1 .. n { either { \"a\" l : 1 .. n | s [ 0 .. 2 ] : \"a-z\" } }",
-        "n : 2 .. 9 ; parents ( n ) ; across n - 1 { x : 0.5 .. n / 2 } ; b [ n ^ 2 ] : - n .. 9 sorted ; sum b <= 9",
+        "t : 1 .. 9 ; tests t { n : 1 .. 9 m : 0 .. n * 2 ; graph ( n , m ) connected w : 1 .. 9 } \
+         ; sum n <= 20",
+        "n : 1 .. 9 ; a [ n ] : 1 .. n distinct ; \
+         repeat 1 .. n { either { \"a\" l : 1 .. n | s [ 0 .. 2 ] : \"a-z\" } }",
+        "n : 2 .. 9 ; parents ( n ) ; across n - 1 { x : 0.5 .. n / 2 } ; \
+         b [ n ^ 2 ] : - n .. 9 sorted ; sum b <= 9",
     ];
-    let (words, mut accepted): (Vec<&str>, _) = (WORDS.split(' ').collect(), 0);
+    let words: Vec<&str> = WORDS.split(' ').collect();
+    let mut accepted = 0;
     for seed in 0..20_000 {
         let mut random = Random::new(seed);
         let mut text: Vec<&str> =
