@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::settings::Rules;
 use crate::text::{counted, natural_order, shown};
 
-/// Folders and a last part, joined by `/` on every system. Names sort as people expect: 2 before 10.
+/// Folders and a last part, joined by `/` on every system. Names sort naturally: 2 before 10.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CaseName(String);
 

@@ -29,8 +29,8 @@ pub struct Worth {
     /// `None` if the checker has to say.
     pub passed: Option<f64>,
     pub failed: f64,
-    /// A checker's points have to be from zero to that.
-    pub is_most: bool,
+    /// A checker's points have to be from zero to `passed`.
+    pub caps_points: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -72,7 +72,7 @@ impl Worth {
     pub const NOTHING: Self = Self::of(0.0);
 
     pub const fn of(points: f64) -> Self {
-        Self { passed: Some(points), failed: 0.0, is_most: false }
+        Self { passed: Some(points), failed: 0.0, caps_points: false }
     }
 }
 

@@ -68,13 +68,8 @@ impl Source {
         toolchain: &Toolchain,
     ) -> Result<Self> {
         let language = toolchain.languages.for_source(path)?.clone();
-        Ok(Self::of(
-            std::path::absolute(path).on_file("read", path)?,
-            language,
-            role,
-            settings,
-            toolchain,
-        ))
+        let path = std::path::absolute(path).on_file("read", path)?;
+        Ok(Self::of(path, language, role, settings, toolchain))
     }
 
     /// `path` is an absolute one.

@@ -1,4 +1,4 @@
-//! A problem as its setters keep it: with groups, and with solutions that are meant to pass or fail.
+//! A problem as its setters keep it: with groups, and with solutions meant to pass or to fail.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -118,7 +118,7 @@ impl Demand {
         [WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]
     };
 
-    /// Some case has a `required` verdict, and the others pass or have one that is `also_permitted`.
+    /// Some case has a `required` verdict, and the others pass or have one `also_permitted`.
     pub fn new(required: &[Verdict], also_permitted: &[Verdict]) -> Self {
         let mut forbidden = Self::FAILURES.to_vec();
         forbidden
@@ -176,7 +176,10 @@ impl Package {
     /// The best score that there is, if it is known.
     pub fn best_score(&self) -> Option<f64> {
         let range = &self.groups.range;
-        Some(*if self.goal? == Goal::HighScore { range.end() } else { range.start() })
-            .filter(|best| best.is_finite())
+        let best = match self.goal? {
+            Goal::HighScore => *range.end(),
+            Goal::LowScore => *range.start(),
+        };
+        best.is_finite().then_some(best)
     }
 }

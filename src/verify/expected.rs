@@ -6,7 +6,7 @@ use super::Standing;
 use super::score::SLACK;
 use crate::judge::CaseResult;
 use crate::limits::Time;
-use crate::problem::{Demand, Expectation, Package};
+use crate::problem::{Demand, Expectation, Package, Timing};
 use crate::verdict::Verdict;
 
 pub struct Complaint {
@@ -37,103 +37,116 @@ pub fn complaint(
             case: Some(at),
         });
     }
-    let unmet =
-        expectation.demands.iter().find_map(|demand| unmet(demand, expectation, standing, limit));
-    unmet.or_else(|| not_partial(package, standing).filter(|_| expectation.is_partial))
+    for demand in &expectation.demands {
+        let check = Check::new(demand, expectation, standing);
+        let unmet = check.verdicts(limit).or_else(|| check.message()).or_else(|| check.score());
+        if unmet.is_some() {
+            return unmet;
+        }
+    }
+    if expectation.is_partial { not_partial(package, standing) } else { None }
 }
 
-fn unmet(
-    demand: &Demand,
-    expectation: &Expectation,
-    standing: &Standing,
-    limit: Duration,
-) -> Option<Complaint> {
-    let results = standing.indices.iter().zip(&standing.result.cases).enumerate();
-    let covered = || {
-        results
-            .clone()
-            .filter(|(_, (index, _))| demand.covers(**index))
-            .map(|(at, (_, case))| (at, case))
-    };
-    let scope =
-        demand.scope.as_ref().map_or_else(String::new, |scope| format!(" in {}", scope.pattern));
-    let is_excused = expectation.goes_by_contest
-        && demand.scope.is_none()
-        && demand.required.contains(&standing.result.verdict());
-    if let Some((at, case)) =
-        covered().find(|(_, case)| demand.forbidden.contains(&case.verdict) && !is_excused)
-    {
-        let message = format!(
-            "got {} on {}, which is not expected of {}{scope}",
-            case.verdict, case.name, expectation.label
-        );
-        return Some(Complaint { message, case: Some(at) });
+/// One demand, held against one submission's results.
+struct Check<'a> {
+    demand: &'a Demand,
+    expectation: &'a Expectation,
+    standing: &'a Standing,
+    /// The results that it covers, each with its place among them all.
+    covered: Vec<(usize, &'a CaseResult)>,
+    /// " in secret/*", or nothing if it covers every case.
+    scope: String,
+}
+
+impl<'a> Check<'a> {
+    fn new(demand: &'a Demand, expectation: &'a Expectation, standing: &'a Standing) -> Self {
+        let results = standing.result.cases.iter().enumerate();
+        let covered = results.filter(|&(at, _)| demand.covers(standing.indices[at])).collect();
+        let scope = demand
+            .scope
+            .as_ref()
+            .map_or_else(String::new, |scope| format!(" in {}", scope.pattern));
+        Self { demand, expectation, standing, covered, scope }
     }
-    let verdict = standing.result.verdict();
-    if demand.scope.is_none()
-        && !is_excused
-        && verdict != Verdict::Accepted
-        && demand.forbidden.contains(&verdict)
-    {
-        return Some(
-            format!(
-                "got {verdict} from the grader, which is not expected of {}",
-                expectation.label
-            )
-            .into(),
-        );
+
+    fn first(&self, holds: impl Fn(&CaseResult) -> bool) -> Option<(usize, &'a CaseResult)> {
+        self.covered.iter().copied().find(|(_, case)| holds(case))
     }
-    if !demand.required.is_empty()
-        && !is_excused
-        && !covered().any(|(_, case)| demand.required.contains(&case.verdict))
-    {
-        let wanted = if demand.required.len() > 3 {
-            "fail".to_owned()
-        } else {
-            format!("get {}", demand.required[0])
+
+    fn verdicts(&self, limit: Duration) -> Option<Complaint> {
+        let is_met_by_contest = self.expectation.goes_by_contest
+            && self.demand.scope.is_none()
+            && self.demand.required.contains(&self.standing.result.verdict());
+        if is_met_by_contest { None } else { self.forbidden().or_else(|| self.required(limit)) }
+    }
+
+    fn forbidden(&self) -> Option<Complaint> {
+        let Self { demand, scope, .. } = self;
+        let unexpected = format!("which is not expected of {}{scope}", self.expectation.label);
+        if let Some((at, case)) = self.first(|case| demand.forbidden.contains(&case.verdict)) {
+            let message = format!("got {} on {}, {unexpected}", case.verdict, case.name);
+            return Some(Complaint { message, case: Some(at) });
+        }
+        // A package's own grader can give a verdict that no case has.
+        let verdict = self.standing.result.verdict();
+        let is_forbidden = verdict != Verdict::Accepted && demand.forbidden.contains(&verdict);
+        (demand.scope.is_none() && is_forbidden)
+            .then(|| format!("got {verdict} from the grader, {unexpected}").into())
+    }
+
+    fn required(&self, limit: Duration) -> Option<Complaint> {
+        let required = &self.demand.required;
+        let &verdict = required.first()?;
+        if self.first(|case| required.contains(&case.verdict)).is_some() {
+            return None;
+        }
+        let wanted = if required.len() > 3 { "fail".to_owned() } else { format!("get {verdict}") };
+        let failure = self.first(|case| case.verdict != Verdict::Accepted);
+        let instead = match failure {
+            Some((_, case)) => format!("it got {} on {}", case.verdict, case.name),
+            None => "it passed them all".to_owned(),
         };
-        let slowest = slowest(covered().map(|(_, case)| case))
-            .filter(|_| demand.required[0] == Verdict::TimeLimit);
-        let time = slowest.map(|(cpu, case)| {
-            format!("; its slowest is {}, at {} of {}", case.name, Time(cpu), Time(limit))
-        });
-        let failure = covered().find(|(_, case)| case.verdict != Verdict::Accepted);
-        let instead = failure.map_or("it passed them all".to_owned(), |(_, case)| {
-            format!("it got {} on {}", case.verdict, case.name)
-        });
-        let message = format!(
-            "should {wanted} on some case{scope}, but {instead}{}",
-            time.unwrap_or_default()
-        );
-        return Some(Complaint { message, case: failure.map(|(at, _)| at) });
+        let mut message = format!("should {wanted} on some case{}, but {instead}", self.scope);
+        if verdict == Verdict::TimeLimit
+            && let Some((cpu, case)) = slowest(self.covered.iter().map(|&(_, case)| case))
+        {
+            message +=
+                &format!("; its slowest is {}, at {} of {}", case.name, Time(cpu), Time(limit));
+        }
+        Some(Complaint { message, case: failure.map(|(at, _)| at) })
     }
-    if let Some(words) = demand
-        .message
-        .as_ref()
-        .filter(|words| !covered().any(|(_, case)| case.remark.contains(*words)))
-    {
-        return Some(
-            format!("the output validator should say {words:?} on some case{scope}, but never did")
-                .into(),
-        );
+
+    fn message(&self) -> Option<Complaint> {
+        let words = self.demand.message.as_ref()?;
+        if self.first(|case| case.remark.contains(words)).is_some() {
+            return None;
+        }
+        let should = format!("the output validator should say {words:?}");
+        Some(format!("{should} on some case{}, but never did", self.scope).into())
     }
-    let range = demand.score.as_ref()?;
-    let groups = demand.scope.as_ref().map_or(vec![String::new()], |scope| scope.groups.clone());
-    let mut scores =
-        groups.iter().map(|name| standing.grades.get(name).map_or(0.0, |grade| grade.score));
-    let score =
-        scores.find(|score| !(range.start() - SLACK..=range.end() + SLACK).contains(score))?;
-    let wanted = if range.start() == range.end() {
-        range.start().to_string()
-    } else {
-        format!("{} to {}", range.start(), range.end())
-    };
-    Some(format!("scored {score}{scope}, but should score {wanted}").into())
+
+    fn score(&self) -> Option<Complaint> {
+        let Self { demand, standing, scope, .. } = self;
+        let range = demand.score.as_ref()?;
+        let groups =
+            demand.scope.as_ref().map_or(vec![String::new()], |scope| scope.groups.clone());
+        let mut scores =
+            groups.iter().map(|name| standing.grades.get(name).map_or(0.0, |grade| grade.score));
+        let score =
+            scores.find(|score| !(range.start() - SLACK..=range.end() + SLACK).contains(score))?;
+        let wanted = if range.start() == range.end() {
+            range.start().to_string()
+        } else {
+            format!("{} to {}", range.start(), range.end())
+        };
+        Some(format!("scored {score}{scope}, but should score {wanted}").into())
+    }
 }
 
 fn not_partial(package: &Package, standing: &Standing) -> Option<Complaint> {
     let result = &standing.result;
-    let (verdict, score) = (result.verdict(), result.mark?.score);
+    let verdict = result.verdict();
+    let score = result.mark?.score;
     let failure = result.cases.iter().position(|case| case.verdict != Verdict::Accepted);
     if verdict != Verdict::Accepted && score.is_none_or(|score| score == 0.0) {
         return Some(Complaint {
@@ -152,32 +165,28 @@ pub fn warning(
     standing: &Standing,
     limit: Duration,
 ) -> Option<String> {
-    let (timing, result) = (package.timing, &standing.result);
-    let (cpu, case) = slowest(result.cases.iter())?;
+    let Timing { factor, margin, .. } = package.timing;
+    let (cpu, case) = slowest(standing.result.cases.iter())?;
     let took = format!("takes {} on {}", Time(cpu), case.name);
     if expectation.is_accepted() {
-        let is_near = cpu.mul_f64(timing.factor.clamp(1.25, 2.0)) > limit;
-        let short =
-            result.mark?.score.zip(package.best_score()).filter(|(score, best)| score != best);
-        let near = is_near.then(|| format!("{took}, near the limit of {}", Time(limit)));
-        return near
-            .or(short.map(|(score, best)| format!("scores {score}, and the best is {best}")));
+        let score = standing.result.mark?.score;
+        if cpu.mul_f64(factor.clamp(1.25, 2.0)) > limit {
+            return Some(format!("{took}, near the limit of {}", Time(limit)));
+        }
+        let (score, best) = score.zip(package.best_score())?;
+        return (score != best).then(|| format!("scores {score}, and the best is {best}"));
     }
-    let results = standing.indices.iter().zip(&result.cases);
-    let mut timeouts = results
-        .filter(|(index, case)| {
-            case.verdict == Verdict::TimeLimit && expectation.is_too_slow_on(**index)
+    let mut timeouts = standing
+        .indexed_cases()
+        .filter(|&(index, case)| {
+            case.verdict == Verdict::TimeLimit && expectation.is_too_slow_on(index)
         })
         .peekable();
-    let is_barely_over = timeouts.peek().is_some()
-        && !timeouts.any(|(_, case)| is_clearly_slow(case, limit, timing.margin));
-    is_barely_over.then(|| {
-        format!(
-            "{took}, barely over the limit of {}; it should take {} times the limit",
-            Time(limit),
-            timing.margin
-        )
-    })
+    if timeouts.peek().is_none() || timeouts.any(|(_, case)| is_clearly_slow(case, limit, margin)) {
+        return None;
+    }
+    let over = format!("barely over the limit of {}", Time(limit));
+    Some(format!("{took}, {over}; it should take {margin} times the limit"))
 }
 
 /// For a TLE that was allowed `margin` times the limit. One below the limit was blocked.

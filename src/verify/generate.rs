@@ -15,46 +15,47 @@ use crate::verdict::Verdict;
 
 impl Context<'_> {
     pub(super) fn generate(&mut self, package: &Package) -> Result<()> {
-        let (cache, problem, wanted) = (self.cache, &package.problem, &package.missing.inputs);
+        self.generate_inputs(package)?;
+        self.generate_answers(package)
+    }
+
+    fn generate_inputs(&mut self, Package { problem, missing, .. }: &Package) -> Result<()> {
+        let cache = self.cache;
         let mut sources: Vec<&Source> =
-            wanted.iter().map(|generation| &generation.generator).collect();
+            missing.inputs.iter().map(|generation| &generation.generator).collect();
         sources.sort_by_key(|source| &source.path);
         sources.dedup_by_key(|source| source.path.clone());
-        let build = |runner: &mut Runner, at: usize| {
-            Helper::of(runner, cache, problem, sources[at], Role::Generator)
-        };
-        let generators = self
-            .each(Stage::Building, sources.len(), build)?
-            .into_iter()
-            .collect::<Result<Vec<_>>>()?;
-        let run = |runner: &mut Runner, at: usize| {
-            let mut own =
-                generators.iter().filter(|built| built.source.path == wanted[at].generator.path);
-            own.try_for_each(|built| {
-                make_inputs(
-                    runner,
-                    built,
-                    &wanted[at],
-                    &problem.cases.found,
-                    &Scratch::new_in(&cache.scratch())?,
-                )
-            })
-        };
-        self.each(Stage::Generating, wanted.len(), run)?.into_iter().collect::<Result<()>>()?;
+        let built = self.each(Stage::Building, &sources, |runner, source| {
+            Helper::of(runner, cache, problem, source, Role::Generator)
+        })?;
+        let generators = built.into_iter().collect::<Result<Vec<_>>>()?;
+        let made = self.each(Stage::Generating, &missing.inputs, |runner, generation| {
+            let is_its_own = |built: &&Helper| built.source.path == generation.generator.path;
+            let generator = generators.iter().find(is_its_own).ok_or(Error::Cancelled)?;
+            let folder = Scratch::new_in(&cache.scratch())?;
+            make_inputs(runner, generator, generation, &problem.cases.found, &folder)
+        })?;
+        made.into_iter().collect()
+    }
 
-        let Some((main, cases)) = &package.missing.answers else { return Ok(()) };
+    fn generate_answers(&mut self, Package { problem, missing, .. }: &Package) -> Result<()> {
+        let Some((main, cases)) = &missing.answers else { return Ok(()) };
+        let cache = self.cache;
         let runner = self.pool.runner()?;
         let mut main = Solution::of(runner, cache, problem, main, Profile::Judge)
             .map_err(|obstacle| obstacle.error)?;
         main.program.limits.time = problem.settings.helper_limits.time;
         let mut grader =
             problem.is_interactive().then(|| Grader::build(runner, cache, problem)).transpose()?;
-        grader.iter_mut().for_each(|grader| grader.checker = None);
-        let run = |runner: &mut Runner, at: usize| {
-            let (case, form) = (&problem.cases.found[cases[at]], problem.settings.rules.form());
-            make_answer(runner, &main, grader.as_ref(), case, form)
-        };
-        self.each(Stage::Generating, cases.len(), run)?.into_iter().collect()
+        if let Some(grader) = &mut grader {
+            // It has no answer to check against yet.
+            grader.checker = None;
+        }
+        let form = problem.settings.rules.form();
+        let made = self.each(Stage::Generating, cases, |runner, &index| {
+            make_answer(runner, &main, grader.as_ref(), &problem.cases.found[index], form)
+        })?;
+        made.into_iter().collect()
     }
 }
 
@@ -66,27 +67,21 @@ fn make_inputs(
     cases: &[Case],
     folder: &Scratch,
 ) -> Result<()> {
-    let (args, printed) = (&generation.generator.args, runner.folder.path(RunFile::NewInput));
-    let run = runner.run(
-        &built.program.with_args(args).in_folder(folder.path()),
-        None,
-        &mut files::recreate(&printed)?,
-    )?;
+    let args = &generation.generator.args;
+    let printed = runner.folder.path(RunFile::NewInput);
+    let program = built.program.with_args(args).in_folder(folder.path());
+    let run = runner.run(&program, None, &mut files::recreate(&printed)?)?;
     if !run.succeeded() {
-        return Err(built
-            .failure(&run)
-            .during(&format!("with the arguments `{}`,", args.join(" "))));
+        let with = format!("with the arguments `{}`,", args.join(" "));
+        return Err(built.failure(&run).during(&with));
     }
     for &(index, number) in &generation.cases {
         let mut names = (1..=3).map(|width| folder.path().join(format!("{number:0width$}")));
         let file = names.find(|path| path.is_file());
         let is_silent = printed.metadata()?.len() == 0;
         if file.is_none() && is_silent && !files::children(folder.path()).is_empty() {
-            return Err(Error::new(format!(
-                "{} wrote files, but none called {number}",
-                built.title()
-            ))
-            .help("get a package that includes its inputs"));
+            let message = format!("{} wrote files, but none called {number}", built.title());
+            return Err(Error::new(message).help("get a package that includes its inputs"));
         }
         keep(file.as_ref().unwrap_or(&printed), &cases[index].input)?;
     }
@@ -117,11 +112,9 @@ fn make_answer(
     };
     if let Some(failure) = failure {
         let source = main.source.as_deref().map(shown).unwrap_or_default();
-        return Err(Error::new(format!(
-            "test {} has no answer, and the main solution {source} {failure}",
-            case.name
-        ))
-        .help("get a package that includes its answers"));
+        let message =
+            format!("test {} has no answer, and the main solution {source} {failure}", case.name);
+        return Err(Error::new(message).help("get a package that includes its answers"));
     }
     case.expected.path().map_or(Ok(()), |path| keep(&answer, path))
 }

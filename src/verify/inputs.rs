@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::{Context, Stage};
 use crate::build;
 use crate::error::{Error, Result};
-use crate::files::RealPath;
-use crate::files::{self, TextFile};
+use crate::files::{self, RealPath, TextFile};
 use crate::judge::Helper;
 use crate::problem::{Case, Package, Role};
 use crate::process::{End, RunFile, Runner};
@@ -18,39 +17,47 @@ use crate::text::{counted, shown};
 pub fn twins(cases: &[Case]) -> Vec<usize> {
     let size = |path: &Path| path.metadata().ok().map(|file| file.len());
     let mut by_sizes: HashMap<_, Vec<usize>> = HashMap::new();
-    // Most twins are links, and a file is read only if another has its size.
-    let mut contents = HashMap::new();
-    let mut are_same = |a: &Path, b: &Path| {
-        let [a, b] = [a, b].map(|path| path.real().unwrap_or(path.to_owned()));
-        let mut content = |path: std::path::PathBuf| {
-            *contents.entry(path).or_insert_with_key(|path| {
-                TextFile::raw(path).read_all().ok().map(files::fingerprint)
-            })
-        };
-        a == b || content(a).is_some_and(|first| Some(first) == content(b))
-    };
-    let mut twin_of = |(index, case): (usize, &Case)| {
+    let mut contents = Contents::default();
+    let mut twins = Vec::new();
+    for (index, case) in cases.iter().enumerate() {
+        // A file is read only if another has its size.
         let firsts =
             by_sizes.entry((size(&case.input), case.expected.path().map(size))).or_default();
-        let twin = firsts.iter().copied().find(|&first| {
-            let (other, ours, theirs) = (&cases[first], &case.arguments, &cases[first].arguments);
-            (&ours.solution, &ours.checker, ours.rules)
-                == (&theirs.solution, &theirs.checker, theirs.rules)
-                && case.defect.is_none()
-                && other.defect.is_none()
-                && are_same(&case.input, &other.input)
-                && case
-                    .expected
-                    .path()
-                    .zip(other.expected.path())
-                    .is_none_or(|(a, b)| are_same(a, b))
-        });
-        twin.unwrap_or_else(|| {
+        let twin = firsts.iter().copied().find(|&first| contents.are_twins(case, &cases[first]));
+        if twin.is_none() {
             firsts.push(index);
-            index
-        })
-    };
-    cases.iter().enumerate().map(&mut twin_of).collect()
+        }
+        twins.push(twin.unwrap_or(index));
+    }
+    twins
+}
+
+/// The fingerprints of the files that have been read. `None` for one that could not be.
+#[derive(Default)]
+struct Contents(HashMap<PathBuf, Option<u64>>);
+
+impl Contents {
+    fn are_twins(&mut self, a: &Case, b: &Case) -> bool {
+        let answers = a.expected.path().zip(b.expected.path());
+        a.arguments.solution == b.arguments.solution
+            && a.arguments.checker == b.arguments.checker
+            && a.arguments.rules == b.arguments.rules
+            && a.defect.is_none()
+            && b.defect.is_none()
+            && self.are_same(&a.input, &b.input)
+            && answers.is_none_or(|(a, b)| self.are_same(a, b))
+    }
+
+    fn are_same(&mut self, a: &Path, b: &Path) -> bool {
+        // Most twins are links, which need not be read.
+        let [a, b] = [a, b].map(|path| path.real().unwrap_or(path.to_owned()));
+        a == b || self.of(a).is_some_and(|first| Some(first) == self.of(b))
+    }
+
+    fn of(&mut self, path: PathBuf) -> Option<u64> {
+        let read = |path: &PathBuf| TextFile::raw(path).read_all().ok().map(files::fingerprint);
+        *self.0.entry(path).or_insert_with_key(read)
+    }
 }
 
 impl Context<'_> {
@@ -60,54 +67,68 @@ impl Context<'_> {
         package: &Package,
         twins: &[usize],
     ) -> Result<Option<Error>> {
-        let (cache, problem, cases) = (self.cache, &package.problem, &package.problem.cases.found);
+        let cache = self.cache;
+        let problem = &package.problem;
+        let cases = &problem.cases.found;
         let sources: Vec<_> = package
             .input_validators
             .iter()
             .filter(|(_, source)| build::check_installed(&source.language).is_ok())
             .collect();
-        let build = |runner: &mut Runner, at: usize| {
-            let (name, source) = sources[at];
-            Helper::of(runner, cache, problem, source, Role::Validator).map(|helper| (name, helper))
-        };
-        let validators = match self
-            .each(Stage::Building, sources.len(), build)?
-            .into_iter()
-            .collect::<Result<Vec<_>>>()
-        {
+        let built = self.each(Stage::Building, &sources, |runner, (name, source)| {
+            Ok((name.as_str(), Helper::of(runner, cache, problem, source, Role::Validator)?))
+        })?;
+        let validators = match built.into_iter().collect::<Result<Vec<_>>>() {
             Ok(validators) => validators,
             Err(error) => return Ok(Some(error)),
         };
-        let check = |runner: &mut Runner, index: usize| {
+        let indices = Vec::from_iter(0..cases.len());
+        let checked = self.each(Stage::Validating, &indices, |runner, &index| {
             let (case, twin) = (&cases[index], &cases[twins[index]]);
-            if case.defect.is_some()
-                || (twins[index] != index && case.arguments.validators == twin.arguments.validators)
-            {
+            let is_repeat =
+                twins[index] != index && case.arguments.validators == twin.arguments.validators;
+            if case.defect.is_some() || is_repeat {
                 return Ok(());
             }
-            let input = TextFile::new(&case.input, problem.settings.rules.form());
-            if let Some(shape) = problem.settings.shape.as_ref().filter(|_| validators.is_empty()) {
-                shape.read(&input.read_all()?)?;
-            }
-            validators.iter().try_for_each(|(name, validator)| {
-                let is_meant = |own: &String| Path::new(name).with_extension("") == Path::new(own).with_extension("");
-                let args = case.arguments.validators.iter().filter(|(own, _)| own.as_ref().is_none_or(is_meant));
-                let program = validator.program.with_args(args.flat_map(|(_, args)| args));
-                let input = input.on_disk(runner.folder.path(RunFile::CleanInput))?;
-                let run = runner.run(&program, Some(&input), &mut io::sink())?;
-                let passes = matches!(run.end, End::Exited(status) if package.valid_statuses.contains(&status));
-                if passes { Ok(()) } else { Err(validator.failure(&run)) }
-            })
-        };
-        let checked = self.each(Stage::Validating, cases.len(), check)?;
+            validate(runner, package, &validators, case)
+        })?;
         let mut rejected =
             checked.into_iter().zip(cases).filter_map(|(result, case)| Some((result.err()?, case)));
-        Ok(rejected.next().map(|(why, case)| {
-            let others = Some(rejected.count()).filter(|&count| count > 0);
-            let others = others
-                .map_or_else(String::new, |count| format!(", like {}", counted(count, "other")));
-            why.during(&format!("{} is not valid{others}:", shown(&case.input)))
-                .help("correct the input, or the validator")
-        }))
+        let Some((why, case)) = rejected.next() else { return Ok(None) };
+        let others = match rejected.count() {
+            0 => String::new(),
+            count => format!(", like {}", counted(count, "other")),
+        };
+        let why = why.during(&format!("{} is not valid{others}:", shown(&case.input)));
+        Ok(Some(why.help("correct the input, or the validator")))
     }
+}
+
+/// By each of the named validators or, if there is none, by the shape.
+fn validate(
+    runner: &mut Runner,
+    package: &Package,
+    validators: &[(&str, Helper)],
+    case: &Case,
+) -> Result<()> {
+    let settings = &package.problem.settings;
+    let input = TextFile::new(&case.input, settings.rules.form());
+    if validators.is_empty()
+        && let Some(shape) = &settings.shape
+    {
+        shape.read(&input.read_all()?)?;
+    }
+    let stem = |name: &str| Path::new(name).with_extension("");
+    for (name, validator) in validators {
+        let is_meant =
+            |only: &Option<String>| only.as_ref().is_none_or(|only| stem(only) == stem(name));
+        let args = case.arguments.validators.iter().filter(|(only, _)| is_meant(only));
+        let program = validator.program.with_args(args.flat_map(|(_, args)| args));
+        let input = input.on_disk(runner.folder.path(RunFile::CleanInput))?;
+        let run = runner.run(&program, Some(&input), &mut io::sink())?;
+        if !matches!(run.end, End::Exited(status) if package.valid_statuses.contains(&status)) {
+            return Err(validator.failure(&run));
+        }
+    }
+    Ok(())
 }

@@ -1,21 +1,19 @@
 //! A package's programs, built once, and the results of each solution so far.
 
-use std::io::Write;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use super::expected::is_clearly_slow;
 use super::score::{self, Grade, Grades, Results};
 use super::walk::{Walk, walk};
-use super::{Context, Stage, inputs};
+use super::{Context, Stage, inputs, scorer};
 use crate::build::Profile;
 use crate::cache::Cache;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::judge::{CaseResult, Detail, Grader, Helper, Mark, Obstacle, ProblemResult, Solution};
 use crate::limits::Limits;
 use crate::problem::{CaseName, Expectation, Package, Role, Source, Standard, Submission};
-use crate::process::{RunFile, Runner};
+use crate::process::Runner;
 use crate::verdict::Verdict;
 
 pub struct Entrant<'a> {
@@ -37,8 +35,22 @@ impl<'a> Entrant<'a> {
 pub struct Standing {
     pub result: ProblemResult,
     /// The index among the problem's cases of each of those results.
-    pub indices: Vec<usize>,
+    pub(super) indices: Vec<usize>,
     pub(super) grades: Grades,
+}
+
+impl Standing {
+    /// Each result, with the index of its case.
+    pub(super) fn indexed_cases(&self) -> impl Iterator<Item = (usize, &CaseResult)> {
+        self.indices.iter().copied().zip(&self.result.cases)
+    }
+}
+
+impl From<Obstacle> for Standing {
+    fn from(obstacle: Obstacle) -> Self {
+        let result = ProblemResult { obstacle: Some(obstacle), ..ProblemResult::default() };
+        Self { result, ..Self::default() }
+    }
 }
 
 pub struct Jury<'a> {
@@ -62,25 +74,26 @@ struct Record<'a> {
 }
 
 impl<'a> Jury<'a> {
-    pub fn convene<'c: 'a>(
+    pub fn build<'c: 'a>(
         context: &mut Context<'c>,
         package: &'a Package,
         entrants: Vec<Entrant<'a>>,
         detail: Detail,
     ) -> Result<Self> {
-        let (cache, problem) = (context.cache, &package.problem);
-        let (grader, scorer, twins) = (OnceLock::new(), OnceLock::new(), OnceLock::new());
-        let build_scorer =
-            |runner: &mut Runner, source| Helper::of(runner, cache, problem, source, Role::Scorer);
-        // The first step is often the longest, and the solutions are built meanwhile.
-        let mut solutions = context.each(Stage::Building, 1 + entrants.len(), |runner, step| {
-            let Some(Entrant { source, profile, .. }) = step.checked_sub(1).map(|at| &entrants[at])
-            else {
-                grader.get_or_init(|| Grader::build(runner, cache, problem));
-                scorer.get_or_init(|| {
-                    package.scorer.as_ref().map(|source| build_scorer(runner, source))
-                });
-                twins.get_or_init(|| inputs::twins(&problem.cases.found));
+        let cache = context.cache;
+        let problem = &package.problem;
+        let shared = OnceLock::new();
+        let build_shared = |runner: &mut Runner| {
+            let grader = Grader::build(runner, cache, problem);
+            let build_scorer = |source| Helper::of(runner, cache, problem, source, Role::Scorer);
+            let scorer = package.scorer.as_ref().map(build_scorer);
+            (grader, scorer, inputs::twins(&problem.cases.found))
+        };
+        // What all solutions share often takes longest, so it starts first, as the step `None`.
+        let steps: Vec<_> = [None].into_iter().chain(entrants.iter().map(Some)).collect();
+        let solutions = context.each(Stage::Building, &steps, |runner, step| {
+            let Some(Entrant { source, profile, .. }) = step else {
+                shared.get_or_init(|| build_shared(runner));
                 return None;
             };
             Some(match source {
@@ -95,16 +108,21 @@ impl<'a> Jury<'a> {
             results: vec![OnceLock::new(); count],
             likely: Mutex::new(vec![true; count]),
         };
-        let mut grader = grader.into_inner().ok_or(Error::Cancelled)??;
+        let (grader, scorer, twins) = shared.into_inner().ok_or(Error::Cancelled)?;
+        let mut grader = grader?;
         grader.detail = detail;
         Ok(Self {
             package,
             time_limit: problem.settings.solution_limits.time,
-            twins: twins.into_inner().unwrap_or_default(),
+            twins,
             cache,
             grader,
-            scorer: scorer.into_inner().flatten().transpose()?,
-            records: entrants.into_iter().zip(solutions.drain(..).flatten()).map(record).collect(),
+            scorer: scorer.transpose()?,
+            records: entrants
+                .into_iter()
+                .zip(solutions.into_iter().flatten())
+                .map(record)
+                .collect(),
         })
     }
 
@@ -132,39 +150,38 @@ impl<'a> Jury<'a> {
         })
     }
 
+    /// Runs the cases that are due and look needed, in parallel.
     fn run_ahead(
         &self,
         context: &mut Context,
         stage: Stage,
         is_due: fn(&Expectation, usize) -> bool,
     ) -> Result<()> {
-        let pairs = self
-            .package
-            .groups
-            .cases()
-            .into_iter()
-            .flat_map(|case| self.records.iter().map(move |record| (record, case)));
-        let steps: Vec<_> =
-            pairs.filter(|(record, case)| is_due(record.entrant.expectation, *case)).collect();
-        let run = |runner: &mut Runner, step: usize| {
-            let (record, case) = steps[step];
-            let likely = || record.likely.lock().unwrap_or_else(PoisonError::into_inner);
-            let is_likely = likely()[case];
-            if let (true, Ok(solution)) = (is_likely, &record.solution)
-                && self.result(runner, record, solution, case).verdict != Verdict::Accepted
-            {
-                let mut likely = likely();
-                if let Ok(Walk { cases, .. }) =
-                    self.walk(record, &mut Lookup { jury: self, record, live: None })
-                {
-                    likely
-                        .iter_mut()
-                        .enumerate()
-                        .for_each(|(case, is_likely)| *is_likely = cases.contains_key(&case));
-                }
+        let mut steps = Vec::new();
+        for case in self.package.groups.cases() {
+            let due = self.records.iter().filter(|record| is_due(record.entrant.expectation, case));
+            steps.extend(due.map(|record| (record, case)));
+        }
+        context.each(stage, &steps, |runner, &(record, case)| {
+            self.run_if_likely(runner, record, case)
+        })?;
+        Ok(())
+    }
+
+    fn run_if_likely(&self, runner: &mut Runner, record: &Record, case: usize) {
+        let Ok(solution) = &record.solution else { return };
+        let likely = || record.likely.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_likely = likely()[case];
+        if !is_likely || self.result(runner, record, solution, case).verdict == Verdict::Accepted {
+            return;
+        }
+        // A failure changes the forecast. The lock comes first, so that no older one replaces it.
+        let mut likely = likely();
+        if let Ok(forecast) = self.walk(record, &mut Lookup { jury: self, record, live: None }) {
+            for (case, is_likely) in likely.iter_mut().enumerate() {
+                *is_likely = forecast.cases.contains_key(&case);
             }
-        };
-        context.each(stage, steps.len(), run).map(drop)
+        }
     }
 
     fn walk<'r>(&self, record: &Record, results: &mut dyn Results<'r>) -> Result<Walk<'r>> {
@@ -176,20 +193,17 @@ impl<'a> Jury<'a> {
     }
 
     fn standing(&self, runner: &mut Runner, record: &Record) -> Result<Standing, Obstacle> {
-        let (package, solution) = (self.package, record.solution.as_ref().map_err(Clone::clone)?);
+        let package = self.package;
+        let solution = record.solution.as_ref().map_err(Clone::clone)?;
         let Walk { grades, cases } =
             self.walk(record, &mut Lookup { jury: self, record, live: Some((runner, solution)) })?;
         if package.goal.is_some() {
             score::check_ranges(&package.groups, &grades)?;
         }
         let named = |(&index, result): (&usize, &Option<&CaseResult>)| {
-            Some((
-                index,
-                CaseResult {
-                    name: package.problem.cases.found[index].name.clone(),
-                    ..(*result)?.clone()
-                },
-            ))
+            // The result may be that of a twin.
+            let name = package.problem.cases.found[index].name.clone();
+            Some((index, CaseResult { name, ..(*result)?.clone() }))
         };
         let (indices, cases): (Vec<usize>, Vec<CaseResult>) =
             cases.iter().filter_map(named).unzip();
@@ -214,12 +228,12 @@ impl<'a> Jury<'a> {
         solution: &Solution,
         index: usize,
     ) -> &'r CaseResult {
-        let (problem, Entrant { name, profile, expectation, .. }) =
-            (&self.package.problem, &record.entrant);
+        let problem = &self.package.problem;
+        let Entrant { name, profile, expectation, .. } = &record.entrant;
         let case = &problem.cases.found[index];
         let mut run = || {
-            let (grader, mut solution) =
-                (self.grader.for_case(&case.arguments), solution.for_case(&case.arguments));
+            let grader = self.grader.for_case(&case.arguments);
+            let mut solution = solution.for_case(&case.arguments);
             let limit =
                 profile.relax(Limits { time: self.time_limit, ..solution.program.limits }).time;
             // With more time it shows how far over the limit it is.
@@ -239,53 +253,6 @@ impl<'a> Jury<'a> {
         };
         record.results[self.twins[index]]
             .get_or_init(|| run().unwrap_or_else(|error| CaseResult::unjudged(&case.name, &error)))
-    }
-
-    fn run_scorer(
-        &self,
-        runner: &mut Runner,
-        args: &[String],
-        members: &[Grade],
-    ) -> Result<(Verdict, f64)> {
-        use Verdict::*;
-        const CODES: [(Verdict, &str); 6] = [
-            (Accepted, "AC"),
-            (WrongAnswer, "WA"),
-            (TimeLimit, "TLE"),
-            (RuntimeError, "RTE"),
-            (MemoryLimit, "RTE"),
-            (OutputLimit, "WA"),
-        ];
-        let missing = || {
-            Error::new("a group has `grading: custom`, but there is no program in graders/")
-                .help("the package is incomplete; get it again")
-        };
-        let (scorer, input) =
-            (self.scorer.as_ref().ok_or_else(missing)?, runner.folder.path(RunFile::NewInput));
-        let mut file = files::recreate(&input)?;
-        for Grade { verdict, score, .. } in members {
-            writeln!(
-                file,
-                "{} {score}",
-                CODES.iter().find(|(known, _)| known == verdict).map_or("JE", |(_, code)| code)
-            )?;
-        }
-        let mut printed = Vec::new();
-        let run = runner.run(&scorer.program.with_args(args), Some(&input), &mut printed)?;
-        let printed = String::from_utf8_lossy(&printed);
-        let answer = printed.trim().split_once(char::is_whitespace).and_then(|(code, score)| {
-            let (verdict, _) = CODES
-                .iter()
-                .find(|(verdict, known)| *known == code || verdict.to_string() == code)?;
-            Some((*verdict, score.trim().parse().ok().filter(|score: &f64| score.is_finite())?))
-        });
-        let failure = || {
-            scorer.failure(&run).help(format!(
-                "it should print a verdict and a score, and printed {:?}",
-                printed.lines().next().unwrap_or_default()
-            ))
-        };
-        answer.filter(|_| run.succeeded()).ok_or_else(failure)
     }
 }
 
@@ -309,7 +276,7 @@ impl<'r> Results<'r> for Lookup<'r, '_> {
 
     fn custom(&mut self, args: &[String], members: &[Grade]) -> Result<(Verdict, f64)> {
         match &mut self.live {
-            Some((runner, _)) => self.jury.run_scorer(runner, args, members),
+            Some((runner, _)) => scorer::run(runner, self.jury.scorer.as_ref(), args, members),
             None => Ok(score::standard(Standard::default(), members)),
         }
     }

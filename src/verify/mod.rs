@@ -10,6 +10,7 @@ mod generate;
 mod inputs;
 mod jury;
 mod score;
+mod scorer;
 mod tally;
 mod walk;
 
@@ -26,7 +27,7 @@ use crate::build::{self, Profile};
 use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::files::{self, Stamp};
-use crate::judge::{Detail, Obstacle, ProblemResult};
+use crate::judge::Detail;
 use crate::problem::{Expectation, Package, Source, Submission};
 use crate::process::{Pool, Runner};
 use crate::verdict::Status;
@@ -63,14 +64,32 @@ pub enum Fate {
 }
 
 impl Fate {
+    fn of(
+        package: &Package,
+        expectation: &Expectation,
+        standing: Standing,
+        limit: Duration,
+    ) -> Self {
+        if let Some(obstacle) = &standing.result.obstacle
+            && build::is_for_want_of_a_compiler(&obstacle.error)
+        {
+            return Self::Skipped(obstacle.error.clone());
+        }
+        let complaint = expected::complaint(package, expectation, &standing, limit);
+        let warning = match complaint {
+            Some(_) => None,
+            None => expected::warning(package, expectation, &standing, limit),
+        };
+        Self::Judged { standing: Box::new(standing), complaint, warning }
+    }
+
     /// `None` if it was skipped.
     pub fn status(&self) -> Option<Status> {
         let Self::Judged { standing, complaint, .. } = self else { return None };
-        let is_broken = standing.result.verdict().status() == Status::Broken;
-        Some(if is_broken {
-            Status::Broken
-        } else {
-            complaint.as_ref().map_or(Status::Passed, |_| Status::Failed)
+        Some(match complaint {
+            _ if standing.result.verdict().status() == Status::Broken => Status::Broken,
+            Some(_) => Status::Failed,
+            None => Status::Passed,
         })
     }
 }
@@ -89,63 +108,49 @@ impl Context<'_> {
         let runnable =
             package.submissions.iter().filter(|submission| submission.runnable().is_ok());
         let mut jury =
-            Jury::convene(self, package, runnable.map(Entrant::of).collect(), Detail::Failures)?;
+            Jury::build(self, package, runnable.map(Entrant::of).collect(), Detail::Failures)?;
         let flaw = self.validate_inputs(package, &jury.twins)?;
         let slowest =
             (!package.timing.is_stated).then(|| self.derive_time_limit(&mut jury)).transpose()?;
+        let time_limit = jury.time_limit;
         let mut standings = jury.judge(self)?.into_iter();
-        let fate = |submission: &Submission| match submission.runnable().map(|_| standings.next()) {
-            Ok(Some(Standing {
-                result: ProblemResult { obstacle: Some(Obstacle { error, .. }), .. },
-                ..
-            })) if build::is_for_want_of_a_compiler(&error) => Fate::Skipped(error),
-            Ok(Some(standing)) => {
-                let limit = jury.time_limit;
-                let complaint =
-                    expected::complaint(package, &submission.expectation, &standing, limit);
-                let warning = expected::warning(package, &submission.expectation, &standing, limit);
-                Fate::Judged {
-                    standing: Box::new(standing),
-                    warning: warning.filter(|_| complaint.is_none()),
-                    complaint,
-                }
-            }
-            skipped => Fate::Skipped(skipped.err().unwrap_or(Error::Cancelled)),
-        };
-        Ok(Verification {
-            time_limit: jury.time_limit,
-            slowest,
-            flaw,
-            fates: package.submissions.iter().map(fate).collect(),
-        })
+        let mut fates = Vec::new();
+        for submission in &package.submissions {
+            fates.push(
+                match submission.runnable().and_then(|_| standings.next().ok_or(Error::Cancelled)) {
+                    Ok(standing) => {
+                        Fate::of(package, &submission.expectation, standing, time_limit)
+                    }
+                    Err(why) => Fate::Skipped(why),
+                },
+            );
+        }
+        Ok(Verification { time_limit, slowest, flaw, fates })
     }
 
     /// Makes the missing files and settles the time limit, so that its problem is like any other.
     pub fn complete(&mut self, package: &mut Package) -> Result<()> {
         self.generate(package)?;
-        if package.timing.is_stated {
-            return Ok(());
+        if !package.timing.is_stated {
+            package.problem.settings.solution_limits.time = self.unstated_time_limit(package)?;
         }
-        let noted = fs::read_to_string(self.cache.time_limit(state(package))).ok();
-        package.problem.settings.solution_limits.time =
-            match noted.and_then(|text| text.parse().ok()) {
-                Some(millis) => Duration::from_millis(millis),
-                None => {
-                    let matters = |submission: &&Submission| {
-                        submission.runnable().is_ok()
-                            && submission
-                                .expectation
-                                .demands
-                                .iter()
-                                .any(|demand| demand.sets_time_limit)
-                    };
-                    let entrants =
-                        package.submissions.iter().filter(matters).map(Entrant::of).collect();
-                    let mut jury = Jury::convene(self, package, entrants, Detail::Failures)?;
-                    self.derive_time_limit(&mut jury).map(|_| jury.time_limit)?
-                }
-            };
         Ok(())
+    }
+
+    /// The one that was last derived, unless the package has changed since.
+    fn unstated_time_limit(&mut self, package: &Package) -> Result<Duration> {
+        let noted = fs::read_to_string(self.cache.time_limit(state(package))).ok();
+        if let Some(millis) = noted.and_then(|text| text.parse().ok()) {
+            return Ok(Duration::from_millis(millis));
+        }
+        let matters = |submission: &&Submission| {
+            let demands = &submission.expectation.demands;
+            submission.runnable().is_ok() && demands.iter().any(|demand| demand.sets_time_limit)
+        };
+        let entrants = package.submissions.iter().filter(matters).map(Entrant::of).collect();
+        let mut jury = Jury::build(self, package, entrants, Detail::Failures)?;
+        self.derive_time_limit(&mut jury)?;
+        Ok(jury.time_limit)
     }
 
     /// The problem's own solution, in a package that is complete.
@@ -157,22 +162,23 @@ impl Context<'_> {
     ) -> Result<Standing> {
         let entrant =
             Entrant { source: None, name: "", profile, expectation: &Expectation::default() };
-        let jury = Jury::convene(self, package, vec![entrant], detail)?;
+        let jury = Jury::build(self, package, vec![entrant], detail)?;
         jury.judge(self)?.pop().ok_or(Error::Cancelled)
     }
 
-    /// The results of `work` on each step below `count`, in order.
-    fn each<T: Send>(
+    /// The results of `work` on each step, in order.
+    fn each<'s, S: Sync, T: Send>(
         &mut self,
         stage: Stage,
-        count: usize,
-        work: impl Fn(&mut Runner, usize) -> T + Sync,
+        steps: &'s [S],
+        work: impl Fn(&mut Runner, &'s S) -> T + Sync,
     ) -> Result<Vec<T>> {
-        let (done, progress) = (AtomicUsize::new(0), self.progress);
-        progress(stage, 0, count);
-        self.pool.map(&Vec::from_iter(0..count), |runner, &step| {
+        let progress = self.progress;
+        let done = AtomicUsize::new(0);
+        progress(stage, 0, steps.len());
+        self.pool.map(steps, |runner, step| {
             let result = work(runner, step);
-            progress(stage, done.fetch_add(1, Ordering::Relaxed) + 1, count);
+            progress(stage, done.fetch_add(1, Ordering::Relaxed) + 1, steps.len());
             result
         })
     }
@@ -181,26 +187,18 @@ impl Context<'_> {
     fn derive_time_limit(&mut self, jury: &mut Jury) -> Result<Duration> {
         let package = jury.package;
         let slowest = jury.slowest_of_the_good(self)?.ok_or_else(|| {
-            Error::new("the package states no time limit, and no accepted submission passes a case to derive one from")
+            let message = "the package states no time limit, \
+                           and no accepted submission passes a case to derive one from";
+            Error::new(message)
                 .help("give --time-limit, or install the compiler of an accepted submission")
         })?;
         let step = package.timing.resolution;
         jury.time_limit =
             step.mul_f64((slowest.div_duration_f64(step) * package.timing.factor).ceil().max(1.0));
-        let _ = files::replace(
-            &self.cache.time_limit(state(package)),
-            jury.time_limit.as_millis().to_string().as_bytes(),
-        );
+        // If this cannot be noted, it is only derived again.
+        let millis = jury.time_limit.as_millis().to_string();
+        let _ = files::replace(&self.cache.time_limit(state(package)), millis.as_bytes());
         Ok(slowest)
-    }
-}
-
-impl From<Obstacle> for Standing {
-    fn from(obstacle: Obstacle) -> Self {
-        Self {
-            result: ProblemResult { obstacle: Some(obstacle), ..ProblemResult::default() },
-            ..Self::default()
-        }
     }
 }
 

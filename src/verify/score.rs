@@ -74,34 +74,37 @@ pub fn grade<'a>(
 
 fn of_case(result: Option<&CaseResult>, worth: Worth) -> Result<Grade> {
     let verdict = result.map_or(Accepted, |result| result.verdict);
-    let score = match (result.and_then(|result| result.points), worth.passed) {
+    let score = match result {
         _ if verdict != Accepted => worth.failed,
-        (Some(points), most)
-            if worth.is_most && !is_within(points, most.unwrap_or(f64::INFINITY)) =>
-        {
-            let (name, most) =
-                (result.map_or("", |result| result.name.as_str()), most.unwrap_or(f64::INFINITY));
-            return Err(Error::new(format!("the output validator gave {name} a score that it cannot have: it is worth {most} by itself"))
-                .help("check the `max_score` and the `score_aggregation` of its group"));
-        }
-        (Some(Points::Outright(points)), _) => points,
-        (Some(Points::Share(share)), Some(most)) => share * most,
-        (None, Some(most)) => most,
-        (_, None) => result.map_or(Ok(0.0), |result| {
-            Err(Error::new(format!(
-                "the output validator accepted {}, but wrote no score.txt",
-                result.name
-            ))
-            .help("the package leaves the score of this case to it, so one of the two is wrong"))
-        })?,
+        Some(result) => score_of_passed(result, worth)?,
+        None => worth.passed.unwrap_or(0.0),
     };
-    let failure = Some(verdict).filter(|&verdict| verdict != Accepted);
-    Ok(Grade {
-        verdict,
-        score,
-        failure,
-        is_full: failure.is_none() && worth.passed.is_none_or(|most| score >= most),
-    })
+    let failure = (verdict != Accepted).then_some(verdict);
+    let is_full = failure.is_none() && worth.passed.is_none_or(|most| score >= most);
+    Ok(Grade { verdict, score, failure, is_full })
+}
+
+fn score_of_passed(CaseResult { name, points, .. }: &CaseResult, worth: Worth) -> Result<f64> {
+    let most = worth.passed.unwrap_or(f64::INFINITY);
+    if worth.caps_points && points.is_some_and(|points| !is_within(points, most)) {
+        let message = format!(
+            "the output validator gave {name} a score that it cannot have: \
+             it is worth {most} by itself"
+        );
+        let help = "check the `max_score` and the `score_aggregation` of its group";
+        return Err(Error::new(message).help(help));
+    }
+    match (*points, worth.passed) {
+        (Some(Points::Outright(points)), _) => Ok(points),
+        (Some(Points::Share(share)), Some(most)) => Ok(share * most),
+        (None, Some(most)) => Ok(most),
+        (_, None) => {
+            let message = format!("the output validator accepted {name}, but wrote no score.txt");
+            let help =
+                "the package leaves the score of this case to it, so one of the two is wrong";
+            Err(Error::new(message).help(help))
+        }
+    }
 }
 
 fn is_within(points: Points, most: f64) -> bool {
@@ -146,17 +149,12 @@ pub fn standard(rules: Standard, members: &[Grade]) -> (Verdict, f64) {
 /// An error if a group has a score outside its range.
 pub fn check_ranges(group: &Group, grades: &Grades) -> Result<()> {
     group.subgroups().try_for_each(|inner| check_ranges(inner, grades))?;
+    let Some(&Grade { score, verdict, .. }) = grades.get(&group.name) else { return Ok(()) };
     let (least, most) = (group.range.start(), group.range.end());
-    match grades.get(&group.name) {
-        Some(Grade { score, verdict, .. })
-            if (*score < least - SLACK && *verdict == Accepted) || *score > most + SLACK =>
-        {
-            let name = if group.name.is_empty() { "the whole problem" } else { &group.name };
-            Err(Error::new(format!(
-                "{name} scored {score}, outside its range of {least} to {most}"
-            ))
-            .help("the package's scores and ranges disagree"))
-        }
-        _ => Ok(()),
+    if (score < least - SLACK && verdict == Accepted) || score > most + SLACK {
+        let name = if group.name.is_empty() { "the whole problem" } else { &group.name };
+        let message = format!("{name} scored {score}, outside its range of {least} to {most}");
+        return Err(Error::new(message).help("the package's scores and ranges disagree"));
     }
+    Ok(())
 }

@@ -31,20 +31,13 @@ impl Package {
 impl Standing {
     pub fn tally(&self, group: &Group) -> Tally {
         let own: HashSet<usize> = group.cases().into_iter().collect();
-        let cases = || {
-            self.indices
-                .iter()
-                .zip(&self.result.cases)
-                .filter(|(index, _)| own.contains(index))
-                .map(|(_, case)| case)
-        };
+        let cases = self.indexed_cases().filter(|(index, _)| own.contains(index));
+        let cases: Vec<&CaseResult> = cases.map(|(_, case)| case).collect();
+        let failure = cases.iter().find(|case| case.verdict != Verdict::Accepted);
         let is_scored = self.result.mark.is_some_and(|mark| mark.score.is_some());
         Tally {
-            verdict: cases()
-                .find(|case| case.verdict != Verdict::Accepted)
-                .or(cases().next())
-                .map(|case| case.verdict),
-            slowest: cases().filter_map(time_of).max().unwrap_or_default(),
+            verdict: failure.or(cases.first()).map(|case| case.verdict),
+            slowest: cases.into_iter().filter_map(time_of).max().unwrap_or_default(),
             score: self.grades.get(&group.name).map(|grade| grade.score).filter(|_| is_scored),
         }
     }

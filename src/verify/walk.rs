@@ -46,11 +46,13 @@ pub fn walk<'a>(
     results: &mut dyn Results<'a>,
     is_clearly_slow: impl Fn(usize, &CaseResult) -> bool,
 ) -> Result<Walk<'a>> {
-    let (mut recorder, mut grades) = (Recorder { results, cases: BTreeMap::new() }, Grades::new());
+    let mut recorder = Recorder { results, cases: BTreeMap::new() };
+    let mut grades = Grades::new();
     score::grade(&package.groups, &mut recorder, &mut grades)?;
 
     let mut shown = vec![Evidence::default(); expectation.demands.len()];
     let run_by_contest: Vec<usize> = recorder.cases.keys().copied().collect();
+    // What the contest has run comes first, since it may settle the demands at no further cost.
     let all = 0..if expectation.goes_by_contest { 0 } else { package.problem.cases.found.len() };
     'cases: for index in run_by_contest.into_iter().chain(all) {
         let mut demands: Vec<_> = expectation
@@ -61,7 +63,10 @@ pub fn walk<'a>(
             .collect();
         let is_due = recorder.cases.contains_key(&index)
             || demands.iter().any(|(demand, shown)| is_open(demand, shown));
-        let Some(result) = is_due.then(|| recorder.case(index)).flatten() else { continue };
+        if !is_due {
+            continue;
+        }
+        let Some(result) = recorder.case(index) else { continue };
         for (demand, shown) in &mut demands {
             if result.verdict == Verdict::JudgeError || demand.forbidden.contains(&result.verdict) {
                 break 'cases;

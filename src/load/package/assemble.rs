@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 
 use crate::cache::Cache;
 use crate::error::Result;
-use crate::files::{self, Scratch, TextFile};
+use crate::files::{self, TextFile};
 use crate::settings::Language;
 
-/// The files of a program, by their paths within it.
+/// The files of a program: from the path within it to the path on disk.
 pub type Files = BTreeMap<PathBuf, PathBuf>;
 
-pub struct Extras<'a> {
+#[derive(Clone, Copy)]
+pub struct Assembler<'a> {
     pub cache: &'a Cache,
     /// The package. Files from elsewhere have no constants.
     pub folder: &'a Path,
@@ -20,7 +21,7 @@ pub struct Extras<'a> {
     pub constants: &'a [(String, String)],
 }
 
-impl Extras<'_> {
+impl Assembler<'_> {
     pub fn fill_in(&self, text: &str) -> String {
         self.constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
     }
@@ -41,24 +42,24 @@ impl Extras<'_> {
         let mut contents = BTreeMap::new();
         for (file, real) in files {
             let form = if files::is_binary(real) { TextFile::raw } else { TextFile::clean };
-            let filled = String::from_utf8(form(real).read_all()?)
-                .map(|text| if real.starts_with(self.folder) { self.fill_in(&text) } else { text });
-            contents
-                .insert(file, filled.map_or_else(|error| error.into_bytes(), String::into_bytes));
+            let content = match String::from_utf8(form(real).read_all()?) {
+                Ok(text) if real.starts_with(self.folder) => self.fill_in(&text).into_bytes(),
+                Ok(text) => text.into_bytes(),
+                Err(not_text) => not_text.into_bytes(),
+            };
+            contents.insert(file, content);
         }
         let folder = self.cache.assembled().join(format!("{:016x}", files::fingerprint(&contents)));
         if !folder.is_dir() {
-            let staging: Scratch = self.cache.staging()?;
+            let staging = self.cache.staging()?;
             for (file, content) in contents {
                 let path = staging.path().join(file);
                 files::create(&path, content.as_slice())?;
                 // A zip does not say which files are scripts.
                 files::os::make_accessible(&path);
                 // What a script builds lies in the copy, so a new copy has to be built anew.
-                files::replace(
-                    &path.with_file_name(Language::SCRIPTS_MARK),
-                    files::unique_name().as_bytes(),
-                )?;
+                let mark = path.with_file_name(Language::SCRIPTS_MARK);
+                files::replace(&mark, files::unique_name().as_bytes())?;
             }
             files::publish(staging.path(), &folder)?;
         }

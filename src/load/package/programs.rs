@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::assemble::{Extras, Files};
+use super::assemble::{Assembler, Files};
 use super::{contents, file_name};
 use crate::error::{Error, FileContext, Result};
 use crate::files::TextFile;
@@ -16,10 +16,10 @@ use crate::process::find_executable;
 use crate::settings::{Family, Language};
 use crate::text::{matches_any, shown};
 
-pub struct Programs<'a> {
-    pub problem: &'a Problem,
+pub struct ProgramLoader<'a> {
+    problem: &'a Problem,
     /// `None` if its programs are taken just as they are.
-    pub kattis: Option<Extras<'a>>,
+    kattis: Option<Assembler<'a>>,
 }
 
 /// What a package says of a program, beyond what its files do.
@@ -29,17 +29,26 @@ pub struct Stated {
     pub entry: Option<String>,
 }
 
-impl Programs<'_> {
+impl<'a> ProgramLoader<'a> {
+    pub fn plain(problem: &'a Problem) -> Self {
+        Self { problem, kattis: None }
+    }
+
+    pub fn for_kattis(problem: &'a Problem, assembler: Assembler<'a>) -> Self {
+        Self { problem, kattis: Some(assembler) }
+    }
+
     pub fn load(&self, path: &Path, role: Role, stated: &Stated) -> Result<Source> {
         let path = &std::path::absolute(path).on_file("read", path)?;
         path.metadata().on_file("read", path)?;
         let mut files = files_of(path);
         let scripts = files.keys().filter(|file| file.ends_with("build") || file.ends_with("run"));
-        let script = scripts
-            .min_by_key(|file| file.iter().count())
-            .filter(|_| path.is_dir() && role != Role::Main);
-        if let Some((script, extras)) = script.zip(self.kattis.as_ref()) {
-            let copy = extras.assemble(&files)?.join(script);
+        if let Some(assembler) = &self.kattis
+            && path.is_dir()
+            && role != Role::Main
+            && let Some(script) = scripts.min_by_key(|file| file.iter().count())
+        {
+            let copy = assembler.assemble(&files)?.join(script);
             let source = Source::in_language(&copy, Language::of_scripts(), role, self.problem);
             return Ok(Source { working_folder: copy.parent().map(Path::to_owned), ..source });
         }
@@ -47,6 +56,7 @@ impl Programs<'_> {
         let language = self.language(path, &files, stated)?;
         let included = if role == Role::Main { self.included(&language) } else { Files::new() };
         let own = entry(&files, &language, stated.entry.as_deref());
+        // A main file among the included ones calls the submission, and so is where it starts.
         let driver = entry(&included, &language, None).filter(|file| is_main(file));
         let entry = driver.or(own).ok_or_else(|| no_entry(path, stated))?;
         // The user's own file stays beside its library, unless included code has to find it there.
@@ -56,9 +66,11 @@ impl Programs<'_> {
         let mut copied = if stays { Files::new() } else { files.clone() };
         copied.extend(included.clone());
         files.extend(included.clone());
-        let extras =
-            self.kattis.as_ref().filter(|extras| !included.is_empty() || extras.alters(&copied));
-        let copy = extras.map(|extras| extras.assemble(&copied)).transpose()?;
+        let assembler = self
+            .kattis
+            .as_ref()
+            .filter(|assembler| !included.is_empty() || assembler.alters(&copied));
+        let copy = assembler.map(|assembler| assembler.assemble(&copied)).transpose()?;
         let real = |file: &PathBuf| match &copy {
             Some(folder) if copied.contains_key(file) => folder.join(file),
             _ => files[file].clone(),
@@ -81,41 +93,23 @@ impl Programs<'_> {
     /// The one that is stated, or else that of most of its files.
     fn language(&self, path: &Path, files: &Files, stated: &Stated) -> Result<Language> {
         let languages = &self.problem.toolchain.languages;
-        let of_file = |(file, real): (&PathBuf, &PathBuf)| {
-            let first_line =
-                || TextFile::clean(real).read_to_string().ok()?.lines().next().map(str::to_owned);
-            Some(match file.extension()?.to_str()? {
-                "py" if first_line()
-                    .is_some_and(|line| line.starts_with("#!") && line.contains("python2")) =>
-                {
-                    "python2"
-                }
-                "py2" => "python2",
-                "py3" => "python",
-                _ => &languages.for_source(file).ok()?.name,
-            })
-        };
-        let names: Vec<&str> = files.iter().filter_map(of_file).collect();
+        let names: Vec<&str> =
+            files.iter().filter_map(|(file, real)| self.language_of(file, real)).collect();
         let commonest = names
             .iter()
             .copied()
             .max_by_key(|name| names.iter().filter(|other| *other == name).count());
+        let python = || languages.named("python");
         let mut language = match stated.language.as_deref().or(commonest) {
-            Some("python2") if languages.named("python2").is_err() => {
-                with_interpreter(languages.named("python")?, &["pypy2", "pypy", "python2"])
-            }
-            Some("python3" | "python") if self.kattis.is_some() => {
-                with_interpreter(languages.named("python")?, &["pypy3", "python3"])
-            }
-            Some("pypy3") => with_interpreter(languages.named("python")?, &["pypy3", "python3"]),
-            Some(name) => languages.named(if name == "python3" { "python" } else { name })?.clone(),
+            Some("python2") if languages.named("python2").is_err() => python_2(python()?),
+            Some("python3" | "python") if self.kattis.is_some() => preferring_pypy(python()?),
+            Some("pypy3") => preferring_pypy(python()?),
+            Some("python3") => python()?.clone(),
+            Some(name) => languages.named(name)?.clone(),
             None => {
                 let extension = files.keys().find_map(|file| file.extension()).unwrap_or_default();
-                return Err(Error::new(format!(
-                    "no language is set up for .{} files",
-                    extension.display()
-                ))
-                .help("add a [languages.NAME] table to judge.toml"));
+                let message = format!("no language is set up for .{} files", extension.display());
+                return Err(Error::new(message).help("add a [languages.NAME] table to judge.toml"));
             }
         };
         if language.family == Family::Python {
@@ -131,6 +125,17 @@ impl Programs<'_> {
         Ok(language)
     }
 
+    /// The name of one file's language.
+    fn language_of(&self, file: &Path, real: &Path) -> Option<&str> {
+        Some(match file.extension()?.to_str()? {
+            "py" if asks_for_python_2(real) => "python2",
+            "py2" => "python2",
+            "py3" => "python",
+            _ => &self.problem.toolchain.languages.for_source(file).ok()?.name,
+        })
+    }
+
+    /// What a Kattis package adds to every submission in this language.
     fn included(&self, language: &Language) -> Files {
         let code = match language.name.as_str() {
             "python" if matches_any("*2 pypy", &language.run[0]) => "python2",
@@ -143,24 +148,37 @@ impl Programs<'_> {
     }
 }
 
-/// Python under the first of these that is installed, unless the user has chosen an interpreter.
-fn with_interpreter(python: &Language, tools: &[&str]) -> Language {
-    let installed = tools.iter().find(|tool| find_executable(Path::new(tool)).is_some());
-    let (tool, mut language) =
-        (installed.or(tools.last()).copied().unwrap_or_default(), python.clone());
-    if tools.contains(&"python3") && python.run[0] != "python3" {
-        return language;
+fn asks_for_python_2(script: &Path) -> bool {
+    let text = TextFile::clean(script).read_to_string().unwrap_or_default();
+    text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+}
+
+/// Under PyPy if that is installed, unless the user has chosen an interpreter.
+fn preferring_pypy(python: &Language) -> Language {
+    if python.run[0] != "python3" {
+        return python.clone();
     }
-    if !tools.contains(&"python3") {
-        language.compile.retain(|word| word != "-I");
-        language.install = Some("install Python 2".to_owned());
-    }
+    with_interpreter(python, first_installed(&["pypy3"]).unwrap_or("python3"))
+}
+
+fn python_2(python: &Language) -> Language {
+    let interpreter = first_installed(&["pypy2", "pypy"]).unwrap_or("python2");
+    let mut language = with_interpreter(python, interpreter);
+    // Python 2 has no isolated mode.
+    language.compile.retain(|word| word != "-I");
+    language.install = Some("install Python 2".to_owned());
     language
-        .compile
-        .iter_mut()
-        .take(1)
-        .chain(language.run.first_mut())
-        .for_each(|word| *word = tool.to_owned());
+}
+
+fn first_installed<'a>(tools: &[&'a str]) -> Option<&'a str> {
+    tools.iter().copied().find(|tool| find_executable(Path::new(tool)).is_some())
+}
+
+fn with_interpreter(python: &Language, interpreter: &str) -> Language {
+    let mut language = python.clone();
+    for word in [language.compile.first_mut(), language.run.first_mut()].into_iter().flatten() {
+        *word = interpreter.to_owned();
+    }
     language
 }
 

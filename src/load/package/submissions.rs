@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::programs::{Programs, Stated, programs_in};
+use super::programs::{ProgramLoader, Stated, programs_in};
 use super::yaml::Yaml;
 use super::{contents, file_name};
 use crate::error::Result;
@@ -22,27 +22,35 @@ pub enum Version {
     Current,
 }
 
+/// A project's own solution comes first, and is expected to be accepted.
 pub fn of_project(package: &mut Package) -> Result<()> {
-    let (mut submissions, warnings) =
-        read(package, &Programs { problem: &package.problem, kattis: None }, Version::Legacy)?;
+    let programs = ProgramLoader::plain(&package.problem);
+    let (mut submissions, notes) = read(package, &programs, Version::Legacy)?;
     let main = package.problem.required(Role::Main)?;
     let expectation = usual_expectation("accepted", Version::Legacy).unwrap_or_default();
-    let (name, path) = (file_name(&main.path), main.path.clone());
-    submissions.insert(0, Submission { name, path, source: Ok(main.clone()), expectation });
+    let own = Submission {
+        name: file_name(&main.path),
+        path: main.path.clone(),
+        source: Ok(main.clone()),
+        expectation,
+    };
+    submissions.insert(0, own);
     package.submissions = submissions;
-    package.notes = warnings;
+    package.notes = notes;
     Ok(())
 }
 
 /// The submissions, and warnings of what was left out.
 pub fn read(
     package: &Package,
-    programs: &Programs,
+    programs: &ProgramLoader,
     version: Version,
 ) -> Result<(Vec<Submission>, Vec<String>)> {
     let root = package.problem.folder.join("submissions");
     let listing = Yaml::read(&root.join("submissions.yaml"))?;
-    let (mut submissions, mut warnings) = (Vec::new(), Vec::new());
+    let entries = listing.entries()?;
+    let mut submissions = Vec::new();
+    let mut warnings = Vec::new();
     for folder in contents(&root).iter().filter(|path| path.is_dir()) {
         let label = file_name(folder);
         for path in programs_in(folder) {
@@ -52,7 +60,7 @@ pub fn read(
                 usual.unwrap_or(Expectation { label: label.clone(), ..Expectation::default() });
             let mut stated = Stated::default();
             for (pattern, entry) in
-                listing.entries()?.iter().filter(|(pattern, _)| matches_glob(pattern, &name))
+                entries.iter().filter(|(pattern, _)| matches_glob(pattern, &name))
             {
                 stated.language =
                     entry.value("language", Yaml::text)?.map(str::to_owned).or(stated.language);
@@ -69,28 +77,19 @@ pub fn read(
             }
             expectation.goes_by_contest =
                 expectation.is_partial || (version == Version::Legacy && package.goal.is_some());
-            submissions.push(Submission {
-                source: programs.load(&path, Role::Main, &stated),
-                name,
-                path,
-                expectation,
-            });
+            let source = programs.load(&path, Role::Main, &stated);
+            submissions.push(Submission { name, path, source, expectation });
         }
     }
-    for (pattern, _) in listing.entries()? {
+    for (pattern, _) in entries {
         if !submissions.iter().any(|submission| matches_glob(pattern, &submission.name)) {
             warnings.push(format!("`{pattern}` in submissions.yaml matches no submission"));
         }
     }
-    let scopes = submissions
-        .iter()
-        .flat_map(|submission| &submission.expectation.demands)
-        .flat_map(|demand| &demand.scope);
-    warnings.extend(
-        scopes
-            .filter(|scope| scope.cases.is_empty())
-            .map(|scope| format!("`{}` in submissions.yaml matches no case", scope.pattern)),
-    );
+    let demands = submissions.iter().flat_map(|submission| &submission.expectation.demands);
+    for scope in demands.flat_map(|demand| &demand.scope).filter(|scope| scope.cases.is_empty()) {
+        warnings.push(format!("`{}` in submissions.yaml matches no case", scope.pattern));
+    }
     warnings.dedup();
     Ok((submissions, warnings))
 }
@@ -120,20 +119,23 @@ fn usual_expectation(folder: &str, version: Version) -> Option<Expectation> {
 
 /// DOMjudge lets a source list the verdicts that it may get.
 fn from_comment(path: &Path, folder: &str) -> Option<Expectation> {
-    let text = TextFile::clean(path).read_to_string().ok().filter(|_| folder != "accepted")?;
-    let listed =
-        text.split_once("@EXPECTED_RESULTS@:")?.1.lines().next()?.to_uppercase().replace('_', "-");
+    if folder == "accepted" {
+        return None;
+    }
+    let text = TextFile::clean(path).read_to_string().ok()?;
+    let (_, rest) = text.split_once("@EXPECTED_RESULTS@:")?;
+    let listed = rest.lines().next()?.to_uppercase().replace('_', "-");
     let kinds =
         [("WRONG-ANSWER", WRONG), ("NO-OUTPUT", WRONG), ("TIME", &[TimeLimit]), ("RUN-", CRASH)];
-    // "RUN-TIME-ERROR" has both of the last two words.
-    let names = || listed.split(',').map(str::trim);
-    let kinds = kinds.iter().filter(|(word, _)| names().any(|name| name.starts_with(word)));
+    // Only the start of a name counts, since "RUN-TIME-ERROR" also has "TIME" in it.
+    let is_listed = |start: &str| listed.split(',').any(|name| name.trim().starts_with(start));
+    let kinds = kinds.iter().filter(|(start, _)| is_listed(start));
     let failures: Vec<Verdict> = kinds.flat_map(|(_, verdicts)| *verdicts).copied().collect();
-    let may_pass = names().any(|name| name.starts_with("CORRECT") || name.starts_with("ACCEPTED"));
+    let may_pass = is_listed("CORRECT") || is_listed("ACCEPTED");
     Some(Expectation::new(folder, Demand::new(if may_pass { &[] } else { &failures }, &failures)))
 }
 
-/// One entry of submissions.yaml. That of a folder changes its usual demand, and any other adds one.
+/// One entry of submissions.yaml. A folder's changes its usual demand, and any other adds one.
 fn add_demands(
     expectation: &mut Expectation,
     entry: &Yaml,
@@ -155,22 +157,17 @@ fn add_demands(
         Some(usual) => *usual = demand(entry, usual.clone())?,
         None => expectation.demands.push(demand(entry, Demand::default())?),
     }
-    for (pattern, part) in entry.entries()?.iter().filter(|(key, _)| !KEYS.contains(&key.as_str()))
-    {
+    for (pattern, part) in entry.entries()? {
+        // Any other key is a pattern of cases if it holds demands, and otherwise unknown.
+        if KEYS.contains(&pattern.as_str()) || part.entries().is_err() {
+            continue;
+        }
         let names = package.problem.cases.found.iter().map(|case| case.name.as_str()).enumerate();
         let cases =
             names.filter(|(_, name)| matches_glob(pattern, name)).map(|(index, _)| index).collect();
-        let scope = Scope {
-            pattern: pattern.clone(),
-            cases,
-            groups: groups_matching(pattern, &package.groups),
-        };
-        // Any other key is unknown, unless it holds demands.
-        if part.entries().is_ok() {
-            expectation
-                .demands
-                .push(demand(part, Demand { scope: Some(scope), ..Demand::default() })?);
-        }
+        let groups = groups_matching(pattern, &package.groups);
+        let scope = Some(Scope { pattern: pattern.clone(), cases, groups });
+        expectation.demands.push(demand(part, Demand { scope, ..Demand::default() })?);
     }
     Ok(())
 }
@@ -191,7 +188,7 @@ fn demand(entry: &Yaml, mut demand: Demand) -> Result<Demand> {
     demand.required = entry.value("required", verdicts)?.unwrap_or(demand.required);
     demand.message = entry.value("message", Yaml::text)?.map(str::to_owned).or(demand.message);
     if let Some(score) = entry.get("score") {
-        let ends: Vec<f64> = score.words()?.iter().map_while(|word| word.parse().ok()).collect();
+        let ends = score.numbers()?;
         let (least, most) = ends
             .first()
             .zip(ends.last())

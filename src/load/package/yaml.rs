@@ -31,14 +31,17 @@ impl Yaml {
         let exists = path.symlink_metadata().is_ok();
         let text = if exists { TextFile::clean(path).read_to_string()? } else { String::new() };
         let root = Self::parse(&text, shown(path).into())?;
-        root.entries().map(drop).map(|()| root)
+        root.entries()?;
+        Ok(root)
     }
 
     fn parse(text: &str, file: Rc<str>) -> Result<Self> {
         const DEEPEST: usize = 64;
         let node = |line, value| Self { file: file.clone(), line, value: Rc::new(value) };
         let broken = |line, why: &str| {
-            Error::new(format!("{file}, line {line}: {why}")).help("it is not valid YAML; check the indentation, and the quotes and brackets before this place")
+            let help = "it is not valid YAML; \
+                        check the indentation, and the quotes and brackets before this place";
+            Error::new(format!("{file}, line {line}: {why}")).help(help)
         };
         // Each list or map that is still open, with its line, its anchor and what it has so far.
         let mut open: Vec<(usize, usize, Vec<Self>)> = Vec::new();
@@ -64,23 +67,17 @@ impl Yaml {
                 Event::Scalar(text, _, anchor, _) => {
                     (anchor, node(line, Value::Text(text.into_owned())))
                 }
-                Event::Alias(anchor) => (
-                    0,
-                    anchors
-                        .get(&anchor)
-                        .cloned()
-                        .ok_or_else(|| broken(line, "this alias is inside its anchor"))?,
-                ),
+                Event::Alias(anchor) => match anchors.get(&anchor) {
+                    // The parser gives 0 to whatever has no anchor.
+                    Some(value) => (0, value.clone()),
+                    None => return Err(broken(line, "this alias is inside its anchor")),
+                },
                 Event::SequenceEnd | Event::MappingEnd => {
                     let (line, anchor, items) = open.pop().unwrap_or_default();
                     let is_list = event == Event::SequenceEnd;
-                    (
-                        anchor,
-                        node(
-                            line,
-                            if is_list { Value::List(items) } else { Value::Map(pairs(&items)?) },
-                        ),
-                    )
+                    let value =
+                        if is_list { Value::List(items) } else { Value::Map(pairs(&items)?) };
+                    (anchor, node(line, value))
                 }
                 _ => continue,
             };
@@ -107,6 +104,7 @@ impl Yaml {
         path: &str,
         read: impl FnOnce(&'a Self) -> Result<T>,
     ) -> Result<Option<T>> {
+        // A value that should be a map, and is not, is an error rather than a missing key.
         if let Some(outer) = path.rsplit_once('.').and_then(|(outer, _)| self.get(outer)) {
             outer.entries()?;
         }
@@ -146,6 +144,11 @@ impl Yaml {
             Value::Null => Ok(Vec::new()),
             _ => Ok(self.text()?.split_whitespace().map(str::to_owned).collect()),
         }
+    }
+
+    /// Its words, up to the first that is no number.
+    pub fn numbers(&self) -> Result<Vec<f64>> {
+        Ok(self.words()?.iter().map_while(|word| word.parse().ok()).collect())
     }
 
     /// "problem.yaml, line 3"

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Metadata, scoring};
 use crate::error::{Error, Result};
-use crate::load::package::assemble::Extras;
+use crate::load::package::assemble::Assembler;
 use crate::load::package::submissions::Version;
 use crate::load::package::yaml::Yaml;
 use crate::load::package::{contents, file_name, unsupported};
@@ -18,8 +18,11 @@ pub struct Inherited(Vec<Yaml>);
 
 impl Inherited {
     fn with(&self, files: &[PathBuf]) -> Result<Self> {
-        let more = files.iter().map(|path| Yaml::read(path));
-        self.0.iter().cloned().map(Ok).chain(more).collect::<Result<_>>().map(Self)
+        let mut all = self.0.clone();
+        for path in files {
+            all.push(Yaml::read(path)?);
+        }
+        Ok(Self(all))
     }
 
     /// The nearest value of any of these keys.
@@ -31,7 +34,7 @@ impl Inherited {
 struct Walker<'a> {
     problem: &'a mut Problem,
     metadata: &'a Metadata,
-    extras: &'a Extras<'a>,
+    assembler: &'a Assembler<'a>,
     /// The command line's, which win over the package's.
     flags: &'a Flags,
     /// Its groups are those of testdata.yaml.
@@ -42,14 +45,15 @@ struct Walker<'a> {
 pub fn load(
     problem: &mut Problem,
     metadata: &Metadata,
-    extras: &Extras,
+    assembler: &Assembler,
     flags: &Flags,
 ) -> Result<Group> {
     let data = problem.folder.join("data");
-    let below = walkdir::WalkDir::new(&data).max_depth(3).into_iter().flatten();
-    let has_legacy_files = below.into_iter().any(|entry| entry.file_name() == "testdata.yaml");
+    let mut below = walkdir::WalkDir::new(&data).max_depth(3).into_iter().flatten();
+    let has_legacy_files = below.any(|entry| entry.file_name() == "testdata.yaml");
     let is_legacy = metadata.version == Version::Legacy || has_legacy_files;
-    Walker { problem, metadata, extras, flags, is_legacy }.group(&data, "", &Inherited::default())
+    let mut walker = Walker { problem, metadata, assembler, flags, is_legacy };
+    walker.group(&data, "", &Inherited::default())
 }
 
 impl Walker<'_> {
@@ -57,10 +61,12 @@ impl Walker<'_> {
         let own = folder.join("test_group.yaml");
         let inherited = above.with(&[folder.join("testdata.yaml"), own.clone()])?;
         let group = Group::new(name, self.members(folder, name, &inherited)?);
-        match self.is_legacy {
-            true => scoring::legacy(group, &inherited, self.metadata.is("score")),
-            false if self.metadata.is("scoring") => scoring::current(group, &Yaml::read(&own)?),
-            false => Ok(group),
+        if self.is_legacy {
+            scoring::legacy(group, &inherited, self.metadata)
+        } else if self.metadata.is("scoring") {
+            scoring::current(group, &Yaml::read(&own)?)
+        } else {
+            Ok(group)
         }
     }
 
@@ -97,6 +103,7 @@ impl Walker<'_> {
                         members.extend(self.members(&path, &name, inherited)?);
                     }
                 }
+                // A link that leads nowhere may have been a whole group.
                 None if !path.exists() => {
                     return Err(Error::file("read", &path, &std::io::ErrorKind::NotFound.into()));
                 }
@@ -118,16 +125,21 @@ impl Walker<'_> {
     }
 
     fn case(&self, input: &Path, name: String, inherited: &Inherited) -> Result<Case> {
-        let words = |node: &Yaml| {
+        let arguments = self.arguments(inherited)?;
+        let answer = input.with_extension("ans");
+        let expected = if answer.symlink_metadata().is_ok() {
+            Expected::At(answer)
+        } else {
+            Expected::Missing(answer)
+        };
+        Ok(Case { arguments, ..Case::new(CaseName::new(name), input.to_owned(), expected) })
+    }
+
+    fn arguments(&self, inherited: &Inherited) -> Result<Arguments> {
+        let words = |node: &Yaml| -> Result<Vec<String>> {
             // Legacy flags may be a map of a validator's `name` and its `flags`.
-            Result::<Vec<_>>::Ok(
-                node.get("flags")
-                    .unwrap_or(node)
-                    .words()?
-                    .iter()
-                    .map(|word| self.extras.fill_in(word))
-                    .collect(),
-            )
+            let words = node.get("flags").unwrap_or(node).words()?;
+            Ok(words.iter().map(|word| self.assembler.fill_in(word)).collect())
         };
         let mut arguments = Arguments::default();
         let judge_flags = [
@@ -157,13 +169,7 @@ impl Walker<'_> {
             };
         }
         arguments.validators.push((None, arguments.solution.clone()));
-        let answer = input.with_extension("ans");
-        let expected = if answer.symlink_metadata().is_ok() {
-            Expected::At(answer)
-        } else {
-            Expected::Missing(answer)
-        };
-        Ok(Case { arguments, ..Case::new(CaseName::new(name), input.to_owned(), expected) })
+        Ok(arguments)
     }
 }
 
@@ -187,10 +193,8 @@ fn default_validator(mut rules: Rules, flags: &[String], node: &Yaml) -> Result<
                 tolerance.relative = tolerance.absolute;
             }
             _ => {
-                return Err(unsupported(
-                    &node.place(),
-                    &format!("the flag `{flag}` of the default validator"),
-                ));
+                let feature = format!("the flag `{flag}` of the default validator");
+                return Err(unsupported(&node.place(), &feature));
             }
         }
     }

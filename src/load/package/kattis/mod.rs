@@ -7,15 +7,15 @@ mod scoring;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::assemble::Extras;
-use super::programs::{Programs, Stated, programs_in};
+use super::assemble::Assembler;
+use super::programs::{ProgramLoader, Stated, programs_in};
 use super::submissions::{self, Version};
 use super::yaml::Yaml;
 use super::{Site, contents, file_name, unsupported};
 use crate::error::{Error, Result};
 use crate::files::TextFile;
 use crate::limits::{Bytes, Time};
-use crate::problem::{Goal, Package, Problem, Role, Source, Timing};
+use crate::problem::{Goal, Package, Role, Source, Timing};
 use crate::settings::{Flags, Mode, PointsGiven, Protocol};
 use crate::text::{matches_any, shown};
 
@@ -34,14 +34,15 @@ impl Metadata {
     fn read(folder: &Path) -> Result<Self> {
         const KINDS: &str = "pass-fail scoring interactive multi-pass default custom score";
         let yaml = Yaml::read(&folder.join("problem.yaml"))?;
-        let version = match yaml.value("problem_format_version", |node| Ok((node.text()?, node)))? {
-            None => Version::Legacy,
-            Some((name, _)) if name.starts_with("legacy") => Version::Legacy,
-            Some((name, _)) if matches_any("2023-07* 2025-09* draft", name) => Version::Current,
-            Some((name, node)) => {
+        let mut version = Version::Legacy;
+        if let Some(node) = yaml.get("problem_format_version") {
+            let name = node.text()?;
+            if matches_any("2023-07* 2025-09* draft", name) {
+                version = Version::Current;
+            } else if !name.starts_with("legacy") {
                 return Err(unsupported(&node.place(), &format!("the format version `{name}`")));
             }
-        };
+        }
         let mut kinds = Vec::new();
         for node in ["type", "validation"].iter().filter_map(|key| yaml.get(key)) {
             kinds.extend(node.words()?);
@@ -64,13 +65,11 @@ impl Metadata {
     }
 
     fn settings(&self, time_limit: Option<Time>) -> Result<Flags> {
-        let mebibytes = |key, usual| {
-            Result::<_>::Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(usual) * 1048576.0) as u64)))
+        let mebibytes = |key, usual| -> Result<_> {
+            Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(usual) * 1048576.0) as u64)))
         };
-        let seconds = |key| {
-            Result::<_>::Ok(Some(Time(Duration::from_secs_f64(
-                self.limit(&[key])?.unwrap_or(60.0),
-            ))))
+        let seconds = |key| -> Result<_> {
+            Ok(Some(Time(Duration::from_secs_f64(self.limit(&[key])?.unwrap_or(60.0)))))
         };
         Ok(Flags {
             time_limit: time_limit.or(Some(Time(CAP))),
@@ -91,13 +90,14 @@ impl Metadata {
         }
         for (file, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
             let path = folder.join(file);
-            let text =
-                if path.exists() { TextFile::clean(&path).read_to_string()? } else { continue };
-            let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-            if let Some((value, line)) = lines
-                .filter_map(|(line, number)| Some((line.trim().strip_prefix(key)?, number)))
-                .next()
-            {
+            if !path.exists() {
+                continue;
+            }
+            let text = TextFile::clean(&path).read_to_string()?;
+            let mut lines =
+                text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+            let found = lines.find_map(|(line, number)| Some((line.strip_prefix(key)?, number)));
+            if let Some((value, line)) = found {
                 let value = value.trim_matches([' ', '\t', '=', '"', '\'']);
                 let error = |why| {
                     Error::new(format!("{}, line {line}: `{value}` is no time limit", shown(&path)))
@@ -110,17 +110,14 @@ impl Metadata {
     }
 
     fn timing(&self, is_stated: bool) -> Result<Timing> {
-        let (factor, margin) =
+        let (usual_factor, usual_margin) =
             if self.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+        let factor = self.limit(&["time_multipliers.ac_to_time_limit", "time_multiplier"])?;
+        let margin = self.limit(&["time_multipliers.time_limit_to_tle", "time_safety_margin"])?;
         Ok(Timing {
             is_stated,
-            factor: self
-                .limit(&["time_multipliers.ac_to_time_limit", "time_multiplier"])?
-                .unwrap_or(factor),
-            margin: self
-                .limit(&["time_multipliers.time_limit_to_tle", "time_safety_margin"])?
-                .unwrap_or(margin)
-                .max(1.0),
+            factor: factor.unwrap_or(usual_factor),
+            margin: margin.unwrap_or(usual_margin).max(1.0),
             resolution: Duration::from_secs_f64(self.limit(&["time_resolution"])?.unwrap_or(1.0)),
         })
     }
@@ -128,17 +125,18 @@ impl Metadata {
     /// Each as it is written in a file, with its value.
     fn constants(&self) -> Result<Vec<(String, String)>> {
         let mut constants = Vec::new();
+        let mut add = |name: &str, value: &str| {
+            constants.push((["{{", name, "}}"].concat(), value.to_owned()));
+        };
         for (name, node) in self.yaml.value("constants", Yaml::entries)?.unwrap_or_default() {
             let value = node.get("value").unwrap_or(node).text()?;
-            constants.extend([name.clone(), format!("{name}.value")].map(|name| (name, value)));
+            add(name, value);
+            add(&format!("{name}.value"), value);
             for (variant, value) in node.entries().unwrap_or_default() {
-                constants.push((format!("{name}.{variant}"), value.text()?));
+                add(&format!("{name}.{variant}"), value.text()?);
             }
         }
-        Ok(constants
-            .into_iter()
-            .map(|(name, value)| (["{{", &name, "}}"].concat(), value.to_owned()))
-            .collect())
+        Ok(constants)
     }
 
     fn goal(&self) -> Result<Option<Goal>> {
@@ -154,14 +152,14 @@ impl Metadata {
 }
 
 pub fn load(site: &Site) -> Result<Package> {
-    let (folder, overrides) = (&site.folder, &site.workspace.overrides);
+    let folder = &site.folder;
+    let overrides = &site.workspace.overrides;
     let metadata = Metadata::read(folder)?;
     if folder.join("static_validator").exists() {
         return Err(unsupported(&shown(&folder.join("static_validator")), "a static validator"));
     }
     let time_limit = metadata.stated_time_limit(folder)?.or(overrides.settings.time_limit);
     let mut problem = site.problem(metadata.settings(time_limit)?)?;
-    problem.settings.rules.cleans_files = true;
     problem.settings.counts_stderr = metadata.version == Version::Current;
     problem.settings.interactive = metadata.is("interactive");
     if metadata.is("scoring") {
@@ -173,50 +171,43 @@ pub fn load(site: &Site) -> Result<Package> {
     }
 
     let constants = &metadata.constants()?;
-    let extras = || Extras { cache: &site.workspace.cache, folder, constants };
+    let assembler = Assembler { cache: &site.workspace.cache, folder, constants };
     let role = if metadata.is("interactive") { Role::Interactor } else { Role::Checker };
     let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
     for (role, path) in paths.chain(overrides.files.clone()) {
-        let source = Programs { problem: &problem, kattis: Some(extras()) }.load(
-            &path,
-            role,
-            &Stated::default(),
-        );
+        let programs = ProgramLoader::for_kattis(&problem, assembler);
+        let source = programs.load(&path, role, &Stated::default());
         problem.sources.insert(role, source);
     }
-    let groups = data::load(&mut problem, &metadata, &extras(), &overrides.settings)?;
+    let groups = data::load(&mut problem, &metadata, &assembler, &overrides.settings)?;
     if groups.subgroups().all(|group| group.name != "secret") {
-        problem.warnings.push(format!(
-            "{} has no cases, so only the samples are judged",
-            shown(&folder.join("data/secret"))
-        ));
+        let secret = shown(&folder.join("data/secret"));
+        problem.warnings.push(format!("{secret} has no cases, so only the samples are judged"));
     }
-    let (goal, timing) = (metadata.goal()?, metadata.timing(time_limit.is_some())?);
-    let mut package = Package { goal, timing, ..Package::new(problem, groups) };
+    let goal = metadata.goal()?;
+    let timing = metadata.timing(time_limit.is_some())?;
+    let package = Package { goal, timing, ..Package::new(problem, groups) };
 
-    let programs = Programs { problem: &package.problem, kattis: Some(extras()) };
-    let (submissions, mut warnings) = submissions::read(&package, &programs, metadata.version)?;
-    let scorer = only_program(&folder.join("graders"))?
-        .map(|path| programs.load(&path, Role::Scorer, &Stated::default()));
-    let input_validators = input_validators(&programs, &mut warnings);
-    package.notes = warnings;
-    Ok(Package {
-        submissions,
-        scorer: scorer.transpose()?,
-        input_validators,
-        valid_statuses: &[42],
-        ..package
-    })
+    let programs = ProgramLoader::for_kattis(&package.problem, assembler);
+    let (submissions, mut notes) = submissions::read(&package, &programs, metadata.version)?;
+    let scorer = only_program(&folder.join("graders"))?;
+    let scorer =
+        scorer.map(|path| programs.load(&path, Role::Scorer, &Stated::default())).transpose()?;
+    let input_validators = input_validators(folder, &programs, &mut notes);
+    Ok(Package { submissions, scorer, input_validators, valid_statuses: &[42], notes, ..package })
 }
 
 fn output_validator(folder: &Path, metadata: &Metadata) -> Result<Option<PathBuf>> {
     let (current, legacy) = (folder.join("output_validator"), folder.join("output_validators"));
     let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|kind| metadata.is(kind));
-    if !contents(&current).is_empty() && (is_needed || metadata.version == Version::Current) {
+    // A legacy package may have a validator that it does not use.
+    if !is_needed && metadata.version == Version::Legacy {
+        return Ok(None);
+    }
+    if !contents(&current).is_empty() {
         return Ok(Some(current));
     }
-    let is_used = is_needed || metadata.version == Version::Current;
-    match if is_used { only_program(&legacy)? } else { None } {
+    match only_program(&legacy)? {
         None if is_needed => {
             let place = if metadata.version == Version::Legacy { legacy } else { current };
             Err(Error::new(format!(
@@ -238,19 +229,22 @@ fn only_program(folder: &Path) -> Result<Option<PathBuf>> {
 }
 
 /// One that cannot be run changes no verdict, so it gets only a warning.
-fn input_validators(programs: &Programs, warnings: &mut Vec<String>) -> Vec<(String, Source)> {
-    let Problem { folder, .. } = programs.problem;
+fn input_validators(
+    folder: &Path,
+    programs: &ProgramLoader,
+    warnings: &mut Vec<String>,
+) -> Vec<(String, Source)> {
     let paths =
         ["input_validators", "input_format_validators"].map(|name| programs_in(&folder.join(name)));
-    let load = |path: PathBuf| match programs.load(&path, Role::Validator, &Stated::default()) {
-        Ok(source) => Some((file_name(&path), source)),
-        Err(_) => {
-            warnings.push(format!(
+    let mut validators = Vec::new();
+    for path in paths.concat() {
+        match programs.load(&path, Role::Validator, &Stated::default()) {
+            Ok(source) => validators.push((file_name(&path), source)),
+            Err(_) => warnings.push(format!(
                 "the input validator {} was not run: it needs another tool",
                 shown(&path)
-            ));
-            None
+            )),
         }
-    };
-    paths.concat().into_iter().filter_map(load).collect()
+    }
+    validators
 }

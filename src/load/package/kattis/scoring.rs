@@ -1,5 +1,6 @@
 //! What the two versions of the format say of a group's verdict and score.
 
+use super::Metadata;
 use super::data::Inherited;
 use crate::error::{Error, Result};
 use crate::load::package::unsupported;
@@ -14,38 +15,36 @@ fn set_worth(group: &mut Group, worth: Worth) {
     }
 }
 
-/// By testdata.yaml. With `is_scored_by_checker`, a case that passes must be given points.
-pub fn legacy(mut group: Group, settings: &Inherited, is_scored_by_checker: bool) -> Result<Group> {
+/// By testdata.yaml.
+pub(super) fn legacy(mut group: Group, settings: &Inherited, metadata: &Metadata) -> Result<Group> {
     let number = |key, usual| settings.get(&[key]).map_or(Ok(usual), Yaml::number);
-    let is = |key, usual: &str, other: &str| match settings.get(&[key]) {
+    // For a key that has two possible values.
+    let is_other = |key, usual: &str, other: &str| match settings.get(&[key]) {
         Some(node) if node.text()? == other => Ok(true),
         Some(node) if node.text()? != usual => {
             Err(node.expected(&format!("`{usual}` or `{other}`")))
         }
         _ => Ok(false),
     };
-    let passed = Some(number("accept_score", 1.0)?)
-        .filter(|_| !is_scored_by_checker || settings.get(&["accept_score"]).is_some());
-    set_worth(&mut group, Worth { passed, failed: number("reject_score", 0.0)?, is_most: false });
-    group.stops_at_failure = !is("on_reject", "break", "continue")?;
+    let is_left_to_checker = metadata.is("score") && settings.get(&["accept_score"]).is_none();
+    let passed = if is_left_to_checker { None } else { Some(number("accept_score", 1.0)?) };
+    let failed = number("reject_score", 0.0)?;
+    set_worth(&mut group, Worth { passed, failed, caps_points: false });
+    group.stops_at_failure = !is_other("on_reject", "break", "continue")?;
     if let Some(range) = settings.get(&["range"]) {
-        let ends: Vec<f64> = range.words()?.iter().map_while(|word| word.parse().ok()).collect();
-        let [least, most] = ends[..] else {
+        let [least, most] = range.numbers()?[..] else {
             return Err(range.expected("two numbers, such as `0 100`"));
         };
         group.range = least..=most;
     }
     let flags = settings.get(&["grader_flags"]);
-    group.grading = match is("grading", "default", "custom")? {
-        true => Grading::Custom(flags.map(Yaml::words).transpose()?.unwrap_or_default()),
-        false => {
-            // Other groups may inherit that flag, but only the root has the samples in it.
-            let rules = default_grader(flags)?;
-            Grading::Standard(Standard {
-                ignores_sample: rules.ignores_sample && group.name.is_empty(),
-                ..rules
-            })
-        }
+    group.grading = if is_other("grading", "default", "custom")? {
+        Grading::Custom(flags.map(Yaml::words).transpose()?.unwrap_or_default())
+    } else {
+        let mut rules = default_grader(flags)?;
+        // Other groups may inherit that flag, but only the root has the samples in it.
+        rules.ignores_sample &= group.name.is_empty();
+        Grading::Standard(rules)
     };
     Ok(group)
 }
@@ -99,20 +98,20 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
     group.range = 0.0..=most.unwrap_or(f64::INFINITY);
     let aggregation =
         get(["score_aggregation", "scoring.score_aggregation", "scoring.aggregation"]);
-    let (rule, each) =
-        match aggregation.map_or(Ok(if is_secret { "sum" } else { "pass-fail" }), Yaml::text)? {
-            "sum" => (ScoreRule::Sum, most.map(|most| most / group.members.len() as f64)),
-            "min" => (ScoreRule::Min, most),
-            "pass-fail" => {
-                let no_score = || {
-                    Error::new(format!("{}: a pass-fail group has no `max_score`", file.place()))
-                        .help("give it one")
-                };
-                (ScoreRule::AllOrNothing(most.ok_or_else(no_score)?), Some(0.0))
-            }
-            _ => return Err(aggregation.unwrap_or(file).expected("`pass-fail`, `sum` or `min`")),
-        };
-    set_worth(&mut group, Worth { passed: each, failed: 0.0, is_most: true });
+    let usual = if is_secret { "sum" } else { "pass-fail" };
+    let (rule, each) = match aggregation.map_or(Ok(usual), Yaml::text)? {
+        "sum" => (ScoreRule::Sum, most.map(|most| most / group.members.len() as f64)),
+        "min" => (ScoreRule::Min, most),
+        "pass-fail" => {
+            let no_score = || {
+                Error::new(format!("{}: a pass-fail group has no `max_score`", file.place()))
+                    .help("give it one")
+            };
+            (ScoreRule::AllOrNothing(most.ok_or_else(no_score)?), Some(0.0))
+        }
+        _ => return Err(aggregation.unwrap_or(file).expected("`pass-fail`, `sum` or `min`")),
+    };
+    set_worth(&mut group, Worth { passed: each, failed: 0.0, caps_points: true });
     let has_cases_only = group.subgroups().next().is_none();
     Ok(Group {
         stops_at_failure: rule != ScoreRule::Sum && has_cases_only,

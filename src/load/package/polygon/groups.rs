@@ -13,31 +13,25 @@ pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> 
         let name = test.and_then(|test| test.attribute("group")).unwrap_or("tests");
         let points = test.map_or(Ok(None), |test| test.points())?.unwrap_or(0.0);
         let at = groups.iter().position(|group| group.name == name).unwrap_or(groups.len());
-        groups.extend(
-            (at == groups.len())
-                .then(|| Group { range: 0.0..=0.0, ..Group::new(name, Vec::new()) }),
-        );
+        if at == groups.len() {
+            groups.push(Group { range: 0.0..=0.0, ..Group::new(name, Vec::new()) });
+        }
         groups[at].members.push(Member::Case(index, Worth::of(points)));
         groups[at].range = 0.0..=groups[at].range.end() + points;
     }
-    let (described, names): (_, Vec<String>) =
-        (testset.all("groups/group"), groups.iter().map(|group| group.name.clone()).collect());
+    let names: Vec<String> = groups.iter().map(|group| group.name.clone()).collect();
+    let described = testset.all("groups/group");
+    let description =
+        |name: &str| described.iter().find(|element| element.attribute("name") == Some(name));
     for group in &mut groups {
         group.stops_at_failure = *group.range.end() == 0.0;
-        if let Some(&element) =
-            described.iter().find(|element| element.attribute("name") == Some(&group.name))
-        {
+        if let Some(&element) = description(&group.name) {
             describe(group, element)?;
         }
-        let is_described =
-            |name: &str| described.iter().any(|element| element.attribute("name") == Some(name));
-        if let Some(name) =
-            group.requires.iter().find(|name| !names.contains(name) && !is_described(name))
-        {
-            return Err(testset.error(&format!(
-                "the group {} depends on `{name}`, which does not exist",
-                group.name
-            )));
+        let is_unknown = |name: &&String| !names.contains(name) && description(name).is_none();
+        if let Some(name) = group.requires.iter().find(is_unknown) {
+            let why = format!("the group {} depends on `{name}`, which does not exist", group.name);
+            return Err(testset.error(&why));
         }
         // A group with no tests has nothing to fail.
         group.requires.retain(|name| names.contains(name));

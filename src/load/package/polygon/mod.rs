@@ -3,12 +3,13 @@
 mod groups;
 mod xml;
 
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use xml::Element;
 
-use super::programs::{Programs, Stated};
+use super::programs::{ProgramLoader, Stated};
 use super::{Site, unsupported};
 use crate::error::{FileContext, Result};
 use crate::files::{self, Stamp, TextFile};
@@ -26,22 +27,23 @@ pub fn load(site: &Site) -> Result<Package> {
     let text = TextFile::clean(&file).read_to_string()?;
     let document = xml::parse(&text, &file)?;
     let root = Element::root(&document, &file);
-    refuse_unsupported(root)?;
     let judging = root.required("judging")?;
+    refuse_unsupported(root, judging)?;
     let testsets = judging.all("testset");
     let testset = testsets.into_iter().find(|testset| testset.attribute("name") == Some("tests"));
     let testset = testset.ok_or_else(|| judging.error("it has no testset called `tests`"))?;
 
     let mut problem = site.problem(settings(judging, testset)?)?;
-    problem.settings.rules.cleans_files = true;
     for (role, path) in [(Role::Checker, "assets/checker"), (Role::Interactor, "assets/interactor")]
     {
-        if let Some(element) = root.first(path).filter(|_| !problem.sources.contains_key(&role)) {
+        if !problem.sources.contains_key(&role)
+            && let Some(element) = root.first(path)
+        {
             problem.sources.insert(role, source(element, role, &problem));
         }
     }
     let tests = testset.all("tests/test");
-    let missing = add_cases(&mut problem, site, root, testset)?;
+    let missing = add_cases(&mut problem, site, root, testset, &tests)?;
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     problem.settings.points =
         if is_percent { PointsGiven::AsPercent } else { PointsGiven::Outright };
@@ -61,8 +63,7 @@ pub fn load(site: &Site) -> Result<Package> {
     Ok(Package { goal, submissions, input_validators, missing, ..Package::new(problem, groups) })
 }
 
-fn refuse_unsupported(root: Element) -> Result<()> {
-    let judging = root.required("judging")?;
+fn refuse_unsupported(root: Element, judging: Element) -> Result<()> {
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         return Err(unsupported(&judging.place(), "running a solution twice (run-count)"));
     }
@@ -76,18 +77,17 @@ fn refuse_unsupported(root: Element) -> Result<()> {
 }
 
 fn settings(judging: Element, testset: Element) -> Result<Flags> {
-    let amount = |name| {
-        testset
-            .required(name)
-            .and_then(|element| element.parsed::<std::num::NonZeroU64>(element.text()))
+    let amount = |name| -> Result<u64> {
+        let element = testset.required(name)?;
+        Ok(element.parsed::<NonZeroU64>(element.text())?.get())
     };
     let named = |key, stream| {
         let name = judging.attribute(key).filter(|name| *name != stream);
         name.map(|name| judging.parsed(name)).transpose()
     };
     Ok(Flags {
-        time_limit: Some(Time(Duration::from_millis(amount("time-limit")?.get().min(86_400_000)))),
-        memory_limit: Some(Bytes(amount("memory-limit")?.get().min(1 << 50))),
+        time_limit: Some(Time(Duration::from_millis(amount("time-limit")?.min(86_400_000)))),
+        memory_limit: Some(Bytes(amount("memory-limit")?.min(1 << 50))),
         output_limit: Some(Bytes::mib(256)),
         helper_time_limit: Some(Time(Duration::from_secs(60))),
         input_file: named("input-file", "stdin")?,
@@ -107,7 +107,7 @@ fn source(owner: Element, role: Role, problem: &Problem) -> Result<Source> {
         _ => None,
     };
     let stated = Stated { language: language.map(str::to_owned), entry: None };
-    let mut source = Programs { problem, kattis: None }.load(&path_of(owner)?, role, &stated)?;
+    let mut source = ProgramLoader::plain(problem).load(&path_of(owner)?, role, &stated)?;
     let standard =
         ["11", "14", "17", "20"].into_iter().find(|year| kind.contains(&format!("++{year}")));
     if let Some(year) = standard.or((kind == "cpp.g++").then_some("11")) {
@@ -149,18 +149,20 @@ fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
     })
 }
 
-/// A file that the package lacks gets a place in the cache, which changes with what it is made from.
+/// A file that the package lacks gets a place in the cache, which changes with the package.
 fn add_cases(
     problem: &mut Problem,
     site: &Site,
     root: Element,
     testset: Element,
+    tests: &[Element],
 ) -> Result<Missing> {
     const MOST: usize = 100_000;
-    let (tests, count) = (testset.all("tests/test"), testset.required("test-count")?);
-    let count = Some(count.parsed(count.text())?)
-        .filter(|&count| count <= MOST)
-        .ok_or_else(|| count.error("that is too many"))?;
+    let test_count = testset.required("test-count")?;
+    let count: usize = test_count.parsed(test_count.text())?;
+    if count > MOST {
+        return Err(test_count.error("that is too many"));
+    }
     if !tests.is_empty() && tests.len() != count {
         return Err(
             testset.error(&format!("its test-count is {count}, but it lists {}", tests.len()))
@@ -169,20 +171,22 @@ fn add_cases(
     let version = Stamp::of_tree(&site.folder);
     let spare =
         site.workspace.cache.generated().join(format!("{:016x}", files::fingerprint(version)));
-    let (mut missing, mut unanswered) = (Missing::default(), Vec::new());
+    let mut missing = Missing::default();
+    let mut unanswered = Vec::new();
     for (index, number) in (0..count).zip(1..) {
-        let [input, answer] = ["input-path-pattern", "answer-path-pattern"]
-            .map(|key| numbered(testset.required(key)?, number));
-        let (input, answer) = (input?, answer?);
+        let input = numbered(testset.required("input-path-pattern")?, number)?;
+        let answer = numbered(testset.required("answer-path-pattern")?, number)?;
         let name = CaseName::new(super::file_name(&input));
         let or_spare =
             |own: PathBuf, kind| if own.exists() { own } else { name.file_in(&spare, kind) };
         let (input, answer) = (or_spare(input, "in"), or_spare(answer, "a"));
         let test = tests.get(index).copied().unwrap_or(testset);
         if !input.exists() {
-            add_generation(&mut missing.inputs, test, (index, number), root, &tests, problem)?;
+            add_generation(&mut missing.inputs, test, index, root, tests, problem)?;
         }
-        unanswered.extend((!answer.exists()).then_some(index));
+        if !answer.exists() {
+            unanswered.push(index);
+        }
         let mut case = Case::new(name, input, Expected::At(answer));
         let group = test.attribute("group").into_iter().flat_map(|group| ["--group", group]);
         let words = ["--testset", "tests"].into_iter().chain(group).map(str::to_owned);
@@ -204,11 +208,9 @@ fn add_cases(
 
 /// The path of a test by a pattern with `%d` or `%02d` in it.
 fn numbered(pattern: Element, number: usize) -> Result<PathBuf> {
-    let parts = pattern
-        .text()
-        .split_once('%')
-        .and_then(|(before, rest)| Some((before, rest.split_once('d')?)));
-    let (before, (width, after)) = parts.ok_or_else(|| pattern.error("it has no %d"))?;
+    let no_number = || pattern.error("it has no %d");
+    let (before, rest) = pattern.text().split_once('%').ok_or_else(no_number)?;
+    let (width, after) = rest.split_once('d').ok_or_else(no_number)?;
     let width = usize::from(if width.is_empty() { 0 } else { pattern.parsed::<u8>(width)? });
     pattern.file(&format!("{before}{number:0width$}{after}"))
 }
@@ -216,11 +218,12 @@ fn numbered(pattern: Element, number: usize) -> Result<PathBuf> {
 fn add_generation(
     all: &mut Vec<Generation>,
     test: Element,
-    (index, number): (usize, usize),
+    index: usize,
     root: Element,
     tests: &[Element],
     problem: &Problem,
 ) -> Result<()> {
+    let number = index + 1;
     let command = test.attribute("cmd").ok_or_else(|| {
         test.error(&format!("the input of test {number} is missing, and no command makes it"))
     })?;
@@ -239,10 +242,8 @@ fn add_generation(
         tests.iter().filter(|other| other.attribute("cmd") == Some(command)).count() > 1;
     let file = test.attribute("from-file").map_or(Ok(number), |file| test.parsed(file))?;
     let case = (index, file);
-    match all.iter_mut().find(|other| {
-        is_shared
-            && (&other.generator.path, &other.generator.args) == (&generator.path, &generator.args)
-    }) {
+    let is_same = |other: &Source| other.path == generator.path && other.args == generator.args;
+    match all.iter_mut().find(|other| is_shared && is_same(&other.generator)) {
         Some(same) => same.cases.push(case),
         None => all.push(Generation { generator, cases: vec![case] }),
     }

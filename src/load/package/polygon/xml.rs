@@ -70,10 +70,8 @@ impl<'a> Element<'a> {
     /// A path that it gives, which has to lie within the package.
     pub fn file(self, relative: &str) -> Result<PathBuf> {
         let relative = PathBuf::from(relative.replace('\\', "/"));
-        if !relative
-            .components()
-            .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-        {
+        let is_within = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !relative.components().all(is_within) {
             return Err(self.error(&format!("{} is outside the package", relative.display())));
         }
         Ok(self.file.with_file_name("").join(relative))
@@ -81,11 +79,8 @@ impl<'a> Element<'a> {
 
     /// "problem.xml, line 3"
     pub fn place(self) -> String {
-        format!(
-            "{}, line {}",
-            shown(self.file),
-            self.node.document().text_pos_at(self.node.range().start).row
-        )
+        let line = self.node.document().text_pos_at(self.node.range().start).row;
+        format!("{}, line {line}", shown(self.file))
     }
 
     pub fn error(self, why: &str) -> Error {
