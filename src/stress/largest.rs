@@ -39,12 +39,8 @@ pub fn run_largest(
     let input = match programs.supply.offer(runner, recipe, 1, |_| true)?.required() {
         Ok(input) => input,
         Err(why) => {
-            return Ok(LargeRun {
-                title: title(recipe),
-                size: Bytes(0),
-                result: Err(why),
-                saved: None,
-            });
+            let title = title(recipe);
+            return Ok(LargeRun { title, size: Bytes(0), result: Err(why), saved: None });
         }
     };
     let title = title(input.recipe);

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::supply::{NewInput, Offer};
+use super::supply::{NewInput, Offer, none_accepted};
 use super::trial::Reply;
 use super::{Counterexample, Recipe, StressPrograms};
 use crate::error::{Error, Result};
@@ -47,7 +47,7 @@ pub struct Found {
 
 pub enum Searched {
     Failed(Box<Found>),
-    /// `tried` leaves out the runs that had no usable input, and `distinct` the repeated inputs too.
+    /// `tried` leaves out the runs with no usable input, and `distinct` the repeated inputs too.
     Passed {
         tried: usize,
         distinct: usize,
@@ -70,7 +70,8 @@ enum Tried {
     Skipped(Option<Error>),
 }
 
-/// The first failure in the plan's order, whichever worker meets one first. Outputs are kept in `scratch`.
+/// The first failure in the plan's order, whichever worker meets one first. Outputs are kept in
+/// `scratch`.
 pub fn search(
     pool: &mut Pool,
     programs: &StressPrograms,
@@ -81,39 +82,34 @@ pub fn search(
     /// If so many runs at the start are all skipped, the rest would be too.
     const HOPELESS: usize = 30;
     let search = Search { programs, plan, scratch, reach: Mutex::default() };
-    let (mut inputs, mut tried, mut ending) = (HashSet::new(), 0, None);
-    pool.run_in_order(
-        plan.runs,
-        |runner, run| search.run(runner, run),
-        |run, result| {
-            search
-                .reach()
-                .untold
-                .take()
-                .into_iter()
-                .for_each(|slow| observe(SearchEvent::TooSlow(slow)));
-            observe(SearchEvent::Progress(run + 1));
-            match result {
-                Ok(Tried::Passed { fingerprint }) => {
-                    inputs.insert(fingerprint);
-                    tried += 1;
-                }
-                Ok(Tried::Skipped(why)) if tried == 0 && run + 1 == HOPELESS.min(plan.runs) => {
-                    ending = Offer::AllRejected(why).required().err().map(Err);
-                }
-                Ok(Tried::Skipped(_)) => {}
-                Ok(Tried::Failed(recipe, example)) => {
-                    ending = Some(Ok(Found { run: run + 1, recipe, example: *example }))
-                }
-                Err(error) => ending = Some(Err(error)),
+    let mut inputs = HashSet::new();
+    let mut tried = 0;
+    let mut ending = None;
+    let deliver = |run: usize, result| {
+        let unreported = search.reach().unreported.take();
+        if let Some(slow) = unreported {
+            observe(SearchEvent::TooSlow(slow));
+        }
+        observe(SearchEvent::Progress(run + 1));
+        match result {
+            Ok(Tried::Passed { fingerprint }) => {
+                inputs.insert(fingerprint);
+                tried += 1;
             }
-            if ending.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        },
-    )?;
-    Ok(match ending.transpose()? {
-        Some(found) => Searched::Failed(Box::new(found)),
-        None => Searched::Passed { tried, distinct: inputs.len() },
-    })
+            Ok(Tried::Skipped(why)) if tried == 0 && run + 1 == HOPELESS.min(plan.runs) => {
+                ending = Some(Err(none_accepted(why)));
+            }
+            Ok(Tried::Skipped(_)) => {}
+            Ok(Tried::Failed(recipe, example)) => {
+                let found = Found { run: run + 1, recipe, example: *example };
+                ending = Some(Ok(Searched::Failed(Box::new(found))));
+            }
+            Err(error) => ending = Some(Err(error)),
+        }
+        if ending.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    pool.run_in_order(plan.runs, |runner, run| search.run(runner, run), deliver)?;
+    ending.unwrap_or(Ok(Searched::Passed { tried, distinct: inputs.len() }))
 }
 
 struct Search<'a> {
@@ -129,7 +125,8 @@ struct Reach {
     quickest: Option<Duration>,
     /// An input that is at least as heavy as one of these in both ways is left out.
     ceilings: Vec<Weight>,
-    untold: Option<Recipe>,
+    /// The first input on which it was too slow, until the observer has been told.
+    unreported: Option<Recipe>,
 }
 
 /// The two things that slow a brute force down.
@@ -171,31 +168,28 @@ impl Search<'_> {
 
     fn is_within_reach(&self, text: &[u8]) -> bool {
         let ceilings = self.reach().ceilings.clone();
-        let weight = std::cell::LazyCell::new(|| Weight::of(text));
-        ceilings
-            .iter()
-            .all(|top| weight.length < top.length || weight.largest_number < top.largest_number)
+        if ceilings.is_empty() {
+            return true;
+        }
+        let Weight { length, largest_number } = Weight::of(text);
+        ceilings.iter().all(|top| length < top.length || largest_number < top.largest_number)
     }
 
     fn run(&self, runner: &mut Runner, run: usize) -> Result<Tried> {
         let Self { programs, plan, .. } = self;
-        let (recipe, spare_size) = (plan.recipe(run), plan.size_of(run).max(10).min(plan.size));
-        let input = match programs
-            .supply
-            .offer(runner, recipe, spare_size, |text| self.is_within_reach(text))?
-        {
+        let spare_size = plan.size_of(run).max(10).min(plan.size);
+        let is_wanted = |text: &[u8]| self.is_within_reach(text);
+        let input = match programs.supply.offer(runner, plan.recipe(run), spare_size, is_wanted)? {
             Offer::Made(input) => input,
             Offer::AllRejected(why) => return Ok(Tried::Skipped(why)),
         };
-        let on_input = |recipe| {
-            move |error: Error| error.during(&format!("on {},", programs.supply.describe(recipe)))
-        };
-        let explain = on_input(input.recipe);
-        self.try_input(runner, run, input).map_err(explain)
+        let recipe = input.recipe;
+        self.try_input(runner, run, input).map_err(|error| programs.supply.blame(recipe, error))
     }
 
     fn try_input(&self, runner: &mut Runner, run: usize, input: NewInput) -> Result<Tried> {
-        let (programs, NewInput { recipe, path, text }) = (self.programs, input);
+        let programs = self.programs;
+        let NewInput { recipe, path, text } = input;
         // A generator's sizes are its author's choice, and it cannot be asked for a smaller input.
         let is_shaped = programs.supply.generator.is_none();
         let quickest = self.reach().quickest.filter(|_| is_shaped);
@@ -208,7 +202,9 @@ impl Search<'_> {
             }
             Reply::TooSlow(_) if is_shaped && self.reach().quickest.is_some() => {
                 let mut reach = self.reach();
-                reach.untold = reach.untold.or(reach.ceilings.is_empty().then_some(recipe));
+                if reach.ceilings.is_empty() {
+                    reach.unreported = Some(recipe);
+                }
                 reach.ceilings.push(Weight::of(&text).ceiling_below());
                 return Ok(Tried::Skipped(None));
             }
@@ -219,13 +215,13 @@ impl Search<'_> {
             return Ok(Tried::Passed { fingerprint: fingerprint(text) });
         }
         let output = self.scratch.join(format!("run-{run}.out"));
-        let example = Counterexample::of(attempt, text, answer.as_deref(), &output)?;
-        match example.result.complaint().filter(|_| example.result.verdict == Verdict::JudgeError) {
-            Some(broke) => Err(broke),
-            None => Ok(Tried::Failed(
-                recipe,
-                Box::new(Counterexample { is_within_reach: true, ..example }),
-            )),
+        let mut example = Counterexample::of(attempt, text, answer.as_deref(), &output)?;
+        if example.result.verdict == Verdict::JudgeError
+            && let Some(error) = example.result.complaint()
+        {
+            return Err(error);
         }
+        example.is_within_reach = true;
+        Ok(Tried::Failed(recipe, Box::new(example)))
     }
 }

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::trial::Reply;
 use super::{Counterexample, StressPrograms, supply};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::judge::Validity;
 use crate::process::{Pool, Runner};
 use crate::shape::{self, Format, Oracle, Stop};
@@ -46,8 +47,14 @@ pub fn shrink(
     let is_valid = !matches!(format, Format::Unknown);
     let trials = Trials { programs, original, scratch, ceiling: AtomicUsize::new(usize::MAX) };
     let shrunk = Shrunk { smaller: None, is_valid, candidates: 0, ending: Ending::Minimal };
-    let mut oracle =
-        ProgramOracle { pool, trials, on_progress, started: Instant::now(), usual: None, shrunk };
+    let mut oracle = ProgramOracle {
+        pool,
+        trials,
+        on_progress,
+        started: Instant::now(),
+        quickest: None,
+        shrunk,
+    };
     shape::shrink(&original.input, format, &mut oracle);
     let best = oracle.shrunk.smaller.as_ref().unwrap_or(original);
     if matches!(oracle.shrunk.ending, Ending::Minimal) && best.input.len() >= oracle.ceiling() {
@@ -62,24 +69,28 @@ struct ProgramOracle<'a> {
     on_progress: &'a mut dyn FnMut(usize, &Counterexample),
     started: Instant,
     /// The quickest that the brute force has been.
-    usual: Option<Duration>,
+    quickest: Option<Duration>,
     shrunk: Shrunk,
 }
 
 impl Oracle for ProgramOracle<'_> {
     fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Result<Option<usize>, Stop> {
-        let Self { pool, trials, shrunk, usual, started, .. } = self;
-        let (earlier, mut adopted) = (shrunk.candidates, None);
-        let patience = trials.programs.patience(usual.unwrap_or_default());
+        let Self { pool, trials, shrunk, quickest, started, .. } = self;
+        let earlier = shrunk.candidates;
+        let mut adopted = None;
+        let patience = trials.programs.patience(quickest.unwrap_or_default());
         let work = |runner: &mut Runner, at: usize| {
             trials.run(runner, &candidates[at], earlier + at, patience)
         };
         let ran = pool.run_in_order(candidates.len(), work, |at, result| {
             shrunk.candidates += 1;
             match result {
-                Ok((example, time)) => {
-                    *usual = usual.iter().copied().chain(time).min();
-                    adopted = example.map(|example| shrunk.smaller = Some(example)).and(Some(at));
+                Ok(Trial { failure, brute_time }) => {
+                    *quickest = quickest.iter().copied().chain(brute_time).min();
+                    if failure.is_some() {
+                        shrunk.smaller = failure;
+                        adopted = Some(at);
+                    }
                 }
                 Err(error) => shrunk.ending = Ending::CutShort(error),
             }
@@ -114,50 +125,57 @@ struct Trials<'a> {
     ceiling: AtomicUsize,
 }
 
+#[derive(Default)]
+struct Trial {
+    /// The candidate, if it is valid and fails in the same way as the original.
+    failure: Option<Counterexample>,
+    brute_time: Option<Duration>,
+}
+
 impl Trials<'_> {
     fn ceiling(&self) -> usize {
         self.ceiling.load(Ordering::Relaxed)
     }
 
-    /// The candidate if it is valid and fails in the same way, and the brute force's time on it.
     fn run(
         &self,
         runner: &mut Runner,
         text: &[u8],
         number: usize,
         patience: Duration,
-    ) -> Result<(Option<Counterexample>, Option<Duration>)> {
+    ) -> Result<Trial> {
         /// Being slow on less than this, a brute force is in a loop rather than out of its depth.
         const LEAST_CEILING: usize = 40;
         let Self { programs, original, .. } = self;
         let input = supply::write(runner, text)?;
         if let Validity::Invalid(_) = programs.supply.validate(runner, &input)? {
-            return Ok((None, None));
+            return Ok(Trial::default());
         }
         let reply = (text.len() < self.ceiling())
             .then(|| programs.ask(runner, &input, patience))
             .transpose()?;
-        let (answer, time) = match reply {
+        let (answer, brute_time) = match reply {
             Some(Reply::Answered(answer, time)) => (answer, Some(time)),
-            Some(Reply::Crashed(_)) => return Ok((None, None)),
+            Some(Reply::Crashed(_)) => return Ok(Trial::default()),
             Some(Reply::TooSlow(_)) | None => {
-                // The brute force has answered the original, so it is this candidate's values that are slow.
+                // If the brute force has answered the original, which is larger, then it is this
+                // candidate's values that make it slow.
                 let is_size_to_blame = !original.is_within_reach && text.len() >= LEAST_CEILING;
                 if is_size_to_blame && reply.is_some() {
                     self.ceiling.fetch_min(text.len() * 3 / 4, Ordering::Relaxed);
                 }
                 if original.symptom.needs_answer() || !is_size_to_blame {
-                    return Ok((None, None));
+                    return Ok(Trial::default());
                 }
                 (None, None)
             }
         };
         let attempt = programs.attempt(runner, &input, answer.as_deref())?;
         if attempt.symptom() != original.symptom {
-            return Ok((None, time));
+            return Ok(Trial { failure: None, brute_time });
         }
-        let output =
-            self.scratch.join(format!("candidate-{number}-{}.out", crate::files::unique_name()));
-        Ok((Some(Counterexample::of(attempt, text.to_vec(), answer.as_deref(), &output)?), time))
+        let output = self.scratch.join(format!("candidate-{number}-{}.out", files::unique_name()));
+        let example = Counterexample::of(attempt, text.to_vec(), answer.as_deref(), &output)?;
+        Ok(Trial { failure: Some(example), brute_time })
     }
 }

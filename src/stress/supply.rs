@@ -59,7 +59,7 @@ impl Supply {
     }
 
     /// The generator, unless the shape makes such inputs. Only a shape knows the largest ones.
-    pub fn generator_for(&self, aim: Aim) -> Option<&Helper> {
+    fn generator_for(&self, aim: Aim) -> Option<&Helper> {
         self.generator.as_ref().filter(|_| self.shape.is_none() || matches!(aim, Aim::Small(_)))
     }
 
@@ -75,7 +75,12 @@ impl Supply {
         }
     }
 
-    /// The kinds of largest input that are worth a run.
+    /// Says on which input an error arose.
+    pub(super) fn blame(&self, recipe: Recipe, error: Error) -> Error {
+        error.during(&format!("on {},", self.describe(recipe)))
+    }
+
+    /// The kinds of largest input that are worth a run. A generator just gets ten seeds.
     pub fn patterns(&self) -> Vec<Pattern> {
         self.shape.as_ref().map_or_else(|| vec![Pattern::Random; 10], |shape| shape.patterns())
     }
@@ -99,21 +104,22 @@ impl Supply {
         let Some(shape) = self.shape.as_ref().filter(|_| self.generator_for(first.aim).is_none())
         else {
             let made = self.run_generator(runner, first);
-            return made
-                .map(Offer::Made)
-                .map_err(|error| error.during(&format!("on {},", self.describe(first))));
+            return made.map(Offer::Made).map_err(|error| self.blame(first, error));
         };
-        let (mut random, mut recipe) = (Random::new(first.seed), first);
-        let (mut chances, mut complaint) =
-            (if matches!(first.aim, Aim::Small(_)) { 25 } else { 3 }, None);
+        let mut random = Random::new(first.seed);
+        let mut recipe = first;
+        let mut chances = if matches!(first.aim, Aim::Small(_)) { 25 } else { 3 };
+        let mut complaint = None;
+        // An input that is not wanted costs no run of the validator, and so uses up no chance.
         for _ in 0..200 {
             let text = shape.print(&shape.generate(recipe.seed, recipe.aim)?);
             if is_wanted(&text) {
                 let path = write(runner, &text)?;
                 match self.validate(runner, &path)? {
                     Validity::Valid => return Ok(Offer::Made(NewInput { recipe, path, text })),
-                    Validity::Invalid(why) => (chances, complaint) = (chances - 1, Some(why)),
+                    Validity::Invalid(why) => complaint = Some(why),
                 }
+                chances -= 1;
             }
             if chances == 0 {
                 break;
@@ -123,15 +129,11 @@ impl Supply {
             recipe.seed = random.below(1_000_000_000) as u64;
             recipe.aim = if let Aim::Small(_) = first.aim { Aim::Small(size) } else { first.aim };
         }
-        match self.generator {
-            Some(_) => self.offer(
-                runner,
-                Recipe { aim: Aim::Small(Plan::USUAL_SIZE), ..first },
-                spare_size,
-                is_wanted,
-            ),
-            None => Ok(Offer::AllRejected(complaint)),
+        if self.generator.is_none() {
+            return Ok(Offer::AllRejected(complaint));
         }
+        let for_generator = Recipe { aim: Aim::Small(Plan::USUAL_SIZE), ..first };
+        self.offer(runner, for_generator, spare_size, is_wanted)
     }
 
     fn run_generator(&self, runner: &mut Runner, recipe: Recipe) -> Result<NewInput> {
@@ -146,18 +148,18 @@ impl Supply {
         let path = TextFile::new(printed, self.form)
             .on_disk(runner.folder.path(RunFile::CleanNewInput))?;
         if let Validity::Invalid(why) = self.validate(runner, &path)? {
-            return Err(why.help(format!(
-                "either it is wrong, or {} prints invalid inputs",
-                generator.title()
-            )));
+            let help =
+                format!("either it is wrong, or {} prints invalid inputs", generator.title());
+            return Err(why.help(help));
         }
         Ok(NewInput { recipe, text: fs::read(&path).on_file("read", &path)?, path })
     }
 
     pub fn validate(&self, runner: &mut Runner, input: &Path) -> Result<Validity> {
-        self.validator
-            .as_ref()
-            .map_or(Ok(Validity::Valid), |validator| validator.validate(runner, input))
+        match &self.validator {
+            Some(validator) => validator.validate(runner, input),
+            None => Ok(Validity::Valid),
+        }
     }
 }
 
@@ -170,17 +172,22 @@ impl Offer {
     pub fn required(self) -> Result<NewInput> {
         match self {
             Self::Made(input) => Ok(input),
-            Self::AllRejected(complaint) => Err(complaint
-                .unwrap_or_else(|| Error::new("none was small enough"))
-                .during("no input of the shape was accepted:")
-                .help("make the shape say more of what the validator wants, or write a generator")),
+            Self::AllRejected(complaint) => Err(none_accepted(complaint)),
         }
     }
 }
 
+pub(super) fn none_accepted(complaint: Option<Error>) -> Error {
+    complaint
+        .unwrap_or_else(|| Error::new("none was small enough"))
+        .during("no input of the shape was accepted:")
+        .help("make the shape say more of what the validator wants, or write a generator")
+}
+
 pub(super) fn write(runner: &Runner, text: &[u8]) -> Result<PathBuf> {
     let path = runner.folder.path(RunFile::NewInput);
-    files::recreate(&path)?.write_all(text).on_file("write", &path).map(|()| path)
+    files::recreate(&path)?.write_all(text).on_file("write", &path)?;
+    Ok(path)
 }
 
 fn arguments(generator: &Helper, Recipe { seed, aim }: Recipe) -> Vec<String> {

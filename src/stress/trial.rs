@@ -56,11 +56,10 @@ impl StressPrograms {
     ) -> Result<Self, Obstacle> {
         let (mut grader, mut solution) = (None, None);
         let [mut generator, mut brute, mut validator] = [const { Ok(None) }; 3];
-        let helper =
-            |runner: &mut Runner, role| match role == Role::Validator || helpers.contains(&role) {
-                true => Helper::build(runner, cache, problem, role),
-                false => Ok(None),
-            };
+        let helper = |runner: &mut Runner, role| {
+            let is_wanted = role == Role::Validator || helpers.contains(&role);
+            if is_wanted { Helper::build(runner, cache, problem, role) } else { Ok(None) }
+        };
         pool.run_all(&mut [
             &mut |runner| solution = Some(Solution::build(runner, cache, problem, profile)),
             &mut |runner| grader = Some(Grader::build(runner, cache, problem)),
@@ -130,7 +129,9 @@ impl Counterexample {
         let mut result =
             attempt.into_result(&CaseName::default(), |_| Some(output_path.to_owned()))?;
         // That was a scratch file.
-        result.evidence.iter_mut().for_each(|evidence| evidence.input_file = None);
+        if let Some(evidence) = &mut result.evidence {
+            evidence.input_file = None;
+        }
         Ok(Self { input, answer, result, symptom, is_within_reach: false })
     }
 
