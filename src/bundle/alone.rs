@@ -1,11 +1,11 @@
 //! Building as an online judge would: with the user's compiler and standard, and nothing else of
 //! theirs.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path};
 
 use walkdir::WalkDir;
 
-use super::Bundle;
+use super::{Bundle, compiler_words};
 use crate::cache::Cache;
 use crate::error::Result;
 use crate::files::{self, TextFile};
@@ -33,7 +33,9 @@ pub fn problem(problem: &Problem, bundle: &Bundle, cache: &Cache) -> Result<Prob
     files::replace(&path, bundle.code.as_slice())?;
     let mut source = Source { path, crates: bundle.crates.clone(), ..without_library(original)? };
     let provided = folder.join("provided");
-    bundle.provided.iter().try_for_each(|library| copy_into(library, &provided))?;
+    for library in &bundle.provided {
+        copy_into(library, &provided)?;
+    }
     match source.language.family {
         Family::C if !bundle.provided.is_empty() => {
             source.language.flags.extend(["-I".to_owned(), provided.display().to_string()]);
@@ -52,13 +54,13 @@ pub fn problem(problem: &Problem, bundle: &Bundle, cache: &Cache) -> Result<Prob
 }
 
 fn copy_into(library: &Path, folder: &Path) -> Result<()> {
-    let entries = WalkDir::new(library).follow_links(true).into_iter().flatten();
-    for file in
-        entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path)
-    {
-        let copy: PathBuf =
-            folder.join(file.strip_prefix(library.with_file_name("")).unwrap_or(&file));
-        files::replace(&copy, TextFile::raw(&file).open()?)?;
+    let parent = library.with_file_name("");
+    for entry in WalkDir::new(library).follow_links(true).into_iter().flatten() {
+        if entry.file_type().is_file() {
+            let file = entry.path();
+            let copy = folder.join(file.strip_prefix(&parent).unwrap_or(file));
+            files::replace(&copy, TextFile::raw(file).open()?)?;
+        }
     }
     Ok(())
 }
@@ -76,30 +78,18 @@ pub(super) fn without_library(source: &Source) -> Result<Source> {
     Ok(Source { language, variables, ..source.clone() })
 }
 
+/// A built-in language with the user's compiler, interpreter and standard.
 fn with_own_tools(mut plain: Language, own: &Language) -> Language {
-    const TOOLS: &str = "*g++* *gcc* *clang* c++ cc rustc javac java python* pypy*";
-    let is_tool = |word: &&String| {
-        matches_any(
-            TOOLS,
-            word.rsplit(std::path::is_separator).next().unwrap_or(word).trim_end_matches(".exe"),
-        ) && !word.contains(['=', ' ', '{'])
-    };
     for (plain, own) in [(&mut plain.compile, &own.compile), (&mut plain.run, &own.run)] {
-        if let Some(tool) = own.iter().take_while(|word| !word.starts_with('-')).find(is_tool) {
+        if let Some(tool) = tool_in(own) {
             plain[0].clone_from(tool);
         }
     }
-    if !own.standard.is_empty() {
+    let words = compiler_words(own);
+    if let Some(standard) = standard_in(&words) {
+        standard.clone_into(&mut plain.standard);
+    } else if !own.standard.is_empty() {
         plain.standard.clone_from(&own.standard);
-    }
-    let words = [&own.compile[..], &own.flags].concat();
-    for (at, word) in words.iter().enumerate() {
-        let next = words.get(at + 1).map(String::as_str).filter(|_| word == "--edition");
-        let standard =
-            ["-std=", "--std=", "--edition="].iter().find_map(|option| word.strip_prefix(option));
-        if let Some(standard) = standard.or(next).filter(|standard| !standard.contains('{')) {
-            standard.clone_into(&mut plain.standard);
-        }
     }
     plain.flags =
         words.into_iter().filter(|word| matches_any("-pthread -stdlib=*", word)).collect();
@@ -108,13 +98,30 @@ fn with_own_tools(mut plain: Language, own: &Language) -> Language {
     plain
 }
 
+/// The compiler or interpreter of a command. A wrapper such as `env` may come before it.
+fn tool_in(command: &[String]) -> Option<&String> {
+    const TOOLS: &str = "*g++* *gcc* *clang* c++ cc rustc javac java python* pypy*";
+    command.iter().take_while(|word| !word.starts_with('-')).find(|word| {
+        let name = word.rsplit(path::is_separator).next().unwrap_or(word);
+        matches_any(TOOLS, name.trim_end_matches(".exe")) && !word.contains(['=', ' ', '{'])
+    })
+}
+
+/// The last standard or edition that is spelled out rather than left to `{standard}`.
+fn standard_in(words: &[String]) -> Option<&str> {
+    const OPTIONS: [&str; 3] = ["-std=", "--std=", "--edition="];
+    let standard_at = |at: usize| match words[at].as_str() {
+        "--edition" => words.get(at + 1).map(String::as_str),
+        word => OPTIONS.iter().find_map(|option| word.strip_prefix(option)),
+    };
+    (0..words.len()).filter_map(standard_at).rfind(|standard| !standard.contains('{'))
+}
+
 /// The user's options that the check of a bundle goes without, and that a program could depend on.
 pub fn options_left_out(source: &Source) -> Result<Vec<String>> {
-    let words = |language: &Language| [&language.compile[..], &language.flags].concat();
-    let kept = words(&without_library(source)?.language);
-    let is_harmless = |word: &String| matches_any("-W* -O* -g* -std=* --edition*", word);
-    Ok(words(&source.language)
-        .into_iter()
-        .filter(|word| !kept.contains(word) && !is_harmless(word))
-        .collect())
+    let kept = compiler_words(&without_library(source)?.language);
+    let is_harmless = |word: &str| matches_any("-W* -O* -g* -std=* --edition*", word);
+    let mut options = compiler_words(&source.language);
+    options.retain(|word| !kept.contains(word) && !is_harmless(word));
+    Ok(options)
 }

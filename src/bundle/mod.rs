@@ -10,16 +10,15 @@ mod python;
 mod rust;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use crate::build::Build;
+use crate::build::{Build, Profile, Target};
 use crate::cache::Cache;
 use crate::error::Result;
 use crate::files::TextFile;
-use crate::problem::{Problem, Role};
+use crate::problem::{Problem, Role, Source};
 use crate::process::Runner;
-use crate::settings::{Dependency, Family};
+use crate::settings::{Dependency, Family, Language};
 use crate::text;
 
 #[derive(Clone, Default)]
@@ -51,7 +50,7 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
         Family::C => c::bundle(runner, cache, problem).map(only),
         Family::Python => python::bundle(runner, problem).map(only),
         Family::Java | Family::Other => {
-            let code = as_bytes(&read_bytewise(&source.path)?);
+            let code = read_source(&source.path)?;
             let minified = (source.language.family == Family::Java).then(|| minify_c_like(&code));
             let sources = [source.path.clone()].into();
             Ok(Build::Ready(vec![Bundle { code, minified, sources, ..Bundle::default() }]))
@@ -59,22 +58,39 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
     }
 }
 
-/// A file with a character for each byte, so that text in any encoding comes out as it went in.
-fn read_bytewise(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    TextFile::clean(path).open()?.read_to_end(&mut bytes)?;
-    bytes.extend(bytes.last().is_none_or(|&last| last != b'\n').then_some(b'\n'));
-    Ok(bytewise(&bytes))
+/// A build with the macros of an online judge, whatever `--local` says.
+fn online_target<'a>(problem: &'a Problem, source: &'a Source) -> Target<'a> {
+    Target {
+        source,
+        toolchain: &problem.toolchain,
+        profile: Profile::Judge,
+        is_local: false,
+        limits: problem.settings.solution_limits,
+    }
 }
 
-fn bytewise(bytes: &[u8]) -> String {
+fn compiler_words(language: &Language) -> Vec<String> {
+    [&language.compile[..], &language.flags].concat()
+}
+
+/// The result ends with a line break, so that another file can follow it.
+fn read_source(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = TextFile::clean(path).read_all()?;
+    if !bytes.ends_with(b"\n") {
+        bytes.push(b'\n');
+    }
+    Ok(bytes)
+}
+
+/// Latin-1 has a character for each byte, so text in any encoding comes out as it went in.
+fn decode_latin1(bytes: &[u8]) -> String {
     bytes.iter().copied().map(char::from).collect()
 }
 
-fn as_bytes(bytewise: &str) -> Vec<u8> {
-    bytewise.chars().map(|c| c as u8).collect()
+fn encode_latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| c as u8).collect()
 }
 
 fn minify_c_like(code: &[u8]) -> Vec<u8> {
-    as_bytes(&text::without_comments(&bytewise(code)))
+    encode_latin1(&text::without_comments(&decode_latin1(code)))
 }

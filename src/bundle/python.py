@@ -1,5 +1,6 @@
-"""Bundles a solution with its local modules. Arguments: SOLUTION PROVIDED... It prints one line of JSON.
+"""Bundles a solution with its local modules. Arguments: SOLUTION PROVIDED...
 
+It prints one line of JSON.
 Each module's source goes into a table, from which a small importer runs it in its own namespace.
 """
 
@@ -41,14 +42,17 @@ def read(path: str) -> str:
 
 
 def extend_path(path: str, tree: ast.Module, package: str) -> None:
-    """Runs a file as far as its last change to `sys.path`, leaving out what cannot matter to that."""
-    is_imported: bool = bool(re.search(r"module='sys', names=\[[^]]*'path'", ast.dump(tree)))
-    change: str = r"id='sys'.{0,20}attr='path'|addsitedir" + "|id='path'" * is_imported
+    """Runs a file as far as its last change to `sys.path`, without what cannot matter to that."""
+    # A pattern for the dump of a statement that may change the path.
+    change: str = r"id='sys'.{0,20}attr='path'|addsitedir"
+    if re.search(r"module='sys', names=\[[^]]*'path'", ast.dump(tree)):
+        change += "|id='path'"
     steps: list[ast.stmt] = list(statements(tree.body, change))
     changes: list[int] = [at for at, node in enumerate(steps) if re.search(change, ast.dump(node))]
-    names: dict[str, object] = {"__name__": "__bundling__", "__file__": path, "__package__": package}
+    names: dict[str, object] = dict(__name__="__bundling__", __file__=path, __package__=package)
+    bindings: tuple[type, ...] = (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
     for at, node in enumerate(steps[: max(changes, default=-1) + 1]):
-        if at in changes or isinstance(node, (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)):
+        if at in changes or isinstance(node, bindings):
             try:
                 exec(compile(ast.Module([node], []), path, "exec"), names)
             except Exception:
@@ -56,7 +60,7 @@ def extend_path(path: str, tree: ast.Module, package: str) -> None:
 
 
 def statements(body: list[ast.stmt], change: str) -> Iterator[ast.stmt]:
-    """Those of the top level, and those of any function or `__main__` block in which `change` occurs."""
+    """Those of the top level, and of any function or `__main__` block that has `change` in it."""
     for node in body:
         is_main: bool = isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
         if not is_main and not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
@@ -66,19 +70,23 @@ def statements(body: list[ast.stmt], change: str) -> Iterator[ast.stmt]:
 
 
 def imports(tree: ast.Module, package: str) -> Iterator[str]:
+    depth: int = len(package.split(".")) if package else 0
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.level <= len(package.split(".")) * bool(package):
+        elif isinstance(node, ast.ImportFrom) and node.level <= depth:
             parent: str = resolve_name("." * node.level + (node.module or ""), package)
             yield from (f"{parent}.{alias.name}" for alias in node.names)
-        elif isinstance(node, ast.Call) and re.search("import_module|__import__", ast.dump(node.func)):
-            yield from (word.value for word in node.args[:1] if isinstance(getattr(word, "value", None), str))
+        elif isinstance(node, ast.Call) and node.args:
+            name: object = getattr(node.args[0], "value", None)
+            if isinstance(name, str) and re.search("import_module|__import__", ast.dump(node.func)):
+                yield name
 
 
 class Library:
     def __init__(self, provided: list[str]) -> None:
         self.provided: list[str] = provided
+        # Each with the folders of its submodules, if it is a package, and its text.
         self.modules: dict[str, tuple[list[str] | None, str]] = {}
         self.sources: list[str] = []
         self.left_out: dict[str, str] = {}
@@ -105,7 +113,7 @@ class Library:
         spec = PathFinder.find_spec(last, folders)
         if spec is None:
             return
-        inside: list[str] | None = spec.submodule_search_locations and list(spec.submodule_search_locations)
+        inside: list[str] | None = list(spec.submodule_search_locations or ()) or None
         place: str = inside[0] if inside else spec.origin
         if name in self.provided:
             self.left_out[name] = place
@@ -117,7 +125,8 @@ class Library:
 
 
 def is_installed(path: str) -> bool:
-    homes: list[str] = [os.path.dirname(os.__file__), site.getusersitepackages(), *site.getsitepackages()]
+    homes: list[str] = [os.path.dirname(os.__file__), site.getusersitepackages()]
+    homes += site.getsitepackages()
     return any(path.startswith(home + os.sep) for home in homes) or "lib_pypy" in path
 
 
@@ -133,8 +142,10 @@ def minify(text: str) -> str:
 
 
 def literal(text: str) -> str:
-    quotes: list[str] = [quote for quote in ("'''", '"""') if quote not in text and "\0" not in text]
-    return f"r{quotes[0]}{text}{quotes[0]}" if quotes else repr(text)
+    for quote in ("'''", '"""'):
+        if quote not in text and "\0" not in text:
+            return f"r{quote}{text}{quote}"
+    return repr(text)
 
 
 def emit(main: str, library: Library, shorten: Callable[[str], str]) -> str:
@@ -142,10 +153,15 @@ def emit(main: str, library: Library, shorten: Callable[[str], str]) -> str:
     if not library.modules:
         return main
     rows: list[str] = [
-        f"{name!r}: ({bool(inside)}, {literal(shorten(text))}),\n" for name, (inside, text) in library.modules.items()
+        f"{name!r}: ({bool(inside)}, {literal(shorten(text))}),\n"
+        for name, (inside, text) in library.modules.items()
     ]
     # Nothing may come before an import from `__future__`.
-    futures: list[int] = [n.end_lineno for n in ast.parse(main).body if getattr(n, "module", "") == "__future__"]
+    futures: list[int] = [
+        node.end_lineno
+        for node in ast.parse(main).body
+        if getattr(node, "module", "") == "__future__"
+    ]
     lines: list[str] = main.split("\n")
     start: int = max(futures, default=int(main.startswith("#!")))
     prelude: str = "_BUNDLED = {\n" + "".join(rows) + "}" + IMPORTER.rstrip()

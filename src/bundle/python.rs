@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Bundle, as_bytes, read_bytewise};
+use super::{Bundle, read_source};
 use crate::build::{self, Build};
 use crate::error::{Error, Result};
 use crate::files;
@@ -14,8 +14,9 @@ use crate::problem::{Problem, Role};
 use crate::process::{Program, RunFile, Runner};
 use crate::text::printable;
 
+/// What python.py prints.
 #[derive(Deserialize)]
-struct Answer {
+struct Reply {
     /// `None` if there is nothing to add to the solution.
     code: Option<String>,
     minified: String,
@@ -43,14 +44,16 @@ pub fn bundle(runner: &mut Runner, problem: &Problem) -> Result<Build<Bundle>> {
     if !run.succeeded() {
         return Ok(Build::Rejected(printable(&run.stderr.kept)));
     }
+    // The script runs parts of the solution, which may print too.
     let last_line = json.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let Answer { code, minified, sources, needs, provided } = serde_json::from_slice(last_line)
+    let Reply { code, minified, sources, needs, provided } = serde_json::from_slice(last_line)
         .map_err(|_| Error::new("the `run` command of this language does not start Python 3"))?;
+    let code = match code {
+        Some(code) => code.into(),
+        None => read_source(&source.path)?,
+    };
     Ok(Build::Ready(Bundle {
-        code: code.map_or_else(
-            || read_bytewise(&source.path).map(|text| as_bytes(&text)),
-            |code| Ok(code.into()),
-        )?,
+        code,
         minified: Some(minified.into()),
         sources,
         needs,

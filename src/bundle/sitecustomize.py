@@ -1,4 +1,4 @@
-"""Runs before a bundle that is being checked, so that no folder which it adds to `sys.path` is searched."""
+"""Runs before a bundle under check, so that no folder which it adds to `sys.path` is searched."""
 
 from __future__ import annotations
 
@@ -10,7 +10,9 @@ AT_START: tuple[str, ...] = tuple(folder for folder in sys.path if folder)
 
 class InstalledOnly(PathFinder):
     @classmethod
-    def find_spec(cls, name: str, path: list[str] | None = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(
+        cls, name: str, path: list[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
         installed: list[str] = [folder for folder in sys.path if str(folder).startswith(AT_START)]
         return PathFinder.find_spec(name, installed if path is None else path, target)
 
