@@ -4,7 +4,7 @@ use std::env::consts;
 
 use proc_macro2::TokenTree;
 
-use super::syntax::{Edit, group, inside, is, range, string, word};
+use super::syntax::{Edit, group, inside, range, split_at_commas, string, word};
 
 #[derive(Clone, Copy)]
 pub enum Configuration<'a> {
@@ -13,10 +13,6 @@ pub enum Configuration<'a> {
     /// Cargo built it with these features and without ONLINE_JUDGE, which no longer holds once it
     /// is part of the solution.
     Library { features: &'a [String] },
-}
-
-pub fn split_at_commas(tokens: &[TokenTree]) -> impl Iterator<Item = &[TokenTree]> {
-    tokens.split(|token| is(std::slice::from_ref(token), 0, ",")).filter(|part| !part.is_empty())
 }
 
 impl Configuration<'_> {
@@ -40,6 +36,7 @@ impl Configuration<'_> {
         self.evaluate(condition, &fact) == Some(true)
     }
 
+    /// `None` if it depends on a name that neither this configuration nor `others` knows.
     fn evaluate(
         self,
         condition: &[TokenTree],
@@ -57,25 +54,26 @@ impl Configuration<'_> {
         };
         let values: Vec<Option<bool>> =
             split_at_commas(&parts).map(|part| self.evaluate(part, others)).collect();
+        // One true part decides `any`, and one false part decides `all`, whatever the rest are.
         let decisive = name == "any";
         let value = if values.contains(&Some(decisive)) {
-            Some(decisive)
+            decisive
+        } else if values.contains(&None) {
+            return None;
         } else {
-            (!values.contains(&None)).then_some(!decisive)
+            !decisive
         };
-        value.map(|value| value != (name == "not"))
+        Some(if name == "not" { !value } else { value })
     }
 
     /// Replaces the settled parts of a library's condition by `all()` and `any()`.
     pub fn pin(self, condition: &[TokenTree], edits: &mut Vec<Edit>) {
-        match (self.settled(condition), group(condition, 1)) {
-            (Some(value), _) => {
-                edits.push((range(condition), if value { "all()" } else { "any()" }.to_owned()))
+        if let Some(value) = self.settled(condition) {
+            edits.push((range(condition), if value { "all()" } else { "any()" }.to_owned()));
+        } else if let Some(parts) = group(condition, 1) {
+            for part in split_at_commas(&inside(parts)) {
+                self.pin(part, edits);
             }
-            (None, Some(parts)) => {
-                split_at_commas(&inside(parts)).for_each(|part| self.pin(part, edits))
-            }
-            (None, None) => {}
         }
     }
 }

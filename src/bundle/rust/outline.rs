@@ -6,7 +6,8 @@ use std::ops::Range;
 use proc_macro2::TokenTree;
 
 use super::syntax::{
-    Import, Item, group, imports, inside, is, is_path_separator, items, range, word,
+    Import, Item, group, imports, inside, is, is_any, is_braced, is_path_separator, is_qualified,
+    items, range, word,
 };
 
 /// The index of the crate's own module, which is its own parent.
@@ -36,11 +37,16 @@ pub struct Module {
 }
 
 pub struct Use {
-    pub range: Range<usize>,
-    /// The offset of the word `use`.
-    pub keyword: usize,
+    /// `None` within another item, with which it stays or goes.
+    pub place: Option<UsePlace>,
     pub is_public: bool,
     pub imports: Vec<Import>,
+}
+
+pub struct UsePlace {
+    pub range: Range<usize>,
+    /// The offset of the word `use`, which follows any attributes and `pub`.
+    pub keyword: usize,
 }
 
 pub fn outline(tokens: &[TokenTree]) -> Vec<Module> {
@@ -60,13 +66,9 @@ fn add_items(modules: &mut Vec<Module>, at: usize, tokens: &[TokenTree]) {
             });
             add_items(modules, modules.len() - 1, &inside(body));
         } else if item.is("use") {
-            let (keyword, imports) = (range(item.tokens).start, imports(&item.tokens[1..], &[]));
-            modules[at].uses.push(Use {
-                range: item.range.clone(),
-                keyword,
-                is_public: item.is_public,
-                imports,
-            });
+            let place = UsePlace { range: item.range.clone(), keyword: range(item.tokens).start };
+            let imports = imports(&item.tokens[1..], &[]);
+            modules[at].uses.push(Use { place: Some(place), is_public: item.is_public, imports });
         } else {
             modules[at].add(item);
         }
@@ -74,50 +76,24 @@ fn add_items(modules: &mut Vec<Module>, at: usize, tokens: &[TokenTree]) {
 }
 
 impl Module {
-    /// Each with its place, given this module's index, and whether it is public.
-    pub fn imports(
-        &self,
-        at: usize,
-    ) -> impl Iterator<Item = ((usize, usize, usize), &Import, bool)> {
-        self.uses.iter().enumerate().flat_map(move |(index, declaration)| {
-            declaration
-                .imports
-                .iter()
-                .enumerate()
-                .map(move |(number, import)| ((at, index, number), import, declaration.is_public))
-        })
-    }
-
     fn add(&mut self, item: &Item) {
-        const DEFINING: [&str; 9] =
-            ["fn", "struct", "enum", "union", "trait", "type", "const", "static", "mut"];
+        const DEFINING: &[&str] =
+            &["fn", "struct", "enum", "union", "trait", "type", "const", "static", "mut"];
+        /// Enough for `const unsafe extern "C" fn`.
+        const MOST_KEYWORDS: usize = 5;
         let tokens = item.tokens;
         let mut paths = BTreeSet::new();
         self.collect_paths(tokens, &mut paths);
-        let names = || paths.iter().flatten().cloned();
-        for at in 0..tokens.len().min(5) {
-            self.defines.extend(
-                word(tokens, at + 1)
-                    .filter(|_| DEFINING.iter().any(|keyword| is(tokens, at, keyword))),
-            );
-            if let Some(name) = word(tokens, at + 1).filter(|_| is(tokens, at, "trait")) {
-                let body = group(tokens, tokens.len() - 1).map(inside).unwrap_or_default();
-                let members = (0..body.len()).filter(|&at| {
-                    ["fn", "const", "type"].iter().any(|keyword| is(&body, at, keyword))
-                });
-                self.traits.push((name, members.filter_map(|at| word(&body, at + 1)).collect()));
+        for at in (0..MOST_KEYWORDS).filter(|&at| is_any(tokens, at, DEFINING)) {
+            let Some(name) = word(tokens, at + 1) else { continue };
+            if is(tokens, at, "trait") {
+                self.traits.push((name.clone(), trait_members(tokens)));
             }
+            self.defines.insert(name);
         }
-        let is_macro_call = item.macro_name().is_none()
-            && (0..tokens.len()).any(|at| {
-                is(tokens, at, "!")
-                    && at + 3 >= tokens.len()
-                    && group(tokens, at + 1).is_some()
-                    && !is(tokens, 2, ":")
-                    && word(tokens, 1).is_none()
-            });
+        let is_macro_call = is_macro_call(item);
         if item.is("enum") || is_macro_call {
-            self.defines.extend(names());
+            self.defines.extend(paths.iter().flatten().cloned());
         }
         if is_macro_call {
             self.macro_arguments.extend(paths.iter().cloned());
@@ -132,39 +108,60 @@ impl Module {
 
     fn collect_paths(&mut self, tokens: &[TokenTree], paths: &mut BTreeSet<Vec<String>>) {
         for at in 0..tokens.len() {
-            let until = |is_end: &dyn Fn(usize) -> bool| {
-                &tokens[at + 1
-                    ..(at + 1..tokens.len()).find(|&end| is_end(end)).unwrap_or(tokens.len())]
-            };
+            let rest = &tokens[at + 1..];
             if let Some(group) = group(tokens, at) {
                 self.collect_paths(&inside(group), paths);
             } else if is(tokens, at, "use") {
                 // An import in a function counts as one of its whole module.
-                let imports = imports(until(&|end| is(tokens, end, ";")), &[]);
+                let imports = imports(until(rest, |end| is(rest, end, ";")), &[]);
                 paths.extend(imports.iter().map(|import| import.path.clone()));
-                self.uses.push(Use { range: 0..0, keyword: 0, is_public: false, imports });
-            } else if is(tokens, at, "impl")
-                && (at == 0
-                    || ["unsafe", ";"].iter().any(|before| is(tokens, at - 1, before))
-                    || group(tokens, at - 1).is_some())
-            {
+                self.uses.push(Use { place: None, is_public: false, imports });
+            } else if starts_impl_block(tokens, at) {
                 let mut header = BTreeSet::new();
-                self.collect_paths(
-                    until(&|end| {
-                        group(tokens, end)
-                            .is_some_and(|body| body.delimiter() == proc_macro2::Delimiter::Brace)
-                    }),
-                    &mut header,
-                );
+                self.collect_paths(until(rest, |end| is_braced(rest, end)), &mut header);
                 self.impl_headers.push(header);
-            } else if word(tokens, at).is_some()
-                && !(at >= 3 && is_path_separator(tokens, at - 2) && word(tokens, at - 3).is_some())
-            {
-                let parts = (at..)
-                    .step_by(3)
-                    .take_while(|&part| part == at || is_path_separator(tokens, part - 2));
-                paths.insert(parts.map_while(|part| word(tokens, part)).collect());
+            } else if word(tokens, at).is_some() && !is_qualified(tokens, at) {
+                paths.insert(leading_path(&tokens[at..]));
             }
         }
     }
+}
+
+fn trait_members(item: &[TokenTree]) -> HashSet<String> {
+    let body = group(item, item.len() - 1).map(inside).unwrap_or_default();
+    let keywords = (0..body.len()).filter(|&at| is_any(&body, at, &["fn", "const", "type"]));
+    keywords.filter_map(|at| word(&body, at + 1)).collect()
+}
+
+/// Whether an item is `name!(...)`, with or without a semicolon.
+fn is_macro_call(item: &Item) -> bool {
+    let tokens = item.tokens;
+    let ends_in_call = (tokens.len().saturating_sub(3)..tokens.len())
+        .any(|at| is(tokens, at, "!") && group(tokens, at + 1).is_some());
+    // `const X: T = name!(...);` ends in one too.
+    let is_definition = word(tokens, 1).is_some() || is(tokens, 2, ":");
+    ends_in_call && !is_definition && item.macro_name().is_none()
+}
+
+/// As opposed to the type `impl Trait`.
+fn starts_impl_block(tokens: &[TokenTree], at: usize) -> bool {
+    is(tokens, at, "impl")
+        && (at == 0 || is_any(tokens, at - 1, &["unsafe", ";"]) || group(tokens, at - 1).is_some())
+}
+
+/// The names of the `a::b::c` that `tokens` start with.
+fn leading_path(mut tokens: &[TokenTree]) -> Vec<String> {
+    let mut path = Vec::new();
+    while let Some(name) = word(tokens, 0) {
+        path.push(name);
+        if !is_path_separator(tokens, 1) {
+            break;
+        }
+        tokens = &tokens[3..];
+    }
+    path
+}
+
+fn until(tokens: &[TokenTree], is_end: impl Fn(usize) -> bool) -> &[TokenTree] {
+    &tokens[..(0..tokens.len()).find(|&at| is_end(at)).unwrap_or(tokens.len())]
 }

@@ -4,27 +4,21 @@
 //! globs, and the module that defines it is then needed whole. This knows no types, so it can miss
 //! something, and whoever calls it has to compile the result.
 
-use std::collections::{BTreeMap, HashSet};
-use std::ops::Range;
+use std::collections::HashSet;
 
 use proc_macro2::TokenTree;
 
 use super::outline::{Module, ROOT, outline};
-use super::syntax::{self, Edit, removal};
+use super::syntax::{self, Edit, Import, removal};
 
 pub fn prune(text: &str, tokens: &[TokenTree]) -> String {
     let modules = outline(tokens);
-    let mut reach = Reach {
-        modules: &modules,
-        needed: HashSet::new(),
-        kept: HashSet::new(),
-        used: HashSet::new(),
-        unread: Vec::new(),
-        open: HashSet::new(),
-    };
-    (0..modules.len())
-        .filter(|&at| at == ROOT || modules[at].acts_unnamed)
-        .for_each(|at| reach.need(at));
+    let mut reach = Reach { modules: &modules, ..Reach::default() };
+    for (at, module) in modules.iter().enumerate() {
+        if at == ROOT || module.acts_unnamed {
+            reach.need(at);
+        }
+    }
     while !reach.unread.is_empty() {
         while let Some(module) = reach.unread.pop() {
             reach.read(module);
@@ -44,10 +38,15 @@ enum Found {
     Item(usize),
 }
 
-/// A module, one of its `use` declarations, and one import of that.
-type ImportId = (usize, usize, usize);
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct ImportId {
+    module: usize,
+    declaration: usize,
+    import: usize,
+}
 
-#[derive(Clone)]
+/// What has been reached so far. A look-up that must leave no mark is tried on a clone.
+#[derive(Clone, Default)]
 struct Reach<'a> {
     modules: &'a [Module],
     needed: HashSet<usize>,
@@ -59,10 +58,21 @@ struct Reach<'a> {
     open: HashSet<(usize, String)>,
 }
 
-impl Reach<'_> {
+impl<'a> Reach<'a> {
+    fn imports(&self, module: usize) -> Vec<(ImportId, &'a Import)> {
+        let mut all = Vec::new();
+        for (declaration, declared) in self.modules[module].uses.iter().enumerate() {
+            let id = |import| ImportId { module, declaration, import };
+            all.extend(declared.imports.iter().enumerate().map(|(at, import)| (id(at), import)));
+        }
+        all
+    }
+
     fn need(&mut self, module: usize) {
         self.keep(module);
-        self.unread.extend(self.needed.insert(module).then_some(module));
+        if self.needed.insert(module) {
+            self.unread.push(module);
+        }
     }
 
     fn keep(&mut self, module: usize) {
@@ -73,8 +83,9 @@ impl Reach<'_> {
 
     fn read(&mut self, at: usize) {
         let modules = self.modules;
-        for (id, import, is_public) in modules[at].imports(at) {
-            if !is_public || at == ROOT {
+        for (id, import) in self.imports(at) {
+            // A re-export stays only if a look-up goes through it.
+            if at == ROOT || !modules[at].uses[id.declaration].is_public {
                 self.used.insert(id);
                 self.resolve(at, &import.path);
             }
@@ -82,12 +93,10 @@ impl Reach<'_> {
         for path in &modules[at].paths {
             self.resolve(at, path);
             // A method is enough to use a trait, which must then be in scope.
-            for name in modules
-                .iter()
-                .flat_map(|module| &module.traits)
-                .filter(|(_, methods)| path.iter().any(|part| methods.contains(part)))
-            {
-                self.look_up(at, &name.0);
+            for (name, members) in modules.iter().flat_map(|module| &module.traits) {
+                if path.iter().any(|part| members.contains(part)) {
+                    self.look_up(at, name);
+                }
             }
         }
     }
@@ -117,18 +126,21 @@ impl Reach<'_> {
             found = next;
         }
         // A macro is in scope by its place in the text.
-        let definers = (0..self.modules.len())
-            .filter(|&at| path.last().is_some_and(|name| self.modules[at].macros.contains(name)));
-        for definer in definers.filter(|_| path.len() <= 2).collect::<Vec<_>>() {
-            self.need(definer);
-            found.push(Found::Item(definer));
+        if let [name] | [_, name] = path {
+            for (at, module) in self.modules.iter().enumerate() {
+                if module.macros.contains(name) {
+                    self.need(at);
+                    found.push(Found::Item(at));
+                }
+            }
         }
         found
     }
 
     /// Everything that `name` may mean in a module. Whatever leads there is marked.
     fn look_up(&mut self, at: usize, name: &str) -> Vec<Found> {
-        let (modules, name) = (self.modules, name.trim_start_matches("r#"));
+        let modules = self.modules;
+        let name = name.trim_start_matches("r#");
         if !self.open.insert((at, name.to_owned())) {
             return Vec::new();
         }
@@ -136,41 +148,20 @@ impl Reach<'_> {
             child != ROOT && modules[child].parent == at && modules[child].name == name
         });
         let mut found: Vec<Found> = children.map(Found::Module).collect();
-        found.extend(modules[at].defines.contains(name).then_some(Found::Item(at)));
-        for (id, import, _) in modules[at].imports(at) {
-            let own_name =
-                import.alias.as_ref().filter(|alias| *alias != "_").or(import.path.last());
-            if own_name.is_some_and(|own| own.trim_start_matches("r#") == name) {
+        if modules[at].defines.contains(name) {
+            found.push(Found::Item(at));
+        }
+        let imports = self.imports(at);
+        for &(id, import) in &imports {
+            if import.name() == Some(name) {
                 self.used.insert(id);
                 let targets = self.resolve(at, &import.path);
                 // What comes from another crate is found all the same.
                 found.extend(if targets.is_empty() { vec![Found::Item(ROOT)] } else { targets });
             }
         }
-        for (id, import, _) in modules[at]
-            .imports(at)
-            .filter(|(_, import, _)| import.path.last().is_some_and(|last| last == "*"))
-        {
-            let mut trial = self.clone();
-            let targets = trial.resolve(at, &import.path);
-            let is_foreign = targets.iter().all(|target| matches!(target, Found::Item(_)));
-            let inside: Vec<Found> = targets
-                .into_iter()
-                .flat_map(|target| match target {
-                    Found::Module(module) => trial.look_up(module, name),
-                    Found::Item(module) => modules[module]
-                        .defines
-                        .contains(name)
-                        .then_some(target)
-                        .into_iter()
-                        .collect(),
-                })
-                .collect();
-            if !inside.is_empty() || (is_foreign && trial.needed.len() == self.needed.len()) {
-                *self = trial;
-                self.used.insert(id);
-            }
-            found.extend(inside);
+        for &(id, glob) in imports.iter().filter(|(_, import)| import.is_glob()) {
+            found.extend(self.look_through(id, glob, name));
         }
         for place in &found {
             match *place {
@@ -182,10 +173,37 @@ impl Reach<'_> {
         found
     }
 
+    /// What a glob gives `name`. The glob is marked only if it gives something, or if it may lead
+    /// to another crate and keeping it costs nothing.
+    fn look_through(&mut self, id: ImportId, glob: &Import, name: &str) -> Vec<Found> {
+        let mut trial = self.clone();
+        let targets = trial.resolve(id.module, &glob.path);
+        let is_foreign = targets.iter().all(|target| matches!(target, Found::Item(_)));
+        let mut found = Vec::new();
+        for target in targets {
+            match target {
+                Found::Module(module) => found.extend(trial.look_up(module, name)),
+                // The variants of an enum.
+                Found::Item(module) if self.modules[module].defines.contains(name) => {
+                    found.push(target);
+                }
+                Found::Item(_) => {}
+            }
+        }
+        if !found.is_empty() || (is_foreign && trial.needed.len() == self.needed.len()) {
+            *self = trial;
+            self.used.insert(id);
+        }
+        found
+    }
+
     /// Whether a module hands something needed to a macro, or has an `impl` that names only things
     /// which are needed, and some of them ours.
     fn extends_needed(&self, at: usize) -> bool {
-        let is_needed = |place: &Found| matches!(place, Found::Item(module) if *module != ROOT && self.needed.contains(module));
+        let is_needed = |place: &Found| match *place {
+            Found::Item(module) => module != ROOT && self.needed.contains(&module),
+            Found::Module(_) => false,
+        };
         let mut arguments = self.modules[at].macro_arguments.iter();
         if arguments.any(|path| self.clone().resolve(at, path).iter().any(is_needed)) {
             return true;
@@ -200,42 +218,42 @@ impl Reach<'_> {
 
     fn edits(&self, text: &str) -> Vec<Edit> {
         let mut edits = Vec::new();
-        let mut remove = |range: &Range<usize>| edits.push(removal(text, range.clone()));
-        let mut shortened = BTreeMap::new();
         for (at, module) in self.modules.iter().enumerate() {
             if !self.kept.contains(&at) {
-                remove(&module.range);
+                edits.push(removal(text, module.range.clone()));
                 continue;
             }
-            module.other_items.iter().filter(|_| !self.needed.contains(&at)).for_each(&mut remove);
-            for (index, declaration) in module.uses.iter().enumerate() {
-                let imports = declaration
-                    .imports
-                    .iter()
-                    .enumerate()
-                    .filter(|(number, _)| self.used.contains(&(at, index, *number)));
-                let written: Vec<String> = imports
-                    .map(|(_, import)| {
-                        import.path.join("::")
-                            + &import
-                                .alias
-                                .as_ref()
-                                .map_or_else(String::new, |alias| format!(" as {alias}"))
-                    })
-                    .collect();
-                if written.is_empty() {
-                    remove(&declaration.range);
-                } else if written.len() < declaration.imports.len() {
-                    shortened.insert(
-                        (declaration.keyword, declaration.range.end),
-                        format!("use {{{}}};", written.join(", ")),
-                    );
+            if !self.needed.contains(&at) {
+                edits.extend(module.other_items.iter().map(|item| removal(text, item.clone())));
+            }
+            let mut used = vec![Vec::new(); module.uses.len()];
+            for (id, import) in self.imports(at) {
+                if self.used.contains(&id) {
+                    used[id.declaration].push(import.written());
+                }
+            }
+            for (declaration, used) in module.uses.iter().zip(used) {
+                let Some(place) = &declaration.place else { continue };
+                if used.is_empty() {
+                    edits.push(removal(text, place.range.clone()));
+                } else if used.len() < declaration.imports.len() {
+                    let shortened = format!("use {{{}}};", used.join(", "));
+                    edits.push((place.keyword..place.range.end, shortened));
                 }
             }
         }
         edits
-            .into_iter()
-            .chain(shortened.into_iter().map(|((start, end), text)| (start..end, text)))
-            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_import_goes_with_the_function_that_holds_it() {
+        let kept = "fn main() { a::f() } mod a { pub use b::f; mod b { pub fn f() {} } ";
+        let text = format!("{kept}fn unused() {{ use b::{{f, f as g}}; }} }}");
+        assert_eq!(prune(&text, &syntax::lex(&text, "").unwrap()), format!("{kept}}}"));
     }
 }

@@ -1,9 +1,9 @@
-//! As much of Rust's syntax as bundling needs: items, attributes and `use` trees. They are read from
-//! tokens, and changed by edits to the text, so that the rest keeps its comments and its layout.
+//! As much of Rust's syntax as bundling needs: items, attributes and `use` trees. They are read
+//! from tokens, and changed by edits to the text, so that the rest keeps its comments and layout.
 
 use std::ops::Range;
 
-use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
 use crate::error::{Error, Result};
 
@@ -16,6 +16,7 @@ pub fn lex(text: &str, name: &str) -> Result<Vec<TokenTree>> {
         Error::new(format!("{name}, line {}: this is not valid Rust", error.span().start().line))
             .help("look for an unclosed bracket, string or comment")
     })?;
+    // Every later pass recurses into brackets, and must not overflow the stack.
     let mut open = vec![stream.clone().into_iter()];
     while let Some(tokens) = open.last_mut() {
         match tokens.next() {
@@ -67,9 +68,35 @@ pub fn is(tokens: &[TokenTree], at: usize, text: &str) -> bool {
     }
 }
 
+pub fn is_any(tokens: &[TokenTree], at: usize, texts: &[&str]) -> bool {
+    texts.iter().any(|text| is(tokens, at, text))
+}
+
 pub fn is_path_separator(tokens: &[TokenTree], at: usize) -> bool {
-    let is_joined = matches!(tokens.get(at), Some(TokenTree::Punct(mark)) if mark.spacing() == proc_macro2::Spacing::Joint);
-    is_joined && is(tokens, at, ":") && is(tokens, at + 1, ":")
+    let Some(TokenTree::Punct(first)) = tokens.get(at) else { return false };
+    first.as_char() == ':' && first.spacing() == Spacing::Joint && is(tokens, at + 1, ":")
+}
+
+pub fn follows_path_separator(tokens: &[TokenTree], at: usize) -> bool {
+    at >= 2 && is_path_separator(tokens, at - 2)
+}
+
+/// Whether the token at this index is `b` in `a::b`.
+pub fn is_qualified(tokens: &[TokenTree], at: usize) -> bool {
+    at >= 3 && follows_path_separator(tokens, at) && word(tokens, at - 3).is_some()
+}
+
+pub fn is_braced(tokens: &[TokenTree], at: usize) -> bool {
+    group(tokens, at).is_some_and(|group| group.delimiter() == Delimiter::Brace)
+}
+
+/// The name of the macro whose arguments are at this index.
+pub fn called_macro(tokens: &[TokenTree], at: usize) -> Option<String> {
+    if at >= 2 && is(tokens, at - 1, "!") { word(tokens, at - 2) } else { None }
+}
+
+pub fn split_at_commas(tokens: &[TokenTree]) -> impl Iterator<Item = &[TokenTree]> {
+    tokens.split(|token| is(std::slice::from_ref(token), 0, ",")).filter(|part| !part.is_empty())
 }
 
 pub fn word(tokens: &[TokenTree], at: usize) -> Option<String> {
@@ -85,8 +112,8 @@ pub fn group(tokens: &[TokenTree], at: usize) -> Option<&Group> {
 
 /// The content of `"x"` or `r#"x"#`.
 pub fn string(token: &TokenTree) -> Option<String> {
-    let text =
-        if let TokenTree::Literal(literal) = token { literal.to_string() } else { return None };
+    let TokenTree::Literal(literal) = token else { return None };
+    let text = literal.to_string();
     Some(text.split_once('"')?.1.rsplit_once('"')?.0.replace("\\\\", "\\"))
 }
 
@@ -94,7 +121,7 @@ pub struct Attribute {
     /// What is in its brackets. A doc comment is `doc = "..."`.
     pub tokens: Vec<TokenTree>,
     pub range: Range<usize>,
-    pub is_inner: bool,
+    is_inner: bool,
 }
 
 impl Attribute {
@@ -102,12 +129,12 @@ impl Attribute {
     pub fn at(tokens: &[TokenTree], at: usize) -> Option<(Self, usize)> {
         let is_inner = is(tokens, at + 1, "!");
         let length = 2 + usize::from(is_inner);
-        let brackets = group(tokens, at + length - 1)
-            .filter(|group| is(tokens, at, "#") && group.delimiter() == Delimiter::Bracket)?;
-        Some((
-            Self { tokens: inside(brackets), range: range(&tokens[at..at + length]), is_inner },
-            length,
-        ))
+        let brackets = group(tokens, at + length - 1)?;
+        if !is(tokens, at, "#") || brackets.delimiter() != Delimiter::Bracket {
+            return None;
+        }
+        let range = range(&tokens[at..at + length]);
+        Some((Self { tokens: inside(brackets), range, is_inner }, length))
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -128,7 +155,30 @@ pub struct Item<'a> {
     pub range: Range<usize>,
 }
 
-impl Item<'_> {
+impl<'a> Item<'a> {
+    /// The one that `tokens` start with, and its length in tokens.
+    fn first(tokens: &'a [TokenTree]) -> (Self, usize) {
+        let mut attributes = Vec::new();
+        let mut start = 0;
+        while let Some((attribute, length)) = Attribute::at(tokens, start) {
+            let is_inner = attribute.is_inner;
+            attributes.push(attribute);
+            start += length;
+            if is_inner {
+                let range = range(&tokens[..start]);
+                return (Self { attributes, is_public: false, tokens: &[], range }, start);
+            }
+        }
+        let is_public = is(tokens, start, "pub");
+        if is_public {
+            let is_restricted = group(tokens, start + 1).is_some();
+            start += if is_restricted { 2 } else { 1 };
+        }
+        let end = start + item_length(&tokens[start..]);
+        let range = range(&tokens[..end]);
+        (Self { attributes, is_public, tokens: &tokens[start..end], range }, end)
+    }
+
     pub fn is(&self, keyword: &str) -> bool {
         is(self.tokens, 0, keyword)
     }
@@ -146,47 +196,25 @@ impl Item<'_> {
     }
 }
 
-/// Splits the content of a module or a block. An item ends at a semicolon or after its braces.
+/// Splits the content of a module or a block.
 pub fn items(mut tokens: &[TokenTree]) -> Vec<Item<'_>> {
     let mut items = Vec::new();
     while !tokens.is_empty() {
-        let (mut attributes, mut start) = (Vec::<Attribute>::new(), 0);
-        while let Some((attribute, length)) =
-            Attribute::at(tokens, start).filter(|_| attributes.iter().all(|a| !a.is_inner))
-        {
-            attributes.push(attribute);
-            start += length;
-        }
-        let is_bare = attributes.iter().any(|attribute| attribute.is_inner);
-        let is_public = !is_bare && is(tokens, start, "pub");
-        start +=
-            usize::from(is_public) + usize::from(is_public && group(tokens, start + 1).is_some());
-        let has_value =
-            ["use", "static", "type", "let"].iter().any(|keyword| is(tokens, start, keyword))
-                || (is(tokens, start, "const") && is(tokens, start + 2, ":"));
-        let is_last = |&at: &usize| {
-            let is_body =
-                group(tokens, at).is_some_and(|group| group.delimiter() == Delimiter::Brace);
-            // Braces may also hold a constant among generic arguments.
-            is(tokens, at, ";")
-                || (is_body
-                    && !has_value
-                    && ![";", ",", ">"].iter().any(|mark| is(tokens, at + 1, mark)))
-        };
-        let end = if is_bare {
-            start
-        } else {
-            (start..tokens.len()).find(is_last).map_or(tokens.len(), |last| last + 1)
-        };
-        items.push(Item {
-            attributes,
-            is_public,
-            tokens: &tokens[start..end],
-            range: range(&tokens[..end]),
-        });
-        tokens = &tokens[end..];
+        let (item, length) = Item::first(tokens);
+        items.push(item);
+        tokens = &tokens[length..];
     }
     items
+}
+
+/// From an item's keyword to its semicolon, or through its body.
+fn item_length(tokens: &[TokenTree]) -> usize {
+    let needs_semicolon = is_any(tokens, 0, &["use", "static", "type", "let"])
+        || (is(tokens, 0, "const") && is(tokens, 2, ":"));
+    // Braces may also hold a constant among generic arguments.
+    let is_body = |at| is_braced(tokens, at) && !is_any(tokens, at + 1, &[";", ",", ">"]);
+    let is_last = |&at: &usize| is(tokens, at, ";") || (!needs_semicolon && is_body(at));
+    (0..tokens.len()).find(is_last).map_or(tokens.len(), |last| last + 1)
 }
 
 /// One thing that a `use` imports.
@@ -196,18 +224,34 @@ pub struct Import {
     pub alias: Option<String>,
 }
 
+impl Import {
+    pub fn is_glob(&self) -> bool {
+        self.path.last().is_some_and(|last| last == "*")
+    }
+
+    /// The name that it brings into scope. A trait imported `as _` goes by its own.
+    pub fn name(&self) -> Option<&str> {
+        let alias = self.alias.as_ref().filter(|alias| *alias != "_");
+        Some(alias.or(self.path.last())?.trim_start_matches("r#"))
+    }
+
+    pub fn written(&self) -> String {
+        let path = self.path.join("::");
+        match &self.alias {
+            Some(alias) => format!("{path} as {alias}"),
+            None => path,
+        }
+    }
+}
+
 /// `tokens` are what follows `use`, and `prefix` is the path that they continue.
 pub fn imports(tokens: &[TokenTree], prefix: &[String]) -> Vec<Import> {
     let mut all = Vec::new();
-    for tree in tokens
-        .split(|token| is(std::slice::from_ref(token), 0, ","))
-        .filter(|tree| !tree.is_empty())
-    {
-        let end = (0..tree.len())
-            .find(|&at| is(tree, at, "as") || is(tree, at, ";"))
-            .unwrap_or(tree.len());
+    for tree in split_at_commas(tokens) {
+        let end = (0..tree.len()).find(|&at| is_any(tree, at, &["as", ";"])).unwrap_or(tree.len());
         let parts = (0..end).filter(|&at| word(tree, at).is_some() || is(tree, at, "*"));
-        let mut path = [prefix, &parts.map(|at| tree[at].to_string()).collect::<Vec<_>>()].concat();
+        let mut path = prefix.to_vec();
+        path.extend(parts.map(|at| tree[at].to_string()));
         if let Some(braces) = group(tree, end.saturating_sub(1)) {
             all.extend(imports(&inside(braces), &path));
         } else {
@@ -219,39 +263,4 @@ pub fn imports(tokens: &[TokenTree], prefix: &[String]) -> Vec<Import> {
         }
     }
     all
-}
-
-/// The tokens with one space or line break wherever the text had white space or a comment.
-pub fn without_comments(
-    text: &str,
-    tokens: &[TokenTree],
-    minified: &mut String,
-    copied: &mut usize,
-) {
-    let mut at = 0;
-    while let Some(token) = tokens.get(at) {
-        if let Some((_, length)) =
-            Attribute::at(tokens, at).filter(|(attribute, _)| attribute.is("doc"))
-        {
-            at += length;
-            continue;
-        }
-        let copy = |piece: Range<usize>, minified: &mut String, copied: &mut usize| {
-            let gap = &text[(*copied).min(piece.start)..piece.start];
-            let space = if gap.contains('\n') { "\n" } else { " " };
-            minified.extend([
-                if gap.is_empty() || minified.is_empty() { "" } else { space },
-                &text[piece.start.max(*copied)..piece.end],
-            ]);
-            *copied = piece.end;
-        };
-        if let TokenTree::Group(group) = token {
-            copy(group.span_open().byte_range(), minified, copied);
-            without_comments(text, &inside(group), minified, copied);
-            copy(group.span_close().byte_range(), minified, copied);
-        } else {
-            copy(token.span().byte_range(), minified, copied);
-        }
-        at += 1;
-    }
 }
