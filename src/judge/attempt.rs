@@ -11,18 +11,20 @@ use crate::process::{Dialogue, End, Run, RunFolder};
 use crate::verdict::Verdict;
 
 pub struct Attempt<'a> {
-    pub grader: &'a Grader,
-    pub solution: &'a Solution,
-    pub finding: Finding,
-    pub run: Run,
-    pub input: TextFile,
+    pub(super) grader: &'a Grader,
+    pub(super) solution: &'a Solution,
+    pub(super) finding: Finding,
+    pub(super) run: Run,
+    pub(super) input: TextFile,
     /// Where the output is, unless the run passed or was interactive. Holding the folder keeps its
     /// runner from running anything else, which would replace the output.
-    pub output_in: Option<&'a RunFolder>,
-    pub dialogue: Option<Dialogue>,
-    pub caveats: Vec<Caveat>,
+    pub(super) output_in: Option<&'a RunFolder>,
+    pub(super) dialogue: Option<Dialogue>,
+    /// It failed, and then passed when it was run again to record the dialogue.
+    pub(super) is_unsteady: bool,
+    pub(super) caveats: Vec<Caveat>,
     /// Which run on this case it was, counted from 1.
-    pub pass: usize,
+    pub(super) pass: usize,
 }
 
 /// A reason to doubt a pass.
@@ -68,6 +70,10 @@ impl Symptom {
 
 impl Finding {
     pub const RIGHT: Self = Self::Right(String::new(), None);
+
+    pub fn is_right(&self) -> bool {
+        matches!(self, Self::Right(..))
+    }
 }
 
 impl Attempt<'_> {
@@ -75,7 +81,8 @@ impl Attempt<'_> {
     pub fn held_to(mut self, limit: Duration) -> Self {
         if self.run.usage.cpu > limit {
             self.finding = Finding::BadRun(Verdict::TimeLimit);
-            (self.run.end, self.run.limits.time) = (End::Exceeded(Limit::Time), limit);
+            self.run.end = End::Exceeded(Limit::Time);
+            self.run.limits.time = limit;
         }
         self
     }

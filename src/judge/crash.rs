@@ -109,12 +109,12 @@ pub fn lost_thread_to_memory(stderr: &[u8]) -> bool {
 pub fn source_line(stderr: &str, source: &Path) -> Option<SourceLine> {
     let name = source.file_name()?.to_str()?;
     let mut numbers = stderr.match_indices(name).filter_map(|(at, _)| {
-        let is_whole_name = !stderr[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        let ends_longer_name = stderr[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
+        if ends_longer_name {
+            return None;
+        }
         let after = &stderr[at + name.len()..];
-        let digits = after
-            .strip_prefix(':')
-            .or(after.strip_prefix("\", line "))
-            .filter(|_| is_whole_name)?;
+        let digits = after.strip_prefix(':').or(after.strip_prefix("\", line "))?;
         digits.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok()
     });
     // Python alone prints the outermost call first.

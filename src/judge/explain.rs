@@ -21,15 +21,16 @@ impl Attempt<'_> {
         name: &CaseName,
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<CaseResult> {
-        let (verdict, usage, caveats) =
-            (self.verdict(), Some(self.run.usage), self.caveats.clone());
+        let verdict = self.verdict();
+        let usage = Some(self.run.usage);
+        let caveats = self.caveats.clone();
         let (points, remark) = match &self.finding {
             Finding::Right(remark, points) => (*points, remark.clone()),
             Finding::Rejected(remark) => (None, remark.clone()),
             _ => (None, String::new()),
         };
         let is_wanted = verdict != Verdict::Accepted || self.grader.detail == Detail::Everything;
-        let evidence = is_wanted.then(|| self.explain(save_at).map(Box::new)).transpose()?;
+        let evidence = if is_wanted { Some(Box::new(self.explain(save_at)?)) } else { None };
         Ok(CaseResult { name: name.clone(), verdict, usage, evidence, caveats, points, remark })
     }
 
@@ -64,24 +65,19 @@ impl Attempt<'_> {
                 let waiting = "the solution and the interactor are both waiting to read";
                 let flush =
                     "flush stdout after each line: flush(), endl, fflush(stdout), flush=True";
-                (evidence.message, evidence.hint) =
-                    (format!("was blocked: {waiting}"), Some(flush.into()));
+                evidence.message = format!("was blocked: {waiting}");
+                evidence.hint = Some(flush.to_owned());
             }
             (Finding::HelperBroke(error), _) => {
                 evidence.message = error.message().to_owned();
                 evidence.hint = error.advice().map(str::to_owned);
             }
             (Finding::BadRun(_) | Finding::Differs { .. } | Finding::AnotherPass, _) => {
-                let stderr = printable(&run.stderr.kept);
-                let crashed = matches!(run.end, End::Exited(_) | End::Signalled(_));
-                let cause = crash::cause(&stderr).filter(|_| crashed);
-                let ending = solution.describe(&run);
-                evidence.message =
-                    cause.map_or(ending.clone(), |cause| format!("{ending}: {cause}"));
+                evidence.message = solution.describe(&run);
                 evidence.hint = hint_for(run.end, verdict).map(str::to_owned);
-                let source = solution.source.as_deref().filter(|_| crashed);
-                evidence.source_line =
-                    source.and_then(|source| crash::source_line(&stderr, source));
+                if matches!(run.end, End::Exited(_) | End::Signalled(_)) {
+                    add_crash(&mut evidence, solution, &printable(&run.stderr.kept));
+                }
             }
         }
         if self.pass > 1 {
@@ -89,7 +85,7 @@ impl Attempt<'_> {
             evidence.input_file = None;
             evidence.message = format!("pass {}: {}", self.pass, evidence.message);
         }
-        if output.is_none() && evidence.dialogue.is_none() {
+        if self.is_unsteady {
             let unsteady =
                 "it passed when it was run again to record the dialogue, so look for randomness";
             evidence.hint = Some(unsteady.to_owned());
@@ -100,16 +96,28 @@ impl Attempt<'_> {
             && evidence.hint.is_none()
             && evidence.source_line.is_none();
 
-        let output_size =
-            output.as_ref().map(|output| output.open().map(|file| file.size())).transpose()?;
-        if let Some(path) = save_at(output_size.unwrap_or(0) + run.stderr.size.min(MOST_STDERR.0)) {
+        let output_size = match &output {
+            Some(output) => output.open()?.size(),
+            None => 0,
+        };
+        if let Some(path) = save_at(output_size + run.stderr.size.min(MOST_STDERR.0)) {
             evidence.saved_stderr = save_stderr(&run.stderr, &path.with_extension("err"))?;
             evidence.is_stderr_saved_in_part = run.stderr.size > MOST_STDERR.0;
-            evidence.saved_output = output
-                .map(|output| files::relocate(&output.path, &path).map(|()| path))
-                .transpose()?;
+            if let Some(output) = output {
+                files::relocate(&output.path, &path)?;
+                evidence.saved_output = Some(path);
+            }
         }
         Ok(evidence)
+    }
+}
+
+fn add_crash(evidence: &mut Evidence, solution: &Solution, stderr: &str) {
+    if let Some(cause) = crash::cause(stderr) {
+        evidence.message += &format!(": {cause}");
+    }
+    if let Some(source) = &solution.source {
+        evidence.source_line = crash::source_line(stderr, source);
     }
 }
 
@@ -141,14 +149,12 @@ fn save_stderr(stderr: &Stderr, path: &Path) -> Result<Option<PathBuf>> {
 
 fn hint_on_files(solution: &Solution, run: &Run) -> Option<String> {
     let files = &solution.program.files;
-    let judged = files.output.as_deref().unwrap_or("stdout");
-    let stray = run
-        .file_created
-        .as_ref()
-        .map(|file| format!("it wrote to the file {}, but only {judged} is judged", shown(file)));
-    stray.or_else(|| {
-        Some(format!("its input is in the file {}, and stdin is empty", files.input.as_ref()?))
-    })
+    if let Some(stray) = &run.file_created {
+        let judged = files.output.as_deref().unwrap_or("stdout");
+        return Some(format!("it wrote to the file {}, but only {judged} is judged", shown(stray)));
+    }
+    let input = files.input.as_ref()?;
+    Some(format!("its input is in the file {input}, and stdin is empty"))
 }
 
 fn hint_for(end: End, verdict: Verdict) -> Option<&'static str> {
@@ -164,5 +170,57 @@ fn hint_for(end: End, verdict: Verdict) -> Option<&'static str> {
             Some("look for an endless loop; debugging output belongs on stderr")
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::judge::Grader;
+    use crate::limits::Usage;
+    use crate::process::Program;
+    use crate::settings::Settings;
+
+    #[test]
+    fn a_right_answer_that_came_too_late_has_no_hint_about_a_dialogue() {
+        let settings = Settings::merge(&[]);
+        let limits = settings.solution_limits;
+        let grader = Grader {
+            rules: settings.rules,
+            checker: None,
+            interactor: None,
+            detail: Detail::Failures,
+            settings_file: None,
+            passes: 1,
+            points: settings.points,
+            counts_stderr: false,
+        };
+        let input = tempfile::NamedTempFile::new().unwrap();
+        let attempt = Attempt {
+            grader: &grader,
+            solution: &Solution::without_source(Program::new(Vec::new(), limits)),
+            finding: Finding::RIGHT,
+            run: Run {
+                end: End::Exited(0),
+                usage: Usage { cpu: limits.time, ..Usage::default() },
+                limits,
+                stderr: Stderr::default(),
+                printed: 0,
+                printed_instead: false,
+                file_created: None,
+            },
+            input: TextFile::raw(input.path()),
+            output_in: None,
+            dialogue: None,
+            is_unsteady: false,
+            caveats: Vec::new(),
+            pass: 1,
+        };
+        let late = attempt.held_to(Duration::from_millis(1));
+        let result = late.into_result(&CaseName::default(), |_| None).unwrap();
+        assert_eq!(result.verdict, Verdict::TimeLimit);
+        assert_eq!(result.evidence.unwrap().hint, None);
     }
 }

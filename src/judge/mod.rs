@@ -6,6 +6,7 @@ mod crash;
 mod culprit;
 mod explain;
 mod grader;
+mod interaction;
 mod programs;
 mod reference;
 mod results;
@@ -32,6 +33,9 @@ use crate::load::Selection;
 use crate::problem::{Case, Problem, Role};
 use crate::process::{Pool, Runner};
 use crate::verdict::Verdict;
+
+/// A thousand runaway printers must not fill the disk.
+const MOST_SAVED: Bytes = Bytes::mib(1024);
 
 pub enum Event<'a> {
     Building,
@@ -93,12 +97,12 @@ impl Session<'_> {
                 solution.fresh_warnings(),
             ),
             Step::Start(selection, Err(obstacle)) => {
-                let (name, obstacle) = (selection.name.clone(), Some(obstacle.clone()));
-                Done::Started(
-                    selection,
-                    ProblemResult { name, obstacle, ..Default::default() },
-                    &[],
-                )
+                let result = ProblemResult {
+                    name: selection.name.clone(),
+                    obstacle: Some(obstacle.clone()),
+                    ..Default::default()
+                };
+                Done::Started(selection, result, &[])
             }
             Step::Judge(prepared, case) => Done::Judged(
                 self.judge_case(runner, prepared, case, &bytes_saved)
@@ -109,10 +113,10 @@ impl Session<'_> {
         let mut problems: Vec<ProblemResult> = Vec::new();
         pool.run_in_order(steps.len(), work, |_, done| {
             let verdict = match done {
-                Done::Started(selection, problem, warnings) => {
-                    observe(Event::Problem(selection, &problem, warnings));
-                    let verdict = problem.verdict();
-                    problems.push(problem);
+                Done::Started(selection, result, fresh_warnings) => {
+                    observe(Event::Problem(selection, &result, fresh_warnings));
+                    let verdict = result.verdict();
+                    problems.push(result);
                     verdict
                 }
                 Done::Judged(case) => {
@@ -161,24 +165,25 @@ impl Session<'_> {
         case: &Case,
         bytes_saved: &AtomicU64,
     ) -> Result<CaseResult> {
-        let (grader, expected) = (&grader.for_case(&case.arguments), grader.expected_file(case)?);
+        let expected = grader.expected_file(case)?;
+        let grader = &grader.for_case(&case.arguments);
         let solution = &solution.for_case(&case.arguments);
         let attempt = grader.attempt(runner, solution, &case.input, expected)?;
         let has_passed = attempt.verdict() == Verdict::Accepted;
         let path = if has_passed { Cache::shown_output } else { Cache::failed_output };
-        // A thousand runaway printers must not fill the disk.
         let mut result = attempt.into_result(&case.name, |size| {
-            let has_room = bytes_saved.fetch_add(size, Ordering::Relaxed) < Bytes::mib(1024).0;
+            let has_room = bytes_saved.fetch_add(size, Ordering::Relaxed) < MOST_SAVED.0;
             has_room.then(|| path(self.cache, &problem.name, &case.name))
         })?;
-        if let Some(shape) =
-            problem.settings.shape.as_deref().filter(|shape| Inquiry::is_due(shape, &result))
+        if let Some(shape) = problem.settings.shape.as_deref()
+            && Inquiry::is_due(shape, &result)
         {
             let build = || Helper::build(runner, self.cache, problem, Role::Brute).ok().flatten();
             let inquiry =
                 Inquiry { shape, grader, solution, brute: brute.get_or_init(build).as_ref() };
             let read = |path| TextFile::new(path, grader.rules.form()).read_all();
-            let (input, expected) = (read(case.input.as_path())?, expected.map(read).transpose()?);
+            let input = read(case.input.as_path())?;
+            let expected = expected.map(read).transpose()?;
             inquiry.name_test(runner, &mut result, &input, expected.as_deref())?;
         }
         Ok(result)

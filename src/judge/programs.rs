@@ -21,9 +21,9 @@ pub struct Solution {
     /// `None` for a ready command.
     pub source: Option<PathBuf>,
     /// Building with [`Profile::Debug`] would add checks that this build lacks.
-    pub has_unused_checks: bool,
+    pub(super) has_unused_checks: bool,
     /// The compiler's, a line each.
-    pub warnings: Vec<String>,
+    pub(super) warnings: Vec<String>,
     is_fresh: bool,
 }
 
@@ -38,17 +38,22 @@ impl Solution {
             return Self::of(runner, cache, problem, problem.required(Role::Main)?, profile);
         };
         let program = build::ready_command(line, profile, problem)?;
-        Ok(Self {
-            program: Program { files: problem.settings.files.clone(), ..program },
+        Ok(Self::without_source(Program { files: problem.settings.files.clone(), ..program }))
+    }
+
+    pub(super) fn without_source(program: Program) -> Self {
+        Self {
+            program,
             source: None,
             has_unused_checks: false,
             warnings: Vec::new(),
             is_fresh: false,
-        })
+        }
     }
 
     pub fn target<'a>(problem: &'a Problem, source: &'a Source, profile: Profile) -> Target<'a> {
-        let (toolchain, limits) = (&problem.toolchain, problem.settings.solution_limits);
+        let toolchain = &problem.toolchain;
+        let limits = problem.settings.solution_limits;
         Target { source, toolchain, profile, is_local: toolchain.is_local, limits }
     }
 
@@ -122,10 +127,8 @@ impl Helper {
         problem: &Problem,
         role: Role,
     ) -> Result<Option<Self>> {
-        problem
-            .source(role)?
-            .map(|source| Self::of(runner, cache, problem, source, role))
-            .transpose()
+        let Some(source) = problem.source(role)? else { return Ok(None) };
+        Self::of(runner, cache, problem, source, role).map(Some)
     }
 
     pub fn of(
@@ -140,9 +143,13 @@ impl Helper {
         if cfg!(windows) && role == Role::Validator && source.language.family == Family::C {
             source.language.flags.push("-DFOR_LINUX".to_owned());
         }
-        let (toolchain, limits) = (&problem.toolchain, problem.settings.helper_limits);
-        let target =
-            Target { source: &source, toolchain, profile: Profile::Judge, is_local: false, limits };
+        let target = Target {
+            source: &source,
+            toolchain: &problem.toolchain,
+            profile: Profile::Judge,
+            is_local: false,
+            limits: problem.settings.helper_limits,
+        };
         match build::build(runner, cache, &target)? {
             Build::Ready(Built { mut program, .. }) => {
                 if role == Role::Brute {
@@ -162,6 +169,7 @@ impl Helper {
     pub fn validate(&self, runner: &mut Runner, input: &Path) -> Result<Validity> {
         let run = runner.run(&self.program, Some(input), &mut io::sink())?;
         Ok(match run.end {
+            // testlib accepts with 0, and Kattis with 42.
             End::Exited(0 | 42) => Validity::Valid,
             _ => Validity::Invalid(self.failure(&run)),
         })
@@ -177,7 +185,7 @@ impl Helper {
         self.failure_saying(run, &printable(&run.stderr.kept))
     }
 
-    pub fn failure_saying(&self, run: &Run, message: &str) -> Error {
+    pub(super) fn failure_saying(&self, run: &Run, message: &str) -> Error {
         const LINES: usize = 8;
         let lines: Vec<&str> = message.lines().collect();
         let last_lines = lines[lines.len().saturating_sub(LINES)..].join("\n");

@@ -81,7 +81,7 @@ impl<'a> Reference<'a> {
         })
     }
 
-    /// Checks an input with the validator or else the shape, and returns it as programs should see it.
+    /// Checks an input with the validator or else the shape, and returns it as programs see it.
     pub fn admit(&self, runner: &mut Runner, input: &Path) -> Result<PathBuf> {
         let input = TextFile::new(input, self.problem.settings.rules.form());
         let clean = input.on_disk(runner.folder.path(RunFile::CleanNewInput))?;
@@ -111,46 +111,49 @@ impl<'a> Reference<'a> {
             [input, expected].map(|path| TextFile::new(path, grader.rules.form()));
         match grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })? {
             Finding::HelperBroke(error) => Err(error),
-            finding => Ok(matches!(finding, Finding::Right(..))),
+            finding => Ok(finding.is_right()),
         }
     }
 
     pub fn answer(&self, runner: &mut Runner, input: &Path) -> Result<Answer, Obstacle> {
         let brute =
             self.brute.get_or_init(|| Helper::build(runner, self.cache, self.problem, Role::Brute));
-        let mut standing = Standing::SolutionsOwn;
-        let caveat = match brute.as_ref().map_err(Clone::clone)? {
-            None => "there is no brute force".to_owned(),
-            Some(brute) => match Answer::run(runner, &brute.program, input)? {
-                (run, path) if run.succeeded() => {
-                    let standing = Standing::FromBruteForce;
-                    return Ok(Answer { path, author: brute.title(), caveat: None, standing });
-                }
-                (run, _) => {
-                    standing = Standing::BruteForceFailed;
-                    let stderr = printable(&run.stderr.kept);
-                    let cause = crash::cause(&stderr).or(stderr.lines().last().map(str::to_owned));
-                    let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
-                    format!("{} {run}{cause}", brute.title())
-                }
-            },
+        let Some(brute) = brute.as_ref().map_err(Clone::clone)? else {
+            let caveat = "there is no brute force".to_owned();
+            return self.solutions_answer(runner, input, Standing::SolutionsOwn, caveat);
         };
+        let (run, path) = Answer::run(runner, &brute.program, input)?;
+        if run.succeeded() {
+            let standing = Standing::FromBruteForce;
+            return Ok(Answer { path, author: brute.title(), caveat: None, standing });
+        }
+        let stderr = printable(&run.stderr.kept);
+        let cause = crash::cause(&stderr).or(stderr.lines().last().map(str::to_owned));
+        let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
+        let caveat = format!("{} {run}{cause}", brute.title());
+        self.solutions_answer(runner, input, Standing::BruteForceFailed, caveat)
+    }
+
+    fn solutions_answer(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        standing: Standing,
+        caveat: String,
+    ) -> Result<Answer, Obstacle> {
         let solution = self
             .solution
             .get_or_init(|| Solution::build(runner, self.cache, self.problem, Profile::Judge));
         let solution = solution.as_ref().map_err(Clone::clone)?;
         let author =
             format!("the solution {}", solution.source.as_deref().map(shown).unwrap_or_default());
-        match Answer::run(runner, &solution.program, input)? {
-            (run, path) if run.succeeded() && !run.printed_instead => {
-                Ok(Answer { path, author, caveat: Some(caveat), standing })
-            }
-            (run, _) => {
-                let (said, run) = (printable(&run.stderr.kept), solution.describe(&run));
-                let message = format!("nothing can answer: {caveat}, and {author} {run}\n{said}");
-                let error = Error::new(message.trim_end());
-                Err(Obstacle { verdict: Verdict::RuntimeError, error })
-            }
+        let (run, path) = Answer::run(runner, &solution.program, input)?;
+        if run.succeeded() && !run.printed_instead {
+            return Ok(Answer { path, author, caveat: Some(caveat), standing });
         }
+        let ending = solution.describe(&run);
+        let stderr = printable(&run.stderr.kept);
+        let message = format!("nothing can answer: {caveat}, and {author} {ending}\n{stderr}");
+        Err(Obstacle { verdict: Verdict::RuntimeError, error: Error::new(message.trim_end()) })
     }
 }

@@ -104,7 +104,7 @@ pub struct Preview {
 }
 
 impl Preview {
-    pub fn of(file: &TextFile) -> Result<Self> {
+    pub(super) fn of(file: &TextFile) -> Result<Self> {
         const MOST: u64 = 8 * 1024;
         let mut text = Vec::new();
         file.open()?.take(MOST).read_to_end(&mut text)?;
@@ -147,15 +147,14 @@ impl ProblemResult {
         Self { name, handle, warnings: solution.warnings.clone(), ..Self::default() }
     }
 
-    pub fn first_failure(&self) -> Option<&CaseResult> {
-        self.cases.iter().find(|case| case.verdict != Verdict::Accepted)
-    }
-
     pub fn verdict(&self) -> Verdict {
         match (&self.obstacle, self.mark) {
             (Some(obstacle), _) => obstacle.verdict,
             (None, Some(mark)) => mark.verdict,
-            (None, None) => self.first_failure().map_or(Verdict::Accepted, |case| case.verdict),
+            (None, None) => {
+                let mut verdicts = self.cases.iter().map(|case| case.verdict);
+                verdicts.find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
+            }
         }
     }
 }

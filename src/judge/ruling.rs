@@ -19,17 +19,19 @@ impl Grader {
         run: &Run,
         stdout: &[u8],
     ) -> Finding {
-        let message = Some(call.message(run)).filter(|message| !message.is_empty());
-        let message = message.unwrap_or_else(|| printable(stdout));
+        let mut message = call.message(run);
+        if message.is_empty() {
+            message = printable(stdout);
+        }
         let broke =
             |help: &str| Finding::HelperBroke(helper.failure_saying(run, &message).help(help));
         // An uncaught exception exits with 1, which testlib reads as a rejection.
-        let exception = crash::python_exception(&message).filter(|_| run.end == End::Exited(1));
-        if run.end == End::Exited(1) && crash::is_programming_error(&message) {
+        let may_have_thrown = run.end == End::Exited(1);
+        if may_have_thrown && crash::is_programming_error(&message) {
             return Finding::HelperBroke(helper.failure_saying(run, &message));
         }
         let noun = helper.role.noun();
-        let said = match exception {
+        let said = match crash::python_exception(&message).filter(|_| may_have_thrown) {
             _ if message.is_empty() => String::new(),
             None => format!("the {noun} says: {message}"),
             Some(last) => format!("the {noun} says: {last}\n{message}"),

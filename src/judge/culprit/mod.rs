@@ -1,7 +1,7 @@
 //! Finds the test to blame in an input that holds many.
 //!
 //! An answer may have any number of lines, so the place of a difference does not tell. Instead the
-//! solution is run on ever fewer of the tests, always from the first, since it may carry state along.
+//! solution is run on ever fewer of the tests, always from the first, since it may keep state.
 
 mod outputs;
 
@@ -31,8 +31,16 @@ struct Culprit {
     passes_alone: bool,
 }
 
+/// Where the expected file for some of the tests comes from.
+#[derive(Clone, Copy)]
+enum Answers<'a> {
+    NotNeeded,
+    BruteForce,
+    File(&'a Path),
+}
+
 impl Inquiry<'_> {
-    pub fn is_due(shape: &Shape, result: &CaseResult) -> bool {
+    pub(super) fn is_due(shape: &Shape, result: &CaseResult) -> bool {
         shape.has_tests() && matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
     }
 
@@ -44,10 +52,10 @@ impl Inquiry<'_> {
         input: &[u8],
         expected: Option<&[u8]>,
     ) -> Result<()> {
-        let (verdict, is_due) = (result.verdict, Self::is_due(self.shape, result));
-        let Some(evidence) = result.evidence.as_mut().filter(|_| is_due) else {
+        if !Self::is_due(self.shape, result) {
             return Ok(());
-        };
+        }
+        let Some(evidence) = &mut result.evidence else { return Ok(()) };
         let input = match self.shape.read(input) {
             Ok(input) => input,
             Err(misfit) => {
@@ -65,7 +73,7 @@ impl Inquiry<'_> {
             input,
             count,
             expected,
-            verdict,
+            verdict: result.verdict,
             started: Instant::now(),
         };
         let Some(Culprit { index, passes_alone }) = trials.find()? else {
@@ -83,6 +91,7 @@ impl Inquiry<'_> {
     }
 }
 
+/// The runs on parts of one failing input.
 struct Trials<'a> {
     inquiry: &'a Inquiry<'a>,
     runner: &'a mut Runner,
@@ -95,26 +104,31 @@ struct Trials<'a> {
 
 impl Trials<'_> {
     fn find(&mut self) -> Result<Option<Culprit>> {
-        let (grader, is_crash) = (self.inquiry.grader, self.verdict == Verdict::RuntimeError);
-        let is_answered = self.expected.is_some() && grader.interactor.is_none() && !is_crash;
-        if !is_answered {
-            return self.by_verdicts(|_, _| Ok(Some(None)));
+        let grader = self.inquiry.grader;
+        let is_crash = self.verdict == Verdict::RuntimeError;
+        if is_crash || self.expected.is_none() || grader.interactor.is_some() {
+            return self.by_verdicts(Answers::NotNeeded);
         }
         if grader.checker.is_none() {
             return self.by_outputs();
         }
-        self.by_verdicts(Self::brute_answer)?
-            .map_or_else(|| self.by_checker(), |found| Ok(Some(found)))
+        match self.by_verdicts(Answers::BruteForce)? {
+            None => self.by_checker(),
+            found => Ok(found),
+        }
     }
 
-    /// `answer` gives the expected file for an input, if it needs one, or else `None` to give up.
-    fn verdict_on(
-        &mut self,
-        tests: Range<usize>,
-        answer: impl Fn(&mut Self, &Path) -> Result<Option<Option<PathBuf>>> + Copy,
-    ) -> Result<Option<Verdict>> {
+    /// `None` if these tests cannot be judged.
+    fn verdict_on(&mut self, tests: Range<usize>, answers: Answers) -> Result<Option<Verdict>> {
         let input = self.write(tests)?;
-        let Some(answer) = answer(self, &input)? else { return Ok(None) };
+        let answer = match answers {
+            Answers::NotNeeded => None,
+            Answers::File(path) => Some(path.to_owned()),
+            Answers::BruteForce => match self.brute_answer(&input)? {
+                None => return Ok(None),
+                answer => answer,
+            },
+        };
         let Inquiry { grader, solution, .. } = self.inquiry;
         let attempt = match self.verdict {
             Verdict::RuntimeError => grader.attempt_unchecked(self.runner, solution, &input)?,
@@ -123,38 +137,33 @@ impl Trials<'_> {
         Ok(Some(attempt.verdict()).filter(|&verdict| verdict != Verdict::JudgeError))
     }
 
-    fn by_verdicts(
-        &mut self,
-        answer: impl Fn(&mut Self, &Path) -> Result<Option<Option<PathBuf>>> + Copy,
-    ) -> Result<Option<Culprit>> {
+    fn by_verdicts(&mut self, answers: Answers) -> Result<Option<Culprit>> {
         let fails = |trials: &mut Self, tests| {
-            Ok(trials.verdict_on(tests, answer)?.map(|verdict| verdict == trials.verdict))
+            Ok(trials.verdict_on(tests, answers)?.map(|verdict| verdict == trials.verdict))
         };
         let Some(index) = self.first_failing(fails)? else { return Ok(None) };
-        let passes_alone = self.verdict_on(index..index + 1, answer)? == Some(Verdict::Accepted);
+        let passes_alone = self.verdict_on(index..index + 1, answers)? == Some(Verdict::Accepted);
         Ok(Some(Culprit { index, passes_alone }))
     }
 
-    fn brute_answer(&mut self, input: &Path) -> Result<Option<Option<PathBuf>>> {
+    fn brute_answer(&mut self, input: &Path) -> Result<Option<PathBuf>> {
         let Some(brute) = self.inquiry.brute else { return Ok(None) };
         let mut program = brute.program.clone();
         program.limits.time = program.limits.time.min(Duration::from_secs(1));
         let (run, path) = Answer::run(self.runner, &program, input)?;
-        Ok(run.succeeded().then_some(Some(path)))
+        Ok(run.succeeded().then_some(path))
     }
 
     /// A checker reads only as many answers as its input has tests, so the whole expected file will
     /// do for the first few. It will not do for one test alone.
     fn by_checker(&mut self) -> Result<Option<Culprit>> {
         let path = self.runner.folder.path(RunFile::NewAnswer);
-        files::recreate(&path)?
-            .write_all(self.expected.unwrap_or_default())
-            .on_file("write", &path)?;
-        let found = self.by_verdicts(|_, _| Ok(Some(Some(path.clone()))))?;
+        write_file(&path, self.expected.unwrap_or_default())?;
+        let found = self.by_verdicts(Answers::File(&path))?;
         // One that compares whole files rejects every start, and would blame the first test.
         let first = self.output(0..1)?;
         let is_sound = |found: &Culprit| {
-            found.index > 0 || first.is_some_and(|output| !self.is_start(&output))
+            found.index > 0 || first.is_some_and(|output| !self.starts_expected(&output))
         };
         Ok(found.filter(is_sound).map(|found| Culprit { passes_alone: false, ..found }))
     }
@@ -180,7 +189,8 @@ impl Trials<'_> {
 
     /// `None` if the solution did not run to its end.
     fn output(&mut self, tests: Range<usize>) -> Result<Option<Vec<u8>>> {
-        let (input, mut output) = (self.write(tests)?, Vec::new());
+        let input = self.write(tests)?;
+        let mut output = Vec::new();
         let run = self.runner.run(&self.inquiry.solution.program, Some(&input), &mut output)?;
         Ok(run.succeeded().then_some(output))
     }
@@ -188,6 +198,11 @@ impl Trials<'_> {
     fn write(&mut self, tests: Range<usize>) -> Result<PathBuf> {
         let path = self.runner.folder.path(RunFile::NewInput);
         let (text, _) = self.inquiry.shape.with_tests(&self.input, tests).unwrap_or_default();
-        files::recreate(&path)?.write_all(&text).on_file("write", &path).map(|()| path)
+        write_file(&path, &text)?;
+        Ok(path)
     }
+}
+
+fn write_file(path: &Path, text: &[u8]) -> Result<()> {
+    files::recreate(path)?.write_all(text).on_file("write", path)
 }

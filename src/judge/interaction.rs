@@ -1,0 +1,81 @@
+//! A pass in which the solution talks to an interactor, and which of the two is to blame.
+
+use super::attempt::{Finding, verdict_of_run};
+use super::grader::{CaseFiles, Pass};
+use super::{Detail, Grader, Helper, Solution};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::process::{Conversation, End, Mishap, Partners, RunFile, Runner, Side, Wiring};
+use crate::settings::Protocol;
+
+impl Grader {
+    /// A long dialogue is started again over plain pipes. If it fails there, it is held a third
+    /// time to record it, and the failure stands even if that run passes.
+    pub(super) fn interact(
+        &self,
+        runner: &mut Runner,
+        solution: &Solution,
+        interactor: &Helper,
+        case: &CaseFiles,
+    ) -> Result<Pass> {
+        let mut converse = |wiring| self.converse(runner, solution, interactor, case, wiring);
+        // One of several passes cannot be held twice, since the interactor keeps notes.
+        let is_held_once = self.detail == Detail::Everything || self.passes > 1;
+        let wiring = if is_held_once { Wiring::Relayed } else { Wiring::RelayedWhileShort };
+        if let Some(pass) = converse(wiring)? {
+            return Ok(pass);
+        }
+        let direct = match converse(Wiring::Direct)? {
+            Some(pass) if pass.finding.is_right() => return Ok(pass),
+            other => other,
+        };
+        match (converse(Wiring::Relayed)?, direct) {
+            (Some(recorded), Some(failed)) if recorded.finding.is_right() => {
+                Ok(Pass { is_unsteady: true, ..failed })
+            }
+            (recorded, _) => recorded.ok_or(Error::Cancelled),
+        }
+    }
+
+    /// `None` if the dialogue was too long for this wiring.
+    fn converse(
+        &self,
+        runner: &mut Runner,
+        solution: &Solution,
+        interactor: &Helper,
+        case: &CaseFiles,
+        wiring: Wiring,
+    ) -> Result<Option<Pass>> {
+        let call = case.call(&runner.folder, interactor)?;
+        files::recreate(&runner.folder.path(RunFile::Output))?;
+        let partners = Partners {
+            solution: &solution.program,
+            interactor: &call.command(&interactor.program),
+            accepting_end: call.accepting_end(),
+        };
+        let Some(talk) = runner.converse(partners, wiring)? else {
+            return Ok(None);
+        };
+        let is_checked = self.checker.is_some() && interactor.source.protocol == Protocol::Testlib;
+        let ruling = self.ruling(interactor, case, &call, &talk.interactor, b"");
+        let finding = match (ruling, verdict_of_run(&talk.solution)) {
+            _ if talk.mishap == Some(Mishap::Deadlock) => Finding::Deadlock,
+            (_, Some(verdict)) if talk.interactor.end == End::Stopped => Finding::BadRun(verdict),
+            (broke @ Finding::HelperBroke(_), _) => broke,
+            (Finding::Rejected(_), _) if talk.mishap == Some(Mishap::NeverBegan) => {
+                let failure =
+                    interactor.failure_saying(&talk.interactor, &call.message(&talk.interactor));
+                let help = "it ended before reading or printing anything: check `protocol`, \
+                            `interactor-args` and the input file";
+                Finding::HelperBroke(failure.help(help))
+            }
+            // Whatever the solution does after a rejection is only a consequence of it.
+            (rejected @ Finding::Rejected(_), _) if talk.left_first == Side::Interactor => rejected,
+            (_, Some(verdict)) => Finding::BadRun(verdict),
+            (Finding::Right(..), None) if is_checked => self.check(runner, case)?,
+            (ruling, None) => ruling,
+        };
+        let Conversation { solution: run, dialogue, .. } = talk;
+        Ok(Some(Pass { dialogue, ..Pass::new(finding, run) }))
+    }
+}
