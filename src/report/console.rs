@@ -59,6 +59,7 @@ impl Console {
         let console = &Self { out, err, state: Mutex::default() };
         let shows_progress = Stream::Stderr.is_terminal();
         let result = thread::scope(|scope| {
+            // The sender is dropped when `work` returns or panics, which ends the thread.
             let (_running, finished) = mpsc::channel::<()>();
             // Without this thread the output only comes later.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
@@ -145,8 +146,8 @@ impl State {
     }
 
     fn draw_progress(&mut self) {
-        if let Some((text, since)) =
-            self.progress.as_ref().filter(|(_, since)| since.elapsed() > QUIET)
+        if let Some((text, since)) = &self.progress
+            && since.elapsed() > QUIET
         {
             // A line that wraps could not be erased again.
             let room = terminal_width().unwrap_or(80).saturating_sub(1);

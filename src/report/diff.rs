@@ -16,6 +16,7 @@ use crate::text::{escape, is_space};
 /// From the first difference on.
 const MOST_ROWS: usize = 6;
 const GUTTER: usize = 10;
+const LONGEST_IGNORED_FRAGMENT: usize = 32;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Sign {
@@ -39,7 +40,7 @@ pub fn draw(theme: Theme, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) 
     let painter = Painter { theme, shows_whitespace: mismatch.is_in_whitespace() };
     let legend =
         [theme.paint(RED, format!("- {old_name}")), theme.paint(GREEN, format!("+ {new_name}"))];
-    let mut text = format!("{:1$}{2}\n", "", GUTTER - 2, legend.join("  "));
+    let mut text = format!("{}{}\n", " ".repeat(GUTTER - 2), legend.join("  "));
     for line in &output.before {
         text += &painter.row(&Row { sign: Sign::Same, line, marked: Vec::new() }, None);
     }
@@ -76,13 +77,14 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
             continue;
         }
         // A changed line goes directly under the one it replaces.
-        while let pair @ ((Some(_), _) | (_, Some(_))) = (old_range.next(), new_range.next()) {
-            let (old_marks, new_marks) = match pair {
+        while !old_range.is_empty() || !new_range.is_empty() {
+            let (old_at, new_at) = (old_range.next(), new_range.next());
+            let (old_marks, new_marks) = match (old_at, new_at) {
                 (Some(a), Some(b)) => old_words[a].changes(&new_words[b]),
                 _ => Default::default(),
             };
-            rows.extend(pair.0.map(|at| row(Sign::Expected, &old[at], old_marks)));
-            rows.extend(pair.1.map(|at| row(Sign::Output, &new[at], new_marks)));
+            rows.extend(old_at.map(|at| row(Sign::Expected, &old[at], old_marks)));
+            rows.extend(new_at.map(|at| row(Sign::Output, &new[at], new_marks)));
         }
     }
     rows
@@ -129,11 +131,11 @@ impl Words {
         let mut words = Self { spans: Vec::new(), keys: Vec::new() };
         let mut start = 0;
         for run in line.text.chunk_by(|a, b| !is_space(*a) && !is_space(*b)) {
-            // The first word of a line that is cut is a fragment, of a different length on each side.
+            // A word at a cut is a fragment, of a different length on each side.
             let is_fragment = (start == 0 && line.cut_before)
                 || (start + run.len() == line.text.len() && line.cut_after);
-            if (rules.mode == Mode::Exact || !is_space(run[0])) && (!is_fragment || run.len() > 32)
-            {
+            let is_compared = rules.mode == Mode::Exact || !is_space(run[0]);
+            if is_compared && (!is_fragment || run.len() > LONGEST_IGNORED_FRAGMENT) {
                 words.spans.push(start..start + run.len());
                 words.keys.push([run, b" "].concat());
             }
@@ -169,8 +171,12 @@ struct Painter {
     shows_whitespace: bool,
 }
 
-/// A character on screen, and whether it belongs to a changed word.
-type Cell = (char, bool);
+/// A character on screen.
+struct Cell {
+    character: char,
+    /// It belongs to a changed word.
+    is_marked: bool,
+}
 
 impl Painter {
     /// `focus` is a byte of the line that must be on screen.
@@ -184,15 +190,19 @@ impl Painter {
         let mut text = self.theme.paint(DIM, format_args!("{:>1$} ", row.line.number, GUTTER - 3));
         let indent = (row.line.number.to_string().len() + 3).max(GUTTER);
         text += &self.theme.paint(style, format_args!("{sign} "));
-        for run in cells.chunk_by(|a, b| a.1 == b.1) {
-            let style = if run[0].1 { style.bold().invert() } else { style };
-            text += &self.theme.paint(style, run.iter().map(|cell| cell.0).collect::<String>());
+        for run in cells.chunk_by(|a, b| a.is_marked == b.is_marked) {
+            let style = if run[0].is_marked { style.bold().invert() } else { style };
+            text +=
+                &self.theme.paint(style, run.iter().map(|cell| cell.character).collect::<String>());
         }
         text.push('\n');
         // Without colour, carets do the marking.
-        let has_marks = focus.is_some() && cells.iter().any(|cell| cell.1);
+        let has_marks = focus.is_some() && cells.iter().any(|cell| cell.is_marked);
         if !self.theme.has_color && row.sign == Sign::Output && has_marks {
-            let caret = |&(c, marked): &Cell| if marked { "^" } else { " " }.repeat(cell_width(c));
+            let caret = |cell: &Cell| {
+                let mark = if cell.is_marked { "^" } else { " " };
+                mark.repeat(cell_width(cell.character))
+            };
             let carets: String = cells.iter().map(caret).collect();
             text += &format!("{:indent$}{}\n", "", carets.trim_end());
         }
@@ -204,26 +214,27 @@ impl Painter {
         let text = if self.shows_whitespace { text } else { text.trim_ascii_end() };
         let mut cells: Vec<Cell> = Vec::new();
         let (mut at, mut focus_cell) = (0, 0);
-        for character in text.chunk_by(|a, b| !a.is_ascii() && b & 0xC0 == 0x80) {
+        // Each chunk is one character of UTF-8, or else a few bytes that are not valid.
+        for bytes in text.chunk_by(|a, b| !a.is_ascii() && b & 0xC0 == 0x80) {
             if at <= focus {
                 focus_cell = cells.len();
             }
-            let drawn = match character {
+            let drawn = match bytes {
                 b" " if self.shows_whitespace => "·".to_owned(),
-                _ => escape(character),
+                _ => escape(bytes),
             };
-            let marked = row.marked.iter().any(|word| word.contains(&at));
-            cells.extend(drawn.chars().map(|c| (c, marked)));
-            at += character.len();
+            let is_marked = row.marked.iter().any(|word| word.contains(&at));
+            cells.extend(drawn.chars().map(|character| Cell { character, is_marked }));
+            at += bytes.len();
         }
-        let widest = cells.iter().map(|cell| cell_width(cell.0)).fold(1, usize::max);
+        let widest = cells.iter().map(|cell| cell_width(cell.character)).fold(1, usize::max);
         let room = (self.theme.width - GUTTER - 4) / widest;
         let fits = cells.len() <= room && !cut_before;
         let start = if fits { 0 } else { focus_cell.saturating_sub(room / 2) };
         let end = cells.len().min(start + room);
-        let ellipsis = |is_cut: bool| is_cut.then_some(('…', false));
-        let (before, after) =
-            (ellipsis(start > 0 || *cut_before), ellipsis(end < cells.len() || *cut_after));
+        let ellipsis = |is_cut: bool| is_cut.then_some(Cell { character: '…', is_marked: false });
+        let before = ellipsis(start > 0 || *cut_before);
+        let after = ellipsis(end < cells.len() || *cut_after);
         before.into_iter().chain(cells.drain(start..end)).chain(after).collect()
     }
 }

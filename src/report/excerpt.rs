@@ -1,4 +1,4 @@
-//! Text from a file or a program on screen: whole if it is small, and otherwise with every cut marked.
+//! Text from a file or a program on screen: whole if it is small, or else with every cut marked.
 
 use super::Theme;
 use super::screen::{content, content_width};
@@ -32,10 +32,10 @@ pub fn draw(theme: Theme, preview: &Preview, room: Room) -> Vec<String> {
         Some(left_out) => Some(format!("… {}", counted(left_out, "more line"))),
         None => Some("… and more".to_owned()),
     };
-    let shown =
-        |lines: &[String]| lines.iter().map(|line| content(theme, line)).collect::<Vec<_>>();
-    [shown(head), mark.map(|mark| theme.paint(DIM, mark)).into_iter().collect(), shown(tail)]
-        .concat()
+    let mut drawn: Vec<String> = head.iter().map(|line| content(theme, line)).collect();
+    drawn.extend(mark.map(|mark| theme.paint(DIM, mark)));
+    drawn.extend(tail.iter().map(|line| content(theme, line)));
+    drawn
 }
 
 /// A line as rows of at most `width` cells.

@@ -1,9 +1,8 @@
 //! The report for people: a line for each case as it finishes, and a summary.
 
 use std::collections::BTreeMap;
-use std::mem::replace;
 
-use super::style::{BOLD, DIM, cells, clip};
+use super::style::{BOLD, DIM, cells, clip, first_line};
 use super::{Console, Stream, Theme, screen};
 use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome, Solution, verdict_of_run};
 use crate::limits::{Time, Usage};
@@ -11,7 +10,7 @@ use crate::load::Selection;
 use crate::problem::Problem;
 use crate::process::{Run, terminal_width};
 use crate::text::{counted, escape, shown};
-use crate::verdict::{Status, Verdict};
+use crate::verdict::Verdict;
 
 /// Keeps the progress line up to date, and passes on warnings.
 pub struct Progress<'a> {
@@ -34,15 +33,16 @@ impl<'a> Progress<'a> {
             Event::Problem(selection, _, fresh_warnings) => {
                 compiler_warnings(self.console, fresh_warnings);
                 self.has_warned_of_tout = false;
-                selection.problem.iter().for_each(|problem| warnings_on(self.console, problem));
+                if let Ok(problem) = &selection.problem {
+                    warnings_on(self.console, problem);
+                }
             }
             Event::Case(case) => {
                 self.done += 1;
-                if case.caveats.contains(&Caveat::UnreadTout)
-                    && !replace(&mut self.has_warned_of_tout, true)
-                {
-                    let unread = "the interactor wrote to TOUT, but nothing read it: if a checker is \
-                                  meant to judge that file, add it";
+                if case.caveats.contains(&Caveat::UnreadTout) && !self.has_warned_of_tout {
+                    self.has_warned_of_tout = true;
+                    let unread = "the interactor wrote to TOUT, but nothing read it: if a \
+                                  checker is meant to judge that file, add it";
                     self.console.remark(self.console.err.warning(unread));
                 }
             }
@@ -108,10 +108,6 @@ pub(super) fn figures(Usage { cpu, memory, .. }: Usage) -> String {
     format!("{:8.1} ms {memory:>6} MiB", cpu.as_secs_f64() * 1000.0)
 }
 
-fn first_line(text: &str) -> &str {
-    text.lines().next().unwrap_or_default()
-}
-
 /// Why a problem could not be run. A compiler's first errors are the ones that matter.
 pub fn obstacle(theme: Theme, problem: &str, obstacle: &Obstacle) -> String {
     const LINES: usize = 24;
@@ -143,16 +139,16 @@ pub fn aside(theme: Theme, text: &str) -> String {
 pub fn lone_run(theme: Theme, solution: &Solution, run: &Run) -> String {
     // Spaces that fill a line wrap only if the program left one unfinished.
     let width = terminal_width().filter(|_| Stream::Stderr.is_terminal());
-    let new_line = width.map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
+    let mut text = width.map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
+    if let Some(verdict) = verdict_of_run(run) {
+        text += &format!("{} the solution {}\n", theme.verdict(verdict), solution.describe(run));
+    }
+    if let Some(file) = &run.file_created {
+        text += &theme.warning(&format!("it wrote to the file {}, which is not kept", shown(file)));
+        text.push('\n');
+    }
     let figures = format!("{} of CPU time, {} of memory", Time(run.usage.cpu), run.usage.memory);
-    let failure = verdict_of_run(run).map(|verdict| {
-        format!("{} the solution {}\n", theme.in_color_of(verdict, verdict), solution.describe(run))
-    });
-    let unseen = run.file_created.as_ref().map(|file| {
-        theme.warning(&format!("it wrote to the file {}, which is not kept", shown(file))) + "\n"
-    });
-    let notes: String = failure.into_iter().chain(unseen).collect();
-    format!("{new_line}{notes}{}\n", aside(theme, &figures))
+    format!("{text}{}\n", aside(theme, &figures))
 }
 
 pub fn summary(theme: Theme, outcome: &Outcome) -> String {
@@ -160,25 +156,18 @@ pub fn summary(theme: Theme, outcome: &Outcome) -> String {
     outcome.verdicts().for_each(|verdict| *tally.entry(verdict).or_insert(0) += 1);
     let mut parts: Vec<String> =
         tally.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
-    parts.extend((outcome.not_run > 0).then(|| format!("{} not run", outcome.not_run)));
+    if outcome.not_run > 0 {
+        parts.push(format!("{} not run", outcome.not_run));
+    }
     let mut text = format!("{} in {}", parts.join(", "), Time(outcome.elapsed));
 
     let usages = || outcome.cases().filter_map(|case| case.usage);
-    if let Some((cpu, memory)) =
-        usages().map(|usage| usage.cpu).max().zip(usages().map(|usage| usage.memory).max())
+    if let Some(cpu) = usages().map(|usage| usage.cpu).max()
+        && let Some(memory) = usages().map(|usage| usage.memory).max()
     {
         text += &theme.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
     }
-    format!("{} {text}{}\n", title(theme, outcome.status()), unanswered(outcome))
-}
-
-/// The first word of a summary.
-pub(super) fn title(theme: Theme, status: Status) -> String {
-    match status {
-        Status::Passed => theme.in_color_of(Verdict::Accepted, "passed:"),
-        Status::Failed => theme.in_color_of(Verdict::WrongAnswer, "failed:"),
-        Status::Broken => theme.in_color_of(Verdict::JudgeError, "not fully judged:"),
-    }
+    format!("{} {text}{}\n", theme.status(outcome.status()), unanswered(outcome))
 }
 
 /// The end of a summary, if a checker had to do without answers.

@@ -11,44 +11,34 @@ use crate::verify::Fate;
 
 /// The problems of a package have a score.
 pub fn document(outcome: &Outcome, is_package: bool) -> String {
-    envelope(outcome.problems.iter().map(|result| problem(result, is_package)))
+    envelope(outcome.problems.iter().map(|problem| {
+        let mut object =
+            Object::named(&problem.name).with("verdict", problem.verdict().to_string());
+        if is_package {
+            object = object.with("score", score(problem));
+        }
+        let message = problem.obstacle.as_ref().map(|obstacle| obstacle.error.to_string());
+        object.with("message", message).with_cases(&problem.cases)
+    }))
 }
 
 pub fn verification(all: &[Verified]) -> String {
     envelope(all.iter().map(|verified| {
-        let limit = verified
-            .outcome
-            .as_ref()
-            .ok()
-            .map(|(_, verification)| verification.time_limit.as_millis() as u64);
-        let submissions: Vec<String> = verified.submissions().map(submission).collect();
-        format!(
-            r#"{{"name": {}, "time_limit_ms": {}, "message": {}, "submissions": [{}]}}"#,
-            Value::from(verified.name.as_str()),
-            Value::from(limit),
-            Value::from(verified.fault().map(ToString::to_string)),
-            submissions.join(","),
-        )
+        let outcome = verified.outcome.as_ref().ok();
+        let limit = outcome.map(|(_, verification)| verification.time_limit.as_millis() as u64);
+        Object::named(&verified.name)
+            .with("time_limit_ms", limit)
+            .with("message", verified.fault().map(ToString::to_string))
+            .with_list("submissions", "\n ", verified.submissions().map(submission))
     }))
 }
 
-fn envelope(problems: impl Iterator<Item = String>) -> String {
-    format!("{{\"version\": 1, \"problems\": [{}]}}\n", problems.collect::<Vec<_>>().join(",\n"))
+fn envelope(problems: impl Iterator<Item = Object>) -> String {
+    let problems: Vec<String> = problems.map(Object::finish).collect();
+    format!("{{\"version\": 1, \"problems\": [{}]}}\n", problems.join(",\n"))
 }
 
-fn problem(problem: &ProblemResult, has_score: bool) -> String {
-    let message = problem.obstacle.as_ref().map(|obstacle| obstacle.error.to_string());
-    let score = if has_score { format!(r#" "score": {},"#, score(problem)) } else { String::new() };
-    format!(
-        r#"{{"name": {}, "verdict": "{}",{score} "message": {}, "cases": [{}]}}"#,
-        Value::from(problem.name.as_str()),
-        problem.verdict(),
-        Value::from(message),
-        cases(problem),
-    )
-}
-
-fn submission((submission, fate): (&Submission, &Fate)) -> String {
+fn submission((submission, fate): (&Submission, &Fate)) -> Object {
     let (result, as_expected, message) = match fate {
         Fate::Skipped(why) => (None, None, Some(why.to_string())),
         Fate::Judged { standing, complaint, warning } => {
@@ -57,44 +47,57 @@ fn submission((submission, fate): (&Submission, &Fate)) -> String {
             (Some(&standing.result), Some(complaint.is_none()), message)
         }
     };
-    let runner = submission
-        .runnable()
-        .ok()
-        .map(|source| source.language.run[0].as_str())
-        .filter(|tool| !tool.contains('{'));
-    format!(
-        r#"
- {{"name": {}, "expected": {}, "verdict": {}, "score": {}, "as_expected": {}, "run_by": {}, "message": {}, "cases": [{}]}}"#,
-        Value::from(submission.name.as_str()),
-        Value::from(submission.expectation.label.as_str()),
-        Value::from(result.map(|result| result.verdict().to_string())),
-        result.map_or(Value::Null, score),
-        Value::from(as_expected),
-        Value::from(runner),
-        Value::from(message),
-        result.map(cases).unwrap_or_default(),
-    )
+    let tool = submission.runnable().ok().map(|source| source.language.run[0].as_str());
+    Object::named(&submission.name)
+        .with("expected", submission.expectation.label.as_str())
+        .with("verdict", result.map(|result| result.verdict().to_string()))
+        .with("score", result.and_then(score))
+        .with("as_expected", as_expected)
+        // `{binary}` is the submission itself.
+        .with("run_by", tool.filter(|tool| !tool.contains('{')))
+        .with("message", message)
+        .with_cases(result.map_or(&[], |result| &result.cases))
 }
 
-fn score(result: &ProblemResult) -> Value {
-    Value::from(result.mark.and_then(|mark| mark.score))
+fn score(result: &ProblemResult) -> Option<f64> {
+    result.mark?.score
 }
 
-fn cases(result: &ProblemResult) -> String {
-    result.cases.iter().map(case).collect::<Vec<_>>().join(",")
-}
-
-fn case(case: &CaseResult) -> String {
+fn case(case: &CaseResult) -> Object {
     let usage = case.usage.unwrap_or_default();
     let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
-    format!(
-        r#"
-  {{"name": {}, "verdict": "{}", "cpu_ms": {:?}, "wall_ms": {:?}, "memory_kib": {}, "message": {}}}"#,
-        Value::from(case.name.as_str()),
-        case.verdict,
-        millis(usage.cpu),
-        millis(usage.wall),
-        usage.memory.whole_kib(),
-        Value::from(case.complaint().map(|complaint| complaint.to_string())),
-    )
+    Object::named(case.name.as_str())
+        .with("verdict", case.verdict.to_string())
+        .with("cpu_ms", millis(usage.cpu))
+        .with("wall_ms", millis(usage.wall))
+        .with("memory_kib", usage.memory.whole_kib())
+        .with("message", case.complaint().map(|complaint| complaint.to_string()))
+}
+
+/// Keeps its fields in order, and gives each item of a list a line, which `serde_json` cannot.
+struct Object {
+    fields: String,
+}
+
+impl Object {
+    fn named(name: &str) -> Self {
+        Self { fields: format!("\"name\": {}", Value::from(name)) }
+    }
+
+    fn with(self, key: &str, value: impl Into<Value>) -> Self {
+        Self { fields: format!("{}, \"{key}\": {}", self.fields, value.into()) }
+    }
+
+    fn with_list(self, key: &str, line_start: &str, items: impl Iterator<Item = Self>) -> Self {
+        let lines: Vec<_> = items.map(|item| line_start.to_owned() + &item.finish()).collect();
+        Self { fields: format!("{}, \"{key}\": [{}]", self.fields, lines.join(",")) }
+    }
+
+    fn with_cases(self, cases: &[CaseResult]) -> Self {
+        self.with_list("cases", "\n  ", cases.iter().map(case))
+    }
+
+    fn finish(self) -> String {
+        format!("{{{}}}", self.fields)
+    }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::style::first_line;
 use super::verify::{Verified, explanation};
 use super::{Rerun, Theme, screen};
 use crate::error::Error;
@@ -33,14 +34,13 @@ pub fn verification(all: &[Verified], rerun: &Rerun, elapsed: Duration) -> Strin
 
 /// A problem that could not run still has to show up as a test that did not pass.
 fn setup(verdict: Verdict, error: &Error) -> Test<'_> {
-    let (message, details) = (error.message(), error.to_string());
     Test {
         name: "(setup)",
         status: Some(verdict.status()),
         verdict,
         time: Duration::ZERO,
-        message,
-        details,
+        message: error.message(),
+        details: error.to_string(),
     }
 }
 
@@ -94,25 +94,26 @@ fn submissions<'a>(verified: &'a Verified, rerun: &Rerun) -> Vec<Test<'a>> {
 
 fn suites_element(suites: &[(&str, Vec<Test>)], elapsed: Duration) -> String {
     let suite = |(name, tests): &(&str, Vec<Test>)| {
-        let (name, totals) =
-            (text(name), totals(tests.iter(), tests.iter().map(|test| test.time).sum()));
+        let name = xml_text(name);
+        let totals = totals(tests.iter(), tests.iter().map(|test| test.time).sum());
         let body: String = tests.iter().map(|test| test.element(&name)).collect();
         format!("  <testsuite name=\"{name}\" {totals}>\n{body}  </testsuite>\n")
     };
     let totals = totals(suites.iter().flat_map(|(_, tests)| tests), elapsed);
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"judge\" {totals}>\n{}</testsuites>\n",
-        suites.iter().map(suite).collect::<String>()
-    )
+    let declaration = r#"<?xml version="1.0" encoding="UTF-8"?>"#;
+    let body: String = suites.iter().map(suite).collect();
+    format!("{declaration}\n<testsuites name=\"judge\" {totals}>\n{body}</testsuites>\n")
 }
 
 impl Test<'_> {
     fn element(&self, class: &str) -> String {
-        let (verdict, name, seconds) = (self.verdict, text(self.name), self.time.as_secs_f64());
+        let verdict = self.verdict;
+        let name = xml_text(self.name);
+        let seconds = self.time.as_secs_f64();
         let open =
             format!("    <testcase classname=\"{class}\" name=\"{name}\" time=\"{seconds:.3}\"");
-        let (message, details) =
-            (text(self.message.lines().next().unwrap_or_default()), text(&self.details));
+        let message = xml_text(first_line(self.message));
+        let details = xml_text(&self.details);
         let fault =
             |tag| format!("<{tag} type=\"{verdict}\" message=\"{message}\">{details}</{tag}>");
         let inside = match self.status {
@@ -127,16 +128,17 @@ impl Test<'_> {
 
 fn totals<'a>(tests: impl Iterator<Item = &'a Test<'a>> + Clone, time: Duration) -> String {
     let count = |status| tests.clone().filter(|test| test.status == Some(status)).count();
-    let (failures, errors, time) =
-        (count(Status::Failed), count(Status::Broken), time.as_secs_f64());
     format!(
-        "tests=\"{}\" failures=\"{failures}\" errors=\"{errors}\" time=\"{time:.3}\"",
-        tests.count()
+        r#"tests="{}" failures="{}" errors="{}" time="{:.3}""#,
+        tests.clone().count(),
+        count(Status::Failed),
+        count(Status::Broken),
+        time.as_secs_f64()
     )
 }
 
 /// Markup becomes entities, and the characters that XML cannot hold at all are spelled out.
-fn text(raw: &str) -> String {
+fn xml_text(raw: &str) -> String {
     without_controls(raw)
         .replace('&', "&amp;")
         .replace('<', "&lt;")

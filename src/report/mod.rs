@@ -10,6 +10,7 @@ mod rerun;
 mod screen;
 pub mod stress;
 mod style;
+mod table;
 pub mod verify;
 
 pub use console::{Console, Stream};

@@ -17,18 +17,15 @@ impl Rerun {
 
     /// For an input that is no case and has no expected file.
     pub fn on_input(&self, problem: &Problem, input: &Path) -> String {
-        let [handle, folder, file] =
-            [problem.handle.clone(), shown(input.parent().unwrap_or(input)), shown(input)]
-                .map(|word| shell_word(&word));
-        let (mut words, mut flags) = (vec![program()], self.0.clone());
-        if problem.is_interactive() {
-            words.extend([handle, format!("--tests {folder}")]);
+        let handle = shell_word(&problem.handle);
+        let mut flags = self.0.clone();
+        let target = if problem.is_interactive() {
+            format!("{handle} --tests {}", shell_word(&shown(input.parent().unwrap_or(input))))
         } else {
-            flags.retain(|flag| !flag.starts_with("--checker "));
-            words.push(format!("run {handle} --input {file}"));
-        }
+            format!("run {handle} --input {}", shell_word(&shown(input)))
+        };
         flags.retain(|flag| !flag.starts_with("--shape "));
-        [words, flags].concat().join(" ")
+        [vec![program(), target], flags].concat().join(" ")
     }
 
     /// The whole command as it was typed.
@@ -43,8 +40,9 @@ fn program() -> String {
     let is_here = |package| env::current_dir().is_ok_and(|here| here.starts_with(package));
     let by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"))
         && env::var_os("CARGO_MANIFEST_DIR").is_some_and(is_here);
-    match env::args_os().next() {
-        _ if by_cargo => "cargo run --bin judge --".to_owned(),
-        name => shell_word(&name.unwrap_or_else(|| "judge".into()).to_string_lossy()),
+    if by_cargo {
+        return "cargo run --bin judge --".to_owned();
     }
+    let name = env::args_os().next().unwrap_or_else(|| "judge".into());
+    shell_word(&name.to_string_lossy())
 }

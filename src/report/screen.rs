@@ -1,4 +1,4 @@
-//! A case on one screen. Every part has a fixed most lines, however large the files are.
+//! A case on one screen. Every part has a limit on its lines, however large the files are.
 
 use super::excerpt::{self, Room};
 use super::style::{CYAN, DIM, cells, clip};
@@ -76,15 +76,12 @@ pub(super) fn case(
     if result.verdict == Verdict::Accepted {
         return text;
     }
-    let width = theme.width - LABEL_WIDTH;
-    text += &field(
-        theme,
-        "warning",
-        few_warnings(&problem.warnings).iter().map(|line| clip(line, 2 * width)),
-    );
+    let room = 2 * (theme.width - LABEL_WIDTH);
+    let warnings = few_warnings(&problem.warnings);
+    text += &field(theme, "warning", warnings.iter().map(|line| clip(line, room)));
     let debugging = "add --debug to look for overflow and bad indexing, with the source line";
-    text +=
-        &hint(theme, evidence.hint.as_deref().or(evidence.worth_debugging.then_some(debugging)));
+    let advice = evidence.hint.as_deref().or(evidence.worth_debugging.then_some(debugging));
+    text += &hint(theme, advice);
     text + &field(theme, "rerun", [rerun])
 }
 
@@ -100,29 +97,27 @@ fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
     if let Some(dialogue) = &evidence.dialogue {
         text += &field(theme, "talk", last_words(theme, dialogue, layout.dialogue_lines));
     }
-    let drawn = |preview: &Option<Preview>, room| {
-        preview.iter().flat_map(|preview| excerpt::draw(theme, preview, room)).collect::<Vec<_>>()
+    let titled = |label, title: Option<String>, preview: Option<&Preview>, room| {
+        let rows = preview.into_iter().flat_map(|preview| excerpt::draw(theme, preview, room));
+        field(theme, label, title.into_iter().chain(rows))
     };
-    let title = evidence.input_file.iter().map(|(path, size)| format!("{} ({size})", shown(path)));
+    let title =
+        evidence.input_file.as_ref().map(|(path, size)| format!("{} ({size})", shown(path)));
     // The test to blame says more than the start of a long file.
     let is_short =
         |input: &Preview| input.line_count.is_some_and(|count| count <= layout.file.whole / 2);
-    let is_shown = evidence.test.is_none() || evidence.input.as_ref().is_some_and(is_short);
-    let start = drawn(&evidence.input, layout.file).into_iter().filter(|_| is_shown);
-    text += &field(theme, "input", title.chain(start));
+    let input = evidence.input.as_ref().filter(|input| evidence.test.is_none() || is_short(input));
+    text += &titled("input", title, input, layout.file);
     if let Some((number, test)) = &evidence.test {
         let title = format!("number {number} of that input");
-        text += &field(
-            theme,
-            "test",
-            [title].into_iter().chain(excerpt::draw(theme, test, layout.file)),
-        );
+        text += &titled("test", Some(title), Some(test), layout.file);
     }
     let part = if evidence.is_stderr_saved_in_part { "its start is " } else { "" };
-    let saved = evidence.saved_stderr.iter().map(|path| format!("{part}saved in {}", shown(path)));
-    text += &field(theme, "stderr", saved.chain(drawn(&evidence.stderr, layout.stderr)));
-    let saved = evidence.saved_output.iter().map(|path| format!("saved in {}", shown(path)));
-    text + &field(theme, "output", saved.chain(drawn(&evidence.output, layout.file)))
+    let saved =
+        evidence.saved_stderr.as_ref().map(|path| format!("{part}saved in {}", shown(path)));
+    text += &titled("stderr", saved, evidence.stderr.as_ref(), layout.stderr);
+    let saved = evidence.saved_output.as_ref().map(|path| format!("saved in {}", shown(path)));
+    text + &titled("output", saved, evidence.output.as_ref(), layout.file)
 }
 
 /// The start of a message, with a mark if there is more.
@@ -146,18 +141,15 @@ pub fn changes(theme: Theme, mismatch: &Mismatch) -> String {
 
 /// A text that belongs to no case's screen.
 pub fn quoted(theme: Theme, label: &str, text: &[u8]) -> String {
-    field(
-        theme,
-        label,
-        excerpt::draw(theme, &Preview::of_text(text), Layout::of(Detail::Failures).file),
-    )
+    let room = Layout::of(Detail::Failures).file;
+    field(theme, label, excerpt::draw(theme, &Preview::of_text(text), room))
 }
 
 pub(super) fn heading(theme: Theme, verdict: Verdict, name: &str) -> String {
     let title = format!("{verdict} {}", escape(name.as_bytes()));
     let rule = "─".repeat(theme.width.min(78).saturating_sub(cells(&title) + 4));
-    let (start, title) = (theme.paint(DIM, "──"), theme.in_color_of(verdict, title));
-    format!("{start} {title} {}\n", theme.paint(DIM, rule))
+    let title = theme.in_color_of(verdict, title);
+    format!("{} {title} {}\n", theme.paint(DIM, "──"), theme.paint(DIM, rule))
 }
 
 pub(super) fn hint(theme: Theme, hint: Option<&str>) -> String {

@@ -11,7 +11,7 @@ use crate::limits::Time;
 use crate::problem::{Case, Problem};
 use crate::stress::{Counterexample, Ending, Found, LargeRun, Plan, Searched, Shrunk, Supply};
 use crate::text::{counted, shown};
-use crate::verdict::Verdict;
+use crate::verdict::{Status, Verdict};
 
 pub fn search(
     theme: Theme,
@@ -29,14 +29,14 @@ pub fn search(
     match *searched {
         Searched::Failed(ref found) => {
             let Found { run, recipe, example } = &**found;
-            let verdict = theme.in_color_of(example.result.verdict, example.result.verdict);
-            let (command, tokens) =
-                (supply.describe(*recipe), counted(example.token_count(), "token"));
+            let verdict = theme.verdict(example.result.verdict);
+            let command = supply.describe(*recipe);
+            let tokens = tokens(example);
             format!("{verdict} on run {run}, {command}, an input of {tokens} {repeat}")
         }
         Searched::Passed { tried, distinct } => {
-            let (passed, runs) =
-                (theme.in_color_of(Verdict::Accepted, "passed:"), counted(tried, "run"));
+            let passed = theme.status(Status::Passed);
+            let runs = counted(tried, "run");
             let mut text = format!("{passed} no failure in {runs} in {} {repeat}", Time(elapsed));
             if tried < plan.runs {
                 text += &format!(
@@ -55,9 +55,11 @@ pub fn search(
 
 /// The first line of `judge shrink`.
 pub fn stored(theme: Theme, verdict: Verdict, case: &Case, example: &Counterexample) -> String {
-    let (verdict, tokens) =
-        (theme.in_color_of(verdict, verdict), counted(example.token_count(), "token"));
-    format!("{verdict} on {}, an input of {tokens}", case.name)
+    format!("{} on {}, an input of {}", theme.verdict(verdict), case.name, tokens(example))
+}
+
+fn tokens(example: &Counterexample) -> String {
+    counted(example.token_count(), "token")
 }
 
 /// A line for each run, the screen of the first failure, and a summary. The slowest come first.
@@ -91,15 +93,10 @@ pub fn largest(
     let ending = format!("{} (--seed {seed})", slowest.unwrap_or_default());
     let Some(&(result, path)) = failures.first() else {
         let unchecked = if problem.is_interactive() { "" } else { "; no answer was checked" };
-        return format!(
-            "{text}{} {ending}{unchecked}\n",
-            theme.in_color_of(Verdict::Accepted, "passed:")
-        );
+        return format!("{text}{} {ending}{unchecked}\n", theme.status(Status::Passed));
     };
-    text += &format!(
-        "\n{}",
-        screen::case(theme, heading, result, rerun.on_input(problem, path), Detail::Failures)
-    );
+    text.push('\n');
+    text += &screen::case(theme, heading, result, rerun.on_input(problem, path), Detail::Failures);
     let others = failures[1..].iter().map(|(_, path)| rerun.on_input(problem, path));
     text += &screen::field(theme, "others", others.take(4));
     let title = theme.in_color_of(result.verdict, "failed:");
@@ -108,9 +105,8 @@ pub fn largest(
 
 /// How the search for a smaller input went.
 pub fn shrinking(shrunk: &Shrunk, original: &Counterexample) -> String {
-    let best = shrunk.smaller.as_ref().unwrap_or(original);
-    let (tokens, candidates) =
-        (counted(best.token_count(), "token"), counted(shrunk.candidates, "candidate"));
+    let tokens = tokens(shrunk.smaller.as_ref().unwrap_or(original));
+    let candidates = counted(shrunk.candidates, "candidate");
     match &shrunk.ending {
         Ending::Minimal if shrunk.candidates == 0 && shrunk.is_valid => {
             "not shrunk: it is as small as can be".to_owned()

@@ -14,14 +14,14 @@ pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
 pub const GREEN: Style = AnsiColor::Green.on_default();
 pub const RED: Style = AnsiColor::Red.on_default();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+const YELLOW: Style = AnsiColor::Yellow.on_default();
 pub const CYAN: Style = AnsiColor::Cyan.on_default();
 
 /// How text for one stream is drawn.
 #[derive(Clone, Copy, Debug)]
 pub struct Theme {
-    pub width: usize,
-    pub has_color: bool,
+    pub(super) width: usize,
+    pub(super) has_color: bool,
     /// In a file or a pipe a sentence stays on one line, where it can be searched for.
     wraps: bool,
 }
@@ -38,12 +38,12 @@ impl Theme {
     }
 
     /// For text that is embedded in another format.
-    pub fn plain() -> Self {
+    pub(super) fn plain() -> Self {
         Self { width: 100, has_color: false, wraps: false }
     }
 
     /// Breaks prose between words, to fit beside a margin.
-    pub fn wrap(&self, text: &str, margin: usize) -> Vec<String> {
+    pub(super) fn wrap(&self, text: &str, margin: usize) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for word in text.split(' ') {
             match lines.last_mut() {
@@ -56,17 +56,30 @@ impl Theme {
         lines
     }
 
-    pub fn paint(&self, style: Style, text: impl Display) -> String {
+    pub(super) fn paint(&self, style: Style, text: impl Display) -> String {
         if self.has_color { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 
-    pub fn in_color_of(&self, verdict: Verdict, text: impl Display) -> String {
+    pub(super) fn in_color_of(&self, verdict: Verdict, text: impl Display) -> String {
         let style = match verdict.status() {
             Status::Passed => GREEN,
             Status::Failed => RED,
             Status::Broken => YELLOW,
         };
         self.paint(style.bold(), text)
+    }
+
+    pub(super) fn verdict(&self, verdict: Verdict) -> String {
+        self.in_color_of(verdict, verdict)
+    }
+
+    /// The first word of a summary.
+    pub(super) fn status(&self, status: Status) -> String {
+        match status {
+            Status::Passed => self.in_color_of(Verdict::Accepted, "passed:"),
+            Status::Failed => self.in_color_of(Verdict::WrongAnswer, "failed:"),
+            Status::Broken => self.in_color_of(Verdict::JudgeError, "not fully judged:"),
+        }
     }
 
     pub fn warning(&self, text: &str) -> String {
@@ -87,6 +100,10 @@ pub fn cells(text: &str) -> usize {
 
 pub fn cell_width(c: char) -> usize {
     c.width().unwrap_or(1)
+}
+
+pub fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
 }
 
 pub fn clip(text: &str, room: usize) -> String {

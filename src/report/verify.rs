@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::style::{BOLD, DIM, cells};
+use super::style::{BOLD, DIM, first_line};
+use super::table::{self, Cell};
 use super::{Rerun, Theme, screen};
 use crate::error::Error;
 use crate::judge::Detail;
@@ -21,15 +22,18 @@ pub struct Verified {
 }
 
 impl Verified {
-    pub fn submissions(&self) -> impl Iterator<Item = (&Submission, &Fate)> {
+    pub(super) fn submissions(&self) -> impl Iterator<Item = (&Submission, &Fate)> {
         self.outcome
             .iter()
             .flat_map(|(package, verification)| package.submissions.iter().zip(&verification.fates))
     }
 
     /// What is wrong with the problem itself.
-    pub fn fault(&self) -> Option<&Error> {
-        self.outcome.as_ref().map_or_else(Some, |(_, verification)| verification.flaw.as_ref())
+    pub(super) fn fault(&self) -> Option<&Error> {
+        match &self.outcome {
+            Ok((_, verification)) => verification.flaw.as_ref(),
+            Err(error) => Some(error),
+        }
     }
 }
 
@@ -66,16 +70,16 @@ pub fn problem(theme: Theme, verified: &Verified, rerun: &Rerun) -> String {
             format!("time limit {}{}", Time(verification.time_limit), derived.unwrap_or_default()),
         ];
         text += &format!(": {}\n", facts.into_iter().chain(python).collect::<Vec<_>>().join(", "));
-        text += &table(theme, package, verified);
+        text += &submission_table(theme, package, verified);
         for (submission, fate) in verified.submissions() {
             text += &remarks(theme, package, submission, fate, rerun);
         }
-        text += &package.notes.iter().map(|note| theme.warning(note) + "\n").collect::<String>();
+        text.extend(package.notes.iter().map(|note| theme.warning(note) + "\n"));
     }
-    let fault = verified.fault().map(|error| {
-        format!("\n{}", super::obstacle(theme, &verified.name, &error.clone().into()))
-    });
-    text + &fault.unwrap_or_default() + "\n"
+    if let Some(error) = verified.fault() {
+        text += &format!("\n{}", super::obstacle(theme, &verified.name, &error.clone().into()));
+    }
+    text + "\n"
 }
 
 /// Which interpreters these sources are run by, if any is Python.
@@ -89,73 +93,42 @@ pub fn python<'a>(sources: impl Iterator<Item = &'a Source>) -> Option<String> {
     (!tools.is_empty()).then(|| format!("Python under {}", tools.join(" and ")))
 }
 
-/// A text, and the verdict whose colour it has.
-type Cell = (String, Option<Verdict>);
-
-fn table(theme: Theme, package: &Package, verified: &Verified) -> String {
+fn submission_table(theme: Theme, package: &Package, verified: &Verified) -> String {
     const MOST_COLUMNS: usize = 12;
     let mut groups = package.subtasks();
     if groups.len() > MOST_COLUMNS {
         groups = package.groups.subgroups().take(MOST_COLUMNS).collect();
     }
-    let titles = ["", "", "verdict", "slowest"]
-        .into_iter()
-        .chain(groups.iter().map(|group| short_name(group)));
-    let mut rows: Vec<Vec<Cell>> = vec![titles.map(|title| (title.to_owned(), None)).collect()];
+    let mut titles = Vec::from(["", "", "verdict", "slowest"].map(Cell::plain));
+    titles.extend(groups.iter().map(|group| Cell::plain(short_name(group))));
+    let mut rows = vec![titles];
     for (submission, fate) in verified.submissions() {
-        let name = (submission.name.clone(), None);
+        let name = Cell::plain(&submission.name);
         let Fate::Judged { standing, complaint, .. } = fate else {
-            rows.push(vec![("-".to_owned(), None), name, ("skipped".to_owned(), None)]);
+            rows.push(vec![Cell::plain("-"), name, Cell::plain("skipped")]);
             continue;
         };
-        let (whole, verdict) = (standing.tally(&package.groups), standing.result.verdict());
-        let sign = if complaint.is_none() {
-            ("ok", Verdict::Accepted)
-        } else {
-            ("BAD", Verdict::WrongAnswer)
+        let sign = match complaint {
+            None => Cell::colored(Verdict::Accepted, "ok"),
+            Some(_) => Cell::colored(Verdict::WrongAnswer, "BAD"),
         };
+        let whole = standing.tally(&package.groups);
+        let verdict = standing.result.verdict();
         let score = whole.score.map_or_else(String::new, |score| format!(" {}", points(score)));
+        let result = Cell::colored(verdict, format!("{verdict}{score}"));
         let slowest = whole.verdict.map_or_else(String::new, |_| seconds(whole.slowest));
-        let start = [
-            (sign.0.to_owned(), Some(sign.1)),
-            name,
-            (format!("{verdict}{score}"), Some(verdict)),
-            (slowest, None),
-        ];
-        rows.push(
-            start
-                .into_iter()
-                .chain(groups.iter().map(|group| cell(&standing.tally(group))))
-                .collect(),
-        );
+        let mut row = vec![sign, name, result, Cell::plain(slowest)];
+        row.extend(groups.iter().map(|group| tally_cell(&standing.tally(group))));
+        rows.push(row);
     }
-    columns(theme, &rows)
+    table::draw(theme, &rows)
 }
 
-fn cell(tally: &Tally) -> Cell {
-    (
-        tally
-            .verdict
-            .map_or("-".to_owned(), |verdict| format!("{verdict:<3} {}", seconds(tally.slowest))),
-        tally.verdict,
-    )
-}
-
-fn columns(theme: Theme, rows: &[Vec<Cell>]) -> String {
-    let width =
-        |at: usize| rows.iter().filter_map(|row| Some(cells(&row.get(at)?.0))).max().unwrap_or(0);
-    let draw = |(at, (text, verdict)): (usize, &Cell)| {
-        let (padding, text) = (" ".repeat(width(at) - cells(text)), escape(text.as_bytes()));
-        format!(
-            "  {}{padding}",
-            verdict.map_or(text.clone(), |verdict| theme.in_color_of(verdict, text))
-        )
-    };
-    rows.iter()
-        .map(|row| {
-            row.iter().enumerate().map(draw).collect::<String>().trim_end().to_owned() + "\n"
-        })
-        .collect()
+fn tally_cell(tally: &Tally) -> Cell {
+    match tally.verdict {
+        Some(verdict) => Cell::colored(verdict, format!("{verdict:<3} {}", seconds(tally.slowest))),
+        None => Cell::plain("-"),
+    }
 }
 
 fn remarks(
@@ -168,10 +141,7 @@ fn remarks(
     let name = escape(submission.name.as_bytes());
     match fate {
         Fate::Skipped(why) => {
-            theme.paint(
-                DIM,
-                format!("skipped {name}: {}", why.message().lines().next().unwrap_or_default()),
-            ) + "\n"
+            theme.paint(DIM, format!("skipped {name}: {}", first_line(why.message()))) + "\n"
         }
         Fate::Judged { complaint: None, warning, .. } => warning
             .iter()
@@ -203,13 +173,8 @@ pub(super) fn explanation(
     let rerun = Rerun(flags.chain(rerun.0.iter().cloned()).collect());
     let shown_case = complaint.case.map(|at| {
         let case = &result.cases[at];
-        screen::case(
-            theme,
-            result,
-            case,
-            rerun.command(&result.handle, &case.name),
-            Detail::Failures,
-        )
+        let rerun = rerun.command(&result.handle, &case.name);
+        screen::case(theme, result, case, rerun, Detail::Failures)
     });
     let title = theme.in_color_of(Verdict::WrongAnswer, escape(submission.name.as_bytes()));
     format!("{title} {}\n{}", complaint.message, shown_case.unwrap_or_default())
@@ -223,11 +188,15 @@ pub fn summary(theme: Theme, all: &[Verified], elapsed: Duration) -> String {
     for (status, words) in
         [(Some(Status::Failed), "not"), (Some(Status::Broken), "not judged"), (None, "skipped")]
     {
-        text.extend((count(status) > 0).then(|| format!(", {} {words}", count(status))));
+        if count(status) > 0 {
+            text += &format!(", {} {words}", count(status));
+        }
     }
     let faults = all.iter().filter_map(Verified::fault).count();
-    text.extend((faults > 0).then(|| format!(", {} with a fault", counted(faults, "problem"))));
-    format!("{} {text} in {}\n", super::human::title(theme, status(all)), Time(elapsed))
+    if faults > 0 {
+        text += &format!(", {} with a fault", counted(faults, "problem"));
+    }
+    format!("{} {text} in {}\n", theme.status(status(all)), Time(elapsed))
 }
 
 /// The end of `judge --package`: each subtask if there are scores, and what the contest would say.
@@ -240,11 +209,8 @@ pub fn standing(theme: Theme, package: &Package, standing: &Standing) -> String 
         let tally = standing.tally(group);
         let most =
             Some(*group.range.end()).filter(|most| most.is_finite() && package.goal.is_some());
-        vec![
-            (group.name.clone(), None),
-            cell(&tally),
-            (out_of(tally.score.unwrap_or(0.0), most), None),
-        ]
+        let score = out_of(tally.score.unwrap_or(0.0), most);
+        vec![Cell::plain(&group.name), tally_cell(&tally), Cell::plain(score)]
     };
     let rows: Vec<_> =
         package.subtasks().into_iter().filter(|_| mark.score.is_some()).map(row).collect();
@@ -253,12 +219,9 @@ pub fn standing(theme: Theme, package: &Package, standing: &Standing) -> String 
     });
     let limit = Time(package.problem.settings.solution_limits.time);
     let origin = if package.timing.is_stated { "" } else { ", derived from its submissions" };
-    let verdict = theme.in_color_of(mark.verdict, mark.verdict);
-    format!(
-        "{}verdict: {verdict}{score} {}\n",
-        columns(theme, &rows),
-        theme.paint(DIM, format!("(time limit {limit}{origin})"))
-    )
+    let limit = theme.paint(DIM, format!("(time limit {limit}{origin})"));
+    let verdict = theme.verdict(mark.verdict);
+    format!("{}verdict: {verdict}{score} {limit}\n", table::draw(theme, &rows))
 }
 
 fn short_name(group: &Group) -> &str {
