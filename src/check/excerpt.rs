@@ -19,7 +19,7 @@ pub struct Excerpt {
     /// The offset, within `lines[0]`.
     pub column: usize,
     /// How many tokens begin on that line before the offset.
-    pub tokens_before: u64,
+    pub(super) tokens_before: u64,
     /// The file goes on after `lines`.
     pub has_more: bool,
 }
@@ -34,7 +34,7 @@ pub struct Line {
 }
 
 impl Excerpt {
-    pub fn around(file: &TextFile, offset: u64) -> Result<Self> {
+    pub(super) fn around(file: &TextFile, offset: u64) -> Result<Self> {
         let position = Position::find(file.open()?.take(offset))?;
         let mut reader = file.open()?;
         let count_before = LINES_BEFORE.min(position.line as usize - 1);

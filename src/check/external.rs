@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::number;
 use crate::error::Result;
 use crate::files::{self, TextFile};
 use crate::problem::Source;
@@ -116,32 +117,25 @@ impl<'a> Call<'a> {
 
     /// The points that it gave, if any. The error says what is wrong with them.
     pub fn points(&self, run: &Run) -> Result<Option<Points>, String> {
-        let number = |text: &str, place: &str| {
-            let number = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-            number.ok_or(format!("there is no number in {place}"))
-        };
-        if self.callee.protocol == Protocol::Testlib {
-            if self.decision(run) != Decision::Partial {
-                return Ok(None);
+        match self.callee.protocol {
+            Protocol::Testlib if self.decision(run) == Decision::Partial => {
+                testlib_points(&String::from_utf8_lossy(&run.stderr.kept)).map(Some)
             }
-            let said = String::from_utf8_lossy(&run.stderr.kept);
-            let after =
-                said.lines().find_map(|line| line.strip_prefix("points ")?.split(' ').next());
-            let after = after
-                .ok_or("partial credit is supported only as `quitp` gives it, not by `_pc`")?;
-            return number(after, "its message").map(|points| Some(Points::Outright(points)));
+            Protocol::Testlib => Ok(None),
+            Protocol::Kattis => self.kattis_points(),
         }
-        let read = |name| {
-            fs::read_to_string(self.feedback.join(name))
-                .ok()
-                .map(|text| number(&text, name))
-                .transpose()
+    }
+
+    fn kattis_points(&self) -> Result<Option<Points>, String> {
+        let read = |name| match fs::read_to_string(self.feedback.join(name)) {
+            Ok(text) => number_in(&text, name).map(Some),
+            Err(_) => Ok(None),
         };
+        let misuse = "score_multiplier.txt has to be from 0 to 1, with no score.txt beside it";
         match (read("score.txt")?, read("score_multiplier.txt")?) {
             (points, None) => Ok(points.map(Points::Outright)),
             (None, Some(share)) if (0.0..=1.0).contains(&share) => Ok(Some(Points::Share(share))),
-            _ => Err("score_multiplier.txt has to be from 0 to 1, with no score.txt beside it"
-                .to_owned()),
+            _ => Err(misuse.to_owned()),
         }
     }
 
@@ -153,13 +147,24 @@ impl<'a> Call<'a> {
             file.take(16 * 1024).read_to_end(&mut message).ok()?;
             Some(printable(&message)).filter(|message| !message.is_empty())
         };
-        let names = ["judgemessage.txt", "teammessage.txt", "judgeerror.txt"];
-        let is_kattis = self.callee.protocol == Protocol::Kattis;
-        let mut messages: Vec<String> =
-            names.into_iter().filter(|_| is_kattis).filter_map(read).collect();
+        let names: &[&str] = match self.callee.protocol {
+            Protocol::Testlib => &[],
+            Protocol::Kattis => &["judgemessage.txt", "teammessage.txt", "judgeerror.txt"],
+        };
+        let mut messages: Vec<String> = names.iter().copied().filter_map(read).collect();
         if messages.is_empty() || self.decision(run) == Decision::Broken {
             messages.push(printable(&run.stderr.kept));
         }
         messages.join("\n").trim_end().to_owned()
     }
+}
+
+fn testlib_points(stderr: &str) -> Result<Points, String> {
+    let word = stderr.lines().find_map(|line| line.strip_prefix("points ")?.split(' ').next());
+    let word = word.ok_or("partial credit is supported only as `quitp` gives it, not by `_pc`")?;
+    number_in(word, "its message").map(Points::Outright)
+}
+
+fn number_in(text: &str, place: &str) -> Result<f64, String> {
+    number::real(text.trim().as_bytes()).ok_or_else(|| format!("there is no number in {place}"))
 }

@@ -76,7 +76,11 @@ fn changes(given: Rules, looser: Rules) -> Vec<String> {
         ("abs-tolerance", given.tolerance.absolute, looser.tolerance.absolute),
         ("rel-tolerance", given.tolerance.relative, looser.tolerance.relative),
     ] {
-        changes.extend(new.filter(|_| new != old).map(|bound| format!("{key} = {bound:e}")));
+        if let Some(bound) = new
+            && new != old
+        {
+            changes.push(format!("{key} = {bound:e}"));
+        }
     }
     changes
 }

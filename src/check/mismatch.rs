@@ -71,7 +71,7 @@ impl Mismatch {
         }
     }
 
-    fn write_error(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    fn write_distance(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let tolerance = self.rules.tolerance;
         let Some(distance) =
             self.tokens().and_then(|[expected, output]| Distance::between(expected, output))
@@ -100,6 +100,6 @@ impl fmt::Display for Mismatch {
         };
         let (line, wanted, found) = (side.focus().number, describe(wanted), describe(found));
         write!(f, "line {line}, token {token}: expected {wanted}, got {found}")?;
-        self.write_error(f)
+        self.write_distance(f)
     }
 }

@@ -1,4 +1,4 @@
-//! Numbers as judges define them: decimal, with an optional exponent. `inf`, `nan` and hex are text.
+//! Numbers as judges define them: decimal, with an optional exponent, and no `inf`, `nan` or hex.
 
 use crate::settings::Tolerance;
 
@@ -12,8 +12,8 @@ pub struct Distance {
 impl Distance {
     pub fn between(expected: &[u8], output: &[u8]) -> Option<Self> {
         // Integers beyond 2^53 that differ can be the same double.
-        if let Some((wanted, found)) =
-            integer(expected).and_then(|wanted| Some((wanted, integer(output)?)))
+        if let Some(wanted) = integer(expected)
+            && let Some(found) = integer(output)
         {
             return Some(Self {
                 absolute: wanted.abs_diff(found) as f64,
@@ -65,8 +65,9 @@ impl<'a> Decimal<'a> {
 
     fn equals(&self, other: &Self) -> bool {
         let digits = |number: &Self| number.digits.bytes().filter(u8::is_ascii_digit);
-        let is_same_size = (self.exponent, self.is_negative) == (other.exponent, other.is_negative);
-        digits(self).eq(digits(other)) && (is_same_size || self.digits.is_empty())
+        let is_same_scale =
+            (self.exponent, self.is_negative) == (other.exponent, other.is_negative);
+        digits(self).eq(digits(other)) && (is_same_scale || self.digits.is_empty())
     }
 }
 
@@ -75,7 +76,7 @@ pub fn integer(token: &[u8]) -> Option<i128> {
 }
 
 /// Rust's grammar is the judges' plus `inf` and `nan`, which are not finite.
-fn real(token: &[u8]) -> Option<f64> {
+pub fn real(token: &[u8]) -> Option<f64> {
     str::from_utf8(token).ok()?.parse().ok().filter(|number: &f64| number.is_finite())
 }
 

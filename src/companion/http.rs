@@ -89,8 +89,8 @@ impl Client {
         let mut buffer = [0; 16 * 1024];
         // A timeout of zero is an error, which is what is wanted once the deadline has passed.
         let left = self.deadline.saturating_duration_since(Instant::now());
-        let read = self.stream.set_read_timeout(Some(left)).and(Ok(&self.stream));
-        match read.and_then(|mut stream| stream.read(&mut buffer)) {
+        let timed = self.stream.set_read_timeout(Some(left));
+        match timed.and_then(|()| self.stream.read(&mut buffer)) {
             Ok(0) => {
                 refuse("400 Bad Request", "the connection closed before the request was complete")?
             }

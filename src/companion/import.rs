@@ -19,17 +19,15 @@ pub struct Imported {
 }
 
 pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imported> {
-    let folders = files::children(&project.problems());
-    let known = folders
-        .iter()
-        .find(|folder| read_origin(&Project::settings_file(folder)).as_ref() == Some(&task.origin));
-    let known = known.and_then(|folder| folder.file_name()?.to_str().map(str::to_owned));
+    let known = imported_as(project, task);
     let is_new = known.is_none();
     let name = known.unwrap_or_else(|| free_name(project, &task.origin.title));
     let notes = notes(task, &name);
-    let new_solution = is_new
-        .then(|| project.create_problem(&name, language, &task.origin, &settings(task, &notes)))
-        .transpose()?;
+    let new_solution = if is_new {
+        Some(project.create_problem(&name, language, &task.origin, &settings(task, &notes))?)
+    } else {
+        None
+    };
 
     let testdata = project.testdata().join(&name);
     let cases = discover(&testdata);
@@ -42,6 +40,14 @@ pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imp
         }
     }
     Ok(Imported { name, new_solution, new_samples, notes })
+}
+
+/// The name of the problem that was made of this task before.
+fn imported_as(project: &Project, task: &Task) -> Option<String> {
+    let folder = files::children(&project.problems()).into_iter().find(|folder| {
+        read_origin(&Project::settings_file(folder)).as_ref() == Some(&task.origin)
+    })?;
+    folder.file_name()?.to_str().map(str::to_owned)
 }
 
 fn settings(task: &Task, notes: &[String]) -> String {
@@ -69,24 +75,23 @@ fn notes(task: &Task, name: &str) -> Vec<String> {
              .in file the data that it reads."
         ));
     }
-    for (file, verb, stream) in
-        [(&task.input_file, "reads", "stdin"), (&task.output_file, "writes", "stdout")]
-    {
-        notes.extend(file.as_ref().map(|file| match file {
-            NamedFile::Exactly(name) => {
-                format!(
-                    "A solution {verb} the file {} in place of {stream}, here too.",
-                    toml_string(name)
-                )
-            }
-            NamedFile::Described(pattern) => format!(
-                "On its own judge a solution {verb} a file like {}: use {stream} here, and switch \
-                 before you submit.",
-                toml_string(pattern)
-            ),
-        }));
-    }
+    notes.extend(task.input_file.as_ref().map(|file| file_note(file, "reads", "stdin")));
+    notes.extend(task.output_file.as_ref().map(|file| file_note(file, "writes", "stdout")));
     notes
+}
+
+fn file_note(file: &NamedFile, verb: &str, stream: &str) -> String {
+    match file {
+        NamedFile::Exactly(name) => {
+            let name = toml_string(name);
+            format!("A solution {verb} the file {name} in place of {stream}, here too.")
+        }
+        NamedFile::Described(pattern) => format!(
+            "On its own judge a solution {verb} a file like {}: use {stream} here, and switch \
+             before you submit.",
+            toml_string(pattern)
+        ),
+    }
 }
 
 /// The title as a folder name that any system accepts and no other problem has.
@@ -103,6 +108,8 @@ fn free_name(project: &Project, title: &str) -> String {
 
 fn slug(title: &str) -> String {
     const LONGEST: usize = 48;
+    /// A problem may have such a name, but `judge NAME` would then run the command.
+    const COMMANDS: [&str; 5] = ["run", "submit", "gen", "shrink", "verify"];
     let lower = title.to_lowercase().replace(['\'', '’'], "");
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -111,7 +118,7 @@ fn slug(title: &str) -> String {
         "" => "problem".to_owned(),
         slug if files::is_reserved_on_windows(slug)
             || is_reserved(slug)
-            || ["run", "submit", "gen", "shrink", "verify"].contains(&slug) =>
+            || COMMANDS.contains(&slug) =>
         {
             format!("{slug}-problem")
         }

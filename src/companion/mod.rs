@@ -60,11 +60,15 @@ fn bind(wanted: u16) -> io::Result<(Vec<TcpListener>, u16)> {
 /// Each connection gets a thread, so that a stalled client holds up nobody else.
 fn accept(socket: &TcpListener, sender: Sender<Result<Task>>) {
     const MOST_CONNECTIONS: usize = 128;
+    const PAUSE: Duration = Duration::from_millis(20);
+    // Each connection holds a clone, so the count of references is that of connections.
     let sender = Arc::new(sender);
     loop {
-        let has_room = Arc::strong_count(&sender) <= MOST_CONNECTIONS;
-        let Some((stream, _)) = has_room.then(|| socket.accept().ok()).flatten() else {
-            thread::sleep(Duration::from_millis(20));
+        while Arc::strong_count(&sender) > MOST_CONNECTIONS {
+            thread::sleep(PAUSE);
+        }
+        let Ok((stream, _)) = socket.accept() else {
+            thread::sleep(PAUSE);
             continue;
         };
         let sender = Arc::clone(&sender);

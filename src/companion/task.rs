@@ -29,6 +29,21 @@ pub struct Sample {
     pub output: String,
 }
 
+impl NamedFile {
+    /// `None` for stdin or stdout.
+    fn parse(stream: &Value) -> Option<Self> {
+        let name = stream["fileName"].as_str().or(stream["pattern"].as_str());
+        let usable = name.and_then(|name| name.parse::<FileName>().ok()?.0);
+        match (stream["type"].as_str()?, usable) {
+            ("file", Some(name)) => Some(Self::Exactly(name)),
+            ("file" | "regex", _) => {
+                Some(Self::Described(name.unwrap_or("a named file").to_owned()))
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Task {
     pub fn parse(body: &[u8]) -> Result<Self> {
         let task: Value = serde_json::from_slice(body)
@@ -43,25 +58,14 @@ impl Task {
             let limit = task[key].as_f64().filter(|limit| (1.0..=86_400_000.0).contains(limit));
             limit.map(|limit| limit.ceil() as u64)
         };
-        let named_file = |stream: &Value| {
-            let name = stream["fileName"].as_str().or(stream["pattern"].as_str());
-            let usable = name.and_then(|name| name.parse::<FileName>().ok()?.0);
-            match (stream["type"].as_str()?, usable) {
-                ("file", Some(name)) => Some(NamedFile::Exactly(name)),
-                ("file" | "regex", _) => {
-                    Some(NamedFile::Described(name.unwrap_or("a named file").to_owned()))
-                }
-                _ => None,
-            }
-        };
         Ok(Self {
             origin: Origin { title, url: text("url").unwrap_or_default() },
             time_limit_ms: limit("timeLimit"),
             memory_limit_mib: limit("memoryLimit"),
             interactive: task["interactive"] == true,
             samples: samples.unwrap_or_default(),
-            input_file: named_file(&task["input"]),
-            output_file: named_file(&task["output"]),
+            input_file: NamedFile::parse(&task["input"]),
+            output_file: NamedFile::parse(&task["output"]),
         })
     }
 }
