@@ -149,8 +149,11 @@ impl Drop for Cache {
 }
 
 /// Tools split their options at commas and equals signs, and their search paths at colons.
+/// MinGW's also lose whatever letters the code page lacks.
 fn suits_compilers(folder: &Path) -> bool {
-    let is_plain = |part: &str| !part.contains(|c: char| c.is_control() || ",:;=\"\\".contains(c));
+    let is_awkward =
+        |c: char| c.is_control() || ",:;=\"\\".contains(c) || (cfg!(windows) && !c.is_ascii());
+    let is_plain = |part: &str| !part.contains(is_awkward);
     folder.components().all(
         |part| !matches!(part, Component::Normal(name) if !name.to_str().is_some_and(is_plain)),
     )

@@ -68,7 +68,8 @@ impl Bench {
         settled((0..cases).map(write_case).collect())
     }
 
-    /// A case for `cat`: a six-digit number a line, with these line ends in the input and the expected file.
+    /// A case for `cat`: a six-digit number a line, with these line ends in the input and the
+    /// expected file.
     pub fn echo_problem(&self, name: &str, megabytes: usize, endings: [&str; 2]) {
         self.folder("problems", "");
         for (file, ending) in ["big.in", "big.out"].into_iter().zip(endings) {

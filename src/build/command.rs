@@ -135,7 +135,7 @@ pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<
     } else {
         let tool = find_executable(Path::new(&words[0])).ok_or_else(|| {
             Error::new(format!("the command `{}` was not found, or is not executable", words[0]))
-                .help("a program in this folder needs ./ before it; a source file goes with --solution")
+                .help("a program here needs ./ before it; a source file goes with --solution")
         })?;
         [tool.into()].into_iter().chain(words[1..].iter().map(argument)).collect()
     };

@@ -144,7 +144,8 @@ impl<'a> Compilation<'a> {
         Ok(Build::Ready(Compiled { folder, is_fresh: true }))
     }
 
-    /// The stack that has to be asked of the linker, on Windows. A 32-bit program has room for no more.
+    /// The stack that has to be asked of the linker, on Windows. A 32-bit program has room for no
+    /// more.
     pub fn linked_stack(&self) -> Option<u64> {
         let wanted = self.target.profile.relax(self.target.limits).stack;
         cfg!(windows).then_some(wanted.min(Bytes::mib(1024)).0)
@@ -193,7 +194,8 @@ impl<'a> Compilation<'a> {
         let said = without_base(&said, self.base);
         Ok(match run.end {
             End::Exited(0) => Build::Ready(said),
-            // How a launch script, or the Microsoft Store's stand-in, says that the real compiler is missing.
+            // How a launch script, or the Microsoft Store's stand-in, says that the real compiler
+            // is missing.
             End::Exited(126 | 127 | 9009) => {
                 let compiler = self.command[0].display();
                 return Err(Error::new(format!("the compiler {compiler} could not start\n{said}"))

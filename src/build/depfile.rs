@@ -61,8 +61,8 @@ mod tests {
 
     #[test]
     fn paths_may_be_escaped_and_continued() {
-        let makefile =
-            b"/t/main: A.\\ Two\\ Sum.cpp \\\n ../x\\#$$.h\n\nx.h:\n# a: b\nother: 1:\\ a.h \\\r\n C:\\b.h\r\n";
+        let makefile = b"/t/main: A.\\ Two\\ Sum.cpp \\\n ../x\\#$$.h\n\nx.h:\n\
+              # a: b\nother: 1:\\ a.h \\\r\n C:\\b.h\r\n";
         assert_eq!(
             prerequisites(makefile),
             ["A. Two Sum.cpp", "../x#$.h", "1: a.h", "C:\\b.h"].map(Path::new)

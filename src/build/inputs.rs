@@ -2,7 +2,8 @@
 //!
 //! A path is an input if the compiler read it, and also if the compiler would have read it had it
 //! existed. So a record holds the content of files that were there, and the names of those that
-//! were not. Stamps make the usual check cheap: a file or a folder with its old stamp is not opened.
+//! were not. Stamps make the usual check cheap: a file or a folder with its old stamp is not
+//! opened.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;

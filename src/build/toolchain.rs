@@ -12,10 +12,10 @@ use crate::text::matches_any;
 
 /// Variables that differ from one terminal to the next, or that `cargo run` adds, and that steer
 /// no compiler.
-const NOISE: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS? *TERM* *COLOR* TMUX* STY WINDOW* *DISPLAY \
-    SSH_* XDG_SESSION_* DBUS_* GPG_TTY VSCODE_* KITTY_* KONSOLE_* ALACRITTY_* WT_* WSL_INTEROP \
-    *_PID INVOCATION_ID JOURNAL_STREAM CARGO CARGO_PKG_* CARGO_MANIFEST_* RUSTUP_TOOLCHAIN* \
-    RUST_RECURSION_COUNT =* PROMPT SESSIONNAME";
+const NOISE: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS1 PS2 *TERM* *COLOR* TMUX* STY WINDOW* \
+    *DISPLAY SSH_* XDG_SESSION_* DBUS_* GPG_TTY VSCODE_* KITTY_* KONSOLE_* ALACRITTY_* WT_* \
+    WSL_INTEROP *_PID INVOCATION_ID JOURNAL_STREAM CARGO CARGO_PKG_* CARGO_MANIFEST_* \
+    RUSTUP_TOOLCHAIN* RUST_RECURSION_COUNT =* PROMPT SESSIONNAME";
 
 pub fn variables_matching(patterns: &str) -> Vec<(&OsString, &OsString)> {
     let variables = inherited_variables().iter();

@@ -4,7 +4,8 @@ pub fn brief(messages: &str) -> Vec<String> {
     let lines: Vec<&str> = messages.lines().collect();
     let mut warnings = Vec::new();
     for (at, line) in lines.iter().enumerate() {
-        // rustc gives the place on the next line, and GCC, Clang, javac and Python before the words.
+        // rustc gives the place on the next line, and GCC, Clang, javac and Python before the
+        // words.
         let place = lines.get(at + 1).and_then(|next| next.trim_start().strip_prefix("--> "));
         let before_words =
             [": warning: ", "Warning: "].iter().find_map(|mark| line.split_once(mark));

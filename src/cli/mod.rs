@@ -199,7 +199,8 @@ pub struct Bundle {
 pub struct New {
     /// The name of its folders
     pub problem: String,
-    /// rust, cpp, c, python, java, kotlin, go, javascript, or one from judge.toml [default: `lang` in judge.toml, else rust]
+    /// rust, cpp, c, python, java, kotlin, go, javascript, or one from judge.toml [default: `lang`
+    /// in judge.toml, else rust]
     #[arg(long)]
     pub lang: Option<String>,
     #[command(flatten)]

@@ -6,7 +6,7 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{Cli, Command, Test};
-use crate::load::Project;
+use crate::load::{NEWER_COMMANDS, Project};
 use crate::report::Rerun;
 use crate::text::shell_word;
 
@@ -36,10 +36,9 @@ pub fn parse() -> Invocation {
     }
 }
 
-/// Whether the command is a newer one, in a project that had a problem of that name before there was
-/// such a command.
+/// Whether the command is a newer one, in a project that had a problem of that name before there
+/// was such a command.
 fn names_a_problem(words: &[OsString]) -> bool {
-    const NEWER: [&str; 5] = ["run", "submit", "gen", "shrink", "verify"];
     let has_problem = |test: Test| {
         let project = Project::find(test.common.root.as_deref()).ok().flatten();
         project
@@ -47,7 +46,7 @@ fn names_a_problem(words: &[OsString]) -> bool {
             .is_some_and(|names| names.contains(&test.targets[0]))
     };
     let as_test = || Cli::try_parse_from([&words[..1], &["test".into()], &words[1..]].concat());
-    words.get(1).is_some_and(|word| NEWER.iter().any(|name| word == name))
+    words.get(1).is_some_and(|word| NEWER_COMMANDS.iter().any(|name| word == name))
         && match as_test().map(|cli| cli.command) {
             Ok(Some(Command::Test(test))) => has_problem(test),
             _ => false,

@@ -15,7 +15,7 @@ use crate::problem::{Case, Expected};
 use crate::process::{Cancel, Pool, Runner};
 use crate::report::{self, Console, Stream, Theme};
 use crate::settings::Rules;
-use crate::text::{counted, shown};
+use crate::text::{counted, shown, with_slashes};
 use crate::verdict::Status;
 
 pub fn run(args: &Bless, console: &Console) -> Result<Status> {
@@ -45,6 +45,7 @@ pub fn run(args: &Bless, console: &Console) -> Result<Status> {
 
 /// Asking for one case by name is asking for its file to be written, so skipping it would mislead.
 fn refuse_named_existing(targets: &[String], selections: &[Selection]) -> Result<()> {
+    let targets: Vec<String> = targets.iter().map(|target| with_slashes(target)).collect();
     for selection in selections {
         let (name, cases) = (&selection.name, selection.cases());
         for case in cases.iter().filter(|case| targets.contains(&format!("{name}/{}", case.name))) {

@@ -1,13 +1,14 @@
 //! `judge bundle`: one file to submit, and the proof that this very file passes.
 
-use std::path::PathBuf;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
 use super::{clipboard, protect, start_pool};
 use crate::build::{Build, Profile};
 use crate::bundle::{self, Bundle, alone};
 use crate::cli::{self, Bundling};
 use crate::error::{Error, Result};
-use crate::judge::{Detail, Obstacle, Session, Solution};
+use crate::judge::{Detail, Obstacle, Outcome, Session, Solution};
 use crate::limits::Bytes;
 use crate::load::{Selection, Workspace};
 use crate::problem::{Problem, Role};
@@ -23,8 +24,8 @@ pub fn run(args: &cli::Bundle, console: &Console, rerun: &Rerun) -> Result<Statu
     let job = Job::open(&args.bundling, console, rerun)?;
     let check = if args.no_verify { Check::Skipped } else { Check::AllCases };
     let Finished { bundle, mut summary, .. } = match job.finish(check)? {
-        Ending::Finished(finished) => *finished,
-        Ending::Failed(status) => return Ok(status),
+        ControlFlow::Continue(finished) => finished,
+        ControlFlow::Break(status) => return Ok(status),
     };
     if let Some(output) = &args.output {
         protect::check_output(output, &job.workspace, &job.problem, &bundle.sources)?;
@@ -48,11 +49,8 @@ pub enum Check {
     Skipped,
 }
 
-pub enum Ending {
-    Finished(Box<Finished>),
-    /// The failure has been shown.
-    Failed(Status),
-}
+/// Breaks with the exit status, once the failure has been shown.
+type Checked = ControlFlow<Status, Finished>;
 
 pub struct Finished {
     pub bundle: Bundle,
@@ -78,7 +76,7 @@ impl<'a> Job<'a> {
         Ok(Self { args, console, rerun, workspace, problem })
     }
 
-    pub fn finish(&self, check: Check) -> Result<Ending> {
+    pub fn finish(&self, check: Check) -> Result<Checked> {
         let Self { console, workspace, problem, .. } = self;
         let mut pool = start_pool(workspace, &self.args.common, Cancel::default());
         console.progress("bundling".to_owned());
@@ -106,34 +104,14 @@ impl<'a> Job<'a> {
         if check == Check::Skipped {
             summary += "not verified";
         } else {
-            let selections = [Selection { name: lone.name.clone(), problem: Ok(lone) }];
-            let session = Session {
-                cache: &workspace.cache,
-                profile: Profile::Judge,
-                fail_fast: true,
-                detail: Detail::Failures,
-            };
-            let mut progress = Progress::new(console, &selections);
-            let outcome =
-                session.judge(&mut pool, &selections, |event| progress.observe(&event))?;
-            console.end_progress();
+            let outcome = self.judge(&mut pool, lone, &path)?;
             if outcome.status() != Status::Passed {
-                let flags =
-                    self.rerun.0.iter().filter(|flag| !flag.starts_with("--local")).cloned();
-                let rerun = Rerun(
-                    flags.chain([format!("--solution {}", shell_word(&shown(&path)))]).collect(),
-                );
-                console.write(Stream::Stderr, &report::screens(console.err, &outcome, &rerun));
-                return self.refuse(
-                    outcome.status(),
-                    if check == Check::Required { "" } else { "; --no-verify skips this check" },
-                );
+                let advice =
+                    if check == Check::Required { "" } else { "; --no-verify skips this check" };
+                return self.refuse(outcome.status(), advice);
             }
-            summary += &format!(
-                "passed {}{}",
-                counted(outcome.cases().count(), "case"),
-                report::unanswered(&outcome)
-            );
+            let cases = counted(outcome.cases().count(), "case");
+            summary += &format!("passed {cases}{}", report::unanswered(&outcome));
         }
         console.end_progress();
         if !bundle.needs.is_empty() {
@@ -143,7 +121,29 @@ impl<'a> Job<'a> {
             );
         }
         report::warnings(console, &self.warnings(&bundle)?);
-        Ok(Ending::Finished(Box::new(Finished { bundle, path, summary })))
+        Ok(ControlFlow::Continue(Finished { bundle, path, summary }))
+    }
+
+    /// Judges the bundle at `path` in the problem in which it stands alone, and shows any failure.
+    fn judge(&self, pool: &mut Pool, lone: Problem, path: &Path) -> Result<Outcome> {
+        let Self { console, workspace, .. } = self;
+        let selections = [Selection { name: lone.name.clone(), problem: Ok(lone) }];
+        let session = Session {
+            cache: &workspace.cache,
+            profile: Profile::Judge,
+            fail_fast: true,
+            detail: Detail::Failures,
+        };
+        let mut progress = Progress::new(console, &selections);
+        let outcome = session.judge(pool, &selections, |event| progress.observe(&event))?;
+        console.end_progress();
+        if outcome.status() != Status::Passed {
+            let mut rerun = self.rerun.clone();
+            rerun.0.retain(|flag| !flag.starts_with("--local"));
+            rerun.0.push(format!("--solution {}", shell_word(&shown(path))));
+            console.write(Stream::Stderr, &report::screens(console.err, &outcome, &rerun));
+        }
+        Ok(outcome)
     }
 
     /// The first draft that compiles or else the last, with the problem in which it stands alone.
@@ -168,7 +168,7 @@ impl<'a> Job<'a> {
         Err(Error::new("there is nothing to bundle"))
     }
 
-    fn refuse(&self, status: Status, advice: &str) -> Result<Ending> {
+    fn refuse(&self, status: Status, advice: &str) -> Result<Checked> {
         let left_out = alone::options_left_out(self.problem.required(Role::Main)?)?;
         if !left_out.is_empty() && status == Status::Failed {
             let options = escape(left_out.join(" ").as_bytes());
@@ -177,7 +177,7 @@ impl<'a> Job<'a> {
             ));
         }
         self.console.remark(format!("the bundle did not pass, so nothing was written{advice}"));
-        Ok(Ending::Failed(status))
+        Ok(ControlFlow::Break(status))
     }
 
     fn warnings(&self, bundle: &Bundle) -> Result<Vec<String>> {
@@ -195,7 +195,10 @@ impl<'a> Job<'a> {
         let mut macros =
             options.iter().filter_map(|option| option.strip_prefix("-D")?.split('=').next());
         if let Some(name) = macros.find(|name| !name.is_empty() && code.contains(name)) {
-            warnings.push(format!("your flags define {name}, and the online judge will not; the bundle was checked without it"));
+            warnings.push(format!(
+                "your flags define {name}, and the online judge will not; \
+                 the bundle was checked without it"
+            ));
         }
         Ok(warnings)
     }

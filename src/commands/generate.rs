@@ -47,7 +47,8 @@ pub(super) fn require_supply(problem: &Problem, say: impl Fn(String)) -> Result<
     let advice = match draft(problem) {
         Some(draft) => {
             say(format!(
-                "The samples suggest this shape. Put the statement's bounds into it, and run:\n\n  {} --shape {}\n",
+                "The samples suggest this shape. Put the statement's bounds into it, and run:\n\n  \
+                 {} --shape {}\n",
                 Rerun::as_typed(),
                 shell_word(&draft)
             ));

@@ -27,7 +27,8 @@ pub fn begin(
     workspace: &Workspace,
     pool: &mut Pool,
 ) -> Result<Begun> {
-    let (started, Named { name, package }) = (Instant::now(), workspace.package(path));
+    let started = Instant::now();
+    let Named { name, package } = workspace.package(path);
     let progress =
         |stage, done, total| console.progress(report::verify::progress(&name, stage, done, total));
     let mut context = Context { pool, cache: &workspace.cache, progress: &progress };

@@ -67,10 +67,11 @@ impl<'a> Workshop<'a> {
 
     fn shrink_case(&self, pool: &mut Pool, case: &Case) -> Result<Status> {
         let Self { console, problem, programs, .. } = self;
-        let (runner, scratch) = (pool.runner()?, Scratch::new_in(&self.cache.scratch())?);
+        let runner = pool.runner()?;
+        let scratch = Scratch::new_in(&self.cache.scratch())?;
         let file = TextFile::new(&case.input, problem.settings.rules.form());
-        let (text, input) =
-            (file.read_all()?, file.on_disk(runner.folder.path(RunFile::CleanNewInput))?);
+        let text = file.read_all()?;
+        let input = file.on_disk(runner.folder.path(RunFile::CleanNewInput))?;
         let answer = case.expected.path();
         let attempt = programs.attempt(runner, &input, answer)?;
         let example =

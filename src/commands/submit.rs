@@ -1,9 +1,10 @@
 //! `judge submit`: hands a verified bundle to the user's own uploader.
 
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::process::Command;
 
-use super::bundle::{Check, Ending, Finished, Job};
+use super::bundle::{Check, Finished, Job};
 use super::clipboard;
 use crate::cli::Bundling;
 use crate::error::{Error, Result};
@@ -33,8 +34,8 @@ pub fn run(args: &Bundling, console: &Console, rerun: &Rerun) -> Result<Status> 
     });
     let uploader = uploader.transpose()?;
     let Finished { bundle, path, summary } = match job.finish(Check::Required)? {
-        Ending::Finished(finished) => *finished,
-        Ending::Failed(status) => return Ok(status),
+        ControlFlow::Continue(finished) => finished,
+        ControlFlow::Break(status) => return Ok(status),
     };
     console.remark(summary);
 

@@ -13,8 +13,8 @@ use crate::verdict::Status;
 use crate::verify::Context;
 
 pub fn run(args: &Verify, console: &Console, rerun: &Rerun) -> Result<Status> {
-    let (started, workspace) =
-        (Instant::now(), Workspace::open(args.common.overrides(&args.settings))?);
+    let started = Instant::now();
+    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
     let mut pool = start_pool(&workspace, &args.common, Cancel::default());
     let mut all = Vec::new();
     for Named { name, package } in workspace.packages(&args.targets)? {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::task::{NamedFile, Task};
 use crate::error::Result;
 use crate::files;
-use crate::load::{Project, create_case, discover, is_reserved};
+use crate::load::{NEWER_COMMANDS, Project, create_case, discover, is_reserved};
 use crate::problem::CaseName;
 use crate::settings::{Language, read_origin, toml_string};
 
@@ -108,8 +108,7 @@ fn free_name(project: &Project, title: &str) -> String {
 
 fn slug(title: &str) -> String {
     const LONGEST: usize = 48;
-    /// A problem may have such a name, but `judge NAME` would then run the command.
-    const COMMANDS: [&str; 5] = ["run", "submit", "gen", "shrink", "verify"];
+
     let lower = title.to_lowercase().replace(['\'', '’'], "");
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
@@ -118,7 +117,7 @@ fn slug(title: &str) -> String {
         "" => "problem".to_owned(),
         slug if files::is_reserved_on_windows(slug)
             || is_reserved(slug)
-            || COMMANDS.contains(&slug) =>
+            || NEWER_COMMANDS.contains(&slug) =>
         {
             format!("{slug}-problem")
         }

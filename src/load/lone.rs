@@ -119,7 +119,8 @@ impl<'a> Neighbours<'a> {
         names.filter(starts).max_by_key(|name| name.len()).map(String::as_str)
     }
 
-    /// The cases directly beside the source that are named for `owner`. A compiled `a.out` is not one.
+    /// The cases directly beside the source that are named for `owner`. A compiled `a.out` is not
+    /// one.
     fn cases_beside(&self, owner: Option<&str>) -> Cases {
         let is_binary = |path: &Path| is_executable(path) && files::is_binary(path);
         discover_among(self.folder, |path| self.owner(path) == owner && !is_binary(path))

@@ -1,7 +1,7 @@
 //! Loaders, which turn what is on disk into resolved [`Problem`]s. Nothing is registered anywhere;
 //! every file is found by its name.
 //!
-//! A new kind of problem, starts here. It gets a module with a `load` function, as `project`, `lone`
+//! A new kind of problem starts here. It gets a module with a `load` function, as `project`, `lone`
 //! and `flags` have, and [`Workspace::select`] decides when to call it. A package format goes in
 //! `package`.
 
@@ -24,7 +24,9 @@ pub use cases::discover;
 pub use flags::Overrides;
 pub use package::Named;
 pub use project::Project;
-pub use scaffold::{check_case_name, check_name, create_case, create_numbered_case, is_reserved};
+pub use scaffold::{
+    NEWER_COMMANDS, check_case_name, check_name, create_case, create_numbered_case, is_reserved,
+};
 pub use selection::Selection;
 use target::{Catalogue, Home, Target};
 

@@ -83,8 +83,10 @@ pub fn check_name(name: &str) -> Result<()> {
         || name.contains(is_awkward)
         || (cfg!(windows) && files::is_reserved_on_windows(name))
     {
-        return Err(Error::new(format!("{name:?} cannot be used as a name"))
-            .help("use letters, digits, `-` and `_`, start with a letter or a digit, and avoid devices such as `con`"));
+        return Err(Error::new(format!("{name:?} cannot be used as a name")).help(
+            "use letters, digits, `-` and `_`, start with a letter or a digit, \
+             and avoid devices such as `con`",
+        ));
     }
     Ok(())
 }
@@ -99,6 +101,9 @@ pub fn check_case_name(name: &str) -> Result<CaseName> {
     }
     Ok(CaseName::new(name))
 }
+
+/// Commands that came after format version 1. A problem that has such a name keeps it.
+pub const NEWER_COMMANDS: [&str; 5] = ["run", "submit", "gen", "shrink", "verify"];
 
 /// Whether `judge NAME` would mean something other than the problem of that name.
 pub fn is_reserved(name: &str) -> bool {

@@ -75,9 +75,8 @@ impl<'a> Catalogue<'a> {
             Home::Lone(path) => lone::has_cases(path, self.defaults),
         };
         let begun = self.homes.iter().filter(is_begun).map(|home| Target::new(home.clone(), ""));
-        Some(begun.collect::<Vec<_>>())
-            .filter(|all| !all.is_empty())
-            .ok_or_else(|| self.nothing_here())
+        let targets: Vec<Target> = begun.collect();
+        if targets.is_empty() { Err(self.nothing_here()) } else { Ok(targets) }
     }
 
     /// The problem whose folder holds `solution` or else the working directory, or the only one.
@@ -168,17 +167,19 @@ impl<'a> Catalogue<'a> {
     }
 
     fn nothing_here(&self) -> Error {
-        match &self.workspace.project {
-            Some(project) => Error::new(format!("there are no problems in {}", shown(&project.problems())))
-                .help("start one with `judge new PROBLEM`"),
-            None if !self.homes.is_empty() => Error::new("no project here, and no source file with cases of its own")
-                .help(format!("add one with `judge add {}`", self.homes[0].handle())),
-            None => Error::new("no project here: no folder at or above this one has problems/ and testdata/")
-                .help(
-                    "name a source file, as in `judge A.cpp`; start a project with `judge new PROBLEM`; \
-                     or name one with --root DIR",
-                ),
+        if let Some(project) = &self.workspace.project {
+            return Error::new(format!("there are no problems in {}", shown(&project.problems())))
+                .help("start one with `judge new PROBLEM`");
         }
+        if let Some(first) = self.homes.first() {
+            return Error::new("no project here, and no source file with cases of its own")
+                .help(format!("add one with `judge add {}`", first.handle()));
+        }
+        Error::new("no project here: no folder at or above this one has problems/ and testdata/")
+            .help(
+                "name a source file, as in `judge A.cpp`; start a project with \
+                 `judge new PROBLEM`; or name one with --root DIR",
+            )
     }
 }
 

@@ -164,7 +164,8 @@ impl<'a> Job<'a> {
         self.stdout.is_none()
     }
 
-    /// What it is doing at this instant. Where the system cannot tell, recent output counts as work.
+    /// What it is doing at this instant. Where the system cannot tell, recent output counts as
+    /// work.
     pub fn activity(&mut self) -> Activity {
         let has_spoken = std::mem::take(&mut self.has_spoken);
         match self.launcher.activity() {

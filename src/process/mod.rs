@@ -158,6 +158,7 @@ pub fn find_executable(name: &Path) -> Option<PathBuf> {
         _ => vec![PathBuf::new()],
     };
     let names = os::names_for(name);
+    // As in a shell, a nearer folder wins over a likelier extension, but not over a likelier name.
     let candidates = names.chunk_by(|a, b| a.file_stem() == b.file_stem()).flat_map(|same| {
         folders.iter().flat_map(move |folder| same.iter().map(|name| folder.join(name)))
     });

@@ -190,10 +190,8 @@ fn collect(
 ) -> Result<Run> {
     let has_written = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     if has_written {
-        let (mut file, mut line_ends) = (
-            File::open(path).on_file("read", path)?.take(program.limits.output.0),
-            LineEnds::default(),
-        );
+        let mut file = File::open(path).on_file("read", path)?.take(program.limits.output.0);
+        let mut line_ends = LineEnds::default();
         let mut piece = vec![0; 64 * 1024];
         while let count @ 1.. = file.read(&mut piece)? {
             line_ends.pass_on(&piece[..count], output)?;

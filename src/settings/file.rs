@@ -117,9 +117,8 @@ fn read_crate(entry: &Entry) -> Result<(String, Dependency)> {
 }
 
 fn read_language(heading: &Entry) -> Result<LanguageTable> {
-    const KNOWN: &str = "extensions standard compile flags deps-flags reads debug-flags local-flags \
-                         warning-flags precompile run \
-                         memory-allowance install template";
+    const KNOWN: &str = "extensions standard compile flags deps-flags reads debug-flags \
+                         local-flags warning-flags precompile run memory-allowance install template";
     let (name, place) = (heading.key().to_owned(), heading.file.place(&heading.key.span()));
     let mut table = LanguageTable { name, place, ..LanguageTable::default() };
     for entry in heading.table()? {

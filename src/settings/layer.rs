@@ -73,10 +73,12 @@ pub struct Flags {
     #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
     pub interactor_args: Option<Words>,
     /// The generator's arguments [default: "{seed} {size}"]
-    #[arg(long, value_name = "WORDS", allow_hyphen_values = true, value_parser = |text: &str| template(text, &GEN_NAMES))]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    #[arg(value_parser = |text: &str| template(text, &GEN_NAMES))]
     pub gen_args: Option<Words>,
     /// The input's format, such as 'n:1..2e5; a[n]:1..1e9'. An empty one switches it off
-    #[arg(long, value_name = "SHAPE", value_parser = |text: &str| shape(text).map_err(|error| error.to_string()))]
+    #[arg(long, value_name = "SHAPE")]
+    #[arg(value_parser = |text: &str| shape(text).map_err(|error| error.to_string()))]
     pub shape: Option<ShapeOrNone>,
     /// Libraries that the online judge has, and that a bundle therefore leaves out
     #[arg(long, value_name = "NAMES")]

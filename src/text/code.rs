@@ -31,7 +31,8 @@ pub fn blank_comments_and_literals(source: &str) -> String {
     String::from_utf8_lossy(&code).into_owned()
 }
 
-/// Lines as a preprocessor sees them: none ends inside a comment or a literal, or after a backslash.
+/// Lines as a preprocessor sees them: none ends inside a comment or a literal, or after a
+/// backslash.
 pub fn logical_lines(source: &str) -> Vec<&str> {
     let parts = opaque_parts(source);
     let is_inside = |at: usize| {

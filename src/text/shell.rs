@@ -39,7 +39,8 @@ pub fn shell_word(word: &str) -> String {
     }
 }
 
-/// Double quotes suit both of its shells, but PowerShell, the usual one, expands some signs in them.
+/// Double quotes suit both of its shells, but PowerShell, the usual one, expands some signs in
+/// them.
 fn quoted_for_windows(word: &str) -> String {
     if word.contains(['$', '`']) {
         return format!("'{}'", word.replace('\'', "''"));

@@ -3,7 +3,7 @@
 use crate::sandbox::*;
 
 /// `fill` is Python that adds to the archive `z`.
-fn judge_zip(sandbox: &Sandbox, fill: &str) -> Ran {
+pub fn judge_zip(sandbox: &Sandbox, fill: &str) -> Ran {
     let script = format!(
         "import zipfile\nwith zipfile.ZipFile('t.zip', 'w', zipfile.ZIP_DEFLATED) as z:\n    {fill}"
     );

@@ -80,6 +80,30 @@ fn names_that_windows_reserves_or_confuses_are_refused() {
 }
 
 #[test]
+fn a_zip_with_such_names_is_refused() {
+    for (names, reason) in [("'con.in'", "cannot have"), ("'a.in', 'A.in'", "letter case")] {
+        if have(PYTHON) {
+            let fill = format!("[z.writestr(name, '') for name in [{names}]]");
+            crate::archives::judge_zip(&Sandbox::empty(), &fill).exits(2).says(&[reason]);
+        }
+    }
+}
+
+#[test]
+fn cpp_builds_in_a_folder_whose_name_the_code_page_lacks() {
+    if have("g++") {
+        let sandbox =
+            Sandbox::with_solution("main.cpp", "#include \"v.h\"\nint main() { return V; }");
+        sandbox.write("problems/p/v.h", "#define V 0").case("a", "", "").copy(".", "../Кони 马");
+        sandbox.judge_in("../Кони 马", "").exits(0);
+        sandbox
+            .write("../Кони 马/problems/p/v.h", "#define V 1")
+            .judge_in("../Кони 马", "")
+            .exits(1);
+    }
+}
+
+#[test]
 fn exceptions_are_named() {
     let report = Sandbox::scripted()
         .case("overflow", "exit -1073741571", "")

@@ -49,8 +49,8 @@ pub trait Compiler {
         Ok(Vec::new())
     }
 
-    /// Whether `prepare` took a shortcut that may be to blame for this complaint. If so, it will not
-    /// take it again.
+    /// Whether `prepare` took a shortcut that may be to blame for this complaint. If so, it will
+    /// not take it again.
     fn gives_up_shortcut(&mut self, _complaint: &str) -> bool {
         false
     }

@@ -1,8 +1,8 @@
 //! A solution and an interactor, each reading what the other prints.
 //!
 //! They are normally connected through the judge, which records what they say and knows who is
-//! waiting for whom. That doubles the cost of each turn, so a long and quick dialogue may be started
-//! again over two plain pipes, where all that the judge learns is how it ended.
+//! waiting for whom. That doubles the cost of each turn, so a long and quick dialogue may be
+//! started again over two plain pipes, where all that the judge learns is how it ended.
 
 mod direct;
 mod relay;

@@ -1,14 +1,14 @@
 //! Everything that an operating system has to provide. A new system starts here: it gets a module
 //! that exports the names below, and one beside `files/unix.rs`.
 //!
-//! | Duty | Names |
-//! |---|---|
-//! | spawn a program, wait for it, kill it and measure it | [`Launcher`] |
-//! | wait for several pipes and programs at once | [`wait_for`], [`pipe`], [`make_nonblocking`], [`write_some`], [`enlarge`], [`unread_bytes`] |
-//! | turn Ctrl-C into an orderly stop | [`signals`] |
-//! | leave work running in the background | [`detach`], [`detached_task`] |
-//! | find a command | [`names_for`], [`is_executable`], [`may_be_stand_in`] |
-//! | small facts | [`own_streams`], [`terminal_width`], [`understands_escapes`], [`stdout_is_closed`], the constants |
+//! - To start a program, wait for it, kill it and measure it: [`Launcher`].
+//! - To wait for several pipes and programs at once: [`wait_for`], [`pipe`], [`make_nonblocking`],
+//!   [`write_some`], [`enlarge`] and [`unread_bytes`].
+//! - To turn Ctrl-C into an orderly stop: [`signals`].
+//! - To leave work running in the background: [`detach`] and [`detached_task`].
+//! - To find a command: [`names_for`], [`is_executable`] and [`may_be_stand_in`].
+//! - Small facts: [`own_streams`], [`terminal_width`], [`understands_escapes`],
+//!   [`stdout_is_closed`] and the constants.
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
 //! descendant of the program is alive by then, and that none outlives the judge.

@@ -49,7 +49,8 @@ impl Compiler for C {
         let mut extra: Vec<OsString> = Vec::new();
         // `#include __FILE__` needs an absolute path, and one that reads the same in quotes.
         let Source { path, language, .. } = job.target.source;
-        // MinGW reads its arguments in the code page, which may lack the letters of a folder's name.
+        // MinGW reads its arguments in the code page, which may lack the letters of a folder's
+        // name.
         let is_safe =
             |text: &str| !text.contains(['"', '\\', '\n']) && (cfg!(unix) || text.is_ascii());
         if slashed(path).to_str().is_some_and(is_safe) {
@@ -85,10 +86,10 @@ impl Compiler for C {
     }
 
     fn shortcoming(&self, complaint: &str) -> Option<&'static str> {
-        const OLD: &str = "install a newer compiler, or put an older standard in judge.toml, such as \
-                           languages.cpp.standard = \"gnu++17\"";
-        const NO_GNU_HEADER: &str = "only GCC's library has this header: install GCC and name it in \
-                                     `languages.cpp.compile`, or include the standard headers";
+        const OLD: &str = "install a newer compiler, or put an older standard in judge.toml, \
+            such as languages.cpp.standard = \"gnu++17\"";
+        const NO_GNU_HEADER: &str = "only GCC's library has this header: install GCC and name it \
+            in `languages.cpp.compile`, or include the standard headers";
         let is_said = |forms: &[&str]| {
             complaint.lines().any(|line| forms.iter().any(|form| matches_pattern(form, line)))
         };

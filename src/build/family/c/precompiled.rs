@@ -2,8 +2,8 @@
 //!
 //! One is used only by a source whose very first code is its `#include`, so that no macro or pragma
 //! can mean anything else to it. It is made in the background by a process that outlives the judge,
-//! and is kept in the user's cache with a record of its own inputs. Until it is ready, and after any
-//! trouble, builds are plain.
+//! and is kept in the user's cache with a record of its own inputs. Until it is ready, and after
+//! any trouble, builds are plain.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -38,7 +38,8 @@ const REST: Duration = Duration::from_secs(60 * 60);
 pub struct Precompiled {
     folder: PathBuf,
     name: String,
-    /// A small header that includes the real one. The compiler finds the precompiled form beside it.
+    /// A small header that includes the real one. The compiler finds the precompiled form beside
+    /// it.
     pub prelude: PathBuf,
     argv: Vec<OsString>,
     base: PathBuf,

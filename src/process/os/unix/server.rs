@@ -69,8 +69,8 @@ impl Server {
             self.sleep([&self.wake_ups]);
         }
         let usage = Usage { wall, ..tree.usage() };
-        // The final figures have the last word: a limit can be crossed between two ticks, and on some
-        // systems there are no others.
+        // The final figures have the last word: a limit can be crossed between two ticks, and on
+        // some systems there are no others.
         let end = End::over(usage, request.limits).or(cut_short).or(tree.leader_end());
         Ok(Exit { end: end.unwrap_or(End::Stopped), usage })
     }

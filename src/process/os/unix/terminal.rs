@@ -19,8 +19,8 @@ pub fn terminal_width() -> Option<usize> {
     sizes.into_iter().flatten().map(|size| usize::from(size.ws_col)).find(|&width| width > 0)
 }
 
-/// Keeps the judge in the foreground from now on, if stdin is a terminal. Job control does not reach
-/// a program, which would otherwise go on reading what is typed for the shell.
+/// Keeps the judge in the foreground from now on, if stdin is a terminal. Job control does not
+/// reach a program, which would otherwise go on reading what is typed for the shell.
 pub fn hold_foreground() {
     // In the background, this stops the judge until `fg`.
     if tcdrain(io::stdin()).is_ok() {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{FILETIME, WAIT_OBJECT_0};
@@ -64,11 +64,12 @@ impl ProcessTree {
     pub fn leader_end(&self, patience: Duration) -> Option<End> {
         /// From here on an exit code is that of an exception, apart from small negative numbers.
         const EXCEPTIONS: std::ops::Range<u32> = 0x8000_0000..0xF000_0000;
+        if !has_ended(&self.leader.process, patience) {
+            return None;
+        }
         let mut code = 0;
         // SAFETY: the handle is open, and the pointer is to a local.
-        has_ended(&self.leader.process, patience).then(|| unsafe {
-            GetExitCodeProcess(self.leader.process.as_raw_handle(), &mut code)
-        })?;
+        unsafe { GetExitCodeProcess(self.leader.process.as_raw_handle(), &mut code) };
         Some(if EXCEPTIONS.contains(&code) {
             End::Signalled(code as i32)
         } else {
@@ -76,7 +77,8 @@ impl ProcessTree {
         })
     }
 
-    /// The CPU time and the peak memory so far. Both can still be read once the processes have ended.
+    /// The CPU time and the peak memory so far. Both can still be read once the processes have
+    /// ended.
     pub fn measure(&mut self) -> Usage {
         /// Up to here the other processes of a job are wrappers, made mostly of shared libraries.
         const WRAPPERS: Bytes = Bytes::mib(16);
@@ -108,9 +110,10 @@ impl ProcessTree {
         for process in self.others.values().chain([&self.leader.process]) {
             has_ended(process, Duration::from_secs(10));
         }
-        (0..1000)
-            .take_while(|_| self.account().ActiveProcesses > 0)
-            .for_each(|_| std::thread::sleep(Duration::from_millis(1)));
+        let deadline = Instant::now() + Duration::from_secs(1);
+        while self.account().ActiveProcesses > 0 && Instant::now() < deadline {
+            std::thread::sleep(Duration::from_millis(1));
+        }
     }
 
     fn find_others(&mut self) {

@@ -135,8 +135,8 @@ pub fn detach(name: &str, task: &str) {
     let start = || {
         let null = Stream::from(File::options().read(true).write(true).open(NULL_DEVICE)?);
         // A command line is too short for the task.
-        let (argv, variables) =
-            ([env::current_exe()?.into(), name.into()], [(name.into(), task.into())]);
+        let variables = [(name.into(), task.into())];
+        let argv = [env::current_exe()?.into(), name.into()];
         spawn::spawn(&argv, &variables, &env::temp_dir(), [&null; 3], None)
     };
     let _ = start();

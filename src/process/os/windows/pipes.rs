@@ -59,7 +59,8 @@ fn peek(pipe: &PipeReader) -> Option<u32> {
     checked(peeked).ok().map(|()| available)
 }
 
-/// `None` while a program may be reading from it, since a look would then wait for that read to end.
+/// `None` while a program may be reading from it, since a look would then wait for that read to
+/// end.
 pub fn unread_bytes(pipe: &PipeReader, has_reader: bool) -> Option<u64> {
     (!has_reader).then(|| peek(pipe).map_or(0, u64::from))
 }

@@ -11,7 +11,8 @@ use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 /// The status with which to end, once something has asked this process to stop. Until then, zero.
 static INTERRUPT: AtomicI32 = AtomicI32::new(0);
 
-/// From now on Ctrl-C, Ctrl-Break and closing the window cancel work instead of ending this process.
+/// From now on Ctrl-C, Ctrl-Break and closing the window cancel work instead of ending this
+/// process.
 pub fn catch_interrupts() {
     /// Runs on a thread of its own.
     extern "system" fn handle(_event: u32) -> i32 {
@@ -39,7 +40,8 @@ pub fn interrupted() -> bool {
     INTERRUPT.load(Ordering::SeqCst) != 0
 }
 
-/// Ends as the interrupt would have ended it, if there was one, so that the shell knows to stop too.
+/// Ends as the interrupt would have ended it, if there was one, so that the shell knows to stop
+/// too.
 pub fn resume_interrupt() {
     if interrupted() {
         std::process::exit(INTERRUPT.load(Ordering::SeqCst));

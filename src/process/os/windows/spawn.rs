@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Once;
 use std::{io, ptr};
 
-use windows_sys::Win32::Foundation::{HANDLE, HANDLE_FLAG_INHERIT, SetHandleInformation};
+use windows_sys::Win32::Foundation::{HANDLE, HANDLE_FLAG_INHERIT, SetHandleInformation, TRUE};
 use windows_sys::Win32::System::Console::GetConsoleCP;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
@@ -44,9 +44,10 @@ pub fn spawn(
     });
 
     let (executable, line) = command_line(argv);
-    let (executable, mut line) = (wide(executable.as_os_str())?, wide(&line)?);
-    let (environment, folder) =
-        (environment(variables)?, wide(std::path::absolute(folder)?.as_os_str())?);
+    let executable = wide(executable.as_os_str())?;
+    let mut line = wide(&line)?;
+    let environment = environment(variables)?;
+    let folder = wide(std::path::absolute(folder)?.as_os_str())?;
     let [stdin, stdout, stderr] = stdio.map(inheritable_copy);
     let copies = [stdin?, stdout?, stderr?];
     let handles = copies.each_ref().map(AsRawHandle::as_raw_handle);
@@ -74,25 +75,21 @@ pub fn spawn(
         Some(_) => CREATE_NO_WINDOW,
         None => CREATE_NO_WINDOW | IDLE_PRIORITY_CLASS,
     };
-    let (flags, mut made) = (
-        place | EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT,
-        PROCESS_INFORMATION::default(),
-    );
+    let flags = place | EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT;
+    let mut made = PROCESS_INFORMATION::default();
     // SAFETY: every string ends in a zero, the command line may be written to, and all of them and
     // the attributes outlive the call. Once it has worked, both handles are open and ours.
     unsafe {
-        let (none, variables, startup) =
-            (ptr::null(), environment.as_ptr().cast(), (&raw const startup).cast());
         checked(CreateProcessW(
             executable.as_ptr(),
             line.as_mut_ptr(),
-            none,
-            none,
-            1,
+            ptr::null(),
+            ptr::null(),
+            TRUE,
             flags,
-            variables,
+            environment.as_ptr().cast(),
             folder.as_ptr(),
-            startup,
+            (&raw const startup).cast(),
             &mut made,
         ))?;
         Ok(Child {
