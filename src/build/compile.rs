@@ -96,7 +96,7 @@ impl<'a> Compilation<'a> {
             &self.command,
             self.base,
             self.compiler,
-            (linked, self.linked_stack()),
+            (linked, self.linked_stack().map(|stack| stack.0)),
             &self.target.source.variables,
             &language.reads,
             &text,
@@ -144,11 +144,9 @@ impl<'a> Compilation<'a> {
         Ok(Build::Ready(Compiled { folder, is_fresh: true }))
     }
 
-    /// The stack that has to be asked of the linker, on Windows. A 32-bit program has room for no
-    /// more.
-    pub fn linked_stack(&self) -> Option<u64> {
-        let wanted = self.target.profile.relax(self.target.limits).stack;
-        cfg!(windows).then_some(wanted.min(Bytes::mib(1024)).0)
+    /// The stack that has to be asked of the linker, on Windows.
+    pub fn linked_stack(&self) -> Option<Bytes> {
+        cfg!(windows).then(|| self.target.profile.relax(self.target.limits).stack)
     }
 
     pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {
@@ -162,13 +160,17 @@ impl<'a> Compilation<'a> {
 
     /// A command line, to be run as the compiler is.
     pub fn program(&self, argv: Vec<OsString>) -> Program {
+        // A compiler that is killed then leaves nothing in the temporary folder.
+        let temporary = ["TMPDIR", "TMP"].map(|name| (name.into(), self.staging().into()));
+        // Microsoft's linkers would otherwise share a server, which dies with the first to end.
+        let server =
+            cfg!(windows).then(|| ("_MSPDBSRV_ENDPOINT_".into(), files::unique_name().into()));
         Program {
-            // A compiler that is killed then leaves nothing in /tmp.
-            env: [
-                ["TMPDIR", "TMP"].map(|name| (name.into(), self.staging().into())).to_vec(),
-                self.target.source.variables.clone(),
-            ]
-            .concat(),
+            env: temporary
+                .into_iter()
+                .chain(server)
+                .chain(self.target.source.variables.clone())
+                .collect(),
             ..Program::new(argv, self.target.toolchain.compiler_limits).in_folder(self.base)
         }
     }

@@ -14,7 +14,7 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::files::{self, Stamp, fingerprint};
+use crate::files::{self, Stamp, fingerprint, os};
 use crate::process::inherited_variables;
 
 /// Collected while and after the compiler runs.
@@ -67,7 +67,7 @@ impl Inputs {
         for path in files.chain(&self.listed_folders) {
             let stamp = Stamp::of(path)?;
             let content = content_hash(path, stamp).filter(|_| !stamp.changed_since(started))?;
-            let stamp = Some(stamp).filter(is_old);
+            let stamp = Some(stamp).filter(|stamp| is_old(stamp) && os::STAMPS_SHOW_EVERY_WRITE);
             record.present.push(Present { path: path.clone(), stamp, content });
         }
         for (folder, names) in absent {

@@ -1,7 +1,7 @@
 //! `judge add`: a new case.
 
 use std::fs;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
 
 use super::start_pool;
@@ -76,7 +76,14 @@ pub(super) fn read_stdin(console: &Console) -> Result<Vec<u8>> {
             .remark(format!("type or paste the input, then press {END_OF_INPUT} on an empty line"));
     }
     let mut input = Vec::new();
-    io::stdin().read_to_end(&mut input).on_file("read", Path::new("stdin"))?;
+    // `read_to_end` starts with small reads, and a Windows console would cut the line to fit them.
+    loop {
+        let count =
+            io::stdin().lock().read_until(b'\n', &mut input).on_file("read", Path::new("stdin"))?;
+        if count == 0 || !input.ends_with(b"\n") {
+            break;
+        }
+    }
     if input.is_empty() {
         return Err(Error::new("stdin was empty")
             .help("pipe an input in, or give --input FILE, which may be empty"));

@@ -116,8 +116,7 @@ struct Live;
 
 impl Write for Live {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let mut stdout = io::stdout().lock();
-        match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+        match report::write_stdout(bytes) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => signals::note_broken_pipe(),
             written => {
                 written.on_file("write to", Path::new("stdout")).map_err(io::Error::other)?

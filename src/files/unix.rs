@@ -13,6 +13,9 @@ use rustix::fs::{FlockOperation, flock};
 
 use super::Lock;
 
+/// No program can set the time of a file's last change.
+pub const STAMPS_SHOW_EVERY_WRITE: bool = true;
+
 pub fn file_id(file: &Metadata) -> u64 {
     file.ino()
 }

@@ -11,6 +11,9 @@ use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, FILE_W
 
 use super::Lock;
 
+/// Copying a file over another keeps the time of the one and the id of the other.
+pub const STAMPS_SHOW_EVERY_WRITE: bool = false;
+
 /// A file that is saved anew mostly has a new time of creation. Its real id needs an open handle.
 pub fn file_id(file: &Metadata) -> u64 {
     file.creation_time()
@@ -69,9 +72,9 @@ fn is_in_use(error: &io::Error) -> bool {
         .is_some_and(|code| [ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION].contains(&(code as u32)))
 }
 
-/// Tries for a second, since a virus scanner or an indexer opens new files for a moment.
-fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
-    for _ in 0..50 {
+/// Tries again and again, since a virus scanner or an indexer opens new files for a moment.
+fn patiently<T>(seconds: u32, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+    for _ in 0..50 * seconds {
         match attempt() {
             Err(error) if is_in_use(&error) => thread::sleep(Duration::from_millis(20)),
             done => return done,
@@ -87,7 +90,9 @@ fn patiently<T>(attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
 }
 
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    patiently(|| fs::rename(from, to))
+    // A folder cannot be moved until the scanner is done with every program in it.
+    let seconds = if from.is_dir() && !to.exists() { 30 } else { 1 };
+    patiently(seconds, || fs::rename(from, to))
 }
 
 /// Locks a file or a folder until the result is closed, however its holder ends.
@@ -102,5 +107,5 @@ pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
             |error| if is_in_use(&error) { io::ErrorKind::WouldBlock.into() } else { error },
         )?;
     }
-    patiently(|| options.open(path))
+    patiently(1, || options.open(path))
 }

@@ -35,6 +35,17 @@ impl Stream {
     }
 }
 
+/// Holds nothing back. A Windows console refuses whatever is not UTF-8.
+pub fn write_stdout(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    if cfg!(windows) && stdout.is_terminal() {
+        stdout.write_all(String::from_utf8_lossy(bytes).as_bytes())?;
+    } else {
+        stdout.write_all(bytes)?;
+    }
+    stdout.flush()
+}
+
 pub struct Console {
     /// How text for stdout is drawn.
     pub out: Theme,
@@ -135,8 +146,7 @@ impl State {
             return;
         }
         self.erase_progress();
-        let mut stdout = io::stdout().lock();
-        match stdout.write_all(&self.pending).and_then(|()| stdout.flush()) {
+        match write_stdout(&self.pending) {
             Err(error) if error.kind() == io::ErrorKind::BrokenPipe => signals::note_broken_pipe(),
             Err(error) => self.failure = Some(error),
             Ok(()) if stdout_is_closed() => self.failure = Some(io::Error::other("it is closed")),

@@ -13,7 +13,7 @@ mod style;
 mod table;
 pub mod verify;
 
-pub use console::{Console, Stream};
+pub use console::{Console, Stream, write_stdout};
 pub use human::{
     Listing, Progress, aside, compiler_warnings, lone_run, obstacle, summary, unanswered, warnings,
     warnings_on,

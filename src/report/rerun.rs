@@ -4,6 +4,7 @@ use std::env;
 use std::path::Path;
 
 use crate::problem::{CaseName, Problem};
+use crate::process::find_executable;
 use crate::text::{shell_word, shown};
 
 /// The flags that matter to a verdict, as words for a shell.
@@ -43,6 +44,10 @@ fn program() -> String {
     if by_cargo {
         return "cargo run --bin judge --".to_owned();
     }
-    let name = env::args_os().next().unwrap_or_else(|| "judge".into());
-    shell_word(&name.to_string_lossy())
+    // PowerShell passes the whole path of a command, and would not run that again in quotes.
+    let is_on_path = || find_executable(Path::new("judge")) == env::current_exe().ok();
+    match env::args_os().next() {
+        Some(name) if !(cfg!(windows) && is_on_path()) => shell_word(&name.to_string_lossy()),
+        _ => "judge".to_owned(),
+    }
 }

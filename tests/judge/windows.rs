@@ -49,6 +49,13 @@ fn the_stores_stand_in_for_python_is_passed_over() {
 }
 
 #[test]
+fn pythons_launcher_is_told_the_version() {
+    let sandbox = Sandbox::with_solution("main.py", "#!/usr/bin/env python3");
+    sandbox.case("a", "", "-3").tool("py", "echo $1");
+    Ran::of(sandbox.program(JUDGE).env("PATH", sandbox.path("bin"))).exits(0);
+}
+
+#[test]
 fn the_users_own_files_are_in_appdata() {
     let sandbox = Sandbox::empty();
     sandbox.write("roaming/knight-judge/judge.toml", ACTOR_LANGUAGE).write("flat/A.act", "cat");

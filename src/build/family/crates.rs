@@ -230,15 +230,13 @@ impl Cargo<'_> {
         let limits = self.job.target.toolchain.compiler_limits;
         // Many crates, and a download.
         let limits = Limits { time: limits.time.max(Duration::from_secs(600)), ..limits };
-        let program = Program {
-            env: vec![
-                ("CARGO_TARGET_DIR".into(), self.package.join("target").into()),
-                ("CARGO_BUILD_BUILD_DIR".into(), self.package.join("target").into()),
-                ("CARGO_TERM_COLOR".into(), "never".into()),
-            ],
-            // It runs where rustc will, since rustup chooses the toolchain by folder.
-            ..Program::new(vec![cargo.into()], limits).in_folder(self.job.base)
-        };
+        // It runs where rustc will, since rustup chooses the toolchain by folder.
+        let mut program = Program { limits, ..self.job.program(vec![cargo.into()]) };
+        program.env.extend([
+            ("CARGO_TARGET_DIR".into(), self.package.join("target").into()),
+            ("CARGO_BUILD_BUILD_DIR".into(), self.package.join("target").into()),
+            ("CARGO_TERM_COLOR".into(), "never".into()),
+        ]);
         let mut stdout = Vec::new();
         let run = self.runner.run(&program.with_args(args), None, &mut stdout)?;
         if !run.succeeded() {

@@ -18,6 +18,7 @@ use super::compile::Compilation;
 use super::depfile;
 use super::inputs::Inputs;
 use crate::error::Result;
+use crate::limits::Bytes;
 use crate::problem::Source;
 use crate::process::Runner;
 use crate::settings::Family;
@@ -94,9 +95,24 @@ pub fn compiler_for(source: &Source) -> Box<dyn Compiler> {
     }
 }
 
-/// For Microsoft's linker or else GNU's. `prefix` passes an option through the compiler.
-fn stack_option(bytes: u64, is_msvc: bool, prefix: &str) -> String {
-    if is_msvc { format!("{prefix}/STACK:{bytes}") } else { format!("-Wl,--stack,{bytes}") }
+/// What a compiler for Windows links with.
+#[derive(Clone, Copy, Default, Hash)]
+pub struct Linker {
+    is_microsofts: bool,
+    is_32_bit: bool,
+}
+
+impl Linker {
+    /// `prefix` passes an option through the compiler to Microsoft's linker.
+    fn stack_option(self, wanted: Bytes, prefix: &str) -> String {
+        // Every thread reserves this much, and a 32-bit program has 2 GiB of addresses in all.
+        let Bytes(bytes) = wanted.min(Bytes::mib(if self.is_32_bit { 256 } else { 1024 }));
+        if self.is_microsofts {
+            format!("{prefix}/STACK:{bytes}")
+        } else {
+            format!("-Wl,--stack,{bytes}")
+        }
+    }
 }
 
 /// A compiler of which only its table is known.

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Compiler, crates, stack_option};
+use super::{Compiler, Linker, crates};
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compile::Compilation;
 use crate::build::depfile;
@@ -39,8 +39,12 @@ impl Compiler for Rust {
             let question = job.program(job.command_with(values)?).with_args(["--print", "cfg"]);
             let mut said = Vec::new();
             runner.run(&question, None, &mut said)?;
-            let is_msvc = String::from_utf8_lossy(&said).contains("target_env=\"msvc\"");
-            extra.push(format!("-Clink-arg={}", stack_option(bytes, is_msvc, "")).into());
+            let said = String::from_utf8_lossy(&said);
+            let linker = Linker {
+                is_microsofts: said.contains("target_env=\"msvc\""),
+                is_32_bit: said.contains("target_pointer_width=\"32\""),
+            };
+            extra.push(format!("-Clink-arg={}", linker.stack_option(bytes, "")).into());
         }
         Ok(extra)
     }

@@ -12,7 +12,7 @@ use precompiled::{Precompiled, leading_header};
 use probe::Installation;
 pub use probe::{include_folders, preprocess};
 
-use super::{Compiler, stack_option};
+use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compile::{Compilation, slashed};
 use crate::build::depfile;
@@ -58,8 +58,8 @@ impl Compiler for C {
         } else {
             extra.extend(["-iquote".into(), ".".into()]);
         }
-        let is_msvc = self.installation.as_ref().is_some_and(|found| found.targets_msvc);
-        extra.extend(job.linked_stack().map(|bytes| stack_option(bytes, is_msvc, "-Wl,").into()));
+        let linker = self.installation.as_ref().map(|found| found.linker).unwrap_or_default();
+        extra.extend(job.linked_stack().map(|bytes| linker.stack_option(bytes, "-Wl,").into()));
         let name = leading_header(path, &language.precompile).filter(|_| !self.must_be_plain);
         let wanted = name.zip(self.installation.as_ref());
         let header = wanted

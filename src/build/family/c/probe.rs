@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use crate::build::command::Placeholders;
 use crate::build::compile::{Compilation, without_base};
+use crate::build::family::Linker;
 use crate::build::{Build, Target};
 use crate::cache::Cache;
 use crate::error::Result;
 use crate::files::{self, os::path_from_bytes};
 use crate::process::{Run, Runner, find_executable};
-use crate::text::printable;
+use crate::text::{matches_any, printable};
 
 #[derive(Hash)]
 pub struct Installation {
@@ -19,7 +20,7 @@ pub struct Installation {
     pub library_folders: Vec<PathBuf>,
     /// What does the work behind the command, which may be only a wrapper.
     pub programs: Vec<PathBuf>,
-    pub targets_msvc: bool,
+    pub linker: Linker,
 }
 
 /// The sources that the user's options add to the build.
@@ -133,8 +134,12 @@ fn parse(said: &[u8], base: &Path) -> Option<Installation> {
     let programs = commands.filter_map(|line| shlex::bytes::Shlex::new(line).next());
     let tools = ["as", "ld"].into_iter().filter_map(|tool| find_executable(Path::new(tool)));
     let path = |bytes: &[u8]| base.join(path_from_bytes(bytes));
+    let target = String::from_utf8_lossy(after(b"Target: ").next().unwrap_or_default());
     Some(Installation {
-        targets_msvc: after(b"Target: ").any(|target| target.ends_with(b"-msvc")),
+        linker: Linker {
+            is_microsofts: target.ends_with("-msvc"),
+            is_32_bit: matches_any("mingw32 i*86-*", &target),
+        },
         include_folders: searched.chain(missing).map(path).collect(),
         library_folders: libraries.map(|folder| base.join(folder)).collect(),
         programs: programs

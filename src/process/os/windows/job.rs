@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{io, ptr};
 
 use windows_sys::Win32::Foundation::{FILETIME, WAIT_OBJECT_0};
@@ -106,13 +106,10 @@ impl ProcessTree {
         self.find_others();
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
+        self.find_others();
         // Termination only begins there, and a dying process still has its files open.
         for process in self.others.values().chain([&self.leader.process]) {
             has_ended(process, Duration::from_secs(10));
-        }
-        let deadline = Instant::now() + Duration::from_secs(1);
-        while self.account().ActiveProcesses > 0 && Instant::now() < deadline {
-            std::thread::sleep(Duration::from_millis(1));
         }
     }
 

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 
 use super::SHELL;
 use crate::process::inherited_variables;
+use crate::text::matches_any;
 
 /// With a zero at its end.
 pub fn wide(text: &OsStr) -> io::Result<Vec<u16>> {
@@ -27,6 +28,16 @@ pub fn command_line(argv: &[OsString]) -> (PathBuf, OsString) {
     let for_shell = match argv {
         [shell, flag, line] if [shell, flag] == SHELL => line.to_string_lossy().into_owned(),
         _ if extension == "bat" || extension == "cmd" => joined(quoted_for_batch_file),
+        // Python's launcher would obey a first line such as `#!/usr/bin/env python3`, and so find the
+        // Store's stand-in.
+        [launcher, first, ..]
+            if Path::new(launcher)
+                .file_name()
+                .is_some_and(|name| name.eq_ignore_ascii_case("py.exe"))
+                && !matches_any("-2* -3* -V:*", &first.to_string_lossy()) =>
+        {
+            return command_line(&[&argv[..1], &["-3".into()], &argv[1..]].concat());
+        }
         _ => return (argv[0].clone().into(), joined(quoted).into()),
     };
     let windows = std::env::var_os("SystemRoot").unwrap_or(r"C:\Windows".into());
