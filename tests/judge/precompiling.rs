@@ -11,7 +11,7 @@ fn project() -> Sandbox {
     let sandbox = Sandbox::with_solution("main.cpp", MAIN);
     let settings = format!(
         "{}languages.cpp.precompile = ['big.h']\nlanguages.cpp.flags = ['-I', '{}']",
-        *STANDARDS,
+        *OLDER_STANDARD,
         sandbox.path("../lib").display()
     );
     sandbox

@@ -17,7 +17,7 @@ const SPIN: &str = "spin";
 /// A Kattis package `k` with a time limit of 200 ms. Each case is a name, an input and an answer.
 fn kattis(metadata: &str, cases: &[(&str, &str, &str)]) -> Sandbox {
     let sandbox = Sandbox::empty();
-    sandbox.write("../config/knight-judge/judge.toml", [*STANDARDS, ACTOR_LANGUAGE].concat());
+    sandbox.write("../config/knight-judge/judge.toml", [*OLDER_STANDARD, ACTOR_LANGUAGE].concat());
     sandbox
         .write("k/problem.yaml", metadata)
         .write("k/.timelimit", "0.2\n")

@@ -10,7 +10,7 @@ use std::{env, fs};
 
 pub use outcome::{Ran, Report, Running, assert_contains, eventually};
 use tempfile::TempDir;
-pub use tools::{ACTOR, JUDGE, PYTHON, STANDARDS, have, wine_lacks};
+pub use tools::{ACTOR, JUDGE, OLDER_STANDARD, PYTHON, have, wine_lacks};
 use walkdir::WalkDir;
 
 /// Prints its input.
@@ -41,7 +41,7 @@ impl Sandbox {
         // Otherwise each new C++ problem would leave a compiler running for seconds.
         sandbox.write(
             "../config/knight-judge/judge.toml",
-            format!("languages.cpp.precompile = []\n{}", *STANDARDS),
+            format!("languages.cpp.precompile = []\n{}", *OLDER_STANDARD),
         );
         sandbox
     }

@@ -33,12 +33,12 @@ pub static ACTOR: LazyLock<PathBuf> = LazyLock::new(|| {
     folder.join(format!("actor{EXE_SUFFIX}"))
 });
 
-/// Settings for a GCC that is too old for the judge's standards, as many on Windows are.
-pub static STANDARDS: LazyLock<&str> = LazyLock::new(|| {
+/// Settings for a GCC that is too old for the judge's standard, as many on Windows are.
+pub static OLDER_STANDARD: LazyLock<&str> = LazyLock::new(|| {
     let mut question = Command::new("g++");
     let answer = question.args(["-std=gnu++20", "-E", "-xc++", "-"]).stdin(Stdio::null()).output();
     match answer.is_ok_and(|answer| !answer.status.success()) {
-        true => "languages.cpp.standard = 'gnu++14'\nlanguages.c.standard = 'gnu11'\n",
+        true => "languages.cpp.standard = 'gnu++14'\n",
         false => "",
     }
 });

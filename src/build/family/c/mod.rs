@@ -87,7 +87,7 @@ impl Compiler for C {
 
     fn shortcoming(&self, complaint: &str) -> Option<&'static str> {
         const OLD: &str = "install a newer compiler, or put an older standard in judge.toml, \
-            such as languages.cpp.standard = \"gnu++17\"";
+            such as languages.cpp.standard = \"gnu++14\"";
         const NO_GNU_HEADER: &str = "only GCC's library has this header: install GCC and name it \
             in `languages.cpp.compile`, or include the standard headers";
         let is_said = |forms: &[&str]| {
