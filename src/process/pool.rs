@@ -1,6 +1,6 @@
 //! Runners on parallel threads, with results delivered in order.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
@@ -39,38 +39,22 @@ impl Pool {
         deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
         let batch = self.cancel.child();
-        let taken = AtomicUsize::new(0);
         // Workers deliver for one another, so a result costs no wake-up of a third thread.
-        let queue = Mutex::new((0, BTreeMap::new(), deliver));
-        let serve = |runner: &mut Runner| {
-            loop {
-                let index = taken.fetch_add(1, Ordering::Relaxed);
-                if index >= count || batch.is_set() {
-                    return;
+        let queue = Mutex::new((0, HashMap::new(), deliver));
+        self.share_out(count, &batch, &|runner, index| {
+            let result = work(runner, index);
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            let (due, waiting, deliver) = &mut *queue;
+            waiting.insert(index, result);
+            while !batch.is_set()
+                && let Some(result) = waiting.remove(due)
+            {
+                if deliver(*due, result).is_break() {
+                    batch.set();
                 }
-                let result = work(runner, index);
-                let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-                let (due, waiting, deliver) = &mut *queue;
-                waiting.insert(index, result);
-                while !batch.is_set()
-                    && let Some(result) = waiting.remove(due)
-                {
-                    if deliver(*due, result).is_break() {
-                        batch.set();
-                    }
-                    *due += 1;
-                }
+                *due += 1;
             }
-        };
-        if let Some((first, others)) = self.runners(count, &batch)?.split_first_mut() {
-            std::thread::scope(|scope| {
-                for runner in others {
-                    // If the system has no thread to give, the other workers take its share.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || serve(runner));
-                }
-                serve(first);
-            });
-        }
+        })?;
         self.cancel.check()
     }
 
@@ -93,6 +77,36 @@ impl Pool {
     pub fn run_all(&mut self, tasks: &mut [Task]) -> Result<()> {
         let tasks: Vec<Mutex<&mut Task>> = tasks.iter_mut().map(Mutex::new).collect();
         self.map(&tasks, |runner, task| task.lock().map(|mut task| task(runner)).ok()).map(drop)
+    }
+
+    /// Gives each index to the next free worker, until `batch` is set. This is not generic, since a
+    /// copy of the threading for each caller would add seconds to the first build.
+    fn share_out(
+        &mut self,
+        count: usize,
+        batch: &Cancel,
+        work: &(dyn Fn(&mut Runner, usize) + Sync),
+    ) -> Result<()> {
+        let taken = AtomicUsize::new(0);
+        let serve = |runner: &mut Runner| {
+            loop {
+                let index = taken.fetch_add(1, Ordering::Relaxed);
+                if index >= count || batch.is_set() {
+                    return;
+                }
+                work(runner, index);
+            }
+        };
+        if let Some((first, others)) = self.runners(count, batch)?.split_first_mut() {
+            std::thread::scope(|scope| {
+                for runner in others {
+                    // If the system has no thread to give, the other workers take its share.
+                    let _ = std::thread::Builder::new().spawn_scoped(scope, || serve(runner));
+                }
+                serve(first);
+            });
+        }
+        Ok(())
     }
 
     fn runners(&mut self, wanted: usize, cancel: &Cancel) -> Result<&mut [Runner]> {

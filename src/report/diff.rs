@@ -5,7 +5,8 @@
 use std::ops::Range;
 
 use anstyle::Style;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::Theme;
 use super::style::{DIM, GREEN, RED, cell_width};
@@ -25,7 +26,7 @@ enum Sign {
     Output,
 }
 
-/// Lines of the expected file and of the output that go together.
+/// Lines or words of the expected file and of the output that go together.
 type Span = (DiffTag, Range<usize>, Range<usize>);
 
 struct Row<'a> {
@@ -90,6 +91,13 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
     rows
 }
 
+/// Calls the one algorithm directly, so that the others are not compiled.
+fn shortest_edit(old: &[Vec<u8>], new: &[Vec<u8>]) -> Vec<Span> {
+    let mut edit = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff(&mut edit, old, 0..old.len(), new, 0..new.len());
+    edit.into_inner().into_inner().ops().iter().map(|step| step.as_tag_tuple()).collect()
+}
+
 /// Pairs lines by position, unless a few missing or extra lines explain the difference better.
 /// Answers repeat so often that a free alignment would match them by chance.
 fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) -> Vec<Span> {
@@ -100,9 +108,7 @@ fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) ->
         (tag, line(old, at), line(new, at))
     });
     let by_position: Vec<Span> = by_position.collect();
-    let operations = capture_diff_slices(Algorithm::Myers, old, new);
-    let mut shifted: Vec<Span> =
-        operations.iter().map(|operation| operation.as_tag_tuple()).collect();
+    let mut shifted = shortest_edit(old, new);
     let changed = |spans: &[Span]| -> usize {
         let changes = spans.iter().filter(|(tag, ..)| *tag != DiffTag::Equal);
         changes.map(|(_, old, new)| old.len() + new.len()).sum()
@@ -157,10 +163,11 @@ impl Words {
 
     fn changes(&self, new: &Self) -> (Vec<Range<usize>>, Vec<Range<usize>>) {
         let (mut removed, mut added) = (Vec::new(), Vec::new());
-        let operations = capture_diff_slices(Algorithm::Myers, &self.keys, &new.keys);
-        for operation in operations.iter().filter(|operation| operation.tag() != DiffTag::Equal) {
-            removed.extend_from_slice(&self.spans[operation.old_range()]);
-            added.extend_from_slice(&new.spans[operation.new_range()]);
+        for (tag, old_words, new_words) in shortest_edit(&self.keys, &new.keys) {
+            if tag != DiffTag::Equal {
+                removed.extend_from_slice(&self.spans[old_words]);
+                added.extend_from_slice(&new.spans[new_words]);
+            }
         }
         (removed, added)
     }
