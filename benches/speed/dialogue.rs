@@ -37,7 +37,9 @@ pub fn rounds(bench: &Bench) {
         run(command(&interactor, &[], bench.root()).stdin(answers).stdout(asking));
         assert!(other.wait().unwrap().success());
     };
+    // On a virtual machine, waking the other side this often can take 2 s of system time.
+    let judge = command(JUDGE, &["dialogue", "--time-limit", "20s"], bench.root());
     Race::against("a dialogue of 50,000 rounds: two plain pipes", over_pipes)
-        .command("judge", Some(1.3), command(JUDGE, &["dialogue"], bench.root()))
+        .command("judge", Some(1.3), judge)
         .report(11);
 }

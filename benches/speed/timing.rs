@@ -12,7 +12,8 @@ pub fn command(program: &str, args: &[&str], folder: &Path) -> Command {
 
 /// A run that fails would be timed doing the wrong work, so it ends the benchmark.
 pub fn run(command: &mut Command) {
-    assert!(command.status().unwrap().success(), "{command:?} failed");
+    let status = command.status().unwrap();
+    assert!(status.success(), "{command:?} failed with {status}");
 }
 
 pub fn seconds(work: impl FnOnce()) -> f64 {
