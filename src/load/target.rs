@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
 
-use super::{Project, Workspace, lone, naming};
+use super::{Project, Workspace, archive, lone, naming, package};
 use crate::error::{Error, Result};
 use crate::files::RealPath;
 use crate::problem::Role;
@@ -109,6 +109,11 @@ impl<'a> Catalogue<'a> {
         if let Some(target) = self.named(text).or(at_path) {
             return Ok(target);
         }
+        if archive::is_archive(path) && path.is_file() {
+            let word = shell_word(text);
+            let help = format!("write --package {word} for a package, or --tests {word} for cases");
+            return Err(Error::new(format!("{text} is an archive, not a problem")).help(help));
+        }
         // With a solution and tests of its own, any other word is one of those tests.
         if !self.workspace.overrides.make_a_problem() {
             let ends = text.match_indices('/').map(|(at, _)| at).chain([text.len()]);
@@ -127,6 +132,9 @@ impl<'a> Catalogue<'a> {
                     return Err(error.help(name_one(several)));
                 }
             }
+        }
+        if let Some(error) = package::mistaken_for_a_problem(path) {
+            return Err(error);
         }
         if self.workspace.project.is_none() && self.homes.is_empty() {
             return Err(self.nothing_here());
@@ -167,6 +175,10 @@ impl<'a> Catalogue<'a> {
     }
 
     fn nothing_here(&self) -> Error {
+        let place = self.workspace.overrides.tests.as_deref().unwrap_or(Path::new("."));
+        if let Some(error) = package::mistaken_for_a_problem(place) {
+            return error;
+        }
         if let Some(project) = &self.workspace.project {
             return Error::new(format!("there are no problems in {}", shown(&project.problems())))
                 .help("start one with `judge new PROBLEM`");

@@ -172,6 +172,14 @@ pub(super) fn advice_on_tests(typed: &Path, folder: &Path) -> Option<String> {
     ))
 }
 
+/// The error for a path that was taken for a problem, if it is a package or lies in one.
+pub(super) fn mistaken_for_a_problem(path: &Path) -> Option<Error> {
+    let package = shown(&package_around(path)?);
+    let word = shell_word(&package);
+    let help = format!("use `judge --package {word} --solution FILE`, or `judge verify {word}`");
+    Some(Error::new(format!("`{package}` is a contest package, not a project")).help(help))
+}
+
 /// A problem of a project, with its `submissions/` folder. Each folder of cases is a group.
 fn with_submissions(problem: Problem) -> Result<Package> {
     problem.require_cases()?;

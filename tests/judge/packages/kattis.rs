@@ -33,6 +33,17 @@ fn cases_go_in_the_order_of_their_bytes_until_the_first_failure() {
 }
 
 #[test]
+fn a_package_that_is_taken_for_a_problem_gets_the_right_command() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("k/problem.yaml", "").write("k.zip", "");
+    for mistake in ["k", "--tests k"] {
+        sandbox.judge(mistake).exits(2).says(&["--package k --solution", "judge verify k"]);
+    }
+    sandbox.judge_in("k", "").exits(2).says(&["--package . --solution"]);
+    sandbox.judge("k.zip").exits(2).says(&["--package k.zip", "--tests k.zip"]);
+}
+
+#[test]
 fn each_group_has_its_own_flags_for_the_default_validator() {
     let sandbox = kattis(
         "validator_flags: case_sensitive",
