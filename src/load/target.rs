@@ -111,7 +111,10 @@ impl<'a> Catalogue<'a> {
         }
         if archive::is_archive(path) && path.is_file() {
             let word = shell_word(text);
-            let help = format!("write --package {word} for a package, or --tests {word} for cases");
+            let mut help = format!("write --package {word} for a package");
+            if archive::is_zip(path) {
+                help += &format!(", or --tests {word} for cases");
+            }
             return Err(Error::new(format!("{text} is an archive, not a problem")).help(help));
         }
         // With a solution and tests of its own, any other word is one of those tests.

@@ -79,8 +79,8 @@ impl Pool {
         self.map(&tasks, |runner, task| task.lock().map(|mut task| task(runner)).ok()).map(drop)
     }
 
-    /// Gives each index to the next free worker, until `batch` is set. This is not generic, since a
-    /// copy of the threading for each caller would add seconds to the first build.
+    /// Gives each index to the next free worker, until `batch` is set. This is not generic, so that
+    /// the threading is compiled once rather than for each caller.
     fn share_out(
         &mut self,
         count: usize,

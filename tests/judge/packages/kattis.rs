@@ -41,6 +41,7 @@ fn a_package_that_is_taken_for_a_problem_gets_the_right_command() {
     }
     sandbox.judge_in("k", "").exits(2).says(&["--package . --solution"]);
     sandbox.judge("k.zip").exits(2).says(&["--package k.zip", "--tests k.zip"]);
+    sandbox.write("k.kpp", "").judge("k.kpp").exits(2).says(&["--package k.kpp for a package\n"]);
 }
 
 #[test]
