@@ -29,7 +29,7 @@ mod packages;
 mod picture;
 mod precompiling;
 mod processes;
-// Version 1 ran only on Unix, and its project is made of shell scripts.
+// Its projects are made of shell scripts, since version 1 ran only on Unix.
 #[cfg(unix)]
 mod promises;
 mod reports;

@@ -3,6 +3,7 @@
 
 use serde_json::Value;
 
+use super::assert_has_fields;
 use crate::sandbox::{Sandbox, assert_contains};
 
 fn version_1() -> Sandbox {
@@ -14,14 +15,6 @@ fn version_1() -> Sandbox {
         .write("seven/Cargo.toml", "[package]\nname = \"seven\"\nedition = \"2021\"\n")
         .write("seven/src/lib.rs", "pub const IT: u8 = 7;");
     sandbox
-}
-
-type Field = (&'static str, fn(&Value) -> bool);
-
-fn assert_has_fields(object: &Value, fields: &[Field]) {
-    for (name, is_right_type) in fields {
-        assert!(object.get(name).is_some_and(is_right_type), "{name} in {object}");
-    }
 }
 
 #[test]
