@@ -5,13 +5,13 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
 
 use super::Profile;
-use crate::error::{Error, FileContext, Result};
-use crate::files::os::path_from_bytes;
-use crate::limits::Limits;
 use crate::problem::Problem;
-use crate::process::{Program, SHELL, SHELL_SIGNS, find_executable};
-use crate::settings::Language;
-use crate::text::split_words;
+use crate::problem::settings::Language;
+use crate::run::{Program, SHELL, SHELL_SIGNS, find_executable};
+use crate::support::error::{Error, FileContext, Result};
+use crate::support::files::os::path_from_bytes;
+use crate::support::limits::Limits;
+use crate::support::text::split_words;
 
 /// What `{binary}` names in a build's folder.
 pub const BINARY: &str = if cfg!(windows) { "main.exe" } else { "main" };

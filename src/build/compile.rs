@@ -12,14 +12,14 @@ use super::family::{self, Compiler};
 use super::inputs::{Inputs, Record};
 use super::store::Store;
 use super::{Build, Profile, Target, toolchain, warnings};
-use crate::cache::Cache;
-use crate::error::{Error, FileContext, Result};
-use crate::files::os::{self, path_from_bytes};
-use crate::files::{self, Scratch};
-use crate::limits::Bytes;
 use crate::problem::Role;
-use crate::process::{End, HeadAndTail, Program, Runner};
-use crate::text::{printable, shown, with_slashes};
+use crate::run::{End, HeadAndTail, Program, Runner};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, FileContext, Result};
+use crate::support::files::os::{self, path_from_bytes};
+use crate::support::files::{self, Scratch};
+use crate::support::limits::Bytes;
+use crate::support::text::{printable, shown, with_slashes};
 
 const CANNOT_START: &str = "check that it runs in this shell";
 

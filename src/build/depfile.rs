@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::inputs::Inputs;
-use crate::files::os::path_from_bytes;
+use crate::support::files::os::path_from_bytes;
 
 /// Adds what the list at `depfile` names, and returns those files. They are relative to `base`.
 pub fn read_into(inputs: &mut Inputs, depfile: &Path, base: &Path) -> Vec<PathBuf> {

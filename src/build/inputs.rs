@@ -14,8 +14,8 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use crate::files::{self, Stamp, fingerprint, os};
-use crate::process::inherited_variables;
+use crate::run::inherited_variables;
+use crate::support::files::{self, Stamp, fingerprint, os};
 
 /// Collected while and after the compiler runs.
 #[derive(Default)]

@@ -21,12 +21,12 @@ pub use compile::{is_for_want_of_a_compiler, neighbours};
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
 
-use crate::cache::Cache;
-use crate::error::{Error, FileContext, Result};
-use crate::limits::{Bytes, Limits};
 use crate::problem::Source;
-use crate::process::{Program, Runner};
-use crate::settings::{Language, Toolchain};
+use crate::problem::settings::{Language, Toolchain};
+use crate::run::{Program, Runner};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, FileContext, Result};
+use crate::support::limits::{Bytes, Limits};
 
 pub enum Build<T> {
     Ready(T),

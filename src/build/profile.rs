@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 
-use crate::limits::{Bytes, Limits};
+use crate::support::limits::{Bytes, Limits};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Profile {

@@ -7,9 +7,9 @@
 use std::path::{Path, PathBuf};
 
 use super::inputs::Record;
-use crate::cache::Cache;
-use crate::error::{FileContext, Result};
-use crate::files::{self, fingerprint};
+use crate::support::cache::Cache;
+use crate::support::error::{FileContext, Result};
+use crate::support::files::{self, fingerprint};
 
 pub struct Store {
     pub folder: PathBuf,

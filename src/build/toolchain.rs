@@ -6,9 +6,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use crate::files::{self, Stamp, fingerprint};
-use crate::process::inherited_variables;
-use crate::text::matches_any;
+use crate::run::inherited_variables;
+use crate::support::files::{self, Stamp, fingerprint};
+use crate::support::text::matches_any;
 
 /// Variables that differ from one terminal to the next, or that `cargo run` adds, and that steer
 /// no compiler.

@@ -1,18 +1,28 @@
 //! The command line.
 
 mod parse;
-mod shared;
-mod stress;
+mod run;
+pub mod test;
+mod watch;
 
-use std::path::PathBuf;
-
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{CommandFactory, Parser, Subcommand};
 pub use parse::{Invocation, parse};
-pub use shared::{Common, ProgramFlags, SolutionFlags};
-pub use stress::{Gen, Shrink, Stress};
+use run::RunArgs;
+use test::Test;
 
-use crate::judge::Detail;
-use crate::settings::Flags;
+use crate::report::{Console, Rerun, Stream};
+use crate::support::error::Result;
+use crate::support::verdict::Status;
+use crate::tools::author::add::Add;
+use crate::tools::author::bless::Bless;
+use crate::tools::author::new::New;
+use crate::tools::bundle::commands::bundle::{BundleArgs, Bundling};
+use crate::tools::import::listen::Listen;
+use crate::tools::package::verify_command::Verify;
+use crate::tools::stress::commands::generate::Gen;
+use crate::tools::stress::commands::shrink::Shrink;
+use crate::tools::stress::commands::stress::Stress;
+use crate::tools::{author, bundle, import, package, stress};
 
 /// A local judge for competitive programming. With no command, it runs `test`.
 #[derive(Parser)]
@@ -48,10 +58,10 @@ pub enum Command {
     #[command(after_help = "Examples:
   judge run A.cpp --local
   judge run knight-walk/sample-1 -o answer.txt")]
-    Run(Run),
+    Run(RunArgs),
     /// Print one file to submit, after judging that very file
     #[command(after_help = "Example:\n  judge bundle knight-walk -o submit.rs")]
-    Bundle(Bundle),
+    Bundle(BundleArgs),
     /// Bundle and judge a solution, and then hand it to `submit-command`
     #[command(after_help = "Example:\n  judge submit a --submit-command 'oj submit {url} {file}'")]
     Submit(Bundling),
@@ -89,164 +99,25 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-#[derive(Args)]
-pub struct Test {
-    /// What to judge [default: everything]. PROBLEM may be the start of a name, or a source file.
-    /// CASE may be a folder, or a pattern with *
-    #[arg(value_name = "PROBLEM[/CASE]")]
-    pub targets: Vec<String>,
-    #[command(flatten)]
-    pub programs: ProgramFlags,
-    /// Take the cases from this folder or zip; with --solution or --command, no project is needed
-    #[arg(long, value_name = "DIR")]
-    pub tests: Option<PathBuf>,
-    /// Judge against this Kattis or Polygon package, a folder or a zip, as its contest would
-    #[arg(long, value_name = "PATH", conflicts_with = "tests")]
-    pub package: Option<PathBuf>,
-    /// Stop at the first case that does not pass
-    #[arg(long)]
-    pub fail_fast: bool,
-    /// Show each case's input, output, stderr and dialogue, even if it passes
-    #[arg(long)]
-    pub show: bool,
-    /// Judge again on each save, the last failures first
-    #[arg(long)]
-    pub watch: bool,
-    /// The format of the report on stdout
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    pub format: Format,
-    #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
-}
-
-impl Test {
-    pub fn detail(&self) -> Detail {
-        if self.show { Detail::Everything } else { Detail::Failures }
+pub fn dispatch(command: Command, console: &Console, rerun: &Rerun) -> Result<Status> {
+    match command {
+        Command::Test(args) => test::run(&args, console, rerun),
+        Command::Run(args) => run::run(&args, console),
+        Command::Bundle(args) => bundle::commands::bundle::run(&args, console, rerun),
+        Command::Submit(args) => bundle::commands::submit::run(&args, console, rerun),
+        Command::New(args) => author::new::run(&args, console),
+        Command::Add(args) => author::add::run(&args, console),
+        Command::Bless(args) => author::bless::run(&args, console),
+        Command::Stress(args) => stress::commands::stress::run(&args, console, rerun),
+        Command::Shrink(args) => stress::commands::shrink::run(&args, console, rerun),
+        Command::Gen(args) => stress::commands::generate::run(&args, console),
+        Command::Verify(args) => package::verify_command::run(&args, console, rerun),
+        Command::Listen(args) => import::listen::run(&args, console),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
+            console.write(Stream::Stdout, &String::from_utf8_lossy(&script));
+            Ok(Status::Passed)
+        }
     }
-}
-
-#[derive(Args)]
-pub struct Verify {
-    /// Packages, folders of packages, or problems with a submissions/ folder [default: all here]
-    #[arg(value_name = "PATH | PROBLEM")]
-    pub targets: Vec<String>,
-    /// The format of the report on stdout
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    pub format: Format,
-    #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
-    Human,
-    Json,
-    Junit,
-}
-
-#[derive(Args)]
-pub struct Run {
-    /// What to run, and the case to take the input from [default: the problem at hand, and stdin]
-    #[arg(value_name = "PROBLEM[/CASE]")]
-    pub target: Option<String>,
-    /// Take the input from this file
-    #[arg(long, value_name = "FILE")]
-    pub input: Option<PathBuf>,
-    /// Write the output to this file, if the run succeeds
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    #[command(flatten)]
-    pub solution: SolutionFlags,
-    #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
-}
-
-#[derive(Args)]
-pub struct Bundling {
-    /// The problem whose solution to bundle [default: the problem at hand]
-    pub problem: Option<String>,
-    /// Drop comments and blank lines, as is done anyway for a bundle over 64 KB
-    #[arg(long)]
-    pub minify: bool,
-    #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
-}
-
-#[derive(Args)]
-pub struct Bundle {
-    /// Write to this file instead of stdout
-    #[arg(short, long, value_name = "FILE")]
-    pub output: Option<PathBuf>,
-    /// Copy to the clipboard instead of printing
-    #[arg(long)]
-    pub copy: bool,
-    /// Do not judge the bundle first
-    #[arg(long)]
-    pub no_verify: bool,
-    #[command(flatten)]
-    pub bundling: Bundling,
-}
-
-#[derive(Args)]
-pub struct New {
-    /// The name of its folders
-    pub problem: String,
-    /// rust, cpp, c, python, java, kotlin, go, javascript, or one from judge.toml [default: `lang`
-    /// in judge.toml, else rust]
-    #[arg(long)]
-    pub lang: Option<String>,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(Args)]
-pub struct Add {
-    /// The problem to add it to [default: the problem at hand]
-    pub problem: Option<String>,
-    /// The name of the case [default: case-1, case-2, ...]
-    pub case: Option<String>,
-    /// Read the input from this file instead of stdin
-    #[arg(long, value_name = "FILE")]
-    pub input: Option<PathBuf>,
-    /// Take the expected output from this file
-    #[arg(long, value_name = "FILE")]
-    pub expected: Option<PathBuf>,
-    #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
-}
-
-#[derive(Args)]
-pub struct Bless {
-    /// The cases to look at [default: all]
-    #[arg(value_name = "PROBLEM[/CASE]")]
-    pub targets: Vec<String>,
-    /// Also replace existing expected files, showing what changes
-    #[arg(long)]
-    pub overwrite: bool,
-    #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
-}
-
-#[derive(Args)]
-pub struct Listen {
-    /// A port that the extension posts to; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 10043)]
-    pub port: u16,
-    /// The language of the new solutions [default: `lang` in judge.toml, else rust]
-    #[arg(long)]
-    pub lang: Option<String>,
-    #[command(flatten)]
-    pub common: Common,
 }

@@ -6,9 +6,10 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::{Cli, Command, Test};
-use crate::load::{NEWER_COMMANDS, Project};
+use crate::problem::load::Project;
 use crate::report::Rerun;
-use crate::text::shell_word;
+use crate::support::text::shell_word;
+use crate::tools::author::NEWER_COMMANDS;
 
 pub struct Invocation {
     pub command: Command,

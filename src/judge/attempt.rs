@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::{Grader, Solution, crash};
-use crate::check::{Difference, Points};
-use crate::error::Error;
-use crate::files::TextFile;
-use crate::limits::Limit;
-use crate::process::{Dialogue, End, Run, RunFolder};
-use crate::verdict::Verdict;
+use super::compare::Difference;
+use super::{Grader, Points, Solution, crash};
+use crate::run::{Dialogue, End, Run, RunFolder};
+use crate::support::error::Error;
+use crate::support::files::TextFile;
+use crate::support::limits::Limit;
+use crate::support::verdict::Verdict;
 
 pub struct Attempt<'a> {
     pub(super) grader: &'a Grader,

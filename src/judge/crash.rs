@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::TextFile;
-use crate::text::matches_pattern;
+use crate::support::files::TextFile;
+use crate::support::text::matches_pattern;
 
 /// The lines with which runtimes report that they got no memory.
 const FAILED_ALLOCATION: [&str; 11] = [

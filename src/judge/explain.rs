@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::attempt::Finding;
+use super::compare::{Mismatch, looser_setting};
 use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash};
-use crate::check::{Mismatch, looser_setting};
-use crate::error::Result;
-use crate::files::{self, TextFile};
-use crate::limits::{Bytes, Limit};
 use crate::problem::CaseName;
-use crate::process::{End, MOST_STDERR, Run, RunFile, Stderr};
-use crate::text::{printable, shown};
-use crate::verdict::Verdict;
+use crate::run::{End, MOST_STDERR, Run, RunFile, Stderr};
+use crate::support::error::Result;
+use crate::support::files::{self, TextFile};
+use crate::support::limits::{Bytes, Limit};
+use crate::support::text::{printable, shown};
+use crate::support::verdict::Verdict;
 
 impl Attempt<'_> {
     /// `save_at` is told the size of the output and stderr, and says where to keep the output, if
@@ -179,9 +179,9 @@ mod tests {
 
     use super::*;
     use crate::judge::Grader;
-    use crate::limits::Usage;
-    use crate::process::Program;
-    use crate::settings::Settings;
+    use crate::problem::settings::Settings;
+    use crate::run::Program;
+    use crate::support::limits::Usage;
 
     #[test]
     fn a_right_answer_that_came_too_late_has_no_hint_about_a_dialogue() {

@@ -4,23 +4,24 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::attempt::{Attempt, Caveat, Finding, verdict_of_run};
+use super::compare::{Capture, compare_files};
+use super::protocol::{Call, NEXT_PASS};
 use super::{Detail, Helper, Solution, crash};
-use crate::cache::Cache;
-use crate::check::{Call, Capture, NEXT_PASS, compare_files};
-use crate::error::{Error, Result};
-use crate::files::{self, TextFile};
-use crate::limits::Limit;
+use crate::problem::settings::{PointsGiven, Rules};
 use crate::problem::{Arguments, Case, Expected, Problem, Role};
-use crate::process::{Dialogue, End, HeadAndTail, Run, RunFile, RunFolder, Runner};
-use crate::settings::{PointsGiven, Rules};
-use crate::text::shown;
-use crate::verdict::Verdict;
+use crate::run::{Dialogue, End, HeadAndTail, Run, RunFile, RunFolder, Runner};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, TextFile};
+use crate::support::limits::Limit;
+use crate::support::text::shown;
+use crate::support::verdict::Verdict;
 
 #[derive(Clone)]
 pub struct Grader {
-    pub(super) rules: Rules,
+    pub rules: Rules,
     pub checker: Option<Helper>,
-    pub(super) interactor: Option<Helper>,
+    pub interactor: Option<Helper>,
     pub detail: Detail,
     /// The name of the file in which the problem's rules would be changed. A package has none.
     pub(super) settings_file: Option<String>,

@@ -3,10 +3,10 @@
 use super::attempt::{Finding, verdict_of_run};
 use super::grader::{CaseFiles, Pass};
 use super::{Detail, Grader, Helper, Solution};
-use crate::error::{Error, Result};
-use crate::files;
-use crate::process::{Conversation, End, Mishap, Partners, RunFile, Runner, Side, Wiring};
-use crate::settings::Protocol;
+use crate::problem::settings::Protocol;
+use crate::run::{Conversation, End, Mishap, Partners, RunFile, Runner, Side, Wiring};
+use crate::support::error::{Error, Result};
+use crate::support::files;
 
 impl Grader {
     /// A long dialogue is started again over plain pipes. If it fails there, it is held a third

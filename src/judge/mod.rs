@@ -2,12 +2,13 @@
 //! Nothing here prints; reporters are told through [`Event`]s and read the results.
 
 mod attempt;
+pub mod compare;
 mod crash;
-mod culprit;
 mod explain;
 mod grader;
 mod interaction;
 mod programs;
+mod protocol;
 mod reference;
 mod results;
 mod ruling;
@@ -18,21 +19,23 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 pub use attempt::{Attempt, Caveat, Symptom, verdict_of_run};
-pub use culprit::Inquiry;
+
 pub use grader::Grader;
 pub use programs::{Helper, Solution, Validity};
+pub use protocol::Points;
 pub use reference::{Answer, Reference, Standing};
 pub use results::{CaseResult, Detail, Evidence, Mark, Obstacle, Outcome, Preview, ProblemResult};
 
 use crate::build::Profile;
-use crate::cache::Cache;
-use crate::error::Result;
-use crate::files::TextFile;
-use crate::limits::Bytes;
-use crate::load::Selection;
+use crate::problem::load::Selection;
 use crate::problem::{Case, Problem, Role};
-use crate::process::{Pool, Runner};
-use crate::verdict::Verdict;
+use crate::run::{Pool, Runner};
+use crate::support::cache::Cache;
+use crate::support::error::Result;
+use crate::support::files::TextFile;
+use crate::support::limits::Bytes;
+use crate::support::verdict::Verdict;
+use crate::tools::shape::failing_test::Inquiry;
 
 /// A thousand runaway printers must not fill the disk.
 const MOST_SAVED: Bytes = Bytes::mib(1024);

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::{Obstacle, crash};
 use crate::build::{self, Build, Built, Profile, Target};
-use crate::cache::Cache;
-use crate::error::{Error, Result};
+use crate::problem::settings::Family;
 use crate::problem::{Arguments, Problem, Role, Source};
-use crate::process::{End, NamedFiles, Program, Run, Runner};
-use crate::settings::Family;
-use crate::text::{printable, shown};
-use crate::verdict::Verdict;
+use crate::run::{End, NamedFiles, Program, Run, Runner};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::text::{printable, shown};
+use crate::support::verdict::Verdict;
 
 /// A program whose runs get a verdict.
 #[derive(Clone)]

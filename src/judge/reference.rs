@@ -8,13 +8,13 @@ use super::attempt::Finding;
 use super::grader::CaseFiles;
 use super::{Grader, Helper, Obstacle, Solution, Validity, crash};
 use crate::build::Profile;
-use crate::cache::Cache;
-use crate::error::{Error, Result};
-use crate::files::{self, TextFile};
 use crate::problem::{Problem, Role};
-use crate::process::{Program, Run, RunFile, Runner};
-use crate::text::{printable, shown};
-use crate::verdict::Verdict;
+use crate::run::{Program, Run, RunFile, Runner};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, TextFile};
+use crate::support::text::{printable, shown};
+use crate::support::verdict::Verdict;
 
 /// An expected output, in the runner's scratch folder.
 pub struct Answer {

@@ -4,15 +4,15 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::compare::Mismatch;
 use super::crash::SourceLine;
-use super::{Caveat, Solution};
-use crate::check::{Mismatch, Points};
-use crate::error::{Error, Result};
-use crate::files::TextFile;
-use crate::limits::{Bytes, Usage};
+use super::{Caveat, Points, Solution};
 use crate::problem::{CaseName, Problem};
-use crate::process::Dialogue;
-use crate::verdict::{Status, Verdict};
+use crate::run::Dialogue;
+use crate::support::error::{Error, Result};
+use crate::support::files::TextFile;
+use crate::support::limits::{Bytes, Usage};
+use crate::support::verdict::{Status, Verdict};
 
 /// Which cases get their evidence gathered and shown.
 #[derive(Clone, Copy, PartialEq, Eq)]

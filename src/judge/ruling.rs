@@ -2,12 +2,12 @@
 
 use super::attempt::Finding;
 use super::grader::CaseFiles;
-use super::{Grader, Helper, crash};
-use crate::check::{Call, Decision, Points};
-use crate::limits::Limit;
-use crate::process::{End, Run};
-use crate::settings::{PointsGiven, Protocol};
-use crate::text::printable;
+use super::protocol::{Call, Decision};
+use super::{Grader, Helper, Points, crash};
+use crate::problem::settings::{PointsGiven, Protocol};
+use crate::run::{End, Run};
+use crate::support::limits::Limit;
+use crate::support::text::printable;
 
 impl Grader {
     /// `stdout` is its message if it left no other.

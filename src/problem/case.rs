@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
-use crate::settings::Rules;
-use crate::text::{counted, natural_order, shown};
+use super::settings::Rules;
+use crate::support::error::{Error, Result};
+use crate::support::text::{counted, natural_order, shown};
 
 /// Folders and a last part, joined by `/` on every system. Names sort naturally: 2 before 10.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

@@ -2,24 +2,21 @@
 //! nothing above them knows where it came from.
 
 mod case;
-mod group;
-mod package;
+pub mod load;
 mod role;
+pub mod settings;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use case::{Arguments, Case, CaseName, Cases, Expected};
-pub use group::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
-pub use package::{
-    Demand, Expectation, Generation, Goal, Missing, Package, Scope, Submission, Timing,
-};
+
 pub use role::Role;
 
-use crate::error::{Error, FileContext, Result};
-use crate::settings::{Dependency, Language, Protocol, Settings, Toolchain};
-use crate::text::{shell_word, shown};
+use crate::problem::settings::{Dependency, Language, Protocol, Settings, Toolchain};
+use crate::support::error::{Error, FileContext, Result};
+use crate::support::text::{shell_word, shown};
 
 #[derive(Clone, Debug)]
 pub struct Problem {

@@ -9,9 +9,9 @@ use std::time::{Duration, Instant};
 use clap::ColorChoice;
 
 use super::style::{Theme, clip};
-use crate::error::{Error, Result};
-use crate::process::{signals, stdout_is_closed, terminal_width, understands_escapes};
-use crate::text::escape;
+use crate::run::{signals, stdout_is_closed, terminal_width, understands_escapes};
+use crate::support::error::{Error, Result};
+use crate::support::text::escape;
 
 const REFRESH: Duration = Duration::from_millis(50);
 /// Work that ends sooner than this shows no progress, which would only flicker.

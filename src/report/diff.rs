@@ -10,9 +10,9 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::Theme;
 use super::style::{DIM, GREEN, RED, cell_width};
-use crate::check::{Excerpt, Line, Mismatch, tokens_match};
-use crate::settings::{Mode, Rules};
-use crate::text::{escape, is_space};
+use crate::judge::compare::{Excerpt, Line, Mismatch, tokens_match};
+use crate::problem::settings::{Mode, Rules};
+use crate::support::text::{escape, is_space};
 
 /// From the first difference on.
 const MOST_ROWS: usize = 6;

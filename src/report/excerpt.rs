@@ -4,7 +4,7 @@ use super::Theme;
 use super::screen::{content, content_width};
 use super::style::{DIM, cell_width};
 use crate::judge::Preview;
-use crate::text::{counted, printable};
+use crate::support::text::{counted, printable};
 
 /// How much of a text is shown.
 #[derive(Clone, Copy)]

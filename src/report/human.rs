@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use super::style::{BOLD, DIM, cells, clip, first_line};
 use super::{Console, Stream, Theme, screen};
 use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome, Solution, verdict_of_run};
-use crate::limits::{Time, Usage};
-use crate::load::Selection;
 use crate::problem::Problem;
-use crate::process::{Run, terminal_width};
-use crate::text::{counted, escape, shown};
-use crate::verdict::Verdict;
+use crate::problem::load::Selection;
+use crate::run::{Run, terminal_width};
+use crate::support::limits::{Time, Usage};
+use crate::support::text::{counted, escape, shown};
+use crate::support::verdict::Verdict;
 
 /// Keeps the progress line up to date, and passes on warnings.
 pub struct Progress<'a> {
@@ -103,7 +103,7 @@ impl Listing {
 }
 
 /// Time and memory, in columns. A system that could not measure the memory gives zero.
-pub(super) fn figures(Usage { cpu, memory, .. }: Usage) -> String {
+pub fn figures(Usage { cpu, memory, .. }: Usage) -> String {
     let memory = if memory.0 == 0 { "?".to_owned() } else { format!("{:.1}", memory.as_mib()) };
     format!("{:8.1} ms {memory:>6} MiB", cpu.as_secs_f64() * 1000.0)
 }

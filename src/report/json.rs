@@ -4,10 +4,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::verify::Verified;
 use crate::judge::{CaseResult, Outcome, ProblemResult};
-use crate::problem::Submission;
-use crate::verify::Fate;
 
 /// The problems of a package have a score.
 pub fn document(outcome: &Outcome, is_package: bool) -> String {
@@ -22,44 +19,12 @@ pub fn document(outcome: &Outcome, is_package: bool) -> String {
     }))
 }
 
-pub fn verification(all: &[Verified]) -> String {
-    envelope(all.iter().map(|verified| {
-        let outcome = verified.outcome.as_ref().ok();
-        let limit = outcome.map(|(_, verification)| verification.time_limit.as_millis() as u64);
-        Object::named(&verified.name)
-            .with("time_limit_ms", limit)
-            .with("message", verified.fault().map(ToString::to_string))
-            .with_list("submissions", "\n ", verified.submissions().map(submission))
-    }))
-}
-
-fn envelope(problems: impl Iterator<Item = Object>) -> String {
+pub fn envelope(problems: impl Iterator<Item = Object>) -> String {
     let problems: Vec<String> = problems.map(Object::finish).collect();
     format!("{{\"version\": 1, \"problems\": [{}]}}\n", problems.join(",\n"))
 }
 
-fn submission((submission, fate): (&Submission, &Fate)) -> Object {
-    let (result, as_expected, message) = match fate {
-        Fate::Skipped(why) => (None, None, Some(why.to_string())),
-        Fate::Judged { standing, complaint, warning } => {
-            let message =
-                complaint.as_ref().map(|complaint| complaint.message.clone()).or(warning.clone());
-            (Some(&standing.result), Some(complaint.is_none()), message)
-        }
-    };
-    let tool = submission.runnable().ok().map(|source| source.language.run[0].as_str());
-    Object::named(&submission.name)
-        .with("expected", submission.expectation.label.as_str())
-        .with("verdict", result.map(|result| result.verdict().to_string()))
-        .with("score", result.and_then(score))
-        .with("as_expected", as_expected)
-        // `{binary}` is the submission itself.
-        .with("run_by", tool.filter(|tool| !tool.contains('{')))
-        .with("message", message)
-        .with_cases(result.map_or(&[], |result| &result.cases))
-}
-
-fn score(result: &ProblemResult) -> Option<f64> {
+pub fn score(result: &ProblemResult) -> Option<f64> {
     result.mark?.score
 }
 
@@ -75,25 +40,25 @@ fn case(case: &CaseResult) -> Object {
 }
 
 /// Keeps its fields in order, and gives each item of a list a line, which `serde_json` cannot.
-struct Object {
+pub struct Object {
     fields: String,
 }
 
 impl Object {
-    fn named(name: &str) -> Self {
+    pub fn named(name: &str) -> Self {
         Self { fields: format!("\"name\": {}", Value::from(name)) }
     }
 
-    fn with(self, key: &str, value: impl Into<Value>) -> Self {
+    pub fn with(self, key: &str, value: impl Into<Value>) -> Self {
         Self { fields: format!("{}, \"{key}\": {}", self.fields, value.into()) }
     }
 
-    fn with_list(self, key: &str, line_start: &str, items: impl Iterator<Item = Self>) -> Self {
+    pub fn with_list(self, key: &str, line_start: &str, items: impl Iterator<Item = Self>) -> Self {
         let lines: Vec<_> = items.map(|item| line_start.to_owned() + &item.finish()).collect();
         Self { fields: format!("{}, \"{key}\": [{}]", self.fields, lines.join(",")) }
     }
 
-    fn with_cases(self, cases: &[CaseResult]) -> Self {
+    pub fn with_cases(self, cases: &[CaseResult]) -> Self {
         self.with_list("cases", "\n  ", cases.iter().map(case))
     }
 

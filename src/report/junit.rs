@@ -3,22 +3,20 @@
 use std::time::Duration;
 
 use super::style::first_line;
-use super::verify::{Verified, explanation};
 use super::{Rerun, Theme, screen};
-use crate::error::Error;
 use crate::judge::{CaseResult, Detail, Outcome, ProblemResult};
-use crate::text::without_controls;
-use crate::verdict::{Status, Verdict};
-use crate::verify::Fate;
+use crate::support::error::Error;
+use crate::support::text::without_controls;
+use crate::support::verdict::{Status, Verdict};
 
-struct Test<'a> {
-    name: &'a str,
+pub struct Test<'a> {
+    pub name: &'a str,
     /// `None` if it was skipped.
-    status: Option<Status>,
-    verdict: Verdict,
-    time: Duration,
-    message: &'a str,
-    details: String,
+    pub status: Option<Status>,
+    pub verdict: Verdict,
+    pub time: Duration,
+    pub message: &'a str,
+    pub details: String,
 }
 
 pub fn document(outcome: &Outcome, rerun: &Rerun) -> String {
@@ -27,13 +25,8 @@ pub fn document(outcome: &Outcome, rerun: &Rerun) -> String {
     suites_element(&suites.collect::<Vec<_>>(), outcome.elapsed)
 }
 
-pub fn verification(all: &[Verified], rerun: &Rerun, elapsed: Duration) -> String {
-    let suites = all.iter().map(|verified| (verified.name.as_str(), submissions(verified, rerun)));
-    suites_element(&suites.collect::<Vec<_>>(), elapsed)
-}
-
 /// A problem that could not run still has to show up as a test that did not pass.
-fn setup(verdict: Verdict, error: &Error) -> Test<'_> {
+pub fn setup(verdict: Verdict, error: &Error) -> Test<'_> {
     Test {
         name: "(setup)",
         status: Some(verdict.status()),
@@ -44,7 +37,7 @@ fn setup(verdict: Verdict, error: &Error) -> Test<'_> {
     }
 }
 
-fn wall_time(case: &CaseResult) -> Duration {
+pub fn wall_time(case: &CaseResult) -> Duration {
     case.usage.unwrap_or_default().wall
 }
 
@@ -67,32 +60,7 @@ fn cases<'a>(problem: &'a ProblemResult, rerun: &Rerun) -> Vec<Test<'a>> {
     setup.chain(problem.cases.iter().map(test)).collect()
 }
 
-fn submissions<'a>(verified: &'a Verified, rerun: &Rerun) -> Vec<Test<'a>> {
-    let mut tests = Vec::from_iter(verified.fault().map(|error| setup(Verdict::JudgeError, error)));
-    let Ok((package, _)) = &verified.outcome else { return tests };
-    for (submission, fate) in verified.submissions() {
-        let (name, status) = (submission.name.as_str(), fate.status());
-        tests.push(match fate {
-            Fate::Skipped(why) => Test { name, status, ..setup(Verdict::JudgeError, why) },
-            Fate::Judged { standing, complaint, .. } => {
-                let explain = |complaint| {
-                    explanation(Theme::plain(), package, submission, standing, complaint, rerun)
-                };
-                Test {
-                    name,
-                    status,
-                    verdict: standing.result.verdict(),
-                    time: standing.result.cases.iter().map(wall_time).sum(),
-                    message: complaint.as_ref().map_or("", |complaint| &complaint.message),
-                    details: complaint.as_ref().map(explain).unwrap_or_default(),
-                }
-            }
-        });
-    }
-    tests
-}
-
-fn suites_element(suites: &[(&str, Vec<Test>)], elapsed: Duration) -> String {
+pub fn suites_element(suites: &[(&str, Vec<Test>)], elapsed: Duration) -> String {
     let suite = |(name, tests): &(&str, Vec<Test>)| {
         let name = xml_text(name);
         let totals = totals(tests.iter(), tests.iter().map(|test| test.time).sum());

@@ -7,16 +7,13 @@ mod human;
 pub mod json;
 pub mod junit;
 mod rerun;
-mod screen;
-pub mod stress;
-mod style;
-mod table;
-pub mod verify;
+pub mod screen;
+pub mod style;
 
 pub use console::{Console, Stream, write_stdout};
 pub use human::{
-    Listing, Progress, aside, compiler_warnings, lone_run, obstacle, summary, unanswered, warnings,
-    warnings_on,
+    Listing, Progress, aside, compiler_warnings, figures, lone_run, obstacle, summary, unanswered,
+    warnings, warnings_on,
 };
 pub use rerun::Rerun;
 pub use screen::{changes, quoted, screens};

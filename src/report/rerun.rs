@@ -4,8 +4,8 @@ use std::env;
 use std::path::Path;
 
 use crate::problem::{CaseName, Problem};
-use crate::process::find_executable;
-use crate::text::{shell_word, shown};
+use crate::run::find_executable;
+use crate::support::text::{shell_word, shown};
 
 /// The flags that matter to a verdict, as words for a shell.
 #[derive(Clone, Default)]

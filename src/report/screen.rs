@@ -3,11 +3,11 @@
 use super::excerpt::{self, Room};
 use super::style::{CYAN, DIM, cells, clip};
 use super::{Rerun, Theme, diff};
-use crate::check::Mismatch;
+use crate::judge::compare::Mismatch;
 use crate::judge::{CaseResult, Detail, Evidence, Outcome, Preview, ProblemResult};
-use crate::process::{Dialogue, Side};
-use crate::text::{counted, escape, printable, shown};
-use crate::verdict::Verdict;
+use crate::run::{Dialogue, Side};
+use crate::support::text::{counted, escape, printable, shown};
+use crate::support::verdict::Verdict;
 
 /// Failures beyond this many have only their line in the list.
 const SCREENS: usize = 3;
@@ -60,7 +60,7 @@ pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
     if text.is_empty() { text } else { text + "\n" }
 }
 
-pub(super) fn case(
+pub fn case(
     theme: Theme,
     problem: &ProblemResult,
     result: &CaseResult,
@@ -121,14 +121,14 @@ fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
 }
 
 /// The start of a message, with a mark if there is more.
-pub(super) fn first_lines(theme: Theme, message: &str, most: usize) -> String {
+pub fn first_lines(theme: Theme, message: &str, most: usize) -> String {
     let lines = message.lines().take(most).map(|line| clip(line, 3 * theme.width) + "\n");
     let left_out = message.lines().count().saturating_sub(most);
     let mark = theme.paint(DIM, format!("… and {}", counted(left_out, "more line"))) + "\n";
     lines.chain((left_out > 0).then_some(mark)).collect()
 }
 
-pub(super) fn few_warnings(warnings: &[String]) -> Vec<String> {
+pub fn few_warnings(warnings: &[String]) -> Vec<String> {
     let (shown, rest) = warnings.split_at(warnings.len().min(WARNINGS));
     let mark = (!rest.is_empty()).then(|| format!("… and {}", counted(rest.len(), "more warning")));
     shown.iter().cloned().chain(mark).collect()
@@ -145,19 +145,19 @@ pub fn quoted(theme: Theme, label: &str, text: &[u8]) -> String {
     field(theme, label, excerpt::draw(theme, &Preview::of_text(text), room))
 }
 
-pub(super) fn heading(theme: Theme, verdict: Verdict, name: &str) -> String {
+pub fn heading(theme: Theme, verdict: Verdict, name: &str) -> String {
     let title = format!("{verdict} {}", escape(name.as_bytes()));
     let rule = "─".repeat(theme.width.min(78).saturating_sub(cells(&title) + 4));
     let title = theme.in_color_of(verdict, title);
     format!("{} {title} {}\n", theme.paint(DIM, "──"), theme.paint(DIM, rule))
 }
 
-pub(super) fn hint(theme: Theme, hint: Option<&str>) -> String {
+pub fn hint(theme: Theme, hint: Option<&str>) -> String {
     field(theme, "hint", hint.into_iter().flat_map(|hint| theme.wrap(hint, LABEL_WIDTH)))
 }
 
 /// A label, with its lines in a column beside it. Nothing if there are no lines.
-pub(super) fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = String>) -> String {
+pub fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = String>) -> String {
     let mut margin = theme.paint(CYAN, format_args!("{label:LABEL_WIDTH$}"));
     let mut text = String::new();
     for line in lines {
@@ -167,11 +167,11 @@ pub(super) fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = S
 }
 
 /// A line that comes from a file or a program, set off from our own words.
-pub(super) fn content(theme: Theme, line: &str) -> String {
+pub fn content(theme: Theme, line: &str) -> String {
     format!("{} {}", theme.paint(DIM, "│"), clip(line, content_width(theme)))
 }
 
-pub(super) fn content_width(theme: Theme) -> usize {
+pub fn content_width(theme: Theme) -> usize {
     theme.width - LABEL_WIDTH - 2
 }
 

@@ -7,8 +7,8 @@ use clap::ColorChoice;
 use unicode_width::UnicodeWidthChar;
 
 use super::Stream;
-use crate::process::terminal_width;
-use crate::verdict::{Status, Verdict};
+use crate::run::terminal_width;
+use crate::support::verdict::{Status, Verdict};
 
 pub const BOLD: Style = Style::new().bold();
 pub const DIM: Style = Style::new().dimmed();
@@ -38,12 +38,12 @@ impl Theme {
     }
 
     /// For text that is embedded in another format.
-    pub(super) fn plain() -> Self {
+    pub fn plain() -> Self {
         Self { width: 100, has_color: false, wraps: false }
     }
 
     /// Breaks prose between words, to fit beside a margin.
-    pub(super) fn wrap(&self, text: &str, margin: usize) -> Vec<String> {
+    pub fn wrap(&self, text: &str, margin: usize) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
         for word in text.split(' ') {
             match lines.last_mut() {
@@ -56,11 +56,11 @@ impl Theme {
         lines
     }
 
-    pub(super) fn paint(&self, style: Style, text: impl Display) -> String {
+    pub fn paint(&self, style: Style, text: impl Display) -> String {
         if self.has_color { format!("{style}{text}{style:#}") } else { text.to_string() }
     }
 
-    pub(super) fn in_color_of(&self, verdict: Verdict, text: impl Display) -> String {
+    pub fn in_color_of(&self, verdict: Verdict, text: impl Display) -> String {
         let style = match verdict.status() {
             Status::Passed => GREEN,
             Status::Failed => RED,
@@ -69,12 +69,12 @@ impl Theme {
         self.paint(style.bold(), text)
     }
 
-    pub(super) fn verdict(&self, verdict: Verdict) -> String {
+    pub fn verdict(&self, verdict: Verdict) -> String {
         self.in_color_of(verdict, verdict)
     }
 
     /// The first word of a summary.
-    pub(super) fn status(&self, status: Status) -> String {
+    pub fn status(&self, status: Status) -> String {
         match status {
             Status::Passed => self.in_color_of(Verdict::Accepted, "passed:"),
             Status::Failed => self.in_color_of(Verdict::WrongAnswer, "failed:"),

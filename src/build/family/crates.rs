@@ -9,19 +9,18 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::cargo_messages::{Artifact, Edge, Metadata, parse};
-use crate::build::Target;
 use crate::build::command::option_values;
 use crate::build::compile::Compilation;
-use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
 use crate::build::toolchain::variables_matching;
-use crate::cache::Cache;
-use crate::error::{Error, Result};
-use crate::files::{self, Stamp, fingerprint};
-use crate::limits::Limits;
-use crate::process::{Program, Runner, find_executable};
-use crate::settings::toml_string;
-use crate::text::printable;
+use crate::build::{Target, depfile};
+use crate::problem::settings::toml_string;
+use crate::run::{Program, Runner, find_executable};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, Stamp, fingerprint};
+use crate::support::limits::Limits;
+use crate::support::text::printable;
 
 /// The profile spells out whatever must match the solution's own build, so that none of the user's
 /// Cargo settings can change it.

@@ -17,11 +17,11 @@ use super::command::Placeholders;
 use super::compile::Compilation;
 use super::depfile;
 use super::inputs::Inputs;
-use crate::error::Result;
-use crate::limits::Bytes;
 use crate::problem::Source;
-use crate::process::Runner;
-use crate::settings::Family;
+use crate::problem::settings::Family;
+use crate::run::Runner;
+use crate::support::error::Result;
+use crate::support::limits::Bytes;
 
 pub trait Compiler {
     /// Patterns for the variables that its real compiler looks at, if they are known.

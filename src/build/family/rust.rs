@@ -8,9 +8,9 @@ use crate::build::command::{Placeholders, option_values};
 use crate::build::compile::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::Inputs;
-use crate::error::Result;
-use crate::files::fingerprint;
-use crate::process::Runner;
+use crate::run::Runner;
+use crate::support::error::Result;
+use crate::support::files::fingerprint;
 
 #[derive(Default)]
 pub struct Rust {

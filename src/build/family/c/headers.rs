@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::build::inputs::Inputs;
-use crate::files::os::path_from_bytes;
+use crate::support::files::os::path_from_bytes;
 
 /// How a line asks for a header. Comments and conditions are ignored, which can only add names.
 enum Request<'a> {

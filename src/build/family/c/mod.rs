@@ -17,10 +17,10 @@ use crate::build::command::{Placeholders, option_values};
 use crate::build::compile::{Compilation, slashed};
 use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
-use crate::error::Result;
 use crate::problem::Source;
-use crate::process::Runner;
-use crate::text::matches_pattern;
+use crate::run::Runner;
+use crate::support::error::Result;
+use crate::support::text::matches_pattern;
 
 #[derive(Default)]
 pub struct C {

@@ -19,12 +19,12 @@ use crate::build::command::{BINARY, Placeholders};
 use crate::build::compile::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
-use crate::cache::Cache;
-use crate::error::Result;
-use crate::files::{self, Lock, Stamp, TextFile, os};
-use crate::limits::{Bytes, Limits};
-use crate::process::{self, Cancel, Pool, Program};
-use crate::text::blank_comments_and_literals;
+use crate::run::{self, Cancel, Pool, Program};
+use crate::support::cache::Cache;
+use crate::support::error::Result;
+use crate::support::files::{self, Lock, Stamp, TextFile, os};
+use crate::support::limits::{Bytes, Limits};
+use crate::support::text::blank_comments_and_literals;
 
 /// The name under which the judge runs itself to make one.
 const MAKER: &str = "knight-precompiler";
@@ -120,7 +120,7 @@ impl Precompiled {
             && self.lock().is_some()
             && let Ok(json) = serde_json::to_string(self)
         {
-            process::detach(MAKER, &json);
+            run::detach(MAKER, &json);
         }
         record
     }
@@ -205,7 +205,7 @@ fn make_room(headers: &Path) {
 
 /// Makes a header and exits, if that is what this process was started for.
 pub fn precompile_if_asked() {
-    if let Some(json) = process::detached_task(MAKER) {
+    if let Some(json) = run::detached_task(MAKER) {
         let made =
             serde_json::from_str(&json).is_ok_and(|header: Precompiled| header.make().is_ok());
         std::process::exit(i32::from(!made));

@@ -7,11 +7,12 @@ use crate::build::command::Placeholders;
 use crate::build::compile::{Compilation, without_base};
 use crate::build::family::Linker;
 use crate::build::{Build, Target};
-use crate::cache::Cache;
-use crate::error::Result;
-use crate::files::{self, os::path_from_bytes};
-use crate::process::{Run, Runner, find_executable};
-use crate::text::{matches_any, printable};
+use crate::run::{Run, Runner, find_executable};
+use crate::support::cache::Cache;
+use crate::support::error::Result;
+use crate::support::files;
+use crate::support::files::os::path_from_bytes;
+use crate::support::text::{matches_any, printable};
 
 #[derive(Hash)]
 pub struct Installation {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::text::blank_comments_and_literals;
+use crate::support::text::blank_comments_and_literals;
 
 #[derive(Default)]
 pub struct Outline {

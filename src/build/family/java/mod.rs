@@ -16,10 +16,10 @@ use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compile::Compilation;
 use crate::build::inputs::Inputs;
-use crate::error::Result;
-use crate::files::{self, TextFile};
-use crate::process::Runner;
-use crate::text::shown;
+use crate::run::Runner;
+use crate::support::error::Result;
+use crate::support::files::{self, TextFile};
+use crate::support::text::shown;
 
 #[derive(Default)]
 pub struct Java {

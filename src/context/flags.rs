@@ -1,0 +1,83 @@
+//! Flags that several commands have.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, ColorChoice, ValueEnum};
+
+use crate::build::Profile;
+use crate::problem::Role;
+use crate::problem::load::Overrides;
+use crate::problem::settings::Flags;
+
+#[derive(Args)]
+pub struct Common {
+    /// The project [default: the nearest folder with problems/ and testdata/]
+    #[arg(long, value_name = "DIR")]
+    pub root: Option<PathBuf>,
+    /// How many programs run at once [default: the number of cores]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// When to use colour; auto follows the terminal and NO_COLOR
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+}
+
+impl Common {
+    pub fn workers(&self) -> NonZeroUsize {
+        self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+    }
+
+    pub fn overrides(&self, settings: &Flags) -> Overrides {
+        Overrides { root: self.root.clone(), settings: settings.clone(), ..Overrides::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct SolutionFlags {
+    /// Use this source file instead of the problem's main
+    #[arg(long, value_name = "FILE", conflicts_with = "command")]
+    solution: Option<PathBuf>,
+    /// Use this ready command line instead of the problem's main
+    #[arg(long, value_name = "CMD")]
+    command: Option<String>,
+    /// Build with overflow checks or sanitizers, and relax the limits to suit
+    #[arg(long)]
+    debug: bool,
+}
+
+impl SolutionFlags {
+    pub fn overrides(&self, others: Overrides) -> Overrides {
+        Overrides { command: self.command.clone(), ..others.with(Role::Main, &self.solution) }
+    }
+
+    pub fn profile(&self) -> Profile {
+        if self.debug { Profile::Debug } else { Profile::Judge }
+    }
+}
+
+#[derive(Args)]
+pub struct ProgramFlags {
+    #[command(flatten)]
+    pub solution: SolutionFlags,
+    /// Let this program decide whether an output is right
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// Let this program talk to the solution
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
+}
+
+impl ProgramFlags {
+    pub fn overrides(&self, others: Overrides) -> Overrides {
+        let others = self.solution.overrides(others);
+        others.with(Role::Checker, &self.checker).with(Role::Interactor, &self.interactor)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Format {
+    Human,
+    Json,
+    Junit,
+}

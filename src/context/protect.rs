@@ -1,0 +1,95 @@
+//! Keeps a slip in `-o FILE` from overwriting the user's work.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::build;
+use crate::problem::load::Workspace;
+use crate::problem::{Expected, Problem, Role};
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, RealPath, Stamp};
+use crate::support::text::{matches_any, shown};
+
+/// Refuses a file that the judge itself would read, for this problem or any other, by any link.
+pub fn check_output(
+    output: &Path,
+    workspace: &Workspace,
+    problem: &Problem,
+    in_use: &BTreeSet<PathBuf>,
+) -> Result<()> {
+    let Ok(real) = output.real() else {
+        return Ok(());
+    };
+    let receipt = fs::read_to_string(workspace.cache.receipt(&real));
+    if receipt.is_ok_and(|receipt| Some(receipt) == version(&real)) {
+        return Ok(());
+    }
+    let mut precious = files_of(workspace, problem, &real);
+    precious.extend(in_use.iter().cloned());
+    let others = workspace.all_problems();
+    precious.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
+    if let Some(project) = &workspace.project {
+        // An earlier output may lie in the problem's own folder, but not in any other.
+        let folders = files::children(&project.problems());
+        let folders = folders.into_iter().filter(|path| path.is_dir() && *path != problem.folder);
+        let trees = folders
+            .chain([project.testdata(), problem.folder.join("submissions")])
+            .map(|folder| WalkDir::new(folder).follow_links(true));
+        precious.extend(trees.flatten().flatten().map(walkdir::DirEntry::into_path));
+    }
+    let is_settings = real.extension().is_some_and(|extension| extension == "toml");
+    if is_settings || precious.iter().any(|path| path.real().is_ok_and(|path| path == real)) {
+        let output = shown(output);
+        return Err(Error::new(format!("{output} is part of the solution or the project"))
+            .help("write to another file"));
+    }
+    Ok(())
+}
+
+/// Writes the file, and notes that it is the judge's own until someone changes it.
+pub fn write_output(output: &Path, content: impl Read, workspace: &Workspace) -> Result<()> {
+    files::replace(output, content)?;
+    if let Some((real, version)) = output.real().ok().zip(version(output)) {
+        let _ = files::replace(&workspace.cache.receipt(&real), version.as_bytes());
+    }
+    Ok(())
+}
+
+fn version(path: &Path) -> Option<String> {
+    Stamp::of(path).map(|stamp| files::fingerprint(stamp).to_string())
+}
+
+/// A problem's cases, programs and templates, and whatever the programs include.
+fn files_of(workspace: &Workspace, problem: &Problem, suspect: &Path) -> Vec<PathBuf> {
+    let mut paths = files::children(&problem.folder);
+    paths.retain(|path| Role::of(path).is_some());
+    for case in &problem.cases.found {
+        let (Expected::At(expected) | Expected::Missing(expected)) = &case.expected;
+        paths.extend([case.input.clone(), expected.clone()]);
+    }
+    for source in problem.sources.values().flatten() {
+        paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));
+        paths.extend(build::recorded_inputs(&workspace.cache, &source.path));
+        paths.extend(may_use(&source.path, suspect).then(|| suspect.to_owned()));
+    }
+    paths
+}
+
+/// For a source that has not been built, or needs no build: whether it seems to import the file.
+fn may_use(source: &Path, file: &Path) -> bool {
+    let text = String::from_utf8_lossy(&fs::read(source).unwrap_or_default()).into_owned();
+    let is_java = source.extension().is_some_and(|extension| extension == "java");
+    let imports =
+        |line: &&str| is_java || matches_any("*import* *include* *mod* *path* *require*", line);
+    let code = text.lines().filter_map(|line| line.split("//").next()?.split(" # ").next());
+    let mut words = code
+        .filter(imports)
+        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
+    let is_kin = file.extension() == source.extension()
+        || file.extension().is_some_and(|end| end == "h" || end == "hpp");
+    is_kin && words.any(|word| file.file_stem() == Some(word.as_ref()))
+}

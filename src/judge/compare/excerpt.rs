@@ -1,0 +1,119 @@
+//! The few lines around an offset of a file, cut to a size that does not depend on the file's.
+
+use std::io::{self, BufRead, Read};
+
+use crate::support::error::Result;
+use crate::support::files::TextFile;
+use crate::support::text::is_space;
+
+const LINES_BEFORE: usize = 2;
+const LINES_AFTER: usize = 5;
+/// Bytes kept on each side of the offset, and at the start of every other line.
+const REACH: u64 = 256;
+
+#[derive(Clone, Debug)]
+pub struct Excerpt {
+    pub before: Vec<Line>,
+    /// The line with the offset in it, then those after it. At the end of a file it is empty.
+    pub lines: Vec<Line>,
+    /// The offset, within `lines[0]`.
+    pub column: usize,
+    /// How many tokens begin on that line before the offset.
+    pub(super) tokens_before: u64,
+    /// The file goes on after `lines`.
+    pub has_more: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Line {
+    pub number: u64,
+    /// With its line break, if it has one and is not cut.
+    pub text: Vec<u8>,
+    pub cut_before: bool,
+    pub cut_after: bool,
+}
+
+impl Excerpt {
+    pub(super) fn around(file: &TextFile, offset: u64) -> Result<Self> {
+        let position = Position::find(file.open()?.take(offset))?;
+        let mut reader = file.open()?;
+        let count_before = LINES_BEFORE.min(position.line as usize - 1);
+        skip(&mut reader, position.line_starts[count_before])?;
+        let before = (position.line - count_before as u64..position.line)
+            .map(|number| Line::read(&mut reader, number, REACH))
+            .collect::<io::Result<_>>()?;
+
+        let column = REACH.min(offset - position.line_starts[0]);
+        let skipped = offset - position.line_starts[0] - column;
+        skip(&mut reader, skipped)?;
+        let focus = Line::read(&mut reader, position.line, column + REACH)?;
+        let mut lines = vec![Line { cut_before: skipped > 0, ..focus }];
+        while lines.len() <= LINES_AFTER && !reader.fill_buf()?.is_empty() {
+            lines.push(Line::read(&mut reader, position.line + lines.len() as u64, REACH)?);
+        }
+        Ok(Self {
+            before,
+            column: lines[0].text.len().min(column as usize),
+            lines,
+            tokens_before: position.tokens,
+            has_more: !reader.fill_buf()?.is_empty(),
+        })
+    }
+
+    pub fn focus(&self) -> &Line {
+        &self.lines[0]
+    }
+
+    /// The lines that exist, which the one at the very end of a file does not.
+    pub fn real_lines(&self) -> &[Line] {
+        if self.focus().text.is_empty() { &[] } else { &self.lines }
+    }
+}
+
+impl Line {
+    fn read(reader: &mut impl BufRead, number: u64, most: u64) -> io::Result<Self> {
+        let mut text = Vec::new();
+        reader.take(most).read_until(b'\n', &mut text)?;
+        let cut_after = !text.ends_with(b"\n") && reader.skip_until(b'\n')? > 0;
+        Ok(Self { number, text, cut_before: false, cut_after })
+    }
+}
+
+/// Where a stream ends.
+struct Position {
+    line: u64,
+    tokens: u64,
+    /// The offsets of that line and of those before it, nearest first.
+    line_starts: [u64; LINES_BEFORE + 1],
+}
+
+impl Position {
+    fn find(mut stream: impl BufRead) -> io::Result<Self> {
+        let mut position = Self { line: 1, tokens: 0, line_starts: [0; LINES_BEFORE + 1] };
+        let (mut offset, mut after_space) = (0, true);
+        loop {
+            let chunk = stream.fill_buf()?;
+            for &byte in chunk {
+                offset += 1;
+                position.tokens += u64::from(after_space & !is_space(byte));
+                after_space = is_space(byte);
+                if byte == b'\n' {
+                    let [last, second_last, _] = position.line_starts;
+                    position = Self {
+                        line: position.line + 1,
+                        tokens: 0,
+                        line_starts: [offset, last, second_last],
+                    };
+                }
+            }
+            match chunk.len() {
+                0 => return Ok(position),
+                length => stream.consume(length),
+            }
+        }
+    }
+}
+
+fn skip(reader: &mut impl Read, count: u64) -> io::Result<()> {
+    io::copy(&mut reader.take(count), &mut io::sink()).map(drop)
+}

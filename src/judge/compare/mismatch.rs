@@ -1,0 +1,105 @@
+//! A wrong answer's first difference: in words, and with the lines around it.
+
+use std::fmt;
+
+use super::number::{self, Distance};
+use super::{Difference, Excerpt};
+use crate::problem::settings::{Mode, Rules};
+use crate::support::error::Result;
+use crate::support::files::TextFile;
+use crate::support::text::{is_space, quote};
+
+#[derive(Clone, Debug)]
+pub struct Mismatch {
+    pub expected: Excerpt,
+    pub output: Excerpt,
+    pub rules: Rules,
+    within_token: bool,
+}
+
+/// What one side has at the difference.
+enum Found<'a> {
+    /// A token or a run of whitespace, and the difference's offset within it.
+    Text(&'a [u8], usize),
+    EndOfLine,
+    EndOfFile,
+}
+
+impl Mismatch {
+    pub fn new(
+        expected: &TextFile,
+        output: &TextFile,
+        difference: Difference,
+        rules: Rules,
+    ) -> Result<Self> {
+        Ok(Self {
+            expected: Excerpt::around(expected, difference.expected_at)?,
+            output: Excerpt::around(output, difference.output_at)?,
+            rules,
+            within_token: difference.within_token,
+        })
+    }
+
+    /// Whether the difference may be invisible unless whitespace is drawn.
+    pub fn is_in_whitespace(&self) -> bool {
+        self.rules.mode == Mode::Exact && !self.within_token
+    }
+
+    pub(super) fn is_between_integers(&self) -> bool {
+        self.tokens()
+            .is_some_and(|tokens| tokens.iter().all(|token| number::integer(token).is_some()))
+    }
+
+    fn tokens(&self) -> Option<[&[u8]; 2]> {
+        match [&self.expected, &self.output].map(|side| self.found(side)) {
+            [Found::Text(expected, _), Found::Text(output, _)] => Some([expected, output]),
+            _ => None,
+        }
+    }
+
+    fn found<'a>(&self, side: &'a Excerpt) -> Found<'a> {
+        let (before, after) = side.focus().text.split_at(side.column);
+        let in_gap = !self.within_token && after.first().is_some_and(|&byte| is_space(byte));
+        let belongs = |byte: &&u8| is_space(**byte) == in_gap;
+        let back =
+            if self.within_token { before.iter().rev().take_while(belongs).count() } else { 0 };
+        let forward = after.iter().take_while(belongs).count();
+        match back + forward {
+            0 => Found::EndOfFile,
+            _ if in_gap && self.rules.mode != Mode::Exact => Found::EndOfLine,
+            _ => Found::Text(&side.focus().text[side.column - back..side.column + forward], back),
+        }
+    }
+
+    fn write_distance(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tolerance = self.rules.tolerance;
+        let Some(distance) =
+            self.tokens().and_then(|[expected, output]| Distance::between(expected, output))
+        else {
+            return Ok(());
+        };
+        if let Some(bound) = tolerance.absolute {
+            write!(f, "; absolute error {:.2e} > abs-tolerance {bound:e}", distance.absolute)?;
+        }
+        if let Some(bound) = tolerance.relative {
+            write!(f, "; relative error {:.2e} > rel-tolerance {bound:e}", distance.relative())?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Display for Mismatch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (wanted, found) = (self.found(&self.expected), self.found(&self.output));
+        let side = if matches!(found, Found::EndOfFile) { &self.expected } else { &self.output };
+        let token = side.tokens_before + u64::from(!self.within_token);
+        let describe = |found| match found {
+            Found::Text(text, focus) => quote(text, focus),
+            Found::EndOfLine => "the end of the line".to_owned(),
+            Found::EndOfFile => "the end of the output".to_owned(),
+        };
+        let (line, wanted, found) = (side.focus().number, describe(wanted), describe(found));
+        write!(f, "line {line}, token {token}: expected {wanted}, got {found}")?;
+        self.write_distance(f)
+    }
+}

@@ -1,0 +1,219 @@
+//! Finds the cases below a folder and pairs each input with its expected file.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::naming::{self, CaseFile, Kind};
+use super::paired;
+use crate::problem::{Case, CaseName, Cases, Expected, Problem};
+use crate::support::error::Error;
+use crate::support::files;
+use crate::support::text::shown;
+
+/// The files that claim one case's name.
+#[derive(Default)]
+struct Claims {
+    files: Vec<(Kind, PathBuf)>,
+    defect: Option<Error>,
+}
+
+/// The cases at any depth.
+pub fn discover(folder: &Path) -> Cases {
+    gather(folder, usize::MAX, |_| true)
+}
+
+/// The cases among those files directly in `folder` that are `wanted`.
+pub fn discover_among(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Cases {
+    gather(folder, 1, wanted)
+}
+
+fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases {
+    let mut cases = Cases { folder: folder.to_owned(), ..Cases::default() };
+    if folder.symlink_metadata().is_ok() {
+        let walk = WalkDir::new(folder).follow_links(true).max_depth(depth);
+        for (name, claims) in collect_claims(folder, walk, wanted, &mut cases.misnamed) {
+            settle(&mut cases, CaseName::new(name), claims);
+        }
+    }
+    cases.found.sort_by(|a, b| a.name.cmp(&b.name));
+    cases.orphans.sort();
+    cases.misnamed.sort();
+    cases
+}
+
+/// Drops files such as `1`, which a mistyped `2>1` leaves: a bare number with no answer, where the
+/// cases are named in another way. With a checker it is a case like any other.
+pub(super) fn without_strays(mut problem: Problem) -> Problem {
+    let number = |case: &Case| {
+        let name = case.input.file_name()?.to_str()?;
+        name.bytes().all(|byte| byte.is_ascii_digit()).then(|| name.to_owned())
+    };
+    let is_answered = |case: &&Case| matches!(case.expected, Expected::At(_));
+    let widths: Vec<Option<usize>> = problem
+        .cases
+        .found
+        .iter()
+        .filter(is_answered)
+        .map(|case| Some(number(case)?.len()))
+        .collect();
+    if widths.is_empty() || !problem.needs_expected() {
+        return problem;
+    }
+    let is_stray = |case: &mut Case| {
+        let fits = |number: &String| {
+            (number.len() > 1 && number.starts_with('0')) || widths.contains(&Some(number.len()))
+        };
+        !is_answered(&&*case) && number(case).is_some_and(|number| !fits(&number))
+    };
+    for stray in problem.cases.found.extract_if(.., is_stray) {
+        let path = shown(&stray.input);
+        problem.warnings.push(format!("ignored {path}; if it is an input, rename it to {path}.in"));
+    }
+    problem
+}
+
+fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
+    let Cases { folder, found, orphans, .. } = cases;
+    claims.files.sort_by(|a, b| a.1.cmp(&b.1));
+    let of = |kind| claims.files.iter().filter(move |file| file.0 == kind).map(|file| &file.1);
+    let mut expected: Vec<&PathBuf> = of(Kind::Answer).collect();
+    let mut inputs: Vec<&PathBuf> = of(Kind::Input).collect();
+    if inputs.is_empty() {
+        inputs.extend(of(Kind::Number));
+    }
+    if inputs.is_empty() && !expected.is_empty() {
+        inputs.extend(of(Kind::Bare));
+    }
+    if expected.is_empty() {
+        expected.extend(of(Kind::Output));
+    }
+    let Some(&input) = inputs.first() else {
+        orphans.extend(expected.into_iter().map(|path| (name.clone(), path.clone())));
+        return;
+    };
+    let rivals = [inputs, expected.clone()].into_iter().find(|files| files.len() > 1);
+    let clash = rivals.map(|files| {
+        let (first, second) = (shown(files[0]), shown(files[1]));
+        Error::new(format!("{first} and {second} both claim the case {name}"))
+            .help("rename or delete one of them")
+    });
+    let expected = match expected.first() {
+        Some(&path) => Expected::At(path.clone()),
+        None => Expected::Missing(folder.join(naming::expected_for(&below(folder, input)))),
+    };
+    let case = Case::new(name, input.clone(), expected);
+    found.push(Case { defect: claims.defect.or(clash).map(Box::new), ..case });
+}
+
+fn collect_claims(
+    folder: &Path,
+    walk: WalkDir,
+    wanted: impl Fn(&Path) -> bool,
+    misnamed: &mut Vec<PathBuf>,
+) -> HashMap<String, Claims> {
+    let mut by_name: HashMap<String, Claims> = HashMap::new();
+    let mut claim = |file: CaseFile, path: PathBuf, defect: Option<Error>| {
+        let claims = by_name.entry(file.case).or_default();
+        claims.files.push((file.kind, path));
+        claims.defect = claims.defect.take().or(defect);
+    };
+    let mut unclaimed = Vec::new();
+    let is_visible = |entry: &walkdir::DirEntry| {
+        files::clear_if_abandoned(entry.path());
+        entry.depth() == 0
+            || (!naming::is_clutter(&entry.file_name().to_string_lossy()) && wanted(entry.path()))
+    };
+    for entry in walk.into_iter().filter_entry(is_visible) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                let relative = below(folder, entry.path());
+                let file = naming::classify(&relative);
+                if file.as_ref().is_none_or(|file| file.kind == Kind::Bare)
+                    && entry.file_type().is_file()
+                {
+                    unclaimed.push(entry.path().to_owned());
+                }
+                if let Some(file) = file {
+                    // Opening a pipe or a device could block for ever.
+                    let special = !entry.file_type().is_file() && file.kind != Kind::Bare;
+                    let defect = special.then(|| {
+                        Error::new(format!("{} is not a regular file", shown(entry.path())))
+                            .help("replace it with a file")
+                    });
+                    claim(file, entry.into_path(), defect);
+                }
+            }
+            Err(error) => {
+                let path = error.path().unwrap_or(folder);
+                if let Some(file) =
+                    unreadable(&below(folder, path)).filter(|_| path == folder || wanted(path))
+                {
+                    claim(file, path.to_owned(), Some(describe(&error, path)));
+                }
+            }
+        }
+    }
+    claim_pairs(folder, &mut by_name, &mut unclaimed);
+    misnamed
+        .extend(unclaimed.into_iter().filter(|path| naming::resembles_input(&below(folder, path))));
+    by_name
+}
+
+/// Takes from `unclaimed` the files that are named as other tools do, where they complete a case.
+/// They never compete with a file in one of the usual schemes.
+fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: &mut Vec<PathBuf>) {
+    let mut offers: HashMap<String, Vec<(Kind, PathBuf)>> = HashMap::new();
+    for path in unclaimed.iter() {
+        if let Some(CaseFile { case, kind }) = paired::classify(&below(folder, path)) {
+            offers.entry(case).or_default().push((kind, path.clone()));
+        }
+    }
+    let has = |files: &[(Kind, PathBuf)], kinds: [Kind; 2]| {
+        files.iter().any(|file| kinds.contains(&file.0))
+    };
+    let (inputs, answers) = ([Kind::Input, Kind::Number], [Kind::Output, Kind::Answer]);
+    let mut taken = HashSet::new();
+    for (case, offered) in offers {
+        let files = &mut by_name.entry(case).or_default().files;
+        let is_pair = has(&offered, inputs) && has(&offered, answers) && !has(files, inputs);
+        // `in1.txt` is in a usual scheme, and `ans1.txt` is not.
+        let is_partner = !has(&offered, inputs)
+            && files.iter().any(|(kind, path)| {
+                *kind == Kind::Input && paired::classify(&below(folder, path)).is_some()
+            });
+        if (is_pair || is_partner) && !has(files, answers) {
+            taken.extend(offered.iter().map(|(_, path)| path.clone()));
+            files.extend(offered);
+        }
+    }
+    unclaimed.retain(|path| !taken.contains(path));
+}
+
+/// What cannot be read may hide cases, so it stands in the report as a case itself.
+fn unreadable(relative: &str) -> Option<CaseFile> {
+    if relative.split('/').any(naming::is_clutter) {
+        return None;
+    }
+    let case = if relative.is_empty() { "unreadable" } else { relative }.to_owned();
+    let as_case_file =
+        naming::classify(relative).filter(|file| file.kind != Kind::Bare && !file.case.is_empty());
+    as_case_file.or(Some(CaseFile { case, kind: Kind::Input }))
+}
+
+fn describe(error: &walkdir::Error, path: &Path) -> Error {
+    match (error.loop_ancestor(), error.io_error()) {
+        (None, Some(cause)) => Error::file("read", path, cause),
+        (ancestor, _) => {
+            let target = shown(ancestor.unwrap_or(path));
+            Error::new(format!("{} is a symlink loop back to {target}", shown(path)))
+                .help("remove the link")
+        }
+    }
+}
+
+fn below(folder: &Path, path: &Path) -> String {
+    naming::below(folder, path).unwrap_or_default()
+}

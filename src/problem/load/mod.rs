@@ -1,0 +1,151 @@
+//! Loaders, which turn what is on disk into resolved [`Problem`]s. Nothing is registered anywhere;
+//! every file is found by its name.
+//!
+//! A new kind of problem starts here. It gets a module with a `load` function, as `project`, `lone`
+//! and `flags` have, and [`Workspace::select`] decides when to call it. A package format goes in
+//! `package`.
+
+pub mod archive;
+mod cases;
+mod flags;
+mod lone;
+pub mod naming;
+mod paired;
+mod programs;
+mod project;
+mod selection;
+mod target;
+
+use std::path::{Path, PathBuf};
+
+pub use cases::discover;
+pub use flags::Overrides;
+
+pub use project::{Project, files_by_role};
+
+pub use selection::Selection;
+use target::{Catalogue, Home, Target};
+
+use super::settings::{Layer, Toolchain};
+use super::{Problem, Role};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, FileContext, Result};
+use crate::support::files;
+use crate::tools::package::load::Named;
+
+/// Where the judge was started, and what the command line changes.
+pub struct Workspace {
+    pub project: Option<Project>,
+    pub cache: Cache,
+    pub overrides: Overrides,
+}
+
+impl Workspace {
+    pub fn open(overrides: Overrides) -> Result<Self> {
+        Self::at(Project::find(overrides.root.as_deref())?, overrides)
+    }
+
+    pub fn at(project: Option<Project>, overrides: Overrides) -> Result<Self> {
+        if let Some(tests) = overrides.tests.as_deref().filter(|tests| !archive::is_zip(tests)) {
+            tests.read_dir().on_file("read the folder", tests)?;
+        }
+        let cache = Cache::open(project.as_ref().map(|project| project.root.as_path()))?;
+        Ok(Self { project, cache, overrides })
+    }
+
+    /// The one problem that `text` names, or else the one at hand.
+    pub fn problem(&self, text: Option<&str>) -> Result<Problem> {
+        match self.problem_with_cases(text)? {
+            (problem, None) => Ok(problem),
+            (problem, Some(_)) => {
+                Err(Error::new(format!("`{}` names a case", text.unwrap_or_default()))
+                    .help(format!("this command takes a whole problem: {}", problem.handle)))
+            }
+        }
+    }
+
+    /// Likewise, with the filter after the slash if there was one. Only its cases are then left.
+    pub fn problem_with_cases(&self, text: Option<&str>) -> Result<(Problem, Option<String>)> {
+        let defaults = defaults(self.project.as_ref())?;
+        let catalogue = Catalogue::new(self, &defaults)?;
+        let Target { home, cases } = match text {
+            Some(text) => catalogue.parse(text)?,
+            None => catalogue.at_hand(None)?,
+        };
+        Ok((self.load(&home, &defaults, &[cases.as_deref()])?.problem?, cases))
+    }
+
+    /// The problems and cases that `PROBLEM[/CASE]` arguments name, read afresh from the disk.
+    pub fn select(&self, texts: &[String]) -> Result<Vec<Selection>> {
+        if let Some(path) = &self.overrides.package {
+            let Named { name, package } = self.package(path);
+            return Ok(vec![Selection::of_texts(
+                &name,
+                package.map(|package| package.problem),
+                texts,
+            )?]);
+        }
+        let defaults = defaults(self.project.as_ref())?;
+        let catalogue = Catalogue::new(self, &defaults)?;
+        let replaces_files = self.overrides.has_solution() || self.overrides.tests.is_some();
+        let solution = self.overrides.files.get(&Role::Main).map(PathBuf::as_path);
+        let targets: Result<Vec<Target>> = match texts {
+            [] if replaces_files => catalogue.at_hand(solution).map(|target| vec![target]),
+            [] => catalogue.everything(),
+            [here] if here == "." && self.project.is_none() && !replaces_files => {
+                catalogue.everything()
+            }
+            _ => texts.iter().map(|text| catalogue.parse(text)).collect(),
+        };
+        let mut targets = match targets {
+            Err(_) if self.overrides.make_a_problem() => {
+                return Ok(vec![flags::load(self, &defaults, texts)?]);
+            }
+            targets => targets?,
+        };
+        targets.sort_by(|a, b| a.home.order(&b.home));
+        let load = |same: &[Target]| {
+            let filters: Vec<Option<&str>> =
+                same.iter().map(|target| target.cases.as_deref()).collect();
+            self.load(&same[0].home, &defaults, &filters)
+        };
+        targets.chunk_by(|a, b| a.home == b.home).map(load).collect()
+    }
+
+    /// Every problem here that can be loaded, with all its cases.
+    pub fn all_problems(&self) -> Vec<Problem> {
+        let defaults = defaults(self.project.as_ref()).unwrap_or_default();
+        let homes =
+            Catalogue::new(self, &defaults).map(|catalogue| catalogue.homes).unwrap_or_default();
+        homes.iter().flat_map(|home| self.load(home, &defaults, &[])?.problem).collect()
+    }
+
+    fn load(&self, home: &Home, defaults: &[Layer], filters: &[Option<&str>]) -> Result<Selection> {
+        match home {
+            Home::InProject(project, name) => {
+                Selection::new(name, project.load(name, defaults, self), filters)
+            }
+            Home::Lone(path) => {
+                Selection::new(&lone::name(path), lone::load(path, defaults, self), filters)
+            }
+        }
+    }
+
+    /// The folder of cases that `--tests` gives, unpacked if it is a zip.
+    fn given_cases(&self) -> Result<Option<PathBuf>> {
+        match &self.overrides.tests {
+            Some(tests) if archive::is_zip(tests) => archive::unpack(tests, &self.cache).map(Some),
+            tests => Ok(tests.clone()),
+        }
+    }
+}
+
+/// The user's own judge.toml and the project's. A mistake in them is not each problem's.
+pub fn defaults(project: Option<&Project>) -> Result<Vec<Layer>> {
+    let of_user = files::os::user_settings().map(|folder| folder.join("knight-judge"));
+    let folders =
+        of_user.as_deref().into_iter().chain(project.map(|project| project.root.as_path()));
+    let layers = folders.map(|folder: &Path| Layer::read(&folder.join("judge.toml")));
+    let layers = layers.collect::<Result<Vec<Layer>>>()?;
+    Toolchain::merge(&layers.iter().collect::<Vec<_>>(), None).map(|_| layers)
+}

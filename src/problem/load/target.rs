@@ -1,0 +1,204 @@
+//! What a `PROBLEM[/CASE]` argument means, and what is meant when there is none.
+
+use std::cmp::Ordering;
+use std::path::{Path, PathBuf};
+
+use super::{Project, Workspace, archive, lone, naming};
+use crate::problem::Role;
+use crate::problem::settings::Layer;
+use crate::support::error::{Error, Result};
+use crate::support::files::RealPath;
+use crate::support::text::{natural_order, shell_word, shown, with_slashes};
+use crate::tools::package::load as package;
+
+/// Where a problem is.
+#[derive(Clone, PartialEq)]
+pub enum Home<'a> {
+    InProject(&'a Project, String),
+    /// A source file that is a problem of its own.
+    Lone(PathBuf),
+}
+
+impl Home<'_> {
+    /// What can be typed to name it.
+    fn handle(&self) -> String {
+        match self {
+            Self::InProject(_, name) => name.clone(),
+            Self::Lone(path) => shown(path),
+        }
+    }
+
+    pub fn order(&self, other: &Self) -> Ordering {
+        natural_order(&self.handle(), &other.handle())
+    }
+}
+
+pub struct Target<'a> {
+    pub home: Home<'a>,
+    /// A case's name, a folder or a pattern. `None` asks for every case.
+    pub cases: Option<String>,
+}
+
+impl<'a> Target<'a> {
+    fn new(home: Home<'a>, cases: &str) -> Self {
+        let cases = Some(cases.trim_end_matches('/')).filter(|cases| !cases.is_empty());
+        Self { home, cases: cases.map(str::to_owned) }
+    }
+}
+
+/// The problems of the project or, where there is none, the solutions in the working folder.
+pub struct Catalogue<'a> {
+    workspace: &'a Workspace,
+    defaults: &'a [Layer],
+    pub homes: Vec<Home<'a>>,
+}
+
+impl<'a> Catalogue<'a> {
+    pub fn new(workspace: &'a Workspace, defaults: &'a [Layer]) -> Result<Self> {
+        let homes = match &workspace.project {
+            Some(project) => {
+                let names = project.problem_names()?.into_iter();
+                names.map(|name| Home::InProject(project, name)).collect()
+            }
+            None if workspace.overrides.make_a_problem() => Vec::new(),
+            None => {
+                let here = std::env::current_dir().unwrap_or_default();
+                lone::solutions_in(&here, defaults).into_iter().map(Home::Lone).collect()
+            }
+        };
+        Ok(Self { workspace, defaults, homes })
+    }
+
+    /// In a flat folder, a solution with no cases is probably not begun, and is left out.
+    pub fn everything(&self) -> Result<Vec<Target<'a>>> {
+        let is_begun = |home: &&Home| match home {
+            Home::InProject(..) => true,
+            Home::Lone(path) => lone::has_cases(path, self.defaults),
+        };
+        let begun = self.homes.iter().filter(is_begun).map(|home| Target::new(home.clone(), ""));
+        let targets: Vec<Target> = begun.collect();
+        if targets.is_empty() { Err(self.nothing_here()) } else { Ok(targets) }
+    }
+
+    /// The problem whose folder holds `solution` or else the working directory, or the only one.
+    pub fn at_hand(&self, solution: Option<&Path>) -> Result<Target<'a>> {
+        let mut places = solution.into_iter().chain([Path::new(".")]);
+        match (places.find_map(|place| self.in_project_at(place)), self.homes.as_slice()) {
+            (Some(target), _) => Ok(Target::new(target.home, "")),
+            (None, []) => Err(self.nothing_here()),
+            (None, [only]) if !self.workspace.overrides.make_a_problem() => {
+                Ok(Target::new(only.clone(), ""))
+            }
+            (None, homes) => {
+                Err(Error::new("the judge needs to know which problem is meant")
+                    .help(name_one(homes)))
+            }
+        }
+    }
+
+    /// A path into problems/ or testdata/, as a shell completes it, works too.
+    pub fn parse(&self, text: &str) -> Result<Target<'a>> {
+        let text = &with_slashes(text);
+        let (name, cases) = text.split_once('/').unwrap_or((text, ""));
+        let path = Path::new(text);
+        let at_path = self.in_project_at(path);
+        let is_other_file = path.is_file() && Role::of(path) != Some(Role::Main);
+        if is_other_file && at_path.as_ref().is_some_and(|target| target.cases.is_none()) {
+            return Err(Error::new(format!("{} is a file, not a problem", shown(path)))
+                .help(format!("to judge it, write --solution {}", shell_word(text))));
+        }
+        if let Some(target) = self.named(text).or(at_path) {
+            return Ok(target);
+        }
+        if archive::is_archive(path) && path.is_file() {
+            let word = shell_word(text);
+            let mut help = format!("write --package {word} for a package");
+            if archive::is_zip(path) {
+                help += &format!(", or --tests {word} for cases");
+            }
+            return Err(Error::new(format!("{text} is an archive, not a problem")).help(help));
+        }
+        // With a solution and tests of its own, any other word is one of those tests.
+        if !self.workspace.overrides.make_a_problem() {
+            let ends = text.match_indices('/').map(|(at, _)| at).chain([text.len()]);
+            let mut splits = ends.map(|end| text.split_at(end));
+            if let Some((file, rest)) = splits.find(|(file, _)| Path::new(file).is_file())
+                && (file.contains('.') || self.starting_with(name).is_empty())
+            {
+                let home = Home::Lone(std::path::absolute(file)?);
+                return Ok(Target::new(home, rest.trim_start_matches('/')));
+            }
+            match self.starting_with(name).as_slice() {
+                [] => {}
+                [only] => return Ok(Target::new(only.clone(), cases)),
+                several => {
+                    let error = Error::new(format!("several problems start with `{name}`"));
+                    return Err(error.help(name_one(several)));
+                }
+            }
+        }
+        if let Some(error) = package::mistaken_for_a_problem(path) {
+            return Err(error);
+        }
+        if self.workspace.project.is_none() && self.homes.is_empty() {
+            return Err(self.nothing_here());
+        }
+        let known: Vec<String> = self.homes.iter().map(Home::handle).collect();
+        let error = Error::new(format!("there is no problem `{name}`"));
+        Err(error.suggest(name, known.iter().map(String::as_str)))
+    }
+
+    fn named(&self, text: &str) -> Option<Target<'a>> {
+        let (name, cases) = text.split_once('/').unwrap_or((text, ""));
+        let is_named = |home: &&Home| matches!(home, Home::InProject(_, known) if known == name);
+        Some(Target::new(self.homes.iter().find(is_named)?.clone(), cases))
+    }
+
+    /// In any letter case. A whole name wins over the longer ones that start with it.
+    fn starting_with(&self, start: &str) -> Vec<Home<'a>> {
+        let start = start.to_lowercase();
+        let name = |home: &Home| match home {
+            Home::InProject(_, name) => name.to_lowercase(),
+            Home::Lone(path) => lone::name(path).to_lowercase(),
+        };
+        let is_whole = self.homes.iter().any(|home| name(home) == start);
+        let fits = |home: &&Home| {
+            if is_whole { name(home) == start } else { name(home).starts_with(&start) }
+        };
+        self.homes.iter().filter(|_| !start.is_empty()).filter(fits).cloned().collect()
+    }
+
+    /// What a file or a folder of the project belongs to.
+    fn in_project_at(&self, path: &Path) -> Option<Target<'a>> {
+        let (project, path) = (self.workspace.project.as_ref()?, path.real().ok()?);
+        let text = match path.strip_prefix(project.problems()) {
+            Ok(inside) => inside.iter().next()?.to_string_lossy().into_owned(),
+            Err(_) => naming::below(&project.testdata(), &path)?,
+        };
+        self.named(&text)
+    }
+
+    fn nothing_here(&self) -> Error {
+        let place = self.workspace.overrides.tests.as_deref().unwrap_or(Path::new("."));
+        if let Some(error) = package::mistaken_for_a_problem(place) {
+            return error;
+        }
+        if let Some(project) = &self.workspace.project {
+            return Error::new(format!("there are no problems in {}", shown(&project.problems())))
+                .help("start one with `judge new PROBLEM`");
+        }
+        if let Some(first) = self.homes.first() {
+            return Error::new("no project here, and no source file with cases of its own")
+                .help(format!("add one with `judge add {}`", first.handle()));
+        }
+        Error::new("no project here: no folder at or above this one has problems/ and testdata/")
+            .help(
+                "name a source file, as in `judge A.cpp`; start a project with \
+                 `judge new PROBLEM`; or name one with --root DIR",
+            )
+    }
+}
+
+fn name_one(homes: &[Home]) -> String {
+    format!("name one: {}", homes.iter().map(Home::handle).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,64 @@
+//! A conversation over two plain pipes.
+
+use std::io;
+use std::time::Duration;
+
+use super::{Conversation, Partners, Side};
+use crate::run::End;
+use crate::run::idle::Ticker;
+use crate::run::job::{Job, Stdout, Streams};
+use crate::run::os::{self, Activity, Launcher};
+use crate::run::runner::RunContext;
+use crate::support::error::Result;
+
+pub fn hold(
+    launchers: [&Launcher; 2],
+    partners: Partners,
+    context: RunContext,
+) -> Result<Option<Conversation>> {
+    let Some(written_before) = launchers[0].bytes_written() else {
+        return Ok(None);
+    };
+    // The judge keeps the reading ends, so that neither side can get SIGPIPE.
+    let ((questions, asking), (answers, answering)) = (os::pipe()?, os::pipe()?);
+    let start = |launcher, program, stdin: &io::PipeReader, stdout: io::PipeWriter| {
+        let (stdin, stdout) = (stdin.try_clone()?.into(), Stdout::Direct(stdout.into()));
+        Job::start(launcher, program, context.folder, Streams { stdin, stdout, stderr: None })
+    };
+    let mut solution = start(launchers[0], partners.solution, &answers, asking)?;
+    let mut interactor = start(launchers[1], partners.interactor, &questions, answering)?;
+
+    let limits = partners.solution.limits;
+    let (mut ticker, mut idle) = (Ticker::start(), Duration::ZERO);
+    while !(solution.has_ended() && interactor.has_ended()) {
+        let both = [solution.events(), interactor.events()];
+        let events = std::array::from_fn::<_, 6, _>(|at| both[at / 3][at % 3]);
+        let ready = os::wait_for(events, ticker.remaining())?;
+        solution.advance([ready[0], ready[1], ready[2]], context.buffer, &mut io::sink())?;
+        interactor.advance([ready[3], ready[4], ready[5]], context.buffer, &mut io::sink())?;
+        context.cancel.check()?;
+        // Both may be caught asleep in turn while they talk, so this can only be too much.
+        if let Some(passed) = ticker.tick()
+            && ![solution.activity(), interactor.activity()].contains(&Activity::Working)
+        {
+            idle += passed;
+        }
+        if idle > limits.idle() {
+            interactor.stop(End::Stopped);
+        }
+        if interactor.end().is_some_and(|end| end != partners.accepting_end) || idle > limits.idle()
+        {
+            solution.stop(End::Stopped);
+        }
+    }
+    // This counts stderr and files too, so again it can only be too much.
+    let written = launchers[0].bytes_written().map_or(u64::MAX, |total| total - written_before);
+    let was_stopped = solution.end() == Some(End::Stopped);
+    Ok((idle <= limits.idle() && written <= limits.output.0).then(|| Conversation {
+        solution: solution.into_run(),
+        interactor: interactor.into_run(),
+        left_first: if was_stopped { Side::Interactor } else { Side::Solution },
+        mishap: None,
+        dialogue: None,
+    }))
+}

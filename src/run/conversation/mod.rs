@@ -1,0 +1,108 @@
+//! A solution and an interactor, each reading what the other prints.
+//!
+//! They are normally connected through the judge, which records what they say and knows who is
+//! waiting for whom. That doubles the cost of each turn, so a long and quick dialogue may be
+//! started again over two plain pipes, where all that the judge learns is how it ended.
+
+mod direct;
+mod relay;
+
+use std::collections::VecDeque;
+
+use super::os::Launcher;
+use super::runner::RunContext;
+use super::{End, Program, Run};
+use crate::support::error::Result;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Solution,
+    Interactor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wiring {
+    /// Through the judge, to the end.
+    Relayed,
+    /// Likewise, but given up once plain pipes would clearly be quicker.
+    RelayedWhileShort,
+    /// Over plain pipes. It is given up on anything that only the relay can judge.
+    Direct,
+}
+
+pub struct Conversation {
+    pub solution: Run,
+    pub interactor: Run,
+    /// Who ended, or closed its stdout, first.
+    pub left_first: Side,
+    pub mishap: Option<Mishap>,
+    /// `None` over plain pipes.
+    pub dialogue: Option<Dialogue>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mishap {
+    /// Both sides were waiting to read, with nothing on its way to either.
+    Deadlock,
+    /// The interactor ended without having read or printed anything.
+    NeverBegan,
+}
+
+/// The end of what the two sides said, in turns.
+#[derive(Clone, Debug, Default)]
+pub struct Dialogue {
+    turns: VecDeque<(Side, Vec<u8>)>,
+    /// Including those that are no longer kept.
+    turn_count: u32,
+    pub is_cut: bool,
+}
+
+impl Dialogue {
+    const TURNS: usize = 200;
+    const BYTES_A_TURN: usize = 4096;
+
+    pub fn turns(&self) -> impl Iterator<Item = &(Side, Vec<u8>)> {
+        self.turns.iter()
+    }
+
+    fn record(&mut self, side: Side, bytes: &[u8]) {
+        if self.turns.back().is_none_or(|(last, _)| *last != side) {
+            self.turns.push_back((side, Vec::new()));
+            self.turn_count = self.turn_count.saturating_add(1);
+        }
+        if self.turns.len() > Self::TURNS {
+            self.is_cut |= self.turns.pop_front().is_some();
+        }
+        if let Some((_, said)) = self.turns.back_mut() {
+            said.extend_from_slice(bytes);
+            self.is_cut |= said.len() > Self::BYTES_A_TURN;
+            said.drain(..said.len().saturating_sub(Self::BYTES_A_TURN));
+        }
+    }
+}
+
+/// The two programs, and how to tell that the interactor has accepted.
+#[derive(Clone, Copy)]
+pub struct Partners<'a> {
+    pub solution: &'a Program,
+    pub interactor: &'a Program,
+    /// The solution is stopped once the interactor has ended in any other way.
+    pub accepting_end: End,
+}
+
+/// `None` if it was given up. Either way, no process is left.
+pub(super) fn hold(
+    launchers: [&Launcher; 2],
+    partners: Partners,
+    wiring: Wiring,
+    context: RunContext,
+) -> Result<Option<Conversation>> {
+    match wiring {
+        Wiring::Direct => direct::hold(launchers, partners, context),
+        // Plain pipes need a count of what was printed, which not every system has.
+        Wiring::RelayedWhileShort if launchers[0].bytes_written().is_none() => {
+            relay::hold(launchers, partners, Wiring::Relayed, context)
+        }
+        _ => relay::hold(launchers, partners, wiring, context),
+    }
+}

@@ -1,0 +1,223 @@
+//! A conversation through the judge.
+//!
+//! A side sees the end of its input only once the judge has recorded that the other has left, so
+//! "who left first" is never a race between an exit and its consequence. Neither can get SIGPIPE.
+
+use std::collections::VecDeque;
+use std::io::{PipeReader, PipeWriter};
+use std::time::{Duration, Instant};
+
+use super::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
+use crate::run::idle::{Ticker, waits_for_judge};
+use crate::run::job::{Job, Stdout, Streams};
+use crate::run::os::{self, Activity, Event, Launcher};
+use crate::run::runner::RunContext;
+use crate::run::{End, Program};
+use crate::support::error::Result;
+use crate::support::limits::Limit;
+
+/// One side, and what is on its way to that side's stdin.
+struct Party<'a> {
+    side: Side,
+    job: Job<'a>,
+    /// `None` once closed.
+    stdin: Option<PipeWriter>,
+    /// The program's end of that pipe, to see how much it has not read.
+    inbox: PipeReader,
+    sent: u64,
+    unsent: VecDeque<u8>,
+    /// It has ended, or lives on with its stdout closed.
+    has_left: bool,
+    idle: Duration,
+    idle_limit: Duration,
+}
+
+impl<'a> Party<'a> {
+    /// With this much unsent, the other side has to wait, as it would on a full pipe.
+    const BACKLOG: usize = 1 << 20;
+
+    fn start(
+        side: Side,
+        launcher: &'a Launcher,
+        program: &'a Program,
+        context: &RunContext<'a>,
+    ) -> Result<Self> {
+        let (inbox, writer) = os::pipe()?;
+        os::make_nonblocking(&writer)?;
+        let streams =
+            Streams { stdin: inbox.try_clone()?.into(), stdout: Stdout::Relayed, stderr: None };
+        let job = Job::start(launcher, program, context.folder, streams)?;
+        Ok(Self {
+            side,
+            job,
+            stdin: Some(writer),
+            inbox,
+            sent: 0,
+            unsent: VecDeque::new(),
+            has_left: false,
+            idle: Duration::ZERO,
+            idle_limit: program.limits.idle(),
+        })
+    }
+
+    fn events(&self, other: &Self) -> [Event<'_>; 4] {
+        let [mut stdout, stderr, ended] = self.job.events();
+        if other.unsent.len() > Self::BACKLOG {
+            stdout = Event::Never;
+        }
+        let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
+        [stdout, stderr, ended, stdin.map_or(Event::Never, Event::Writable)]
+    }
+
+    fn deliver(&mut self, input_has_ended: bool) {
+        if let Some(stdin) = self.stdin.as_mut().filter(|_| !self.unsent.is_empty()) {
+            let count = os::write_some(stdin, self.unsent.as_slices().0);
+            self.unsent.drain(..count);
+            self.sent += count as u64;
+        }
+        if self.job.has_ended() || (input_has_ended && self.unsent.is_empty()) {
+            self.stdin = None;
+        }
+        if self.stdin.is_none() {
+            self.unsent.clear();
+        }
+    }
+
+    /// Whether it is asleep until the other side prints.
+    fn awaits_input(&self, activity: Activity) -> bool {
+        activity == Activity::Reading && self.stdin.is_some() && self.unread().unwrap_or(0) == 0
+    }
+
+    fn unread(&self) -> Option<u64> {
+        os::unread_bytes(&self.inbox, !self.job.has_ended())
+    }
+}
+
+struct Relay<'a> {
+    solution: Party<'a>,
+    interactor: Party<'a>,
+    dialogue: Dialogue,
+    left_first: Option<Side>,
+    /// The interactor has printed, read or waited for something.
+    has_begun: bool,
+    deadlocked: bool,
+}
+
+pub fn hold(
+    launchers: [&Launcher; 2],
+    partners: Partners,
+    wiring: Wiring,
+    context: RunContext,
+) -> Result<Option<Conversation>> {
+    let mut relay = Relay {
+        solution: Party::start(Side::Solution, launchers[0], partners.solution, &context)?,
+        interactor: Party::start(Side::Interactor, launchers[1], partners.interactor, &context)?,
+        dialogue: Dialogue::default(),
+        left_first: None,
+        has_begun: false,
+        deadlocked: false,
+    };
+    let (started, mut ticker) = (Instant::now(), Ticker::start());
+    let mut is_given_up = false;
+    while !(relay.solution.job.has_ended() && relay.interactor.job.has_ended()) {
+        let ready = os::wait_for(relay.events(), ticker.remaining())?;
+        relay.listen(ready, context.buffer)?;
+        context.cancel.check()?;
+        if relay.interactor.job.end().is_some_and(|end| end != partners.accepting_end) {
+            relay.solution.job.stop(End::Stopped);
+        }
+        if let Some(passed) = ticker.tick() {
+            relay.count_idleness(passed)?;
+            if wiring == Wiring::RelayedWhileShort && relay.is_the_bottleneck(started) {
+                is_given_up = true;
+                relay.solution.job.stop(End::Stopped);
+                relay.interactor.job.stop(End::Stopped);
+            }
+        }
+        relay.solution.deliver(relay.interactor.has_left);
+        // Held back so that an interactor that fails to start is never blamed on the solution.
+        relay.interactor.deliver(relay.solution.has_left && relay.has_begun);
+    }
+    Ok((!is_given_up).then(|| relay.finish()))
+}
+
+impl Relay<'_> {
+    fn events(&self) -> [Event<'_>; 8] {
+        let both = [self.solution.events(&self.interactor), self.interactor.events(&self.solution)];
+        std::array::from_fn(|at| both[at / 4][at % 4])
+    }
+
+    fn listen(&mut self, ready: [bool; 8], buffer: &mut [u8]) -> Result<()> {
+        let Self { solution, interactor, dialogue, .. } = self;
+        let mut pass_on = |speaker: &mut Party, listener: &mut Party, ready: &[bool]| {
+            let mut heard = Vec::new();
+            speaker.job.advance([ready[0], ready[1], ready[2]], buffer, &mut heard)?;
+            if !heard.is_empty() {
+                dialogue.record(speaker.side, &heard);
+                listener.unsent.extend(&heard);
+            }
+            speaker.has_left |= speaker.job.has_ended();
+            Result::<bool>::Ok(!heard.is_empty())
+        };
+        pass_on(solution, interactor, &ready[..4])?;
+        self.has_begun |= pass_on(interactor, solution, &ready[4..])?;
+        self.has_begun =
+            self.has_begun || interactor.unread().is_some_and(|unread| unread < interactor.sent);
+        self.note_leavers();
+        Ok(())
+    }
+
+    fn note_leavers(&mut self) {
+        let leaver = [&self.solution, &self.interactor].into_iter().find(|party| party.has_left);
+        self.left_first = self.left_first.or(leaver.map(|party| party.side));
+    }
+
+    /// Charges idle time to the side that the other is waiting for, and stops it at its limit.
+    fn count_idleness(&mut self, passed: Duration) -> Result<()> {
+        let activities = [&mut self.solution, &mut self.interactor].map(|party| {
+            let activity = party.job.activity();
+            // A program that is about to exit closes its stdout too, but is not asleep.
+            party.has_left |= party.job.has_closed_stdout() && activity != Activity::Working;
+            (activity, party.awaits_input(activity))
+        });
+        self.note_leavers();
+        let [(solution, solution_awaits), (interactor, interactor_awaits)] = activities;
+        let is_asleep = interactor != Activity::Working && !self.interactor.job.has_ended();
+        self.has_begun |= interactor_awaits || (self.solution.has_left && is_asleep);
+        if solution == Activity::Working
+            || interactor == Activity::Working
+            || waits_for_judge(self.events())?
+        {
+            return Ok(());
+        }
+        let blames_interactor = self.solution.job.has_ended()
+            || (solution_awaits && !interactor_awaits && !self.interactor.has_left);
+        let blamed = if blames_interactor { &mut self.interactor } else { &mut self.solution };
+        blamed.idle += passed;
+        if blamed.idle > blamed.idle_limit {
+            blamed.job.stop(End::Exceeded(Limit::Idle));
+            self.deadlocked |= solution_awaits && interactor_awaits;
+            self.interactor.job.stop(End::Stopped);
+        }
+        Ok(())
+    }
+
+    /// Whether the turns are so many and so quick that passing them on takes much of the time.
+    fn is_the_bottleneck(&self, started: Instant) -> bool {
+        const MANY: u32 = 1000;
+        const QUICK: Duration = Duration::from_micros(100);
+        let turns = self.dialogue.turn_count;
+        self.left_first.is_none() && turns >= MANY && started.elapsed() < QUICK * turns
+    }
+
+    fn finish(self) -> Conversation {
+        let never_began = (!self.has_begun).then_some(Mishap::NeverBegan);
+        Conversation {
+            solution: self.solution.job.into_run(),
+            interactor: self.interactor.job.into_run(),
+            left_first: self.left_first.unwrap_or(Side::Solution),
+            mishap: self.deadlocked.then_some(Mishap::Deadlock).or(never_began),
+            dialogue: Some(self.dialogue),
+        }
+    }
+}

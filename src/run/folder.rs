@@ -1,0 +1,69 @@
+//! The scratch folder of one runner, and every file that is kept in it.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::error::Result;
+use crate::support::files::{self, Scratch};
+
+#[derive(Clone, Copy, Debug)]
+pub enum RunFile {
+    /// An input that a generator printed or the shrinker proposed.
+    NewInput,
+    CleanNewInput,
+    /// What the brute force, or the solution in its place, answered to a new input.
+    NewAnswer,
+    /// A case's input with its encoding and line ends made plain.
+    CleanInput,
+    /// The copies that a checker or an interactor is given, so that it cannot harm the real ones.
+    LentInput,
+    LentAnswer,
+    /// What the solution printed, or what a testlib interactor wrote for the checker.
+    Output,
+    /// The folder in which a Kattis checker leaves its messages.
+    Feedback,
+    /// The input of a pass after the first.
+    NextInput,
+    /// A script of the judge's own.
+    Script,
+}
+
+pub struct RunFolder {
+    pub(super) scratch: Scratch,
+    /// Where programs run. Nothing else in the folder can be reached from it by accident.
+    pub(super) working: PathBuf,
+}
+
+impl RunFolder {
+    pub(super) fn new_in(parent: &Path) -> Result<Self> {
+        let scratch = Scratch::new_in(parent)?;
+        let working = scratch.path().join("run");
+        files::create_folder(&working)?;
+        Ok(Self { scratch, working })
+    }
+
+    pub fn path(&self, file: RunFile) -> PathBuf {
+        self.scratch.path().join(match file {
+            RunFile::NewInput => "new-input",
+            RunFile::CleanNewInput => "clean-new-input",
+            RunFile::NewAnswer => "new-answer",
+            RunFile::CleanInput => "clean-input",
+            RunFile::LentInput => "input",
+            RunFile::LentAnswer => "answer",
+            RunFile::Output => "output",
+            RunFile::Feedback => "feedback/",
+            RunFile::NextInput => "next-input",
+            RunFile::Script => "script",
+        })
+    }
+
+    /// Empties the working folder, since what one run leaves behind must not change the verdict
+    /// of the next. Returns the names of what was there.
+    pub(super) fn sweep(&self) -> Vec<PathBuf> {
+        let litter = files::children(&self.working);
+        if !litter.is_empty() || !files::os::is_accessible(&self.working) {
+            files::remove(&self.working);
+            let _ = files::create_folder(&self.working);
+        }
+        litter.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect()
+    }
+}

@@ -1,0 +1,38 @@
+//! Telling when a run has nothing to do.
+//!
+//! At each tick the judge first looks at what the programs are doing, and then at whether any of
+//! their pipes is waiting for the judge itself. Since it moves no bytes in between, a run that is
+//! asleep with nothing pending is truly idle. Waiting for a core or for the judge never counts.
+
+use std::time::{Duration, Instant};
+
+use super::os::{self, Event};
+use crate::support::error::Result;
+
+const TICK: Duration = Duration::from_millis(20);
+
+pub struct Ticker {
+    last: Instant,
+}
+
+impl Ticker {
+    pub fn start() -> Self {
+        Self { last: Instant::now() }
+    }
+
+    pub fn remaining(&self) -> Duration {
+        TICK.saturating_sub(self.last.elapsed())
+    }
+
+    /// If a look is due, the time that it stands for.
+    pub fn tick(&mut self) -> Option<Duration> {
+        let passed = Some(self.last.elapsed()).filter(|&passed| passed >= TICK)?;
+        self.last = Instant::now();
+        // One look says little about a long gap, in which the judge itself was held up.
+        Some(passed.min(3 * TICK))
+    }
+}
+
+pub fn waits_for_judge<const N: usize>(events: [Event; N]) -> Result<bool> {
+    Ok(os::wait_for(events, Duration::ZERO)?.contains(&true))
+}

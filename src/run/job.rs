@@ -1,0 +1,209 @@
+//! One running program as the judge sees it: its output pipes, and the limits that depend on them.
+
+use std::io::{self, PipeReader, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use super::line_ends::LineEnds;
+use super::os::{self, Activity, Event, Exit, LaunchError, Launcher};
+use super::stderr::StderrLog;
+use super::{End, Program, Run, RunFolder};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Limit;
+
+/// Where a job's stdout goes.
+pub enum Stdout {
+    /// To the judge, which has no use for its end of file and is not woken for it.
+    Captured,
+    /// To the judge, which notices when the program closes it.
+    Relayed,
+    Direct(os::Stream),
+}
+
+pub struct Streams {
+    pub stdin: os::Stream,
+    pub stdout: Stdout,
+    /// `None` to have the judge keep it.
+    pub stderr: Option<os::Stream>,
+}
+
+pub struct Job<'a> {
+    launcher: &'a Launcher,
+    program: &'a Program,
+    /// `None` if it is direct, or has been closed.
+    stdout: Option<PipeReader>,
+    stderr: PipeReader,
+    /// Held so that the pipes never reach end of file. That would prove nothing, since a stray
+    /// child can keep them open; the launcher's word marks the end.
+    _writers: Vec<os::Stream>,
+    printed: u64,
+    line_ends: LineEnds,
+    /// It has written something since its activity was last asked for.
+    has_spoken: bool,
+    stderr_log: StderrLog<'a>,
+    stopped_for: Option<End>,
+    exit: Option<Exit>,
+}
+
+impl<'a> Job<'a> {
+    pub fn start(
+        launcher: &'a Launcher,
+        program: &'a Program,
+        run_folder: &'a RunFolder,
+        Streams { stdin, stdout, stderr: shown_stderr }: Streams,
+    ) -> Result<Self> {
+        let (stderr, stderr_writer) = os::pipe()?;
+        let stderr_writer = os::Stream::from(stderr_writer);
+        let folder = program.folder.as_deref().unwrap_or(&run_folder.working);
+        let is_held = matches!(stdout, Stdout::Captured);
+        let (stdout, stdout_writer) = match stdout {
+            Stdout::Direct(stream) => (None, stream),
+            _ => os::pipe().map(|(reader, writer)| (Some(reader), writer.into()))?,
+        };
+        launcher
+            .spawn(
+                program,
+                folder,
+                [&stdin, &stdout_writer, shown_stderr.as_ref().unwrap_or(&stderr_writer)],
+            )
+            .map_err(|cause| cannot_start(program, &cause))?;
+        let held = is_held.then_some(stdout_writer);
+        Ok(Self {
+            launcher,
+            program,
+            stdout,
+            stderr,
+            _writers: held.into_iter().chain([stderr_writer]).collect(),
+            printed: 0,
+            line_ends: LineEnds::default(),
+            has_spoken: false,
+            stderr_log: StderrLog::new(run_folder.scratch.path()),
+            stopped_for: None,
+            exit: None,
+        })
+    }
+
+    /// What to wait for: stdout, stderr and the exit.
+    pub fn events(&self) -> [Event<'_>; 3] {
+        let [stdout, stderr] = self.pipes();
+        if self.has_ended() {
+            [Event::Never; 3]
+        } else {
+            [stdout, stderr, Event::Ended(self.launcher)]
+        }
+    }
+
+    fn pipes(&self) -> [Event<'_>; 2] {
+        [self.stdout.as_ref().map_or(Event::Never, Event::Readable), Event::Readable(&self.stderr)]
+    }
+
+    /// Handles those of [`Self::events`] that have happened.
+    pub fn advance(
+        &mut self,
+        [stdout, stderr, ended]: [bool; 3],
+        buffer: &mut [u8],
+        sink: &mut dyn Write,
+    ) -> Result<()> {
+        self.read([stdout, stderr], buffer, sink)?;
+        if !ended {
+            return Ok(());
+        }
+        self.exit = Some(self.launcher.wait().map_err(|error| match error {
+            LaunchError::NotStarted(cause) => cannot_start(self.program, &cause),
+            LaunchError::LauncherLost => {
+                Error::new("the process that launches programs for the judge was killed")
+            }
+        })?);
+        // Every writer is dead, so what the pipes hold now is all there will be.
+        loop {
+            match os::wait_for(self.pipes(), Duration::ZERO)? {
+                [false, false] => return Ok(self.line_ends.finish(sink)?),
+                ready => self.read(ready, buffer, sink)?,
+            }
+        }
+    }
+
+    fn read(&mut self, ready: [bool; 2], buffer: &mut [u8], sink: &mut dyn Write) -> Result<()> {
+        const PLENTY: u64 = 64 * 1024;
+        let [stdout, stderr] = ready;
+        self.has_spoken |= stdout || stderr;
+        if let Some(pipe) = self.stdout.as_mut().filter(|_| stdout) {
+            let count = pipe.read(buffer)? as u64;
+            let allowed = self.program.limits.output.0.saturating_sub(self.printed);
+            if self.printed < PLENTY && self.printed + count >= PLENTY {
+                os::enlarge(pipe);
+            }
+            self.printed += count;
+            self.line_ends.pass_on(&buffer[..allowed.min(count) as usize], sink)?;
+            if count > allowed {
+                self.stop(End::Exceeded(Limit::Output));
+            } else if count == 0 {
+                self.stdout = None;
+            }
+        }
+        if stderr {
+            let count = self.stderr.read(buffer)?;
+            self.stderr_log.push(&buffer[..count]);
+        }
+        Ok(())
+    }
+
+    /// Has the job killed. The first reason given becomes its end.
+    pub fn stop(&mut self, reason: End) {
+        if self.stopped_for.is_none() {
+            self.stopped_for = Some(reason);
+            self.launcher.kill();
+        }
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.exit.is_some()
+    }
+
+    pub fn has_closed_stdout(&self) -> bool {
+        self.stdout.is_none()
+    }
+
+    /// What it is doing at this instant. Where the system cannot tell, recent output counts as
+    /// work.
+    pub fn activity(&mut self) -> Activity {
+        let has_spoken = std::mem::take(&mut self.has_spoken);
+        match self.launcher.activity() {
+            _ if self.has_ended() => Activity::Waiting,
+            Some(activity) => activity,
+            None if has_spoken => Activity::Working,
+            None => Activity::Reading,
+        }
+    }
+
+    pub fn end(&self) -> Option<End> {
+        let reported = self.exit?.end;
+        Some(match (self.stopped_for, reported) {
+            (Some(reason @ End::Exceeded(Limit::Output)), _) | (Some(reason), End::Stopped) => {
+                reason
+            }
+            // It ended by itself before the request to stop arrived, or was over a limit by then.
+            _ => reported,
+        })
+    }
+
+    pub fn into_run(self) -> Run {
+        Run {
+            end: self.end().unwrap_or(End::Stopped),
+            usage: self.exit.map(|exit| exit.usage).unwrap_or_default(),
+            limits: self.program.limits,
+            stderr: self.stderr_log.finish(),
+            printed: self.printed,
+            printed_instead: false,
+            file_created: None,
+        }
+    }
+}
+
+fn cannot_start(program: &Program, cause: &io::Error) -> Error {
+    let error = Error::file("run", Path::new(&program.argv[0]), cause);
+    match os::explain_start_failure(cause) {
+        Some(advice) => error.help(advice),
+        None => error,
+    }
+}

@@ -1,0 +1,169 @@
+//! Runs programs under limits and measures them.
+//!
+//! A [`Pool`] has a [`Runner`] for each worker thread. A runner runs one program, or two that talk
+//! to each other, and returns only when none of their processes is left. Whatever differs between
+//! operating systems is behind [`os`].
+
+mod busy_wait;
+mod cancel;
+mod conversation;
+mod environment;
+mod folder;
+mod idle;
+mod job;
+mod line_ends;
+mod os;
+mod pool;
+mod runner;
+mod stderr;
+mod tail;
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use cancel::Cancel;
+pub use conversation::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
+pub use environment::inherited_variables;
+pub use folder::{RunFile, RunFolder};
+pub use os::{
+    END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_SIGNS, detach, detached_task, is_executable,
+    serve_if_launcher, signals, stdout_is_closed, terminal_width, understands_escapes,
+};
+pub use pool::Pool;
+pub use runner::{Attended, Runner};
+use serde::{Deserialize, Serialize};
+pub use stderr::{MOST_STDERR, Stderr};
+pub use tail::HeadAndTail;
+
+use crate::support::limits::{Limit, Limits, Time, Usage};
+
+/// A command line, and the limits it runs under.
+#[derive(Clone, Debug)]
+pub struct Program {
+    /// The path of the executable, then its arguments.
+    pub argv: Vec<OsString>,
+    /// Added to the judge's own environment.
+    pub env: Vec<(OsString, OsString)>,
+    /// Where it runs. By default a scratch folder, so that files it writes litter nothing.
+    pub folder: Option<PathBuf>,
+    pub limits: Limits,
+    pub files: NamedFiles,
+}
+
+/// Files in the scratch folder that take the place of stdin and stdout.
+#[derive(Clone, Debug, Default)]
+pub struct NamedFiles {
+    pub input: Option<String>,
+    pub output: Option<String>,
+    /// The program may use stdin and stdout all the same.
+    pub are_optional: bool,
+}
+
+impl NamedFiles {
+    pub fn are_used(&self) -> bool {
+        self.input.is_some() || self.output.is_some()
+    }
+
+    fn has(&self, name: &Path) -> bool {
+        [&self.input, &self.output].into_iter().flatten().any(|own| name == Path::new(own))
+    }
+}
+
+impl Program {
+    pub fn new(argv: Vec<OsString>, limits: Limits) -> Self {
+        Self { argv, env: Vec::new(), folder: None, limits, files: NamedFiles::default() }
+    }
+
+    pub fn in_folder(self, folder: &Path) -> Self {
+        Self { folder: Some(folder.to_owned()), ..self }
+    }
+
+    pub fn with_args(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        let mut program = self.clone();
+        program.argv.extend(args.into_iter().map(Into::into));
+        program
+    }
+}
+
+/// A finished run. No process of it is left.
+#[derive(Debug)]
+pub struct Run {
+    pub end: End,
+    pub usage: Usage,
+    pub limits: Limits,
+    pub stderr: Stderr,
+    /// How many bytes of its stdout the judge has read.
+    pub printed: u64,
+    /// It was to write a named file, and printed to stdout instead.
+    pub printed_instead: bool,
+    /// A file that it left in its scratch folder. Not known in a conversation, where two share one.
+    pub file_created: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum End {
+    Exited(i32),
+    /// By a signal, or on Windows by an exception.
+    Signalled(i32),
+    /// Killed for going over a limit, or found to be over it when it ended.
+    Exceeded(Limit),
+    /// Killed because its result no longer mattered.
+    Stopped,
+}
+
+impl End {
+    /// The limit on memory or time that these figures are over, if any.
+    fn over(usage: Usage, limits: Limits) -> Option<Self> {
+        let memory = (usage.memory > limits.memory).then_some(Limit::Memory);
+        let time = (usage.cpu > limits.time).then_some(Limit::Time);
+        memory.or(time).map(Self::Exceeded)
+    }
+}
+
+impl Run {
+    pub fn succeeded(&self) -> bool {
+        self.end == End::Exited(0)
+    }
+}
+
+/// How the run ended, worded to follow the program's name.
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { usage, limits, .. } = self;
+        let (cpu, wall, allowed) = (Time(usage.cpu), Time(usage.wall), Time(limits.time));
+        let (peak, memory, output) = (usage.memory, limits.memory, limits.output);
+        match self.end {
+            End::Exited(status) => write!(f, "exited with status {status}"),
+            End::Signalled(signal) => write!(f, "was killed by {}", signals::describe(signal)),
+            End::Exceeded(Limit::Time) => {
+                write!(f, "was busy for {cpu} of CPU time, over the limit of {allowed}")
+            }
+            End::Exceeded(Limit::Idle) => {
+                write!(f, "was blocked: still waiting after {wall}, with {cpu} of CPU time")
+            }
+            End::Exceeded(Limit::Memory) => {
+                write!(f, "used {peak} of memory, over the limit of {memory}")
+            }
+            End::Exceeded(Limit::Output) => write!(f, "printed more than the limit of {output}"),
+            End::Stopped => f.write_str("was stopped"),
+        }
+    }
+}
+
+/// Finds an executable as a shell would, and returns its absolute path.
+pub fn find_executable(name: &Path) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = match name.components().count() {
+        1 => std::env::split_paths(&std::env::var_os("PATH")?).collect(),
+        _ => vec![PathBuf::new()],
+    };
+    let names = os::names_for(name);
+    // As in a shell, a nearer folder wins over a likelier extension, but not over a likelier name.
+    let candidates = names.chunk_by(|a, b| a.file_stem() == b.file_stem()).flat_map(|same| {
+        folders.iter().flat_map(move |folder| same.iter().map(|name| folder.join(name)))
+    });
+    let mut found = candidates.filter(|path| is_executable(path));
+    let first = found.next()?;
+    let real = os::may_be_stand_in(&first).then(|| found.find(|path| !os::may_be_stand_in(path)));
+    std::path::absolute(real.flatten().unwrap_or(first)).ok()
+}

@@ -1,0 +1,68 @@
+//! Everything that an operating system has to provide. A new system starts here: it gets a module
+//! that exports the names below, and one beside `files/unix.rs`.
+//!
+//! - To start a program, wait for it, kill it and measure it: [`Launcher`].
+//! - To wait for several pipes and programs at once: [`wait_for`], [`pipe`], [`make_nonblocking`],
+//!   [`write_some`], [`enlarge`] and [`unread_bytes`].
+//! - To turn Ctrl-C into an orderly stop: [`signals`].
+//! - To leave work running in the background: [`detach`] and [`detached_task`].
+//! - To find a command: [`names_for`], [`is_executable`] and [`may_be_stand_in`].
+//! - Small facts: [`own_streams`], [`terminal_width`], [`understands_escapes`],
+//!   [`stdout_is_closed`] and the constants.
+//!
+//! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
+//! descendant of the program is alive by then, and that none outlives the judge.
+
+#[cfg_attr(unix, path = "unix/mod.rs")]
+#[cfg_attr(windows, path = "windows/mod.rs")]
+mod platform;
+
+use std::io::{PipeReader, PipeWriter};
+
+pub use platform::{
+    END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, SHELL_SIGNS,
+    Stream, detach, detached_task, enlarge, explain_start_failure, hold_foreground, is_executable,
+    make_nonblocking, may_be_stand_in, names_for, own_streams, pipe, serve_if_launcher, signals,
+    stdout_is_closed, terminal_width, understands_escapes, unread_bytes, wait_for, write_some,
+};
+use serde::{Deserialize, Serialize};
+
+use super::End;
+use crate::support::limits::Usage;
+
+/// How a program ended, and what it and its descendants used.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Exit {
+    pub end: End,
+    pub usage: Usage,
+}
+
+/// Why a launcher has no [`Exit`] to give.
+#[derive(Debug)]
+pub enum LaunchError {
+    /// Windows knows this at once, and Unix only from the launcher.
+    #[cfg_attr(windows, expect(dead_code))]
+    NotStarted(std::io::Error),
+    LauncherLost,
+}
+
+/// What a program and its descendants are doing at one instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Activity {
+    /// A thread is running, or waiting for a core or the disk.
+    Working,
+    /// All are asleep, and one may be waiting for its stdin.
+    Reading,
+    /// All are asleep for other reasons.
+    Waiting,
+}
+
+/// Something to wait for.
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    Readable(&'a PipeReader),
+    #[cfg_attr(windows, expect(dead_code))]
+    Writable(&'a PipeWriter),
+    Ended(&'a Launcher),
+    Never,
+}

@@ -1,0 +1,84 @@
+//! The judge's handle on a launcher process.
+
+use std::io::{self, Write};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use rustix::process::Pid;
+
+use super::wire::{self, Reply, Request};
+use super::{Stream, server, system};
+use crate::run::os::{Activity, Exit, LaunchError};
+use crate::run::{Program, inherited_variables};
+
+/// The launcher's `argv[0]`. It lacks the word "judge", so `pkill judge` leaves it to clean up.
+const NAME: &str = "knight-launcher";
+
+/// Serves as a launcher and exits, if that is what this process was started for. It must be the
+/// first thing that `main` does.
+pub fn serve_if_launcher() {
+    if std::env::args_os().next().is_some_and(|name| name == NAME) {
+        std::process::exit(i32::from(server::serve().is_err()));
+    }
+}
+
+/// Runs one program at a time, and enforces its CPU and memory limits.
+pub struct Launcher {
+    process: Child,
+    pub(super) socket: UnixStream,
+}
+
+impl Launcher {
+    pub fn start() -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let process = Command::new(system::own_executable()?)
+            .arg0(NAME)
+            .env_clear()
+            .envs(inherited_variables())
+            // Out of reach of a signal to the judge's group, such as Ctrl-C.
+            .process_group(0)
+            .stdin(OwnedFd::from(theirs))
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()?;
+        Ok(Self { process, socket })
+    }
+
+    /// Starts a program on these standard streams. One call of [`Self::wait`] must follow.
+    pub fn spawn(&self, program: &Program, folder: &Path, stdio: [&Stream; 3]) -> io::Result<()> {
+        let stdio = stdio.map(AsFd::as_fd);
+        wire::send(&self.socket, &Request::new(program, folder)?, &stdio)
+    }
+
+    /// Has the program killed. This is harmless if it has just ended.
+    pub fn kill(&self) {
+        // A launcher that is gone is noticed by `wait`.
+        let _ = (&self.socket).write_all(&wire::KILL);
+    }
+
+    pub fn wait(&self) -> Result<Exit, LaunchError> {
+        let (reply, _) = wire::receive::<Reply>(&self.socket).or(Err(LaunchError::LauncherLost))?;
+        reply.map_err(|number| LaunchError::NotStarted(io::Error::from_raw_os_error(number)))
+    }
+
+    /// `None` if this system cannot tell.
+    pub fn activity(&self) -> Option<Activity> {
+        system::activity(Pid::from_child(&self.process))
+    }
+
+    /// At least what the programs that have ended wrote, anywhere. `None` if that is not known.
+    pub fn bytes_written(&self) -> Option<u64> {
+        system::bytes_written(Pid::from_child(&self.process))
+    }
+}
+
+impl Drop for Launcher {
+    fn drop(&mut self) {
+        // The launcher answers by killing its program, so after the wait no process is left.
+        let _ = self.socket.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

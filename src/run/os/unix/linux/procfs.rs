@@ -1,0 +1,150 @@
+//! Looking at a running job through /proc. Any process may vanish between two reads.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::param::{clock_ticks_per_second, page_size};
+use rustix::process::Pid;
+
+use crate::run::os::Activity;
+use crate::run::os::platform::tree::Sample;
+use crate::support::files;
+use crate::support::limits::Bytes;
+use crate::support::text::matches_any;
+
+pub fn children(parent: Pid) -> Vec<Pid> {
+    static KERNEL_LISTS_THEM: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    if !*KERNEL_LISTS_THEM {
+        let everyone = files::children(Path::new("/proc")).into_iter();
+        return everyone
+            .filter(|folder| Stat::read(folder).is_some_and(|stat| stat.parent == parent))
+            .filter_map(|folder| parse_pid(folder.file_name()?.to_str()?))
+            .collect();
+    }
+    let lists =
+        threads(parent).filter_map(|thread| fs::read_to_string(thread.join("children")).ok());
+    lists.collect::<String>().split_whitespace().filter_map(parse_pid).collect()
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
+}
+
+/// What the descendants of `root` are using.
+pub fn sample(root: Pid) -> Sample {
+    /// Up to here the other processes of a job are wrappers, made mostly of shared libraries.
+    const WRAPPERS: Bytes = Bytes::mib(8);
+
+    let family: Vec<(Pid, Stat)> = descendants(root)
+        .into_iter()
+        .filter_map(|pid| Some((pid, Stat::read(&folder(pid))?)))
+        .collect();
+    let resident = || family.iter().map(|(_, stat)| stat.resident.0);
+    let largest = resident().max().unwrap_or(0);
+    let mut memory = largest;
+    if resident().sum::<u64>() - largest > WRAPPERS.0 {
+        // A parent waiting in vfork has lent its memory to the child, which shows it again.
+        let lends = |(pid, stat): &&(Pid, Stat)| {
+            let borrows = |child: &Stat| child.parent == *pid && child.name == stat.name;
+            stat.state == 'D' && family.iter().any(|(_, child)| borrows(child))
+        };
+        let owners = family.iter().filter(|member| !lends(member));
+        memory = memory.max(owners.filter_map(|(pid, _)| proportional_size(*pid)).sum());
+    }
+    Sample {
+        cpu: family.iter().map(|(_, stat)| stat.own_cpu + stat.reaped_cpu).sum(),
+        memory: Bytes(memory),
+        own_cpu: family.iter().map(|(pid, stat)| (*pid, stat.own_cpu)).collect(),
+    }
+}
+
+/// What the descendants of `root` are doing.
+pub fn activity(root: Pid) -> Option<Activity> {
+    let all_threads = descendants(root).into_iter().flat_map(threads);
+    let living: Vec<(char, PathBuf)> = all_threads
+        .filter_map(|thread| Some((Stat::read(&thread)?.state, thread)))
+        .filter(|(state, _)| *state != 'Z')
+        .collect();
+    // With none alive, it is the launcher that has yet to start the program or to report on it.
+    if living.is_empty() || living.iter().any(|(state, _)| matches!(state, 'R' | 'D')) {
+        return Some(Activity::Working);
+    }
+    // The name of the kernel function in which a thread sleeps, or 0 if that is kept secret.
+    let may_read = |(state, thread): &(char, PathBuf)| {
+        let function = fs::read_to_string(thread.join("wchan")).unwrap_or_else(|_| "0".into());
+        *state == 'S' && matches_any("*pipe_read* pipe_wait* *poll* *select* 0", &function)
+    };
+    Some(if living.iter().any(may_read) { Activity::Reading } else { Activity::Waiting })
+}
+
+/// The kernel adds to this figure those of the children that `parent` has waited for.
+pub fn bytes_written(parent: Pid) -> Option<u64> {
+    figure(&folder(parent).join("io"), "wchar:")
+}
+
+fn figure(file: &Path, label: &str) -> Option<u64> {
+    let text = fs::read_to_string(file).ok()?;
+    text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
+}
+
+/// Parents come before their children, so a child reaped meanwhile is not counted twice.
+fn descendants(root: Pid) -> Vec<Pid> {
+    let mut found = children(root);
+    let mut visited = 0;
+    while let Some(&pid) = found.get(visited) {
+        found.extend(children(pid));
+        visited += 1;
+    }
+    found
+}
+
+fn folder(pid: Pid) -> PathBuf {
+    PathBuf::from(format!("/proc/{pid}"))
+}
+
+fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
+    files::children(&folder(pid).join("task")).into_iter()
+}
+
+/// Resident bytes, with each shared page divided among its users. Slow for a large process.
+fn proportional_size(pid: Pid) -> Option<u64> {
+    Some(figure(&folder(pid).join("smaps_rollup"), "Pss:")? * 1024)
+}
+
+struct Stat {
+    name: String,
+    state: char,
+    parent: Pid,
+    own_cpu: Duration,
+    /// That of the children it has waited for.
+    reaped_cpu: Duration,
+    resident: Bytes,
+}
+
+impl Stat {
+    fn read(folder: &Path) -> Option<Self> {
+        let bytes = fs::read(folder.join("stat")).ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        // The name may hold anything, parentheses included.
+        let (name, rest) = text.split_once('(')?.1.rsplit_once(')')?;
+        let fields: Vec<&str> = rest.split_whitespace().collect();
+        // Numbered as in proc_pid_stat(5).
+        let field = |number: usize| fields.get(number - 3);
+        let count = |number: usize| field(number)?.parse::<u64>().ok();
+        let cpu = |user: usize, system: usize| {
+            let ticks = count(user)? + count(system)?;
+            Some(Duration::from_millis(ticks * 1000 / clock_ticks_per_second()))
+        };
+        Some(Self {
+            name: name.to_owned(),
+            state: field(3)?.chars().next()?,
+            parent: parse_pid(field(4)?)?,
+            own_cpu: cpu(14, 15)?,
+            reaped_cpu: cpu(16, 17)?,
+            resident: Bytes(count(24)? * page_size() as u64),
+        })
+    }
+}

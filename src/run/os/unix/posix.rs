@@ -1,0 +1,38 @@
+//! The fallback for systems without /proc and subreapers, such as macOS.
+
+use std::io::{self, PipeReader};
+use std::path::PathBuf;
+
+use rustix::process::Pid;
+
+pub use super::fork::spawn as spawn_quickly;
+use super::tree::Sample;
+use crate::run::os::Activity;
+
+pub fn own_executable() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+pub fn enlarge(_pipe: &PipeReader) {}
+
+pub fn children(_parent: Pid) -> Vec<Pid> {
+    Vec::new()
+}
+
+/// Unknown, so the limits are enforced by `RLIMIT_CPU` and on the final figures.
+pub fn sample(_root: Pid) -> Sample {
+    Sample::default()
+}
+
+/// Unknown, so the idle limit acts as a limit on the wall-clock time without output.
+pub fn activity(_root: Pid) -> Option<Activity> {
+    None
+}
+
+pub fn bytes_written(_root: Pid) -> Option<u64> {
+    None
+}
+
+pub fn adopt_orphans() {}
+
+pub fn die_with_parent() {}

@@ -1,0 +1,95 @@
+//! A program's processes as its launcher sees them: measuring, reaping and killing.
+
+use std::collections::HashMap;
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
+use std::time::Duration;
+
+use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+
+use super::system;
+use crate::run::End;
+use crate::support::limits::{Bytes, Usage};
+
+/// `ru_maxrss` is in bytes on Apple's systems and in KiB elsewhere.
+const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+
+/// One look at the living processes of a program.
+#[derive(Default)]
+pub struct Sample {
+    /// Theirs, and that of the children they have waited for.
+    pub cpu: Duration,
+    pub memory: Bytes,
+    pub own_cpu: Vec<(Pid, Duration)>,
+}
+
+pub struct ProcessTree {
+    leader: Pid,
+    leader_status: Option<ExitStatus>,
+    /// The CPU time of the processes that have been reaped, and the peak memory so far.
+    usage: Usage,
+    /// The CPU time of each process when it was last seen. The kernel forgets that of a child whose
+    /// parent ignores SIGCHLD, so this is all that is known of one.
+    last_seen: HashMap<Pid, Duration>,
+}
+
+impl ProcessTree {
+    pub fn new(leader: Pid) -> Self {
+        Self { leader, leader_status: None, usage: Usage::default(), last_seen: HashMap::new() }
+    }
+
+    pub fn leader_end(&self) -> Option<End> {
+        let status = self.leader_status?;
+        status.signal().map(End::Signalled).or(status.code().map(End::Exited))
+    }
+
+    /// The final figures, once there are no survivors.
+    pub fn usage(&self) -> Usage {
+        Usage { cpu: self.usage.cpu.max(self.last_seen.values().sum()), ..self.usage }
+    }
+
+    /// The figures so far, with those of the living processes.
+    pub fn measure(&mut self) -> Usage {
+        let living = system::sample(getpid());
+        self.last_seen.extend(living.own_cpu);
+        self.usage.memory = self.usage.memory.max(living.memory);
+        Usage { cpu: self.usage().cpu.max(self.usage.cpu + living.cpu), ..self.usage }
+    }
+
+    /// Kills what is left, even outside the process group. Returns whether anything was.
+    pub fn kill_survivors(&mut self) -> bool {
+        let _ = kill_process_group(self.leader, Signal::KILL);
+        let has_survivors = self.reap();
+        if has_survivors {
+            // Each death hands the launcher the next generation.
+            let leader = self.leader_status.is_none().then_some(self.leader);
+            for pid in system::children(getpid()).into_iter().chain(leader) {
+                let _ = kill_process(pid, Signal::KILL);
+            }
+        }
+        has_survivors
+    }
+
+    /// Collects the children that have ended. Returns whether any is still alive.
+    pub fn reap(&mut self) -> bool {
+        let duration = |time: libc::timeval| {
+            Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
+        };
+        loop {
+            let mut status = 0;
+            // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
+            let (pid, used) = unsafe {
+                let mut used: libc::rusage = std::mem::zeroed();
+                (libc::wait4(-1, &mut status, libc::WNOHANG, &mut used), used)
+            };
+            if pid <= 0 {
+                return pid == 0;
+            }
+            self.usage.cpu += duration(used.ru_utime) + duration(used.ru_stime);
+            self.usage.memory = self.usage.memory.max(Bytes(used.ru_maxrss as u64 * MAX_RSS_UNIT));
+            if Pid::from_raw(pid) == Some(self.leader) {
+                self.leader_status = Some(ExitStatus::from_raw(status));
+            }
+        }
+    }
+}

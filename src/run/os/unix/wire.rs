@@ -1,0 +1,116 @@
+//! The messages between the judge and a launcher: a length, and then that much JSON. Both sides are
+//! the same executable, so the format needs no version.
+
+use std::ffi::CString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+
+use rustix::io::FdFlags;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::run::Program;
+use crate::run::os::Exit;
+use crate::support::limits::Limits;
+
+/// A message with no body kills the current program.
+pub const KILL: [u8; 8] = [0; 8];
+const ROOM_FOR_STDIO: usize = rustix::cmsg_space!(ScmRights(3));
+
+/// How a program ended, or the number of the error that kept it from starting.
+pub type Reply = Result<Exit, i32>;
+
+/// A program as a launcher receives it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub limits: Limits,
+    pub folder: CString,
+    pub argv: Vec<CString>,
+    /// `NAME=value` entries.
+    pub env: Vec<CString>,
+}
+
+impl Request {
+    pub fn new(program: &Program, folder: &Path) -> io::Result<Self> {
+        let Program { argv, env, limits, .. } = program;
+        let string = |parts: &[&[u8]]| {
+            CString::new(parts.concat())
+                .map_err(|_| io::Error::other("its command line contains a NUL character"))
+        };
+        let env =
+            env.iter().map(|(name, value)| string(&[name.as_bytes(), b"=", value.as_bytes()]));
+        Ok(Self {
+            limits: *limits,
+            folder: string(&[folder.as_os_str().as_bytes()])?,
+            argv: argv.iter().map(|word| string(&[word.as_bytes()])).collect::<Result<_, _>>()?,
+            env: env.collect::<Result<_, _>>()?,
+        })
+    }
+}
+
+/// Sends a message, and copies of up to three descriptors with it.
+pub fn send(
+    mut socket: &UnixStream,
+    message: &impl Serialize,
+    fds: &[BorrowedFd],
+) -> io::Result<()> {
+    let body = serde_json::to_vec(message)?;
+    let bytes = [&(body.len() as u64).to_ne_bytes()[..], &body].concat();
+    let mut room = [MaybeUninit::uninit(); ROOM_FOR_STDIO];
+    let mut control = SendAncillaryBuffer::new(&mut room);
+    if !fds.is_empty() {
+        control.push(SendAncillaryMessage::ScmRights(fds));
+    }
+    let sent = sendmsg(socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::empty())?;
+    socket.write_all(&bytes[sent..])
+}
+
+/// The next message with its descriptors. It is an error when the other side has gone.
+pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
+    let (mut length, mut fds) = (KILL, Vec::new());
+    // A kill is only ever peeked at while its program runs, and is skipped here.
+    while length == KILL {
+        let mut room = [MaybeUninit::uninit(); ROOM_FOR_STDIO];
+        let mut control = RecvAncillaryBuffer::new(&mut room);
+        let data = &mut [IoSliceMut::new(&mut length)];
+        let received = recvmsg(socket, data, &mut control, RecvFlags::empty())?;
+        socket.read_exact(&mut length[received.bytes..])?;
+        if let Some(RecvAncillaryMessage::ScmRights(rights)) = control.drain().next() {
+            fds.extend(rights);
+        }
+    }
+    // A program gets copies of them as 0, 1 and 2, and nothing else.
+    fds.iter().try_for_each(|fd| rustix::io::fcntl_setfd(fd, FdFlags::CLOEXEC))?;
+    let mut body = vec![0; u64::from_ne_bytes(length) as usize];
+    socket.read_exact(&mut body)?;
+    Ok((serde_json::from_slice(&body)?, fds))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::os::fd::AsFd;
+
+    use super::*;
+
+    #[test]
+    fn a_message_arrives_whole_with_its_descriptors_after_a_stale_kill() {
+        let words: Vec<CString> = vec![c"a b".into(), c"".into(), c"\xff".into()];
+        let (mut ours, theirs) = UnixStream::pair().unwrap();
+        let (reader, writer) = io::pipe().unwrap();
+        ours.write_all(&KILL).unwrap();
+        send(&ours, &words, &[reader.as_fd(), reader.as_fd(), writer.as_fd()]).unwrap();
+        drop((ours, writer));
+        let (received, mut fds) = receive::<Vec<CString>>(&theirs).unwrap();
+        io::PipeWriter::from(fds.remove(2)).write_all(b"hi").unwrap();
+        assert_eq!((received, io::read_to_string(reader).unwrap()), (words, "hi".into()));
+        assert!(receive::<Reply>(&theirs).is_err());
+    }
+}

@@ -1,0 +1,206 @@
+//! Runs one program at a time, in a scratch folder of its own.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use super::busy_wait::BusyWait;
+use super::conversation::{self, Conversation, Partners, Wiring};
+use super::idle::{Ticker, waits_for_judge};
+use super::job::{Job, Stdout, Streams};
+use super::line_ends::LineEnds;
+use super::os::{self, Activity, Event, Launcher};
+use super::{Cancel, End, Program, Run, RunFolder};
+use crate::support::error::{FileContext, Result};
+use crate::support::limits::Limit;
+
+pub struct Runner {
+    /// Started when first needed. Dropped before `folder`, in which their programs run.
+    launchers: Vec<Launcher>,
+    pub folder: RunFolder,
+    buffer: Vec<u8>,
+    busy_wait: BusyWait,
+    pub(super) cancel: Cancel,
+}
+
+/// What a runner lends to the jobs of one run.
+pub(super) struct RunContext<'a> {
+    pub folder: &'a RunFolder,
+    pub buffer: &'a mut [u8],
+    pub busy_wait: &'a mut BusyWait,
+    pub cancel: &'a Cancel,
+}
+
+/// A run that a person watches. Its stderr is the judge's own.
+#[derive(Clone, Copy)]
+pub struct Attended<'a> {
+    /// `None` for the judge's own stdin, on which the program may wait for as long as it likes.
+    pub input: Option<&'a Path>,
+    /// Its stdout is the judge's own too, so that it is buffered as on any terminal.
+    pub prints_directly: bool,
+}
+
+impl Runner {
+    pub(super) fn new(scratch_parent: &Path, cancel: Cancel) -> Result<Self> {
+        Ok(Self {
+            launchers: Vec::new(),
+            folder: RunFolder::new_in(scratch_parent)?,
+            buffer: vec![0; 128 * 1024],
+            busy_wait: BusyWait::default(),
+            cancel,
+        })
+    }
+
+    /// Runs `program` to its end. `input` is passed as a file, so that the program may map it, and
+    /// may leave it unread without a deadlock.
+    pub fn run(
+        &mut self,
+        program: &Program,
+        input: Option<&Path>,
+        output: &mut dyn Write,
+    ) -> Result<Run> {
+        let streams =
+            Streams { stdin: self.offer(program, input)?, stdout: Stdout::Captured, stderr: None };
+        self.run_on(program, streams, program.limits.idle(), output)
+    }
+
+    pub fn run_attended(
+        &mut self,
+        program: &Program,
+        how: Attended,
+        output: &mut dyn Write,
+    ) -> Result<Run> {
+        let [own_stdin, own_stdout, own_stderr] = os::own_streams()?;
+        let (stdin, patience) = match how.input {
+            Some(input) => (self.offer(program, Some(input))?, program.limits.idle()),
+            None => {
+                os::hold_foreground();
+                (own_stdin, Duration::MAX)
+            }
+        };
+        let stdout =
+            if how.prints_directly { Stdout::Direct(own_stdout) } else { Stdout::Captured };
+        self.run_on(program, Streams { stdin, stdout, stderr: Some(own_stderr) }, patience, output)
+    }
+
+    /// Puts the input where the program expects it, and returns its stdin.
+    fn offer(&self, program: &Program, input: Option<&Path>) -> Result<os::Stream> {
+        let named = program.files.input.as_ref().zip(input);
+        if let Some((name, input)) = named {
+            io::copy(
+                &mut File::open(input).on_file("read", input)?,
+                &mut File::create(self.folder.working.join(name))?,
+            )
+            .on_file("copy", input)?;
+        }
+        let stdin = input.filter(|_| named.is_none() || program.files.are_optional);
+        let stdin = stdin.unwrap_or(Path::new(os::NULL_DEVICE));
+        Ok(File::open(stdin).on_file("read", stdin)?.into())
+    }
+
+    fn run_on(
+        &mut self,
+        program: &Program,
+        streams: Streams,
+        patience: Duration,
+        output: &mut dyn Write,
+    ) -> Result<Run> {
+        let named = program.files.output.as_ref().map(|name| self.folder.working.join(name));
+        let is_too_long =
+            || named.iter().flat_map(fs::metadata).any(|file| file.len() > program.limits.output.0);
+        let mut printed = Vec::new();
+        let run = self.with_launchers(|[launcher], context| {
+            let stdout: &mut dyn Write = if named.is_some() { &mut printed } else { output };
+            let mut job = Job::start(launcher, program, context.folder, streams)?;
+            let (mut ticker, mut idle) = (Ticker::start(), Duration::ZERO);
+            let mut has_spoken = false;
+            while !job.has_ended() {
+                let ready = os::wait_for(job.events(), ticker.remaining())?;
+                job.advance(ready, context.buffer, stdout)?;
+                context.cancel.check()?;
+                // Most programs print once, and then exit.
+                if ready == [true, false, false] && !std::mem::replace(&mut has_spoken, true) {
+                    let ended = || os::wait_for([Event::Ended(launcher)], Duration::ZERO);
+                    context.busy_wait.until(|| !matches!(ended(), Ok([false])));
+                }
+                if let Some(passed) = ticker.tick()
+                    && job.activity() != Activity::Working
+                    && !waits_for_judge(job.events())?
+                {
+                    idle += passed;
+                }
+                if idle > patience {
+                    job.stop(End::Exceeded(Limit::Idle));
+                }
+                if is_too_long() {
+                    job.stop(End::Exceeded(Limit::Output));
+                }
+            }
+            Ok(job.into_run())
+        });
+        let run = run.and_then(|run| match &named {
+            Some(path) => collect(program, run, path, &printed, output),
+            None => Ok(run),
+        });
+        let litter = self.folder.sweep();
+        let file_created = litter.into_iter().find(|name| !program.files.has(name));
+        Ok(Run { file_created, ..run? })
+    }
+
+    /// Runs two programs, each reading what the other prints. `None` if `wiring` gave up.
+    pub fn converse(&mut self, partners: Partners, wiring: Wiring) -> Result<Option<Conversation>> {
+        let conversation = self.with_launchers(|launchers, context| {
+            conversation::hold(launchers, partners, wiring, context)
+        });
+        self.folder.sweep();
+        conversation
+    }
+
+    fn with_launchers<const N: usize, T>(
+        &mut self,
+        work: impl FnOnce([&Launcher; N], RunContext) -> Result<T>,
+    ) -> Result<T> {
+        while self.launchers.len() < N {
+            let launcher = Launcher::start().on_file("start a copy of", Path::new("the judge"))?;
+            self.launchers.push(launcher);
+        }
+        let context = RunContext {
+            folder: &self.folder,
+            buffer: &mut self.buffer,
+            busy_wait: &mut self.busy_wait,
+            cancel: &self.cancel,
+        };
+        let result = work(std::array::from_fn(|index| &self.launchers[index]), context);
+        if result.is_err() {
+            // A job may still be running. Dropping its launcher kills it.
+            self.launchers.clear();
+        }
+        result
+    }
+}
+
+/// Passes on the file at `path` as the program's output. `printed` is what it wrote to stdout.
+fn collect(
+    program: &Program,
+    run: Run,
+    path: &Path,
+    printed: &[u8],
+    output: &mut dyn Write,
+) -> Result<Run> {
+    let has_written = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
+    if has_written {
+        let mut file = File::open(path).on_file("read", path)?.take(program.limits.output.0);
+        let mut line_ends = LineEnds::default();
+        let mut piece = vec![0; 64 * 1024];
+        while let count @ 1.. = file.read(&mut piece)? {
+            line_ends.pass_on(&piece[..count], output)?;
+        }
+        line_ends.finish(output)?;
+    } else if program.files.are_optional {
+        output.write_all(printed)?;
+    }
+    let printed_instead =
+        !has_written && !program.files.are_optional && !printed.trim_ascii().is_empty();
+    Ok(Run { printed_instead, ..run })
+}

@@ -1,0 +1,131 @@
+//! The judge's own failures. A solution that fails is not an error: it has a verdict.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use crate::support::text::{shown, without_controls};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+#[derive(Clone, Debug)]
+pub enum Error {
+    /// Ctrl-C, or a newer save, made the work pointless.
+    Cancelled,
+    /// What went wrong and, where we know it, what to do about it.
+    Failed { message: String, help: Option<String> },
+}
+
+impl Error {
+    pub fn new(message: impl AsRef<str>) -> Self {
+        Self::Failed { message: without_controls(message.as_ref()), help: None }
+    }
+
+    pub fn help(self, help: impl AsRef<str>) -> Self {
+        match self {
+            Self::Cancelled => self,
+            Self::Failed { message, .. } => {
+                Self::Failed { message, help: Some(without_controls(help.as_ref())) }
+            }
+        }
+    }
+
+    /// Puts words before the message, to say what was being done.
+    pub fn during(self, words: &str) -> Self {
+        match self {
+            Self::Cancelled => self,
+            Self::Failed { message, help } => {
+                Self::Failed { message: format!("{} {message}", without_controls(words)), help }
+            }
+        }
+    }
+
+    pub fn message(&self) -> &str {
+        match self {
+            Self::Cancelled => "interrupted",
+            Self::Failed { message, .. } => message,
+        }
+    }
+
+    pub fn advice(&self) -> Option<&str> {
+        match self {
+            Self::Cancelled => None,
+            Self::Failed { help, .. } => help.as_deref(),
+        }
+    }
+
+    /// A failed operation on a file: `verb` is what we tried, such as "read".
+    pub fn file(verb: &str, path: &Path, cause: &io::Error) -> Self {
+        let error = Self::new(format!("cannot {verb} {}: {}", shown(path), reason(cause)));
+        match cause.kind() {
+            io::ErrorKind::NotFound => error.help("check the path, and any symlink on it"),
+            io::ErrorKind::PermissionDenied => error.help("check its owner and permissions"),
+            io::ErrorKind::ResourceBusy => error.help("close whatever has it open, and try again"),
+            io::ErrorKind::StorageFull => error.help("free some disk space"),
+            _ => error,
+        }
+    }
+
+    /// Helps with an unknown name, by giving the nearest known one or else a list of them.
+    pub fn suggest<'a>(self, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        const LISTED: usize = 16;
+        let known: Vec<&str> = known.into_iter().collect();
+        match nearest(name, &known) {
+            Some(near) => self.help(format!("did you mean `{near}`?")),
+            None if known.is_empty() => self,
+            None if known.len() <= LISTED => self.help(format!("try {}", known.join(", "))),
+            None => self.help(format!("try {}, ...", known[..LISTED].join(", "))),
+        }
+    }
+}
+
+pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
+    let name = name.to_lowercase();
+    let distance = |candidate: &str| strsim::damerau_levenshtein(&name, &candidate.to_lowercase());
+    let closest = known.iter().min_by_key(|candidate| distance(candidate));
+    closest
+        .filter(|candidate| distance(candidate) <= name.len().div_ceil(3))
+        .or_else(|| known.iter().find(|candidate| candidate.contains(&name)))
+        .copied()
+}
+
+/// The system's words without the error number, which tells a reader nothing.
+fn reason(cause: &io::Error) -> String {
+    let text = cause.to_string();
+    match text.split_once(" (os error") {
+        Some((words, _)) => words.to_owned(),
+        None => text,
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())?;
+        match self.advice() {
+            Some(help) => write!(f, "\nhelp: {help}"),
+            None => Ok(()),
+        }
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(cause: io::Error) -> Self {
+        // Readers and writers pass an error that names its file through `io::Error`.
+        match cause.get_ref().and_then(|inner| inner.downcast_ref::<Self>()) {
+            Some(named) => named.clone(),
+            None => Self::new(reason(&cause)),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Attaches the file's name to an I/O error.
+pub trait FileContext<T> {
+    fn on_file(self, verb: &str, path: &Path) -> Result<T>;
+}
+
+impl<T> FileContext<T> for io::Result<T> {
+    fn on_file(self, verb: &str, path: &Path) -> Result<T> {
+        self.map_err(|cause| Error::file(verb, path, &cause))
+    }
+}

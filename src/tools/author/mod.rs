@@ -1,0 +1,11 @@
+//! Making problems and cases: `judge new`, `judge add` and `judge bless`.
+
+pub mod add;
+pub mod bless;
+pub mod new;
+mod scaffold;
+pub mod warm_up;
+
+pub use scaffold::{
+    NEWER_COMMANDS, check_case_name, check_name, create_case, create_numbered_case, is_reserved,
+};

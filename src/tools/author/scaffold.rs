@@ -1,0 +1,112 @@
+//! Creates problems and cases. Nothing that exists is ever replaced.
+
+use std::path::{Path, PathBuf};
+
+use crate::problem::load::{Project, files_by_role, naming};
+use crate::problem::settings::{Language, Origin};
+use crate::problem::{CaseName, Cases, Role};
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::text::shown;
+
+impl Project {
+    /// Writes a solution from the language's template and a problem.toml, and returns the former.
+    pub fn create_problem(
+        &self,
+        name: &str,
+        language: &Language,
+        origin: &Origin,
+        settings: &str,
+    ) -> Result<PathBuf> {
+        let folder = self.problems().join(name);
+        if let Some(existing) = files_by_role(&folder).get(&Role::Main) {
+            return Err(Error::new(format!("{} already exists", shown(&existing[0])))
+                .help("choose another name for the new problem"));
+        }
+        let (file_name, code) = language.starting_point(name, origin)?;
+        let solution = folder.join(file_name);
+        files::create(&solution, code.as_bytes())?;
+        let settings_file = Self::settings_file(&folder);
+        if !settings_file.exists() {
+            files::create(&settings_file, settings.as_bytes())?;
+        }
+        files::create_folder(&self.testdata().join(name))?;
+        Ok(solution)
+    }
+}
+
+/// Writes `NAME.in` and `NAME.out` below `folder`, and returns the former.
+pub fn create_case(
+    folder: &Path,
+    name: &CaseName,
+    input: &[u8],
+    expected: Option<&[u8]>,
+) -> Result<PathBuf> {
+    let [input_path, expected_path] = ["in", "out"].map(|kind| name.file_in(folder, kind));
+    files::create(&input_path, input)?;
+    if let Some(expected) = expected {
+        files::create(&expected_path, expected).inspect_err(|_| files::remove(&input_path))?;
+    }
+    Ok(input_path)
+}
+
+/// Like [`create_case`], under the first free name `WORD-N`. Another judge may take that name
+/// first, and then the next is tried.
+pub fn create_numbered_case(
+    cases: &Cases,
+    word: &str,
+    input: &[u8],
+    expected: Option<&[u8]>,
+) -> Result<(CaseName, PathBuf)> {
+    let is_taken = |name: &CaseName| {
+        ["in", "out"]
+            .iter()
+            .any(|kind| name.file_in(&cases.folder, kind).symlink_metadata().is_ok())
+    };
+    let mut names = cases.free_names(word);
+    loop {
+        let name = names.next().unwrap_or_default();
+        match create_case(&cases.folder, &name, input, expected) {
+            Err(_) if is_taken(&name) => {}
+            created => return created.map(|path| (name, path)),
+        }
+    }
+}
+
+/// Checks one level of the name of a new problem or case.
+pub fn check_name(name: &str) -> Result<()> {
+    let is_awkward = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    if name.trim().is_empty()
+        || name.starts_with('-')
+        || naming::is_clutter(name)
+        || name.contains(is_awkward)
+        || (cfg!(windows) && files::is_reserved_on_windows(name))
+    {
+        return Err(Error::new(format!("{name:?} cannot be used as a name")).help(
+            "use letters, digits, `-` and `_`, start with a letter or a digit, \
+             and avoid devices such as `con`",
+        ));
+    }
+    Ok(())
+}
+
+/// Checks the name of a new case, which may lie in folders.
+pub fn check_case_name(name: &str) -> Result<CaseName> {
+    name.split('/').try_for_each(check_name)?;
+    if naming::classify(&format!("{name}.in")).is_none_or(|file| file.case != name) {
+        return Err(Error::new(format!("{name:?} cannot be used as a name")).help(
+            "a folder called in, out, input or output marks the kind of its files; choose another",
+        ));
+    }
+    Ok(CaseName::new(name))
+}
+
+/// Commands that came after format version 1. A problem that has such a name keeps it.
+pub const NEWER_COMMANDS: [&str; 5] = ["run", "submit", "gen", "shrink", "verify"];
+
+/// Whether `judge NAME` would mean something other than the problem of that name.
+pub fn is_reserved(name: &str) -> bool {
+    "test bundle new add bless stress listen completions help common"
+        .split(' ')
+        .any(|word| word == name)
+}

@@ -1,0 +1,5 @@
+//! One file a command.
+
+pub mod bundle;
+mod clipboard;
+pub mod submit;

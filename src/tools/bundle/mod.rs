@@ -1,0 +1,97 @@
+//! Turns a solution and its library into one file to submit.
+//!
+//! Each family of languages resolves what the solution uses, leaves out what it can, and emits one
+//! text. [`alone`] then gives the problem in which that text has nothing of the user's to lean on,
+//! for the caller to judge.
+
+pub mod alone;
+mod c;
+pub mod commands;
+mod python;
+mod rust;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use crate::build::{Build, Profile, Target};
+use crate::problem::settings::{Dependency, Family, Language};
+use crate::problem::{Problem, Role, Source};
+use crate::run::Runner;
+use crate::support::cache::Cache;
+use crate::support::error::Result;
+use crate::support::files::TextFile;
+use crate::support::text;
+
+#[derive(Clone, Default)]
+pub struct Bundle {
+    pub code: Vec<u8>,
+    /// The same without comments and blank lines, for a language in which they can be told.
+    pub minified: Option<Vec<u8>>,
+    /// Every file that went into it.
+    pub sources: BTreeSet<PathBuf>,
+    /// The libraries that it uses and leaves to the online judge.
+    pub needs: BTreeSet<String>,
+    /// Ways in which it may differ from the solution.
+    pub notes: Vec<String>,
+    /// The user's own copies of what it needs, as files or folders.
+    provided: BTreeSet<PathBuf>,
+    /// The crates that it may be linked with.
+    crates: BTreeMap<String, Dependency>,
+}
+
+/// The bundles to try, smallest first. A later one is for when the one before does not compile.
+pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Vec<Bundle>>> {
+    let source = problem.required(Role::Main)?;
+    let only = |built| match built {
+        Build::Ready(bundle) => Build::Ready(vec![bundle]),
+        Build::Rejected(message) => Build::Rejected(message),
+    };
+    match source.language.family {
+        Family::Rust => rust::drafts(runner, cache, problem),
+        Family::C => c::bundle(runner, cache, problem).map(only),
+        Family::Python => python::bundle(runner, problem).map(only),
+        Family::Java | Family::Other => {
+            let code = read_source(&source.path)?;
+            let minified = (source.language.family == Family::Java).then(|| minify_c_like(&code));
+            let sources = [source.path.clone()].into();
+            Ok(Build::Ready(vec![Bundle { code, minified, sources, ..Bundle::default() }]))
+        }
+    }
+}
+
+/// A build with the macros of an online judge, whatever `--local` says.
+fn online_target<'a>(problem: &'a Problem, source: &'a Source) -> Target<'a> {
+    Target {
+        source,
+        toolchain: &problem.toolchain,
+        profile: Profile::Judge,
+        is_local: false,
+        limits: problem.settings.solution_limits,
+    }
+}
+
+fn compiler_words(language: &Language) -> Vec<String> {
+    [&language.compile[..], &language.flags].concat()
+}
+
+/// The result ends with a line break, so that another file can follow it.
+fn read_source(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = TextFile::clean(path).read_all()?;
+    if !bytes.ends_with(b"\n") {
+        bytes.push(b'\n');
+    }
+    Ok(bytes)
+}
+
+/// Latin-1 has a character for each byte, so text in any encoding comes out as it went in.
+fn decode_latin1(bytes: &[u8]) -> String {
+    bytes.iter().copied().map(char::from).collect()
+}
+
+fn encode_latin1(text: &str) -> Vec<u8> {
+    text.chars().map(|c| c as u8).collect()
+}
+
+fn minify_c_like(code: &[u8]) -> Vec<u8> {
+    encode_latin1(&text::without_comments(&decode_latin1(code)))
+}

@@ -1,0 +1,63 @@
+//! Python. Only its interpreter knows how it finds modules, so python.py does the work there.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::{Bundle, read_source};
+use crate::build::{self, Build};
+use crate::problem::{Problem, Role};
+use crate::run::{Program, RunFile, Runner};
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::text::printable;
+
+/// What python.py prints.
+#[derive(Deserialize)]
+struct Reply {
+    /// `None` if there is nothing to add to the solution.
+    code: Option<String>,
+    minified: String,
+    sources: BTreeSet<PathBuf>,
+    needs: BTreeSet<String>,
+    provided: BTreeSet<PathBuf>,
+}
+
+pub fn bundle(runner: &mut Runner, problem: &Problem) -> Result<Build<Bundle>> {
+    let source = problem.required(Role::Main)?;
+    let script = runner.folder.path(RunFile::Script);
+    files::replace(&script, &include_bytes!("python.py")[..])?;
+    // The user's own command, which may choose the interpreter and set its search path.
+    let mut interpreter = source.language.clone();
+    let before_source =
+        interpreter.run.iter().take_while(|word| !word.contains("{source}")).count();
+    interpreter.run.truncate(before_source);
+    let mut argv = build::run_command(&source.path, &interpreter, problem.settings.helper_limits)?;
+    argv.extend([script.into(), source.path.clone().into()]);
+    argv.extend(problem.settings.provided.iter().map(OsString::from));
+
+    let mut json = Vec::new();
+    let run =
+        runner.run(&Program::new(argv, problem.toolchain.compiler_limits), None, &mut json)?;
+    if !run.succeeded() {
+        return Ok(Build::Rejected(printable(&run.stderr.kept)));
+    }
+    // The script runs parts of the solution, which may print too.
+    let last_line = json.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
+    let Reply { code, minified, sources, needs, provided } = serde_json::from_slice(last_line)
+        .map_err(|_| Error::new("the `run` command of this language does not start Python 3"))?;
+    let code = match code {
+        Some(code) => code.into(),
+        None => read_source(&source.path)?,
+    };
+    Ok(Build::Ready(Bundle {
+        code,
+        minified: Some(minified.into()),
+        sources,
+        needs,
+        provided,
+        ..Bundle::default()
+    }))
+}

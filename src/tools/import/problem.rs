@@ -1,0 +1,127 @@
+//! Makes a problem of a task. Nothing that is already in the project changes.
+
+use std::path::PathBuf;
+
+use super::task::{NamedFile, Task};
+use crate::problem::CaseName;
+use crate::problem::load::{Project, discover};
+use crate::problem::settings::{Language, read_origin, toml_string};
+use crate::support::error::Result;
+use crate::support::files;
+use crate::tools::author::{NEWER_COMMANDS, create_case, is_reserved};
+
+pub struct Imported {
+    pub name: String,
+    /// `None` if the problem was there already.
+    pub new_solution: Option<PathBuf>,
+    pub new_samples: usize,
+    /// What remains for the user to do.
+    pub notes: Vec<String>,
+}
+
+pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imported> {
+    let known = imported_as(project, task);
+    let is_new = known.is_none();
+    let name = known.unwrap_or_else(|| free_name(project, &task.origin.title));
+    let notes = notes(task, &name);
+    let new_solution = if is_new {
+        Some(project.create_problem(&name, language, &task.origin, &settings(task, &notes))?)
+    } else {
+        None
+    };
+
+    let testdata = project.testdata().join(&name);
+    let cases = discover(&testdata);
+    let mut new_samples = 0;
+    for (number, sample) in (1..).zip(&task.samples) {
+        let case = CaseName::new(format!("sample-{number}"));
+        if !cases.is_taken(&case) {
+            create_case(&testdata, &case, sample.input.as_bytes(), Some(sample.output.as_bytes()))?;
+            new_samples += 1;
+        }
+    }
+    Ok(Imported { name, new_solution, new_samples, notes })
+}
+
+/// The name of the problem that was made of this task before.
+fn imported_as(project: &Project, task: &Task) -> Option<String> {
+    let folder = files::children(&project.problems()).into_iter().find(|folder| {
+        read_origin(&Project::settings_file(folder)).as_ref() == Some(&task.origin)
+    })?;
+    folder.file_name()?.to_str().map(str::to_owned)
+}
+
+fn settings(task: &Task, notes: &[String]) -> String {
+    let mut lines = vec![
+        format!("title = {}", toml_string(&task.origin.title)),
+        format!("url = {}", toml_string(&task.origin.url)),
+    ];
+    lines.extend(task.time_limit_ms.map(|limit| format!("time-limit = \"{limit}ms\"")));
+    lines.extend(task.memory_limit_mib.map(|limit| format!("memory-limit = \"{limit}MiB\"")));
+    lines.extend(task.interactive.then(|| "interactive = true".to_owned()));
+    for (key, file) in [("input-file", &task.input_file), ("output-file", &task.output_file)] {
+        if let Some(NamedFile::Exactly(name)) = file {
+            lines.push(format!("{key} = {}", toml_string(name)));
+        }
+    }
+    lines.extend(notes.iter().map(|note| format!("# {note}")));
+    lines.join("\n") + "\n"
+}
+
+fn notes(task: &Task, name: &str) -> Vec<String> {
+    let mut notes = Vec::new();
+    if task.interactive {
+        notes.push(format!(
+            "It is interactive: write problems/{name}/interactor.<ext>, and make each \
+             .in file the data that it reads."
+        ));
+    }
+    notes.extend(task.input_file.as_ref().map(|file| file_note(file, "reads", "stdin")));
+    notes.extend(task.output_file.as_ref().map(|file| file_note(file, "writes", "stdout")));
+    notes
+}
+
+fn file_note(file: &NamedFile, verb: &str, stream: &str) -> String {
+    match file {
+        NamedFile::Exactly(name) => {
+            let name = toml_string(name);
+            format!("A solution {verb} the file {name} in place of {stream}, here too.")
+        }
+        NamedFile::Described(pattern) => format!(
+            "On its own judge a solution {verb} a file like {}: use {stream} here, and switch \
+             before you submit.",
+            toml_string(pattern)
+        ),
+    }
+}
+
+/// The title as a folder name that any system accepts and no other problem has.
+fn free_name(project: &Project, title: &str) -> String {
+    let base = slug(title);
+    let numbered = (2..).map(|number: u64| format!("{base}-{number}"));
+    let is_free = |name: &String| {
+        [project.problems(), project.testdata()]
+            .iter()
+            .all(|parent| parent.join(name).symlink_metadata().is_err())
+    };
+    std::iter::once(base.clone()).chain(numbered).find(is_free).unwrap_or(base)
+}
+
+fn slug(title: &str) -> String {
+    const LONGEST: usize = 48;
+
+    let lower = title.to_lowercase().replace(['\'', '’'], "");
+    let words: Vec<&str> =
+        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let slug: String = words.join("-").chars().take(LONGEST).collect();
+    match slug.trim_end_matches('-') {
+        "" => "problem".to_owned(),
+        slug if files::is_reserved_on_windows(slug)
+            || is_reserved(slug)
+            || NEWER_COMMANDS.contains(&slug) =>
+        {
+            format!("{slug}-problem")
+        }
+        slug => slug.to_owned(),
+    }
+}

@@ -1,0 +1,68 @@
+//! Copies of a Kattis package's programs in the cache, with their constants filled in.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::problem::settings::Language;
+use crate::support::cache::Cache;
+use crate::support::error::Result;
+use crate::support::files::{self, TextFile};
+
+/// The files of a program: from the path within it to the path on disk.
+pub type Files = BTreeMap<PathBuf, PathBuf>;
+
+#[derive(Clone, Copy)]
+pub struct Assembler<'a> {
+    pub cache: &'a Cache,
+    /// The package. Files from elsewhere have no constants.
+    pub folder: &'a Path,
+    /// Each as it is written in a file, with its value.
+    pub constants: &'a [(String, String)],
+}
+
+impl Assembler<'_> {
+    pub fn fill_in(&self, text: &str) -> String {
+        self.constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+    }
+
+    pub fn alters(&self, files: &Files) -> bool {
+        let has_constant =
+            |text: String| self.constants.iter().any(|(name, _)| text.contains(name));
+        !self.constants.is_empty()
+            && files
+                .values()
+                .filter(|real| real.starts_with(self.folder))
+                .flat_map(fs::read_to_string)
+                .any(has_constant)
+    }
+
+    /// A copy of the files, in a folder that is named for its content.
+    pub fn assemble(&self, files: &Files) -> Result<PathBuf> {
+        let mut contents = BTreeMap::new();
+        for (file, real) in files {
+            let form = if files::is_binary(real) { TextFile::raw } else { TextFile::clean };
+            let content = match String::from_utf8(form(real).read_all()?) {
+                Ok(text) if real.starts_with(self.folder) => self.fill_in(&text).into_bytes(),
+                Ok(text) => text.into_bytes(),
+                Err(not_text) => not_text.into_bytes(),
+            };
+            contents.insert(file, content);
+        }
+        let folder = self.cache.assembled().join(format!("{:016x}", files::fingerprint(&contents)));
+        if !folder.is_dir() {
+            let staging = self.cache.staging()?;
+            for (file, content) in contents {
+                let path = staging.path().join(file);
+                files::create(&path, content.as_slice())?;
+                // A zip does not say which files are scripts.
+                files::os::make_accessible(&path);
+                // What a script builds lies in the copy, so a new copy has to be built anew.
+                let mark = path.with_file_name(Language::SCRIPTS_MARK);
+                files::replace(&mark, files::unique_name().as_bytes())?;
+            }
+            files::publish(staging.path(), &folder)?;
+        }
+        Ok(folder)
+    }
+}

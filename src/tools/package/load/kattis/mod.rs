@@ -1,0 +1,251 @@
+//! Kattis packages, legacy and current. Drafts mix the two, so each fact is taken from whichever
+//! file or key has it, and unknown keys are ignored.
+
+mod data;
+mod scoring;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::assemble::Assembler;
+use super::programs::{ProgramLoader, Stated, programs_in};
+use super::submissions::{self, Version};
+use super::yaml::Yaml;
+use super::{Site, contents, file_name, unsupported};
+use crate::problem::settings::{Flags, Mode, PointsGiven, Protocol};
+use crate::problem::{Role, Source};
+use crate::support::error::{Error, Result};
+use crate::support::files::TextFile;
+use crate::support::limits::{Bytes, Time};
+use crate::support::text::{matches_any, shown};
+use crate::tools::package::{Goal, Package, Timing};
+
+/// The time limit while the real one is being derived.
+const CAP: Duration = Duration::from_secs(60);
+
+/// What problem.yaml says.
+struct Metadata {
+    yaml: Yaml,
+    version: Version,
+    /// The words of `type` and `validation` together.
+    kinds: Vec<String>,
+}
+
+impl Metadata {
+    fn read(folder: &Path) -> Result<Self> {
+        const KINDS: &str = "pass-fail scoring interactive multi-pass default custom score";
+        let yaml = Yaml::read(&folder.join("problem.yaml"))?;
+        let mut version = Version::Legacy;
+        if let Some(node) = yaml.get("problem_format_version") {
+            let name = node.text()?;
+            if matches_any("2023-07* 2025-09* draft", name) {
+                version = Version::Current;
+            } else if !name.starts_with("legacy") {
+                return Err(unsupported(&node.place(), &format!("the format version `{name}`")));
+            }
+        }
+        let mut kinds = Vec::new();
+        for node in ["type", "validation"].iter().filter_map(|key| yaml.get(key)) {
+            kinds.extend(node.words()?);
+            if let Some(kind) = kinds.iter().find(|kind| !matches_any(KINDS, kind)) {
+                return Err(unsupported(&node.place(), &format!("a problem of the type `{kind}`")));
+            }
+        }
+        Ok(Self { yaml, version, kinds })
+    }
+
+    fn is(&self, kind: &str) -> bool {
+        self.kinds.iter().any(|known| known == kind)
+    }
+
+    /// The first of these keys of `limits` that is there.
+    fn limit(&self, keys: &[&str]) -> Result<Option<f64>> {
+        keys.iter()
+            .find_map(|key| self.yaml.value(&format!("limits.{key}"), Yaml::amount).transpose())
+            .transpose()
+    }
+
+    fn settings(&self, time_limit: Option<Time>) -> Result<Flags> {
+        let mebibytes = |key, usual| -> Result<_> {
+            Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(usual) * 1048576.0) as u64)))
+        };
+        let seconds = |key| -> Result<_> {
+            Ok(Some(Time(Duration::from_secs_f64(self.limit(&[key])?.unwrap_or(60.0)))))
+        };
+        Ok(Flags {
+            time_limit: time_limit.or(Some(Time(CAP))),
+            memory_limit: mebibytes("memory", 2048.0)?,
+            output_limit: mebibytes("output", 8.0)?,
+            helper_time_limit: seconds("validation_time")?,
+            compile_time_limit: seconds("compilation_time")?,
+            compare: Some(Mode::Tokens),
+            ignore_case: Some(true),
+            protocol: Some(Protocol::Kattis),
+            ..Flags::default()
+        })
+    }
+
+    fn stated_time_limit(&self, folder: &Path) -> Result<Option<Time>> {
+        if let Some(seconds) = self.limit(&["time_limit"])? {
+            return Ok(Some(Time(Duration::from_secs_f64(seconds))));
+        }
+        for (file, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
+            let path = folder.join(file);
+            if !path.exists() {
+                continue;
+            }
+            let text = TextFile::clean(&path).read_to_string()?;
+            let mut lines =
+                text.lines().map(str::trim).zip(1..).filter(|(line, _)| !line.is_empty());
+            let found = lines.find_map(|(line, number)| Some((line.strip_prefix(key)?, number)));
+            if let Some((value, line)) = found {
+                let value = value.trim_matches([' ', '\t', '=', '"', '\'']);
+                let error = |why| {
+                    Error::new(format!("{}, line {line}: `{value}` is no time limit", shown(&path)))
+                        .help(format!("{why}"))
+                };
+                return value.parse().map(Some).map_err(error);
+            }
+        }
+        Ok(None)
+    }
+
+    fn timing(&self, is_stated: bool) -> Result<Timing> {
+        let (usual_factor, usual_margin) =
+            if self.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+        let factor = self.limit(&["time_multipliers.ac_to_time_limit", "time_multiplier"])?;
+        let margin = self.limit(&["time_multipliers.time_limit_to_tle", "time_safety_margin"])?;
+        Ok(Timing {
+            is_stated,
+            factor: factor.unwrap_or(usual_factor),
+            margin: margin.unwrap_or(usual_margin).max(1.0),
+            resolution: Duration::from_secs_f64(self.limit(&["time_resolution"])?.unwrap_or(1.0)),
+        })
+    }
+
+    /// Each as it is written in a file, with its value.
+    fn constants(&self) -> Result<Vec<(String, String)>> {
+        let mut constants = Vec::new();
+        let mut add = |name: &str, value: &str| {
+            constants.push((["{{", name, "}}"].concat(), value.to_owned()));
+        };
+        for (name, node) in self.yaml.value("constants", Yaml::entries)?.unwrap_or_default() {
+            let value = node.get("value").unwrap_or(node).text()?;
+            add(name, value);
+            add(&format!("{name}.value"), value);
+            for (variant, value) in node.entries().unwrap_or_default() {
+                add(&format!("{name}.{variant}"), value.text()?);
+            }
+        }
+        Ok(constants)
+    }
+
+    fn goal(&self) -> Result<Option<Goal>> {
+        let objective =
+            ["grading.objective", "scoring.objective"].iter().find_map(|key| self.yaml.get(key));
+        let goal = objective.map_or(Ok(Goal::HighScore), |node| match node.text()? {
+            "max" => Ok(Goal::HighScore),
+            "min" => Ok(Goal::LowScore),
+            _ => Err(node.expected("`max` or `min`")),
+        })?;
+        Ok(self.is("scoring").then_some(goal))
+    }
+}
+
+pub fn load(site: &Site) -> Result<Package> {
+    let folder = &site.folder;
+    let overrides = &site.workspace.overrides;
+    let metadata = Metadata::read(folder)?;
+    if folder.join("static_validator").exists() {
+        return Err(unsupported(&shown(&folder.join("static_validator")), "a static validator"));
+    }
+    let time_limit = metadata.stated_time_limit(folder)?.or(overrides.settings.time_limit);
+    let mut problem = site.problem(metadata.settings(time_limit)?)?;
+    problem.settings.counts_stderr = metadata.version == Version::Current;
+    problem.settings.interactive = metadata.is("interactive");
+    if metadata.is("scoring") {
+        problem.settings.points = PointsGiven::Outright;
+    }
+    if metadata.is("multi-pass") {
+        problem.settings.passes =
+            metadata.limit(&["validation_passes"])?.map_or(2, |passes| passes as usize);
+    }
+
+    let constants = &metadata.constants()?;
+    let assembler = Assembler { cache: &site.workspace.cache, folder, constants };
+    let role = if metadata.is("interactive") { Role::Interactor } else { Role::Checker };
+    let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
+    for (role, path) in paths.chain(overrides.files.clone()) {
+        let programs = ProgramLoader::for_kattis(&problem, assembler);
+        let source = programs.load(&path, role, &Stated::default());
+        problem.sources.insert(role, source);
+    }
+    let groups = data::load(&mut problem, &metadata, &assembler, &overrides.settings)?;
+    if groups.subgroups().all(|group| group.name != "secret") {
+        let secret = shown(&folder.join("data/secret"));
+        problem.warnings.push(format!("{secret} has no cases, so only the samples are judged"));
+    }
+    let goal = metadata.goal()?;
+    let timing = metadata.timing(time_limit.is_some())?;
+    let package = Package { goal, timing, ..Package::new(problem, groups) };
+
+    let programs = ProgramLoader::for_kattis(&package.problem, assembler);
+    let (submissions, mut notes) = submissions::read(&package, &programs, metadata.version)?;
+    let scorer = only_program(&folder.join("graders"))?;
+    let scorer =
+        scorer.map(|path| programs.load(&path, Role::Scorer, &Stated::default())).transpose()?;
+    let input_validators = input_validators(folder, &programs, &mut notes);
+    Ok(Package { submissions, scorer, input_validators, valid_statuses: &[42], notes, ..package })
+}
+
+fn output_validator(folder: &Path, metadata: &Metadata) -> Result<Option<PathBuf>> {
+    let (current, legacy) = (folder.join("output_validator"), folder.join("output_validators"));
+    let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|kind| metadata.is(kind));
+    // A legacy package may have a validator that it does not use.
+    if !is_needed && metadata.version == Version::Legacy {
+        return Ok(None);
+    }
+    if !contents(&current).is_empty() {
+        return Ok(Some(current));
+    }
+    match only_program(&legacy)? {
+        None if is_needed => {
+            let place = if metadata.version == Version::Legacy { legacy } else { current };
+            Err(Error::new(format!(
+                "problem.yaml calls for an output validator, but {} has none",
+                shown(&place)
+            ))
+            .help("the package is incomplete; get it again"))
+        }
+        found => Ok(found),
+    }
+}
+
+fn only_program(folder: &Path) -> Result<Option<PathBuf>> {
+    let mut programs = programs_in(folder);
+    if programs.len() > 1 {
+        return Err(unsupported(&shown(folder), "more than one program in this folder"));
+    }
+    Ok(programs.pop())
+}
+
+/// One that cannot be run changes no verdict, so it gets only a warning.
+fn input_validators(
+    folder: &Path,
+    programs: &ProgramLoader,
+    warnings: &mut Vec<String>,
+) -> Vec<(String, Source)> {
+    let paths =
+        ["input_validators", "input_format_validators"].map(|name| programs_in(&folder.join(name)));
+    let mut validators = Vec::new();
+    for path in paths.concat() {
+        match programs.load(&path, Role::Validator, &Stated::default()) {
+            Ok(source) => validators.push((file_name(&path), source)),
+            Err(_) => warnings.push(format!(
+                "the input validator {} was not run: it needs another tool",
+                shown(&path)
+            )),
+        }
+    }
+    validators
+}

@@ -1,0 +1,134 @@
+//! What the two versions of the format say of a group's verdict and score.
+
+use super::Metadata;
+use super::data::Inherited;
+use crate::support::error::{Error, Result};
+use crate::tools::package::load::unsupported;
+use crate::tools::package::load::yaml::Yaml;
+use crate::tools::package::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
+
+fn set_worth(group: &mut Group, worth: Worth) {
+    for member in &mut group.members {
+        if let Member::Case(_, own) = member {
+            *own = worth;
+        }
+    }
+}
+
+/// By testdata.yaml.
+pub(super) fn legacy(mut group: Group, settings: &Inherited, metadata: &Metadata) -> Result<Group> {
+    let number = |key, usual| settings.get(&[key]).map_or(Ok(usual), Yaml::number);
+    // For a key that has two possible values.
+    let is_other = |key, usual: &str, other: &str| match settings.get(&[key]) {
+        Some(node) if node.text()? == other => Ok(true),
+        Some(node) if node.text()? != usual => {
+            Err(node.expected(&format!("`{usual}` or `{other}`")))
+        }
+        _ => Ok(false),
+    };
+    let is_left_to_checker = metadata.is("score") && settings.get(&["accept_score"]).is_none();
+    let passed = if is_left_to_checker { None } else { Some(number("accept_score", 1.0)?) };
+    let failed = number("reject_score", 0.0)?;
+    set_worth(&mut group, Worth { passed, failed, caps_points: false });
+    group.stops_at_failure = !is_other("on_reject", "break", "continue")?;
+    if let Some(range) = settings.get(&["range"]) {
+        let [least, most] = range.numbers()?[..] else {
+            return Err(range.expected("two numbers, such as `0 100`"));
+        };
+        group.range = least..=most;
+    }
+    let flags = settings.get(&["grader_flags"]);
+    group.grading = if is_other("grading", "default", "custom")? {
+        Grading::Custom(flags.map(Yaml::words).transpose()?.unwrap_or_default())
+    } else {
+        let mut rules = default_grader(flags)?;
+        // Other groups may inherit that flag, but only the root has the samples in it.
+        rules.ignores_sample &= group.name.is_empty();
+        Grading::Standard(rules)
+    };
+    Ok(group)
+}
+
+fn default_grader(flags: Option<&Yaml>) -> Result<Standard> {
+    let mut rules = Standard { verdict: VerdictRule::WorstError, ..Standard::default() };
+    let Some(flags) = flags else { return Ok(rules) };
+    for flag in flags.words()? {
+        match flag.as_str() {
+            "worst_error" | "no_errors" => rules.verdict = VerdictRule::WorstError,
+            "first_error" => rules.verdict = VerdictRule::FirstError,
+            "always_accept" => rules.verdict = VerdictRule::AlwaysAccept,
+            "sum" => rules.score = ScoreRule::Sum,
+            "avg" => rules.score = ScoreRule::Average,
+            "min" => rules.score = ScoreRule::Min,
+            "max" => rules.score = ScoreRule::Max,
+            "accept_if_any_accepted" => rules.accepts_any = true,
+            "ignore_sample" => rules.ignores_sample = true,
+            _ => return Err(unsupported(&flags.place(), &format!("the grader flag `{flag}`"))),
+        }
+    }
+    Ok(rules)
+}
+
+/// By the group's own test_group.yaml, in a problem that is scored.
+pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
+    group.stops_at_failure = false;
+    match group.name.as_str() {
+        "" => {
+            check_requirements(&group, &mut Vec::new())?;
+            let range = group.subgroups().last().map_or(0.0..=0.0, |secret| secret.range.clone());
+            let grading =
+                Grading::Standard(Standard { ignores_sample: true, ..Standard::default() });
+            return Ok(Group { range, grading, ..group });
+        }
+        name if name.starts_with("sample") => {
+            return Ok(Group { range: 0.0..=0.0, ..group.scored_by(ScoreRule::AllOrNothing(0.0)) });
+        }
+        _ => {}
+    }
+    // The drafts kept these keys in a map of their own, and had shorter names.
+    let get = |keys: [&str; 3]| keys.iter().find_map(|key| file.get(key));
+    let is_secret = group.name == "secret";
+    let most = match get(["max_score", "scoring.max_score", "scoring.score"]) {
+        Some(node) if node.text()? == "unbounded" => None,
+        Some(node) => Some(node.number()?),
+        None => is_secret.then_some(100.0),
+    };
+    let required = get(["require_pass", "scoring.require_pass", "scoring.require-pass"]);
+    group.requires = required.map(Yaml::words).transpose()?.unwrap_or_default();
+    group.range = 0.0..=most.unwrap_or(f64::INFINITY);
+    let aggregation =
+        get(["score_aggregation", "scoring.score_aggregation", "scoring.aggregation"]);
+    let usual = if is_secret { "sum" } else { "pass-fail" };
+    let (rule, each) = match aggregation.map_or(Ok(usual), Yaml::text)? {
+        "sum" => (ScoreRule::Sum, most.map(|most| most / group.members.len() as f64)),
+        "min" => (ScoreRule::Min, most),
+        "pass-fail" => {
+            let no_score = || {
+                Error::new(format!("{}: a pass-fail group has no `max_score`", file.place()))
+                    .help("give it one")
+            };
+            (ScoreRule::AllOrNothing(most.ok_or_else(no_score)?), Some(0.0))
+        }
+        _ => return Err(aggregation.unwrap_or(file).expected("`pass-fail`, `sum` or `min`")),
+    };
+    set_worth(&mut group, Worth { passed: each, failed: 0.0, caps_points: true });
+    let has_cases_only = group.subgroups().next().is_none();
+    Ok(Group {
+        stops_at_failure: rule != ScoreRule::Sum && has_cases_only,
+        ..group.scored_by(rule)
+    })
+}
+
+/// `earlier` are the groups that are judged before this one.
+fn check_requirements<'a>(group: &'a Group, earlier: &mut Vec<&'a str>) -> Result<()> {
+    if let Some(name) = group.requires.iter().find(|name| !earlier.contains(&name.as_str())) {
+        let error = Error::new(format!(
+            "{} has `require_pass: {name}`, but no earlier group has that name",
+            group.name
+        ));
+        return Err(error.suggest(name, earlier.iter().copied()));
+    }
+    group.subgroups().try_for_each(|inner| check_requirements(inner, earlier))?;
+    earlier.push(&group.name);
+    Ok(())
+}

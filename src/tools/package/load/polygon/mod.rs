@@ -1,0 +1,249 @@
+//! Polygon packages, which problem.xml describes.
+
+mod groups;
+mod xml;
+
+use std::num::NonZeroU64;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use xml::Element;
+
+use super::programs::{ProgramLoader, Stated};
+use super::{Site, unsupported};
+use crate::problem::load::naming;
+use crate::problem::settings::{Family, Flags, Mode, PointsGiven};
+use crate::problem::{Case, CaseName, Expected, Problem, Role, Source};
+use crate::support::error::{FileContext, Result};
+use crate::support::files::{self, Stamp, TextFile};
+use crate::support::limits::{Bytes, Time};
+use crate::support::verdict::Verdict::*;
+use crate::tools::package::{Demand, Expectation, Generation, Goal, Missing, Package, Submission};
+
+pub fn load(site: &Site) -> Result<Package> {
+    let file = site.folder.join("problem.xml");
+    let text = TextFile::clean(&file).read_to_string()?;
+    let document = xml::parse(&text, &file)?;
+    let root = Element::root(&document, &file);
+    let judging = root.required("judging")?;
+    refuse_unsupported(root, judging)?;
+    let testsets = judging.all("testset");
+    let testset = testsets.into_iter().find(|testset| testset.attribute("name") == Some("tests"));
+    let testset = testset.ok_or_else(|| judging.error("it has no testset called `tests`"))?;
+
+    let mut problem = site.problem(settings(judging, testset)?)?;
+    for (role, path) in [(Role::Checker, "assets/checker"), (Role::Interactor, "assets/interactor")]
+    {
+        if !problem.sources.contains_key(&role)
+            && let Some(element) = root.first(path)
+        {
+            problem.sources.insert(role, source(element, role, &problem));
+        }
+    }
+    let tests = testset.all("tests/test");
+    let missing = add_cases(&mut problem, site, root, testset, &tests)?;
+    let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    problem.settings.points =
+        if is_percent { PointsGiven::AsPercent } else { PointsGiven::Outright };
+    let groups = groups::load(testset, &tests, problem.cases.found.len())?;
+    let goal = (*groups.range.end() > 0.0).then_some(Goal::HighScore);
+
+    let submissions = root
+        .all("assets/solutions/solution")
+        .into_iter()
+        .filter(|solution| solution.attribute("tag") != Some("do-not-run"));
+    let submissions =
+        submissions.map(|solution| submission(solution, &problem)).collect::<Result<_>>()?;
+    let validators = root.all("assets/validators/validator").into_iter();
+    let input_validators = validators
+        .map(|element| Ok((String::new(), source(element, Role::Validator, &problem)?)))
+        .collect::<Result<_>>()?;
+    Ok(Package { goal, submissions, input_validators, missing, ..Package::new(problem, groups) })
+}
+
+fn refuse_unsupported(root: Element, judging: Element) -> Result<()> {
+    if judging.attribute("run-count").is_some_and(|count| count != "1") {
+        return Err(unsupported(&judging.place(), "running a solution twice (run-count)"));
+    }
+    let assets = root.all("files/resources/file/assets/asset");
+    match assets.iter().find(|asset| asset.attribute("name") == Some("solution")) {
+        Some(asset) => {
+            Err(unsupported(&asset.place(), "a grader that is built into each solution"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn settings(judging: Element, testset: Element) -> Result<Flags> {
+    let amount = |name| -> Result<u64> {
+        let element = testset.required(name)?;
+        Ok(element.parsed::<NonZeroU64>(element.text())?.get())
+    };
+    let named = |key, stream| {
+        let name = judging.attribute(key).filter(|name| *name != stream);
+        name.map(|name| judging.parsed(name)).transpose()
+    };
+    Ok(Flags {
+        time_limit: Some(Time(Duration::from_millis(amount("time-limit")?.min(86_400_000)))),
+        memory_limit: Some(Bytes(amount("memory-limit")?.min(1 << 50))),
+        output_limit: Some(Bytes::mib(256)),
+        helper_time_limit: Some(Time(Duration::from_secs(60))),
+        input_file: named("input-file", "stdin")?,
+        output_file: named("output-file", "stdout")?,
+        compare: Some(Mode::Tokens),
+        ..Flags::default()
+    })
+}
+
+/// The program of an element that has a `<source>`.
+fn source(owner: Element, role: Role, problem: &Problem) -> Result<Source> {
+    let element = owner.required("source")?;
+    let kind = element.attribute("type").unwrap_or_default();
+    let language = match kind {
+        "python.2" | "python.pypy2" => Some("python2"),
+        _ if kind.starts_with("python.pypy") => Some("pypy3"),
+        _ => None,
+    };
+    let stated = Stated { language: language.map(str::to_owned), entry: None };
+    let mut source = ProgramLoader::plain(problem).load(&path_of(owner)?, role, &stated)?;
+    let standard =
+        ["11", "14", "17", "20"].into_iter().find(|year| kind.contains(&format!("++{year}")));
+    if let Some(year) = standard.or((kind == "cpp.g++").then_some("11")) {
+        source.language.standard = format!("gnu++{year}");
+    }
+    if source.language.family == Family::C {
+        source.language.flags.push(format!("-I{}", problem.folder.join("files").display()));
+    }
+    Ok(source)
+}
+
+fn path_of(owner: Element) -> Result<PathBuf> {
+    let element = owner.required("source")?;
+    element.file(element.attribute("path").ok_or_else(|| element.error("it has no path"))?)
+}
+
+fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
+    let tag = solution.attribute("tag").unwrap_or_default();
+    let demand = match tag {
+        "main" | "accepted" => Demand::new(&[], &[]),
+        "wrong-answer" | "presentation-error" => Demand::new(&[WrongAnswer, OutputLimit], &[]),
+        "time-limit-exceeded" => Demand::new(&[TimeLimit], &[]),
+        "memory-limit-exceeded" => Demand::new(&[MemoryLimit], &[]),
+        "time-limit-exceeded-or-accepted" => Demand::new(&[], &[TimeLimit]),
+        "time-limit-exceeded-or-memory-limit-exceeded" => {
+            Demand::new(&[TimeLimit, MemoryLimit], &[])
+        }
+        "rejected" | "failed" => Demand::new(&Demand::FAILURES, &[]),
+        _ => return Err(unsupported(&solution.place(), &format!("the solution tag `{tag}`"))),
+    };
+    let path = path_of(solution)?;
+    path.metadata().on_file("read", &path)?;
+    let name = naming::below(&problem.folder, &path).unwrap_or_default();
+    Ok(Submission {
+        name,
+        path,
+        source: source(solution, Role::Main, problem),
+        expectation: Expectation::new(tag, demand),
+    })
+}
+
+/// A file that the package lacks gets a place in the cache, which changes with the package.
+fn add_cases(
+    problem: &mut Problem,
+    site: &Site,
+    root: Element,
+    testset: Element,
+    tests: &[Element],
+) -> Result<Missing> {
+    const MOST: usize = 100_000;
+    let test_count = testset.required("test-count")?;
+    let count: usize = test_count.parsed(test_count.text())?;
+    if count > MOST {
+        return Err(test_count.error("that is too many"));
+    }
+    if !tests.is_empty() && tests.len() != count {
+        return Err(
+            testset.error(&format!("its test-count is {count}, but it lists {}", tests.len()))
+        );
+    }
+    let version = Stamp::of_tree(&site.folder);
+    let spare =
+        site.workspace.cache.generated().join(format!("{:016x}", files::fingerprint(version)));
+    let mut missing = Missing::default();
+    let mut unanswered = Vec::new();
+    for (index, number) in (0..count).zip(1..) {
+        let input = numbered(testset.required("input-path-pattern")?, number)?;
+        let answer = numbered(testset.required("answer-path-pattern")?, number)?;
+        let name = CaseName::new(super::file_name(&input));
+        let or_spare =
+            |own: PathBuf, kind| if own.exists() { own } else { name.file_in(&spare, kind) };
+        let (input, answer) = (or_spare(input, "in"), or_spare(answer, "a"));
+        let test = tests.get(index).copied().unwrap_or(testset);
+        if !input.exists() {
+            add_generation(&mut missing.inputs, test, index, root, tests, problem)?;
+        }
+        if !answer.exists() {
+            unanswered.push(index);
+        }
+        let mut case = Case::new(name, input, Expected::At(answer));
+        let group = test.attribute("group").into_iter().flat_map(|group| ["--group", group]);
+        let words = ["--testset", "tests"].into_iter().chain(group).map(str::to_owned);
+        case.arguments.validators = vec![(None, words.collect())];
+        problem.cases.found.push(case);
+    }
+    if !unanswered.is_empty() {
+        let main = root
+            .all("assets/solutions/solution")
+            .into_iter()
+            .find(|solution| solution.attribute("tag") == Some("main"));
+        let main = main.ok_or_else(|| {
+            testset.error("answers are missing, and there is no main solution to give them")
+        })?;
+        missing.answers = Some((source(main, Role::Main, problem)?, unanswered));
+    }
+    Ok(missing)
+}
+
+/// The path of a test by a pattern with `%d` or `%02d` in it.
+fn numbered(pattern: Element, number: usize) -> Result<PathBuf> {
+    let no_number = || pattern.error("it has no %d");
+    let (before, rest) = pattern.text().split_once('%').ok_or_else(no_number)?;
+    let (width, after) = rest.split_once('d').ok_or_else(no_number)?;
+    let width = usize::from(if width.is_empty() { 0 } else { pattern.parsed::<u8>(width)? });
+    pattern.file(&format!("{before}{number:0width$}{after}"))
+}
+
+fn add_generation(
+    all: &mut Vec<Generation>,
+    test: Element,
+    index: usize,
+    root: Element,
+    tests: &[Element],
+    problem: &Problem,
+) -> Result<()> {
+    let number = index + 1;
+    let command = test.attribute("cmd").ok_or_else(|| {
+        test.error(&format!("the input of test {number} is missing, and no command makes it"))
+    })?;
+    let words = shlex::split(command).unwrap_or_default();
+    let (name, args) =
+        words.split_first().ok_or_else(|| test.error("its command cannot be read"))?;
+    let is_named = |executable: &Element| {
+        path_of(*executable).is_ok_and(|path| path.file_stem() == Path::new(name).file_stem())
+    };
+    let executable = root.all("files/executables/executable").into_iter().find(is_named);
+    let executable =
+        executable.ok_or_else(|| test.error(&format!("there is no generator `{name}`")))?;
+    let generator = Source { args: args.to_vec(), ..source(executable, Role::Generator, problem)? };
+    // A generator that writes several files has the same command at each of their tests.
+    let is_shared =
+        tests.iter().filter(|other| other.attribute("cmd") == Some(command)).count() > 1;
+    let file = test.attribute("from-file").map_or(Ok(number), |file| test.parsed(file))?;
+    let case = (index, file);
+    let is_same = |other: &Source| other.path == generator.path && other.args == generator.args;
+    match all.iter_mut().find(|other| is_shared && is_same(&other.generator)) {
+        Some(same) => same.cases.push(case),
+        None => all.push(Generation { generator, cases: vec![case] }),
+    }
+    Ok(())
+}

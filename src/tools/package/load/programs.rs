@@ -1,0 +1,236 @@
+//! A package's programs: files or folders, with their scripts, included files and constants.
+//!
+//! A plain file or folder is built where it lies. Anything else is first put together in the cache.
+
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::assemble::{Assembler, Files};
+use super::{contents, file_name};
+use crate::problem::load::naming;
+use crate::problem::settings::{Family, Language};
+use crate::problem::{Problem, Role, Source};
+use crate::run::find_executable;
+use crate::support::error::{Error, FileContext, Result};
+use crate::support::files::TextFile;
+use crate::support::text::{matches_any, shown};
+
+pub struct ProgramLoader<'a> {
+    problem: &'a Problem,
+    /// `None` if its programs are taken just as they are.
+    kattis: Option<Assembler<'a>>,
+}
+
+/// What a package says of a program, beyond what its files do.
+#[derive(Default)]
+pub struct Stated {
+    pub language: Option<String>,
+    pub entry: Option<String>,
+}
+
+impl<'a> ProgramLoader<'a> {
+    pub fn plain(problem: &'a Problem) -> Self {
+        Self { problem, kattis: None }
+    }
+
+    pub fn for_kattis(problem: &'a Problem, assembler: Assembler<'a>) -> Self {
+        Self { problem, kattis: Some(assembler) }
+    }
+
+    pub fn load(&self, path: &Path, role: Role, stated: &Stated) -> Result<Source> {
+        let path = &std::path::absolute(path).on_file("read", path)?;
+        path.metadata().on_file("read", path)?;
+        let mut files = files_of(path);
+        let scripts = files.keys().filter(|file| file.ends_with("build") || file.ends_with("run"));
+        if let Some(assembler) = &self.kattis
+            && path.is_dir()
+            && role != Role::Main
+            && let Some(script) = scripts.min_by_key(|file| file.iter().count())
+        {
+            let copy = assembler.assemble(&files)?.join(script);
+            let source = Source::in_language(&copy, Language::of_scripts(), role, self.problem);
+            return Ok(Source { working_folder: copy.parent().map(Path::to_owned), ..source });
+        }
+
+        let language = self.language(path, &files, stated)?;
+        let included = if role == Role::Main { self.included(&language) } else { Files::new() };
+        let own = entry(&files, &language, stated.entry.as_deref());
+        // A main file among the included ones calls the submission, and so is where it starts.
+        let driver = entry(&included, &language, None).filter(|file| is_main(file));
+        let entry = driver.or(own).ok_or_else(|| no_entry(path, stated))?;
+        // The user's own file stays beside its library, unless included code has to find it there.
+        let is_sought =
+            language.family != Family::C && included.keys().any(|file| language.covers(file));
+        let stays = !path.starts_with(&self.problem.folder) && !is_sought;
+        let mut copied = if stays { Files::new() } else { files.clone() };
+        copied.extend(included.clone());
+        files.extend(included.clone());
+        let assembler = self
+            .kattis
+            .as_ref()
+            .filter(|assembler| !included.is_empty() || assembler.alters(&copied));
+        let copy = assembler.map(|assembler| assembler.assemble(&copied)).transpose()?;
+        let real = |file: &PathBuf| match &copy {
+            Some(folder) if copied.contains_key(file) => folder.join(file),
+            _ => files[file].clone(),
+        };
+        let mut source = Source::in_language(&real(&entry), language, role, self.problem);
+        // The compilers of other languages find a program's other files for themselves.
+        if source.language.family == Family::C || matches_any("go kotlin", &source.language.name) {
+            let others =
+                files.keys().filter(|file| **file != entry && source.language.covers(file));
+            let others: Vec<String> =
+                others.map(|file| real(file).to_string_lossy().into_owned()).collect();
+            source.language.flags.splice(0..0, others);
+        }
+        if let Some(folder) = copy.as_ref().filter(|_| source.language.family == Family::C) {
+            source.language.flags.push(format!("-I{}", folder.display()));
+        }
+        Ok(Source { working_folder: copy, ..source })
+    }
+
+    /// The one that is stated, or else that of most of its files.
+    fn language(&self, path: &Path, files: &Files, stated: &Stated) -> Result<Language> {
+        let languages = &self.problem.toolchain.languages;
+        let names: Vec<&str> =
+            files.iter().filter_map(|(file, real)| self.language_of(file, real)).collect();
+        let commonest = names
+            .iter()
+            .copied()
+            .max_by_key(|name| names.iter().filter(|other| *other == name).count());
+        let python = || languages.named("python");
+        let mut language = match stated.language.as_deref().or(commonest) {
+            Some("python2") if languages.named("python2").is_err() => python_2(python()?),
+            Some("python3" | "python") if self.kattis.is_some() => preferring_pypy(python()?),
+            Some("pypy3") => preferring_pypy(python()?),
+            Some("python3") => python()?.clone(),
+            Some(name) => languages.named(name)?.clone(),
+            None => {
+                let extension = files.keys().find_map(|file| file.extension()).unwrap_or_default();
+                let message = format!("no language is set up for .{} files", extension.display());
+                return Err(Error::new(message).help("add a [languages.NAME] table to judge.toml"));
+            }
+        };
+        if language.family == Family::Python {
+            language.extensions.extend(["py2", "py3"].map(str::to_owned));
+        }
+        // Contests have yet to move to a newer edition.
+        if language.family == Family::Rust
+            && self.kattis.is_some()
+            && path.starts_with(&self.problem.folder)
+        {
+            language.standard = "2021".to_owned();
+        }
+        Ok(language)
+    }
+
+    /// The name of one file's language.
+    fn language_of(&self, file: &Path, real: &Path) -> Option<&str> {
+        Some(match file.extension()?.to_str()? {
+            "py" if asks_for_python_2(real) => "python2",
+            "py2" => "python2",
+            "py3" => "python",
+            _ => &self.problem.toolchain.languages.for_source(file).ok()?.name,
+        })
+    }
+
+    /// What a Kattis package adds to every submission in this language.
+    fn included(&self, language: &Language) -> Files {
+        let code = match language.name.as_str() {
+            "python" if matches_any("*2 pypy", &language.run[0]) => "python2",
+            "python" => "python3",
+            name => name,
+        };
+        let folders = [code, "default"].map(|name| self.problem.folder.join("include").join(name));
+        let folder = folders.iter().find(|folder| folder.is_dir() && self.kattis.is_some());
+        folder.map(|folder| files_of(folder)).unwrap_or_default()
+    }
+}
+
+fn asks_for_python_2(script: &Path) -> bool {
+    let text = TextFile::clean(script).read_to_string().unwrap_or_default();
+    text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+}
+
+/// Under PyPy if that is installed, unless the user has chosen an interpreter.
+fn preferring_pypy(python: &Language) -> Language {
+    if python.run[0] != "python3" {
+        return python.clone();
+    }
+    with_interpreter(python, first_installed(&["pypy3"]).unwrap_or("python3"))
+}
+
+fn python_2(python: &Language) -> Language {
+    let interpreter = first_installed(&["pypy2", "pypy"]).unwrap_or("python2");
+    let mut language = with_interpreter(python, interpreter);
+    // Python 2 has no isolated mode.
+    language.compile.retain(|word| word != "-I");
+    language.install = Some("install Python 2".to_owned());
+    language
+}
+
+fn first_installed<'a>(tools: &[&'a str]) -> Option<&'a str> {
+    tools.iter().copied().find(|tool| find_executable(Path::new(tool)).is_some())
+}
+
+fn with_interpreter(python: &Language, interpreter: &str) -> Language {
+    let mut language = python.clone();
+    for word in [language.compile.first_mut(), language.run.first_mut()].into_iter().flatten() {
+        *word = interpreter.to_owned();
+    }
+    language
+}
+
+fn files_of(path: &Path) -> Files {
+    let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+    let is_visible = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0 || !naming::is_clutter(&file_name(entry.path()))
+    };
+    let entries =
+        WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_visible).flatten();
+    let files =
+        entries.filter(|entry| entry.file_type().is_file()).map(walkdir::DirEntry::into_path);
+    files.filter_map(|file| Some((file.strip_prefix(base).ok()?.to_owned(), file))).collect()
+}
+
+fn is_main(file: &Path) -> bool {
+    file.file_stem().is_some_and(|stem| stem == "__main__" || stem.eq_ignore_ascii_case("main"))
+}
+
+/// The file that the compiler or the interpreter is given.
+fn entry(files: &Files, language: &Language, stated: Option<&str>) -> Option<PathBuf> {
+    let sources = files.iter().filter(|(file, _)| language.covers(file) || files.len() == 1);
+    let is_stated = |file: &Path| {
+        stated.is_none_or(|name| {
+            file == Path::new(name) || file.with_extension("") == Path::new(name)
+        })
+    };
+    let has_main = |real: &Path| {
+        TextFile::clean(real).read_to_string().is_ok_and(|text| text.contains("main"))
+    };
+    let rank = |(file, real): &(&PathBuf, &PathBuf)| {
+        (!is_main(file), !has_main(real), file.iter().count())
+    };
+    sources.filter(|(file, _)| is_stated(file)).min_by_key(rank).map(|(file, _)| file.clone())
+}
+
+fn no_entry(path: &Path, stated: &Stated) -> Error {
+    let file = stated.entry.as_deref().unwrap_or("source file");
+    Error::new(format!("{} has no {file}", shown(path)))
+        .help("check its language and its entry point")
+}
+
+/// The programs in a folder such as `input_validators`, apart from stray files.
+pub fn programs_in(folder: &Path) -> Vec<PathBuf> {
+    let is_stray = |path: &PathBuf| {
+        let extension = path.extension().unwrap_or_default().to_string_lossy();
+        let is_note = matches_any("template md txt yaml h hpp pyc class o exe desc", &extension);
+        if path.is_dir() {
+            contents(path).is_empty() || path.ends_with("__pycache__")
+        } else {
+            is_note || extension.is_empty()
+        }
+    };
+    contents(folder).into_iter().filter(|path| !is_stray(path)).collect()
+}

@@ -1,0 +1,184 @@
+//! YAML files, as trees in which every value knows its line.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::rc::Rc;
+
+use saphyr_parser::{Event, Parser, ScalarStyle};
+
+use crate::support::error::{Error, Result};
+use crate::support::files::TextFile;
+use crate::support::text::shown;
+
+#[derive(Clone)]
+pub struct Yaml {
+    file: Rc<str>,
+    line: usize,
+    /// Shared, so that aliases of aliases cannot fill the memory.
+    value: Rc<Value>,
+}
+
+enum Value {
+    Null,
+    Text(String),
+    List(Vec<Yaml>),
+    Map(Vec<(String, Yaml)>),
+}
+
+impl Yaml {
+    /// A map of keys. A file that does not exist is an empty one.
+    pub fn read(path: &Path) -> Result<Self> {
+        let exists = path.symlink_metadata().is_ok();
+        let text = if exists { TextFile::clean(path).read_to_string()? } else { String::new() };
+        let root = Self::parse(&text, shown(path).into())?;
+        root.entries()?;
+        Ok(root)
+    }
+
+    fn parse(text: &str, file: Rc<str>) -> Result<Self> {
+        const DEEPEST: usize = 64;
+        let node = |line, value| Self { file: file.clone(), line, value: Rc::new(value) };
+        let broken = |line, why: &str| {
+            let help = "it is not valid YAML; \
+                        check the indentation, and the quotes and brackets before this place";
+            Error::new(format!("{file}, line {line}: {why}")).help(help)
+        };
+        // Each list or map that is still open, with its line, its anchor and what it has so far.
+        let mut open: Vec<(usize, usize, Vec<Self>)> = Vec::new();
+        let mut anchors: HashMap<usize, Self> = HashMap::new();
+        for event in Parser::new_from_str(text) {
+            let (event, span) = event.map_err(|error| {
+                broken(error.marker().line().min(text.lines().count()), error.info())
+            })?;
+            let line = span.start.line();
+            let (anchor, done) = match event {
+                Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == DEEPEST => {
+                    return Err(broken(line, "this is nested too deeply"));
+                }
+                Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
+                    open.push((line, anchor, Vec::new()));
+                    continue;
+                }
+                Event::Scalar(text, ScalarStyle::Plain, anchor, _)
+                    if matches!(&*text, "" | "~" | "null") =>
+                {
+                    (anchor, node(line, Value::Null))
+                }
+                Event::Scalar(text, _, anchor, _) => {
+                    (anchor, node(line, Value::Text(text.into_owned())))
+                }
+                Event::Alias(anchor) => match anchors.get(&anchor) {
+                    // The parser gives 0 to whatever has no anchor.
+                    Some(value) => (0, value.clone()),
+                    None => return Err(broken(line, "this alias is inside its anchor")),
+                },
+                Event::SequenceEnd | Event::MappingEnd => {
+                    let (line, anchor, items) = open.pop().unwrap_or_default();
+                    let is_list = event == Event::SequenceEnd;
+                    let value =
+                        if is_list { Value::List(items) } else { Value::Map(pairs(&items)?) };
+                    (anchor, node(line, value))
+                }
+                _ => continue,
+            };
+            anchors.insert(anchor, done.clone());
+            match open.last_mut() {
+                Some((_, _, items)) => items.push(done),
+                None => return Ok(done),
+            }
+        }
+        Ok(node(1, Value::Null))
+    }
+
+    /// The value at a path of keys such as "limits.memory", unless it is missing or empty.
+    pub fn get(&self, path: &str) -> Option<&Self> {
+        path.split('.').try_fold(self, |map, key| {
+            let (_, value) = map.entries().ok()?.iter().rfind(|(name, _)| name == key)?;
+            (!matches!(*value.value, Value::Null)).then_some(value)
+        })
+    }
+
+    /// Likewise, read by `read`.
+    pub fn value<'a, T>(
+        &'a self,
+        path: &str,
+        read: impl FnOnce(&'a Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        // A value that should be a map, and is not, is an error rather than a missing key.
+        if let Some(outer) = path.rsplit_once('.').and_then(|(outer, _)| self.get(outer)) {
+            outer.entries()?;
+        }
+        self.get(path).map(read).transpose()
+    }
+
+    pub fn entries(&self) -> Result<&[(String, Self)]> {
+        match &*self.value {
+            Value::Map(entries) => Ok(entries),
+            Value::Null => Ok(&[]),
+            _ => Err(self.expected("lines of the form `key: value`")),
+        }
+    }
+
+    pub fn text(&self) -> Result<&str> {
+        match &*self.value {
+            Value::Text(text) => Ok(text),
+            _ => Err(self.expected("a single value")),
+        }
+    }
+
+    pub fn number(&self) -> Result<f64> {
+        let number = self.text()?.parse().ok().filter(|number: &f64| number.is_finite());
+        number.ok_or_else(|| self.expected("a number"))
+    }
+
+    /// A limit or a factor.
+    pub fn amount(&self) -> Result<f64> {
+        let amount = self.number().ok().filter(|amount| (0.001..=1e6).contains(amount));
+        amount.ok_or_else(|| self.expected("a number from 0.001 to a million"))
+    }
+
+    /// The items of a list, or the words of a text.
+    pub fn words(&self) -> Result<Vec<String>> {
+        match &*self.value {
+            Value::List(items) => items.iter().map(|item| item.text().map(str::to_owned)).collect(),
+            Value::Null => Ok(Vec::new()),
+            _ => Ok(self.text()?.split_whitespace().map(str::to_owned).collect()),
+        }
+    }
+
+    /// Its words, up to the first that is no number.
+    pub fn numbers(&self) -> Result<Vec<f64>> {
+        Ok(self.words()?.iter().map_while(|word| word.parse().ok()).collect())
+    }
+
+    /// "problem.yaml, line 3"
+    pub fn place(&self) -> String {
+        format!("{}, line {}", self.file, self.line)
+    }
+
+    pub fn expected(&self, what: &str) -> Error {
+        let found = if let Value::Text(text) = &*self.value {
+            format!("`{text}`")
+        } else {
+            "this".to_owned()
+        };
+        Error::new(format!("{}: {found} cannot stand here", self.place()))
+            .help(format!("it should be {what}"))
+    }
+}
+
+/// Keys and values in turn, as pairs. The key `<<` stands for those of another map.
+fn pairs(items: &[Yaml]) -> Result<Vec<(String, Yaml)>> {
+    let mut pairs: Vec<(String, Yaml)> = Vec::new();
+    for [key, value] in items.as_chunks().0 {
+        match key.text()? {
+            "<<" => {
+                let is_new = |(name, _): &&(String, Yaml)| pairs.iter().all(|(own, _)| own != name);
+                let inherited: Vec<_> = value.entries()?.iter().filter(is_new).cloned().collect();
+                pairs.extend(inherited);
+            }
+            name => pairs.push((name.to_owned(), value.clone())),
+        }
+    }
+    Ok(pairs)
+}

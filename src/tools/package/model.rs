@@ -1,0 +1,186 @@
+//! A problem as its setters keep it: with groups, and with solutions meant to pass or to fail.
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::Group;
+use crate::problem::{Problem, Source};
+use crate::support::error::Result;
+use crate::support::verdict::Verdict;
+
+pub struct Package {
+    pub problem: Problem,
+    /// What `--package` would name. `None` for a problem of a project.
+    pub path: Option<PathBuf>,
+    pub groups: Group,
+    /// `None` if it is only passed or failed.
+    pub goal: Option<Goal>,
+    /// The program that grades those groups whose grading is custom.
+    pub scorer: Option<Source>,
+    pub timing: Timing,
+    pub submissions: Vec<Submission>,
+    /// Each with its name.
+    pub input_validators: Vec<(String, Source)>,
+    /// Those with which an input validator accepts.
+    pub valid_statuses: &'static [i32],
+    /// Test files that are still to be made.
+    pub missing: Missing,
+    /// Submissions and validators that the loader passed over.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Goal {
+    HighScore,
+    LowScore,
+}
+
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// If not, the problem's limit is only a cap until the real one has been derived.
+    pub is_stated: bool,
+    /// A derived limit is the slowest accepted case times this, rounded up to the resolution.
+    pub factor: f64,
+    pub resolution: Duration,
+    /// A solution that is too slow should be over the limit by this factor.
+    pub margin: f64,
+}
+
+impl Default for Timing {
+    fn default() -> Self {
+        Self { is_stated: true, factor: 2.0, resolution: Duration::from_secs(1), margin: 1.5 }
+    }
+}
+
+#[derive(Default)]
+pub struct Missing {
+    pub inputs: Vec<Generation>,
+    /// The cases that this solution has to answer.
+    pub answers: Option<(Source, Vec<usize>)>,
+}
+
+/// One run of a generator.
+pub struct Generation {
+    /// With its arguments.
+    pub generator: Source,
+    /// Each case, with the number of the file in which its input is if it is not printed.
+    pub cases: Vec<(usize, usize)>,
+}
+
+pub struct Submission {
+    pub name: String,
+    /// The file or the folder, as `--solution` would name it.
+    pub path: PathBuf,
+    /// An error if it cannot be run here, as when its compiler is missing.
+    pub source: Result<Source>,
+    pub expectation: Expectation,
+}
+
+#[derive(Clone, Default)]
+pub struct Expectation {
+    /// Its folder or its tag.
+    pub label: String,
+    pub demands: Vec<Demand>,
+    /// It should score, but not the best.
+    pub is_partial: bool,
+    /// It is judged only as far as the contest would go, and the contest's verdict may be the
+    /// required one.
+    pub goes_by_contest: bool,
+}
+
+/// What must hold of some or all of the cases.
+#[derive(Clone, Default)]
+pub struct Demand {
+    /// `None` for every case.
+    pub scope: Option<Scope>,
+    /// Verdicts that no case may have.
+    pub forbidden: Vec<Verdict>,
+    /// Unless it is empty, some case must have one of these.
+    pub required: Vec<Verdict>,
+    pub score: Option<RangeInclusive<f64>>,
+    /// The checker must say this on some case.
+    pub message: Option<String>,
+    /// A derived time limit has to let these cases finish.
+    pub sets_time_limit: bool,
+}
+
+#[derive(Clone)]
+pub struct Scope {
+    pub pattern: String,
+    pub cases: BTreeSet<usize>,
+    pub groups: Vec<String>,
+}
+
+impl Demand {
+    pub const FAILURES: [Verdict; 5] = {
+        use Verdict::*;
+        [WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]
+    };
+
+    /// Some case has a `required` verdict, and the others pass or have one `also_permitted`.
+    pub fn new(required: &[Verdict], also_permitted: &[Verdict]) -> Self {
+        let mut forbidden = Self::FAILURES.to_vec();
+        forbidden
+            .retain(|verdict| !required.contains(verdict) && !also_permitted.contains(verdict));
+        Self { forbidden, required: required.to_vec(), ..Self::default() }
+    }
+
+    pub fn covers(&self, case: usize) -> bool {
+        self.scope.as_ref().is_none_or(|scope| scope.cases.contains(&case))
+    }
+}
+
+impl Expectation {
+    pub fn new(label: &str, demand: Demand) -> Self {
+        Self { label: label.to_owned(), demands: vec![demand], ..Self::default() }
+    }
+
+    pub fn is_accepted(&self) -> bool {
+        let forbids_all = |demand: &Demand| {
+            Demand::FAILURES.iter().all(|failure| demand.forbidden.contains(failure))
+        };
+        !self.is_partial
+            && self.demands.iter().any(|demand| demand.scope.is_none() && forbids_all(demand))
+    }
+
+    pub fn is_too_slow_on(&self, case: usize) -> bool {
+        self.demands
+            .iter()
+            .any(|demand| demand.covers(case) && demand.required == [Verdict::TimeLimit])
+    }
+
+    pub fn sets_time_limit_on(&self, case: usize) -> bool {
+        self.demands.iter().any(|demand| demand.covers(case) && demand.sets_time_limit)
+    }
+}
+
+impl Package {
+    /// With no submissions, and no scores.
+    pub fn new(problem: Problem, groups: Group) -> Self {
+        Self {
+            problem,
+            path: None,
+            groups,
+            goal: None,
+            scorer: None,
+            timing: Timing::default(),
+            submissions: Vec::new(),
+            input_validators: Vec::new(),
+            valid_statuses: &[0, 42],
+            missing: Missing::default(),
+            notes: Vec::new(),
+        }
+    }
+
+    /// The best score that there is, if it is known.
+    pub fn best_score(&self) -> Option<f64> {
+        let range = &self.groups.range;
+        let best = match self.goal? {
+            Goal::HighScore => *range.end(),
+            Goal::LowScore => *range.start(),
+        };
+        best.is_finite().then_some(best)
+    }
+}

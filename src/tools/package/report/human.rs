@@ -1,0 +1,239 @@
+//! What `judge verify` shows to people, and the score of `judge --package`.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use super::table::{self, Cell};
+use crate::judge::Detail;
+use crate::problem::Source;
+use crate::problem::settings::Family;
+use crate::report::style::{BOLD, DIM, first_line};
+use crate::report::{Rerun, Theme, screen};
+use crate::support::error::Error;
+use crate::support::limits::Time;
+use crate::support::text::{counted, escape, shell_word, shown};
+use crate::support::verdict::{Status, Verdict};
+use crate::tools::package::verify::{Complaint, Fate, Stage, Standing, Tally, Verification};
+use crate::tools::package::{Group, Package, Submission};
+
+/// One problem of `judge verify`.
+pub struct Verified {
+    pub name: String,
+    pub outcome: Result<(Package, Verification), Error>,
+}
+
+impl Verified {
+    pub(super) fn submissions(&self) -> impl Iterator<Item = (&Submission, &Fate)> {
+        self.outcome
+            .iter()
+            .flat_map(|(package, verification)| package.submissions.iter().zip(&verification.fates))
+    }
+
+    /// What is wrong with the problem itself.
+    pub(super) fn fault(&self) -> Option<&Error> {
+        match &self.outcome {
+            Ok((_, verification)) => verification.flaw.as_ref(),
+            Err(error) => Some(error),
+        }
+    }
+}
+
+/// Having run nothing is no pass.
+pub fn status(all: &[Verified]) -> Status {
+    let of_submissions =
+        all.iter().flat_map(Verified::submissions).filter_map(|(_, fate)| fate.status());
+    let faults = all.iter().filter_map(Verified::fault).map(|_| Status::Broken);
+    of_submissions.chain(faults).max().unwrap_or(Status::Broken)
+}
+
+pub fn progress(problem: &str, stage: Stage, done: usize, total: usize) -> String {
+    let work = match stage {
+        Stage::Generating => "generating test files",
+        Stage::Building => "compiling",
+        Stage::Validating => "validating inputs",
+        Stage::Timing => "timing the accepted submissions",
+        Stage::Judging => "judging",
+    };
+    format!("{problem}: {work}, {done} of {total}")
+}
+
+/// The table of one problem, and then what has to be said of it.
+pub fn problem(theme: Theme, verified: &Verified, rerun: &Rerun) -> String {
+    let mut text = theme.paint(BOLD, escape(verified.name.as_bytes()));
+    if let Ok((package, verification)) = &verified.outcome {
+        let derived = verification
+            .slowest
+            .map(|slowest| format!(" (derived: {} × {})", Time(slowest), package.timing.factor));
+        let judged = verified.submissions().filter(|(_, fate)| fate.status().is_some());
+        let python = python(judged.flat_map(|(submission, _)| &submission.source));
+        let facts = [
+            counted(package.problem.cases.found.len(), "case"),
+            format!("time limit {}{}", Time(verification.time_limit), derived.unwrap_or_default()),
+        ];
+        text += &format!(": {}\n", facts.into_iter().chain(python).collect::<Vec<_>>().join(", "));
+        text += &submission_table(theme, package, verified);
+        for (submission, fate) in verified.submissions() {
+            text += &remarks(theme, package, submission, fate, rerun);
+        }
+        text.extend(package.notes.iter().map(|note| theme.warning(note) + "\n"));
+    }
+    if let Some(error) = verified.fault() {
+        text +=
+            &format!("\n{}", crate::report::obstacle(theme, &verified.name, &error.clone().into()));
+    }
+    text + "\n"
+}
+
+/// Which interpreters these sources are run by, if any is Python.
+pub fn python<'a>(sources: impl Iterator<Item = &'a Source>) -> Option<String> {
+    let tools = sources
+        .filter(|source| source.language.family == Family::Python)
+        .map(|source| source.language.run[0].as_str());
+    let named =
+        |tool: &str| format!("{} ({tool})", if tool.contains("pypy") { "PyPy" } else { "CPython" });
+    let tools: Vec<String> = BTreeSet::from_iter(tools).into_iter().map(named).collect();
+    (!tools.is_empty()).then(|| format!("Python under {}", tools.join(" and ")))
+}
+
+fn submission_table(theme: Theme, package: &Package, verified: &Verified) -> String {
+    const MOST_COLUMNS: usize = 12;
+    let mut groups = package.subtasks();
+    if groups.len() > MOST_COLUMNS {
+        groups = package.groups.subgroups().take(MOST_COLUMNS).collect();
+    }
+    let mut titles = Vec::from(["", "", "verdict", "slowest"].map(Cell::plain));
+    titles.extend(groups.iter().map(|group| Cell::plain(short_name(group))));
+    let mut rows = vec![titles];
+    for (submission, fate) in verified.submissions() {
+        let name = Cell::plain(&submission.name);
+        let Fate::Judged { standing, complaint, .. } = fate else {
+            rows.push(vec![Cell::plain("-"), name, Cell::plain("skipped")]);
+            continue;
+        };
+        let sign = match complaint {
+            None => Cell::colored(Verdict::Accepted, "ok"),
+            Some(_) => Cell::colored(Verdict::WrongAnswer, "BAD"),
+        };
+        let whole = standing.tally(&package.groups);
+        let verdict = standing.result.verdict();
+        let score = whole.score.map_or_else(String::new, |score| format!(" {}", points(score)));
+        let result = Cell::colored(verdict, format!("{verdict}{score}"));
+        let slowest = whole.verdict.map_or_else(String::new, |_| seconds(whole.slowest));
+        let mut row = vec![sign, name, result, Cell::plain(slowest)];
+        row.extend(groups.iter().map(|group| tally_cell(&standing.tally(group))));
+        rows.push(row);
+    }
+    table::draw(theme, &rows)
+}
+
+fn tally_cell(tally: &Tally) -> Cell {
+    match tally.verdict {
+        Some(verdict) => Cell::colored(verdict, format!("{verdict:<3} {}", seconds(tally.slowest))),
+        None => Cell::plain("-"),
+    }
+}
+
+fn remarks(
+    theme: Theme,
+    package: &Package,
+    submission: &Submission,
+    fate: &Fate,
+    rerun: &Rerun,
+) -> String {
+    let name = escape(submission.name.as_bytes());
+    match fate {
+        Fate::Skipped(why) => {
+            theme.paint(DIM, format!("skipped {name}: {}", first_line(why.message()))) + "\n"
+        }
+        Fate::Judged { complaint: None, warning, .. } => warning
+            .iter()
+            .map(|warning| theme.warning(&format!("{name} {warning}")) + "\n")
+            .collect(),
+        Fate::Judged { standing, complaint: Some(complaint), .. } => {
+            format!("\n{}\n", explanation(theme, package, submission, standing, complaint, rerun))
+        }
+    }
+}
+
+/// Why a submission did not do as expected, with the screen of the case that shows it.
+pub(super) fn explanation(
+    theme: Theme,
+    package: &Package,
+    submission: &Submission,
+    standing: &Standing,
+    complaint: &Complaint,
+    rerun: &Rerun,
+) -> String {
+    let result = &standing.result;
+    if let Some(obstacle) = &result.obstacle {
+        return crate::report::obstacle(theme, &submission.name, obstacle);
+    }
+    let named = [("package", package.path.as_ref()), ("solution", Some(&submission.path))];
+    let flags = named
+        .into_iter()
+        .filter_map(|(flag, path)| Some(format!("--{flag} {}", shell_word(&shown(path?)))));
+    let rerun = Rerun(flags.chain(rerun.0.iter().cloned()).collect());
+    let shown_case = complaint.case.map(|at| {
+        let case = &result.cases[at];
+        let rerun = rerun.command(&result.handle, &case.name);
+        screen::case(theme, result, case, rerun, Detail::Failures)
+    });
+    let title = theme.in_color_of(Verdict::WrongAnswer, escape(submission.name.as_bytes()));
+    format!("{title} {}\n{}", complaint.message, shown_case.unwrap_or_default())
+}
+
+pub fn summary(theme: Theme, all: &[Verified], elapsed: Duration) -> String {
+    let statuses: Vec<Option<Status>> =
+        all.iter().flat_map(Verified::submissions).map(|(_, fate)| fate.status()).collect();
+    let count = |status| statuses.iter().filter(|other| **other == status).count();
+    let mut text = format!("{} as expected", counted(count(Some(Status::Passed)), "submission"));
+    for (status, words) in
+        [(Some(Status::Failed), "not"), (Some(Status::Broken), "not judged"), (None, "skipped")]
+    {
+        if count(status) > 0 {
+            text += &format!(", {} {words}", count(status));
+        }
+    }
+    let faults = all.iter().filter_map(Verified::fault).count();
+    if faults > 0 {
+        text += &format!(", {} with a fault", counted(faults, "problem"));
+    }
+    format!("{} {text} in {}\n", theme.status(status(all)), Time(elapsed))
+}
+
+/// The end of `judge --package`: each subtask if there are scores, and what the contest would say.
+pub fn standing(theme: Theme, package: &Package, standing: &Standing) -> String {
+    let Some(mark) = standing.result.mark else { return String::new() };
+    let out_of = |score: f64, most: Option<f64>| {
+        points(score) + &most.map_or_else(String::new, |most| format!(" of {}", points(most)))
+    };
+    let row = |group: &Group| {
+        let tally = standing.tally(group);
+        let most =
+            Some(*group.range.end()).filter(|most| most.is_finite() && package.goal.is_some());
+        let score = out_of(tally.score.unwrap_or(0.0), most);
+        vec![Cell::plain(&group.name), tally_cell(&tally), Cell::plain(score)]
+    };
+    let rows: Vec<_> =
+        package.subtasks().into_iter().filter(|_| mark.score.is_some()).map(row).collect();
+    let score = mark.score.map_or_else(String::new, |score| {
+        format!(", score {}", out_of(score, package.best_score()))
+    });
+    let limit = Time(package.problem.settings.solution_limits.time);
+    let origin = if package.timing.is_stated { "" } else { ", derived from its submissions" };
+    let limit = theme.paint(DIM, format!("(time limit {limit}{origin})"));
+    let verdict = theme.verdict(mark.verdict);
+    format!("{}verdict: {verdict}{score} {limit}\n", table::draw(theme, &rows))
+}
+
+fn short_name(group: &Group) -> &str {
+    group.name.strip_prefix("secret/").unwrap_or(&group.name)
+}
+
+fn seconds(time: Duration) -> String {
+    format!("{:.2}", time.as_secs_f64())
+}
+
+fn points(score: f64) -> String {
+    ((score * 1000.0).round() / 1000.0).to_string()
+}

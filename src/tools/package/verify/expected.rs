@@ -1,0 +1,199 @@
+//! Whether a submission did as expected, and whether it was a near thing.
+
+use std::time::Duration;
+
+use super::Standing;
+use super::score::SLACK;
+use crate::judge::CaseResult;
+use crate::support::limits::Time;
+use crate::support::verdict::Verdict;
+use crate::tools::package::{Demand, Expectation, Package, Timing};
+
+pub struct Complaint {
+    pub message: String,
+    /// The place among its results of the case that shows it.
+    pub case: Option<usize>,
+}
+
+impl From<String> for Complaint {
+    fn from(message: String) -> Self {
+        Self { message, case: None }
+    }
+}
+
+pub fn complaint(
+    package: &Package,
+    expectation: &Expectation,
+    standing: &Standing,
+    limit: Duration,
+) -> Option<Complaint> {
+    let result = &standing.result;
+    if let Some(obstacle) = &result.obstacle {
+        return Some(obstacle.error.to_string().into());
+    }
+    if let Some(at) = result.cases.iter().position(|case| case.verdict == Verdict::JudgeError) {
+        return Some(Complaint {
+            message: format!("{} could not be judged", result.cases[at].name),
+            case: Some(at),
+        });
+    }
+    for demand in &expectation.demands {
+        let check = Check::new(demand, expectation, standing);
+        let unmet = check.verdicts(limit).or_else(|| check.message()).or_else(|| check.score());
+        if unmet.is_some() {
+            return unmet;
+        }
+    }
+    if expectation.is_partial { not_partial(package, standing) } else { None }
+}
+
+/// One demand, held against one submission's results.
+struct Check<'a> {
+    demand: &'a Demand,
+    expectation: &'a Expectation,
+    standing: &'a Standing,
+    /// The results that it covers, each with its place among them all.
+    covered: Vec<(usize, &'a CaseResult)>,
+    /// " in secret/*", or nothing if it covers every case.
+    scope: String,
+}
+
+impl<'a> Check<'a> {
+    fn new(demand: &'a Demand, expectation: &'a Expectation, standing: &'a Standing) -> Self {
+        let results = standing.result.cases.iter().enumerate();
+        let covered = results.filter(|&(at, _)| demand.covers(standing.indices[at])).collect();
+        let scope = demand
+            .scope
+            .as_ref()
+            .map_or_else(String::new, |scope| format!(" in {}", scope.pattern));
+        Self { demand, expectation, standing, covered, scope }
+    }
+
+    fn first(&self, holds: impl Fn(&CaseResult) -> bool) -> Option<(usize, &'a CaseResult)> {
+        self.covered.iter().copied().find(|(_, case)| holds(case))
+    }
+
+    fn verdicts(&self, limit: Duration) -> Option<Complaint> {
+        let is_met_by_contest = self.expectation.goes_by_contest
+            && self.demand.scope.is_none()
+            && self.demand.required.contains(&self.standing.result.verdict());
+        if is_met_by_contest { None } else { self.forbidden().or_else(|| self.required(limit)) }
+    }
+
+    fn forbidden(&self) -> Option<Complaint> {
+        let Self { demand, scope, .. } = self;
+        let unexpected = format!("which is not expected of {}{scope}", self.expectation.label);
+        if let Some((at, case)) = self.first(|case| demand.forbidden.contains(&case.verdict)) {
+            let message = format!("got {} on {}, {unexpected}", case.verdict, case.name);
+            return Some(Complaint { message, case: Some(at) });
+        }
+        // A package's own grader can give a verdict that no case has.
+        let verdict = self.standing.result.verdict();
+        let is_forbidden = verdict != Verdict::Accepted && demand.forbidden.contains(&verdict);
+        (demand.scope.is_none() && is_forbidden)
+            .then(|| format!("got {verdict} from the grader, {unexpected}").into())
+    }
+
+    fn required(&self, limit: Duration) -> Option<Complaint> {
+        let required = &self.demand.required;
+        let &verdict = required.first()?;
+        if self.first(|case| required.contains(&case.verdict)).is_some() {
+            return None;
+        }
+        let wanted = if required.len() > 3 { "fail".to_owned() } else { format!("get {verdict}") };
+        let failure = self.first(|case| case.verdict != Verdict::Accepted);
+        let instead = match failure {
+            Some((_, case)) => format!("it got {} on {}", case.verdict, case.name),
+            None => "it passed them all".to_owned(),
+        };
+        let mut message = format!("should {wanted} on some case{}, but {instead}", self.scope);
+        if verdict == Verdict::TimeLimit
+            && let Some((cpu, case)) = slowest(self.covered.iter().map(|&(_, case)| case))
+        {
+            message +=
+                &format!("; its slowest is {}, at {} of {}", case.name, Time(cpu), Time(limit));
+        }
+        Some(Complaint { message, case: failure.map(|(at, _)| at) })
+    }
+
+    fn message(&self) -> Option<Complaint> {
+        let words = self.demand.message.as_ref()?;
+        if self.first(|case| case.remark.contains(words)).is_some() {
+            return None;
+        }
+        let should = format!("the output validator should say {words:?}");
+        Some(format!("{should} on some case{}, but never did", self.scope).into())
+    }
+
+    fn score(&self) -> Option<Complaint> {
+        let Self { demand, standing, scope, .. } = self;
+        let range = demand.score.as_ref()?;
+        let groups =
+            demand.scope.as_ref().map_or(vec![String::new()], |scope| scope.groups.clone());
+        let mut scores =
+            groups.iter().map(|name| standing.grades.get(name).map_or(0.0, |grade| grade.score));
+        let score =
+            scores.find(|score| !(range.start() - SLACK..=range.end() + SLACK).contains(score))?;
+        let wanted = if range.start() == range.end() {
+            range.start().to_string()
+        } else {
+            format!("{} to {}", range.start(), range.end())
+        };
+        Some(format!("scored {score}{scope}, but should score {wanted}").into())
+    }
+}
+
+fn not_partial(package: &Package, standing: &Standing) -> Option<Complaint> {
+    let result = &standing.result;
+    let verdict = result.verdict();
+    let score = result.mark?.score;
+    let failure = result.cases.iter().position(|case| case.verdict != Verdict::Accepted);
+    if verdict != Verdict::Accepted && score.is_none_or(|score| score == 0.0) {
+        return Some(Complaint {
+            message: format!("should get a part of the score, but got {verdict}"),
+            case: failure,
+        });
+    }
+    let is_whole = package.best_score().map_or(score.is_none(), |best| score == Some(best));
+    is_whole.then(|| "should get only a part of the score, but got all of it".to_owned().into())
+}
+
+/// For a submission that did as expected.
+pub fn warning(
+    package: &Package,
+    expectation: &Expectation,
+    standing: &Standing,
+    limit: Duration,
+) -> Option<String> {
+    let Timing { factor, margin, .. } = package.timing;
+    let (cpu, case) = slowest(standing.result.cases.iter())?;
+    let took = format!("takes {} on {}", Time(cpu), case.name);
+    if expectation.is_accepted() {
+        let score = standing.result.mark?.score;
+        if cpu.mul_f64(factor.clamp(1.25, 2.0)) > limit {
+            return Some(format!("{took}, near the limit of {}", Time(limit)));
+        }
+        let (score, best) = score.zip(package.best_score())?;
+        return (score != best).then(|| format!("scores {score}, and the best is {best}"));
+    }
+    let mut timeouts = standing
+        .indexed_cases()
+        .filter(|&(index, case)| {
+            case.verdict == Verdict::TimeLimit && expectation.is_too_slow_on(index)
+        })
+        .peekable();
+    if timeouts.peek().is_none() || timeouts.any(|(_, case)| is_clearly_slow(case, limit, margin)) {
+        return None;
+    }
+    let over = format!("barely over the limit of {}", Time(limit));
+    Some(format!("{took}, {over}; it should take {margin} times the limit"))
+}
+
+/// For a TLE that was allowed `margin` times the limit. One below the limit was blocked.
+pub fn is_clearly_slow(case: &CaseResult, limit: Duration, margin: f64) -> bool {
+    case.usage.is_none_or(|usage| usage.cpu <= limit || usage.cpu >= limit.mul_f64(margin))
+}
+
+fn slowest<'a>(cases: impl Iterator<Item = &'a CaseResult>) -> Option<(Duration, &'a CaseResult)> {
+    cases.filter_map(|case| Some((case.usage?.cpu, case))).max_by_key(|(cpu, _)| *cpu)
+}

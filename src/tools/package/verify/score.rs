@@ -1,0 +1,159 @@
+//! The verdict and the score of a group, from the results of its cases.
+
+use std::collections::HashMap;
+
+use crate::judge::{CaseResult, Points};
+use crate::support::error::{Error, Result};
+use crate::support::verdict::Verdict::{self, *};
+use crate::tools::package::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
+
+/// Scores that differ by less are the same.
+pub const SLACK: f64 = 1e-6;
+
+pub trait Results<'a> {
+    /// `None` if it is not known yet, and is taken to pass.
+    fn case(&mut self, index: usize) -> Option<&'a CaseResult>;
+
+    /// What the package's own grader, given these arguments, makes of a group's members.
+    fn custom(&mut self, args: &[String], members: &[Grade]) -> Result<(Verdict, f64)>;
+}
+
+/// Of a case or a group.
+#[derive(Clone, Copy, Debug)]
+pub struct Grade {
+    pub verdict: Verdict,
+    pub score: f64,
+    /// The verdict of its first case that failed. A group can be accepted in spite of one.
+    failure: Option<Verdict>,
+    /// No case scored less than it is worth.
+    is_full: bool,
+}
+
+/// The grade of each group that the contest would reach, by its name. The root's is "".
+pub type Grades = HashMap<String, Grade>;
+
+/// Asks only for those cases that the contest would run.
+pub fn grade<'a>(
+    group: &Group,
+    results: &mut dyn Results<'a>,
+    grades: &mut Grades,
+) -> Result<Grade> {
+    let failure_of =
+        |name: &String| grades.get(name).map_or(Some(WrongAnswer), |grade| grade.failure);
+    if let Some(verdict) = group.requires.iter().find_map(failure_of) {
+        let skipped = Grade { verdict, score: 0.0, failure: Some(verdict), is_full: false };
+        grades.insert(group.name.clone(), skipped);
+        return Ok(skipped);
+    }
+    let mut members = Vec::new();
+    for member in &group.members {
+        let grade = match member {
+            Member::Case(index, worth) => of_case(results.case(*index), *worth)?,
+            Member::Group(inner) => grade(inner, results, grades)?,
+        };
+        members.push(grade);
+        if grade.verdict == JudgeError || (grade.verdict != Accepted && group.stops_at_failure) {
+            break;
+        }
+    }
+    let (verdict, score) = match &group.grading {
+        _ if members.last().is_some_and(|last| last.verdict == JudgeError) => (JudgeError, 0.0),
+        Grading::Standard(rules) => standard(*rules, &members),
+        Grading::Custom(args) => {
+            let (verdict, score) = results.custom(args, &members)?;
+            (verdict, if verdict == Accepted { score } else { 0.0 })
+        }
+    };
+    let failure = members.iter().find_map(|member| member.failure);
+    let grade =
+        Grade { verdict, score, failure, is_full: members.iter().all(|member| member.is_full) };
+    grades.insert(group.name.clone(), grade);
+    Ok(grade)
+}
+
+fn of_case(result: Option<&CaseResult>, worth: Worth) -> Result<Grade> {
+    let verdict = result.map_or(Accepted, |result| result.verdict);
+    let score = match result {
+        _ if verdict != Accepted => worth.failed,
+        Some(result) => score_of_passed(result, worth)?,
+        None => worth.passed.unwrap_or(0.0),
+    };
+    let failure = (verdict != Accepted).then_some(verdict);
+    let is_full = failure.is_none() && worth.passed.is_none_or(|most| score >= most);
+    Ok(Grade { verdict, score, failure, is_full })
+}
+
+fn score_of_passed(CaseResult { name, points, .. }: &CaseResult, worth: Worth) -> Result<f64> {
+    let most = worth.passed.unwrap_or(f64::INFINITY);
+    if worth.caps_points && points.is_some_and(|points| !is_within(points, most)) {
+        let message = format!(
+            "the output validator gave {name} a score that it cannot have: \
+             it is worth {most} by itself"
+        );
+        let help = "check the `max_score` and the `score_aggregation` of its group";
+        return Err(Error::new(message).help(help));
+    }
+    match (*points, worth.passed) {
+        (Some(Points::Outright(points)), _) => Ok(points),
+        (Some(Points::Share(share)), Some(most)) => Ok(share * most),
+        (None, Some(most)) => Ok(most),
+        (_, None) => {
+            let message = format!("the output validator accepted {name}, but wrote no score.txt");
+            let help =
+                "the package leaves the score of this case to it, so one of the two is wrong";
+            Err(Error::new(message).help(help))
+        }
+    }
+}
+
+fn is_within(points: Points, most: f64) -> bool {
+    match points {
+        Points::Outright(points) => (0.0..=most + SLACK).contains(&points),
+        Points::Share(share) => most > 0.0 || share == 1.0,
+    }
+}
+
+pub fn standard(rules: Standard, members: &[Grade]) -> (Verdict, f64) {
+    const WORST_FIRST: [Verdict; 5] =
+        [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
+    // The samples come first, and the secret cases are the only other member.
+    let members =
+        if rules.ignores_sample { &members[members.len().saturating_sub(1)..] } else { members };
+    let has = |verdict: &Verdict| members.iter().any(|member| member.verdict == *verdict);
+    let failure = match rules.verdict {
+        _ if rules.accepts_any && has(&Accepted) => None,
+        VerdictRule::AlwaysAccept => None,
+        VerdictRule::FirstError => {
+            members.iter().map(|member| member.verdict).find(|&verdict| verdict != Accepted)
+        }
+        VerdictRule::WorstError => WORST_FIRST.into_iter().find(has),
+    };
+    let scores = members.iter().map(|member| member.score);
+    let score = match rules.score {
+        ScoreRule::Sum => scores.reduce(|sum, score| sum + score),
+        ScoreRule::Average => {
+            scores.reduce(|sum, score| sum + score).map(|sum| sum / members.len() as f64)
+        }
+        ScoreRule::Min => scores.reduce(f64::min),
+        ScoreRule::Max => scores.reduce(f64::max),
+        ScoreRule::AllOrNothing(points) => {
+            members.iter().all(|member| member.is_full).then_some(points)
+        }
+    };
+    // Thirds of 100 have to add up to 100.
+    let rounded = score.map_or(0.0, |score| (score * 1e9).round() / 1e9);
+    (failure.unwrap_or(Accepted), rounded)
+}
+
+/// An error if a group has a score outside its range.
+pub fn check_ranges(group: &Group, grades: &Grades) -> Result<()> {
+    group.subgroups().try_for_each(|inner| check_ranges(inner, grades))?;
+    let Some(&Grade { score, verdict, .. }) = grades.get(&group.name) else { return Ok(()) };
+    let (least, most) = (group.range.start(), group.range.end());
+    if (score < least - SLACK && verdict == Accepted) || score > most + SLACK {
+        let name = if group.name.is_empty() { "the whole problem" } else { &group.name };
+        let message = format!("{name} scored {score}, outside its range of {least} to {most}");
+        return Err(Error::new(message).help("the package's scores and ranges disagree"));
+    }
+    Ok(())
+}

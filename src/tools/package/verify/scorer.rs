@@ -1,0 +1,55 @@
+//! A package's own grader, which reads a verdict and a score for each member of a group, and
+//! prints those of the group.
+
+use std::io::Write;
+
+use super::score::Grade;
+use crate::judge::Helper;
+use crate::run::{RunFile, Runner};
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::support::verdict::Verdict::{self, *};
+
+/// A code that is here twice is read as the first of its verdicts.
+const CODES: [(Verdict, &str); 6] = [
+    (Accepted, "AC"),
+    (WrongAnswer, "WA"),
+    (TimeLimit, "TLE"),
+    (RuntimeError, "RTE"),
+    (MemoryLimit, "RTE"),
+    (OutputLimit, "WA"),
+];
+
+pub fn run(
+    runner: &mut Runner,
+    scorer: Option<&Helper>,
+    args: &[String],
+    members: &[Grade],
+) -> Result<(Verdict, f64)> {
+    let scorer = scorer.ok_or_else(|| {
+        Error::new("a group has `grading: custom`, but there is no program in graders/")
+            .help("the package is incomplete; get it again")
+    })?;
+    let input = runner.folder.path(RunFile::NewInput);
+    let mut file = files::recreate(&input)?;
+    for Grade { verdict, score, .. } in members {
+        let code = CODES.iter().find(|(known, _)| known == verdict).map_or("JE", |(_, code)| code);
+        writeln!(file, "{code} {score}")?;
+    }
+    let mut printed = Vec::new();
+    let run = runner.run(&scorer.program.with_args(args), Some(&input), &mut printed)?;
+    let printed = String::from_utf8_lossy(&printed);
+    parse(&printed).filter(|_| run.succeeded()).ok_or_else(|| {
+        let line = printed.lines().next().unwrap_or_default();
+        let help = format!("it should print a verdict and a score, and printed {line:?}");
+        scorer.failure(&run).help(help)
+    })
+}
+
+fn parse(printed: &str) -> Option<(Verdict, f64)> {
+    let (code, score) = printed.trim().split_once(char::is_whitespace)?;
+    let (verdict, _) =
+        CODES.iter().find(|(verdict, known)| *known == code || verdict.to_string() == code)?;
+    let score: f64 = score.trim().parse().ok()?;
+    score.is_finite().then_some((*verdict, score))
+}

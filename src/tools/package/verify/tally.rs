@@ -1,0 +1,50 @@
+//! A solution's results, summed up for each of the groups that a report shows.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::Standing;
+use crate::judge::CaseResult;
+use crate::support::limits::Usage;
+use crate::support::verdict::Verdict;
+use crate::tools::package::{Group, Package};
+
+pub struct Tally {
+    /// Of its first case that failed. `None` if no case of it was run.
+    pub verdict: Option<Verdict>,
+    pub slowest: Duration,
+    pub score: Option<f64>,
+}
+
+impl Package {
+    /// The groups at the top, with the secret cases split into their subtasks.
+    pub fn subtasks(&self) -> Vec<&Group> {
+        let is_split = |group: &Group| {
+            group.name == "secret" && group.subgroups().count() == group.members.len()
+        };
+        let parts =
+            |group| if is_split(group) { Group::subgroups(group).collect() } else { vec![group] };
+        self.groups.subgroups().flat_map(parts).collect()
+    }
+}
+
+impl Standing {
+    pub fn tally(&self, group: &Group) -> Tally {
+        let own: HashSet<usize> = group.cases().into_iter().collect();
+        let cases = self.indexed_cases().filter(|(index, _)| own.contains(index));
+        let cases: Vec<&CaseResult> = cases.map(|(_, case)| case).collect();
+        let failure = cases.iter().find(|case| case.verdict != Verdict::Accepted);
+        let is_scored = self.result.mark.is_some_and(|mark| mark.score.is_some());
+        Tally {
+            verdict: failure.or(cases.first()).map(|case| case.verdict),
+            slowest: cases.into_iter().filter_map(time_of).max().unwrap_or_default(),
+            score: self.grades.get(&group.name).map(|grade| grade.score).filter(|_| is_scored),
+        }
+    }
+}
+
+/// A run that was blocked used next to no CPU time, so its time is how long it waited.
+fn time_of(case: &CaseResult) -> Option<Duration> {
+    let Usage { cpu, wall, .. } = case.usage?;
+    Some(if case.verdict == Verdict::TimeLimit && cpu < wall / 10 { wall } else { cpu })
+}

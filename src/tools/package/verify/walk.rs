@@ -1,0 +1,89 @@
+//! Which cases a submission has to be run on: those that the contest would run, and then those
+//! that could still show whether it does as expected.
+
+use std::collections::BTreeMap;
+
+use super::score::{self, Grade, Grades, Results};
+use crate::judge::CaseResult;
+use crate::support::error::Result;
+use crate::support::verdict::Verdict;
+use crate::tools::package::{Demand, Expectation, Package};
+
+pub struct Walk<'a> {
+    pub grades: Grades,
+    /// By their indices. `None` stands for a result that is not known yet.
+    pub cases: BTreeMap<usize, Option<&'a CaseResult>>,
+}
+
+struct Recorder<'a, 'b> {
+    results: &'b mut dyn Results<'a>,
+    cases: BTreeMap<usize, Option<&'a CaseResult>>,
+}
+
+impl<'a> Results<'a> for Recorder<'a, '_> {
+    fn case(&mut self, index: usize) -> Option<&'a CaseResult> {
+        *self.cases.entry(index).or_insert_with(|| self.results.case(index))
+    }
+
+    fn custom(&mut self, args: &[String], members: &[Grade]) -> Result<(Verdict, f64)> {
+        self.results.custom(args, members)
+    }
+}
+
+/// What the cases so far have shown of one demand.
+#[derive(Clone, Default)]
+struct Evidence {
+    has_verdict: bool,
+    has_message: bool,
+    /// More cases would be as slow, which is too much to pay for the chance of another verdict.
+    has_timed_out: bool,
+}
+
+/// `is_clearly_slow` tells a timeout from a case that was only barely over the limit.
+pub fn walk<'a>(
+    package: &Package,
+    expectation: &Expectation,
+    results: &mut dyn Results<'a>,
+    is_clearly_slow: impl Fn(usize, &CaseResult) -> bool,
+) -> Result<Walk<'a>> {
+    let mut recorder = Recorder { results, cases: BTreeMap::new() };
+    let mut grades = Grades::new();
+    score::grade(&package.groups, &mut recorder, &mut grades)?;
+
+    let mut shown = vec![Evidence::default(); expectation.demands.len()];
+    let run_by_contest: Vec<usize> = recorder.cases.keys().copied().collect();
+    // What the contest has run comes first, since it may settle the demands at no further cost.
+    let all = 0..if expectation.goes_by_contest { 0 } else { package.problem.cases.found.len() };
+    'cases: for index in run_by_contest.into_iter().chain(all) {
+        let mut demands: Vec<_> = expectation
+            .demands
+            .iter()
+            .zip(&mut shown)
+            .filter(|(demand, _)| demand.covers(index))
+            .collect();
+        let is_due = recorder.cases.contains_key(&index)
+            || demands.iter().any(|(demand, shown)| is_open(demand, shown));
+        if !is_due {
+            continue;
+        }
+        let Some(result) = recorder.case(index) else { continue };
+        for (demand, shown) in &mut demands {
+            if result.verdict == Verdict::JudgeError || demand.forbidden.contains(&result.verdict) {
+                break 'cases;
+            }
+            shown.has_verdict |= demand.required.contains(&result.verdict);
+            shown.has_message |=
+                demand.message.as_ref().is_some_and(|words| result.remark.contains(words));
+            shown.has_timed_out |=
+                result.verdict == Verdict::TimeLimit && is_clearly_slow(index, result);
+        }
+    }
+    Ok(Walk { grades, cases: recorder.cases })
+}
+
+/// Whether another case could change how it stands.
+fn is_open(demand: &Demand, shown: &Evidence) -> bool {
+    (!demand.required.is_empty() && !shown.has_verdict)
+        || (demand.message.is_some() && !shown.has_message)
+        || (!demand.forbidden.is_empty() && !shown.has_timed_out)
+}

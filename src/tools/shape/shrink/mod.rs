@@ -1,0 +1,271 @@
+//! Makes a failing input smaller.
+//!
+//! Passes propose candidates by editing the values of the best input so far, and an oracle says
+//! which still fail. A candidate is offered only if it fits the shape and is strictly smaller, so
+//! the search ends. The result does not depend on how many candidates the oracle tries at once.
+
+mod luck;
+mod numbers;
+mod removal;
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use super::expr::Slot;
+use super::guess::{self, Guesses};
+use super::{Input, Shape};
+use crate::support::files::fingerprint;
+use crate::support::text::tokens;
+
+/// What is known of an input's format.
+#[derive(Clone, Copy)]
+pub enum Format<'a> {
+    Given(&'a Shape),
+    /// A validator rejects whatever breaks the format, so every plausible shape is worth a try.
+    KnownToValidator,
+    /// Nothing would notice a broken format, so only what all the plausible shapes allow is tried.
+    Unknown,
+}
+
+/// The oracle will answer no more.
+pub struct Stop;
+
+type Step<T = ()> = Result<T, Stop>;
+
+pub trait Oracle {
+    /// The index of the first candidate that still fails, which is then the best so far.
+    fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Step<Option<usize>>;
+
+    /// A length from which on it has given up telling whether an input fails.
+    fn ceiling(&self) -> usize {
+        usize::MAX
+    }
+}
+
+type Pass = fn(&mut Shrinker) -> Step;
+
+/// Those that remove most for least come first.
+const PASSES: [Pass; 10] = [
+    removal::windows,
+    removal::ranges,
+    removal::from_equal_counts,
+    removal::with_extreme_values,
+    numbers::in_bulk,
+    numbers::equal_ones_together,
+    numbers::one_by_one,
+    removal::single_items,
+    removal::with_an_unknown_count,
+    luck::smaller_inputs,
+];
+
+/// The last input that the oracle found failing is the result.
+pub fn shrink(text: &[u8], format: Format, oracle: &mut dyn Oracle) {
+    let mut search = Search { format, oracle, text: text.to_vec(), offered: HashSet::new() };
+    let _ = search.run();
+}
+
+struct Search<'a> {
+    format: Format<'a>,
+    oracle: &'a mut dyn Oracle,
+    /// The best so far.
+    text: Vec<u8>,
+    offered: HashSet<u64>,
+}
+
+impl Search<'_> {
+    fn run(&mut self) -> Step {
+        let mut guesses = match self.format {
+            Format::Given(_) => Guesses::default(),
+            Format::KnownToValidator => guess::for_validator(&self.text),
+            Format::Unknown => guess::with_care(&self.text),
+        };
+        let mut next = 0;
+        while let Some(pass) = PASSES.get(next) {
+            let before = self.text.clone();
+            let given = if let Format::Given(shape) = self.format { Some(shape) } else { None };
+            for shape in given.into_iter().chain(&guesses.shapes) {
+                if let Some(best) = shape.try_read(&self.text) {
+                    pass(&mut Shrinker::new(self, shape, &guesses.rivals, best))?;
+                }
+            }
+            next = if self.text == before { next + 1 } else { 0 };
+            // Small numbers match lengths by chance, so without a validator the first guess stands.
+            if next == 0 && matches!(self.format, Format::KnownToValidator) {
+                guesses = guess::for_validator(&self.text);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A search, with its best input read by one shape.
+struct Shrinker<'a, 'b> {
+    search: &'a mut Search<'b>,
+    shape: &'a Shape,
+    /// Other shapes that a candidate has to fit.
+    rivals: &'a [Shape],
+    best: Input,
+    size: Size,
+}
+
+/// Compared in this order.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+struct Size {
+    tokens: usize,
+    bytes: usize,
+    /// Of all the values from zero.
+    distance: u128,
+}
+
+impl<'a, 'b> Shrinker<'a, 'b> {
+    fn new(
+        search: &'a mut Search<'b>,
+        shape: &'a Shape,
+        rivals: &'a [Shape],
+        mut best: Input,
+    ) -> Self {
+        let size = size(shape, &mut best, &search.text);
+        Self { search, shape, rivals, best, size }
+    }
+
+    /// Makes each change in turn to a copy of the best input, until one gives a better one.
+    /// Returns the index of that change.
+    fn offer<C>(
+        &mut self,
+        changes: &[C],
+        apply: impl Fn(&mut Input, &C) -> Option<()>,
+    ) -> Step<Option<usize>> {
+        // A whole batch is held in memory.
+        let batch = if self.search.text.len() < 1 << 16 { 32 } else { 2 };
+        self.offer_made(changes, batch, |best, change| {
+            let mut input = best.clone();
+            apply(&mut input, change).map(|()| input)
+        })
+    }
+
+    /// Whether one of these is better.
+    fn offer_whole(&mut self, inputs: &[Input]) -> Step<bool> {
+        Ok(self.offer_made(inputs, 32, |_, input| Some(input.clone()))?.is_some())
+    }
+
+    /// The oracle is given `batch` candidates at a time.
+    fn offer_made<C>(
+        &mut self,
+        changes: &[C],
+        batch: usize,
+        make: impl Fn(&Input, &C) -> Option<Input>,
+    ) -> Step<Option<usize>> {
+        for (number, changes) in changes.chunks(batch).enumerate() {
+            let (mut texts, mut inputs) = (Vec::new(), Vec::new());
+            for (at, change) in changes.iter().enumerate() {
+                let Some(mut input) = make(&self.best, change) else { continue };
+                if let Some((text, size)) = self.admit(&mut input)
+                    && !texts.contains(&text)
+                {
+                    texts.push(text);
+                    inputs.push((number * batch + at, input, size));
+                }
+            }
+            let failing = self.search.oracle.first_failing(&texts)?;
+            let tried = &texts[..failing.map_or(texts.len(), |at| at + 1)];
+            self.search.offered.extend(tried.iter().map(fingerprint));
+            if let Some(at) = failing {
+                let (change, input, size) = inputs.swap_remove(at);
+                self.best = input;
+                self.size = size;
+                self.search.text = texts.swap_remove(at);
+                return Ok(Some(change));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Like `offer`, but goes on with the later changes after one has helped.
+    fn offer_all<C>(
+        &mut self,
+        mut changes: &[C],
+        apply: impl Fn(&mut Input, &C) -> Option<()>,
+    ) -> Step {
+        while let Some(at) = self.offer(changes, &apply)? {
+            changes = &changes[at + 1..];
+        }
+        Ok(())
+    }
+
+    /// Its text and size, if it is worth asking the oracle about.
+    fn admit(&self, input: &mut Input) -> Option<(Vec<u8>, Size)> {
+        let text = self.shape.print(input);
+        let size = size(self.shape, input, &text);
+        let fits = |shape: &Shape| shape.try_read(&text).is_some();
+        let is_worth_it = (size, &text) < (self.size, &self.search.text)
+            && text.len() < self.search.oracle.ceiling()
+            && !self.search.offered.contains(&fingerprint(&text))
+            && fits(self.shape)
+            && self.rivals.iter().all(fits);
+        is_worth_it.then_some((text, size))
+    }
+
+    fn data(&mut self) -> Vec<(Slot, i128)> {
+        self.shape.data(&mut self.best)
+    }
+
+    fn counts(&mut self) -> Vec<usize> {
+        let mut counts = Vec::new();
+        self.shape.each_cell(&mut self.best, |cell| {
+            if self.shape.rules.uses[cell.slot].is_count {
+                counts.push(usize::try_from(*cell.value).unwrap_or(0));
+            }
+        });
+        counts
+    }
+
+    /// No small change to an input like this could be judged.
+    fn is_out_of_reach(&self) -> bool {
+        self.search.text.len() / 2 >= self.search.oracle.ceiling()
+    }
+}
+
+impl Shape {
+    /// The slot and the value of each number and character that is no count.
+    fn data(&self, input: &mut Input) -> Vec<(Slot, i128)> {
+        let mut data = Vec::new();
+        self.each_datum(input, |cell| data.push((cell.slot, *cell.value)));
+        data
+    }
+
+    /// Lets `change` set each of the data, given its index among them, and mends the rest.
+    fn change_data(
+        &self,
+        input: &mut Input,
+        mut change: impl FnMut(usize, &mut i128),
+    ) -> Option<()> {
+        let mut index = 0;
+        self.each_datum(input, |cell| {
+            change(index, cell.value);
+            index += 1;
+        });
+        self.mend_values(input)
+    }
+}
+
+fn size(shape: &Shape, input: &mut Input, text: &[u8]) -> Size {
+    let mut distance = 0_u128;
+    shape.each_cell(input, |cell| distance = distance.saturating_add(cell.value.unsigned_abs()));
+    Size { tokens: tokens(text).count(), bytes: text.len(), distance }
+}
+
+/// The whole length, then halves, quarters and so on down to 1.
+fn halvings(length: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors((length > 0).then_some(length), |&size| {
+        (size > 1).then(|| size.div_ceil(2))
+    })
+}
+
+/// At most `most` ranges of this size below `length`. They come from the end first, so that a
+/// removal does not move what is still to be tried.
+fn ranges_of(size: usize, length: usize, most: usize) -> Vec<Range<usize>> {
+    /// Up to this length every position is tried, which finds pairs such as "()".
+    const SHORT: usize = 8;
+    let step = if length <= SHORT { 1 } else { size.max(length / most) };
+    (1..=length).rev().step_by(step).map(|end| end.saturating_sub(size)..end).collect()
+}

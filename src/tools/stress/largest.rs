@@ -1,0 +1,61 @@
+//! The solution alone on the largest inputs, for time, memory and crashes.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{Recipe, StressPrograms};
+use crate::judge::CaseResult;
+use crate::problem::CaseName;
+use crate::run::Runner;
+use crate::support::error::Result;
+use crate::support::files;
+use crate::support::limits::Bytes;
+use crate::support::verdict::Verdict;
+
+pub struct LargeRun {
+    /// The pattern, or the generator as it was run.
+    pub title: String,
+    pub size: Bytes,
+    /// An error if the validator rejected the input.
+    pub result: Result<CaseResult>,
+    /// Where the input is kept, if the solution failed on it.
+    pub saved: Option<PathBuf>,
+}
+
+impl LargeRun {
+    pub fn cpu(&self) -> Option<Duration> {
+        Some(self.result.as_ref().ok()?.usage?.cpu)
+    }
+}
+
+/// A failing input and its output are kept in `folder`.
+pub fn run_largest(
+    runner: &mut Runner,
+    programs: &StressPrograms,
+    recipe: Recipe,
+    folder: &Path,
+) -> Result<LargeRun> {
+    let title = |recipe| programs.supply.describe(recipe).replace('`', "");
+    let input = match programs.supply.offer(runner, recipe, 1, |_| true)?.required() {
+        Ok(input) => input,
+        Err(why) => {
+            let title = title(recipe);
+            return Ok(LargeRun { title, size: Bytes(0), result: Err(why), saved: None });
+        }
+    };
+    let title = title(input.recipe);
+    let words: Vec<&str> =
+        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    let name = CaseName::new(format!("{}-{}", words.join("-"), recipe.seed));
+    // One folder for each, so that `--tests` can name it alone.
+    let folder = &folder.join(name.as_str());
+    let attempt = programs.attempt(runner, &input.path, None)?;
+    let saved = (attempt.verdict() != Verdict::Accepted).then(|| name.file_in(folder, "in"));
+    let mut result = attempt.into_result(&name, |_| Some(name.file_in(folder, "printed")))?;
+    let size = Bytes(input.text.len() as u64);
+    if let (Some(path), Some(evidence)) = (&saved, &mut result.evidence) {
+        files::replace(path, input.text.as_slice())?;
+        evidence.input_file = Some((path.clone(), size));
+    }
+    Ok(LargeRun { title, size, result: Ok(result), saved })
+}

@@ -1,0 +1,181 @@
+//! Runs the shrinker's candidates.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use super::trial::Reply;
+use super::{Counterexample, StressPrograms, supply};
+use crate::judge::Validity;
+use crate::run::{Pool, Runner};
+use crate::support::error::{Error, Result};
+use crate::support::files;
+use crate::tools::shape::{self, Format, Oracle, Stop};
+
+const MOST_CANDIDATES: usize = 5000;
+const MOST_TIME: Duration = Duration::from_secs(120);
+
+pub struct Shrunk {
+    /// `None` if nothing smaller fails.
+    pub smaller: Option<Counterexample>,
+    /// A shape or a validator has vouched for it.
+    pub is_valid: bool,
+    pub candidates: usize,
+    pub ending: Ending,
+}
+
+pub enum Ending {
+    /// No change that we know makes it smaller.
+    Minimal,
+    /// It is too large for the brute force, and no part of it that is small enough fails.
+    OutOfReach,
+    OutOfBudget,
+    /// By Ctrl-C or an error. The best so far is kept.
+    CutShort(Error),
+}
+
+/// `on_progress` is told how many candidates have been tried, and the best so far.
+pub fn shrink(
+    pool: &mut Pool,
+    programs: &StressPrograms,
+    format: Format,
+    original: &Counterexample,
+    scratch: &Path,
+    on_progress: &mut dyn FnMut(usize, &Counterexample),
+) -> Shrunk {
+    let is_valid = !matches!(format, Format::Unknown);
+    let trials = Trials { programs, original, scratch, ceiling: AtomicUsize::new(usize::MAX) };
+    let shrunk = Shrunk { smaller: None, is_valid, candidates: 0, ending: Ending::Minimal };
+    let mut oracle = ProgramOracle {
+        pool,
+        trials,
+        on_progress,
+        started: Instant::now(),
+        quickest: None,
+        shrunk,
+    };
+    shape::shrink(&original.input, format, &mut oracle);
+    let best = oracle.shrunk.smaller.as_ref().unwrap_or(original);
+    if matches!(oracle.shrunk.ending, Ending::Minimal) && best.input.len() >= oracle.ceiling() {
+        oracle.shrunk.ending = Ending::OutOfReach;
+    }
+    oracle.shrunk
+}
+
+struct ProgramOracle<'a> {
+    pool: &'a mut Pool,
+    trials: Trials<'a>,
+    on_progress: &'a mut dyn FnMut(usize, &Counterexample),
+    started: Instant,
+    /// The quickest that the brute force has been.
+    quickest: Option<Duration>,
+    shrunk: Shrunk,
+}
+
+impl Oracle for ProgramOracle<'_> {
+    fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Result<Option<usize>, Stop> {
+        let Self { pool, trials, shrunk, quickest, started, .. } = self;
+        let earlier = shrunk.candidates;
+        let mut adopted = None;
+        let patience = trials.programs.patience(quickest.unwrap_or_default());
+        let work = |runner: &mut Runner, at: usize| {
+            trials.run(runner, &candidates[at], earlier + at, patience)
+        };
+        let ran = pool.run_in_order(candidates.len(), work, |at, result| {
+            shrunk.candidates += 1;
+            match result {
+                Ok(Trial { failure, brute_time }) => {
+                    *quickest = quickest.iter().copied().chain(brute_time).min();
+                    if failure.is_some() {
+                        shrunk.smaller = failure;
+                        adopted = Some(at);
+                    }
+                }
+                Err(error) => shrunk.ending = Ending::CutShort(error),
+            }
+            let goes_on = adopted.is_none()
+                && matches!(shrunk.ending, Ending::Minimal)
+                && started.elapsed() < MOST_TIME;
+            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        (self.on_progress)(shrunk.candidates, shrunk.smaller.as_ref().unwrap_or(trials.original));
+        match ran {
+            Err(error) => shrunk.ending = Ending::CutShort(error),
+            Ok(()) if !matches!(shrunk.ending, Ending::Minimal) => {}
+            Ok(()) if shrunk.candidates >= MOST_CANDIDATES || started.elapsed() >= MOST_TIME => {
+                shrunk.ending = Ending::OutOfBudget;
+            }
+            Ok(()) => return Ok(adopted),
+        }
+        Err(Stop)
+    }
+
+    /// A crash shows without an answer, so no input is too large for it.
+    fn ceiling(&self) -> usize {
+        if self.trials.original.symptom.needs_answer() { self.trials.ceiling() } else { usize::MAX }
+    }
+}
+
+struct Trials<'a> {
+    programs: &'a StressPrograms,
+    original: &'a Counterexample,
+    scratch: &'a Path,
+    /// The brute force is not asked about an input of this length, as it has been too slow on one.
+    ceiling: AtomicUsize,
+}
+
+#[derive(Default)]
+struct Trial {
+    /// The candidate, if it is valid and fails in the same way as the original.
+    failure: Option<Counterexample>,
+    brute_time: Option<Duration>,
+}
+
+impl Trials<'_> {
+    fn ceiling(&self) -> usize {
+        self.ceiling.load(Ordering::Relaxed)
+    }
+
+    fn run(
+        &self,
+        runner: &mut Runner,
+        text: &[u8],
+        number: usize,
+        patience: Duration,
+    ) -> Result<Trial> {
+        /// Being slow on less than this, a brute force is in a loop rather than out of its depth.
+        const LEAST_CEILING: usize = 40;
+        let Self { programs, original, .. } = self;
+        let input = supply::write(runner, text)?;
+        if let Validity::Invalid(_) = programs.supply.validate(runner, &input)? {
+            return Ok(Trial::default());
+        }
+        let reply = (text.len() < self.ceiling())
+            .then(|| programs.ask(runner, &input, patience))
+            .transpose()?;
+        let (answer, brute_time) = match reply {
+            Some(Reply::Answered(answer, time)) => (answer, Some(time)),
+            Some(Reply::Crashed(_)) => return Ok(Trial::default()),
+            Some(Reply::TooSlow(_)) | None => {
+                // If the brute force has answered the original, which is larger, then it is this
+                // candidate's values that make it slow.
+                let is_size_to_blame = !original.is_within_reach && text.len() >= LEAST_CEILING;
+                if is_size_to_blame && reply.is_some() {
+                    self.ceiling.fetch_min(text.len() * 3 / 4, Ordering::Relaxed);
+                }
+                if original.symptom.needs_answer() || !is_size_to_blame {
+                    return Ok(Trial::default());
+                }
+                (None, None)
+            }
+        };
+        let attempt = programs.attempt(runner, &input, answer.as_deref())?;
+        if attempt.symptom() != original.symptom {
+            return Ok(Trial { failure: None, brute_time });
+        }
+        let output = self.scratch.join(format!("candidate-{number}-{}.out", files::unique_name()));
+        let example = Counterexample::of(attempt, text.to_vec(), answer.as_deref(), &output)?;
+        Ok(Trial { failure: Some(example), brute_time })
+    }
+}
