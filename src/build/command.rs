@@ -105,7 +105,7 @@ pub fn check_installed(language: &Language) -> Result<()> {
 fn not_installed(tool: &str, language: &Language) -> Error {
     let name = &language.name;
     let install = language.install.clone().unwrap_or_else(|| format!("install {tool}"));
-    Error::new(format!("`{tool}`, which {name} needs, was not found on PATH"))
+    Error::missing_tool(format!("`{tool}`, which {name} needs, was not found on PATH"))
         .help(format!("{install}; or name another in [languages.{name}] of judge.toml"))
 }
 

@@ -17,16 +17,9 @@ use crate::run::{End, HeadAndTail, Program, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::os::{self, path_from_bytes};
-use crate::support::files::{self, Scratch};
+use crate::support::files::{self, ScratchFolder};
 use crate::support::limits::Bytes;
 use crate::support::text::{printable, shown, with_slashes};
-
-const CANNOT_START: &str = "check that it runs in this shell";
-
-/// Whether a build failed because only a stand-in for its compiler is installed.
-pub fn is_for_want_of_a_compiler(error: &Error) -> bool {
-    error.advice() == Some(CANNOT_START)
-}
 
 pub struct Compilation<'a> {
     pub cache: &'a Cache,
@@ -37,7 +30,7 @@ pub struct Compilation<'a> {
     pub command: Vec<OsString>,
     /// Changes when the compiler, or a variable that steers it, does.
     pub compiler: u64,
-    staging: Scratch,
+    staging: ScratchFolder,
 }
 
 /// A build in the store.
@@ -200,8 +193,8 @@ impl<'a> Compilation<'a> {
             // is missing.
             End::Exited(126 | 127 | 9009) => {
                 let compiler = self.command[0].display();
-                return Err(Error::new(format!("the compiler {compiler} could not start\n{said}"))
-                    .help(CANNOT_START));
+                let message = format!("the compiler {compiler} could not start\n{said}");
+                return Err(Error::missing_tool(message).help("check that it runs in this shell"));
             }
             End::Exited(_) if !said.is_empty() => Build::Rejected(said),
             _ => Build::Rejected(format!("the compiler {run}\n{said}").trim_end().to_owned()),

@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use command::Placeholders;
 pub use command::{check_installed, ready_command};
 use compile::Compilation;
-pub use compile::{is_for_want_of_a_compiler, neighbours};
+pub use compile::neighbours;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
 

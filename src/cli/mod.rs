@@ -6,6 +6,7 @@ pub mod test;
 mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
 pub use parse::{Invocation, parse};
 use run::RunArgs;
 use test::Test;

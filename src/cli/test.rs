@@ -133,7 +133,7 @@ fn judge_once(
         Format::Human => {
             report::screens(theme, &outcome, rerun) + &ending + &report::summary(theme, &outcome)
         }
-        Format::Json => report::json::document(&outcome, args.package.is_some()),
+        Format::Json => report::json::outcome(&outcome, args.package.is_some()),
         Format::Junit => report::junit::document(&outcome, rerun),
     };
     console.write(Stream::Stdout, &text);
@@ -178,7 +178,7 @@ fn watch(args: &Test, console: &Console, rerun: &Rerun, workspace: &Workspace) -
             match judge_once(args, console, rerun, workspace, cancel.clone(), &failed) {
                 Ok(outcome) => update_failures(&mut failed, &outcome),
                 Err(_) if signals::interrupted() => return Ok(()),
-                Err(Error::Cancelled) => {
+                Err(error) if error.is_cancelled() => {
                     console.remark("cancelled by a newer save");
                     return Ok(());
                 }

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use crate::problem::load::Workspace;
 use crate::report::{self, Console, Stream};
 use crate::run::{Cancel, Pool, signals};
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::verdict::Status;
 
 /// From here on there are processes and scratch files, so Ctrl-C waits for their clean-up.
@@ -22,7 +22,7 @@ pub fn start_pool(workspace: &Workspace, common: &Common, cancel: Cancel) -> Poo
 /// Shows why a problem could not be run, and gives the exit status for that.
 pub fn give_up(console: &Console, problem: &Problem, obstacle: Obstacle) -> Result<Status> {
     console.end_progress();
-    if let Error::Cancelled = obstacle.error {
+    if obstacle.error.is_cancelled() {
         return Err(obstacle.error);
     }
     console.write(Stream::Stderr, &report::obstacle(console.err, &problem.name, &obstacle));

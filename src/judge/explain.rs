@@ -136,7 +136,7 @@ fn preview_of_stderr(solution: &Solution, stderr: &Stderr) -> Preview {
 
 fn save_stderr(stderr: &Stderr, path: &Path) -> Result<Option<PathBuf>> {
     match &stderr.whole {
-        Some(file) => files::relocate(file.path(), path)?,
+        Some(whole) => files::relocate(whole.file.path(), path)?,
         None if stderr.size > 0 => files::replace(path, stderr.kept.as_slice())?,
         None => {
             // An earlier run's would mislead.

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::attempt::{Attempt, Caveat, Finding, verdict_of_run};
-use super::compare::{Capture, compare_files};
+use super::compare::{Capture, first_difference};
 use super::protocol::{Call, NEXT_PASS};
 use super::{Detail, Helper, Solution, crash};
 use crate::problem::settings::{PointsGiven, Rules};
@@ -200,7 +200,7 @@ impl Grader {
             return Err(Error::new("there is nothing to check the output against"));
         };
         let output = TextFile::raw(runner.folder.path(RunFile::Output));
-        let difference = compare_files(&expected, &output, &self.rules)?;
+        let difference = first_difference(expected.open()?, output.open()?, &self.rules)?;
         Ok(difference.map_or(Finding::RIGHT, |at| Finding::Differs { expected, at }))
     }
 }

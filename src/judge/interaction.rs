@@ -33,7 +33,7 @@ impl Grader {
             (Some(recorded), Some(failed)) if recorded.finding.is_right() => {
                 Ok(Pass { is_unsteady: true, ..failed })
             }
-            (recorded, _) => recorded.ok_or(Error::Cancelled),
+            (recorded, _) => recorded.ok_or(Error::cancelled()),
         }
     }
 

@@ -19,7 +19,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Instant;
 
 pub use attempt::{Attempt, Caveat, Symptom, verdict_of_run};
-
 pub use grader::Grader;
 pub use programs::{Helper, Solution, Validity};
 pub use protocol::Points;

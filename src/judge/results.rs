@@ -147,6 +147,10 @@ impl ProblemResult {
         Self { name, handle, warnings: solution.warnings.clone(), ..Self::default() }
     }
 
+    pub fn score(&self) -> Option<f64> {
+        self.mark?.score
+    }
+
     pub fn verdict(&self) -> Verdict {
         match (&self.obstacle, self.mark) {
             (Some(obstacle), _) => obstacle.verdict,
@@ -177,7 +181,11 @@ impl CaseResult {
     /// The message of a failure with its hint.
     pub fn complaint(&self) -> Option<Error> {
         let failure = self.evidence.as_ref().filter(|_| self.verdict != Verdict::Accepted)?;
-        Some(Error::Failed { message: failure.message.clone(), help: failure.hint.clone() })
+        let error = Error::new(&failure.message);
+        Some(match &failure.hint {
+            Some(hint) => error.help(hint),
+            None => error,
+        })
     }
 }
 

@@ -11,7 +11,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use case::{Arguments, Case, CaseName, Cases, Expected};
-
 pub use role::Role;
 
 use crate::problem::settings::{Dependency, Language, Protocol, Settings, Toolchain};

@@ -1,68 +1,108 @@
 //! `--format json`. Fields may be added, never removed.
 
+use std::io::{self, Write};
 use std::time::Duration;
 
-use serde_json::Value;
+use serde::Serialize;
+use serde_json::ser::{Formatter, Serializer};
 
 use crate::judge::{CaseResult, Outcome, ProblemResult};
 
-/// The problems of a package have a score.
-pub fn document(outcome: &Outcome, is_package: bool) -> String {
-    envelope(outcome.problems.iter().map(|problem| {
-        let mut object =
-            Object::named(&problem.name).with("verdict", problem.verdict().to_string());
-        if is_package {
-            object = object.with("score", score(problem));
+#[derive(Serialize)]
+struct Document<P> {
+    version: u32,
+    problems: Vec<P>,
+}
+
+#[derive(Serialize)]
+struct ProblemJson<'a> {
+    name: &'a str,
+    verdict: String,
+    /// Only a package has this field, which is null if it gives no scores.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Option<f64>>,
+    message: Option<String>,
+    cases: Vec<CaseJson<'a>>,
+}
+
+#[derive(Serialize)]
+pub struct CaseJson<'a> {
+    name: &'a str,
+    verdict: String,
+    cpu_ms: f64,
+    wall_ms: f64,
+    memory_kib: u64,
+    message: Option<String>,
+}
+
+impl<'a> CaseJson<'a> {
+    pub fn of(case: &'a CaseResult) -> Self {
+        let usage = case.usage.unwrap_or_default();
+        let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
+        Self {
+            name: case.name.as_str(),
+            verdict: case.verdict.to_string(),
+            cpu_ms: millis(usage.cpu),
+            wall_ms: millis(usage.wall),
+            memory_kib: usage.memory.whole_kib(),
+            message: case.complaint().map(|complaint| complaint.to_string()),
         }
-        let message = problem.obstacle.as_ref().map(|obstacle| obstacle.error.to_string());
-        object.with("message", message).with_cases(&problem.cases)
-    }))
+    }
 }
 
-pub fn envelope(problems: impl Iterator<Item = Object>) -> String {
-    let problems: Vec<String> = problems.map(Object::finish).collect();
-    format!("{{\"version\": 1, \"problems\": [{}]}}\n", problems.join(",\n"))
+pub fn outcome(outcome: &Outcome, has_scores: bool) -> String {
+    let problems = outcome.problems.iter().map(|problem: &ProblemResult| ProblemJson {
+        name: &problem.name,
+        verdict: problem.verdict().to_string(),
+        score: has_scores.then(|| problem.score()),
+        message: problem.obstacle.as_ref().map(|obstacle| obstacle.error.to_string()),
+        cases: problem.cases.iter().map(CaseJson::of).collect(),
+    });
+    document(problems.collect())
 }
 
-pub fn score(result: &ProblemResult) -> Option<f64> {
-    result.mark?.score
+pub fn document(problems: Vec<impl Serialize>) -> String {
+    let mut json = Vec::new();
+    let mut serializer = Serializer::with_formatter(&mut json, ItemPerLine { depth: 0 });
+    Document { version: 1, problems }.serialize(&mut serializer).expect("all keys are strings");
+    String::from_utf8_lossy(&json).into_owned() + "\n"
 }
 
-fn case(case: &CaseResult) -> Object {
-    let usage = case.usage.unwrap_or_default();
-    let millis = |time: Duration| time.as_micros() as f64 / 1000.0;
-    Object::named(case.name.as_str())
-        .with("verdict", case.verdict.to_string())
-        .with("cpu_ms", millis(usage.cpu))
-        .with("wall_ms", millis(usage.wall))
-        .with("memory_kib", usage.memory.whole_kib())
-        .with("message", case.complaint().map(|complaint| complaint.to_string()))
+/// Gives each item of a list one line, so that `grep` finds a whole case.
+struct ItemPerLine {
+    /// How many lists are open.
+    depth: usize,
 }
 
-/// Keeps its fields in order, and gives each item of a list a line, which `serde_json` cannot.
-pub struct Object {
-    fields: String,
-}
-
-impl Object {
-    pub fn named(name: &str) -> Self {
-        Self { fields: format!("\"name\": {}", Value::from(name)) }
+impl Formatter for ItemPerLine {
+    fn begin_array<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
+        self.depth += 1;
+        json.write_all(b"[")
     }
 
-    pub fn with(self, key: &str, value: impl Into<Value>) -> Self {
-        Self { fields: format!("{}, \"{key}\": {}", self.fields, value.into()) }
+    fn end_array<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
+        self.depth -= 1;
+        json.write_all(b"]")
     }
 
-    pub fn with_list(self, key: &str, line_start: &str, items: impl Iterator<Item = Self>) -> Self {
-        let lines: Vec<_> = items.map(|item| line_start.to_owned() + &item.finish()).collect();
-        Self { fields: format!("{}, \"{key}\": [{}]", self.fields, lines.join(",")) }
+    fn begin_array_value<W: Write + ?Sized>(
+        &mut self,
+        json: &mut W,
+        first: bool,
+    ) -> io::Result<()> {
+        match (first, self.depth) {
+            (true, 1) => Ok(()),
+            (false, 1) => json.write_all(b",\n"),
+            (true, depth) => write!(json, "\n{:depth$}", ""),
+            (false, depth) => write!(json, ",\n{:depth$}", ""),
+        }
     }
 
-    pub fn with_cases(self, cases: &[CaseResult]) -> Self {
-        self.with_list("cases", "\n  ", cases.iter().map(case))
+    fn begin_object_key<W: Write + ?Sized>(&mut self, json: &mut W, first: bool) -> io::Result<()> {
+        json.write_all(if first { b"" } else { b", " })
     }
 
-    fn finish(self) -> String {
-        format!("{{{}}}", self.fields)
+    fn begin_object_value<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
+        json.write_all(b": ")
     }
 }

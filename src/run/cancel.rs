@@ -24,7 +24,7 @@ impl Cancel {
     }
 
     pub fn check(&self) -> Result<()> {
-        if self.is_set() { Err(Error::Cancelled) } else { Ok(()) }
+        if self.is_set() { Err(Error::cancelled()) } else { Ok(()) }
     }
 
     pub fn is_set(&self) -> bool {

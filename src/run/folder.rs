@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::support::error::Result;
-use crate::support::files::{self, Scratch};
+use crate::support::files::{self, ScratchFolder};
 
 #[derive(Clone, Copy, Debug)]
 pub enum RunFile {
@@ -28,14 +28,14 @@ pub enum RunFile {
 }
 
 pub struct RunFolder {
-    pub(super) scratch: Scratch,
+    pub(super) scratch: ScratchFolder,
     /// Where programs run. Nothing else in the folder can be reached from it by accident.
     pub(super) working: PathBuf,
 }
 
 impl RunFolder {
     pub(super) fn new_in(parent: &Path) -> Result<Self> {
-        let scratch = Scratch::new_in(parent)?;
+        let scratch = ScratchFolder::new_in(parent)?;
         let working = scratch.path().join("run");
         files::create_folder(&working)?;
         Ok(Self { scratch, working })

@@ -22,6 +22,8 @@ use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 pub use cancel::Cancel;
 pub use conversation::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
 pub use environment::inherited_variables;
@@ -32,7 +34,6 @@ pub use os::{
 };
 pub use pool::Pool;
 pub use runner::{Attended, Runner};
-use serde::{Deserialize, Serialize};
 pub use stderr::{MOST_STDERR, Stderr};
 pub use tail::HeadAndTail;
 

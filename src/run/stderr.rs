@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::tail::HeadAndTail;
-use crate::support::files::Scratch;
+use crate::support::files::ScratchFile;
 use crate::support::limits::Bytes;
 
 /// A program that floods stderr must not fill the disk.
@@ -16,7 +16,7 @@ pub struct Stderr {
     /// The start and the end, with a mark between them if something is left out.
     pub kept: Vec<u8>,
     /// If something is, up to [`MOST_STDERR`] of it.
-    pub whole: Option<Scratch>,
+    pub whole: Option<ScratchFile>,
     pub size: u64,
     pub line_breaks: usize,
 }
@@ -36,11 +36,11 @@ impl<'a> StderrLog<'a> {
     pub fn push(&mut self, bytes: &[u8]) {
         let Stderr { whole, size, line_breaks, .. } = &mut self.so_far;
         if self.kept.is_about_to_lose(bytes.len()) {
-            *whole = Scratch::file_in(self.folder).ok();
-            whole.take_if(|file| file.write_all(&self.kept.clone().into_bytes()).is_err());
+            *whole = ScratchFile::new_in(self.folder).ok();
+            whole.take_if(|whole| whole.file.write_all(&self.kept.clone().into_bytes()).is_err());
         }
         let room = MOST_STDERR.0.saturating_sub(*size).min(bytes.len() as u64);
-        whole.take_if(|file| file.write_all(&bytes[..room as usize]).is_err());
+        whole.take_if(|whole| whole.file.write_all(&bytes[..room as usize]).is_err());
         *size += bytes.len() as u64;
         *line_breaks += bytes.iter().filter(|&&byte| byte == b'\n').count();
         self.kept.push(bytes);

@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::problem::CaseName;
 use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::{self, Lock, Scratch, os};
+use crate::support::files::{self, Lock, ScratchFolder, os};
 
 pub struct Cache {
     root: PathBuf,
@@ -77,8 +77,8 @@ impl Cache {
     }
 
     /// A scratch folder from which a build can be moved into [`Self::builds`].
-    pub fn staging(&self) -> Result<Scratch> {
-        Scratch::new_in(&self.workshop.join("scratch"))
+    pub fn staging(&self) -> Result<ScratchFolder> {
+        ScratchFolder::new_in(&self.workshop.join("scratch"))
     }
 
     pub fn builds(&self) -> PathBuf {
@@ -177,5 +177,5 @@ fn prepare(folder: &Path) -> Result<()> {
     }
     let scratch = folder.join("scratch");
     files::children(&scratch).iter().for_each(|path| files::remove_unless_locked(path));
-    Scratch::new_in(&scratch).map(drop)
+    ScratchFolder::new_in(&scratch).map(drop)
 }

@@ -7,50 +7,66 @@ use crate::support::text::{shown, without_controls};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What went wrong and, where we know it, what to do about it.
 #[derive(Clone, Debug)]
-pub enum Error {
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    help: Option<String>,
+}
+
+/// The failures that some caller treats differently from the rest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum ErrorKind {
     /// Ctrl-C, or a newer save, made the work pointless.
     Cancelled,
-    /// What went wrong and, where we know it, what to do about it.
-    Failed { message: String, help: Option<String> },
+    /// A compiler or an interpreter is not installed.
+    MissingTool,
+    Other,
 }
 
 impl Error {
     pub fn new(message: impl AsRef<str>) -> Self {
-        Self::Failed { message: without_controls(message.as_ref()), help: None }
+        Self { kind: ErrorKind::Other, message: without_controls(message.as_ref()), help: None }
+    }
+
+    pub fn cancelled() -> Self {
+        Self { kind: ErrorKind::Cancelled, ..Self::new("interrupted") }
+    }
+
+    pub fn missing_tool(message: impl AsRef<str>) -> Self {
+        Self { kind: ErrorKind::MissingTool, ..Self::new(message) }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.kind == ErrorKind::Cancelled
+    }
+
+    pub fn is_missing_tool(&self) -> bool {
+        self.kind == ErrorKind::MissingTool
     }
 
     pub fn help(self, help: impl AsRef<str>) -> Self {
-        match self {
-            Self::Cancelled => self,
-            Self::Failed { message, .. } => {
-                Self::Failed { message, help: Some(without_controls(help.as_ref())) }
-            }
+        if self.is_cancelled() {
+            return self;
         }
+        Self { help: Some(without_controls(help.as_ref())), ..self }
     }
 
     /// Puts words before the message, to say what was being done.
     pub fn during(self, words: &str) -> Self {
-        match self {
-            Self::Cancelled => self,
-            Self::Failed { message, help } => {
-                Self::Failed { message: format!("{} {message}", without_controls(words)), help }
-            }
+        if self.is_cancelled() {
+            return self;
         }
+        Self { message: format!("{} {}", without_controls(words), self.message), ..self }
     }
 
     pub fn message(&self) -> &str {
-        match self {
-            Self::Cancelled => "interrupted",
-            Self::Failed { message, .. } => message,
-        }
+        &self.message
     }
 
     pub fn advice(&self) -> Option<&str> {
-        match self {
-            Self::Cancelled => None,
-            Self::Failed { help, .. } => help.as_deref(),
-        }
+        self.help.as_deref()
     }
 
     /// A failed operation on a file: `verb` is what we tried, such as "read".

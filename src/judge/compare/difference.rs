@@ -8,8 +8,6 @@ use std::io::{self, Read};
 use super::cursor::Cursor;
 use super::number;
 use crate::problem::settings::{Mode, Rules, Tolerance};
-use crate::support::error::Result;
-use crate::support::files::{Form, TextFile};
 use crate::support::text::is_space;
 
 /// The first place where the output is wrong, as a byte offset into each stream.
@@ -29,24 +27,6 @@ pub fn first_difference(
     let (mut expected, mut output) = (Cursor::new(expected), Cursor::new(output));
     let difference = walk(&mut expected, &mut output, rules);
     expected.finish().and(output.finish()).map(|()| difference)
-}
-
-/// Like [`first_difference`], with offsets into the files as they are read. Most outputs are right,
-/// so that is first settled in the quickest form.
-pub fn compare_files(
-    expected: &TextFile,
-    output: &TextFile,
-    rules: &Rules,
-) -> Result<Option<Difference>> {
-    let compare = |expected: &TextFile| {
-        Result::Ok(first_difference(expected.open()?, output.open()?, rules)?)
-    };
-    if rules.mode != Mode::Exact
-        && compare(&TextFile::new(&expected.path, Form::Decoded))?.is_none()
-    {
-        return Ok(None);
-    }
-    compare(expected)
 }
 
 pub fn tokens_match(expected: &[u8], output: &[u8], rules: &Rules) -> bool {

@@ -11,7 +11,7 @@ mod mismatch;
 pub mod number;
 
 pub use capture::Capture;
-pub use difference::{Difference, compare_files, first_difference, tokens_match};
+pub use difference::{Difference, first_difference, tokens_match};
 pub use excerpt::{Excerpt, Line};
 
 pub use hint::looser_setting;

@@ -10,7 +10,7 @@ use zip::ZipArchive;
 
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::{self, Scratch, Stamp};
+use crate::support::files::{self, ScratchFolder, Stamp};
 use crate::support::limits::Bytes;
 use crate::support::text::shown;
 
@@ -34,7 +34,7 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
     if folder.is_dir() {
         return Ok(folder);
     }
-    let staging = Scratch::new_in(&cache.scratch())?;
+    let staging = ScratchFolder::new_in(&cache.scratch())?;
     extract(file, staging.path())
         .map_err(|error| error.during(&format!("cannot unpack {}:", shown(path))))?;
     cache.notes().grown.insert(cache.archives());

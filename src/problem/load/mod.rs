@@ -20,9 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use cases::discover;
 pub use flags::Overrides;
-
 pub use project::{Project, files_by_role};
-
 pub use selection::Selection;
 use target::{Catalogue, Home, Target};
 

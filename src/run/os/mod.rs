@@ -19,13 +19,14 @@ mod platform;
 
 use std::io::{PipeReader, PipeWriter};
 
+use serde::{Deserialize, Serialize};
+
 pub use platform::{
     END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, SHELL_SIGNS,
     Stream, detach, detached_task, enlarge, explain_start_failure, hold_foreground, is_executable,
     make_nonblocking, may_be_stand_in, names_for, own_streams, pipe, serve_if_launcher, signals,
     stdout_is_closed, terminal_width, understands_escapes, unread_bytes, wait_for, write_some,
 };
-use serde::{Deserialize, Serialize};
 
 use super::End;
 use crate::support::limits::Usage;

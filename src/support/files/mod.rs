@@ -1,5 +1,6 @@
 //! Reading files as people save them, and writing them safely.
 
+mod line_ends;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 pub mod os;
@@ -14,7 +15,9 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 pub use reader::{Form, TextFile, TextReader};
-pub use scratch::{Scratch, clear_if_abandoned, remove, remove_unless_locked, unique_name};
+pub use scratch::{
+    ScratchFile, ScratchFolder, clear_if_abandoned, remove, remove_unless_locked, unique_name,
+};
 pub use stamp::{Stamp, fingerprint};
 pub use write::{create, create_folder, create_parent, publish, recreate, relocate, replace};
 

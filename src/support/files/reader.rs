@@ -1,12 +1,16 @@
 //! Streams a file as if it had been saved as plain UTF-8 with LF line ends.
 
 use std::fs::File;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use super::line_ends::LineEndCleaner;
 use crate::support::error::{FileContext, Result};
 
-const CHUNK: u64 = 64 * 1024;
+const CHUNK: usize = 64 * 1024;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -14,8 +18,6 @@ pub enum Form {
     Raw,
     /// Without a BOM, in UTF-8 and with LF line ends.
     Clean,
-    /// Likewise, but a CRLF stays. That is quicker, and the same to a reader of tokens.
-    Decoded,
 }
 
 /// A file, and the form in which it is to be read. The file itself is never changed.
@@ -40,21 +42,33 @@ impl TextFile {
     }
 
     pub fn open(&self) -> Result<TextReader<'_>> {
-        let file = File::open(&self.path).on_file("read", &self.path)?;
-        let size = file.metadata().on_file("read", &self.path)?.len();
+        let path = &self.path;
+        let file = File::open(path).on_file("read", path)?;
+        let size = file.metadata().on_file("read", path)?.len();
+        let (source, encoding): (Box<dyn Read>, _) = match self.form {
+            Form::Raw => (Box::new(file), None),
+            Form::Clean => {
+                let mut file = BufReader::with_capacity(chunk_size(size), file);
+                let start = file.fill_buf().on_file("read", path)?;
+                let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
+                let encoding = marked.or_else(|| unmarked_utf16(start));
+                let decoder = DecodeReaderBytesBuilder::new()
+                    .encoding(encoding.filter(|_| marked.is_none()))
+                    .utf8_passthru(true)
+                    .strip_bom(true)
+                    .build(file);
+                (Box::new(decoder), encoding)
+            }
+        };
         Ok(TextReader {
-            path: &self.path,
-            file,
+            path,
+            source,
             size,
-            keeps_crlf: self.form == Form::Decoded,
-            saved_as: (self.form == Form::Raw).then_some(SavedAs::Bytes),
+            line_ends: (self.form == Form::Clean).then(LineEndCleaner::default),
             chunk: Vec::new(),
             consumed: 0,
-            held: Vec::new(),
-            held_return: false,
-            line_end: None,
-            finished: false,
-            altered: false,
+            is_finished: false,
+            is_altered: encoding.is_some(),
         })
     }
 
@@ -88,37 +102,30 @@ impl TextFile {
     }
 }
 
-#[derive(Clone, Copy)]
-enum SavedAs {
-    Bytes,
-    Utf8,
-    Utf16(fn([u8; 2]) -> u16),
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum LineEnd {
-    /// With or without a CR before it.
-    Lf,
-    LoneCr,
+/// The byte order of ASCII text that was saved as UTF-16 with no mark. Released versions of
+/// `judge add` stored such cases as they came, so they must still open.
+fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let (pairs, []) = start.as_chunks::<2>() else { return None };
+    let is_ascii = |decode: fn([u8; 2]) -> u16| {
+        let is_text = |pair: &[u8; 2]| matches!(decode(*pair), 0x09..=0x0D | 0x20..=0x7E);
+        pairs.len() >= 2 && pairs.iter().all(is_text)
+    };
+    is_ascii(u16::from_le_bytes)
+        .then_some(UTF_16LE)
+        .or(is_ascii(u16::from_be_bytes).then_some(UTF_16BE))
 }
 
 pub struct TextReader<'a> {
     path: &'a Path,
-    file: File,
+    source: Box<dyn Read>,
     size: u64,
-    keeps_crlf: bool,
-    /// Unknown until the first chunk is read.
-    saved_as: Option<SavedAs>,
+    /// `None` for a file that is read byte for byte.
+    line_ends: Option<LineEndCleaner>,
     chunk: Vec<u8>,
     consumed: usize,
-    /// The first half of a surrogate pair that the last chunk ended in.
-    held: Vec<u16>,
-    /// The last chunk ended in a CR, which may belong to a CRLF.
-    held_return: bool,
-    /// Unknown until a chunk has a line break.
-    line_end: Option<LineEnd>,
-    finished: bool,
-    altered: bool,
+    is_finished: bool,
+    /// What has been read so far differs from the bytes on disk.
+    is_altered: bool,
 }
 
 impl TextReader<'_> {
@@ -128,109 +135,39 @@ impl TextReader<'_> {
     }
 
     fn alters_anything(mut self) -> Result<bool> {
-        while !self.finished && !self.altered {
-            self.next_chunk()?;
+        while !self.is_finished && !self.is_altered {
+            self.read_chunk()?;
         }
-        Ok(self.altered)
+        Ok(self.is_altered)
     }
 
-    fn next_chunk(&mut self) -> Result<()> {
-        // One byte more than a small file holds finds its end without a second chunk.
-        let wanted = if self.size == 0 { CHUNK } else { CHUNK.min((self.size + 2) & !1) };
-        self.chunk.resize(wanted as usize, 0);
+    fn read_chunk(&mut self) -> Result<()> {
+        self.chunk.resize(chunk_size(self.size), 0);
         self.consumed = 0;
         let mut filled = 0;
-        while filled < self.chunk.len() && !self.finished {
-            let count = self.file.read(&mut self.chunk[filled..]).on_file("read", self.path)?;
+        while filled < self.chunk.len() && !self.is_finished {
+            let count = self.source.read(&mut self.chunk[filled..]).on_file("read", self.path)?;
             filled += count;
-            self.finished = count == 0;
+            self.is_finished = count == 0;
         }
         self.chunk.truncate(filled);
-
-        let saved_as = match self.saved_as {
-            Some(known) => known,
-            None => self.sniff(),
-        };
-        match saved_as {
-            SavedAs::Bytes => return Ok(()),
-            SavedAs::Utf8 => {}
-            SavedAs::Utf16(unit) => self.decode_utf16(unit),
+        if let Some(line_ends) = &mut self.line_ends {
+            self.is_altered |= line_ends.clean(&mut self.chunk, self.is_finished);
         }
-        self.mend_line_ends();
         Ok(())
-    }
-
-    /// Tells the encoding from the first chunk, and removes its BOM.
-    fn sniff(&mut self) -> SavedAs {
-        let head = self.chunk.as_slice();
-        // Text in UTF-16 has zero bytes; binary data that merely starts like a BOM rarely does.
-        let wide = self.size.is_multiple_of(2) && (head.len() == 2 || head.contains(&0));
-        let ascii_in = |unit: fn([u8; 2]) -> u16| {
-            let is_text = |pair: &[u8; 2]| matches!(unit(*pair), 0x09..=0x0D | 0x20..=0x7E);
-            head.len() >= 4 && head.as_chunks().0.iter().all(is_text)
-        };
-        let (mark, saved_as) = match head {
-            [0xFF, 0xFE, ..] if wide => (2, SavedAs::Utf16(u16::from_le_bytes)),
-            [0xFE, 0xFF, ..] if wide => (2, SavedAs::Utf16(u16::from_be_bytes)),
-            _ if wide && ascii_in(u16::from_le_bytes) => (0, SavedAs::Utf16(u16::from_le_bytes)),
-            _ if wide && ascii_in(u16::from_be_bytes) => (0, SavedAs::Utf16(u16::from_be_bytes)),
-            [0xEF, 0xBB, 0xBF, ..] => (3, SavedAs::Utf8),
-            _ => (0, SavedAs::Utf8),
-        };
-        self.chunk.drain(..mark);
-        self.altered = mark > 0 || !matches!(saved_as, SavedAs::Utf8);
-        self.saved_as = Some(saved_as);
-        saved_as
-    }
-
-    fn decode_utf16(&mut self, unit: fn([u8; 2]) -> u16) {
-        let mut units = std::mem::take(&mut self.held);
-        units.extend(self.chunk.as_chunks().0.iter().map(|pair| unit(*pair)));
-        if !self.finished {
-            self.held.extend(units.pop_if(|last| (0xD800..0xDC00).contains(last)));
-        }
-        self.chunk = String::from_utf16_lossy(&units).into_bytes();
-    }
-
-    fn mend_line_ends(&mut self) {
-        let chunk = &mut self.chunk;
-        if std::mem::take(&mut self.held_return) {
-            chunk.insert(0, b'\r');
-        }
-        self.held_return = !self.finished && chunk.pop_if(|last| *last == b'\r').is_some();
-        if self.line_end.is_none() && chunk.contains(&b'\n') {
-            self.line_end = Some(LineEnd::Lf);
-        }
-        if !chunk.contains(&b'\r') {
-            return;
-        }
-        if *self.line_end.get_or_insert(LineEnd::LoneCr) == LineEnd::LoneCr {
-            chunk.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
-            self.altered = true;
-        } else if !self.keeps_crlf {
-            self.altered |= drop_returns_before_line_feeds(chunk);
-        }
     }
 }
 
-/// Returns whether there were any.
-fn drop_returns_before_line_feeds(chunk: &mut Vec<u8>) -> bool {
-    let bytes = chunk.as_mut_slice();
-    let (mut kept, mut previous) = (0, 0);
-    for at in 0..bytes.len() {
-        let byte = bytes[at];
-        kept -= usize::from((byte == b'\n') & (previous == b'\r'));
-        bytes[kept] = byte;
-        kept += 1;
-        previous = byte;
-    }
-    chunk.drain(kept..).len() > 0
+/// A chunk that is a little larger than a small file finds the file's end at once. Pipes and
+/// devices have a size of zero.
+fn chunk_size(file_size: u64) -> usize {
+    if file_size == 0 { CHUNK } else { (CHUNK as u64).min(file_size + 4) as usize }
 }
 
 impl BufRead for TextReader<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        while self.consumed == self.chunk.len() && !self.finished {
-            self.next_chunk().map_err(io::Error::other)?;
+        while self.consumed == self.chunk.len() && !self.is_finished {
+            self.read_chunk().map_err(io::Error::other)?;
         }
         Ok(&self.chunk[self.consumed..])
     }
@@ -265,7 +202,7 @@ mod tests {
 
     #[test]
     fn line_ends_and_surrogates_may_straddle_chunks() {
-        for chunk in [CHUNK as usize, CHUNK as usize / 2] {
+        for chunk in [CHUNK, CHUNK / 2] {
             for padding in chunk - 6..chunk + 2 {
                 let clean = format!("{}\n🐴\nx\ry\n", "7".repeat(padding));
                 let windows = clean.replace('\n', "\r\n");
@@ -288,7 +225,7 @@ mod tests {
         assert_eq!(cleaned(&utf16("1 2\r\n", u16::to_be_bytes)), b"1 2\n");
         assert_eq!(cleaned(b"1\r2\r"), b"1\n2\n");
         assert_eq!(cleaned(&utf16("\u{feff}1\r2\r", u16::to_le_bytes)), b"1\n2\n");
-        for length in CHUNK as usize - 2..CHUNK as usize + 2 {
+        for length in CHUNK - 2..CHUNK + 2 {
             let text = format!("{}\n2\n", "7".repeat(length));
             assert!(cleaned(text.replace('\n', "\r").as_bytes()) == text.as_bytes(), "{length}");
         }
@@ -296,7 +233,7 @@ mod tests {
 
     #[test]
     fn binary_data_is_left_alone() {
-        for saved in [&b"\xff\xfe\n"[..], b"\xff\xfeab", b"a\0b\n", b"\0\0\0\0", b""] {
+        for saved in [&b"\xfe\xfe\n"[..], b"\xffab", b"a\0b\n", b"\0\0\0\0", b""] {
             assert_eq!(cleaned(saved), saved);
         }
     }

@@ -1,18 +1,20 @@
-//! Temporary files and folders. Each is locked while in use, so whatever is not locked was left by
-//! a judge that was killed, and can go.
+//! Temporary files and folders. Each is locked while in use, so one that is not locked was left by
+//! a judge that was killed, and can be removed.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
+use tempfile::{Builder, NamedTempFile, TempDir};
 use walkdir::WalkDir;
 
 use super::{Lock, os};
 use crate::support::error::{FileContext, Result};
 
-const PREFIX: &str = ".judge-";
+const PREFIX: &str = ".judge-scratch-";
+const RANDOM_LETTERS: usize = 12;
 
 /// A name that no other call, in this judge or another, returns.
 pub fn unique_name() -> String {
@@ -22,72 +24,67 @@ pub fn unique_name() -> String {
     format!("{}-{:x}-{call}", std::process::id(), now.subsec_nanos())
 }
 
-/// A hidden file or folder that is removed when dropped, unless it has been renamed.
+/// A hidden folder that is removed when dropped, unless it has been renamed.
 #[derive(Debug)]
-pub struct Scratch {
-    path: PathBuf,
-    /// The file open for writing, if it is one, and its lock.
-    handles: Option<(Option<File>, File)>,
+pub struct ScratchFolder {
+    lock: Option<File>,
+    folder: TempDir,
 }
 
-impl Scratch {
+impl ScratchFolder {
     pub fn new_in(parent: &Path) -> Result<Self> {
-        let create = |path: &Path| fs::create_dir_all(path).map(|()| None);
-        Self::claim(parent, create).on_file("write in", parent)
-    }
-
-    pub fn file_in(parent: &Path) -> io::Result<Self> {
-        Self::claim(parent, |path| File::create_new(path).map(Some))
-    }
-
-    fn claim(
-        parent: &Path,
-        create: impl Fn(&Path) -> io::Result<Option<File>>,
-    ) -> io::Result<Self> {
-        // Another judge may take it for abandoned in the instant before it is locked.
-        let mut last_failure = io::ErrorKind::NotFound.into();
-        for _ in 0..3 {
-            let path = parent.join(format!("{PREFIX}{}", unique_name()));
-            match create(&path).and_then(|file| Ok((file, os::lock(&path, Lock::Shared)?))) {
-                Ok(handles) if path.exists() => return Ok(Self { path, handles: Some(handles) }),
-                Ok(_) => {}
-                Err(failure) => last_failure = failure,
-            }
-        }
-        Err(last_failure)
+        let created = fs::create_dir_all(parent)
+            .and_then(|()| create_locked(|builder| builder.tempdir_in(parent)));
+        let (lock, folder) = created.on_file("write in", parent)?;
+        Ok(Self { lock: Some(lock), folder })
     }
 
     pub fn path(&self) -> &Path {
-        &self.path
+        self.folder.path()
     }
 }
 
-impl Write for Scratch {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.handles {
-            Some((Some(file), _)) => file.write(bytes),
-            _ => Err(io::ErrorKind::IsADirectory.into()),
-        }
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Drop for Scratch {
+impl Drop for ScratchFolder {
+    /// `TempDir` alone would leave behind whatever a program has made read-only.
     fn drop(&mut self) {
-        // Windows may keep the name of an open file until it is closed.
-        self.handles = None;
-        remove(&self.path);
+        // Windows keeps the name of a folder for as long as it is open.
+        self.lock = None;
+        remove(self.path());
     }
+}
+
+/// A hidden file that is removed when dropped, unless it has been renamed.
+#[derive(Debug)]
+pub struct ScratchFile {
+    _lock: File,
+    pub file: NamedTempFile,
+}
+
+impl ScratchFile {
+    pub fn new_in(parent: &Path) -> io::Result<Self> {
+        // `tempfile_in` would make it private to this user, and it may become a test file.
+        let (_lock, file) =
+            create_locked(|builder| builder.make_in(parent, |path| File::create_new(path)))?;
+        Ok(Self { _lock, file })
+    }
+}
+
+fn create_locked<T: AsRef<Path>>(
+    create: impl Fn(&Builder) -> io::Result<T>,
+) -> io::Result<(File, T)> {
+    let attempt = || {
+        let created = create(Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS))?;
+        let lock = os::lock(created.as_ref(), Lock::Shared)?;
+        // Another judge may have taken it for abandoned in the instant before it was locked.
+        created.as_ref().metadata().map(|_| (lock, created))
+    };
+    attempt().or_else(|_| attempt()).or_else(|_| attempt())
 }
 
 /// Removes `path` if it is a scratch file or folder that no judge is using.
 pub fn clear_if_abandoned(path: &Path) {
-    let name = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
-    let is_number = |part: &str| u32::from_str_radix(part, 16).is_ok();
-    if name.is_some_and(|name| name.split('-').map(is_number).eq([true; 3])) {
+    let random = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
+    if random.is_some_and(|letters| letters.len() == RANDOM_LETTERS) {
         remove_unless_locked(path);
     }
 }

@@ -73,7 +73,7 @@ fn is_in_use(error: &io::Error) -> bool {
 }
 
 /// Tries again and again, since a virus scanner or an indexer opens new files for a moment.
-fn patiently<T>(seconds: u32, attempt: impl Fn() -> io::Result<T>) -> io::Result<T> {
+fn retry_for<T>(seconds: u32, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     for _ in 0..50 * seconds {
         match attempt() {
             Err(error) if is_in_use(&error) => thread::sleep(Duration::from_millis(20)),
@@ -89,10 +89,14 @@ fn patiently<T>(seconds: u32, attempt: impl Fn() -> io::Result<T>) -> io::Result
     })
 }
 
+pub fn retry_while_in_use<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    retry_for(1, attempt)
+}
+
 pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     // A folder cannot be moved until the scanner is done with every program in it.
     let seconds = if from.is_dir() && !to.exists() { 30 } else { 1 };
-    patiently(seconds, || fs::rename(from, to))
+    retry_for(seconds, || fs::rename(from, to))
 }
 
 /// Locks a file or a folder until the result is closed, however its holder ends.
@@ -107,5 +111,5 @@ pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
             |error| if is_in_use(&error) { io::ErrorKind::WouldBlock.into() } else { error },
         )?;
     }
-    patiently(1, || options.open(path))
+    retry_while_in_use(|| options.open(path))
 }

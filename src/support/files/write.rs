@@ -6,21 +6,20 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use super::{RealPath, Scratch, children, clear_if_abandoned, os};
+use tempfile::{NamedTempFile, PersistError};
+
+use super::{RealPath, ScratchFile, children, clear_if_abandoned, os};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::text::shown;
 
 /// Writes a file that must not exist yet.
 pub fn create(path: &Path, content: impl Read) -> Result<()> {
-    let staged = stage(path, content)?;
-    // Unlike a rename, a link refuses to replace its target. Some file systems have none.
-    match fs::hard_link(staged.path(), path) {
-        Ok(()) => Ok(()),
-        Err(_) if path.symlink_metadata().is_ok() => {
+    match persist(stage(path, content)?, |file| file.persist_noclobber(path)) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
             Err(Error::new(format!("{} already exists", shown(path)))
                 .help("move or delete it first, or choose another name"))
         }
-        Err(_) => os::rename(staged.path(), path).on_file("write", path),
+        persisted => persisted.on_file("write", path),
     }
 }
 
@@ -40,21 +39,33 @@ pub fn replace(path: &Path, mut content: impl Read) -> Result<()> {
         if path.is_symlink() { path.real().on_file("write", path)? } else { path.to_owned() };
     let staged = stage(&path, content)?;
     if let Some(old) = old {
-        let _ = fs::set_permissions(staged.path(), old.permissions());
+        let _ = staged.file.as_file().set_permissions(old.permissions());
     }
-    os::rename(staged.path(), &path).on_file("write", &path)
+    persist(staged, |file| file.persist(&path)).on_file("write", &path)
+}
+
+fn persist(
+    staged: ScratchFile,
+    rename: impl Fn(NamedTempFile) -> Result<File, PersistError>,
+) -> io::Result<()> {
+    let mut file = Some(staged.file);
+    os::retry_while_in_use(|| {
+        let Some(Err(failure)) = file.take().map(&rename) else { return Ok(()) };
+        file = Some(failure.file);
+        Err(failure.error)
+    })
 }
 
 /// Writes `content` to a hidden neighbour of `path`.
-fn stage(path: &Path, mut content: impl Read) -> Result<Scratch> {
+fn stage(path: &Path, mut content: impl Read) -> Result<ScratchFile> {
     static SWEPT: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
     let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
     create_folder(folder)?;
     if SWEPT.lock().is_ok_and(|mut swept| swept.insert(folder.to_owned())) {
         children(folder).iter().for_each(|neighbour| clear_if_abandoned(neighbour));
     }
-    let mut staged = Scratch::file_in(folder).on_file("write", path)?;
-    io::copy(&mut content, &mut staged).on_file("write", path)?;
+    let mut staged = ScratchFile::new_in(folder).on_file("write", path)?;
+    io::copy(&mut content, staged.file.as_file_mut()).on_file("write", path)?;
     Ok(staged)
 }
 

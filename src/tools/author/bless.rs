@@ -44,7 +44,7 @@ pub fn run(args: &Bless, console: &Console) -> Result<Status> {
     for selection in &selections {
         match blessing.problem(&mut pool, &workspace.cache, selection) {
             Ok(()) => {}
-            Err(Error::Cancelled) => return Err(Error::Cancelled),
+            Err(error) if error.is_cancelled() => return Err(error),
             Err(error) => blessing.fail(&selection.name, error.into()),
         }
     }

@@ -41,14 +41,14 @@ pub fn begin(
         context.complete(&mut package).map(|()| package)
     });
     let package = match completed {
-        Err(Error::Cancelled) => return Err(Error::Cancelled),
+        Err(error) if error.is_cancelled() => return Err(error),
         Ok(package) if args.targets.iter().all(|target| *target == name) && !args.fail_fast => {
             package
         }
         other => return plain(other.map(|package| package.problem)),
     };
     let standing = match context.judge(&package, args.programs.solution.profile(), args.detail()) {
-        Err(Error::Cancelled) => return Err(Error::Cancelled),
+        Err(error) if error.is_cancelled() => return Err(error),
         judged => judged.unwrap_or_else(|error| Obstacle::from(error).into()),
     };
     let ending = super::report::human::standing(console.out, &package, &standing);

@@ -44,8 +44,8 @@ pub fn run(args: &Verify, console: &Console, rerun: &Rerun) -> Result<Status> {
             context.verify(&package).map(|verification| (package, verification))
         });
         console.end_progress();
-        if let Err(Error::Cancelled) = outcome {
-            return Err(Error::Cancelled);
+        if outcome.as_ref().is_err_and(Error::is_cancelled) {
+            return Err(Error::cancelled());
         }
         let verified = Verified { name, outcome };
         if args.format == Format::Human {

@@ -27,13 +27,13 @@ use std::str::FromStr;
 
 pub use generate::Aim;
 pub use guess::draft;
+use item::{Item, Kind, Rows, Sum};
 pub use pattern::Pattern;
 pub use random::Random;
+use rules::Rules;
 pub use shrink::{Format, Oracle, Stop, shrink};
 
 use crate::support::error::Error;
-use item::{Item, Kind, Rows, Sum};
-use rules::Rules;
 
 /// The most numbers and characters that an input may have.
 const MOST_VALUES: usize = 30_000_000;

@@ -70,8 +70,8 @@ impl StressPrograms {
         Ok(Self {
             supply: Supply::new(problem, generator?, validator?),
             brute: brute?.filter(|_| !problem.is_interactive()),
-            grader: grader.ok_or(Error::Cancelled)??,
-            solution: solution.ok_or(Error::Cancelled)??,
+            grader: grader.ok_or(Error::cancelled())??,
+            solution: solution.ok_or(Error::cancelled())??,
         })
     }
 

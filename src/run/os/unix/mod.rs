@@ -39,7 +39,6 @@ mod system;
 mod system;
 
 use std::io;
-pub use std::io::pipe;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -47,6 +46,7 @@ use std::path::{Path, PathBuf};
 pub use detach::{detach, detached_task};
 pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
+pub use std::io::pipe;
 pub use stdout::stdout_is_closed;
 pub use system::enlarge;
 pub use terminal::{

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use rustix::process::Pid;
 
 pub use super::fork::spawn as spawn_quickly;
+
 use super::tree::Sample;
 use crate::run::os::Activity;
 

@@ -30,10 +30,11 @@ use std::os::windows::io::{AsHandle, FromRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
+use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, HANDLE};
+
 pub use console::{END_OF_INPUT, LONGEST_TYPED_LINE, terminal_width, understands_escapes};
 pub use launcher::Launcher;
 pub use pipes::{enlarge, make_nonblocking, pipe, unread_bytes, wait_for, write_some};
-use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, HANDLE};
 
 /// An open file or pipe, to be a standard stream of a program.
 pub type Stream = OwnedHandle;

@@ -12,8 +12,9 @@ mod syntax;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use cfg::Configuration;
 use proc_macro2::TokenTree;
+
+use cfg::Configuration;
 
 use super::{Bundle, alone, online_target};
 use crate::build::{self, Build, Crate};

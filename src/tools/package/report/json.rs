@@ -1,22 +1,47 @@
 //! `judge verify --format json`.
 
+use serde::Serialize;
+
 use super::human::Verified;
-use crate::report::json::{Object, envelope, score};
+use crate::judge::ProblemResult;
+use crate::report::json::{CaseJson, document};
 use crate::tools::package::Submission;
 use crate::tools::package::verify::Fate;
 
-pub fn verification(all: &[Verified]) -> String {
-    envelope(all.iter().map(|verified| {
-        let outcome = verified.outcome.as_ref().ok();
-        let limit = outcome.map(|(_, verification)| verification.time_limit.as_millis() as u64);
-        Object::named(&verified.name)
-            .with("time_limit_ms", limit)
-            .with("message", verified.fault().map(ToString::to_string))
-            .with_list("submissions", "\n ", verified.submissions().map(submission))
-    }))
+#[derive(Serialize)]
+struct PackageJson<'a> {
+    name: &'a str,
+    time_limit_ms: Option<u128>,
+    message: Option<String>,
+    submissions: Vec<SubmissionJson<'a>>,
 }
 
-fn submission((submission, fate): (&Submission, &Fate)) -> Object {
+#[derive(Serialize)]
+struct SubmissionJson<'a> {
+    name: &'a str,
+    expected: &'a str,
+    verdict: Option<String>,
+    score: Option<f64>,
+    as_expected: Option<bool>,
+    run_by: Option<&'a str>,
+    message: Option<String>,
+    cases: Vec<CaseJson<'a>>,
+}
+
+pub fn verification(all: &[Verified]) -> String {
+    let packages = all.iter().map(|verified| {
+        let outcome = verified.outcome.as_ref().ok();
+        PackageJson {
+            name: &verified.name,
+            time_limit_ms: outcome.map(|(_, verification)| verification.time_limit.as_millis()),
+            message: verified.fault().map(ToString::to_string),
+            submissions: verified.submissions().map(submission).collect(),
+        }
+    });
+    document(packages.collect())
+}
+
+fn submission<'a>((submission, fate): (&'a Submission, &'a Fate)) -> SubmissionJson<'a> {
     let (result, as_expected, message) = match fate {
         Fate::Skipped(why) => (None, None, Some(why.to_string())),
         Fate::Judged { standing, complaint, warning } => {
@@ -26,13 +51,15 @@ fn submission((submission, fate): (&Submission, &Fate)) -> Object {
         }
     };
     let tool = submission.runnable().ok().map(|source| source.language.run[0].as_str());
-    Object::named(&submission.name)
-        .with("expected", submission.expectation.label.as_str())
-        .with("verdict", result.map(|result| result.verdict().to_string()))
-        .with("score", result.and_then(score))
-        .with("as_expected", as_expected)
-        // `{binary}` is the submission itself.
-        .with("run_by", tool.filter(|tool| !tool.contains('{')))
-        .with("message", message)
-        .with_cases(result.map_or(&[], |result| &result.cases))
+    SubmissionJson {
+        name: &submission.name,
+        expected: &submission.expectation.label,
+        verdict: result.map(|result| result.verdict().to_string()),
+        score: result.and_then(ProblemResult::score),
+        as_expected,
+        // `{binary}` is the submission itself, and no interpreter.
+        run_by: tool.filter(|tool| !tool.contains('{')),
+        message,
+        cases: result.iter().flat_map(|result| &result.cases).map(CaseJson::of).collect(),
+    }
 }

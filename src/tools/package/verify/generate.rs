@@ -9,7 +9,7 @@ use crate::judge::{Answer, Grader, Helper, Solution};
 use crate::problem::{Case, Role, Source};
 use crate::run::{RunFile, Runner};
 use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::{self, Form, Scratch, TextFile};
+use crate::support::files::{self, Form, ScratchFolder, TextFile};
 use crate::support::text::shown;
 use crate::support::verdict::Verdict;
 use crate::tools::package::{Generation, Package};
@@ -32,8 +32,8 @@ impl Context<'_> {
         let generators = built.into_iter().collect::<Result<Vec<_>>>()?;
         let made = self.each(Stage::Generating, &missing.inputs, |runner, generation| {
             let is_its_own = |built: &&Helper| built.source.path == generation.generator.path;
-            let generator = generators.iter().find(is_its_own).ok_or(Error::Cancelled)?;
-            let folder = Scratch::new_in(&cache.scratch())?;
+            let generator = generators.iter().find(is_its_own).ok_or(Error::cancelled())?;
+            let folder = ScratchFolder::new_in(&cache.scratch())?;
             make_inputs(runner, generator, generation, &problem.cases.found, &folder)
         })?;
         made.into_iter().collect()
@@ -66,7 +66,7 @@ fn make_inputs(
     built: &Helper,
     generation: &Generation,
     cases: &[Case],
-    folder: &Scratch,
+    folder: &ScratchFolder,
 ) -> Result<()> {
     let args = &generation.generator.args;
     let printed = runner.folder.path(RunFile::NewInput);

@@ -109,7 +109,7 @@ impl<'a> Jury<'a> {
             results: vec![OnceLock::new(); count],
             likely: Mutex::new(vec![true; count]),
         };
-        let (grader, scorer, twins) = shared.into_inner().ok_or(Error::Cancelled)?;
+        let (grader, scorer, twins) = shared.into_inner().ok_or(Error::cancelled())?;
         let mut grader = grader?;
         grader.detail = detail;
         Ok(Self {

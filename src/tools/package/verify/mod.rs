@@ -72,7 +72,7 @@ impl Fate {
         limit: Duration,
     ) -> Self {
         if let Some(obstacle) = &standing.result.obstacle
-            && build::is_for_want_of_a_compiler(&obstacle.error)
+            && obstacle.error.is_missing_tool()
         {
             return Self::Skipped(obstacle.error.clone());
         }
@@ -118,7 +118,8 @@ impl Context<'_> {
         let mut fates = Vec::new();
         for submission in &package.submissions {
             fates.push(
-                match submission.runnable().and_then(|_| standings.next().ok_or(Error::Cancelled)) {
+                match submission.runnable().and_then(|_| standings.next().ok_or(Error::cancelled()))
+                {
                     Ok(standing) => {
                         Fate::of(package, &submission.expectation, standing, time_limit)
                     }
@@ -164,7 +165,7 @@ impl Context<'_> {
         let entrant =
             Entrant { source: None, name: "", profile, expectation: &Expectation::default() };
         let jury = Jury::build(self, package, vec![entrant], detail)?;
-        jury.judge(self)?.pop().ok_or(Error::Cancelled)
+        jury.judge(self)?.pop().ok_or(Error::cancelled())
     }
 
     /// The results of `work` on each step, in order.

@@ -14,7 +14,7 @@ use crate::report::{self, Console, Rerun, Stream};
 use crate::run::{Cancel, Pool, RunFile};
 use crate::support::cache::Cache;
 use crate::support::error::Result;
-use crate::support::files::{self, Scratch, TextFile};
+use crate::support::files::{self, ScratchFolder, TextFile};
 use crate::support::text::shown;
 use crate::support::verdict::{Status, Verdict};
 use crate::tools::author::create_numbered_case;
@@ -88,7 +88,7 @@ impl<'a> Workshop<'a> {
     fn shrink_case(&self, pool: &mut Pool, case: &Case) -> Result<Status> {
         let Self { console, problem, programs, .. } = self;
         let runner = pool.runner()?;
-        let scratch = Scratch::new_in(&self.cache.scratch())?;
+        let scratch = ScratchFolder::new_in(&self.cache.scratch())?;
         let file = TextFile::new(&case.input, problem.settings.rules.form());
         let text = file.read_all()?;
         let input = file.on_disk(runner.folder.path(RunFile::CleanNewInput))?;
@@ -126,7 +126,7 @@ impl<'a> Workshop<'a> {
         example: Counterexample,
         origin: Origin,
     ) -> Result<Status> {
-        let (console, scratch) = (self.console, Scratch::new_in(&self.cache.scratch())?);
+        let (console, scratch) = (self.console, ScratchFolder::new_in(&self.cache.scratch())?);
         let mut on_progress = |tried, best: &Counterexample| {
             let size = best.input.len();
             console.progress(format!(

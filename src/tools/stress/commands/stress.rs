@@ -17,7 +17,7 @@ use crate::problem::settings::Flags;
 use crate::report::{self, Console, Rerun, Stream};
 use crate::run::{Cancel, Pool, Runner};
 use crate::support::error::Result;
-use crate::support::files::{self, Scratch};
+use crate::support::files::{self, ScratchFolder};
 use crate::support::verdict::Status;
 use crate::tools::stress::{self, Plan, SearchEvent, Searched, any_seed};
 
@@ -81,7 +81,7 @@ pub fn run(args: &Stress, console: &Console, rerun: &Rerun) -> Result<Status> {
 
 fn search(pool: &mut Pool, workshop: &Workshop, plan: Plan) -> Result<Status> {
     let Workshop { console, programs, cache, .. } = workshop;
-    let (started, scratch) = (Instant::now(), Scratch::new_in(&cache.scratch())?);
+    let (started, scratch) = (Instant::now(), ScratchFolder::new_in(&cache.scratch())?);
     let searched = stress::search(pool, programs, plan, scratch.path(), |event| match event {
         SearchEvent::Progress(done) => {
             console.progress(format!("stress: {done} of {} runs passed", plan.runs));

@@ -6,10 +6,11 @@ use std::io::{self, PipeReader};
 use std::path::PathBuf;
 
 use libc::{c_int, c_void};
-pub use procfs::{activity, bytes_written, children, sample};
 use rustix::process::{
     Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid,
 };
+
+pub use procfs::{activity, bytes_written, children, sample};
 
 use super::exec::Exec;
 
