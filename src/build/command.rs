@@ -122,7 +122,7 @@ pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<
         || SHELL_WORDS.split(' ').any(|word| word == words[0]);
     let here = std::env::current_dir().on_file("open", Path::new("."))?;
     // Named files need a scratch folder, from which the user's own must still be found.
-    let moves = problem.settings.files.are_used();
+    let moves = problem.settings.named_files().are_used();
     let argument = |word: &String| {
         if moves && here.join(word).is_file() {
             here.join(word).into()
@@ -140,8 +140,8 @@ pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<
         [tool.into()].into_iter().chain(words[1..].iter().map(argument)).collect()
     };
     Ok(Program {
-        env: profile.environment(problem.toolchain.is_local),
+        env: profile.environment(problem.settings.local),
         folder: (!moves).then_some(here),
-        ..Program::new(argv, profile.relax(problem.settings.solution_limits))
+        ..Program::new(argv, profile.relax(problem.settings.solution_limits()))
     })
 }

@@ -5,14 +5,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use walkdir::WalkDir;
-
 use super::command::Placeholders;
 use super::family::{self, Compiler};
 use super::inputs::{Inputs, Record};
 use super::store::Store;
-use super::{Build, Profile, Target, toolchain, warnings};
-use crate::problem::Role;
+use super::uses::{folders_near, neighbours};
+use super::{Build, BuildTarget, Profile, toolchain, warnings};
 use crate::run::{End, HeadAndTail, Program, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
@@ -23,7 +21,7 @@ use crate::support::text::{printable, shown, with_slashes};
 
 pub struct Compilation<'a> {
     pub cache: &'a Cache,
-    pub target: &'a Target<'a>,
+    pub target: &'a BuildTarget<'a>,
     /// Where the compiler runs.
     pub base: &'a Path,
     /// The compiler's command line, with the places of its results still as placeholders.
@@ -51,12 +49,12 @@ impl Compiled {
 impl<'a> Compilation<'a> {
     pub fn new(
         cache: &'a Cache,
-        target: &'a Target<'a>,
+        target: &'a BuildTarget<'a>,
         family: &dyn Compiler,
         values: &Placeholders,
     ) -> Result<Self> {
         let path = &target.source.path;
-        let root = target.toolchain.root.as_deref().filter(|root| path.starts_with(root));
+        let root = target.problem.root.as_deref().filter(|root| path.starts_with(root));
         let base = root.or(path.parent()).unwrap_or(path);
         let command = command(target, values, base)?;
         let compiler =
@@ -65,7 +63,10 @@ impl<'a> Compilation<'a> {
     }
 
     /// One that is not to be run, but to ask the compiler something.
-    pub fn for_asking(cache: &'a Cache, target: &'a Target<'a>) -> Result<(Self, Placeholders)> {
+    pub fn for_asking(
+        cache: &'a Cache,
+        target: &'a BuildTarget<'a>,
+    ) -> Result<(Self, Placeholders)> {
         let mut values =
             Placeholders::new(&target.source.path, &target.source.language, "", target.limits);
         let job = Self::new(cache, target, &*family::compiler_for(target.source), &values)?;
@@ -80,7 +81,7 @@ impl<'a> Compilation<'a> {
         mut values: Placeholders,
     ) -> Result<Build<Compiled>> {
         let source = &self.target.source.path;
-        self.cache.notes().inputs.remove(source);
+        self.cache.build_log().inputs.remove(source);
         let started = SystemTime::now();
         let text = fs::read(source).on_file("read", source)?;
         let linked = family.link(self, runner)?;
@@ -129,7 +130,7 @@ impl<'a> Compilation<'a> {
         }
         let record = inputs.record(started);
         let folder = store.publish(&output, recipe, record.as_ref())?;
-        self.cache.notes().grown.insert(store.folder);
+        self.cache.build_log().folders_to_prune.insert(store.folder);
         match record {
             Some(record) => self.note_inputs(record.into_paths()),
             None => self.note_inputs(inputs.paths.into_iter().chain(neighbours(source))),
@@ -164,14 +165,15 @@ impl<'a> Compilation<'a> {
                 .chain(server)
                 .chain(self.target.source.variables.clone())
                 .collect(),
-            ..Program::new(argv, self.target.toolchain.compiler_limits).in_folder(self.base)
+            ..Program::new(argv, self.target.problem.settings.compiler_limits())
+                .in_folder(self.base)
         }
     }
 
     /// Tells `--watch` of paths at which a change matters to this source.
     pub fn note_inputs(&self, paths: impl IntoIterator<Item = PathBuf>) {
         let source = self.target.source.path.clone();
-        self.cache.notes().inputs.entry(source).or_default().extend(paths);
+        self.cache.build_log().inputs.entry(source).or_default().extend(paths);
     }
 
     /// Runs the compiler, and gives what it said.
@@ -237,7 +239,7 @@ impl<'a> Compilation<'a> {
     }
 }
 
-fn command(target: &Target, values: &Placeholders, base: &Path) -> Result<Vec<OsString>> {
+fn command(target: &BuildTarget, values: &Placeholders, base: &Path) -> Result<Vec<OsString>> {
     let language = &target.source.language;
     let checks = if target.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
     let local = if target.is_local { &language.local_flags[..] } else { &[] };
@@ -271,21 +273,4 @@ fn as_argument<'a>(source: &'a Path, base: &Path) -> &'a Path {
     let relative = source.strip_prefix(base).unwrap_or(source);
     let is_plain = !matches!(relative.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
     if is_plain { relative } else { source }
-}
-
-fn folders_near(source: &Path) -> [PathBuf; 2] {
-    let folder = source.parent().unwrap_or(source);
-    [folder.to_owned(), folder.with_file_name("common")]
-}
-
-/// For want of a full list, the files near the source in which a change may matter. The problem's
-/// other programs are left out.
-pub fn neighbours(source: &Path) -> Vec<PathBuf> {
-    let is_kin = |path: &PathBuf| {
-        let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
-        (is_header || path.extension() == source.extension()) && Role::of(path).is_none()
-    };
-    let below =
-        folders_near(source).map(|folder| WalkDir::new(folder).max_depth(3).into_iter().take(2000));
-    below.into_iter().flatten().flatten().map(walkdir::DirEntry::into_path).filter(is_kin).collect()
 }

@@ -8,21 +8,22 @@ mod inputs;
 mod profile;
 mod store;
 mod toolchain;
+mod uses;
 mod warnings;
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use command::Placeholders;
 pub use command::{check_installed, ready_command};
 use compile::Compilation;
-pub use compile::neighbours;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
+pub use uses::{FilesUsed, files_used};
 
-use crate::problem::Source;
-use crate::problem::settings::{Language, Toolchain};
+use crate::problem::settings::Language;
+use crate::problem::{Problem, Source};
 use crate::run::{Program, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
@@ -43,16 +44,25 @@ pub struct Built {
 }
 
 /// One program to build.
-pub struct Target<'a> {
+pub struct BuildTarget<'a> {
     pub source: &'a Source,
-    pub toolchain: &'a Toolchain,
+    pub problem: &'a Problem,
     pub profile: Profile,
     /// With LOCAL in the place of ONLINE_JUDGE.
     pub is_local: bool,
     pub limits: Limits,
 }
 
-impl Target<'_> {
+impl<'a> BuildTarget<'a> {
+    pub fn solution(problem: &'a Problem, source: &'a Source, profile: Profile) -> Self {
+        let (is_local, limits) = (problem.settings.local, problem.settings.solution_limits());
+        Self { source, problem, profile, is_local, limits }
+    }
+
+    pub fn helper(problem: &'a Problem, source: &'a Source) -> Self {
+        let limits = problem.settings.helper_limits();
+        Self { source, problem, profile: Profile::Judge, is_local: false, limits }
+    }
     /// A language's words as this build has them.
     fn adapt(&self, words: &[String]) -> Vec<String> {
         let for_local = |word: &String| match word
@@ -68,7 +78,7 @@ impl Target<'_> {
     }
 }
 
-pub fn build(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Build<Built>> {
+pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result<Build<Built>> {
     let Source { path, language, .. } = target.source;
     let limits = target.profile.relax(target.limits);
     fs::File::open(path).on_file("read", path)?;
@@ -99,7 +109,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Buil
 
 /// Begins in the background whatever will make later builds of this kind quicker. The source need
 /// not exist, and a failure only means that they will not be.
-pub fn warm_up(runner: &mut Runner, cache: &Cache, target: &Target) {
+pub fn warm_up(runner: &mut Runner, cache: &Cache, target: &BuildTarget) {
     let language = &target.source.language;
     if !language.precompile.is_empty()
         && !language.compile.is_empty()
@@ -122,12 +132,4 @@ pub fn run_command(source: &Path, language: &Language, limits: Limits) -> Result
         language,
         &source.with_file_name(""),
     )
-}
-
-/// What the newest stored build of a source read.
-pub fn recorded_inputs(cache: &Cache, source: &Path) -> Vec<PathBuf> {
-    store::Store::of(cache, source)
-        .newest_record()
-        .map(inputs::Record::into_paths)
-        .unwrap_or_default()
 }

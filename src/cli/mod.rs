@@ -2,28 +2,33 @@
 
 mod parse;
 mod run;
-pub mod test;
+mod test;
 mod watch;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 pub use parse::{Invocation, parse};
-use run::RunArgs;
+use run::RunCommand;
 use test::Test;
 
+use crate::context::{Command, Context};
+use crate::problem::load::{Extension, Workspace};
 use crate::report::{Console, Rerun, Stream};
 use crate::support::error::Result;
 use crate::support::verdict::Status;
 use crate::tools::author::add::Add;
 use crate::tools::author::bless::Bless;
 use crate::tools::author::new::New;
-use crate::tools::bundle::commands::bundle::{BundleArgs, Bundling};
+use crate::tools::bundle::commands::bundle::BundleCommand;
+use crate::tools::bundle::commands::submit::Submit;
 use crate::tools::import::listen::Listen;
+use crate::tools::package::load::PackageAdvice;
 use crate::tools::package::verify_command::Verify;
+use crate::tools::shape::ShapeParser;
 use crate::tools::stress::commands::generate::Gen;
 use crate::tools::stress::commands::shrink::Shrink;
 use crate::tools::stress::commands::stress::Stress;
-use crate::tools::{author, bundle, import, package, stress};
+use crate::tools::{author, import};
 
 /// A local judge for competitive programming. With no command, it runs `test`.
 #[derive(Parser)]
@@ -42,13 +47,13 @@ use crate::tools::{author, bundle, import, package, stress};
 Exit status: 0 if every case passed, 1 if a solution failed, 2 if something could not be judged.")]
 pub struct Cli {
     #[command(subcommand)]
-    command: Option<Command>,
+    command: Option<Action>,
     #[command(flatten)]
     test: Test,
 }
 
 #[derive(Subcommand)]
-pub enum Command {
+pub enum Action {
     /// Build solutions and judge them on their cases
     #[command(after_help = "Examples:
   judge test knight-walk --watch
@@ -59,13 +64,13 @@ pub enum Command {
     #[command(after_help = "Examples:
   judge run A.cpp --local
   judge run knight-walk/sample-1 -o answer.txt")]
-    Run(RunArgs),
+    Run(RunCommand),
     /// Print one file to submit, after judging that very file
     #[command(after_help = "Example:\n  judge bundle knight-walk -o submit.rs")]
-    Bundle(BundleArgs),
+    Bundle(BundleCommand),
     /// Bundle and judge a solution, and then hand it to `submit-command`
     #[command(after_help = "Example:\n  judge submit a --submit-command 'oj submit {url} {file}'")]
-    Submit(Bundling),
+    Submit(Submit),
     /// Start a problem from a template, and a project if there is none
     #[command(after_help = "Example:\n  judge new two-sum --lang cpp")]
     New(New),
@@ -100,21 +105,36 @@ pub enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn dispatch(command: Command, console: &Console, rerun: &Rerun) -> Result<Status> {
-    match command {
-        Command::Test(args) => test::run(&args, console, rerun),
-        Command::Run(args) => run::run(&args, console),
-        Command::Bundle(args) => bundle::commands::bundle::run(&args, console, rerun),
-        Command::Submit(args) => bundle::commands::submit::run(&args, console, rerun),
-        Command::New(args) => author::new::run(&args, console),
-        Command::Add(args) => author::add::run(&args, console),
-        Command::Bless(args) => author::bless::run(&args, console),
-        Command::Stress(args) => stress::commands::stress::run(&args, console, rerun),
-        Command::Shrink(args) => stress::commands::shrink::run(&args, console, rerun),
-        Command::Gen(args) => stress::commands::generate::run(&args, console),
-        Command::Verify(args) => package::verify_command::run(&args, console, rerun),
-        Command::Listen(args) => import::listen::run(&args, console),
-        Command::Completions { shell } => {
+/// What the tools add to the loading of problems.
+const EXTENSIONS: &[&dyn Extension] = &[&ShapeParser, &PackageAdvice];
+
+pub fn dispatch(action: Action, console: &Console, rerun: &Rerun) -> Result<Status> {
+    let run = |command: &dyn Command| {
+        let mut overrides = command.shared().overrides();
+        command.add_overrides(&mut overrides);
+        let workspace = Workspace::open(overrides, EXTENSIONS)?;
+        command.run(&mut Context::new(
+            console,
+            rerun,
+            &workspace,
+            command.shared().common.workers(),
+        ))
+    };
+    match action {
+        Action::Test(command) => run(&command),
+        Action::Run(command) => run(&command),
+        Action::Bundle(command) => run(&command),
+        Action::Submit(command) => run(&command),
+        Action::Add(command) => run(&command),
+        Action::Bless(command) => run(&command),
+        Action::Stress(command) => run(&command),
+        Action::Shrink(command) => run(&command),
+        Action::Gen(command) => run(&command),
+        Action::Verify(command) => run(&command),
+        // These two need no problem, and may be what starts the project.
+        Action::New(args) => author::new::run(&args, console),
+        Action::Listen(args) => import::listen::run(&args, console),
+        Action::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "judge", &mut script);
             console.write(Stream::Stdout, &String::from_utf8_lossy(&script));

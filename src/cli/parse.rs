@@ -5,14 +5,14 @@ use std::ffi::OsString;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{Cli, Command, Test};
+use super::{Action, Cli, Test};
 use crate::problem::load::Project;
 use crate::report::Rerun;
 use crate::support::text::shell_word;
 use crate::tools::author::NEWER_COMMANDS;
 
 pub struct Invocation {
-    pub command: Command,
+    pub command: Action,
     pub color: ColorChoice,
     pub rerun: Rerun,
 }
@@ -20,7 +20,7 @@ pub struct Invocation {
 /// Parses the command line, or exits with help or a usage error.
 pub fn parse() -> Invocation {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    // Flags may come before the command, where clap would take the command for a problem.
+    // PartialSettings may come before the command, where clap would take the command for a problem.
     if let Some(at) = position_of_command(&words) {
         words[1..=at].rotate_right(1);
     }
@@ -31,7 +31,7 @@ pub fn parse() -> Invocation {
     let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
     let matches = all.subcommand().map_or(&all, |(_, matches)| matches);
     Invocation {
-        command: cli.command.unwrap_or(Command::Test(cli.test)),
+        command: cli.command.unwrap_or(Action::Test(cli.test)),
         color: matches.try_get_one("color").ok().flatten().copied().unwrap_or_default(),
         rerun: flags_for_rerun(matches),
     }
@@ -41,7 +41,7 @@ pub fn parse() -> Invocation {
 /// was such a command.
 fn names_a_problem(words: &[OsString]) -> bool {
     let has_problem = |test: Test| {
-        let project = Project::find(test.common.root.as_deref()).ok().flatten();
+        let project = Project::find(test.shared.common.root.as_deref()).ok().flatten();
         project
             .and_then(|project| project.problem_names().ok())
             .is_some_and(|names| names.contains(&test.targets[0]))
@@ -49,7 +49,7 @@ fn names_a_problem(words: &[OsString]) -> bool {
     let as_test = || Cli::try_parse_from([&words[..1], &["test".into()], &words[1..]].concat());
     words.get(1).is_some_and(|word| NEWER_COMMANDS.iter().any(|name| word == name))
         && match as_test().map(|cli| cli.command) {
-            Ok(Some(Command::Test(test))) => has_problem(test),
+            Ok(Some(Action::Test(test))) => has_problem(test),
             _ => false,
         }
 }
@@ -73,7 +73,7 @@ fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
 
 fn position_of_command(words: &[OsString]) -> Option<usize> {
     let is_flag = |word: &OsString| word.as_encoded_bytes().starts_with(b"-");
-    let names_command = |word: &OsString| word.to_str().is_some_and(Command::has_subcommand);
+    let names_command = |word: &OsString| word.to_str().is_some_and(Action::has_subcommand);
     if !is_flag(words.get(1)?) || !words.iter().skip(1).any(names_command) {
         return None;
     }

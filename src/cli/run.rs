@@ -1,29 +1,26 @@
 //! `judge run`: one run with its output live, and nothing compared.
 
-use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::context::{Common, SolutionFlags, give_up, protect, start_pool};
-use crate::judge::Solution;
-use crate::problem::Problem;
-use crate::problem::load::Workspace;
-use crate::problem::settings::Flags;
+use crate::build;
+use crate::context::{Command, Context, SharedFlags, SolutionFlags, protect, read_stdin};
+use crate::judge::{Programs, Solution};
+use crate::problem::load::{Overrides, Workspace};
+use crate::problem::{Problem, Role};
 use crate::report::{self, Console, Stream};
-use crate::run::{
-    Attended, Cancel, END_OF_INPUT, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals,
-};
+use crate::run::{Attended, END_OF_INPUT, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
 use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::{self, TextFile};
+use crate::support::files;
 use crate::support::limits::Bytes;
 use crate::support::text::shown;
 use crate::support::verdict::Status;
 
 #[derive(Args)]
-pub struct RunArgs {
+pub struct RunCommand {
     /// What to run, and the case to take the input from [default: the problem at hand, and stdin]
     #[arg(value_name = "PROBLEM[/CASE]")]
     pub target: Option<String>,
@@ -36,64 +33,79 @@ pub struct RunArgs {
     #[command(flatten)]
     pub solution: SolutionFlags,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
 }
 
-pub fn run(args: &RunArgs, console: &Console) -> Result<Status> {
-    let workspace =
-        Workspace::open(args.solution.overrides(args.common.overrides(&args.settings)))?;
-    let (problem, filter) = workspace.problem_with_cases(args.target.as_deref())?;
-    let input = match (filter, &args.input) {
-        (Some(_), Some(_)) => {
-            return Err(
-                Error::new("both a case and --input are given").help("leave one of them out")
-            );
-        }
-        (Some(filter), None) => Some(problem.cases.only(&filter)?.input.clone()),
-        (None, file) => file.clone(),
-    };
-    if let Some(output) = &args.output {
-        protect::check_output(output, &workspace, &problem, &BTreeSet::new())?;
+impl Command for RunCommand {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
     }
-    // A program that reads a file needs all of it first, and Ctrl-C must still work meanwhile.
-    let typed = match (&input, &problem.settings.files.input) {
-        (None, Some(_)) => Some(crate::tools::author::add::read_stdin(console)?),
-        _ => None,
-    };
 
-    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    let runner = pool.runner()?;
-    console.progress("compiling".to_owned());
-    let solution = Solution::build(runner, &workspace.cache, &problem, args.solution.profile());
-    console.end_progress();
-    let solution = match solution {
-        Ok(solution) => solution,
-        Err(obstacle) => return give_up(console, &problem, obstacle),
-    };
-    report::compiler_warnings(console, solution.fresh_warnings());
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        self.solution.add_overrides(overrides);
+    }
 
-    let spare = runner.folder.path(RunFile::CleanInput);
-    let input = match (input, typed) {
-        (Some(path), _) => Some(TextFile::new(path, problem.settings.rules.form()).on_disk(spare)?),
-        (None, Some(typed)) => files::replace(&spare, typed.as_slice()).map(|()| Some(spare))?,
-        (None, None) => None,
-    };
-    if input.is_none() && io::stdin().is_terminal() {
-        let part = if problem.is_interactive() {
-            "you are the interactor".to_owned()
-        } else {
-            format!("type or paste the input, in lines of up to {LONGEST_TYPED_LINE} bytes")
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let Context { console, workspace, .. } = *context;
+        let (problem, filter) = workspace.problem_with_cases(self.target.as_deref())?;
+        let input = self.input_file(&problem, filter)?;
+        // A program that reads a file needs all of it first, and Ctrl-C must still work meanwhile.
+        let needs_whole_stdin = input.is_none() && problem.settings.input_file.0.is_some();
+        let typed = needs_whole_stdin.then(|| read_stdin(console)).transpose()?;
+
+        console.progress("compiling".to_owned());
+        let programs =
+            Programs::new(&problem, &workspace.cache).with_profile(self.solution.profile());
+        let solution = match programs.solution(context.pool.runner()?) {
+            Ok(solution) => solution,
+            Err(failure) => return context.report_failure(&problem.name, failure),
         };
-        console.remark(report::aside(console.err, &format!("{part}; {END_OF_INPUT} ends it")));
+        console.end_progress();
+        report::compiler_warnings(console, solution.fresh_warnings());
+        // Only now that the solution is built is it known which files it uses.
+        if let Some(output) = &self.output {
+            let main = problem.source(Role::Main)?;
+            let modules = main.map(|main| build::files_used(&workspace.cache, main).importable);
+            protect::check_output(output, workspace, &problem, modules.unwrap_or_default())?;
+        }
+
+        let runner = context.pool.runner()?;
+        let input = match typed {
+            Some(typed) => Some(runner.folder.write(RunFile::NewInput, &typed)?),
+            None => input.map(|path| programs.clean_input(runner, &path)).transpose()?,
+        };
+        if input.is_none() && io::stdin().is_terminal() {
+            prompt_for_input(console, &problem);
+        }
+        let run = match &self.output {
+            Some(path) => run_into(runner, solution, input.as_deref(), path, workspace, console)?,
+            None => run_live(runner, &problem, solution, input.as_deref())?,
+        };
+        console.write(Stream::Stderr, &report::lone_run(console.err, solution, &run));
+        Ok(if run.succeeded() && !run.printed_instead { Status::Passed } else { Status::Failed })
     }
-    let run = match &args.output {
-        Some(path) => run_into(runner, &solution, input.as_deref(), path, &workspace, console)?,
-        None => run_live(runner, &problem, &solution, input.as_deref())?,
+}
+
+impl RunCommand {
+    /// `None` for stdin. `filter` is what followed the slash in `PROBLEM/CASE`.
+    fn input_file(&self, problem: &Problem, filter: Option<String>) -> Result<Option<PathBuf>> {
+        match (filter, &self.input) {
+            (Some(_), Some(_)) => {
+                Err(Error::new("both a case and --input are given").help("leave one of them out"))
+            }
+            (Some(filter), None) => Ok(Some(problem.cases.only(&filter)?.input.clone())),
+            (None, file) => Ok(file.clone()),
+        }
+    }
+}
+
+fn prompt_for_input(console: &Console, problem: &Problem) {
+    let part = if problem.is_interactive() {
+        "you are the interactor".to_owned()
+    } else {
+        format!("type or paste the input, in lines of up to {LONGEST_TYPED_LINE} bytes")
     };
-    console.write(Stream::Stderr, &report::lone_run(console.err, &solution, &run));
-    Ok(if run.succeeded() && !run.printed_instead { Status::Passed } else { Status::Failed })
+    console.eprintln(report::aside(console.err, &format!("{part}; {END_OF_INPUT} ends it")));
 }
 
 fn run_live(
@@ -105,7 +117,7 @@ fn run_live(
     // An interactive solution gets a pipe, as on a judge, so that a missing flush shows.
     let prints_directly = io::stdout().is_terminal()
         && !problem.is_interactive()
-        && problem.settings.files.output.is_none();
+        && problem.settings.output_file.0.is_none();
     runner.run_attended(&solution.program, Attended { input, prints_directly }, &mut Live)
 }
 
@@ -125,9 +137,9 @@ fn run_into(
         let file = File::open(&output).on_file("read", &output)?;
         let size = Bytes(file.metadata()?.len());
         protect::write_output(path, file, workspace)?;
-        console.remark(format!("wrote {} ({size})", shown(path)));
+        console.eprintln(format!("wrote {} ({size})", shown(path)));
     } else {
-        console.remark(format!("the run failed, so {} was not written", shown(path)));
+        console.eprintln(format!("the run failed, so {} was not written", shown(path)));
     }
     Ok(run)
 }

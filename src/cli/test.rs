@@ -8,18 +8,18 @@ use std::time::SystemTime;
 use clap::Args;
 
 use super::watch::Watcher;
-use crate::build;
-use crate::context::{Common, Format, ProgramFlags, start_pool};
-use crate::judge::{Detail, Event, Outcome, Session, Solution};
-use crate::problem::load::{Overrides, Selection, Workspace};
-use crate::problem::settings::Flags;
-use crate::problem::{CaseName, Role};
-use crate::report::{self, Console, Listing, Progress, Rerun, Stream};
+use crate::build::{self, BuildTarget};
+use crate::context::{Command, Context, Format, ProgramFlags, SharedFlags};
+use crate::judge::{Detail, Event, Outcome, Session};
+use crate::problem::load::{Overrides, Selection};
+use crate::problem::{Case, CaseName, Role};
+use crate::report::{self, Listing, Stream};
 use crate::run::{Cancel, signals};
 use crate::support::error::{Error, Result};
 use crate::support::text::natural_order;
 use crate::support::verdict::{Status, Verdict};
-use crate::tools::package::contest::{self as package, Begun};
+use crate::tools::package::contest;
+use crate::tools::shape::failing_test;
 
 /// Cases by problem and name.
 type CaseSet = HashSet<(String, CaseName)>;
@@ -51,93 +51,155 @@ pub struct Test {
     #[arg(long, value_enum, default_value_t = Format::Human)]
     pub format: Format,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
+}
+
+impl Command for Test {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
+    }
+
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        self.programs.add_overrides(overrides);
+        overrides.tests.clone_from(&self.tests);
+    }
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        if self.watch {
+            return self.watch(context);
+        }
+        Ok(self.judge(context, &CaseSet::new())?.status())
+    }
 }
 
 impl Test {
-    pub fn detail(&self) -> Detail {
-        if self.show { Detail::Everything } else { Detail::Failures }
-    }
-}
-
-pub fn run(args: &Test, console: &Console, rerun: &Rerun) -> Result<Status> {
-    let overrides = args.programs.overrides(args.common.overrides(&args.settings));
-    let workspace = Workspace::open(Overrides {
-        tests: args.tests.clone(),
-        package: args.package.clone(),
-        ..overrides
-    })?;
-    if args.watch {
-        return watch(args, console, rerun, &workspace);
-    }
-    Ok(judge_once(args, console, rerun, &workspace, Cancel::default(), &CaseSet::new())?.status())
-}
-
-fn judge_once(
-    args: &Test,
-    console: &Console,
-    rerun: &Rerun,
-    workspace: &Workspace,
-    cancel: Cancel,
-    first: &CaseSet,
-) -> Result<Outcome> {
-    let mut pool = start_pool(workspace, &args.common, cancel);
-    let begun =
-        args.package.as_ref().map(|path| package::begin(path, args, console, workspace, &mut pool));
-    let (mut selections, judged, ending) = match begun.transpose()? {
-        Some(Begun::Judged(selection, outcome, ending)) => (vec![selection], Some(outcome), ending),
-        Some(Begun::Plain(selection)) => (vec![selection], None, String::new()),
-        None => (workspace.select(&args.targets)?, None, String::new()),
-    };
-    if !first.is_empty() {
-        move_to_front(&mut selections, first);
-    }
-    let theme = console.out;
-    let (listing, mut progress) =
-        (Listing::new(theme, &selections), Progress::new(console, &selections));
-    let mut observe = |event: Event| {
-        if args.format == Format::Human {
-            console.write(Stream::Stdout, &listing.line(&event));
-        }
-        progress.observe(&event);
-    };
-    let outcome = match judged {
-        Some(outcome) => {
-            for (selection, problem) in selections.iter().zip(&outcome.problems) {
-                observe(Event::Problem(selection, problem, &[]));
-                problem.cases.iter().for_each(|case| observe(Event::Case(case)));
+    /// Judges and reports once, starting with the cases in `first`.
+    fn judge(&self, context: &mut Context, first: &CaseSet) -> Result<Outcome> {
+        let Some(path) = &self.package else {
+            let selections = context.workspace.select(&self.targets)?;
+            return self.judge_selections(context, selections, first);
+        };
+        let named = contest::prepare(context, path)?;
+        let wants_all_cases = self.targets.iter().all(|target| *target == named.name);
+        match &named.package {
+            Ok(package) if wants_all_cases && !self.fail_fast => {
+                let mut listing = self.listing(context, &package.problem.cases.found);
+                let (outcome, scores) =
+                    contest::judge(context, package, &self.session(), |event| {
+                        listing.observe(event)
+                    })?;
+                self.report(context, &outcome, &scores);
+                Ok(outcome)
             }
-            Ok(outcome)
-        }
-        None => {
-            let (cache, profile) = (&workspace.cache, args.programs.solution.profile());
-            Session { cache, profile, fail_fast: args.fail_fast, detail: args.detail() }.judge(
-                &mut pool,
-                &selections,
-                observe,
-            )
-        }
-    };
-    console.end_progress();
-
-    let mut outcome = outcome?;
-    if !first.is_empty() {
-        outcome.problems.sort_by(|a, b| natural_order(&a.name, &b.name));
-        for problem in &mut outcome.problems {
-            problem.cases.sort_by(|a, b| a.name.cmp(&b.name));
+            _ => self.judge_selections(context, vec![named.into_selection(&self.targets)?], first),
         }
     }
-    let text = match args.format {
-        Format::Human => {
-            report::screens(theme, &outcome, rerun) + &ending + &report::summary(theme, &outcome)
+
+    fn judge_selections(
+        &self,
+        context: &mut Context,
+        mut selections: Vec<Selection>,
+        first: &CaseSet,
+    ) -> Result<Outcome> {
+        if !first.is_empty() {
+            move_to_front(&mut selections, first);
         }
-        Format::Json => report::json::outcome(&outcome, args.package.is_some()),
-        Format::Junit => report::junit::document(&outcome, rerun),
-    };
-    console.write(Stream::Stdout, &text);
-    Ok(outcome)
+        let mut listing = self.listing(context, selections.iter().flat_map(Selection::cases));
+        let (cache, observe) = (context.cache(), |event: Event| listing.observe(event));
+        let mut outcome = self.session().judge(&mut context.pool, cache, &selections, observe)?;
+        if !first.is_empty() {
+            outcome.problems.sort_by(|a, b| natural_order(&a.name, &b.name));
+            for problem in &mut outcome.problems {
+                problem.cases.sort_by(|a, b| a.name.cmp(&b.name));
+            }
+        }
+        self.report(context, &outcome, "");
+        Ok(outcome)
+    }
+
+    fn session(&self) -> Session {
+        Session {
+            profile: self.programs.solution.profile(),
+            fail_fast: self.fail_fast,
+            detail: if self.show { Detail::Everything } else { Detail::Failures },
+            add_evidence: failing_test::name_in_case,
+        }
+    }
+
+    fn listing<'a, 'c>(
+        &self,
+        context: &Context<'a>,
+        cases: impl IntoIterator<Item = &'c Case>,
+    ) -> Listing<'a> {
+        let listing = Listing::new(context.console, cases);
+        if self.format == Format::Human { listing } else { listing.without_lines() }
+    }
+
+    /// `scores` is a package's table of subtasks, which goes above the summary.
+    fn report(&self, Context { console, rerun, .. }: &Context, outcome: &Outcome, scores: &str) {
+        let theme = console.out;
+        let text = match self.format {
+            Format::Human => {
+                report::screens(theme, outcome, rerun) + scores + &report::summary(theme, outcome)
+            }
+            Format::Json => report::json::outcome(outcome, self.package.is_some()),
+            Format::Junit => report::junit::document(outcome, rerun),
+        };
+        console.end_progress();
+        console.write(Stream::Stdout, &text);
+    }
+
+    /// Ends only by a signal.
+    fn watch(&self, context: &mut Context) -> Result<Status> {
+        let Context { console, workspace, .. } = *context;
+        let select = || match &self.package {
+            Some(path) => Ok(vec![workspace.package(path).into_selection(&self.targets)?]),
+            None => workspace.select(&self.targets),
+        };
+        // A mistake on the command line ends the command. Later ones are in files, and can be mended.
+        self.warm_up(&mut context.with_cancel(Cancel::default()), &select()?)?;
+        let mut watcher = Watcher::start(workspace, &select);
+        let mut failed = CaseSet::new();
+        while !signals::interrupted() {
+            if Stream::Stdout.is_terminal() {
+                console.write(Stream::Stdout, "\x1b[H\x1b[2J");
+            }
+            let (cancel, started) = (Cancel::default(), SystemTime::now());
+            thread::scope(|scope| {
+                thread::Builder::new()
+                    .spawn_scoped(scope, || watcher.wait_for_save(&cancel, started))?;
+                let judged = self.judge(&mut context.with_cancel(cancel.clone()), &failed);
+                console.end_progress();
+                match judged {
+                    Ok(outcome) => update_failures(&mut failed, &outcome),
+                    Err(_) if signals::interrupted() => return Ok(()),
+                    Err(error) if error.is_cancelled() => {
+                        console.eprintln("cancelled by a newer save");
+                        return Ok(());
+                    }
+                    Err(error) => console.eprintln(console.err.error(error)),
+                }
+                console.eprintln("watching for changes; Ctrl-C stops");
+                Ok(())
+            })
+            .map_err(|cause: std::io::Error| Error::from(cause).during("cannot start to watch:"))?;
+            workspace.cache.end_run();
+        }
+        Ok(Status::Passed)
+    }
+
+    /// A contest's problems are built alike, so warming up for one of them does for all.
+    fn warm_up(&self, context: &mut Context, selections: &[Selection]) -> Result<()> {
+        let problems = selections.iter().flat_map(|selection| &selection.problem);
+        let profile = self.programs.solution.profile();
+        let mut targets = problems.filter_map(|problem| {
+            Some(BuildTarget::solution(problem, problem.required(Role::Main).ok()?, profile))
+        });
+        if let Some(target) = targets.find(|target| !target.source.language.precompile.is_empty()) {
+            build::warm_up(context.pool.runner()?, &context.workspace.cache, &target);
+        }
+        Ok(())
+    }
 }
 
 fn move_to_front(selections: &mut [Selection], first: &CaseSet) {
@@ -148,49 +210,6 @@ fn move_to_front(selections: &mut [Selection], first: &CaseSet) {
     selections.sort_by_cached_key(|selection| {
         !first.iter().any(|(problem, _)| *problem == selection.name)
     });
-}
-
-/// Ends only by a signal.
-fn watch(args: &Test, console: &Console, rerun: &Rerun, workspace: &Workspace) -> Result<Status> {
-    // A mistake on the command line ends the command. Later ones are in files, and can be mended.
-    let selections = workspace.select(&args.targets)?;
-    let mut pool = start_pool(workspace, &args.common, Cancel::default());
-    let problems = selections.iter().flat_map(|selection| &selection.problem);
-    let profile = args.programs.solution.profile();
-    let mut targets = problems.filter_map(|problem| {
-        Some(Solution::target(problem, problem.required(Role::Main).ok()?, profile))
-    });
-    // A contest's problems are built alike, so the first that has anything to warm up will do.
-    if let Some(target) = targets.find(|target| !target.source.language.precompile.is_empty()) {
-        build::warm_up(pool.runner()?, &workspace.cache, &target);
-    }
-    drop(pool);
-    let mut watcher = Watcher::start(workspace, &args.targets);
-    let mut failed = CaseSet::new();
-    while !signals::interrupted() {
-        if Stream::Stdout.is_terminal() {
-            console.write(Stream::Stdout, "\x1b[H\x1b[2J");
-        }
-        let (cancel, started) = (Cancel::default(), SystemTime::now());
-        thread::scope(|scope| {
-            thread::Builder::new()
-                .spawn_scoped(scope, || watcher.wait_for_save(&cancel, started))?;
-            match judge_once(args, console, rerun, workspace, cancel.clone(), &failed) {
-                Ok(outcome) => update_failures(&mut failed, &outcome),
-                Err(_) if signals::interrupted() => return Ok(()),
-                Err(error) if error.is_cancelled() => {
-                    console.remark("cancelled by a newer save");
-                    return Ok(());
-                }
-                Err(error) => console.remark(console.err.error(error)),
-            }
-            console.remark("watching for changes; Ctrl-C stops");
-            Ok(())
-        })
-        .map_err(|cause: std::io::Error| Error::from(cause).during("cannot start to watch:"))?;
-        workspace.cache.tidy();
-    }
-    Ok(Status::Passed)
 }
 
 /// A case that did not run, as after a compile error, keeps its place.

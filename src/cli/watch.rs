@@ -4,23 +4,26 @@
 //! network mounts and WSL included, and is not fooled by editors that save by rename.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::thread;
 use std::time::{Duration, Instant, SystemTime};
-use std::{env, thread};
 
-use crate::build;
-use crate::problem::load::Workspace;
-use crate::problem::settings::Family;
+use crate::build::{self, FilesUsed};
+use crate::problem::load::{Selection, Workspace};
 use crate::problem::{Expected, Problem, Role};
 use crate::run::{Cancel, signals};
+use crate::support::error::Result;
 use crate::support::files::Stamp;
 use crate::support::text::split_words;
 
 const PAUSE: Duration = Duration::from_millis(100);
 
+/// Loads the problems that are watched, afresh from the disk.
+type Select<'a> = &'a (dyn Fn() -> Result<Vec<Selection>> + Sync);
+
 pub struct Watcher<'a> {
     workspace: &'a Workspace,
-    targets: &'a [String],
+    select: Select<'a>,
     seen: Snapshot,
 }
 
@@ -35,8 +38,8 @@ struct Snapshot {
 }
 
 impl<'a> Watcher<'a> {
-    pub fn start(workspace: &'a Workspace, targets: &'a [String]) -> Self {
-        Self { workspace, targets, seen: Snapshot::take(workspace, targets) }
+    pub fn start(workspace: &'a Workspace, select: Select<'a>) -> Self {
+        Self { workspace, select, seen: Snapshot::take(workspace, select) }
     }
 
     /// Returns once a save is complete, having set `run` at its first sign, or when interrupted.
@@ -53,8 +56,7 @@ impl<'a> Watcher<'a> {
     fn changed_during_pause(&mut self, run_started: SystemTime) -> bool {
         thread::sleep(PAUSE);
         let started = Instant::now();
-        let before =
-            std::mem::replace(&mut self.seen, Snapshot::take(self.workspace, self.targets));
+        let before = std::mem::replace(&mut self.seen, Snapshot::take(self.workspace, self.select));
         // In a huge project, rest long enough to leave the cores to the solutions.
         thread::sleep(started.elapsed() * 4);
         let Snapshot { errors, named, included } = &self.seen;
@@ -69,9 +71,9 @@ impl<'a> Watcher<'a> {
 }
 
 impl Snapshot {
-    fn take(workspace: &Workspace, targets: &[String]) -> Self {
+    fn take(workspace: &Workspace, select: Select) -> Self {
         let mut snapshot = Self::default();
-        let problems = match workspace.select(targets) {
+        let problems = match select() {
             Ok(selections) => selections.into_iter().map(|selection| selection.problem).collect(),
             Err(error) => vec![Err(error)],
         };
@@ -94,11 +96,9 @@ impl Snapshot {
                 Ok(None) => {}
                 Ok(Some(source)) => {
                     named.push(source.path.clone());
-                    let inputs = workspace.cache.notes().inputs.get(&source.path).cloned();
-                    self.included.extend(inputs.into_iter().flatten().map(stamped));
-                    if source.language.family == Family::Python {
-                        self.included.extend(importable(&source.path).map(stamped));
-                    }
+                    let FilesUsed { known, importable } =
+                        build::files_used(&workspace.cache, source);
+                    self.included.extend(known.into_iter().chain(importable).map(stamped));
                 }
                 Err(error) => self.errors.push(error.to_string()),
             }
@@ -111,14 +111,6 @@ impl Snapshot {
         named.extend(problem.cases.orphans.into_iter().map(|(_, path)| path));
         self.named.extend(named.into_iter().map(stamped));
     }
-}
-
-/// Python reads its modules as it runs, so no build has listed them.
-fn importable(source: &Path) -> impl Iterator<Item = PathBuf> {
-    let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
-    let folders = env::split_paths(&search_path).filter(|folder| folder.is_absolute());
-    let far: Vec<PathBuf> = folders.map(|folder| folder.join("__init__.py")).collect();
-    far.into_iter().chain([source.to_owned()]).flat_map(|file| build::neighbours(&file))
 }
 
 /// The words of a command that may be files it runs. One after a redirection may be written to.

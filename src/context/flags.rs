@@ -8,7 +8,7 @@ use clap::{Args, ColorChoice, ValueEnum};
 use crate::build::Profile;
 use crate::problem::Role;
 use crate::problem::load::Overrides;
-use crate::problem::settings::Flags;
+use crate::problem::settings::PartialSettings;
 
 #[derive(Args)]
 pub struct Common {
@@ -27,9 +27,23 @@ impl Common {
     pub fn workers(&self) -> NonZeroUsize {
         self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
     }
+}
 
-    pub fn overrides(&self, settings: &Flags) -> Overrides {
-        Overrides { root: self.root.clone(), settings: settings.clone(), ..Overrides::default() }
+#[derive(Args)]
+pub struct SharedFlags {
+    #[command(flatten)]
+    pub common: Common,
+    #[command(flatten)]
+    pub settings: PartialSettings,
+}
+
+impl SharedFlags {
+    pub fn overrides(&self) -> Overrides {
+        Overrides {
+            root: self.common.root.clone(),
+            settings: self.settings.clone(),
+            ..Overrides::default()
+        }
     }
 }
 
@@ -47,8 +61,9 @@ pub struct SolutionFlags {
 }
 
 impl SolutionFlags {
-    pub fn overrides(&self, others: Overrides) -> Overrides {
-        Overrides { command: self.command.clone(), ..others.with(Role::Main, &self.solution) }
+    pub fn add_overrides(&self, overrides: &mut Overrides) {
+        overrides.command.clone_from(&self.command);
+        overrides.set(Role::Main, &self.solution);
     }
 
     pub fn profile(&self) -> Profile {
@@ -69,9 +84,10 @@ pub struct ProgramFlags {
 }
 
 impl ProgramFlags {
-    pub fn overrides(&self, others: Overrides) -> Overrides {
-        let others = self.solution.overrides(others);
-        others.with(Role::Checker, &self.checker).with(Role::Interactor, &self.interactor)
+    pub fn add_overrides(&self, overrides: &mut Overrides) {
+        self.solution.add_overrides(overrides);
+        overrides.set(Role::Checker, &self.checker);
+        overrides.set(Role::Interactor, &self.interactor);
     }
 }
 

@@ -1,30 +1,69 @@
-//! What every command works with.
+//! What every command works with, and the flags that several of them have.
 
 mod flags;
 pub mod protect;
+mod stdin;
 
-pub use flags::{Common, Format, ProgramFlags, SolutionFlags};
+use std::num::NonZeroUsize;
 
-use crate::judge::Obstacle;
-use crate::problem::Problem;
-use crate::problem::load::Workspace;
-use crate::report::{self, Console, Stream};
-use crate::run::{Cancel, Pool, signals};
+pub use flags::{Common, Format, ProgramFlags, SharedFlags, SolutionFlags};
+pub use stdin::read_stdin;
+
+use crate::judge::SetupFailure;
+use crate::problem::load::{Overrides, Workspace};
+use crate::report::{self, Console, Rerun, Stream};
+use crate::run::{Cancel, Pool};
+use crate::support::cache::Cache;
 use crate::support::error::Result;
 use crate::support::verdict::Status;
 
-/// From here on there are processes and scratch files, so Ctrl-C waits for their clean-up.
-pub fn start_pool(workspace: &Workspace, common: &Common, cancel: Cancel) -> Pool {
-    signals::catch_interrupts();
-    Pool::new(common.workers(), workspace.cache.scratch(), cancel)
+/// A command that works on the problems of a project or a folder.
+pub trait Command {
+    /// The flags that it shares with every such command.
+    fn shared(&self) -> &SharedFlags;
+
+    /// Adds what its own flags put in place of a problem's parts.
+    fn add_overrides(&self, _overrides: &mut Overrides) {}
+
+    fn run(&self, context: &mut Context) -> Result<Status>;
 }
 
-/// Shows why a problem could not be run, and gives the exit status for that.
-pub fn give_up(console: &Console, problem: &Problem, obstacle: Obstacle) -> Result<Status> {
-    console.end_progress();
-    if obstacle.error.is_cancelled() {
-        return Err(obstacle.error);
+pub struct Context<'a> {
+    pub console: &'a Console,
+    pub rerun: &'a Rerun,
+    pub workspace: &'a Workspace,
+    pub pool: Pool,
+    workers: NonZeroUsize,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        console: &'a Console,
+        rerun: &'a Rerun,
+        workspace: &'a Workspace,
+        workers: NonZeroUsize,
+    ) -> Self {
+        let pool = Pool::new(workers, workspace.cache.scratch(), Cancel::default());
+        Self { console, rerun, workspace, pool, workers }
     }
-    console.write(Stream::Stderr, &report::obstacle(console.err, &problem.name, &obstacle));
-    Ok(obstacle.verdict.status())
+
+    /// A context with a pool of its own, whose work stops once `cancel` is set.
+    pub fn with_cancel(&self, cancel: Cancel) -> Self {
+        Self { pool: Pool::new(self.workers, self.cache().scratch(), cancel), ..*self }
+    }
+
+    pub fn cache(&self) -> &'a Cache {
+        &self.workspace.cache
+    }
+
+    /// Shows why a problem could not be run, and gives the exit status for that.
+    pub fn report_failure(&self, name: &str, failure: SetupFailure) -> Result<Status> {
+        self.console.end_progress();
+        if failure.error.is_cancelled() {
+            return Err(failure.error);
+        }
+        self.console
+            .write(Stream::Stderr, &report::setup_failure(self.console.err, name, &failure));
+        Ok(failure.verdict.status())
+    }
 }

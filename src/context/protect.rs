@@ -1,6 +1,5 @@
 //! Keeps a slip in `-o FILE` from overwriting the user's work.
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -12,14 +11,14 @@ use crate::problem::load::Workspace;
 use crate::problem::{Expected, Problem, Role};
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, RealPath, Stamp};
-use crate::support::text::{matches_any, shown};
+use crate::support::text::shown;
 
 /// Refuses a file that the judge itself would read, for this problem or any other, by any link.
 pub fn check_output(
     output: &Path,
     workspace: &Workspace,
     problem: &Problem,
-    in_use: &BTreeSet<PathBuf>,
+    in_use: impl IntoIterator<Item = PathBuf>,
 ) -> Result<()> {
     let Ok(real) = output.real() else {
         return Ok(());
@@ -28,10 +27,10 @@ pub fn check_output(
     if receipt.is_ok_and(|receipt| Some(receipt) == version(&real)) {
         return Ok(());
     }
-    let mut precious = files_of(workspace, problem, &real);
-    precious.extend(in_use.iter().cloned());
+    let mut precious = files_of(workspace, problem);
+    precious.extend(in_use);
     let others = workspace.all_problems();
-    precious.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
+    precious.extend(others.iter().flat_map(|other| files_of(workspace, other)));
     if let Some(project) = &workspace.project {
         // An earlier output may lie in the problem's own folder, but not in any other.
         let folders = files::children(&project.problems());
@@ -64,7 +63,7 @@ fn version(path: &Path) -> Option<String> {
 }
 
 /// A problem's cases, programs and templates, and whatever the programs include.
-fn files_of(workspace: &Workspace, problem: &Problem, suspect: &Path) -> Vec<PathBuf> {
+fn files_of(workspace: &Workspace, problem: &Problem) -> Vec<PathBuf> {
     let mut paths = files::children(&problem.folder);
     paths.retain(|path| Role::of(path).is_some());
     for case in &problem.cases.found {
@@ -73,23 +72,7 @@ fn files_of(workspace: &Workspace, problem: &Problem, suspect: &Path) -> Vec<Pat
     }
     for source in problem.sources.values().flatten() {
         paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));
-        paths.extend(build::recorded_inputs(&workspace.cache, &source.path));
-        paths.extend(may_use(&source.path, suspect).then(|| suspect.to_owned()));
+        paths.extend(build::files_used(&workspace.cache, source).known);
     }
     paths
-}
-
-/// For a source that has not been built, or needs no build: whether it seems to import the file.
-fn may_use(source: &Path, file: &Path) -> bool {
-    let text = String::from_utf8_lossy(&fs::read(source).unwrap_or_default()).into_owned();
-    let is_java = source.extension().is_some_and(|extension| extension == "java");
-    let imports =
-        |line: &&str| is_java || matches_any("*import* *include* *mod* *path* *require*", line);
-    let code = text.lines().filter_map(|line| line.split("//").next()?.split(" # ").next());
-    let mut words = code
-        .filter(imports)
-        .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
-    let is_kin = file.extension() == source.extension()
-        || file.extension().is_some_and(|end| end == "h" || end == "hpp");
-    is_kin && words.any(|word| file.file_stem() == Some(word.as_ref()))
 }

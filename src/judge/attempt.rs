@@ -1,7 +1,5 @@
 //! One run of a solution on one input, and what was found.
 
-use std::time::Duration;
-
 use super::compare::Difference;
 use super::{Grader, Points, Solution, crash};
 use crate::run::{Dialogue, End, Run, RunFolder};
@@ -21,7 +19,7 @@ pub struct Attempt<'a> {
     pub(super) output_in: Option<&'a RunFolder>,
     pub(super) dialogue: Option<Dialogue>,
     /// It failed, and then passed when it was run again to record the dialogue.
-    pub(super) is_unsteady: bool,
+    pub(super) is_flaky: bool,
     pub(super) caveats: Vec<Caveat>,
     /// Which run on this case it was, counted from 1.
     pub(super) pass: usize,
@@ -50,7 +48,7 @@ pub enum Finding {
     /// By a checker or an interactor, with this message.
     Rejected(String),
     Deadlock,
-    HelperBroke(Error),
+    HelperFailed(Error),
 }
 
 /// What two failures must share to count as the same one.
@@ -77,9 +75,11 @@ impl Finding {
 }
 
 impl Attempt<'_> {
-    /// As it would have gone under a lower time limit.
-    pub fn held_to(mut self, limit: Duration) -> Self {
-        if self.run.usage.cpu > limit {
+    /// A run that was let go on past its time limit is a TLE, whatever it printed.
+    pub(super) fn within_time_limit(mut self) -> Self {
+        if let Some(limit) = self.solution.time_limit
+            && self.run.usage.cpu > limit
+        {
             self.finding = Finding::BadRun(Verdict::TimeLimit);
             self.run.end = End::Exceeded(Limit::Time);
             self.run.limits.time = limit;
@@ -103,7 +103,7 @@ impl Attempt<'_> {
             Finding::BadRun(verdict) => verdict,
             Finding::Differs { .. } | Finding::Rejected(_) => Verdict::WrongAnswer,
             Finding::Deadlock => Verdict::TimeLimit,
-            Finding::HelperBroke(_) | Finding::AnotherPass => Verdict::JudgeError,
+            Finding::HelperFailed(_) | Finding::AnotherPass => Verdict::JudgeError,
         }
     }
 }

@@ -24,14 +24,22 @@ impl Attempt<'_> {
         let verdict = self.verdict();
         let usage = Some(self.run.usage);
         let caveats = self.caveats.clone();
-        let (points, remark) = match &self.finding {
-            Finding::Right(remark, points) => (*points, remark.clone()),
-            Finding::Rejected(remark) => (None, remark.clone()),
+        let (points, checker_message) = match &self.finding {
+            Finding::Right(checker_message, points) => (*points, checker_message.clone()),
+            Finding::Rejected(checker_message) => (None, checker_message.clone()),
             _ => (None, String::new()),
         };
         let is_wanted = verdict != Verdict::Accepted || self.grader.detail == Detail::Everything;
         let evidence = if is_wanted { Some(Box::new(self.explain(save_at)?)) } else { None };
-        Ok(CaseResult { name: name.clone(), verdict, usage, evidence, caveats, points, remark })
+        Ok(CaseResult {
+            name: name.clone(),
+            verdict,
+            usage,
+            evidence,
+            caveats,
+            points,
+            checker_message,
+        })
     }
 
     fn explain(self, save_at: impl FnOnce(u64) -> Option<PathBuf>) -> Result<Evidence> {
@@ -68,7 +76,7 @@ impl Attempt<'_> {
                 evidence.message = format!("was blocked: {waiting}");
                 evidence.hint = Some(flush.to_owned());
             }
-            (Finding::HelperBroke(error), _) => {
+            (Finding::HelperFailed(error), _) => {
                 evidence.message = error.message().to_owned();
                 evidence.hint = error.advice().map(str::to_owned);
             }
@@ -85,7 +93,7 @@ impl Attempt<'_> {
             evidence.input_file = None;
             evidence.message = format!("pass {}: {}", self.pass, evidence.message);
         }
-        if self.is_unsteady {
+        if self.is_flaky {
             let unsteady =
                 "it passed when it was run again to record the dialogue, so look for randomness";
             evidence.hint = Some(unsteady.to_owned());
@@ -181,26 +189,26 @@ mod tests {
     use crate::judge::Grader;
     use crate::problem::settings::Settings;
     use crate::run::Program;
-    use crate::support::limits::Usage;
+    use crate::support::files::Form;
 
     #[test]
     fn a_right_answer_that_came_too_late_has_no_hint_about_a_dialogue() {
-        let settings = Settings::merge(&[]);
-        let limits = settings.solution_limits;
+        let settings = Settings::default();
+        let limits = settings.solution_limits();
         let grader = Grader {
-            rules: settings.rules,
+            rules: settings.compare_rules(),
+            form: Form::Raw,
             checker: None,
             interactor: None,
             detail: Detail::Failures,
             settings_file: None,
-            passes: 1,
-            points: settings.points,
-            counts_stderr: false,
+            contest: None,
         };
         let input = tempfile::NamedTempFile::new().unwrap();
         let attempt = Attempt {
             grader: &grader,
-            solution: &Solution::without_source(Program::new(Vec::new(), limits)),
+            solution: &Solution::without_source(Program::new(Vec::new(), limits))
+                .with_time_limit(Duration::from_millis(1), 1.0),
             finding: Finding::RIGHT,
             run: Run {
                 end: End::Exited(0),
@@ -214,11 +222,11 @@ mod tests {
             input: TextFile::raw(input.path()),
             output_in: None,
             dialogue: None,
-            is_unsteady: false,
+            is_flaky: false,
             caveats: Vec::new(),
             pass: 1,
         };
-        let late = attempt.held_to(Duration::from_millis(1));
+        let late = attempt.within_time_limit();
         let result = late.into_result(&CaseName::default(), |_| None).unwrap();
         assert_eq!(result.verdict, Verdict::TimeLimit);
         assert_eq!(result.evidence.unwrap().hint, None);

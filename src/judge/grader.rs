@@ -7,34 +7,38 @@ use super::attempt::{Attempt, Caveat, Finding, verdict_of_run};
 use super::compare::{Capture, first_difference};
 use super::protocol::{Call, NEXT_PASS};
 use super::{Detail, Helper, Solution, crash};
-use crate::problem::settings::{PointsGiven, Rules};
-use crate::problem::{Arguments, Case, Expected, Problem, Role};
+use crate::problem::settings::CompareRules;
+use crate::problem::{Arguments, Case, ContestRules, Expected, Problem, Role};
 use crate::run::{Dialogue, End, HeadAndTail, Run, RunFile, RunFolder, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
-use crate::support::files::{self, TextFile};
+use crate::support::files::{self, Form, TextFile};
 use crate::support::limits::Limit;
 use crate::support::text::shown;
 use crate::support::verdict::Verdict;
 
 #[derive(Clone)]
 pub struct Grader {
-    pub rules: Rules,
+    pub rules: CompareRules,
     pub checker: Option<Helper>,
     pub interactor: Option<Helper>,
-    pub detail: Detail,
-    /// The name of the file in which the problem's rules would be changed. A package has none.
+    pub(super) detail: Detail,
+    pub(super) form: Form,
+    /// The name of the file in which the problem's rules would be changed.
     pub(super) settings_file: Option<String>,
-    pub(super) passes: usize,
-    pub(super) points: PointsGiven,
-    pub(super) counts_stderr: bool,
+    pub(super) contest: Option<ContestRules>,
 }
 
 impl Grader {
-    pub fn build(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Self> {
+    pub fn build(
+        runner: &mut Runner,
+        cache: &Cache,
+        problem: &Problem,
+        detail: Detail,
+    ) -> Result<Self> {
         if problem.is_interactive() {
             problem.required(Role::Interactor)?;
-            if problem.settings.files.are_used() {
+            if problem.settings.named_files().are_used() {
                 return Err(Error::new(
                     "an interactive problem cannot have `input-file` or `output-file`",
                 )
@@ -43,12 +47,11 @@ impl Grader {
         }
         let settings_file = problem.settings_files.last().and_then(|file| file.file_name());
         Ok(Self {
-            detail: Detail::Failures,
+            detail,
+            form: problem.form(),
             settings_file: settings_file.map(|name| name.display().to_string()),
-            passes: problem.settings.passes,
-            points: problem.settings.points,
-            counts_stderr: problem.settings.counts_stderr,
-            rules: problem.settings.rules,
+            contest: problem.contest,
+            rules: problem.settings.compare_rules(),
             interactor: Helper::build(runner, cache, problem, Role::Interactor)?,
             checker: Helper::build(runner, cache, problem, Role::Checker)?,
         })
@@ -73,11 +76,8 @@ impl Grader {
             (None, Expected::Missing(path))
                 if self.checker.is_none() && self.interactor.is_none() =>
             {
-                let bless = if self.settings_file.is_some() {
-                    ", or let `judge bless` write it"
-                } else {
-                    ""
-                };
+                let bless =
+                    if self.contest.is_none() { ", or let `judge bless` write it" } else { "" };
                 Err(Error::new(format!("{} has no expected file", shown(&case.input)))
                     .help(format!("create {}{bless}", shown(path))))
             }
@@ -92,8 +92,8 @@ impl Grader {
         input: &Path,
         expected: Option<&Path>,
     ) -> Result<Attempt<'a>> {
-        let input = TextFile::new(input, self.rules.form());
-        let expected = expected.map(|path| TextFile::new(path, self.rules.form()));
+        let input = TextFile::new(input, self.form);
+        let expected = expected.map(|path| TextFile::new(path, self.form));
         let mut case = CaseFiles { input, expected, pass: 1 };
         let mut last = self.run_pass(runner, solution, &case)?;
         while let Finding::AnotherPass = last.finding {
@@ -107,18 +107,19 @@ impl Grader {
             usage.cpu = usage.cpu.max(earlier.cpu);
             usage.memory = usage.memory.max(earlier.memory);
         }
-        Ok(Attempt {
+        let attempt = Attempt {
             grader: self,
             solution,
             finding: last.finding,
             run: last.run,
             output_in: last.has_stored_output.then_some(&runner.folder),
             dialogue: last.dialogue,
-            is_unsteady: last.is_unsteady,
+            is_flaky: last.is_flaky,
             caveats: self.caveats(&runner.folder, &case),
             input: case.input,
             pass: case.pass,
-        })
+        };
+        Ok(attempt.within_time_limit())
     }
 
     fn caveats(&self, folder: &RunFolder, case: &CaseFiles) -> Vec<Caveat> {
@@ -140,7 +141,7 @@ impl Grader {
         let compared = case.expected.as_ref().filter(|_| is_compared);
         let mut capture = Capture::new(runner.folder.path(RunFile::Output), compared)?;
         let mut run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
-        if self.counts_stderr
+        if self.contest.unwrap_or_default().counts_stderr
             && run.succeeded()
             && run.printed + run.stderr.size > run.limits.output.0
         {
@@ -182,7 +183,7 @@ impl Grader {
             input: TextFile::raw(input),
             output_in: Some(&runner.folder),
             dialogue: None,
-            is_unsteady: false,
+            is_flaky: false,
             caveats: Vec::new(),
             pass: 1,
         })
@@ -223,12 +224,12 @@ pub(super) struct Pass {
     pub finding: Finding,
     pub run: Run,
     pub dialogue: Option<Dialogue>,
-    pub is_unsteady: bool,
+    pub is_flaky: bool,
     pub has_stored_output: bool,
 }
 
 impl Pass {
     pub fn new(finding: Finding, run: Run) -> Self {
-        Self { finding, run, dialogue: None, is_unsteady: false, has_stored_output: false }
+        Self { finding, run, dialogue: None, is_flaky: false, has_stored_output: false }
     }
 }

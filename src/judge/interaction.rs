@@ -5,11 +5,11 @@ use super::grader::{CaseFiles, Pass};
 use super::{Detail, Grader, Helper, Solution};
 use crate::problem::settings::Protocol;
 use crate::run::{Conversation, End, Mishap, Partners, RunFile, Runner, Side, Wiring};
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::files;
 
 impl Grader {
-    /// A long dialogue is started again over plain pipes. If it fails there, it is held a third
+    /// A long dialogue is started again over plain pipes. If it fails there, it is run a third
     /// time to record it, and the failure stands even if that run passes.
     pub(super) fn interact(
         &self,
@@ -19,9 +19,10 @@ impl Grader {
         case: &CaseFiles,
     ) -> Result<Pass> {
         let mut converse = |wiring| self.converse(runner, solution, interactor, case, wiring);
-        // One of several passes cannot be held twice, since the interactor keeps notes.
-        let is_held_once = self.detail == Detail::Everything || self.passes > 1;
-        let wiring = if is_held_once { Wiring::Relayed } else { Wiring::RelayedWhileShort };
+        // One of several passes cannot be repeated, since the interactor keeps notes between them.
+        let is_multi_pass = self.contest.unwrap_or_default().passes > 1;
+        let must_run_once = self.detail == Detail::Everything || is_multi_pass;
+        let wiring = if must_run_once { Wiring::Relayed } else { Wiring::RelayedWhileShort };
         if let Some(pass) = converse(wiring)? {
             return Ok(pass);
         }
@@ -29,12 +30,11 @@ impl Grader {
             Some(pass) if pass.finding.is_right() => return Ok(pass),
             other => other,
         };
-        match (converse(Wiring::Relayed)?, direct) {
-            (Some(recorded), Some(failed)) if recorded.finding.is_right() => {
-                Ok(Pass { is_unsteady: true, ..failed })
-            }
-            (recorded, _) => recorded.ok_or(Error::cancelled()),
-        }
+        let recorded = converse(Wiring::Relayed)?.expect("the relay never gives up");
+        Ok(match direct {
+            Some(failed) if recorded.finding.is_right() => Pass { is_flaky: true, ..failed },
+            _ => recorded,
+        })
     }
 
     /// `None` if the dialogue was too long for this wiring.
@@ -61,13 +61,13 @@ impl Grader {
         let finding = match (ruling, verdict_of_run(&talk.solution)) {
             _ if talk.mishap == Some(Mishap::Deadlock) => Finding::Deadlock,
             (_, Some(verdict)) if talk.interactor.end == End::Stopped => Finding::BadRun(verdict),
-            (broke @ Finding::HelperBroke(_), _) => broke,
+            (failed @ Finding::HelperFailed(_), _) => failed,
             (Finding::Rejected(_), _) if talk.mishap == Some(Mishap::NeverBegan) => {
                 let failure =
                     interactor.failure_saying(&talk.interactor, &call.message(&talk.interactor));
                 let help = "it ended before reading or printing anything: check `protocol`, \
                             `interactor-args` and the input file";
-                Finding::HelperBroke(failure.help(help))
+                Finding::HelperFailed(failure.help(help))
             }
             // Whatever the solution does after a rejection is only a consequence of it.
             (rejected @ Finding::Rejected(_), _) if talk.left_first == Side::Interactor => rejected,

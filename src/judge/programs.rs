@@ -1,117 +1,34 @@
-//! A problem's programs, built and ready to run.
+//! A problem's programs, each built when it is first needed, and the things that they do together.
 
-use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use super::{Obstacle, crash};
-use crate::build::{self, Build, Built, Profile, Target};
-use crate::problem::settings::Family;
-use crate::problem::{Arguments, Problem, Role, Source};
-use crate::run::{End, NamedFiles, Program, Run, Runner};
+use super::{Attempt, CaseResult, Detail, Grader, Helper, ProblemResult, SetupFailure, Solution};
+use crate::build::Profile;
+use crate::problem::{Arguments, Case, NamedValidator, Problem, Role};
+use crate::run::{End, Pool, RunFile, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
-use crate::support::text::{printable, shown};
+use crate::support::files::TextFile;
 use crate::support::verdict::Verdict;
 
-/// A program whose runs get a verdict.
-#[derive(Clone)]
-pub struct Solution {
-    pub program: Program,
-    /// `None` for a ready command.
-    pub source: Option<PathBuf>,
-    /// Building with [`Profile::Debug`] would add checks that this build lacks.
-    pub(super) has_unused_checks: bool,
-    /// The compiler's, a line each.
-    pub(super) warnings: Vec<String>,
-    is_fresh: bool,
+pub struct Programs<'a> {
+    pub problem: &'a Problem,
+    pub cache: &'a Cache,
+    pub profile: Profile,
+    detail: Detail,
+    solution: OnceLock<Result<Solution, SetupFailure>>,
+    grader: OnceLock<Result<Grader>>,
+    validators: OnceLock<Result<Vec<Validator>>>,
+    /// The brute force, the generator and a package's scorer.
+    helpers: BTreeMap<Role, OnceLock<Result<Helper>>>,
 }
 
-impl Solution {
-    pub fn build(
-        runner: &mut Runner,
-        cache: &Cache,
-        problem: &Problem,
-        profile: Profile,
-    ) -> Result<Self, Obstacle> {
-        let Some(line) = &problem.command else {
-            return Self::of(runner, cache, problem, problem.required(Role::Main)?, profile);
-        };
-        let program = build::ready_command(line, profile, problem)?;
-        Ok(Self::without_source(Program { files: problem.settings.files.clone(), ..program }))
-    }
-
-    pub(super) fn without_source(program: Program) -> Self {
-        Self {
-            program,
-            source: None,
-            has_unused_checks: false,
-            warnings: Vec::new(),
-            is_fresh: false,
-        }
-    }
-
-    pub fn target<'a>(problem: &'a Problem, source: &'a Source, profile: Profile) -> Target<'a> {
-        let toolchain = &problem.toolchain;
-        let limits = problem.settings.solution_limits;
-        Target { source, toolchain, profile, is_local: toolchain.is_local, limits }
-    }
-
-    /// Any solution to the problem.
-    pub fn of(
-        runner: &mut Runner,
-        cache: &Cache,
-        problem: &Problem,
-        source: &Source,
-        profile: Profile,
-    ) -> Result<Self, Obstacle> {
-        let Source { path, language, .. } = source;
-        let has_unused_checks = profile == Profile::Judge && !language.debug_flags.is_empty();
-        match build::build(runner, cache, &Self::target(problem, source, profile))? {
-            Build::Ready(Built { program, warnings, is_fresh }) => Ok(Self {
-                program: Program { files: problem.settings.files.clone(), ..program },
-                source: Some(path.clone()),
-                has_unused_checks,
-                warnings,
-                is_fresh,
-            }),
-            Build::Rejected(message) => Err(Obstacle {
-                verdict: Verdict::CompileError,
-                error: Error::new(format!("{} does not compile\n{message}", shown(path))),
-            }),
-        }
-    }
-
-    /// With the arguments that a package gives it on one case.
-    pub fn for_case(&self, arguments: &Arguments) -> Cow<'_, Self> {
-        if arguments.solution.is_empty() {
-            return Cow::Borrowed(self);
-        }
-        Cow::Owned(Self { program: self.program.with_args(&arguments.solution), ..self.clone() })
-    }
-
-    /// The warnings, if the build was made just now.
-    pub fn fresh_warnings(&self) -> &[String] {
-        if self.is_fresh { &self.warnings } else { &[] }
-    }
-
-    /// How a run of it went wrong.
-    pub fn describe(&self, run: &Run) -> String {
-        match &self.program.files.output {
-            Some(file) if run.printed_instead && run.succeeded() => {
-                format!("printed to stdout, but the answer belongs in the file {file}")
-            }
-            _ => run.to_string(),
-        }
-    }
-}
-
-/// Any other program of a problem. Its failures are never the solution's.
-#[derive(Clone)]
-pub struct Helper {
-    pub role: Role,
-    pub source: Source,
-    pub program: Program,
+struct Validator {
+    name: String,
+    helper: Helper,
 }
 
 pub enum Validity {
@@ -119,78 +36,138 @@ pub enum Validity {
     Invalid(Error),
 }
 
-impl Helper {
-    /// `None` if the problem has no such program.
-    pub fn build(
-        runner: &mut Runner,
-        cache: &Cache,
-        problem: &Problem,
-        role: Role,
-    ) -> Result<Option<Self>> {
-        let Some(source) = problem.source(role)? else { return Ok(None) };
-        Self::of(runner, cache, problem, source, role).map(Some)
-    }
-
-    pub fn of(
-        runner: &mut Runner,
-        cache: &Cache,
-        problem: &Problem,
-        source: &Source,
-        role: Role,
-    ) -> Result<Self> {
-        let mut source = source.clone();
-        // On Windows, testlib's validators want CRLF unless they are told otherwise.
-        if cfg!(windows) && role == Role::Validator && source.language.family == Family::C {
-            source.language.flags.push("-DFOR_LINUX".to_owned());
-        }
-        let target = Target {
-            source: &source,
-            toolchain: &problem.toolchain,
+impl<'a> Programs<'a> {
+    pub fn new(problem: &'a Problem, cache: &'a Cache) -> Self {
+        Self {
+            problem,
+            cache,
             profile: Profile::Judge,
-            is_local: false,
-            limits: problem.settings.helper_limits,
-        };
-        match build::build(runner, cache, &target)? {
-            Build::Ready(Built { mut program, .. }) => {
-                if role == Role::Brute {
-                    program.files =
-                        NamedFiles { are_optional: true, ..problem.settings.files.clone() };
-                }
-                Ok(Self { role, source, program })
-            }
-            Build::Rejected(message) => {
-                let (noun, path) = (role.noun(), shown(&source.path));
-                Err(Error::new(format!("the {noun} {path} does not compile\n{message}")))
-            }
+            detail: Detail::Failures,
+            solution: OnceLock::new(),
+            grader: OnceLock::new(),
+            validators: OnceLock::new(),
+            helpers: problem.sources.keys().map(|&role| (role, OnceLock::new())).collect(),
         }
     }
 
-    /// Runs a validator.
-    pub fn validate(&self, runner: &mut Runner, input: &Path) -> Result<Validity> {
-        let run = runner.run(&self.program, Some(input), &mut io::sink())?;
-        Ok(match run.end {
-            // testlib accepts with 0, and Kattis with 42.
-            End::Exited(0 | 42) => Validity::Valid,
-            _ => Validity::Invalid(self.failure(&run)),
-        })
+    pub fn with_profile(self, profile: Profile) -> Self {
+        Self { profile, ..self }
     }
 
-    /// "the checker problems/a/checker.cpp"
-    pub fn title(&self) -> String {
-        format!("the {} {}", self.role.noun(), shown(&self.source.path))
+    pub fn with_detail(self, detail: Detail) -> Self {
+        Self { detail, ..self }
     }
 
-    /// Says how it ended, and then what it wrote to stderr.
-    pub fn failure(&self, run: &Run) -> Error {
-        self.failure_saying(run, &printable(&run.stderr.kept))
+    /// Builds the programs of these roles in parallel. A helper's failure comes before a CE.
+    pub fn build_all(&self, pool: &mut Pool, roles: &[Role]) -> Result<(), SetupFailure> {
+        let built = pool.map(roles, |runner, &role| self.build(runner, role))?;
+        let failures = built.into_iter().filter_map(Result::err);
+        failures.max_by_key(|failure| failure.verdict.status()).map_or(Ok(()), Err)
     }
 
-    pub(super) fn failure_saying(&self, run: &Run, message: &str) -> Error {
-        const LINES: usize = 8;
-        let lines: Vec<&str> = message.lines().collect();
-        let last_lines = lines[lines.len().saturating_sub(LINES)..].join("\n");
-        let cause = crash::cause(message).filter(|cause| !last_lines.contains(cause));
-        let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
-        Error::new(format!("{} {run}{cause}\n{last_lines}", self.title()).trim_end())
+    /// A role that nothing plays is no failure, unless it is the solution's.
+    pub fn build(&self, runner: &mut Runner, role: Role) -> Result<(), SetupFailure> {
+        match role {
+            Role::Main => _ = self.solution(runner)?,
+            Role::Checker | Role::Interactor => _ = self.grader(runner)?,
+            Role::Validator => _ = self.validators(runner)?,
+            Role::Brute | Role::Generator | Role::Scorer => _ = self.helper(runner, role)?,
+        }
+        Ok(())
+    }
+
+    pub fn solution(&self, runner: &mut Runner) -> Result<&Solution, SetupFailure> {
+        let build = || Solution::build(runner, self.cache, self.problem, self.profile);
+        self.solution.get_or_init(build).as_ref().map_err(Clone::clone)
+    }
+
+    pub fn grader(&self, runner: &mut Runner) -> Result<&Grader> {
+        let build = || Grader::build(runner, self.cache, self.problem, self.detail);
+        self.grader.get_or_init(build).as_ref().map_err(Clone::clone)
+    }
+
+    /// `None` if the problem has no such program.
+    pub fn helper(&self, runner: &mut Runner, role: Role) -> Result<Option<&Helper>> {
+        let Some(source) = self.problem.source(role)? else { return Ok(None) };
+        let build = || Helper::of(runner, self.cache, self.problem, source, role);
+        self.helpers[&role].get_or_init(build).as_ref().map(Some).map_err(Clone::clone)
+    }
+
+    fn validators(&self, runner: &mut Runner) -> Result<&[Validator]> {
+        let build_one = |NamedValidator { name, source }| {
+            let helper = Helper::of(runner, self.cache, self.problem, &source, Role::Validator)?;
+            Ok(Validator { name, helper })
+        };
+        let build = || self.problem.all_validators()?.into_iter().map(build_one).collect();
+        self.validators.get_or_init(build).as_deref().map_err(Clone::clone)
+    }
+
+    /// Asks every validator or, if there is none, the shape. `input` is as programs read it.
+    pub fn validate(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        arguments: &Arguments,
+    ) -> Result<Validity> {
+        let validators = self.validators(runner)?;
+        if validators.is_empty()
+            && let Some(format) = &self.problem.input_format
+            && let Err(why) = format.check(&TextFile::raw(input).read_all()?)
+        {
+            return Ok(Validity::Invalid(why));
+        }
+        let valid_statuses = self.problem.contest.unwrap_or_default().valid_statuses;
+        for Validator { name, helper } in validators {
+            let program = helper.program.with_args(arguments.for_validator(name));
+            let run = runner.run(&program, Some(input), &mut io::sink())?;
+            if !matches!(run.end, End::Exited(status) if valid_statuses.contains(&status)) {
+                return Ok(Validity::Invalid(helper.failure(&run)));
+            }
+        }
+        Ok(Validity::Valid)
+    }
+
+    /// A file with `input` as programs read it: the input itself, or a clean copy.
+    pub fn clean_input(&self, runner: &Runner, input: &Path) -> Result<PathBuf> {
+        TextFile::new(input, self.problem.form())
+            .on_disk(runner.folder.path(RunFile::CleanNewInput))
+    }
+
+    /// The clean form of a new input, or an error if it is not valid.
+    pub fn require_valid(&self, runner: &mut Runner, input: &Path) -> Result<PathBuf> {
+        let clean = self.clean_input(runner, input)?;
+        match self.validate(runner, &clean, &Arguments::default())? {
+            Validity::Valid => Ok(clean),
+            Validity::Invalid(why) => Err(why.during("the input is not valid:")),
+        }
+    }
+
+    /// The problem's result before any case has run.
+    pub fn heading(&self, runner: &mut Runner) -> Result<ProblemResult, SetupFailure> {
+        Ok(ProblemResult::new(self.problem, self.solution(runner)?))
+    }
+
+    /// Judges a solution on one case, and keeps its output if that is to be shown.
+    pub fn run_case(&self, runner: &mut Runner, solution: &Solution, case: &Case) -> CaseResult {
+        let mut run = || {
+            let grader = self.grader(runner)?.for_case(&case.arguments);
+            let solution = solution.for_case(&case.arguments);
+            let attempt =
+                grader.attempt(runner, &solution, &case.input, grader.expected_file(case)?)?;
+            let path = self.output_path(&attempt, case);
+            attempt.into_result(&case.name, |size| {
+                self.cache.reserve_room_for_output(size).then_some(path)
+            })
+        };
+        run().unwrap_or_else(|error| CaseResult::unjudged(&case.name, &error))
+    }
+
+    fn output_path(&self, attempt: &Attempt, case: &Case) -> PathBuf {
+        let mut folder = match attempt.verdict() {
+            Verdict::Accepted => self.cache.shown_outputs(&self.problem.name),
+            _ => self.cache.failed_outputs(&self.problem.name),
+        };
+        folder.extend(&attempt.solution.submission_name);
+        case.name.file_in(&folder, "out")
     }
 }

@@ -30,7 +30,7 @@ pub const NEXT_PASS: &str = "nextpass.in";
 /// What a checker gives a case that passes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Points {
-    Outright(f64),
+    Absolute(f64),
     /// Of what the case is worth.
     Share(f64),
 }
@@ -133,7 +133,7 @@ impl<'a> Call<'a> {
         };
         let misuse = "score_multiplier.txt has to be from 0 to 1, with no score.txt beside it";
         match (read("score.txt")?, read("score_multiplier.txt")?) {
-            (points, None) => Ok(points.map(Points::Outright)),
+            (points, None) => Ok(points.map(Points::Absolute)),
             (None, Some(share)) if (0.0..=1.0).contains(&share) => Ok(Some(Points::Share(share))),
             _ => Err(misuse.to_owned()),
         }
@@ -162,7 +162,7 @@ impl<'a> Call<'a> {
 fn testlib_points(stderr: &str) -> Result<Points, String> {
     let word = stderr.lines().find_map(|line| line.strip_prefix("points ")?.split(' ').next());
     let word = word.ok_or("partial credit is supported only as `quitp` gives it, not by `_pc`")?;
-    number_in(word, "its message").map(Points::Outright)
+    number_in(word, "its message").map(Points::Absolute)
 }
 
 fn number_in(text: &str, place: &str) -> Result<f64, String> {

@@ -36,15 +36,17 @@ pub struct ProblemResult {
     pub handle: String,
     /// The compiler's, on the solution.
     pub warnings: Vec<String>,
-    pub obstacle: Option<Obstacle>,
+    /// The solution was compiled just now, so nobody has seen its warnings yet.
+    pub is_freshly_built: bool,
+    pub setup_failure: Option<SetupFailure>,
     pub cases: Vec<CaseResult>,
     /// What its contest would say, if it is a package and was judged in full.
-    pub mark: Option<Mark>,
+    pub contest_result: Option<ContestResult>,
 }
 
 /// A verdict and a score, as a contest gives them.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Mark {
+pub struct ContestResult {
     pub verdict: Verdict,
     /// `None` if the problem has no scores.
     pub score: Option<f64>,
@@ -52,7 +54,7 @@ pub struct Mark {
 
 /// Why none of a problem's cases could run: a CE or a JE.
 #[derive(Clone, Debug)]
-pub struct Obstacle {
+pub struct SetupFailure {
     pub verdict: Verdict,
     pub error: Error,
 }
@@ -68,7 +70,7 @@ pub struct CaseResult {
     pub caveats: Vec<Caveat>,
     pub points: Option<Points>,
     /// What the checker or the interactor said.
-    pub remark: String,
+    pub checker_message: String,
 }
 
 /// All that is known about a case.
@@ -123,10 +125,11 @@ impl Outcome {
         self.problems.iter().flat_map(|problem| &problem.cases)
     }
 
-    /// One for each case, and one for each problem that had an obstacle.
+    /// One for each case, and one for each problem that could not run.
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
-        let obstacles = self.problems.iter().filter_map(|problem| problem.obstacle.as_ref());
-        self.cases().map(|case| case.verdict).chain(obstacles.map(|obstacle| obstacle.verdict))
+        let setup_failures =
+            self.problems.iter().filter_map(|problem| problem.setup_failure.as_ref());
+        self.cases().map(|case| case.verdict).chain(setup_failures.map(|failure| failure.verdict))
     }
 
     pub fn count(&self, caveat: Caveat) -> usize {
@@ -135,8 +138,9 @@ impl Outcome {
 
     /// Having judged nothing is no pass.
     pub fn status(&self) -> Status {
-        let marks = self.problems.iter().filter_map(|problem| Some(problem.mark?.verdict));
-        self.verdicts().chain(marks).map(Verdict::status).max().unwrap_or(Status::Broken)
+        let of_contests =
+            self.problems.iter().filter_map(|problem| Some(problem.contest_result?.verdict));
+        self.verdicts().chain(of_contests).map(Verdict::status).max().unwrap_or(Status::Broken)
     }
 }
 
@@ -144,17 +148,22 @@ impl ProblemResult {
     /// One that has run, with no cases yet.
     pub fn new(problem: &Problem, solution: &Solution) -> Self {
         let (name, handle) = (problem.name.clone(), problem.handle.clone());
-        Self { name, handle, warnings: solution.warnings.clone(), ..Self::default() }
+        let (warnings, is_freshly_built) = (solution.warnings.clone(), solution.is_fresh);
+        Self { name, handle, warnings, is_freshly_built, ..Self::default() }
+    }
+
+    pub fn not_run(name: &str, failure: SetupFailure) -> Self {
+        Self { name: name.to_owned(), setup_failure: Some(failure), ..Self::default() }
     }
 
     pub fn score(&self) -> Option<f64> {
-        self.mark?.score
+        self.contest_result?.score
     }
 
     pub fn verdict(&self) -> Verdict {
-        match (&self.obstacle, self.mark) {
-            (Some(obstacle), _) => obstacle.verdict,
-            (None, Some(mark)) => mark.verdict,
+        match (&self.setup_failure, self.contest_result) {
+            (Some(failure), _) => failure.verdict,
+            (None, Some(contest)) => contest.verdict,
             (None, None) => {
                 let mut verdicts = self.cases.iter().map(|case| case.verdict);
                 verdicts.find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
@@ -174,12 +183,12 @@ impl CaseResult {
             evidence,
             caveats: Vec::new(),
             points: None,
-            remark: String::new(),
+            checker_message: String::new(),
         }
     }
 
     /// The message of a failure with its hint.
-    pub fn complaint(&self) -> Option<Error> {
+    pub fn failure_message(&self) -> Option<Error> {
         let failure = self.evidence.as_ref().filter(|_| self.verdict != Verdict::Accepted)?;
         let error = Error::new(&failure.message);
         Some(match &failure.hint {
@@ -189,8 +198,15 @@ impl CaseResult {
     }
 }
 
-impl From<Error> for Obstacle {
+impl From<Error> for SetupFailure {
     fn from(error: Error) -> Self {
         Self { verdict: Verdict::JudgeError, error }
+    }
+}
+
+/// For a caller to whom it no longer matters whose fault it was.
+impl From<SetupFailure> for Error {
+    fn from(failure: SetupFailure) -> Self {
+        failure.error
     }
 }

@@ -4,7 +4,8 @@ use super::attempt::Finding;
 use super::grader::CaseFiles;
 use super::protocol::{Call, Decision};
 use super::{Grader, Helper, Points, crash};
-use crate::problem::settings::{PointsGiven, Protocol};
+use crate::problem::settings::Protocol;
+use crate::problem::{CheckerPoints, ContestRules};
 use crate::run::{End, Run};
 use crate::support::limits::Limit;
 use crate::support::text::printable;
@@ -23,12 +24,12 @@ impl Grader {
         if message.is_empty() {
             message = printable(stdout);
         }
-        let broke =
-            |help: &str| Finding::HelperBroke(helper.failure_saying(run, &message).help(help));
+        let failed =
+            |help: &str| Finding::HelperFailed(helper.failure_saying(run, &message).help(help));
         // An uncaught exception exits with 1, which testlib reads as a rejection.
         let may_have_thrown = run.end == End::Exited(1);
         if may_have_thrown && crash::is_programming_error(&message) {
-            return Finding::HelperBroke(helper.failure_saying(run, &message));
+            return Finding::HelperFailed(helper.failure_saying(run, &message));
         }
         let noun = helper.role.noun();
         let said = match crash::python_exception(&message).filter(|_| may_have_thrown) {
@@ -36,9 +37,10 @@ impl Grader {
             None => format!("the {noun} says: {message}"),
             Some(last) => format!("the {noun} says: {last}\n{message}"),
         };
-        match (call.decision(run), self.points) {
-            (Decision::Accepted, PointsGiven::Never) => Finding::Right(said, None),
-            (Decision::Rejected, _) | (Decision::Partial, PointsGiven::Never) => {
+        let ContestRules { points, passes, .. } = self.contest.unwrap_or_default();
+        match (call.decision(run), points) {
+            (Decision::Accepted, CheckerPoints::Ignored) => Finding::Right(said, None),
+            (Decision::Rejected, _) | (Decision::Partial, CheckerPoints::Ignored) => {
                 Finding::Rejected(if said.is_empty() {
                     format!("the {noun} rejected it, and {run}")
                 } else {
@@ -46,27 +48,26 @@ impl Grader {
                 })
             }
             (Decision::Accepted | Decision::Partial, given) => match call.points(run) {
-                Ok(Some(Points::Outright(percent))) if given == PointsGiven::AsPercent => {
+                Ok(Some(Points::Absolute(percent))) if given == CheckerPoints::Percent => {
                     Finding::Right(said, Some(Points::Share(percent / 100.0)))
                 }
                 Ok(points) => Finding::Right(said, points),
-                Err(why) => broke(&why),
+                Err(why) => failed(&why),
             },
-            (Decision::AnotherPass, _) if self.passes == 1 => {
-                broke("it wrote nextpass.in, but only a multi-pass package can have another pass")
+            (Decision::AnotherPass, _) if passes == 1 => {
+                failed("it wrote nextpass.in, but only a multi-pass package can have another pass")
             }
             (Decision::AnotherPass, _) if run.end != End::Exited(42) => {
-                broke("it wrote nextpass.in, which goes only with the status 42")
+                failed("it wrote nextpass.in, which goes only with the status 42")
             }
-            (Decision::AnotherPass, _) if case.pass >= self.passes => broke(&format!(
-                "it asks for more than the {} passes of limits.validation_passes",
-                self.passes
+            (Decision::AnotherPass, _) if case.pass >= passes => failed(&format!(
+                "it asks for more than the {passes} passes of limits.validation_passes"
             )),
             (Decision::AnotherPass, _) => Finding::AnotherPass,
-            (Decision::Broken, _) if self.settings_file.is_none() => {
-                broke("the package's own program neither accepted nor rejected")
+            (Decision::Broken, _) if self.contest.is_some() => {
+                failed("the package's own program neither accepted nor rejected")
             }
-            (Decision::Broken, _) => broke(advice(run.end, helper.source.protocol)),
+            (Decision::Broken, _) => failed(advice(run.end, helper.source.protocol)),
         }
     }
 }

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::settings::Rules;
+use super::settings::CompareRules;
 use crate::support::error::{Error, Result};
 use crate::support::text::{counted, natural_order, shown};
 
@@ -65,9 +65,23 @@ pub struct Arguments {
     /// For the checker or the interactor.
     pub checker: Vec<String>,
     /// In place of the problem's, where there is no checker.
-    pub rules: Option<Rules>,
+    pub rules: Option<CompareRules>,
     /// For the input validator of this name, or else for all.
     pub validators: Vec<(Option<String>, Vec<String>)>,
+}
+
+impl Arguments {
+    /// A package may name a validator with its extension or without.
+    pub fn for_validator(&self, name: &str) -> Vec<&String> {
+        let stem = |name: &str| Path::new(name).with_extension("");
+        let is_meant =
+            |only: &Option<String>| only.as_ref().is_none_or(|only| stem(only) == stem(name));
+        self.validators
+            .iter()
+            .filter(|(only, _)| is_meant(only))
+            .flat_map(|(_, args)| args)
+            .collect()
+    }
 }
 
 impl Case {

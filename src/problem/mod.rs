@@ -2,19 +2,25 @@
 //! nothing above them knows where it came from.
 
 mod case;
+mod contest;
 pub mod load;
 mod role;
 pub mod settings;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use case::{Arguments, Case, CaseName, Cases, Expected};
+pub use contest::{CheckerPoints, ContestRules, NamedValidator};
 pub use role::Role;
+use settings::{CompareMode, Layer};
 
-use crate::problem::settings::{Dependency, Language, Protocol, Settings, Toolchain};
+use crate::problem::settings::{Dependency, Language, Protocol, Settings};
 use crate::support::error::{Error, FileContext, Result};
+use crate::support::files::Form;
 use crate::support::text::{shell_word, shown};
 
 #[derive(Clone, Debug)]
@@ -23,7 +29,14 @@ pub struct Problem {
     /// What to type to name it.
     pub handle: String,
     pub settings: Settings,
-    pub toolchain: Toolchain,
+    /// `None` unless it is a contest's package.
+    pub contest: Option<ContestRules>,
+    /// A package's input validators. Any other problem has its one validator among `sources`.
+    pub validators: Vec<NamedValidator>,
+    /// What its shape, if it has one, says of its inputs.
+    pub input_format: Option<Arc<dyn InputFormat>>,
+    /// Where compilers run for the sources below it, which keeps the paths in messages short.
+    pub root: Option<PathBuf>,
     /// An error, such as two files for one role, matters only to a command that needs the role.
     pub sources: BTreeMap<Role, Result<Source>>,
     /// A ready command line that stands in for the solution.
@@ -37,6 +50,11 @@ pub struct Problem {
     pub settings_files: Vec<PathBuf>,
     /// What the loader passed over, in case that was not meant.
     pub warnings: Vec<String>,
+}
+
+pub trait InputFormat: Debug + Send + Sync {
+    /// An error that says where the input breaks the format, if it does.
+    fn check(&self, input: &[u8]) -> Result<()>;
 }
 
 /// A program that has yet to be built.
@@ -57,40 +75,26 @@ pub struct Source {
 }
 
 impl Source {
-    pub fn new(
-        path: &Path,
-        role: Role,
-        settings: &Settings,
-        toolchain: &Toolchain,
-    ) -> Result<Self> {
-        let language = toolchain.languages.for_source(path)?.clone();
+    /// In the language that its extension says.
+    pub fn new(path: &Path, role: Role, settings: &Settings) -> Result<Self> {
+        let language = settings.languages.for_source(path)?.clone();
         let path = std::path::absolute(path).on_file("read", path)?;
-        Ok(Self::of(path, language, role, settings, toolchain))
+        Ok(Self::in_language(&path, language, role, settings))
     }
 
     /// `path` is an absolute one.
-    pub fn in_language(path: &Path, language: Language, role: Role, problem: &Problem) -> Self {
-        Self::of(path.to_owned(), language, role, &problem.settings, &problem.toolchain)
-    }
-
-    fn of(
-        path: PathBuf,
-        language: Language,
-        role: Role,
-        settings: &Settings,
-        toolchain: &Toolchain,
-    ) -> Self {
+    pub fn in_language(path: &Path, language: Language, role: Role, settings: &Settings) -> Self {
         Self {
-            path,
+            path: path.to_owned(),
             language,
             protocol: settings.protocol,
-            crates: toolchain.dependencies.clone(),
+            crates: settings.dependencies.clone(),
             variables: Vec::new(),
             working_folder: None,
             args: match role {
-                Role::Checker => settings.checker_args.clone(),
-                Role::Interactor => settings.interactor_args.clone(),
-                Role::Generator => settings.gen_args.clone(),
+                Role::Checker => settings.checker_args.0.clone(),
+                Role::Interactor => settings.interactor_args.0.clone(),
+                Role::Generator => settings.gen_args.0.clone(),
                 _ => Vec::new(),
             },
         }
@@ -98,6 +102,26 @@ impl Source {
 }
 
 impl Problem {
+    /// A problem with no programs or cases yet, to which a loader adds what it finds.
+    pub fn new(name: &str, layers: &[&Layer], root: Option<&Path>) -> Result<Self> {
+        Ok(Self {
+            name: name.to_owned(),
+            handle: name.to_owned(),
+            settings: Settings::merge(layers)?,
+            contest: None,
+            validators: Vec::new(),
+            input_format: None,
+            root: root.map(Path::to_owned),
+            sources: BTreeMap::new(),
+            command: None,
+            cases: Cases::default(),
+            folder: PathBuf::new(),
+            helper_prefix: String::new(),
+            settings_files: layers.iter().filter_map(|layer| layer.file.clone()).collect(),
+            warnings: Vec::new(),
+        })
+    }
+
     pub fn source(&self, role: Role) -> Result<Option<&Source>> {
         self.sources.get(&role).map(|source| source.as_ref().map_err(Clone::clone)).transpose()
     }
@@ -115,6 +139,16 @@ impl Problem {
         })
     }
 
+    pub fn all_validators(&self) -> Result<Vec<NamedValidator>> {
+        let own = self.source(Role::Validator)?.cloned();
+        let own = own.map(|source| NamedValidator { name: String::new(), source });
+        Ok(self.validators.iter().cloned().chain(own).collect())
+    }
+
+    pub fn has_validator(&self) -> bool {
+        !self.validators.is_empty() || self.sources.contains_key(&Role::Validator)
+    }
+
     pub fn require_cases(&self) -> Result<()> {
         let Cases { folder, prefix, is_its_own, found, .. } = &self.cases;
         if !found.is_empty() {
@@ -124,6 +158,13 @@ impl Problem {
         let add = if *is_its_own { &add } else { "" };
         Err(Error::new(format!("there are no cases in {}", shown(folder)))
             .help(format!("put {prefix}NAME.in and {prefix}NAME.out there{add}")))
+    }
+
+    /// How inputs and expected files are read. An exact comparison takes them byte for byte, but
+    /// not on Windows, where outputs lose their CRs, and not in a package.
+    pub fn form(&self) -> Form {
+        let is_exact = self.settings.compare == CompareMode::Exact;
+        if is_exact && self.contest.is_none() && !cfg!(windows) { Form::Raw } else { Form::Clean }
     }
 
     /// Whether outputs are compared with expected files, rather than judged by a program.

@@ -113,13 +113,11 @@ impl Console {
         self.flush()
     }
 
-    /// A line on stdout.
-    pub fn say(&self, line: impl AsRef<str>) {
+    pub fn println(&self, line: impl AsRef<str>) {
         self.write(Stream::Stdout, &format!("{}\n", line.as_ref()));
     }
 
-    /// A line on stderr.
-    pub fn remark(&self, line: impl AsRef<str>) {
+    pub fn eprintln(&self, line: impl AsRef<str>) {
         self.write(Stream::Stderr, &format!("{}\n", line.as_ref()));
     }
 

@@ -11,7 +11,7 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 use super::Theme;
 use super::style::{DIM, GREEN, RED, cell_width};
 use crate::judge::compare::{Excerpt, Line, Mismatch, tokens_match};
-use crate::problem::settings::{Mode, Rules};
+use crate::problem::settings::{CompareMode, CompareRules};
 use crate::support::text::{escape, is_space};
 
 /// From the first difference on.
@@ -133,14 +133,14 @@ struct Words {
 }
 
 impl Words {
-    fn of(line: &Line, rules: &Rules) -> Self {
+    fn of(line: &Line, rules: &CompareRules) -> Self {
         let mut words = Self { spans: Vec::new(), keys: Vec::new() };
         let mut start = 0;
         for run in line.text.chunk_by(|a, b| !is_space(*a) && !is_space(*b)) {
             // A word at a cut is a fragment, of a different length on each side.
             let is_fragment = (start == 0 && line.cut_before)
                 || (start + run.len() == line.text.len() && line.cut_after);
-            let is_compared = rules.mode == Mode::Exact || !is_space(run[0]);
+            let is_compared = rules.mode == CompareMode::Exact || !is_space(run[0]);
             if is_compared && (!is_fragment || run.len() > LONGEST_IGNORED_FRAGMENT) {
                 words.spans.push(start..start + run.len());
                 words.keys.push([run, b" "].concat());
@@ -151,7 +151,7 @@ impl Words {
     }
 
     /// Gives each word that the rules accept the key of the expected word.
-    fn forgiven(mut self, expected: Option<&Self>, rules: &Rules) -> Self {
+    fn forgiven(mut self, expected: Option<&Self>, rules: &CompareRules) -> Self {
         for (key, wanted) in self.keys.iter_mut().zip(expected.iter().flat_map(|words| &words.keys))
         {
             if tokens_match(&wanted[..wanted.len() - 1], &key[..key.len() - 1], rules) {

@@ -1,106 +1,14 @@
-//! The report for people: a line for each case as it finishes, and a summary.
+//! The parts of the report for people that are not about one case: warnings and the summary.
 
 use std::collections::BTreeMap;
 
-use super::style::{BOLD, DIM, cells, clip, first_line};
+use super::style::DIM;
 use super::{Console, Stream, Theme, screen};
-use crate::judge::{CaseResult, Caveat, Event, Obstacle, Outcome, Solution, verdict_of_run};
+use crate::judge::{Caveat, Outcome, SetupFailure, Solution, verdict_of_run};
 use crate::problem::Problem;
-use crate::problem::load::Selection;
 use crate::run::{Run, terminal_width};
 use crate::support::limits::{Time, Usage};
-use crate::support::text::{counted, escape, shown};
-use crate::support::verdict::Verdict;
-
-/// Keeps the progress line up to date, and passes on warnings.
-pub struct Progress<'a> {
-    console: &'a Console,
-    total: usize,
-    done: usize,
-    /// The present problem has had its warning.
-    has_warned_of_tout: bool,
-}
-
-impl<'a> Progress<'a> {
-    pub fn new(console: &'a Console, selections: &[Selection]) -> Self {
-        let total = selections.iter().map(|selection| selection.cases().len()).sum();
-        Self { console, total, done: 0, has_warned_of_tout: false }
-    }
-
-    pub fn observe(&mut self, event: &Event) {
-        match event {
-            Event::Building => return self.console.progress("compiling".to_owned()),
-            Event::Problem(selection, _, fresh_warnings) => {
-                compiler_warnings(self.console, fresh_warnings);
-                self.has_warned_of_tout = false;
-                if let Ok(problem) = &selection.problem {
-                    warnings_on(self.console, problem);
-                }
-            }
-            Event::Case(case) => {
-                self.done += 1;
-                if case.caveats.contains(&Caveat::UnreadTout) && !self.has_warned_of_tout {
-                    self.has_warned_of_tout = true;
-                    let unread = "the interactor wrote to TOUT, but nothing read it: if a \
-                                  checker is meant to judge that file, add it";
-                    self.console.remark(self.console.err.warning(unread));
-                }
-            }
-        }
-        self.console.progress(format!("judging: {} of {} cases done", self.done, self.total));
-    }
-}
-
-/// Turns each event into its line of the report.
-pub struct Listing {
-    theme: Theme,
-    name_width: usize,
-}
-
-impl Listing {
-    pub fn new(theme: Theme, selections: &[Selection]) -> Self {
-        let names =
-            selections.iter().flat_map(Selection::cases).map(|case| cells(case.name.as_str()));
-        Self { theme, name_width: names.max().unwrap_or(0).min(32) }
-    }
-
-    pub fn line(&self, event: &Event) -> String {
-        match event {
-            Event::Building => String::new(),
-            Event::Problem(_, problem, _) => {
-                let mut text = self.theme.paint(BOLD, escape(problem.name.as_bytes())) + "\n";
-                if let Some(Obstacle { verdict, error }) = &problem.obstacle {
-                    text +=
-                        &format!("  {} {}\n", self.badge(*verdict), first_line(error.message()));
-                }
-                text
-            }
-            Event::Case(case) => self.case(case),
-        }
-    }
-
-    fn case(&self, case: &CaseResult) -> String {
-        /// Even in a narrow terminal, a failure's only line has to say something.
-        const LEAST_ROOM: usize = 60;
-        let name = escape(case.name.as_str().as_bytes());
-        let padding = " ".repeat(self.name_width.saturating_sub(cells(&name)));
-        let usage = case.usage.map_or_else(String::new, figures);
-        let mut line = format!(
-            "  {} {name}{padding}{}",
-            self.badge(case.verdict),
-            self.theme.paint(DIM, &usage)
-        );
-        if let Some(failure) = case.complaint() {
-            let room = self.theme.width.saturating_sub(8 + self.name_width + usage.len());
-            line += &format!("  {}", clip(first_line(failure.message()), room.max(LEAST_ROOM)));
-        }
-        line + "\n"
-    }
-
-    fn badge(&self, verdict: Verdict) -> String {
-        self.theme.in_color_of(verdict, format_args!("{verdict:<3}"))
-    }
-}
+use crate::support::text::{counted, shown};
 
 /// Time and memory, in columns. A system that could not measure the memory gives zero.
 pub fn figures(Usage { cpu, memory, .. }: Usage) -> String {
@@ -109,11 +17,11 @@ pub fn figures(Usage { cpu, memory, .. }: Usage) -> String {
 }
 
 /// Why a problem could not be run. A compiler's first errors are the ones that matter.
-pub fn obstacle(theme: Theme, problem: &str, obstacle: &Obstacle) -> String {
+pub fn setup_failure(theme: Theme, problem: &str, failure: &SetupFailure) -> String {
     const LINES: usize = 24;
-    screen::heading(theme, obstacle.verdict, problem)
-        + &screen::first_lines(theme, obstacle.error.message(), LINES)
-        + &screen::hint(theme, obstacle.error.advice())
+    screen::heading(theme, failure.verdict, problem)
+        + &screen::first_lines(theme, failure.error.message(), LINES)
+        + &screen::hint(theme, failure.error.advice())
 }
 
 pub fn compiler_warnings(console: &Console, all: &[String]) {
@@ -121,7 +29,7 @@ pub fn compiler_warnings(console: &Console, all: &[String]) {
 }
 
 pub fn warnings(console: &Console, warnings: &[String]) {
-    warnings.iter().for_each(|warning| console.remark(console.err.warning(warning)));
+    warnings.iter().for_each(|warning| console.eprintln(console.err.warning(warning)));
 }
 
 /// What its loader passed over.

@@ -45,7 +45,7 @@ impl<'a> CaseJson<'a> {
             cpu_ms: millis(usage.cpu),
             wall_ms: millis(usage.wall),
             memory_kib: usage.memory.whole_kib(),
-            message: case.complaint().map(|complaint| complaint.to_string()),
+            message: case.failure_message().map(|message| message.to_string()),
         }
     }
 }
@@ -55,7 +55,7 @@ pub fn outcome(outcome: &Outcome, has_scores: bool) -> String {
         name: &problem.name,
         verdict: problem.verdict().to_string(),
         score: has_scores.then(|| problem.score()),
-        message: problem.obstacle.as_ref().map(|obstacle| obstacle.error.to_string()),
+        message: problem.setup_failure.as_ref().map(|failure| failure.error.to_string()),
         cases: problem.cases.iter().map(CaseJson::of).collect(),
     });
     document(problems.collect())

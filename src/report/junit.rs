@@ -56,7 +56,7 @@ fn cases<'a>(problem: &'a ProblemResult, rerun: &Rerun) -> Vec<Test<'a>> {
             Detail::Failures,
         ),
     };
-    let setup = problem.obstacle.iter().map(|obstacle| setup(obstacle.verdict, &obstacle.error));
+    let setup = problem.setup_failure.iter().map(|failure| setup(failure.verdict, &failure.error));
     setup.chain(problem.cases.iter().map(test)).collect()
 }
 

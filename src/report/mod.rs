@@ -6,15 +6,17 @@ mod excerpt;
 mod human;
 pub mod json;
 pub mod junit;
+mod listing;
 mod rerun;
 pub mod screen;
 pub mod style;
 
 pub use console::{Console, Stream, write_stdout};
 pub use human::{
-    Listing, Progress, aside, compiler_warnings, figures, lone_run, obstacle, summary, unanswered,
-    warnings, warnings_on,
+    aside, compiler_warnings, figures, lone_run, setup_failure, summary, unanswered, warnings,
+    warnings_on,
 };
+pub use listing::Listing;
 pub use rerun::Rerun;
 pub use screen::{changes, quoted, screens};
 pub use style::Theme;

@@ -36,14 +36,14 @@ impl Layout {
     }
 }
 
-/// Every obstacle, and the first few failed cases or else all cases.
+/// Every problem that could not run, and the first few failed cases or else all cases.
 pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
     let most = if outcome.detail == Detail::Everything { usize::MAX } else { SCREENS };
     let mut text = String::new();
     let mut count = 0;
     for problem in &outcome.problems {
-        if let Some(obstacle) = &problem.obstacle {
-            text += &format!("\n{}", super::obstacle(theme, &problem.name, obstacle));
+        if let Some(failure) = &problem.setup_failure {
+            text += &format!("\n{}", super::setup_failure(theme, &problem.name, failure));
         }
         for result in problem.cases.iter().filter(|case| case.evidence.is_some()) {
             count += 1;

@@ -1,8 +1,9 @@
 //! The scratch folder of one runner, and every file that is kept in it.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use crate::support::error::Result;
+use crate::support::error::{FileContext, Result};
 use crate::support::files::{self, ScratchFolder};
 
 #[derive(Clone, Copy, Debug)]
@@ -54,6 +55,12 @@ impl RunFolder {
             RunFile::NextInput => "next-input",
             RunFile::Script => "script",
         })
+    }
+
+    pub fn write(&self, file: RunFile, content: &[u8]) -> Result<PathBuf> {
+        let path = self.path(file);
+        files::recreate(&path)?.write_all(content).on_file("write", &path)?;
+        Ok(path)
     }
 
     /// Empties the working folder, since what one run leaves behind must not change the verdict

@@ -7,10 +7,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Cancel, Runner};
+use super::{Cancel, Runner, signals};
 use crate::support::error::Result;
-
-type Task<'a> = &'a mut (dyn FnMut(&mut Runner) + Send);
 
 pub struct Pool {
     size: NonZeroUsize,
@@ -73,12 +71,6 @@ impl Pool {
         Ok(results)
     }
 
-    /// Does different things at once. Each keeps its own result.
-    pub fn run_all(&mut self, tasks: &mut [Task]) -> Result<()> {
-        let tasks: Vec<Mutex<&mut Task>> = tasks.iter_mut().map(Mutex::new).collect();
-        self.map(&tasks, |runner, task| task.lock().map(|mut task| task(runner)).ok()).map(drop)
-    }
-
     /// Gives each index to the next free worker, until `batch` is set. This is not generic, so that
     /// the threading is compiled once rather than for each caller.
     fn share_out(
@@ -112,6 +104,8 @@ impl Pool {
     fn runners(&mut self, wanted: usize, cancel: &Cancel) -> Result<&mut [Runner]> {
         let count = wanted.min(self.size.get());
         while self.runners.len() < count {
+            // From here on there are processes and scratch files, so Ctrl-C waits for their clean-up.
+            signals::catch_interrupts();
             self.runners.push(Runner::new(&self.scratch_parent, cancel.clone())?);
         }
         for runner in &mut self.runners {

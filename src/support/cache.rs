@@ -3,28 +3,31 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use crate::problem::CaseName;
+use super::limits::Bytes;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, Lock, ScratchFolder, os};
 
 pub struct Cache {
     root: PathBuf,
     /// Where compilers write. It is `root`, unless that has a character that they would misread.
-    workshop: PathBuf,
+    build_root: PathBuf,
     /// Every judge holds this shared, and old builds are removed only by one that is alone.
-    presence: Mutex<Option<File>>,
-    notes: Mutex<Notes>,
+    in_use_lock: Mutex<Option<File>>,
+    build_log: Mutex<BuildLog>,
+    /// The size of the outputs that this run has kept.
+    bytes_saved: AtomicU64,
 }
 
-/// What the builds of this judge have learnt.
+/// What the builds of this process have found out.
 #[derive(Default)]
-pub struct Notes {
+pub struct BuildLog {
     /// For each source, the paths at which a change matters to it.
     pub inputs: BTreeMap<PathBuf, Vec<PathBuf>>,
-    /// The folders of builds or archives that have had one added.
-    pub grown: BTreeSet<PathBuf>,
+    /// The folders to which a build or an unpacked archive has been added.
+    pub folders_to_prune: BTreeSet<PathBuf>,
 }
 
 impl Cache {
@@ -32,16 +35,22 @@ impl Cache {
     pub fn open(project: Option<&Path>) -> Result<Self> {
         let in_project = project.map(|root| root.join("target/judge"));
         let root = first_usable(in_project.into_iter().chain(Self::of_user()))?;
-        let workshop = if suits_compilers(&root) {
+        let build_root = if suits_compilers(&root) {
             root.clone()
         } else {
             let last_resort = std::iter::once_with(os::private_temp_folder).flatten();
             let others = Self::of_user().into_iter().chain(last_resort);
             first_usable(others.filter(|folder| suits_compilers(folder))).unwrap_or(root.clone())
         };
-        let presence =
-            Mutex::new(Some(os::lock(&workshop, Lock::Shared).on_file("open", &workshop)?));
-        Ok(Self { root, workshop, presence, notes: Mutex::default() })
+        let in_use_lock =
+            Mutex::new(Some(os::lock(&build_root, Lock::Shared).on_file("open", &build_root)?));
+        Ok(Self {
+            root,
+            build_root,
+            in_use_lock,
+            build_log: Mutex::default(),
+            bytes_saved: AtomicU64::new(0),
+        })
     }
 
     /// The folder that all projects share.
@@ -49,27 +58,36 @@ impl Cache {
         Some(os::user_caches()?.join("knight-judge"))
     }
 
-    pub fn notes(&self) -> MutexGuard<'_, Notes> {
-        self.notes.lock().unwrap_or_else(PoisonError::into_inner)
+    pub fn build_log(&self) -> MutexGuard<'_, BuildLog> {
+        self.build_log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Removes old builds, unless another judge may be running them. This one must not be.
-    pub fn tidy(&self) {
+    /// Whether an output of this size may still be kept. A thousand cases that each print without
+    /// end must not fill the disk.
+    pub fn reserve_room_for_output(&self, size: u64) -> bool {
+        const MOST_SAVED: Bytes = Bytes::mib(1024);
+        self.bytes_saved.fetch_add(size, Ordering::Relaxed) < MOST_SAVED.0
+    }
+
+    /// Removes old builds, unless another judge may be running them, and renews the room for
+    /// outputs. No program of this judge may be running.
+    pub fn end_run(&self) {
         const KEPT: usize = 8;
-        let grown = &mut self.notes().grown;
-        if grown.is_empty() {
+        self.bytes_saved.store(0, Ordering::Relaxed);
+        let folders_to_prune = &mut self.build_log().folders_to_prune;
+        if folders_to_prune.is_empty() {
             return;
         }
-        let mut presence = self.presence.lock().unwrap_or_else(PoisonError::into_inner);
-        *presence = None;
-        let locked = os::lock(&self.workshop, Lock::ExclusiveOrFail);
+        let mut in_use_lock = self.in_use_lock.lock().unwrap_or_else(PoisonError::into_inner);
+        *in_use_lock = None;
+        let locked = os::lock(&self.build_root, Lock::ExclusiveOrFail);
         if !locked.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock) {
-            for folder in std::mem::take(grown) {
+            for folder in std::mem::take(folders_to_prune) {
                 files::newest_first(&folder).iter().skip(KEPT).for_each(|old| files::remove(old));
             }
         }
         drop(locked);
-        *presence = os::lock(&self.workshop, Lock::Shared).ok();
+        *in_use_lock = os::lock(&self.build_root, Lock::Shared).ok();
     }
 
     pub fn scratch(&self) -> PathBuf {
@@ -78,15 +96,15 @@ impl Cache {
 
     /// A scratch folder from which a build can be moved into [`Self::builds`].
     pub fn staging(&self) -> Result<ScratchFolder> {
-        ScratchFolder::new_in(&self.workshop.join("scratch"))
+        ScratchFolder::new_in(&self.build_root.join("scratch"))
     }
 
     pub fn builds(&self) -> PathBuf {
-        self.workshop.join("builds")
+        self.build_root.join("builds")
     }
 
     pub fn crates(&self) -> PathBuf {
-        self.workshop.join("crates")
+        self.build_root.join("crates")
     }
 
     pub fn archives(&self) -> PathBuf {
@@ -95,7 +113,7 @@ impl Cache {
 
     /// Copies of packages' programs, with what the packages add to them.
     pub fn assembled(&self) -> PathBuf {
-        self.workshop.join("assembled")
+        self.build_root.join("assembled")
     }
 
     /// The test files that packages lack.
@@ -110,15 +128,11 @@ impl Cache {
 
     /// Where the bundle of a solution is checked.
     pub fn bundle(&self, solution: &Path) -> PathBuf {
-        self.workshop.join("bundles").join(format!("{:08x}", files::fingerprint(solution) as u32))
+        self.build_root.join("bundles").join(format!("{:08x}", files::fingerprint(solution) as u32))
     }
 
     pub fn failed_outputs(&self, problem: &str) -> PathBuf {
         self.root.join("failed").join(problem)
-    }
-
-    pub fn failed_output(&self, problem: &str, case: &CaseName) -> PathBuf {
-        case.file_in(&self.failed_outputs(problem), "out")
     }
 
     /// For the largest inputs on which a solution failed.
@@ -126,9 +140,9 @@ impl Cache {
         self.root.join("large").join(problem)
     }
 
-    /// For a case that passed, and was shown all the same.
-    pub fn shown_output(&self, problem: &str, case: &CaseName) -> PathBuf {
-        case.file_in(&self.root.join("shown").join(problem), "out")
+    /// For cases that passed, and were shown all the same.
+    pub fn shown_outputs(&self, problem: &str) -> PathBuf {
+        self.root.join("shown").join(problem)
     }
 
     /// Where to note what `-o` last wrote to this file.
@@ -144,7 +158,7 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        self.tidy();
+        self.end_run();
     }
 }
 

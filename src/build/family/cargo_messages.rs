@@ -17,7 +17,7 @@ pub struct Package {
     pub name: String,
     pub version: String,
     pub manifest_path: PathBuf,
-    pub targets: Vec<Target>,
+    pub targets: Vec<CargoTarget>,
     /// `None` for a local one.
     pub source: Option<String>,
 }
@@ -46,19 +46,19 @@ pub struct Edge {
 #[derive(Deserialize)]
 pub struct Artifact {
     pub package_id: String,
-    pub target: Target,
+    pub target: CargoTarget,
     pub profile: Optimisation,
     pub filenames: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
-pub struct Target {
+pub struct CargoTarget {
     kind: Vec<String>,
     pub src_path: PathBuf,
     pub edition: String,
 }
 
-impl Target {
+impl CargoTarget {
     pub fn is_macro(&self) -> bool {
         self.kind.iter().any(|kind| kind == "proc-macro")
     }

@@ -13,7 +13,7 @@ use crate::build::command::option_values;
 use crate::build::compile::Compilation;
 use crate::build::inputs::{Inputs, Record};
 use crate::build::toolchain::variables_matching;
-use crate::build::{Target, depfile};
+use crate::build::{BuildTarget, depfile};
 use crate::problem::settings::toml_string;
 use crate::run::{Program, Runner, find_executable};
 use crate::support::cache::Cache;
@@ -69,7 +69,7 @@ pub struct Crate {
 }
 
 /// The solution comes first.
-pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &Target) -> Result<Vec<Crate>> {
+pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result<Vec<Crate>> {
     if target.source.crates.is_empty() {
         return Ok(vec![Crate::default()]);
     }
@@ -226,7 +226,7 @@ impl Cargo<'_> {
             Error::new("`cargo`, which [dependencies] needs, was not found on PATH")
                 .help("install Rust from https://rustup.rs")
         })?;
-        let limits = self.job.target.toolchain.compiler_limits;
+        let limits = self.job.target.problem.settings.compiler_limits();
         // Many crates, and a download.
         let limits = Limits { time: limits.time.max(Duration::from_secs(600)), ..limits };
         // It runs where rustc will, since rustup chooses the toolchain by folder.

@@ -7,7 +7,7 @@ use std::io::{self, Read};
 
 use super::cursor::Cursor;
 use super::number;
-use crate::problem::settings::{Mode, Rules, Tolerance};
+use crate::problem::settings::{CompareMode, CompareRules, Tolerance};
 use crate::support::text::is_space;
 
 /// The first place where the output is wrong, as a byte offset into each stream.
@@ -22,14 +22,14 @@ pub struct Difference {
 pub fn first_difference(
     expected: impl Read,
     output: impl Read,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> io::Result<Option<Difference>> {
     let (mut expected, mut output) = (Cursor::new(expected), Cursor::new(output));
     let difference = walk(&mut expected, &mut output, rules);
     expected.finish().and(output.finish()).map(|()| difference)
 }
 
-pub fn tokens_match(expected: &[u8], output: &[u8], rules: &Rules) -> bool {
+pub fn tokens_match(expected: &[u8], output: &[u8], rules: &CompareRules) -> bool {
     expected == output
         || (rules.ignore_case && expected.eq_ignore_ascii_case(output))
         || number::within(expected, output, rules.tolerance)
@@ -38,10 +38,11 @@ pub fn tokens_match(expected: &[u8], output: &[u8], rules: &Rules) -> bool {
 fn walk(
     expected: &mut Cursor<impl Read>,
     output: &mut Cursor<impl Read>,
-    rules: &Rules,
+    rules: &CompareRules,
 ) -> Option<Difference> {
     let is_gap = |byte: Option<u8>| byte.is_none_or(is_space);
-    let is_blank = |byte: u8| is_space(byte) && (byte != b'\n' || rules.mode == Mode::Tokens);
+    let is_blank =
+        |byte: u8| is_space(byte) && (byte != b'\n' || rules.mode == CompareMode::Tokens);
     let here = |expected: &Cursor<_>, output: &Cursor<_>, within_token| Difference {
         expected_at: expected.offset(),
         output_at: output.offset(),
@@ -65,7 +66,7 @@ fn walk(
         };
 
         if between_tokens {
-            if rules.mode == Mode::Exact {
+            if rules.mode == CompareMode::Exact {
                 return Some(here(expected, output, false));
             }
             match (expected.skip_while(is_blank), output.skip_while(is_blank)) {
@@ -103,13 +104,13 @@ fn numbers_agree(
 
 /// How far two buffers agree at a glance. A stray space tends to come on every line, so one beside
 /// other whitespace is passed without leaving this loop.
-fn plainly_agreeing(expected: &[u8], output: &[u8], mode: Mode) -> (usize, usize) {
+fn plainly_agreeing(expected: &[u8], output: &[u8], mode: CompareMode) -> (usize, usize) {
     let (mut wanted, mut found) = (expected, output);
     loop {
         let common = common_prefix(wanted, found);
         let follows_space = || common > 0 && is_space(wanted[common - 1]);
         (wanted, found) = match (&wanted[common..], &found[common..]) {
-            _ if mode == Mode::Exact => return (common, common),
+            _ if mode == CompareMode::Exact => return (common, common),
             ([b'\n', wanted @ ..], [b' ' | b'\r', b'\n', found @ ..])
             | ([b' ' | b'\r', b'\n', wanted @ ..], [b'\n', found @ ..]) => (wanted, found),
             ([b' ', b'\r', b'\n', wanted @ ..], [b'\n', found @ ..])

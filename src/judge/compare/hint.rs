@@ -1,7 +1,7 @@
 //! Finds the least loosening of the rules under which a wrong answer would pass.
 
 use super::{Mismatch, first_difference};
-use crate::problem::settings::{Mode, Rules, Tolerance};
+use crate::problem::settings::{CompareMode, CompareRules, Tolerance};
 use crate::support::error::Result;
 use crate::support::files::TextFile;
 
@@ -16,8 +16,9 @@ pub fn looser_setting(
     mismatch: &Mismatch,
 ) -> Result<Option<String>> {
     let given = mismatch.rules;
-    let passes = |rules: Rules| -> Result<bool> {
-        let expected = TextFile::new(&expected.path, rules.form());
+    let passes = |rules: CompareRules| -> Result<bool> {
+        let cleaned = TextFile::clean(&expected.path);
+        let expected = if rules.mode == CompareMode::Exact { expected } else { &cleaned };
         Ok(first_difference(expected.open()?, output.open()?, &rules)?.is_none())
     };
     // Two different integers are no rounding error, however close they are.
@@ -27,13 +28,14 @@ pub fn looser_setting(
         widenings(given.tolerance)
     };
     let tolerance = tolerances.last().copied().unwrap_or(given.tolerance);
-    let mut rules = Rules { mode: Mode::Tokens, ignore_case: true, tolerance, ..given };
+    let mut rules =
+        CompareRules { mode: CompareMode::Tokens, ignore_case: true, tolerance, ..given };
     if !passes(rules)? {
         return Ok(None);
     }
 
     // Each setting in turn goes back to the strictest value that still passes.
-    let strictest = |candidates: &[Rules], loosest: Rules| -> Result<Rules> {
+    let strictest = |candidates: &[CompareRules], loosest: CompareRules| -> Result<CompareRules> {
         for &candidate in candidates {
             if candidate == loosest || passes(candidate)? {
                 return Ok(candidate);
@@ -41,10 +43,14 @@ pub fn looser_setting(
         }
         Ok(loosest)
     };
-    let widths: Vec<_> = tolerances.iter().map(|&tolerance| Rules { tolerance, ..rules }).collect();
+    let widths: Vec<_> =
+        tolerances.iter().map(|&tolerance| CompareRules { tolerance, ..rules }).collect();
     rules = strictest(&widths, rules)?;
-    rules = strictest(&[Rules { ignore_case: given.ignore_case, ..rules }], rules)?;
-    rules = strictest(&[given.mode, Mode::Lines].map(|mode| Rules { mode, ..rules }), rules)?;
+    rules = strictest(&[CompareRules { ignore_case: given.ignore_case, ..rules }], rules)?;
+    rules = strictest(
+        &[given.mode, CompareMode::Lines].map(|mode| CompareRules { mode, ..rules }),
+        rules,
+    )?;
     Ok(Some(changes(given, rules).join(" and ")).filter(|changes| !changes.is_empty()))
 }
 
@@ -63,10 +69,10 @@ fn widenings(given: Tolerance) -> Vec<Tolerance> {
     all
 }
 
-fn changes(given: Rules, looser: Rules) -> Vec<String> {
+fn changes(given: CompareRules, looser: CompareRules) -> Vec<String> {
     let mut changes = Vec::new();
     if looser.mode != given.mode {
-        let mode = if looser.mode == Mode::Lines { "lines" } else { "tokens" };
+        let mode = if looser.mode == CompareMode::Lines { "lines" } else { "tokens" };
         changes.push(format!("compare = \"{mode}\""));
     }
     if looser.ignore_case != given.ignore_case {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::number::{self, Distance};
 use super::{Difference, Excerpt};
-use crate::problem::settings::{Mode, Rules};
+use crate::problem::settings::{CompareMode, CompareRules};
 use crate::support::error::Result;
 use crate::support::files::TextFile;
 use crate::support::text::{is_space, quote};
@@ -13,7 +13,7 @@ use crate::support::text::{is_space, quote};
 pub struct Mismatch {
     pub expected: Excerpt,
     pub output: Excerpt,
-    pub rules: Rules,
+    pub rules: CompareRules,
     within_token: bool,
 }
 
@@ -30,7 +30,7 @@ impl Mismatch {
         expected: &TextFile,
         output: &TextFile,
         difference: Difference,
-        rules: Rules,
+        rules: CompareRules,
     ) -> Result<Self> {
         Ok(Self {
             expected: Excerpt::around(expected, difference.expected_at)?,
@@ -42,7 +42,7 @@ impl Mismatch {
 
     /// Whether the difference may be invisible unless whitespace is drawn.
     pub fn is_in_whitespace(&self) -> bool {
-        self.rules.mode == Mode::Exact && !self.within_token
+        self.rules.mode == CompareMode::Exact && !self.within_token
     }
 
     pub(super) fn is_between_integers(&self) -> bool {
@@ -66,7 +66,7 @@ impl Mismatch {
         let forward = after.iter().take_while(belongs).count();
         match back + forward {
             0 => Found::EndOfFile,
-            _ if in_gap && self.rules.mode != Mode::Exact => Found::EndOfLine,
+            _ if in_gap && self.rules.mode != CompareMode::Exact => Found::EndOfLine,
             _ => Found::Text(&side.focus().text[side.column - back..side.column + forward], back),
         }
     }

@@ -37,7 +37,7 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
     let staging = ScratchFolder::new_in(&cache.scratch())?;
     extract(file, staging.path())
         .map_err(|error| error.during(&format!("cannot unpack {}:", shown(path))))?;
-    cache.notes().grown.insert(cache.archives());
+    cache.build_log().folders_to_prune.insert(cache.archives());
     files::publish(staging.path(), &folder).map(|()| folder)
 }
 

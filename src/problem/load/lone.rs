@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::cases::{discover, discover_among, without_strays};
 use super::{Workspace, naming, programs};
-use crate::problem::settings::{Layer, Toolchain};
+use crate::problem::settings::{Languages, Layer, Settings};
 use crate::problem::{Cases, Problem, Role, Source};
 use crate::run::is_executable;
 use crate::support::error::Result;
@@ -24,7 +24,7 @@ pub fn load(path: &Path, defaults: &[Layer], workspace: &Workspace) -> Result<Pr
     let layers: Vec<&Layer> = defaults.iter().chain([&beside]).collect();
     let neighbours = Neighbours::of(path, defaults);
     let mut problem = workspace.start_problem(&name(path), &layers, root, || neighbours.cases())?;
-    let main = Source::new(path, Role::Main, &problem.settings, &problem.toolchain);
+    let main = Source::new(path, Role::Main, &problem.settings);
     if problem.command.is_none() {
         problem.sources.entry(Role::Main).or_insert(main);
     }
@@ -58,10 +58,9 @@ pub fn solutions_in(folder: &Path, defaults: &[Layer]) -> Vec<PathBuf> {
     // A mistake in judge.toml is reported when a problem is loaded.
     let beside = Layer::read(&folder.join("judge.toml")).unwrap_or_default();
     let layers: Vec<&Layer> = defaults.iter().chain([&beside]).collect();
-    let toolchain = Toolchain::merge(&layers, None).or_else(|_| Toolchain::merge(&[], None));
-    let is_known = |path: &Path| {
-        toolchain.as_ref().is_ok_and(|tools| tools.languages.for_source(path).is_ok())
-    };
+    let settings = Settings::merge(&layers);
+    let languages = settings.as_ref().map_or(Languages::built_in(), |settings| &settings.languages);
+    let is_known = |path: &Path| languages.for_source(path).is_ok();
     let mut paths = files::children(folder);
     paths.retain(|path| {
         is_known(path)

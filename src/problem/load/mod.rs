@@ -2,14 +2,15 @@
 //! every file is found by its name.
 //!
 //! A new kind of problem starts here. It gets a module with a `load` function, as `project`, `lone`
-//! and `flags` have, and [`Workspace::select`] decides when to call it. A package format goes in
-//! `package`.
+//! and `overrides` have, and [`Workspace::select`] decides when to call it. Whatever belongs to a
+//! tool comes in through an [`Extension`].
 
 pub mod archive;
 mod cases;
-mod flags;
+mod extension;
 mod lone;
 pub mod naming;
+mod overrides;
 mod paired;
 mod programs;
 mod project;
@@ -19,36 +20,34 @@ mod target;
 use std::path::{Path, PathBuf};
 
 pub use cases::discover;
-pub use flags::Overrides;
+pub use extension::Extension;
+pub use overrides::Overrides;
 pub use project::{Project, files_by_role};
 pub use selection::Selection;
 use target::{Catalogue, Home, Target};
 
-use super::settings::{Layer, Toolchain};
+use super::settings::{Layer, Settings};
 use super::{Problem, Role};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
-use crate::tools::package::load::Named;
 
 /// Where the judge was started, and what the command line changes.
 pub struct Workspace {
     pub project: Option<Project>,
     pub cache: Cache,
     pub overrides: Overrides,
+    extensions: &'static [&'static dyn Extension],
 }
 
 impl Workspace {
-    pub fn open(overrides: Overrides) -> Result<Self> {
-        Self::at(Project::find(overrides.root.as_deref())?, overrides)
-    }
-
-    pub fn at(project: Option<Project>, overrides: Overrides) -> Result<Self> {
+    pub fn open(overrides: Overrides, extensions: &'static [&dyn Extension]) -> Result<Self> {
+        let project = Project::find(overrides.root.as_deref())?;
         if let Some(tests) = overrides.tests.as_deref().filter(|tests| !archive::is_zip(tests)) {
             tests.read_dir().on_file("read the folder", tests)?;
         }
         let cache = Cache::open(project.as_ref().map(|project| project.root.as_path()))?;
-        Ok(Self { project, cache, overrides })
+        Ok(Self { project, cache, overrides, extensions })
     }
 
     /// The one problem that `text` names, or else the one at hand.
@@ -75,14 +74,6 @@ impl Workspace {
 
     /// The problems and cases that `PROBLEM[/CASE]` arguments name, read afresh from the disk.
     pub fn select(&self, texts: &[String]) -> Result<Vec<Selection>> {
-        if let Some(path) = &self.overrides.package {
-            let Named { name, package } = self.package(path);
-            return Ok(vec![Selection::of_texts(
-                &name,
-                package.map(|package| package.problem),
-                texts,
-            )?]);
-        }
         let defaults = defaults(self.project.as_ref())?;
         let catalogue = Catalogue::new(self, &defaults)?;
         let replaces_files = self.overrides.has_solution() || self.overrides.tests.is_some();
@@ -97,7 +88,7 @@ impl Workspace {
         };
         let mut targets = match targets {
             Err(_) if self.overrides.make_a_problem() => {
-                return Ok(vec![flags::load(self, &defaults, texts)?]);
+                return Ok(vec![overrides::load(self, &defaults, texts)?]);
             }
             targets => targets?,
         };
@@ -129,6 +120,11 @@ impl Workspace {
         }
     }
 
+    /// What a path that names no problem is instead, if some tool knows.
+    fn explain(&self, path: &Path) -> Option<Error> {
+        self.extensions.iter().find_map(|extension| extension.explain(path))
+    }
+
     /// The folder of cases that `--tests` gives, unpacked if it is a zip.
     fn given_cases(&self) -> Result<Option<PathBuf>> {
         match &self.overrides.tests {
@@ -145,5 +141,5 @@ pub fn defaults(project: Option<&Project>) -> Result<Vec<Layer>> {
         of_user.as_deref().into_iter().chain(project.map(|project| project.root.as_path()));
     let layers = folders.map(|folder: &Path| Layer::read(&folder.join("judge.toml")));
     let layers = layers.collect::<Result<Vec<Layer>>>()?;
-    Toolchain::merge(&layers.iter().collect::<Vec<_>>(), None).map(|_| layers)
+    Settings::merge(&layers.iter().collect::<Vec<_>>()).map(|_| layers)
 }

@@ -28,11 +28,11 @@ pub fn add(problem: &mut Problem, files_by_role: BTreeMap<Role, Vec<PathBuf>>) {
 
 /// `None` if none of them looks like a program.
 fn choose(problem: &Problem, role: Role, candidates: &[PathBuf]) -> Option<Result<Source>> {
-    let source = |path: &PathBuf| Source::new(path, role, &problem.settings, &problem.toolchain);
+    let source = |path: &PathBuf| Source::new(path, role, &problem.settings);
     let mut usable: Vec<Source> = candidates.iter().flat_map(source).collect();
-    let gives_way = |source: &Source| source.language.gives_way(&source.path);
-    if !usable.iter().all(gives_way) {
-        usable.retain(|source| !gives_way(source));
+    let is_last_choice = |source: &Source| source.language.is_last_choice(&source.path);
+    if !usable.iter().all(is_last_choice) {
+        usable.retain(|source| !is_last_choice(source));
     }
     match usable.as_slice() {
         // Ignoring a checker in an unknown language would give verdicts without it.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::cases::without_strays;
 use super::{Workspace, discover, naming, programs};
-use crate::problem::settings::{Layer, Toolchain};
+use crate::problem::settings::Layer;
 use crate::problem::{Problem, Role};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, RealPath};
@@ -56,10 +56,11 @@ impl Project {
         problem_folder.join("problem.toml")
     }
 
-    /// How new problems are built here.
-    pub fn toolchain(&self) -> Result<Toolchain> {
+    /// A problem with only the settings that every new one here starts with.
+    pub fn blank_problem(&self) -> Result<Problem> {
         let defaults = super::defaults(Some(self))?;
-        Toolchain::merge(&defaults.iter().collect::<Vec<_>>(), Some(self.root.clone()))
+        let problem = Problem::new("new", &defaults.iter().collect::<Vec<_>>(), Some(&self.root))?;
+        Ok(Problem { folder: self.problems().join("new"), ..problem })
     }
 
     pub(super) fn load(

@@ -9,7 +9,6 @@ use crate::problem::settings::Layer;
 use crate::support::error::{Error, Result};
 use crate::support::files::RealPath;
 use crate::support::text::{natural_order, shell_word, shown, with_slashes};
-use crate::tools::package::load as package;
 
 /// Where a problem is.
 #[derive(Clone, PartialEq)]
@@ -137,7 +136,7 @@ impl<'a> Catalogue<'a> {
                 }
             }
         }
-        if let Some(error) = package::mistaken_for_a_problem(path) {
+        if let Some(error) = self.workspace.explain(path) {
             return Err(error);
         }
         if self.workspace.project.is_none() && self.homes.is_empty() {
@@ -180,7 +179,7 @@ impl<'a> Catalogue<'a> {
 
     fn nothing_here(&self) -> Error {
         let place = self.workspace.overrides.tests.as_deref().unwrap_or(Path::new("."));
-        if let Some(error) = package::mistaken_for_a_problem(place) {
+        if let Some(error) = self.workspace.explain(place) {
             return error;
         }
         if let Some(project) = &self.workspace.project {

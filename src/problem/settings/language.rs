@@ -4,14 +4,15 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::Origin;
+use super::Layer;
+use super::declare::declare_keys;
+use super::entry::Entry;
 use crate::support::error::{Error, Result};
-use crate::support::files::TextFile;
 use crate::support::limits::Bytes;
-use crate::support::text::{fill_in, matches_any, shown};
+use crate::support::text::{matches_any, shown};
 
 /// What a command may contain in braces.
-pub const PLACEHOLDERS: [&str; 10] = [
+const PLACEHOLDERS: [&str; 10] = [
     "source",
     "folder",
     "sourcepath",
@@ -47,57 +48,69 @@ impl Family {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-pub struct Language {
-    pub name: String,
-    pub family: Family,
-    pub extensions: Vec<String>,
-    pub standard: String,
+declare_keys! {
+    #[derive(Clone, Debug)]
+    pub struct Language {
+        pub name: String,
+        pub family: Family,
+        /// The user's settings, and not only the built-in table, have given its extensions.
+        has_user_extensions: bool,
+    }
+
+    #[derive(Clone, Debug, Default)]
+    pub struct PartialLanguage;
+
+    extensions: Vec<String> => read_extensions;
+    standard: String => Entry::text;
     /// Empty for a language that needs no build.
-    pub compile: Vec<String>,
+    compile: Vec<String> => read_command;
     /// The user's additions to `compile`.
-    pub flags: Vec<String>,
+    flags: Vec<String> => read_command;
     /// Make the compiler list the files it read, in Makefile syntax, at `{deps}`.
-    pub deps_flags: Vec<String>,
+    deps_flags: Vec<String> => read_command;
     /// For a compiler that cannot list them: the files and folders that it reads beside the source.
-    pub reads: Option<Vec<String>>,
-    pub debug_flags: Vec<String>,
-    pub local_flags: Vec<String>,
+    reads: Option<Vec<String>> => |entry| read_command(entry).map(Some);
+    debug_flags: Vec<String> => read_command;
+    local_flags: Vec<String> => read_command;
     /// Left out if the user's own flags say anything about warnings.
-    pub warning_flags: Vec<String>,
+    warning_flags: Vec<String> => read_command;
     /// Headers that are worth precompiling.
-    pub precompile: Vec<String>,
-    pub run: Vec<String>,
+    precompile: Vec<String> => Entry::words;
+    run: Vec<String> => read_command;
     /// What the runtime itself needs on top of the memory limit.
-    pub memory_allowance: Bytes,
+    memory_allowance: Bytes => Entry::parsed;
     /// Advice for when the compiler or interpreter is missing.
-    pub install: Option<String>,
+    install: Option<String> => |entry| entry.text().map(Some);
     /// The user's own starting point for new solutions.
-    pub template: Option<PathBuf>,
-    /// A settings file has said which extensions it has.
-    has_own_extensions: bool,
+    template: Option<PathBuf> => |entry| entry.path().map(Some);
+}
+
+fn read_extensions(entry: &Entry) -> Result<Vec<String>> {
+    Ok(entry.words()?.iter().map(|word| word.trim_start_matches('.').to_owned()).collect())
+}
+
+fn read_command(entry: &Entry) -> Result<Vec<String>> {
+    entry.template(&PLACEHOLDERS)
 }
 
 /// One `[languages.NAME]` table, which overrides only the keys that it has.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct LanguageTable {
-    pub name: String,
+    name: String,
     /// The file and the line, for an error.
-    pub place: String,
-    pub extensions: Option<Vec<String>>,
-    pub standard: Option<String>,
-    pub compile: Option<Vec<String>>,
-    pub flags: Option<Vec<String>>,
-    pub deps_flags: Option<Vec<String>>,
-    pub reads: Option<Vec<String>>,
-    pub debug_flags: Option<Vec<String>>,
-    pub local_flags: Option<Vec<String>>,
-    pub warning_flags: Option<Vec<String>>,
-    pub precompile: Option<Vec<String>>,
-    pub run: Option<Vec<String>>,
-    pub memory_allowance: Option<Bytes>,
-    pub install: Option<String>,
-    pub template: Option<PathBuf>,
+    place: String,
+    keys: PartialLanguage,
+}
+
+impl LanguageTable {
+    pub(super) fn new(heading: &Entry) -> Self {
+        let keys = PartialLanguage::default();
+        Self { name: heading.key().to_owned(), place: heading.place(), keys }
+    }
+
+    pub(super) fn read(&mut self, entry: &Entry) -> Result<()> {
+        self.keys.read(entry)
+    }
 }
 
 impl Language {
@@ -121,75 +134,29 @@ impl Language {
         }
     }
 
-    fn with(self, table: LanguageTable) -> Result<Self> {
-        let has_own_extensions = self.has_own_extensions || table.extensions.is_some();
-        let (extensions, run) =
-            (table.extensions.unwrap_or(self.extensions), table.run.unwrap_or(self.run));
-        if extensions.is_empty() || run.is_empty() {
-            let LanguageTable { place, name, .. } = table;
+    fn with(mut self, LanguageTable { name, place, keys }: &LanguageTable) -> Result<Self> {
+        if keys.compile.is_some() {
+            // What one compiler reads and warns of says nothing about another.
+            (self.reads, self.warning_flags) = (None, Vec::new());
+        }
+        self.apply(keys);
+        if self.extensions.is_empty() || self.run.is_empty() {
             return Err(Error::new(format!("{place}: the language `{name}` is incomplete"))
                 .help("give it `extensions` and `run`, or name a built-in language"));
         }
         Ok(Self {
-            name: table.name,
-            family: extensions.iter().find_map(|end| Family::of(end)).unwrap_or(self.family),
-            extensions,
-            run,
-            standard: table.standard.unwrap_or(self.standard),
-            // What one compiler reads and warns of says nothing about another.
-            reads: table.reads.or(self.reads.filter(|_| table.compile.is_none())),
-            warning_flags: table
-                .warning_flags
-                .or(table.compile.is_none().then_some(self.warning_flags))
-                .unwrap_or_default(),
-            local_flags: table.local_flags.unwrap_or(self.local_flags),
-            precompile: table.precompile.unwrap_or(self.precompile),
-            has_own_extensions,
-            compile: table.compile.unwrap_or(self.compile),
-            flags: table.flags.unwrap_or(self.flags),
-            deps_flags: table.deps_flags.unwrap_or(self.deps_flags),
-            debug_flags: table.debug_flags.unwrap_or(self.debug_flags),
-            memory_allowance: table.memory_allowance.unwrap_or(self.memory_allowance),
-            install: table.install.or(self.install),
-            template: table.template.or(self.template),
+            name: name.clone(),
+            family: self.extensions.iter().find_map(|end| Family::of(end)).unwrap_or(self.family),
+            has_user_extensions: self.has_user_extensions || keys.extensions.is_some(),
+            ..self
         })
     }
 
-    /// The file name and the code with which a new solution starts.
-    pub fn starting_point(&self, problem: &str, origin: &Origin) -> Result<(String, String)> {
-        let extension = self.extensions.first().map_or("", String::as_str);
-        let code = match (&self.template, extension) {
-            (Some(path), _) => &TextFile::clean(path).read_to_string()?,
-            (None, "rs") => include_str!("templates/main.rs"),
-            (None, "cpp" | "cc" | "cxx" | "c++" | "C") => include_str!("templates/main.cpp"),
-            (None, "c") => include_str!("templates/main.c"),
-            (None, "py") => include_str!("templates/main.py"),
-            (None, "java") => include_str!("templates/Main.java"),
-            (None, "kt") => include_str!("templates/main.kt"),
-            (None, "go") => include_str!("templates/main.go"),
-            (None, "js") => include_str!("templates/main.js"),
-            (None, _) => {
-                return Err(Error::new(format!("the language `{}` has no template", self.name))
-                    .help("add `template = \"FILE\"` to its table in judge.toml"));
-            }
-        };
-        let stem = if self.family == Family::Java { "Main" } else { "main" };
-        let title = if origin.title.is_empty() { problem } else { &origin.title };
-        // A line break in a title would end the comment that it stands in.
-        let one_line = |text: &str| {
-            let parts = text.split(char::is_control).filter(|part| !part.is_empty());
-            parts.collect::<Vec<_>>().join(" ")
-        };
-        let values = [("{{problem}}", problem), ("{{title}}", title), ("{{url}}", &origin.url)]
-            .map(|(name, text)| (name, one_line(text)));
-        Ok((format!("{stem}.{extension}"), fill_in(code, &values)))
-    }
-
-    /// Whether a file loses to any other that is named for the same role. A project of format
-    /// version 1 may hold such a file beside its real program.
-    pub fn gives_way(&self, source: &Path) -> bool {
+    /// Whether a file plays a role only if no other is named for it. Format version 1 did not know
+    /// these extensions, so a project may hold such a file beside its real program.
+    pub fn is_last_choice(&self, source: &Path) -> bool {
         let extension = source.extension().unwrap_or_default().to_string_lossy();
-        !self.has_own_extensions && matches_any("kt go js c++ C", &extension)
+        !self.has_user_extensions && matches_any("kt go js c++ C", &extension)
     }
 
     pub fn covers(&self, source: &Path) -> bool {
@@ -202,43 +169,38 @@ impl Language {
 pub struct Languages(Vec<Language>);
 
 impl Languages {
-    /// The built-in languages, with these tables applied in turn.
-    pub(super) fn merge<'a>(tables: impl Iterator<Item = &'a LanguageTable>) -> Result<Self> {
+    pub fn built_in() -> &'static Self {
         static BUILT_IN: LazyLock<Languages> =
-            LazyLock::new(|| Languages::built_in().expect("the built-in languages are valid"));
-        BUILT_IN.clone().with(tables)
+            LazyLock::new(|| Languages::read_built_in().expect("the built-in languages are valid"));
+        &BUILT_IN
     }
 
-    fn built_in() -> Result<Self> {
+    fn read_built_in() -> Result<Self> {
         let for_this_system =
             if cfg!(windows) { include_str!("languages-windows.toml") } else { "" };
         let mut all = Self::default();
         for text in [include_str!("languages.toml"), for_this_system] {
-            all = all.with(super::file::parse(text, Path::new(""))?.languages.iter())?;
+            all.apply(&Layer::parse(text, Path::new(""))?.languages)?;
         }
-        all.0.iter_mut().for_each(|language| language.has_own_extensions = false);
+        all.0.iter_mut().for_each(|language| language.has_user_extensions = false);
         Ok(all)
     }
 
-    fn with<'a>(self, tables: impl Iterator<Item = &'a LanguageTable>) -> Result<Self> {
-        let Self(mut all) = self;
+    pub(super) fn apply(&mut self, tables: &[LanguageTable]) -> Result<()> {
         for table in tables {
-            let below = all.extract_if(.., |language| language.name == table.name).next();
-            // Format version 1 had none of these, so a whole table for one owes it nothing.
-            let is_whole = table.extensions.is_some() && table.run.is_some();
-            let starts_afresh = |below: &Language| {
-                is_whole
-                    && !below.has_own_extensions
-                    && matches_any("kotlin go javascript", &below.name)
+            let earlier = self.0.extract_if(.., |language| language.name == table.name).next();
+            // Format version 1 had no Kotlin, Go or JavaScript. A complete table for one of them
+            // may date from then, so it inherits nothing from the built-in table.
+            let is_complete = table.keys.extensions.is_some() && table.keys.run.is_some();
+            let is_replaced = |earlier: &Language| {
+                is_complete
+                    && !earlier.has_user_extensions
+                    && matches_any("kotlin go javascript", &earlier.name)
             };
-            all.push(
-                below
-                    .filter(|below| !starts_afresh(below))
-                    .unwrap_or_default()
-                    .with(table.clone())?,
-            );
+            let base = earlier.filter(|earlier| !is_replaced(earlier)).unwrap_or_default();
+            self.0.push(base.with(table)?);
         }
-        Ok(Self(all))
+        Ok(())
     }
 
     pub fn for_source(&self, source: &Path) -> Result<&Language> {

@@ -1,178 +1,200 @@
-//! Settings. Each file, and the command line, is read into a typed [`Layer`]. A loader stacks the
-//! layers of a problem and merges them once, into the problem's own facts ([`Settings`]) and the
-//! way in which its programs are built ([`Toolchain`]).
+//! Settings. Each file, and the command line, is read into a [`Layer`]. A loader stacks the layers
+//! of a problem and merges them once, into its [`Settings`].
 
-mod file;
+mod compare;
+mod declare;
+mod entry;
 mod language;
 mod layer;
-mod rules;
+mod values;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::time::Duration;
 
-pub use file::{read_origin, toml_string};
+use clap::Args;
+
+pub use compare::{CompareMode, CompareRules, Tolerance};
+use declare::declare_keys;
+use entry::Entry;
+pub use entry::toml_string;
 pub use language::{Family, Language, Languages};
-use layer::Words;
-pub use layer::{FileName, Flags, Layer};
-pub use rules::{Mode, Rules, Tolerance};
+pub use layer::{Dependency, Layer};
+use values::{Bound, Words};
+pub use values::{FileName, Protocol, ShapeText};
 
 use crate::run::NamedFiles;
 use crate::support::error::Result;
-use crate::support::limits::{Bytes, Limits};
-use crate::tools::shape::Shape;
+use crate::support::limits::{Bytes, Limits, Time};
 
-const SECOND: Duration = Duration::from_secs(1);
+const GEN_PLACEHOLDERS: &[&str] = &["seed", "size"];
+const SUBMIT_PLACEHOLDERS: &[&str] = &["url", "file", "problem"];
 
-#[derive(Clone, Debug)]
-pub struct Settings {
-    pub solution_limits: Limits,
-    /// For checkers, interactors, generators, validators and brute forces.
-    pub helper_limits: Limits,
-    pub rules: Rules,
-    pub files: NamedFiles,
-    pub protocol: Protocol,
-    pub checker_args: Vec<String>,
-    pub interactor_args: Vec<String>,
-    pub gen_args: Vec<String>,
-    pub shape: Option<Arc<Shape>>,
-    /// The libraries that the online judge has.
-    pub provided: Vec<String>,
-    pub submit_command: Vec<String>,
-    /// Empty if it is not known.
-    pub url: String,
+// The doc comment of a key is the help of its flag.
+declare_keys! {
+    #[derive(Clone, Debug)]
+    pub struct Settings {
+        pub languages: Languages,
+        /// The crates of Rust programs.
+        pub dependencies: BTreeMap<String, Dependency>,
+    }
+
+    #[derive(Args, Clone, Debug, Default)]
+    #[command(next_help_heading = "Settings, which win over problem.toml")]
+    pub struct PartialSettings;
+
+    /// CPU time of the solution and its children [default: 2s]
+    #[arg(long, value_name = "TIME")]
+    time_limit: Time = Time::seconds(2) => Entry::parsed;
+
+    /// Peak resident memory, and the stack size [default: 256MiB]
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Bytes = Bytes::mib(256) => Entry::parsed;
+
+    /// Size of the solution's stdout [default: 64MiB]
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Bytes = Bytes::mib(64) => Entry::parsed;
+
+    /// lines, tokens or exact [default: lines]
+    #[arg(long, value_name = "MODE")]
+    compare: CompareMode => Entry::parsed;
+
+    /// Ignore ASCII letter case
+    #[arg(long, value_name = "BOOL", value_parser = values::boolean)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    ignore_case: bool => Entry::boolean;
+
+    /// Accept numbers within this absolute error
+    #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
+    abs_tolerance: Bound => Entry::parsed;
+
+    /// Accept numbers within this relative error
+    #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
+    rel_tolerance: Bound => Entry::parsed;
+
+    /// Build with LOCAL defined, and without ONLINE_JUDGE
+    #[arg(long, value_name = "BOOL", value_parser = values::boolean)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    local: bool => Entry::boolean;
+
+    /// The solution reads this file in its working folder, in place of stdin
+    #[arg(long, value_name = "NAME")]
+    input_file: FileName => Entry::parsed;
+
+    /// The solution writes this file in its working folder, in place of stdout
+    #[arg(long, value_name = "NAME")]
+    output_file: FileName => Entry::parsed;
+
+    /// How a checker or interactor is called: testlib or kattis [default: testlib]
+    #[arg(long, value_name = "NAME")]
+    protocol: Protocol => Entry::parsed;
+
+    /// Words to add to the checker's own arguments
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    checker_args: Words => |entry| entry.words().map(Words);
+
+    /// Words to add to the interactor's own arguments
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    interactor_args: Words => |entry| entry.words().map(Words);
+
+    /// The generator's arguments [default: "{seed} {size}"]
+    #[arg(long, value_name = "WORDS", allow_hyphen_values = true)]
+    #[arg(value_parser = |text: &str| Words::template(text, GEN_PLACEHOLDERS))]
+    gen_args: Words = Words(vec!["{seed}".into(), "{size}".into()])
+        => |entry| entry.template(GEN_PLACEHOLDERS).map(Words);
+
+    /// The input's format, such as 'n:1..2e5; a[n]:1..1e9'. An empty one switches it off
+    #[arg(long, value_name = "SHAPE")]
+    shape: ShapeText => Entry::shape;
+
+    /// Libraries that the online judge has, and that a bundle therefore leaves out
+    #[arg(long, value_name = "NAMES")]
+    provided: Words => |entry| entry.words().map(Words);
+
+    /// What `submit` runs, such as "oj submit {url} {file}"
+    #[arg(long, value_name = "WORDS")]
+    #[arg(value_parser = |text: &str| Words::template(text, SUBMIT_PLACEHOLDERS))]
+    submit_command: Words => |entry| entry.template(SUBMIT_PLACEHOLDERS).map(Words);
+
+    /// CPU time of a checker, interactor, generator, validator or brute force [default: 10s]
+    #[arg(long, value_name = "TIME")]
+    helper_time_limit: Time = Time::seconds(10) => Entry::parsed;
+
+    /// CPU time of a compiler [default: 60s]
+    #[arg(long, value_name = "TIME")]
+    compile_time_limit: Time = Time::seconds(60) => Entry::parsed;
+
     /// The problem cannot be judged without an interactor.
-    pub interactive: bool,
-    /// How many times a solution may be run on one case, if its checker asks for more.
-    pub passes: usize,
-    pub points: PointsGiven,
-    /// The output limit is on stdout and stderr together.
-    pub counts_stderr: bool,
-}
+    #[arg(skip)]
+    interactive: bool => Entry::boolean;
 
-#[derive(Clone, Debug)]
-pub struct Toolchain {
-    pub languages: Languages,
     /// The language of new problems.
-    lang: String,
-    pub dependencies: BTreeMap<String, Dependency>,
-    pub compiler_limits: Limits,
-    /// Solutions are built for debugging with prints, rather than as an online judge would.
-    pub is_local: bool,
-    /// Where compilers run for the sources below it, which keeps the paths in messages short.
-    pub root: Option<PathBuf>,
-}
+    #[arg(skip)]
+    lang: String = "rust".to_owned() => Entry::text;
 
-/// How a checker or an interactor is called.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Protocol {
-    Testlib,
-    Kattis,
-}
+    #[arg(skip)]
+    title: String => Entry::text;
 
-/// Whether a checker's points count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PointsGiven {
-    /// Partial points are then no pass.
-    Never,
-    Outright,
-    /// Of what the case is worth.
-    AsPercent,
-}
-
-/// A crate for Rust programs.
-#[derive(Clone, Debug, Hash)]
-pub struct Dependency {
-    /// An inline TOML value that means the same in any Cargo.toml.
-    pub specification: String,
-    /// It is a local path, so it can change while its specification stays the same.
-    pub is_local: bool,
-}
-
-/// Where an imported problem came from.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Origin {
-    pub title: String,
-    pub url: String,
-}
-
-/// The value from the last layer that has one.
-fn topmost<T>(layers: &[&Layer], value: impl Fn(&Layer) -> Option<T>) -> Option<T> {
-    layers.iter().rev().find_map(|layer| value(layer))
+    /// The problem's page, or empty if that is not known.
+    #[arg(skip)]
+    url: String => Entry::text;
 }
 
 impl Settings {
-    pub fn merge(layers: &[&Layer]) -> Self {
-        let memory = topmost(layers, |layer| layer.flags.memory_limit).unwrap_or(Bytes::mib(256));
-        let output = topmost(layers, |layer| layer.flags.output_limit).unwrap_or(Bytes::mib(64));
-        let time =
-            topmost(layers, |layer| layer.flags.time_limit).map_or(2 * SECOND, |time| time.0);
-        let helper_time = topmost(layers, |layer| layer.flags.helper_time_limit);
-        let words = |key: fn(&Flags) -> &Option<Words>| {
-            topmost(layers, |layer| Some(key(&layer.flags).clone()?.0))
-        };
-        let provided = words(|flags| &flags.provided).unwrap_or_default();
-        Self {
-            solution_limits: Limits { time, memory, stack: memory, output },
-            helper_limits: Limits {
-                time: helper_time.map_or(10 * SECOND, |time| time.0),
-                memory: memory.max(Bytes::mib(1024)),
-                stack: memory.max(Bytes::mib(256)),
-                output: output.max(Bytes::mib(256)),
-            },
-            rules: layers
-                .iter()
-                .fold(Rules::default(), |rules, layer| rules.with_flags(&layer.flags)),
-            files: NamedFiles {
-                input: topmost(layers, |layer| layer.flags.input_file.clone())
-                    .and_then(|name| name.0),
-                output: topmost(layers, |layer| layer.flags.output_file.clone())
-                    .and_then(|name| name.0),
-                are_optional: false,
-            },
-            protocol: topmost(layers, |layer| layer.flags.protocol).unwrap_or(Protocol::Testlib),
-            checker_args: words(|flags| &flags.checker_args).unwrap_or_default(),
-            interactor_args: words(|flags| &flags.interactor_args).unwrap_or_default(),
-            gen_args: words(|flags| &flags.gen_args)
-                .unwrap_or_else(|| vec!["{seed}".into(), "{size}".into()]),
-            shape: topmost(layers, |layer| layer.flags.shape.clone()).and_then(|shape| shape.0),
-            provided: provided
-                .iter()
-                .flat_map(|names| names.split(','))
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect(),
-            submit_command: words(|flags| &flags.submit_command).unwrap_or_default(),
-            url: topmost(layers, |layer| layer.url.clone()).unwrap_or_default(),
-            interactive: topmost(layers, |layer| layer.interactive).unwrap_or(false),
-            passes: 1,
-            points: PointsGiven::Never,
-            counts_stderr: false,
+    /// A later layer wins over an earlier one.
+    pub fn merge(layers: &[&Layer]) -> Result<Self> {
+        let mut settings = Self { languages: Languages::built_in().clone(), ..Self::default() };
+        for layer in layers {
+            settings.apply(&layer.settings);
+            settings.languages.apply(&layer.languages)?;
+            settings.dependencies.extend(layer.dependencies.clone());
+        }
+        Ok(settings)
+    }
+
+    pub fn solution_limits(&self) -> Limits {
+        let (memory, output) = (self.memory_limit, self.output_limit);
+        Limits { time: self.time_limit.0, memory, stack: memory, output }
+    }
+
+    /// For checkers, interactors, generators, validators and brute forces.
+    pub fn helper_limits(&self) -> Limits {
+        Limits {
+            time: self.helper_time_limit.0,
+            memory: self.memory_limit.max(Bytes::mib(1024)),
+            stack: self.memory_limit.max(Bytes::mib(256)),
+            output: self.output_limit.max(Bytes::mib(256)),
         }
     }
-}
 
-impl Toolchain {
-    /// The language of this name, or else the one that new problems have by default.
-    pub fn language(&self, name: Option<&str>) -> Result<&Language> {
-        self.languages.named(name.unwrap_or(&self.lang))
+    pub fn compiler_limits(&self) -> Limits {
+        Limits {
+            time: self.compile_time_limit.0,
+            memory: Bytes::mib(4096),
+            stack: Bytes::mib(64),
+            output: Bytes::mib(64),
+        }
     }
 
-    pub fn merge(layers: &[&Layer], root: Option<PathBuf>) -> Result<Self> {
-        let compile_time = topmost(layers, |layer| layer.flags.compile_time_limit);
-        Ok(Self {
-            languages: Languages::merge(layers.iter().flat_map(|layer| &layer.languages))?,
-            lang: topmost(layers, |layer| layer.lang.clone()).unwrap_or_else(|| "rust".to_owned()),
-            dependencies: layers.iter().flat_map(|layer| layer.dependencies.clone()).collect(),
-            compiler_limits: Limits {
-                time: compile_time.map_or(60 * SECOND, |time| time.0),
-                memory: Bytes::mib(4096),
-                stack: Bytes::mib(64),
-                output: Bytes::mib(64),
-            },
-            is_local: topmost(layers, |layer| layer.flags.local).unwrap_or(false),
-            root,
-        })
+    pub fn compare_rules(&self) -> CompareRules {
+        CompareRules {
+            mode: self.compare,
+            ignore_case: self.ignore_case,
+            tolerance: Tolerance { absolute: self.abs_tolerance.0, relative: self.rel_tolerance.0 },
+        }
+    }
+
+    pub fn named_files(&self) -> NamedFiles {
+        let (input, output) = (self.input_file.0.clone(), self.output_file.0.clone());
+        NamedFiles { input, output, are_optional: false }
+    }
+
+    /// The names in `provided`, which commas may separate as well as spaces.
+    pub fn provided_libraries(&self) -> Vec<String> {
+        let names = self.provided.0.iter().flat_map(|word| word.split(','));
+        names.filter(|name| !name.is_empty()).map(str::to_owned).collect()
+    }
+
+    /// The language of this name, or else that of new problems.
+    pub fn language(&self, name: Option<&str>) -> Result<&Language> {
+        self.languages.named(name.unwrap_or(&self.lang))
     }
 }

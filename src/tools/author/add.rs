@@ -1,20 +1,16 @@
 //! `judge add`: a new case.
 
 use std::fs;
-use std::io::{self, BufRead, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::{check_case_name, create_case, create_numbered_case};
-use crate::context::{Common, start_pool};
-use crate::judge::{Obstacle, Reference};
-use crate::problem::load::Workspace;
-use crate::problem::settings::Flags;
+use crate::context::{Command, Context, SharedFlags, read_stdin};
+use crate::judge::{Programs, SetupFailure};
 use crate::problem::{CaseName, Problem};
-use crate::report::{self, Console, Stream};
-use crate::run::{Cancel, END_OF_INPUT, LONGEST_TYPED_LINE, Runner};
-use crate::support::cache::Cache;
+use crate::report::{self, Stream};
+use crate::run::Runner;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
 use crate::support::text::shown;
@@ -33,44 +29,51 @@ pub struct Add {
     #[arg(long, value_name = "FILE")]
     pub expected: Option<PathBuf>,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
 }
 
-pub fn run(args: &Add, console: &Console) -> Result<Status> {
-    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
-    let problem = workspace.problem(args.problem.as_deref())?;
-    report::warnings(console, &problem.warnings);
-    let name = case_name(args, &problem)?;
-    let read = |path: &Path| fs::read(path).on_file("read", path);
-    let expected = args.expected.as_deref().map(read).transpose()?;
-    let input = args.input.as_deref().map_or_else(|| read_stdin(console), read)?;
+impl Command for Add {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
+    }
 
-    // What was typed must survive whatever goes wrong below.
-    let own = workspace.cache.unused_input(&format!("{}-{}", problem.name, files::unique_name()));
-    files::replace(&own, input.as_slice())?;
-    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    console.progress("checking and answering the input".to_owned());
-    let added = add(pool.runner()?, &workspace.cache, &problem, name, &own, expected);
-    console.end_progress();
-    match added {
-        Ok((report, answer)) => {
-            let _ = fs::remove_file(&own);
-            console.say(report);
-            answer.inspect(|answer| {
-                console.write(Stream::Stdout, &report::quoted(console.out, "answer", answer))
-            });
-            Ok(Status::Passed)
-        }
-        Err(Obstacle { verdict, error }) => {
-            // The newest refused input has the short name, and the one before it moves aside.
-            let kept = workspace.cache.unused_input(&problem.name);
-            let _ = fs::rename(&kept, own.with_extension("earlier.in"));
-            files::relocate(&own, &kept)?;
-            console.remark(console.err.error(error));
-            console.remark(format!("no case was added; the input is kept in {}", shown(&kept)));
-            Ok(verdict.status())
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let Context { console, workspace, .. } = *context;
+        let problem = workspace.problem(self.problem.as_deref())?;
+        report::warnings(console, &problem.warnings);
+        let name = case_name(self, &problem)?;
+        let read = |path: &Path| fs::read(path).on_file("read", path);
+        let expected = self.expected.as_deref().map(read).transpose()?;
+        let input = self.input.as_deref().map_or_else(|| read_stdin(console), read)?;
+
+        // What was typed must survive whatever goes wrong below.
+        let own =
+            workspace.cache.unused_input(&format!("{}-{}", problem.name, files::unique_name()));
+        files::replace(&own, input.as_slice())?;
+
+        console.progress("checking and answering the input".to_owned());
+        let programs = Programs::new(&problem, &workspace.cache);
+        let added = add(context.pool.runner()?, &programs, name, &own, expected);
+        console.end_progress();
+        match added {
+            Ok((report, answer)) => {
+                let _ = fs::remove_file(&own);
+                console.println(report);
+                answer.inspect(|answer| {
+                    console.write(Stream::Stdout, &report::quoted(console.out, "answer", answer))
+                });
+                Ok(Status::Passed)
+            }
+            Err(SetupFailure { verdict, error }) => {
+                // The newest refused input has the short name, and the one before it moves aside.
+                let kept = workspace.cache.unused_input(&problem.name);
+                let _ = fs::rename(&kept, own.with_extension("earlier.in"));
+                files::relocate(&own, &kept)?;
+                console.eprintln(console.err.error(error));
+                console
+                    .eprintln(format!("no case was added; the input is kept in {}", shown(&kept)));
+                Ok(verdict.status())
+            }
         }
     }
 }
@@ -91,50 +94,21 @@ fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {
     Ok(Some(name))
 }
 
-pub fn read_stdin(console: &Console) -> Result<Vec<u8>> {
-    if io::stdin().is_terminal() {
-        console
-            .remark(format!("type or paste the input, then press {END_OF_INPUT} on an empty line"));
-    }
-    let mut input = Vec::new();
-    // `read_to_end` starts with small reads, and a Windows console would cut the line to fit them.
-    loop {
-        let count =
-            io::stdin().lock().read_until(b'\n', &mut input).on_file("read", Path::new("stdin"))?;
-        if count == 0 || !input.ends_with(b"\n") {
-            break;
-        }
-    }
-    if input.is_empty() {
-        return Err(Error::new("stdin was empty")
-            .help("pipe an input in, or give --input FILE, which may be empty"));
-    }
-    let is_cut = |line: &[u8]| line.len() >= LONGEST_TYPED_LINE;
-    if io::stdin().is_terminal() && input.split(|&byte| byte == b'\n').any(is_cut) {
-        return Err(Error::new(format!(
-            "the terminal cut a line off at {LONGEST_TYPED_LINE} bytes"
-        ))
-        .help("save the input in a file, and pipe that in"));
-    }
-    Ok(input)
-}
-
 /// Writes the case, and returns what to say about it, with its expected output.
 fn add(
     runner: &mut Runner,
-    cache: &Cache,
-    problem: &Problem,
+    programs: &Programs,
     name: Option<CaseName>,
     input: &Path,
     expected: Option<Vec<u8>>,
-) -> Result<(String, Option<Vec<u8>>), Obstacle> {
-    let reference = Reference::new(runner, cache, problem)?;
-    let clean = reference.admit(runner, input)?;
+) -> Result<(String, Option<Vec<u8>>), SetupFailure> {
+    let problem = programs.problem;
+    let clean = programs.require_valid(runner, input)?;
     let (expected, origin) = match expected {
         Some(given) => (Some(given), "with the expected output you gave".to_owned()),
         None if problem.is_interactive() => (None, "which needs no expected output".to_owned()),
         None => {
-            let answer = reference.answer(runner, &clean)?;
+            let answer = programs.answer(runner, &clean)?;
             (
                 Some(fs::read(&answer.path).on_file("read", &answer.path)?),
                 format!("with the expected output {answer}"),

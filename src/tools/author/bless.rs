@@ -5,15 +5,13 @@ use std::path::Path;
 
 use clap::Args;
 
-use crate::context::{Common, start_pool};
+use crate::context::{Command, Context, SharedFlags};
 use crate::judge::compare::{Mismatch, first_difference};
-use crate::judge::{Answer, Obstacle, Reference, Standing};
-use crate::problem::load::{Selection, Workspace};
-use crate::problem::settings::{Flags, Rules};
-use crate::problem::{Case, Expected};
+use crate::judge::{Answer, AnswerSource, Programs, SetupFailure};
+use crate::problem::load::Selection;
+use crate::problem::{Case, Expected, Problem, Role};
 use crate::report::{self, Console, Stream, Theme};
-use crate::run::{Cancel, Pool, Runner};
-use crate::support::cache::Cache;
+use crate::run::Runner;
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, TextFile};
 use crate::support::text::{counted, shown, with_slashes};
@@ -28,34 +26,37 @@ pub struct Bless {
     #[arg(long)]
     pub overwrite: bool,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
 }
 
-pub fn run(args: &Bless, console: &Console) -> Result<Status> {
-    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
-    let selections = workspace.select(&args.targets)?;
-    if !args.overwrite {
-        refuse_named_existing(&args.targets, &selections)?;
+impl Command for Bless {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
     }
-    let mut blessing = Blessing { args, console, status: Status::Passed, written: 0 };
-    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    for selection in &selections {
-        match blessing.problem(&mut pool, &workspace.cache, selection) {
-            Ok(()) => {}
-            Err(error) if error.is_cancelled() => return Err(error),
-            Err(error) => blessing.fail(&selection.name, error.into()),
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let selections = context.workspace.select(&self.targets)?;
+        if !self.overwrite {
+            refuse_named_existing(&self.targets, &selections)?;
         }
+        let console = context.console;
+        let mut progress = BlessProgress { console, status: Status::Passed, written: 0 };
+        for selection in &selections {
+            match self.bless_problem(context, selection, &mut progress) {
+                Ok(()) => {}
+                Err(error) if error.is_cancelled() => return Err(error),
+                Err(error) => progress.fail(&selection.name, error.into()),
+            }
+        }
+        console.end_progress();
+        console.println(match (progress.written, progress.status) {
+            (0, Status::Passed) if !self.overwrite => {
+                "no expected file is missing; --overwrite also checks those that exist".to_owned()
+            }
+            (written, _) => format!("{} written", counted(written, "expected file")),
+        });
+        Ok(progress.status)
     }
-    console.end_progress();
-    console.say(match (blessing.written, blessing.status) {
-        (0, Status::Passed) if !args.overwrite => {
-            "no expected file is missing; --overwrite also checks those that exist".to_owned()
-        }
-        (written, _) => format!("{} written", counted(written, "expected file")),
-    });
-    Ok(blessing.status)
 }
 
 /// Asking for one case by name is asking for its file to be written, so skipping it would mislead.
@@ -73,69 +74,74 @@ fn refuse_named_existing(targets: &[String], selections: &[Selection]) -> Result
     Ok(())
 }
 
-struct Blessing<'a> {
-    args: &'a Bless,
-    console: &'a Console,
-    status: Status,
-    written: usize,
-}
-
-impl Blessing<'_> {
-    fn problem(&mut self, pool: &mut Pool, cache: &Cache, selection: &Selection) -> Result<()> {
+impl Bless {
+    fn bless_problem(
+        &self,
+        context: &mut Context,
+        selection: &Selection,
+        progress: &mut BlessProgress,
+    ) -> Result<()> {
         let problem = selection.problem.as_ref().map_err(Clone::clone)?;
-        let is_due =
-            |case: &&Case| self.args.overwrite || matches!(case.expected, Expected::Missing(_));
+        let is_due = |case: &&Case| self.overwrite || matches!(case.expected, Expected::Missing(_));
         let cases: Vec<&Case> = selection.cases().iter().filter(is_due).collect();
         if cases.is_empty() || problem.is_interactive() {
             return Ok(());
         }
-        self.console.progress(format!("answering the cases of {}", problem.name));
-        let reference = Reference::new(pool.runner()?, cache, problem)?;
-        let theme = self.console.out;
-        let work = |runner: &mut Runner, index: usize| {
-            bless(runner, &reference, cases[index], problem.settings.rules, theme)
-        };
-        pool.run_in_order(cases.len(), work, |index, result| {
+        let console = context.console;
+        console.progress(format!("answering the cases of {}", problem.name));
+        let programs = Programs::new(problem, context.cache());
+        programs.build(context.pool.runner()?, Role::Validator)?;
+        let work =
+            |runner: &mut Runner, index: usize| bless(runner, &programs, cases[index], console.out);
+        context.pool.run_in_order(cases.len(), work, |index, result| {
             match result {
                 Ok(None) => {}
                 Ok(Some(report)) => {
-                    self.written += 1;
-                    self.console.write(Stream::Stdout, &report);
+                    progress.written += 1;
+                    console.write(Stream::Stdout, &report);
                 }
-                Err(obstacle) => {
-                    self.fail(&format!("{}/{}", problem.name, cases[index].name), obstacle)
+                Err(failure) => {
+                    progress.fail(&format!("{}/{}", problem.name, cases[index].name), failure)
                 }
             }
             ControlFlow::Continue(())
         })
     }
+}
 
-    fn fail(&mut self, name: &str, obstacle: Obstacle) {
-        self.status = self.status.max(obstacle.verdict.status());
-        self.console.write(Stream::Stderr, &report::obstacle(self.console.err, name, &obstacle));
+struct BlessProgress<'a> {
+    console: &'a Console,
+    status: Status,
+    written: usize,
+}
+
+impl BlessProgress<'_> {
+    fn fail(&mut self, name: &str, failure: SetupFailure) {
+        self.status = self.status.max(failure.verdict.status());
+        self.console
+            .write(Stream::Stderr, &report::setup_failure(self.console.err, name, &failure));
     }
 }
 
 /// What to say about the file that was written, if one was.
 fn bless(
     runner: &mut Runner,
-    reference: &Reference,
+    programs: &Programs,
     case: &Case,
-    rules: Rules,
     theme: Theme,
-) -> Result<Option<String>, Obstacle> {
+) -> Result<Option<String>, SetupFailure> {
     if let Some(defect) = &case.defect {
         return Err(Error::clone(defect).into());
     }
-    let input = reference.admit(runner, &case.input)?;
-    let answer = reference.answer(runner, &input)?;
+    let input = programs.require_valid(runner, &case.input)?;
+    let answer = programs.answer(runner, &input)?;
     match &case.expected {
         Expected::Missing(path) => {
             files::create(path, TextFile::raw(&answer.path).open()?)?;
             Ok(Some(format!("wrote {} {answer}\n", shown(path))))
         }
-        Expected::At(path) if reference.accepts(runner, &input, path, &answer)? => Ok(None),
-        Expected::At(path) => Ok(overwrite(case, path, &answer, rules, theme)?),
+        Expected::At(path) if programs.accepts(runner, &input, path, &answer)? => Ok(None),
+        Expected::At(path) => Ok(overwrite(case, path, &answer, programs.problem, theme)?),
     }
 }
 
@@ -144,21 +150,22 @@ fn overwrite(
     case: &Case,
     path: &Path,
     answer: &Answer,
-    rules: Rules,
+    problem: &Problem,
     theme: Theme,
 ) -> Result<Option<String>> {
-    let (old, new) = (TextFile::new(path, rules.form()), TextFile::raw(&answer.path));
+    let rules = problem.settings.compare_rules();
+    let (old, new) = (TextFile::new(path, problem.form()), TextFile::raw(&answer.path));
     let Some(difference) = first_difference(old.open()?, new.open()?, &rules)? else {
         return Ok(None);
     };
     let kept = || Error::new(format!("kept {}, which rejects the answer {answer}", shown(path)));
-    if answer.standing == Standing::BruteForceFailed {
+    if answer.source == AnswerSource::BruteForceFailed {
         return Err(kept().help("fix the brute force, or delete the file if the solution is right"));
     }
     if case.is_sample() && !case.is_named {
         return Err(kept().help("a sample is replaced only if you name it, as PROBLEM/CASE"));
     }
-    if answer.standing == Standing::SolutionsOwn && case.is_counterexample() && !case.is_named {
+    if answer.source == AnswerSource::SolutionAlone && case.is_counterexample() && !case.is_named {
         return Err(
             kept().help("`stress` saved it; to trust the solution, name it as PROBLEM/CASE")
         );

@@ -4,7 +4,10 @@ pub mod add;
 pub mod bless;
 pub mod new;
 mod scaffold;
+mod template;
 pub mod warm_up;
+
+pub use template::Origin;
 
 pub use scaffold::{
     NEWER_COMMANDS, check_case_name, check_name, create_case, create_numbered_case, is_reserved,

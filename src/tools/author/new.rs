@@ -2,11 +2,10 @@
 
 use clap::Args;
 
-use super::{check_name, is_reserved, warm_up};
+use super::{Origin, check_name, is_reserved, warm_up};
 use crate::build::Profile;
 use crate::context::Common;
 use crate::problem::load::Project;
-use crate::problem::settings::Origin;
 use crate::report::Console;
 use crate::support::error::{Error, Result};
 use crate::support::text::{shell_word, shown};
@@ -41,19 +40,22 @@ pub fn run(args: &New, console: &Console) -> Result<Status> {
             .help(format!("try `{name}-1`")));
     }
     let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let toolchain = project.toolchain()?;
-    let language = toolchain.language(args.lang.as_deref())?;
+    let blank = project.blank_problem()?;
+    let language = blank.settings.language(args.lang.as_deref())?;
     let is_first = !project.problems().exists();
     let solution = project.create_problem(name, language, &Origin::default(), SETTINGS)?;
-    let usual = [(Profile::Judge, toolchain.is_local)];
-    warm_up::for_new_problems(&project, &toolchain, language, &usual, &args.common);
+    let usual = [(Profile::Judge, blank.settings.local)];
+    warm_up::for_new_problems(&blank, language, &usual);
     if is_first {
-        console
-            .remark("note: this starts a project; a source outside it is named in full, as A.cpp");
+        console.eprintln(
+            "note: this starts a project; a source outside it is named in full, as A.cpp",
+        );
     }
-    console.say(format!("created {}", shown(&solution)));
+    console.println(format!("created {}", shown(&solution)));
     let word = shell_word(name);
     let testdata = shown(&project.testdata().join(name));
-    console.say(format!("next: run `judge add {word}`, or put NAME.in and NAME.out in {testdata}"));
+    console.println(format!(
+        "next: run `judge add {word}`, or put NAME.in and NAME.out in {testdata}"
+    ));
     Ok(Status::Passed)
 }

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use super::{Origin, template};
 use crate::problem::load::{Project, files_by_role, naming};
-use crate::problem::settings::{Language, Origin};
+use crate::problem::settings::Language;
 use crate::problem::{CaseName, Cases, Role};
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -23,7 +24,7 @@ impl Project {
             return Err(Error::new(format!("{} already exists", shown(&existing[0])))
                 .help("choose another name for the new problem"));
         }
-        let (file_name, code) = language.starting_point(name, origin)?;
+        let (file_name, code) = template::new_solution(language, name, origin)?;
         let solution = folder.join(file_name);
         files::create(&solution, code.as_bytes())?;
         let settings_file = Self::settings_file(&folder);

@@ -1,39 +1,30 @@
-//! The moments at which the judge gets ready for builds that are still to come.
+//! Gets ready for the builds of problems that are still to come.
 
-use std::path::Path;
+use std::num::NonZeroUsize;
 
-use crate::build::{self, Profile, Target};
-use crate::context::{Common, start_pool};
-use crate::problem::load::{Overrides, Project, Workspace};
-use crate::problem::settings::{Language, Settings, Toolchain};
-use crate::problem::{Role, Source};
-use crate::run::Cancel;
+use crate::build::{self, BuildTarget, Profile};
+use crate::problem::settings::Language;
+use crate::problem::{Problem, Role, Source};
+use crate::run::{Cancel, Pool};
+use crate::support::cache::Cache;
 use crate::support::error::Result;
 
-/// For a new problem in `language`, with each profile and with or without `--local`.
-pub fn for_new_problems(
-    project: &Project,
-    toolchain: &Toolchain,
-    language: &Language,
-    kinds: &[(Profile, bool)],
-    common: &Common,
-) {
+/// Begins to precompile headers for solutions in `language`. Each of the `variants` is a profile,
+/// and whether the build has `--local`.
+pub fn for_new_problems(blank: &Problem, language: &Language, variants: &[(Profile, bool)]) {
     let begin = || -> Result<()> {
-        let workspace = Workspace::at(Some(project.clone()), Overrides::default())?;
-        let path =
-            project.problems().join(Path::new("new/main").with_extension(&language.extensions[0]));
-        let settings = Settings::merge(&[]);
-        let source = &Source::new(&path, Role::Main, &settings, toolchain)?;
-        let mut pool = start_pool(&workspace, common, Cancel::default());
-        for &(profile, is_local) in kinds {
-            let target =
-                Target { source, toolchain, profile, is_local, limits: settings.solution_limits };
-            build::warm_up(pool.runner()?, &workspace.cache, &target);
+        let cache = Cache::open(blank.root.as_deref())?;
+        let path = blank.folder.join("main").with_extension(&language.extensions[0]);
+        let source = Source::new(&path, Role::Main, &blank.settings)?;
+        let mut pool = Pool::new(NonZeroUsize::MIN, cache.scratch(), Cancel::default());
+        for &(profile, is_local) in variants {
+            let target = BuildTarget { is_local, ..BuildTarget::solution(blank, &source, profile) };
+            build::warm_up(pool.runner()?, &cache, &target);
         }
         Ok(())
     };
     if !language.precompile.is_empty() {
-        // Without this the first builds are only slower.
+        // A failure only makes the first builds slower.
         let _ = begin();
     }
 }

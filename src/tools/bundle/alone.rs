@@ -6,7 +6,7 @@ use std::path::{self, Path};
 use walkdir::WalkDir;
 
 use super::{Bundle, compiler_words};
-use crate::problem::settings::{Family, Language, Toolchain};
+use crate::problem::settings::{Family, Language, Languages};
 use crate::problem::{Problem, Role, Source};
 use crate::support::cache::Cache;
 use crate::support::error::Result;
@@ -68,7 +68,7 @@ fn copy_into(library: &Path, folder: &Path) -> Result<()> {
 /// The source with the built-in commands of its language, as far as the judge knows any.
 pub(super) fn without_library(source: &Source) -> Result<Source> {
     let own = &source.language;
-    let built_in = Toolchain::merge(&[], None)?.languages;
+    let built_in = Languages::built_in();
     let named = built_in.named(&own.name).ok().filter(|plain| plain.family == own.family);
     let language = match named.or(built_in.for_source(&source.path).ok()) {
         Some(plain) if own.family != Family::Other => with_own_tools(plain.clone(), own),

@@ -13,7 +13,7 @@ mod rust;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use crate::build::{Build, Profile, Target};
+use crate::build::{Build, BuildTarget, Profile};
 use crate::problem::settings::{Dependency, Family, Language};
 use crate::problem::{Problem, Role, Source};
 use crate::run::Runner;
@@ -60,14 +60,8 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
 }
 
 /// A build with the macros of an online judge, whatever `--local` says.
-fn online_target<'a>(problem: &'a Problem, source: &'a Source) -> Target<'a> {
-    Target {
-        source,
-        toolchain: &problem.toolchain,
-        profile: Profile::Judge,
-        is_local: false,
-        limits: problem.settings.solution_limits,
-    }
+fn online_target<'a>(problem: &'a Problem, source: &'a Source) -> BuildTarget<'a> {
+    BuildTarget { is_local: false, ..BuildTarget::solution(problem, source, Profile::Judge) }
 }
 
 fn compiler_words(language: &Language) -> Vec<String> {

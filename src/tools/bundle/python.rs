@@ -34,13 +34,14 @@ pub fn bundle(runner: &mut Runner, problem: &Problem) -> Result<Build<Bundle>> {
     let before_source =
         interpreter.run.iter().take_while(|word| !word.contains("{source}")).count();
     interpreter.run.truncate(before_source);
-    let mut argv = build::run_command(&source.path, &interpreter, problem.settings.helper_limits)?;
+    let mut argv =
+        build::run_command(&source.path, &interpreter, problem.settings.helper_limits())?;
     argv.extend([script.into(), source.path.clone().into()]);
-    argv.extend(problem.settings.provided.iter().map(OsString::from));
+    argv.extend(problem.settings.provided_libraries().iter().map(OsString::from));
 
     let mut json = Vec::new();
     let run =
-        runner.run(&Program::new(argv, problem.toolchain.compiler_limits), None, &mut json)?;
+        runner.run(&Program::new(argv, problem.settings.compiler_limits()), None, &mut json)?;
     if !run.succeeded() {
         return Ok(Build::Rejected(printable(&run.stderr.kept)));
     }

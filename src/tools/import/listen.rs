@@ -31,26 +31,26 @@ pub struct Listen {
 /// Ends only by a signal.
 pub fn run(args: &Listen, console: &Console) -> Result<Status> {
     let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let toolchain = project.toolchain()?;
-    let language = toolchain.language(args.lang.as_deref())?;
+    let blank = project.blank_problem()?;
+    let language = blank.settings.language(args.lang.as_deref())?;
     let listener = Listener::start(args.port)?;
     // Ctrl-C lets every task that has been answered with OK be written first.
     signals::catch_interrupts();
-    console.remark(format!(
+    console.eprintln(format!(
         "listening on 127.0.0.1:{} for Competitive Companion; problems go to {}; Ctrl-C stops",
         listener.port,
         shown(&project.problems())
     ));
     let kinds =
-        [(Profile::Judge, false), (Profile::Judge, true), (Profile::Debug, toolchain.is_local)];
-    warm_up::for_new_problems(&project, &toolchain, language, &kinds, &args.common);
+        [(Profile::Judge, false), (Profile::Judge, true), (Profile::Debug, blank.settings.local)];
+    warm_up::for_new_problems(&blank, language, &kinds);
     loop {
         match listener.arrivals.recv_timeout(Duration::from_millis(100)) {
             Ok(arrival) => match arrival
                 .and_then(|task| Ok(describe(&task, &import::import(&project, language, &task)?)))
             {
-                Ok(report) => console.say(report),
-                Err(error) => console.remark(console.err.error(error)),
+                Ok(report) => console.println(report),
+                Err(error) => console.eprintln(console.err.error(error)),
             },
             Err(_) if signals::interrupted() => return Ok(Status::Passed),
             Err(_) => {}

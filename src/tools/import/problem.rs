@@ -1,14 +1,16 @@
 //! Makes a problem of a task. Nothing that is already in the project changes.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+
+use toml::de::DeTable;
 
 use super::task::{NamedFile, Task};
 use crate::problem::CaseName;
 use crate::problem::load::{Project, discover};
-use crate::problem::settings::{Language, read_origin, toml_string};
+use crate::problem::settings::{Language, toml_string};
 use crate::support::error::Result;
-use crate::support::files;
-use crate::tools::author::{NEWER_COMMANDS, create_case, is_reserved};
+use crate::support::files::{self, TextFile};
+use crate::tools::author::{NEWER_COMMANDS, Origin, create_case, is_reserved};
 
 pub struct Imported {
     pub name: String,
@@ -49,6 +51,14 @@ fn imported_as(project: &Project, task: &Task) -> Option<String> {
         read_origin(&Project::settings_file(folder)).as_ref() == Some(&task.origin)
     })?;
     folder.file_name()?.to_str().map(str::to_owned)
+}
+
+/// Where a problem came from, even if other lines of its problem.toml are wrong.
+fn read_origin(settings_file: &Path) -> Option<Origin> {
+    let text = TextFile::clean(settings_file).read_to_string().ok()?;
+    let (table, _errors) = DeTable::parse_recoverable(&text);
+    let field = |key: &str| Some(table.get_ref().get(key)?.get_ref().as_str()?.to_owned());
+    Some(Origin { title: field("title")?, url: field("url")? })
 }
 
 fn settings(task: &Task, notes: &[String]) -> String {

@@ -3,8 +3,9 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::problem::settings::{FileName, Origin};
+use crate::problem::settings::FileName;
 use crate::support::error::{Error, Result};
+use crate::tools::author::Origin;
 
 pub struct Task {
     pub origin: Origin,

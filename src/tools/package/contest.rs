@@ -1,67 +1,71 @@
-//! What `judge test` does first with `--package`.
+//! `judge --package`: one solution, judged as the package's contest would judge it.
 
 use std::path::Path;
 use std::time::Instant;
 
-use super::load::Named;
-use super::verify::Context;
-use super::{Package, Submission};
-use crate::cli::test::Test;
-use crate::judge::{Obstacle, Outcome};
+use super::load::NamedPackage;
+use super::report::human;
+use super::verify::{self, JUDGING_ROLES, Scheduler, SolutionRuns};
+use super::{Expectation, Package, Submission};
+use crate::context::Context;
+use crate::judge::{Event, Outcome, ProblemResult, Session};
 use crate::problem::Role;
-use crate::problem::load::{Selection, Workspace};
 use crate::problem::settings::Family;
 use crate::report::{self, Console};
-use crate::run::Pool;
 use crate::support::error::{Error, Result};
+use crate::support::limits::Time;
 
-pub enum Begun {
-    /// As its contest would, with the lines that say how that went.
-    Judged(Selection, Outcome, String),
-    /// Only some cases are wanted, or it is broken. Either way it is now a problem like any other.
-    Plain(Selection),
+/// Loads a package, chooses the solution, makes the missing files and settles the time limit.
+pub fn prepare(context: &mut Context, path: &Path) -> Result<NamedPackage> {
+    let NamedPackage { name, package } = context.workspace.package(path);
+    let prepared = package.and_then(|mut package| {
+        choose_solution(&mut package, context.console)?;
+        verify::missing_files(context, &package)?;
+        if !package.timing.is_stated {
+            package.problem.settings.time_limit =
+                Time(verify::derived_time_limit(context, &package)?);
+        }
+        Ok(package)
+    });
+    match prepared {
+        Err(error) if error.is_cancelled() => Err(error),
+        package => Ok(NamedPackage { name, package }),
+    }
 }
 
-pub fn begin(
-    path: &Path,
-    args: &Test,
-    console: &Console,
-    workspace: &Workspace,
-    pool: &mut Pool,
-) -> Result<Begun> {
-    let started = Instant::now();
-    let Named { name, package } = workspace.package(path);
-    let progress = |stage, done, total| {
-        console.progress(super::report::human::progress(&name, stage, done, total))
+/// Judges the solution of a prepared package. Returns the outcome, and its scores as text.
+pub fn judge(
+    context: &mut Context,
+    package: &Package,
+    session: &Session,
+    mut observe: impl FnMut(Event) + Send,
+) -> Result<(Outcome, String)> {
+    let (started, problem) = (Instant::now(), &package.problem);
+    observe(Event::Building);
+    let programs = session.programs(problem, context.cache());
+    let roles = [&JUDGING_ROLES[..], &[Role::Main]].concat();
+    let built = programs.build_all(&mut context.pool, &roles);
+    let solution = built.and_then(|()| programs.solution(context.pool.runner()?).cloned());
+    let heading = match &solution {
+        Ok(solution) => ProblemResult::new(problem, solution),
+        Err(failure) if failure.error.is_cancelled() => return Err(Error::cancelled()),
+        Err(failure) => ProblemResult::not_run(&problem.name, failure.clone()),
     };
-    let mut context = Context { pool, cache: &workspace.cache, progress: &progress };
-    let plain = |problem| Selection::of_texts(&name, problem, &args.targets).map(Begun::Plain);
-    let completed = package.and_then(|mut package| {
-        choose_solution(&mut package, console)?;
-        context.complete(&mut package).map(|()| package)
-    });
-    let package = match completed {
-        Err(error) if error.is_cancelled() => return Err(error),
-        Ok(package) if args.targets.iter().all(|target| *target == name) && !args.fail_fast => {
-            package
-        }
-        other => return plain(other.map(|package| package.problem)),
-    };
-    let standing = match context.judge(&package, args.programs.solution.profile(), args.detail()) {
-        Err(error) if error.is_cancelled() => return Err(error),
-        judged => judged.unwrap_or_else(|error| Obstacle::from(error).into()),
-    };
-    let ending = super::report::human::standing(console.out, &package, &standing);
-    let mut result = standing.result;
-    result.name.clone_from(&name);
-    let not_run = package.problem.cases.found.len() - result.cases.len();
+    observe(Event::Problem { problem: Some(problem), result: &heading });
+
+    let anything = Expectation::default();
+    let runs = SolutionRuns::new(package, &anything, solution);
+    let scheduler = Scheduler::new(package, &programs);
+    let scorecard =
+        scheduler.judge_one(&mut context.pool, &runs, |case| observe(Event::Case(case)))?;
+    let scores = human::scores(context.console.out, package, &scorecard);
     let outcome = Outcome {
-        detail: args.detail(),
-        problems: vec![result],
-        not_run,
+        detail: session.detail,
+        not_run: problem.cases.found.len() - scorecard.result.cases.len(),
+        problems: vec![scorecard.result],
         elapsed: started.elapsed(),
     };
-    Ok(Begun::Judged(Selection { name, problem: Ok(package.problem) }, outcome, ending))
+    Ok((outcome, scores))
 }
 
 /// Unless the command line has named one, takes an accepted submission that is likely to be quick.
@@ -79,13 +83,13 @@ fn choose_solution(package: &mut Package, console: &Console) -> Result<()> {
                 Error::new("the package has no accepted solution that can be run here")
                     .help("name one with --solution FILE")
             })?;
-        console.remark(report::aside(
+        console.eprintln(report::aside(
             console.err,
             &format!("judging {name}; --solution names another"),
         ));
         problem.sources.insert(Role::Main, Ok(source.clone()));
     }
-    let python = super::report::human::python(problem.source(Role::Main).into_iter().flatten());
-    python.into_iter().for_each(|python| console.remark(report::aside(console.err, &python)));
+    let python = human::python(problem.source(Role::Main).into_iter().flatten());
+    python.into_iter().for_each(|python| console.eprintln(report::aside(console.err, &python)));
     Ok(())
 }

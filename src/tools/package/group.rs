@@ -19,13 +19,13 @@ pub struct Group {
 #[derive(Clone, Debug)]
 pub enum Member {
     /// An index into the problem's cases.
-    Case(usize, Worth),
+    Case(usize, CaseScoring),
     Group(Group),
 }
 
 /// What a case scores, unless its checker gives points.
 #[derive(Clone, Copy, Debug)]
-pub struct Worth {
+pub struct CaseScoring {
     /// `None` if the checker has to say.
     pub passed: Option<f64>,
     pub failed: f64,
@@ -35,13 +35,13 @@ pub struct Worth {
 
 #[derive(Clone, Debug)]
 pub enum Grading {
-    Standard(Standard),
+    Standard(StandardGrading),
     /// By the package's own program, with these arguments.
     Custom(Vec<String>),
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Standard {
+pub struct StandardGrading {
     pub verdict: VerdictRule,
     pub score: ScoreRule,
     /// Whatever the verdict rule says, one accepted member makes the group accepted.
@@ -68,7 +68,7 @@ pub enum ScoreRule {
     AllOrNothing(f64),
 }
 
-impl Worth {
+impl CaseScoring {
     pub const NOTHING: Self = Self::of(0.0);
 
     pub const fn of(points: f64) -> Self {
@@ -84,13 +84,16 @@ impl Group {
             members,
             stops_at_failure: true,
             requires: Vec::new(),
-            grading: Grading::Standard(Standard::default()),
+            grading: Grading::Standard(StandardGrading::default()),
             range: f64::NEG_INFINITY..=f64::INFINITY,
         }
     }
 
     pub fn scored_by(self, score: ScoreRule) -> Self {
-        Self { grading: Grading::Standard(Standard { score, ..Standard::default() }), ..self }
+        Self {
+            grading: Grading::Standard(StandardGrading { score, ..StandardGrading::default() }),
+            ..self
+        }
     }
 
     pub fn subgroups(&self) -> impl Iterator<Item = &Self> {

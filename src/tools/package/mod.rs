@@ -8,7 +8,7 @@ pub mod report;
 pub mod verify;
 pub mod verify_command;
 
-pub use group::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
+pub use group::{CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule};
 pub use model::{
-    Demand, Expectation, Generation, Goal, Missing, Package, Scope, Submission, Timing,
+    Expectation, Generation, Goal, MissingFiles, Package, Requirement, Scope, Submission, Timing,
 };

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::Group;
+use crate::build;
 use crate::problem::{Problem, Source};
 use crate::support::error::Result;
 use crate::support::verdict::Verdict;
@@ -17,16 +18,10 @@ pub struct Package {
     pub groups: Group,
     /// `None` if it is only passed or failed.
     pub goal: Option<Goal>,
-    /// The program that grades those groups whose grading is custom.
-    pub scorer: Option<Source>,
     pub timing: Timing,
     pub submissions: Vec<Submission>,
-    /// Each with its name.
-    pub input_validators: Vec<(String, Source)>,
-    /// Those with which an input validator accepts.
-    pub valid_statuses: &'static [i32],
     /// Test files that are still to be made.
-    pub missing: Missing,
+    pub missing: MissingFiles,
     /// Submissions and validators that the loader passed over.
     pub notes: Vec<String>,
 }
@@ -55,7 +50,7 @@ impl Default for Timing {
 }
 
 #[derive(Default)]
-pub struct Missing {
+pub struct MissingFiles {
     pub inputs: Vec<Generation>,
     /// The cases that this solution has to answer.
     pub answers: Option<(Source, Vec<usize>)>,
@@ -82,17 +77,17 @@ pub struct Submission {
 pub struct Expectation {
     /// Its folder or its tag.
     pub label: String,
-    pub demands: Vec<Demand>,
+    pub requirements: Vec<Requirement>,
     /// It should score, but not the best.
     pub is_partial: bool,
     /// It is judged only as far as the contest would go, and the contest's verdict may be the
     /// required one.
-    pub goes_by_contest: bool,
+    pub stops_with_contest: bool,
 }
 
 /// What must hold of some or all of the cases.
 #[derive(Clone, Default)]
-pub struct Demand {
+pub struct Requirement {
     /// `None` for every case.
     pub scope: Option<Scope>,
     /// Verdicts that no case may have.
@@ -113,7 +108,7 @@ pub struct Scope {
     pub groups: Vec<String>,
 }
 
-impl Demand {
+impl Requirement {
     pub const FAILURES: [Verdict; 5] = {
         use Verdict::*;
         [WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]
@@ -133,26 +128,39 @@ impl Demand {
 }
 
 impl Expectation {
-    pub fn new(label: &str, demand: Demand) -> Self {
-        Self { label: label.to_owned(), demands: vec![demand], ..Self::default() }
+    pub fn new(label: &str, requirement: Requirement) -> Self {
+        Self { label: label.to_owned(), requirements: vec![requirement], ..Self::default() }
     }
 
     pub fn is_accepted(&self) -> bool {
-        let forbids_all = |demand: &Demand| {
-            Demand::FAILURES.iter().all(|failure| demand.forbidden.contains(failure))
+        let forbids_all = |requirement: &Requirement| {
+            Requirement::FAILURES.iter().all(|failure| requirement.forbidden.contains(failure))
         };
         !self.is_partial
-            && self.demands.iter().any(|demand| demand.scope.is_none() && forbids_all(demand))
+            && self
+                .requirements
+                .iter()
+                .any(|requirement| requirement.scope.is_none() && forbids_all(requirement))
     }
 
     pub fn is_too_slow_on(&self, case: usize) -> bool {
-        self.demands
-            .iter()
-            .any(|demand| demand.covers(case) && demand.required == [Verdict::TimeLimit])
+        self.requirements.iter().any(|requirement| {
+            requirement.covers(case) && requirement.required == [Verdict::TimeLimit]
+        })
     }
 
     pub fn sets_time_limit_on(&self, case: usize) -> bool {
-        self.demands.iter().any(|demand| demand.covers(case) && demand.sets_time_limit)
+        self.requirements
+            .iter()
+            .any(|requirement| requirement.covers(case) && requirement.sets_time_limit)
+    }
+}
+
+impl Submission {
+    /// An error if it cannot be run here.
+    pub fn runnable(&self) -> Result<&Source> {
+        let source = self.source.as_ref().map_err(Clone::clone)?;
+        build::check_installed(&source.language).map(|()| source)
     }
 }
 
@@ -164,12 +172,11 @@ impl Package {
             path: None,
             groups,
             goal: None,
-            scorer: None,
+
             timing: Timing::default(),
             submissions: Vec::new(),
-            input_validators: Vec::new(),
-            valid_statuses: &[0, 42],
-            missing: Missing::default(),
+
+            missing: MissingFiles::default(),
             notes: Vec::new(),
         }
     }

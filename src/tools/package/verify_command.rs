@@ -4,14 +4,12 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::load::Named;
-use super::report::human::Verified;
-use super::verify::Context;
-use crate::context::{Common, Format, start_pool};
-use crate::problem::load::Workspace;
-use crate::problem::settings::Flags;
-use crate::report::{self, Console, Rerun, Stream};
-use crate::run::Cancel;
+use super::load::NamedPackage;
+use super::report::human::{self, VerifiedPackage};
+use super::report::{json, junit};
+use super::verify::verify;
+use crate::context::{Command, Context, Format, SharedFlags};
+use crate::report::{self, Stream};
 use crate::support::error::{Error, Result};
 use crate::support::verdict::Status;
 
@@ -24,43 +22,39 @@ pub struct Verify {
     #[arg(long, value_enum, default_value_t = Format::Human)]
     pub format: Format,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
 }
 
-pub fn run(args: &Verify, console: &Console, rerun: &Rerun) -> Result<Status> {
-    let started = Instant::now();
-    let workspace = Workspace::open(args.common.overrides(&args.settings))?;
-    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    let mut all = Vec::new();
-    for Named { name, package } in workspace.packages(&args.targets)? {
-        let progress = |stage, done, total| {
-            console.progress(super::report::human::progress(&name, stage, done, total))
-        };
-        let mut context = Context { pool: &mut pool, cache: &workspace.cache, progress: &progress };
-        let outcome = package.and_then(|package| {
-            report::warnings_on(console, &package.problem);
-            context.verify(&package).map(|verification| (package, verification))
-        });
-        console.end_progress();
-        if outcome.as_ref().is_err_and(Error::is_cancelled) {
-            return Err(Error::cancelled());
-        }
-        let verified = Verified { name, outcome };
-        if args.format == Format::Human {
-            console.write(
-                Stream::Stdout,
-                &super::report::human::problem(console.out, &verified, rerun),
-            );
-        }
-        all.push(verified);
+impl Command for Verify {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
     }
-    let text = match args.format {
-        Format::Human => super::report::human::summary(console.out, &all, started.elapsed()),
-        Format::Json => super::report::json::verification(&all),
-        Format::Junit => super::report::junit::verification(&all, rerun, started.elapsed()),
-    };
-    console.write(Stream::Stdout, &text);
-    Ok(super::report::human::status(&all))
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let Context { console, rerun, .. } = *context;
+        let started = Instant::now();
+        let mut all = Vec::new();
+        for NamedPackage { name, package } in context.workspace.packages(&self.targets)? {
+            let outcome = package.and_then(|package| {
+                report::warnings_on(console, &package.problem);
+                verify(context, &package).map(|verification| (package, verification))
+            });
+            console.end_progress();
+            if outcome.as_ref().is_err_and(Error::is_cancelled) {
+                return Err(Error::cancelled());
+            }
+            let verified = VerifiedPackage { name, outcome };
+            if self.format == Format::Human {
+                console.write(Stream::Stdout, &human::problem(console.out, &verified, rerun));
+            }
+            all.push(verified);
+        }
+        let text = match self.format {
+            Format::Human => human::summary(console.out, &all, started.elapsed()),
+            Format::Json => json::verification(&all),
+            Format::Junit => junit::verification(&all, rerun, started.elapsed()),
+        };
+        console.write(Stream::Stdout, &text);
+        Ok(human::status(&all))
+    }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Recipe, StressPrograms};
+use super::inputs::{InputSource, InputSpec};
+use super::trial::try_solution;
 use crate::judge::CaseResult;
 use crate::problem::CaseName;
 use crate::run::Runner;
@@ -31,25 +32,25 @@ impl LargeRun {
 /// A failing input and its output are kept in `folder`.
 pub fn run_largest(
     runner: &mut Runner,
-    programs: &StressPrograms,
-    recipe: Recipe,
+    inputs: &InputSource,
+    spec: InputSpec,
     folder: &Path,
 ) -> Result<LargeRun> {
-    let title = |recipe| programs.supply.describe(recipe).replace('`', "");
-    let input = match programs.supply.offer(runner, recipe, 1, |_| true)?.required() {
+    let title = |spec| inputs.describe(spec).replace('`', "");
+    let input = match inputs.generate_valid(runner, spec, 1, |_| true)?.required() {
         Ok(input) => input,
         Err(why) => {
-            let title = title(recipe);
+            let title = title(spec);
             return Ok(LargeRun { title, size: Bytes(0), result: Err(why), saved: None });
         }
     };
-    let title = title(input.recipe);
+    let title = title(input.spec);
     let words: Vec<&str> =
         title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name = CaseName::new(format!("{}-{}", words.join("-"), recipe.seed));
+    let name = CaseName::new(format!("{}-{}", words.join("-"), spec.seed));
     // One folder for each, so that `--tests` can name it alone.
     let folder = &folder.join(name.as_str());
-    let attempt = programs.attempt(runner, &input.path, None)?;
+    let attempt = try_solution(inputs.programs, runner, &input.path, None)?;
     let saved = (attempt.verdict() != Verdict::Accepted).then(|| name.file_in(folder, "in"));
     let mut result = attempt.into_result(&name, |_| Some(name.file_in(folder, "printed")))?;
     let size = Bytes(input.text.len() as u64);

@@ -3,7 +3,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::{Counterexample, Ending, Found, LargeRun, Plan, Searched, Shrunk, Supply};
+use super::inputs::{InputSource, USUAL_SIZE};
+use super::largest::LargeRun;
+use super::search::{Failure, SearchPlan, SearchResult};
+use super::shrinking::{ShrinkEnd, Shrunk};
+use super::trial::Counterexample;
 use crate::judge::{Detail, ProblemResult};
 use crate::problem::{Case, Problem};
 use crate::report::style::DIM;
@@ -14,26 +18,23 @@ use crate::support::verdict::{Status, Verdict};
 
 pub fn search(
     theme: Theme,
-    plan: Plan,
-    supply: &Supply,
-    searched: &Searched,
+    plan: SearchPlan,
+    inputs: &InputSource,
+    result: &SearchResult,
     elapsed: Duration,
 ) -> String {
-    let size = if plan.size == Plan::USUAL_SIZE {
-        String::new()
-    } else {
-        format!(" --size {}", plan.size)
-    };
+    let size =
+        if plan.size == USUAL_SIZE { String::new() } else { format!(" --size {}", plan.size) };
     let repeat = format!("(--seed {} --runs {}{size})", plan.seed, plan.runs);
-    match *searched {
-        Searched::Failed(ref found) => {
-            let Found { run, recipe, example } = &**found;
+    match *result {
+        SearchResult::Failed(ref found) => {
+            let Failure { run, spec, example } = &**found;
             let verdict = theme.verdict(example.result.verdict);
-            let command = supply.describe(*recipe);
+            let command = inputs.describe(*spec);
             let tokens = tokens(example);
             format!("{verdict} on run {run}, {command}, an input of {tokens} {repeat}")
         }
-        Searched::Passed { tried, distinct } => {
+        SearchResult::Passed { tried, distinct } => {
             let passed = theme.status(Status::Passed);
             let runs = counted(tried, "run");
             let mut text = format!("{passed} no failure in {runs} in {} {repeat}", Time(elapsed));
@@ -43,7 +44,7 @@ pub fn search(
                     plan.runs - tried
                 );
             }
-            if distinct == 1 && tried > 1 && supply.generator.is_some() {
+            if distinct == 1 && tried > 1 && inputs.generator.is_some() {
                 let doubt = "the generator printed the same input every time; does it use SEED?";
                 text += &format!("\n{}", theme.warning(doubt));
             }
@@ -85,7 +86,7 @@ pub fn largest(
         text += &format!("  {badge} {title:width$}{figures}\n");
         failures.extend(saved.as_ref().map(|path| (result, path)));
     }
-    let limit = Time(problem.settings.solution_limits.time);
+    let limit = Time(problem.settings.solution_limits().time);
     let slowest = runs.iter().find_map(|run| {
         Some(format!("the slowest is {}, at {} of {limit}", run.title, Time(run.cpu()?)))
     });
@@ -107,24 +108,24 @@ pub fn shrinking(shrunk: &Shrunk, original: &Counterexample) -> String {
     let tokens = tokens(shrunk.smaller.as_ref().unwrap_or(original));
     let candidates = counted(shrunk.candidates, "candidate");
     match &shrunk.ending {
-        Ending::Minimal if shrunk.candidates == 0 && shrunk.is_valid => {
+        ShrinkEnd::Minimal if shrunk.candidates == 0 && shrunk.is_valid => {
             "not shrunk: it is as small as can be".to_owned()
         }
-        Ending::Minimal if shrunk.candidates == 0 => {
+        ShrinkEnd::Minimal if shrunk.candidates == 0 => {
             "not shrunk: no change is known to be safe".to_owned()
         }
-        Ending::Minimal if shrunk.smaller.is_none() => {
+        ShrinkEnd::Minimal if shrunk.smaller.is_none() => {
             format!("not shrunk: none of {candidates} fails in the same way")
         }
-        Ending::OutOfReach => format!(
+        ShrinkEnd::OutOfReach => format!(
             "stopped at {tokens} after {candidates}: the brute force is too slow on this, and no \
              part that it can answer fails"
         ),
-        Ending::Minimal => format!("shrunk to {tokens} after {candidates}"),
-        Ending::OutOfBudget => {
+        ShrinkEnd::Minimal => format!("shrunk to {tokens} after {candidates}"),
+        ShrinkEnd::OutOfBudget => {
             format!("shrunk to {tokens}, and gave up after {candidates}; a smaller input may exist")
         }
-        Ending::CutShort(why) => {
+        ShrinkEnd::CutShort(why) => {
             format!("{} after {candidates}; the best so far has {tokens}", why.message())
         }
     }

@@ -6,9 +6,8 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::supply::{NewInput, Offer, none_accepted};
-use super::trial::Reply;
-use super::{Counterexample, Recipe, StressPrograms};
+use super::inputs::{Generated, InputSource, InputSpec, NewInput, none_accepted};
+use super::trial::{BruteReply, Counterexample, ask_brute, brute_timeout, try_solution};
 use crate::run::{Pool, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files::fingerprint;
@@ -17,17 +16,15 @@ use crate::support::verdict::Verdict;
 use crate::tools::shape::Aim;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct SearchPlan {
     pub runs: usize,
     pub seed: u64,
     pub size: usize,
 }
 
-impl Plan {
-    pub const USUAL_SIZE: usize = 100;
-
-    pub fn recipe(&self, run: usize) -> Recipe {
-        Recipe { seed: self.seed.wrapping_add(run as u64), aim: Aim::Small(self.size_of(run)) }
+impl SearchPlan {
+    pub fn spec(&self, run: usize) -> InputSpec {
+        InputSpec { seed: self.seed.wrapping_add(run as u64), aim: Aim::Small(self.size_of(run)) }
     }
 
     /// SIZE climbs from 1 over the first thousand runs, or all of them if there are fewer, and then
@@ -38,15 +35,15 @@ impl Plan {
     }
 }
 
-pub struct Found {
+pub struct Failure {
     /// Counted from 1.
     pub run: usize,
-    pub recipe: Recipe,
+    pub spec: InputSpec,
     pub example: Counterexample,
 }
 
-pub enum Searched {
-    Failed(Box<Found>),
+pub enum SearchResult {
+    Failed(Box<Failure>),
     /// `tried` leaves out the runs with no usable input, and `distinct` the repeated inputs too.
     Passed {
         tried: usize,
@@ -58,14 +55,14 @@ pub enum SearchEvent {
     /// This many runs are over.
     Progress(usize),
     /// The brute force was too slow on this input. It comes once at most.
-    TooSlow(Recipe),
+    TooSlow(InputSpec),
 }
 
-enum Tried {
+enum RunResult {
     Passed {
         fingerprint: u64,
     },
-    Failed(Recipe, Box<Counterexample>),
+    Failed(InputSpec, Box<Counterexample>),
     /// There was no valid input that the brute force could answer.
     Skipped(Option<Error>),
 }
@@ -74,70 +71,72 @@ enum Tried {
 /// `scratch`.
 pub fn search(
     pool: &mut Pool,
-    programs: &StressPrograms,
-    plan: Plan,
+    inputs: &InputSource,
+    plan: SearchPlan,
     scratch: &Path,
     mut observe: impl FnMut(SearchEvent) + Send,
-) -> Result<Searched> {
+) -> Result<SearchResult> {
     /// If so many runs at the start are all skipped, the rest would be too.
-    const HOPELESS: usize = 30;
-    let search = Search { programs, plan, scratch, reach: Mutex::default() };
-    let mut inputs = HashSet::new();
+    const MOST_SKIPPED_AT_START: usize = 30;
+    let search = Search { inputs, plan, scratch, brute_speed: Mutex::default() };
+    let mut seen = HashSet::new();
     let mut tried = 0;
     let mut ending = None;
     let deliver = |run: usize, result| {
-        let unreported = search.reach().unreported.take();
+        let unreported = search.brute_speed().unreported.take();
         if let Some(slow) = unreported {
             observe(SearchEvent::TooSlow(slow));
         }
         observe(SearchEvent::Progress(run + 1));
         match result {
-            Ok(Tried::Passed { fingerprint }) => {
-                inputs.insert(fingerprint);
+            Ok(RunResult::Passed { fingerprint }) => {
+                seen.insert(fingerprint);
                 tried += 1;
             }
-            Ok(Tried::Skipped(why)) if tried == 0 && run + 1 == HOPELESS.min(plan.runs) => {
+            Ok(RunResult::Skipped(why))
+                if tried == 0 && run + 1 == MOST_SKIPPED_AT_START.min(plan.runs) =>
+            {
                 ending = Some(Err(none_accepted(why)));
             }
-            Ok(Tried::Skipped(_)) => {}
-            Ok(Tried::Failed(recipe, example)) => {
-                let found = Found { run: run + 1, recipe, example: *example };
-                ending = Some(Ok(Searched::Failed(Box::new(found))));
+            Ok(RunResult::Skipped(_)) => {}
+            Ok(RunResult::Failed(spec, example)) => {
+                let found = Failure { run: run + 1, spec, example: *example };
+                ending = Some(Ok(SearchResult::Failed(Box::new(found))));
             }
             Err(error) => ending = Some(Err(error)),
         }
         if ending.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     pool.run_in_order(plan.runs, |runner, run| search.run(runner, run), deliver)?;
-    ending.unwrap_or(Ok(Searched::Passed { tried, distinct: inputs.len() }))
+    ending.unwrap_or(Ok(SearchResult::Passed { tried, distinct: seen.len() }))
 }
 
 struct Search<'a> {
-    programs: &'a StressPrograms,
-    plan: Plan,
+    inputs: &'a InputSource<'a>,
+    plan: SearchPlan,
     scratch: &'a Path,
-    reach: Mutex<Reach>,
+    brute_speed: Mutex<BruteSpeed>,
 }
 
 /// What is known of the brute force's speed.
 #[derive(Default)]
-struct Reach {
+struct BruteSpeed {
     quickest: Option<Duration>,
     /// An input that is at least as heavy as one of these in both ways is left out.
-    ceilings: Vec<Weight>,
+    ceilings: Vec<InputSize>,
     /// The first input on which it was too slow, until the observer has been told.
-    unreported: Option<Recipe>,
+    unreported: Option<InputSpec>,
 }
 
 /// The two things that slow a brute force down.
 #[derive(Clone, Copy)]
-struct Weight {
+struct InputSize {
     /// Each number counts as one, and each word as its length.
     length: usize,
     largest_number: u128,
 }
 
-impl Weight {
+impl InputSize {
     fn of(text: &[u8]) -> Self {
         let mut weight = Self { length: 0, largest_number: 0 };
         for token in tokens(text) {
@@ -150,7 +149,7 @@ impl Weight {
         weight
     }
 
-    /// Which of the two was to blame is not known, so each slow input rules out only a corner, and
+    /// Which of the two was to add_input_to is not known, so each slow input rules out only a corner, and
     /// the next one shows whether that was enough.
     fn ceiling_below(self) -> Self {
         let number = self.largest_number;
@@ -162,66 +161,67 @@ impl Weight {
 }
 
 impl Search<'_> {
-    fn reach(&self) -> MutexGuard<'_, Reach> {
-        self.reach.lock().unwrap_or_else(PoisonError::into_inner)
+    fn brute_speed(&self) -> MutexGuard<'_, BruteSpeed> {
+        self.brute_speed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn is_within_reach(&self, text: &[u8]) -> bool {
-        let ceilings = self.reach().ceilings.clone();
+        let ceilings = self.brute_speed().ceilings.clone();
         if ceilings.is_empty() {
             return true;
         }
-        let Weight { length, largest_number } = Weight::of(text);
+        let InputSize { length, largest_number } = InputSize::of(text);
         ceilings.iter().all(|top| length < top.length || largest_number < top.largest_number)
     }
 
-    fn run(&self, runner: &mut Runner, run: usize) -> Result<Tried> {
-        let Self { programs, plan, .. } = self;
+    fn run(&self, runner: &mut Runner, run: usize) -> Result<RunResult> {
+        let Self { inputs, plan, .. } = self;
         let spare_size = plan.size_of(run).max(10).min(plan.size);
         let is_wanted = |text: &[u8]| self.is_within_reach(text);
-        let input = match programs.supply.offer(runner, plan.recipe(run), spare_size, is_wanted)? {
-            Offer::Made(input) => input,
-            Offer::AllRejected(why) => return Ok(Tried::Skipped(why)),
+        let input = match inputs.generate_valid(runner, plan.spec(run), spare_size, is_wanted)? {
+            Generated::Valid(input) => input,
+            Generated::AllInvalid(why) => return Ok(RunResult::Skipped(why)),
         };
-        let recipe = input.recipe;
-        self.try_input(runner, run, input).map_err(|error| programs.supply.blame(recipe, error))
+        let spec = input.spec;
+        self.try_input(runner, run, input).map_err(|error| inputs.add_input_to(spec, error))
     }
 
-    fn try_input(&self, runner: &mut Runner, run: usize, input: NewInput) -> Result<Tried> {
-        let programs = self.programs;
-        let NewInput { recipe, path, text } = input;
+    fn try_input(&self, runner: &mut Runner, run: usize, input: NewInput) -> Result<RunResult> {
+        let (inputs, programs) = (self.inputs, self.inputs.programs);
+        let NewInput { spec, path, text } = input;
         // A generator's sizes are its author's choice, and it cannot be asked for a smaller input.
-        let is_shaped = programs.supply.generator.is_none();
-        let quickest = self.reach().quickest.filter(|_| is_shaped);
-        let patience = quickest.map_or(Duration::MAX, |usual| programs.patience(usual));
-        let answer = match programs.ask(runner, &path, patience)? {
-            Reply::Answered(answer, time) => {
-                let quickest = &mut self.reach().quickest;
+        let is_shaped = inputs.generator.is_none();
+        let quickest = self.brute_speed().quickest.filter(|_| is_shaped);
+        let timeout =
+            quickest.map_or(Duration::MAX, |usual| brute_timeout(programs.problem, usual));
+        let answer = match ask_brute(programs, runner, &path, timeout)? {
+            BruteReply::Answered(answer, time) => {
+                let quickest = &mut self.brute_speed().quickest;
                 *quickest = Some(quickest.map_or(time, |other| other.min(time)));
                 answer
             }
-            Reply::TooSlow(_) if is_shaped && self.reach().quickest.is_some() => {
-                let mut reach = self.reach();
-                if reach.ceilings.is_empty() {
-                    reach.unreported = Some(recipe);
+            BruteReply::TooSlow(_) if is_shaped && self.brute_speed().quickest.is_some() => {
+                let mut brute_speed = self.brute_speed();
+                if brute_speed.ceilings.is_empty() {
+                    brute_speed.unreported = Some(spec);
                 }
-                reach.ceilings.push(Weight::of(&text).ceiling_below());
-                return Ok(Tried::Skipped(None));
+                brute_speed.ceilings.push(InputSize::of(&text).ceiling_below());
+                return Ok(RunResult::Skipped(None));
             }
-            Reply::TooSlow(why) | Reply::Crashed(why) => return Err(why),
+            BruteReply::TooSlow(why) | BruteReply::Crashed(why) => return Err(why),
         };
-        let attempt = programs.attempt(runner, &path, answer.as_deref())?;
+        let attempt = try_solution(programs, runner, &path, answer.as_deref())?;
         if attempt.verdict() == Verdict::Accepted {
-            return Ok(Tried::Passed { fingerprint: fingerprint(text) });
+            return Ok(RunResult::Passed { fingerprint: fingerprint(text) });
         }
         let output = self.scratch.join(format!("run-{run}.out"));
         let mut example = Counterexample::of(attempt, text, answer.as_deref(), &output)?;
         if example.result.verdict == Verdict::JudgeError
-            && let Some(error) = example.result.complaint()
+            && let Some(error) = example.result.failure_message()
         {
             return Err(error);
         }
         example.is_within_reach = true;
-        Ok(Tried::Failed(recipe, Box::new(example)))
+        Ok(RunResult::Failed(spec, Box::new(example)))
     }
 }

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use super::trial::Reply;
-use super::{Counterexample, StressPrograms, supply};
-use crate::judge::Validity;
-use crate::run::{Pool, Runner};
+use super::inputs::run_validator;
+use super::trial::{BruteReply, Counterexample, ask_brute, brute_timeout, try_solution};
+use crate::judge::{Programs, Validity};
+use crate::run::{Pool, RunFile, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::tools::shape::{self, Format, Oracle, Stop};
@@ -22,10 +22,10 @@ pub struct Shrunk {
     /// A shape or a validator has vouched for it.
     pub is_valid: bool,
     pub candidates: usize,
-    pub ending: Ending,
+    pub ending: ShrinkEnd,
 }
 
-pub enum Ending {
+pub enum ShrinkEnd {
     /// No change that we know makes it smaller.
     Minimal,
     /// It is too large for the brute force, and no part of it that is small enough fails.
@@ -38,7 +38,7 @@ pub enum Ending {
 /// `on_progress` is told how many candidates have been tried, and the best so far.
 pub fn shrink(
     pool: &mut Pool,
-    programs: &StressPrograms,
+    programs: &Programs,
     format: Format,
     original: &Counterexample,
     scratch: &Path,
@@ -46,7 +46,7 @@ pub fn shrink(
 ) -> Shrunk {
     let is_valid = !matches!(format, Format::Unknown);
     let trials = Trials { programs, original, scratch, ceiling: AtomicUsize::new(usize::MAX) };
-    let shrunk = Shrunk { smaller: None, is_valid, candidates: 0, ending: Ending::Minimal };
+    let shrunk = Shrunk { smaller: None, is_valid, candidates: 0, ending: ShrinkEnd::Minimal };
     let mut oracle = ProgramOracle {
         pool,
         trials,
@@ -57,8 +57,8 @@ pub fn shrink(
     };
     shape::shrink(&original.input, format, &mut oracle);
     let best = oracle.shrunk.smaller.as_ref().unwrap_or(original);
-    if matches!(oracle.shrunk.ending, Ending::Minimal) && best.input.len() >= oracle.ceiling() {
-        oracle.shrunk.ending = Ending::OutOfReach;
+    if matches!(oracle.shrunk.ending, ShrinkEnd::Minimal) && best.input.len() >= oracle.ceiling() {
+        oracle.shrunk.ending = ShrinkEnd::OutOfReach;
     }
     oracle.shrunk
 }
@@ -78,9 +78,9 @@ impl Oracle for ProgramOracle<'_> {
         let Self { pool, trials, shrunk, quickest, started, .. } = self;
         let earlier = shrunk.candidates;
         let mut adopted = None;
-        let patience = trials.programs.patience(quickest.unwrap_or_default());
+        let timeout = brute_timeout(trials.programs.problem, quickest.unwrap_or_default());
         let work = |runner: &mut Runner, at: usize| {
-            trials.run(runner, &candidates[at], earlier + at, patience)
+            trials.run(runner, &candidates[at], earlier + at, timeout)
         };
         let ran = pool.run_in_order(candidates.len(), work, |at, result| {
             shrunk.candidates += 1;
@@ -92,19 +92,19 @@ impl Oracle for ProgramOracle<'_> {
                         adopted = Some(at);
                     }
                 }
-                Err(error) => shrunk.ending = Ending::CutShort(error),
+                Err(error) => shrunk.ending = ShrinkEnd::CutShort(error),
             }
             let goes_on = adopted.is_none()
-                && matches!(shrunk.ending, Ending::Minimal)
+                && matches!(shrunk.ending, ShrinkEnd::Minimal)
                 && started.elapsed() < MOST_TIME;
             if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         (self.on_progress)(shrunk.candidates, shrunk.smaller.as_ref().unwrap_or(trials.original));
         match ran {
-            Err(error) => shrunk.ending = Ending::CutShort(error),
-            Ok(()) if !matches!(shrunk.ending, Ending::Minimal) => {}
+            Err(error) => shrunk.ending = ShrinkEnd::CutShort(error),
+            Ok(()) if !matches!(shrunk.ending, ShrinkEnd::Minimal) => {}
             Ok(()) if shrunk.candidates >= MOST_CANDIDATES || started.elapsed() >= MOST_TIME => {
-                shrunk.ending = Ending::OutOfBudget;
+                shrunk.ending = ShrinkEnd::OutOfBudget;
             }
             Ok(()) => return Ok(adopted),
         }
@@ -118,7 +118,7 @@ impl Oracle for ProgramOracle<'_> {
 }
 
 struct Trials<'a> {
-    programs: &'a StressPrograms,
+    programs: &'a Programs<'a>,
     original: &'a Counterexample,
     scratch: &'a Path,
     /// The brute force is not asked about an input of this length, as it has been too slow on one.
@@ -142,22 +142,22 @@ impl Trials<'_> {
         runner: &mut Runner,
         text: &[u8],
         number: usize,
-        patience: Duration,
+        timeout: Duration,
     ) -> Result<Trial> {
         /// Being slow on less than this, a brute force is in a loop rather than out of its depth.
         const LEAST_CEILING: usize = 40;
         let Self { programs, original, .. } = self;
-        let input = supply::write(runner, text)?;
-        if let Validity::Invalid(_) = programs.supply.validate(runner, &input)? {
+        let input = runner.folder.write(RunFile::NewInput, text)?;
+        if let Validity::Invalid(_) = run_validator(programs, runner, &input)? {
             return Ok(Trial::default());
         }
         let reply = (text.len() < self.ceiling())
-            .then(|| programs.ask(runner, &input, patience))
+            .then(|| ask_brute(programs, runner, &input, timeout))
             .transpose()?;
         let (answer, brute_time) = match reply {
-            Some(Reply::Answered(answer, time)) => (answer, Some(time)),
-            Some(Reply::Crashed(_)) => return Ok(Trial::default()),
-            Some(Reply::TooSlow(_)) | None => {
+            Some(BruteReply::Answered(answer, time)) => (answer, Some(time)),
+            Some(BruteReply::Crashed(_)) => return Ok(Trial::default()),
+            Some(BruteReply::TooSlow(_)) | None => {
                 // If the brute force has answered the original, which is larger, then it is this
                 // candidate's values that make it slow.
                 let is_size_to_blame = !original.is_within_reach && text.len() >= LEAST_CEILING;
@@ -170,7 +170,7 @@ impl Trials<'_> {
                 (None, None)
             }
         };
-        let attempt = programs.attempt(runner, &input, answer.as_deref())?;
+        let attempt = try_solution(programs, runner, &input, answer.as_deref())?;
         if attempt.symptom() != original.symptom {
             return Ok(Trial { failure: None, brute_time });
         }

@@ -105,7 +105,7 @@ impl Precompiled {
             base: job.base.to_owned(),
             search: installation.include_folders.clone(),
             programs: installation.programs.clone(),
-            limits: job.target.toolchain.compiler_limits,
+            limits: job.target.problem.settings.compiler_limits(),
             folder,
             prelude,
         })

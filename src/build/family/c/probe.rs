@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::build::command::Placeholders;
 use crate::build::compile::{Compilation, without_base};
 use crate::build::family::Linker;
-use crate::build::{Build, Target};
+use crate::build::{Build, BuildTarget};
 use crate::run::{Run, Runner, find_executable};
 use crate::support::cache::Cache;
 use crate::support::error::Result;
@@ -93,7 +93,7 @@ pub struct Preprocessed {
 pub fn preprocess(
     runner: &mut Runner,
     cache: &Cache,
-    target: &Target,
+    target: &BuildTarget,
 ) -> Result<Build<Preprocessed>> {
     const END_OF_CHATTER: &str = "End of search list.\n";
     let (job, values) = Compilation::for_asking(cache, target)?;
@@ -113,7 +113,7 @@ pub fn preprocess(
 pub fn include_folders(
     runner: &mut Runner,
     cache: &Cache,
-    target: &Target,
+    target: &BuildTarget,
 ) -> Result<Vec<PathBuf>> {
     let (job, values) = Compilation::for_asking(cache, target)?;
     Ok(installation(&job, runner, &values)?.map(|found| found.include_folders).unwrap_or_default())

@@ -4,15 +4,15 @@ use super::*;
 use crate::support::text::tokens;
 
 /// The rules as the manual states them, with no regard for speed.
-fn plainly_equal(expected: &[u8], output: &[u8], rules: &Rules) -> bool {
+fn plainly_equal(expected: &[u8], output: &[u8], rules: &CompareRules) -> bool {
     let rows = |text: &[u8]| -> Vec<Vec<Vec<u8>>> {
         let split = |line: &[u8]| tokens(line).map(<[u8]>::to_vec).collect::<Vec<_>>();
         match rules.mode {
-            Mode::Tokens => vec![split(text)],
-            Mode::Exact => vec![
+            CompareMode::Tokens => vec![split(text)],
+            CompareMode::Exact => vec![
                 text.chunk_by(|a, b| is_space(*a) == is_space(*b)).map(<[u8]>::to_vec).collect(),
             ],
-            Mode::Lines => {
+            CompareMode::Lines => {
                 let mut lines: Vec<_> = text.split(|&byte| byte == b'\n').map(split).collect();
                 while lines.pop_if(|line| line.is_empty()).is_some() {}
                 lines
@@ -59,11 +59,11 @@ fn agrees_with_a_plain_comparer_on_random_edits() {
             );
         }
         let (expected, output) = (expected.concat(), output.concat());
-        let rules = Rules {
-            mode: [Mode::Lines, Mode::Tokens, Mode::Exact][below(3)],
+        let rules = CompareRules {
+            mode: [CompareMode::Lines, CompareMode::Tokens, CompareMode::Exact][below(3)],
             ignore_case: below(2) == 0,
             tolerance: Tolerance { absolute: [None, Some(0.5)][below(2)], relative: None },
-            ..Rules::default()
+            ..CompareRules::default()
         };
         let streams = (Trickle(&expected, 1 + below(20)), Trickle(&output, 1 + below(20)));
         let equal = first_difference(streams.0, streams.1, &rules).unwrap().is_none();
@@ -82,8 +82,10 @@ fn agrees_with_a_plain_comparer_on_random_edits() {
 
 #[test]
 fn the_end_of_a_huge_token_is_not_mistaken_for_a_number() {
-    let rules =
-        Rules { tolerance: Tolerance { absolute: Some(0.5), relative: None }, ..Rules::default() };
+    let rules = CompareRules {
+        tolerance: Tolerance { absolute: Some(0.5), relative: None },
+        ..CompareRules::default()
+    };
     let token = |end: &str| format!("x{}{end}", "0".repeat(300_000));
     assert!(
         first_difference(token("1.1").as_bytes(), token("1.2").as_bytes(), &rules)
@@ -96,5 +98,5 @@ fn the_end_of_a_huge_token_is_not_mistaken_for_a_number() {
 fn a_failed_read_is_an_error_rather_than_an_early_end() {
     let folder = tempfile::tempdir().unwrap();
     let unreadable = std::fs::File::create(folder.path().join("only for writing")).unwrap();
-    assert!(first_difference(unreadable, io::empty(), &Rules::default()).is_err());
+    assert!(first_difference(unreadable, io::empty(), &CompareRules::default()).is_err());
 }

@@ -31,7 +31,7 @@ pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
     });
 
     let main = trace::parse(&traced.output, &source.path, &traced.base);
-    let provided = &problem.settings.provided;
+    let provided = &problem.settings.provided_libraries();
     inline::inline(main, traced.include_folders, &system_folders, provided).map(Build::Ready)
 }
 

@@ -3,3 +3,4 @@
 pub mod bundle;
 mod clipboard;
 pub mod submit;
+mod verified;

@@ -31,7 +31,7 @@ const SOLUTION: usize = 0;
 pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Vec<Bundle>>> {
     let source = problem.required(Role::Main)?;
     let graph = build::crate_graph(runner, cache, &online_target(problem, source))?;
-    Ok(match assemble(source, &graph, &problem.settings.provided) {
+    Ok(match assemble(source, &graph, &problem.settings.provided_libraries()) {
         Ok(drafts) => Build::Ready(drafts),
         Err(error) => Build::Rejected(error.to_string()),
     })

@@ -24,7 +24,7 @@ pub struct ProgramLoader<'a> {
 
 /// What a package says of a program, beyond what its files do.
 #[derive(Default)]
-pub struct Stated {
+pub struct Declared {
     pub language: Option<String>,
     pub entry: Option<String>,
 }
@@ -38,7 +38,7 @@ impl<'a> ProgramLoader<'a> {
         Self { problem, kattis: Some(assembler) }
     }
 
-    pub fn load(&self, path: &Path, role: Role, stated: &Stated) -> Result<Source> {
+    pub fn load(&self, path: &Path, role: Role, declared: &Declared) -> Result<Source> {
         let path = &std::path::absolute(path).on_file("read", path)?;
         path.metadata().on_file("read", path)?;
         let mut files = files_of(path);
@@ -49,16 +49,17 @@ impl<'a> ProgramLoader<'a> {
             && let Some(script) = scripts.min_by_key(|file| file.iter().count())
         {
             let copy = assembler.assemble(&files)?.join(script);
-            let source = Source::in_language(&copy, Language::of_scripts(), role, self.problem);
+            let source =
+                Source::in_language(&copy, Language::of_scripts(), role, &self.problem.settings);
             return Ok(Source { working_folder: copy.parent().map(Path::to_owned), ..source });
         }
 
-        let language = self.language(path, &files, stated)?;
+        let language = self.language(path, &files, declared)?;
         let included = if role == Role::Main { self.included(&language) } else { Files::new() };
-        let own = entry(&files, &language, stated.entry.as_deref());
+        let own = entry(&files, &language, declared.entry.as_deref());
         // A main file among the included ones calls the submission, and so is where it starts.
         let driver = entry(&included, &language, None).filter(|file| is_main(file));
-        let entry = driver.or(own).ok_or_else(|| no_entry(path, stated))?;
+        let entry = driver.or(own).ok_or_else(|| no_entry(path, declared))?;
         // The user's own file stays beside its library, unless included code has to find it there.
         let is_sought =
             language.family != Family::C && included.keys().any(|file| language.covers(file));
@@ -75,7 +76,7 @@ impl<'a> ProgramLoader<'a> {
             Some(folder) if copied.contains_key(file) => folder.join(file),
             _ => files[file].clone(),
         };
-        let mut source = Source::in_language(&real(&entry), language, role, self.problem);
+        let mut source = Source::in_language(&real(&entry), language, role, &self.problem.settings);
         // The compilers of other languages find a program's other files for themselves.
         if source.language.family == Family::C || matches_any("go kotlin", &source.language.name) {
             let others =
@@ -90,9 +91,9 @@ impl<'a> ProgramLoader<'a> {
         Ok(Source { working_folder: copy, ..source })
     }
 
-    /// The one that is stated, or else that of most of its files.
-    fn language(&self, path: &Path, files: &Files, stated: &Stated) -> Result<Language> {
-        let languages = &self.problem.toolchain.languages;
+    /// The one that is declared, or else that of most of its files.
+    fn language(&self, path: &Path, files: &Files, declared: &Declared) -> Result<Language> {
+        let languages = &self.problem.settings.languages;
         let names: Vec<&str> =
             files.iter().filter_map(|(file, real)| self.language_of(file, real)).collect();
         let commonest = names
@@ -100,7 +101,7 @@ impl<'a> ProgramLoader<'a> {
             .copied()
             .max_by_key(|name| names.iter().filter(|other| *other == name).count());
         let python = || languages.named("python");
-        let mut language = match stated.language.as_deref().or(commonest) {
+        let mut language = match declared.language.as_deref().or(commonest) {
             Some("python2") if languages.named("python2").is_err() => python_2(python()?),
             Some("python3" | "python") if self.kattis.is_some() => preferring_pypy(python()?),
             Some("pypy3") => preferring_pypy(python()?),
@@ -131,7 +132,7 @@ impl<'a> ProgramLoader<'a> {
             "py" if asks_for_python_2(real) => "python2",
             "py2" => "python2",
             "py3" => "python",
-            _ => &self.problem.toolchain.languages.for_source(file).ok()?.name,
+            _ => &self.problem.settings.languages.for_source(file).ok()?.name,
         })
     }
 
@@ -199,10 +200,10 @@ fn is_main(file: &Path) -> bool {
 }
 
 /// The file that the compiler or the interpreter is given.
-fn entry(files: &Files, language: &Language, stated: Option<&str>) -> Option<PathBuf> {
+fn entry(files: &Files, language: &Language, declared: Option<&str>) -> Option<PathBuf> {
     let sources = files.iter().filter(|(file, _)| language.covers(file) || files.len() == 1);
-    let is_stated = |file: &Path| {
-        stated.is_none_or(|name| {
+    let is_declared = |file: &Path| {
+        declared.is_none_or(|name| {
             file == Path::new(name) || file.with_extension("") == Path::new(name)
         })
     };
@@ -212,11 +213,11 @@ fn entry(files: &Files, language: &Language, stated: Option<&str>) -> Option<Pat
     let rank = |(file, real): &(&PathBuf, &PathBuf)| {
         (!is_main(file), !has_main(real), file.iter().count())
     };
-    sources.filter(|(file, _)| is_stated(file)).min_by_key(rank).map(|(file, _)| file.clone())
+    sources.filter(|(file, _)| is_declared(file)).min_by_key(rank).map(|(file, _)| file.clone())
 }
 
-fn no_entry(path: &Path, stated: &Stated) -> Error {
-    let file = stated.entry.as_deref().unwrap_or("source file");
+fn no_entry(path: &Path, declared: &Declared) -> Error {
+    let file = declared.entry.as_deref().unwrap_or("source file");
     Error::new(format!("{} has no {file}", shown(path)))
         .help("check its language and its entry point")
 }

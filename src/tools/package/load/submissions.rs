@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::programs::{ProgramLoader, Stated, programs_in};
+use super::programs::{Declared, ProgramLoader, programs_in};
 use super::yaml::Yaml;
 use super::{contents, file_name};
 use crate::problem::Role;
@@ -10,7 +10,7 @@ use crate::support::error::Result;
 use crate::support::files::TextFile;
 use crate::support::text::{matches_glob, shown};
 use crate::support::verdict::Verdict::{self, *};
-use crate::tools::package::{Demand, Expectation, Group, Package, Scope, Submission};
+use crate::tools::package::{Expectation, Group, Package, Requirement, Scope, Submission};
 
 /// Kattis has no verdicts of its own for too much memory or too much output.
 const WRONG: &[Verdict] = &[WrongAnswer, OutputLimit];
@@ -18,7 +18,7 @@ const CRASH: &[Verdict] = &[RuntimeError, MemoryLimit];
 
 /// How much a folder allows beside the failure that it is named for.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Version {
+pub enum FormatVersion {
     Legacy,
     Current,
 }
@@ -26,9 +26,9 @@ pub enum Version {
 /// A project's own solution comes first, and is expected to be accepted.
 pub fn of_project(package: &mut Package) -> Result<()> {
     let programs = ProgramLoader::plain(&package.problem);
-    let (mut submissions, notes) = read(package, &programs, Version::Legacy)?;
+    let (mut submissions, notes) = read(package, &programs, FormatVersion::Legacy)?;
     let main = package.problem.required(Role::Main)?;
-    let expectation = usual_expectation("accepted", Version::Legacy).unwrap_or_default();
+    let expectation = usual_expectation("accepted", FormatVersion::Legacy).unwrap_or_default();
     let own = Submission {
         name: file_name(&main.path),
         path: main.path.clone(),
@@ -45,7 +45,7 @@ pub fn of_project(package: &mut Package) -> Result<()> {
 pub fn read(
     package: &Package,
     programs: &ProgramLoader,
-    version: Version,
+    version: FormatVersion,
 ) -> Result<(Vec<Submission>, Vec<String>)> {
     let root = package.problem.folder.join("submissions");
     let listing = Yaml::read(&root.join("submissions.yaml"))?;
@@ -59,26 +59,26 @@ pub fn read(
             let usual = from_comment(&path, &label).or_else(|| usual_expectation(&label, version));
             let mut expectation =
                 usual.unwrap_or(Expectation { label: label.clone(), ..Expectation::default() });
-            let mut stated = Stated::default();
+            let mut declared = Declared::default();
             for (pattern, entry) in
                 entries.iter().filter(|(pattern, _)| matches_glob(pattern, &name))
             {
-                stated.language =
-                    entry.value("language", Yaml::text)?.map(str::to_owned).or(stated.language);
-                stated.entry =
-                    entry.value("entrypoint", Yaml::text)?.map(str::to_owned).or(stated.entry);
-                add_demands(&mut expectation, entry, *pattern == label, package)?;
+                declared.language =
+                    entry.value("language", Yaml::text)?.map(str::to_owned).or(declared.language);
+                declared.entry =
+                    entry.value("entrypoint", Yaml::text)?.map(str::to_owned).or(declared.entry);
+                add_requirements(&mut expectation, entry, *pattern == label, package)?;
             }
-            if expectation.demands.is_empty() {
+            if expectation.requirements.is_empty() {
                 warnings.push(format!(
                     "ignored {}, since the name of that folder says nothing of what to expect",
                     shown(folder)
                 ));
                 continue;
             }
-            expectation.goes_by_contest =
-                expectation.is_partial || (version == Version::Legacy && package.goal.is_some());
-            let source = programs.load(&path, Role::Main, &stated);
+            expectation.stops_with_contest = expectation.is_partial
+                || (version == FormatVersion::Legacy && package.goal.is_some());
+            let source = programs.load(&path, Role::Main, &declared);
             submissions.push(Submission { name, path, source, expectation });
         }
     }
@@ -87,34 +87,38 @@ pub fn read(
             warnings.push(format!("`{pattern}` in submissions.yaml matches no submission"));
         }
     }
-    let demands = submissions.iter().flat_map(|submission| &submission.expectation.demands);
-    for scope in demands.flat_map(|demand| &demand.scope).filter(|scope| scope.cases.is_empty()) {
+    let requirements =
+        submissions.iter().flat_map(|submission| &submission.expectation.requirements);
+    for scope in requirements
+        .flat_map(|requirement| &requirement.scope)
+        .filter(|scope| scope.cases.is_empty())
+    {
         warnings.push(format!("`{}` in submissions.yaml matches no case", scope.pattern));
     }
     warnings.dedup();
     Ok((submissions, warnings))
 }
 
-fn usual_expectation(folder: &str, version: Version) -> Option<Expectation> {
-    let anything = &Demand::FAILURES;
-    let demand = match (folder, version) {
-        ("accepted", _) => Demand::new(&[], &[]),
-        ("wrong_answer", _) => Demand::new(WRONG, &[]),
-        ("time_limit_exceeded", Version::Legacy) => Demand::new(&[TimeLimit], WRONG),
-        ("time_limit_exceeded", Version::Current) => Demand::new(&[TimeLimit], &[]),
-        ("run_time_error", Version::Legacy) => Demand::new(CRASH, anything),
-        ("run_time_error", Version::Current) => Demand::new(CRASH, &[]),
-        ("rejected", _) => Demand::new(anything, &[]),
-        ("brute_force", _) => Demand::new(&[&[TimeLimit], CRASH].concat(), &[]),
-        ("partially_accepted", _) => Demand::new(&[], anything),
+fn usual_expectation(folder: &str, version: FormatVersion) -> Option<Expectation> {
+    let anything = &Requirement::FAILURES;
+    let requirement = match (folder, version) {
+        ("accepted", _) => Requirement::new(&[], &[]),
+        ("wrong_answer", _) => Requirement::new(WRONG, &[]),
+        ("time_limit_exceeded", FormatVersion::Legacy) => Requirement::new(&[TimeLimit], WRONG),
+        ("time_limit_exceeded", FormatVersion::Current) => Requirement::new(&[TimeLimit], &[]),
+        ("run_time_error", FormatVersion::Legacy) => Requirement::new(CRASH, anything),
+        ("run_time_error", FormatVersion::Current) => Requirement::new(CRASH, &[]),
+        ("rejected", _) => Requirement::new(anything, &[]),
+        ("brute_force", _) => Requirement::new(&[&[TimeLimit], CRASH].concat(), &[]),
+        ("partially_accepted", _) => Requirement::new(&[], anything),
         _ => return None,
     };
     let sets_time_limit = folder == "accepted"
-        || (version == Version::Current && demand.forbidden.contains(&TimeLimit));
+        || (version == FormatVersion::Current && requirement.forbidden.contains(&TimeLimit));
     let is_partial = folder == "partially_accepted";
     Some(Expectation {
         is_partial,
-        ..Expectation::new(folder, Demand { sets_time_limit, ..demand })
+        ..Expectation::new(folder, Requirement { sets_time_limit, ..requirement })
     })
 }
 
@@ -133,11 +137,14 @@ fn from_comment(path: &Path, folder: &str) -> Option<Expectation> {
     let kinds = kinds.iter().filter(|(start, _)| is_listed(start));
     let failures: Vec<Verdict> = kinds.flat_map(|(_, verdicts)| *verdicts).copied().collect();
     let may_pass = is_listed("CORRECT") || is_listed("ACCEPTED");
-    Some(Expectation::new(folder, Demand::new(if may_pass { &[] } else { &failures }, &failures)))
+    Some(Expectation::new(
+        folder,
+        Requirement::new(if may_pass { &[] } else { &failures }, &failures),
+    ))
 }
 
-/// One entry of submissions.yaml. A folder's changes its usual demand, and any other adds one.
-fn add_demands(
+/// One entry of submissions.yaml. A folder's changes its usual requirement, and any other adds one.
+fn add_requirements(
     expectation: &mut Expectation,
     entry: &Yaml,
     is_of_folder: bool,
@@ -154,12 +161,12 @@ fn add_demands(
         "message",
         "use_for_time_limit",
     ];
-    match expectation.demands.first_mut().filter(|_| is_of_folder) {
-        Some(usual) => *usual = demand(entry, usual.clone())?,
-        None => expectation.demands.push(demand(entry, Demand::default())?),
+    match expectation.requirements.first_mut().filter(|_| is_of_folder) {
+        Some(usual) => *usual = requirement(entry, usual.clone())?,
+        None => expectation.requirements.push(requirement(entry, Requirement::default())?),
     }
     for (pattern, part) in entry.entries()? {
-        // Any other key is a pattern of cases if it holds demands, and otherwise unknown.
+        // Any other key is a pattern of cases if it holds requirements, and otherwise unknown.
         if KEYS.contains(&pattern.as_str()) || part.entries().is_err() {
             continue;
         }
@@ -168,7 +175,9 @@ fn add_demands(
             names.filter(|(_, name)| matches_glob(pattern, name)).map(|(index, _)| index).collect();
         let groups = groups_matching(pattern, &package.groups);
         let scope = Some(Scope { pattern: pattern.clone(), cases, groups });
-        expectation.demands.push(demand(part, Demand { scope, ..Demand::default() })?);
+        expectation
+            .requirements
+            .push(requirement(part, Requirement { scope, ..Requirement::default() })?);
     }
     Ok(())
 }
@@ -180,29 +189,30 @@ fn groups_matching(pattern: &str, group: &Group) -> Vec<String> {
     group.subgroups().flat_map(|inner| groups_matching(pattern, inner)).collect()
 }
 
-fn demand(entry: &Yaml, mut demand: Demand) -> Result<Demand> {
+fn requirement(entry: &Yaml, mut requirement: Requirement) -> Result<Requirement> {
     if let Some(permitted) = entry.value("permitted", verdicts)? {
-        demand.forbidden = Demand::new(&[], &permitted).forbidden;
-        demand.forbidden.extend((!permitted.contains(&Accepted)).then_some(Accepted));
-        demand.sets_time_limit = !permitted.contains(&TimeLimit);
+        requirement.forbidden = Requirement::new(&[], &permitted).forbidden;
+        requirement.forbidden.extend((!permitted.contains(&Accepted)).then_some(Accepted));
+        requirement.sets_time_limit = !permitted.contains(&TimeLimit);
     }
-    demand.required = entry.value("required", verdicts)?.unwrap_or(demand.required);
-    demand.message = entry.value("message", Yaml::text)?.map(str::to_owned).or(demand.message);
+    requirement.required = entry.value("required", verdicts)?.unwrap_or(requirement.required);
+    requirement.message =
+        entry.value("message", Yaml::text)?.map(str::to_owned).or(requirement.message);
     if let Some(score) = entry.get("score") {
         let ends = score.numbers()?;
         let (least, most) = ends
             .first()
             .zip(ends.last())
             .ok_or_else(|| score.expected("a number, or a list of two"))?;
-        demand.score = Some(*least..=*most);
+        requirement.score = Some(*least..=*most);
     }
     match entry.value("use_for_time_limit", Yaml::text)? {
-        Some("false" | "False") => demand.sets_time_limit = false,
-        Some("lower") => demand.sets_time_limit = true,
-        Some("upper") => demand.required = vec![TimeLimit],
+        Some("false" | "False") => requirement.sets_time_limit = false,
+        Some("lower") => requirement.sets_time_limit = true,
+        Some("upper") => requirement.required = vec![TimeLimit],
         _ => {}
     }
-    Ok(demand)
+    Ok(requirement)
 }
 
 fn verdicts(list: &Yaml) -> Result<Vec<Verdict>> {

@@ -8,63 +8,56 @@ use crate::judge::Detail;
 use crate::problem::Source;
 use crate::problem::settings::Family;
 use crate::report::style::{BOLD, DIM, first_line};
-use crate::report::{Rerun, Theme, screen};
+use crate::report::{Rerun, Theme, screen, setup_failure};
 use crate::support::error::Error;
 use crate::support::limits::Time;
 use crate::support::text::{counted, escape, shell_word, shown};
 use crate::support::verdict::{Status, Verdict};
-use crate::tools::package::verify::{Complaint, Fate, Stage, Standing, Tally, Verification};
+use crate::tools::package::verify::{
+    GroupSummary, Scorecard, SubmissionResult, Verification, Violation,
+};
 use crate::tools::package::{Group, Package, Submission};
 
 /// One problem of `judge verify`.
-pub struct Verified {
+pub struct VerifiedPackage {
     pub name: String,
     pub outcome: Result<(Package, Verification), Error>,
 }
 
-impl Verified {
-    pub(super) fn submissions(&self) -> impl Iterator<Item = (&Submission, &Fate)> {
-        self.outcome
-            .iter()
-            .flat_map(|(package, verification)| package.submissions.iter().zip(&verification.fates))
+impl VerifiedPackage {
+    pub(super) fn submissions(&self) -> impl Iterator<Item = (&Submission, &SubmissionResult)> {
+        self.outcome.iter().flat_map(|(package, verification)| {
+            package.submissions.iter().zip(&verification.results)
+        })
     }
 
     /// What is wrong with the problem itself.
     pub(super) fn fault(&self) -> Option<&Error> {
         match &self.outcome {
-            Ok((_, verification)) => verification.flaw.as_ref(),
+            Ok((_, verification)) => verification.input_error.as_ref(),
             Err(error) => Some(error),
         }
     }
 }
 
 /// Having run nothing is no pass.
-pub fn status(all: &[Verified]) -> Status {
-    let of_submissions =
-        all.iter().flat_map(Verified::submissions).filter_map(|(_, fate)| fate.status());
-    let faults = all.iter().filter_map(Verified::fault).map(|_| Status::Broken);
+pub fn status(all: &[VerifiedPackage]) -> Status {
+    let of_submissions = all
+        .iter()
+        .flat_map(VerifiedPackage::submissions)
+        .filter_map(|(_, outcome)| outcome.status());
+    let faults = all.iter().filter_map(VerifiedPackage::fault).map(|_| Status::Broken);
     of_submissions.chain(faults).max().unwrap_or(Status::Broken)
 }
 
-pub fn progress(problem: &str, stage: Stage, done: usize, total: usize) -> String {
-    let work = match stage {
-        Stage::Generating => "generating test files",
-        Stage::Building => "compiling",
-        Stage::Validating => "validating inputs",
-        Stage::Timing => "timing the accepted submissions",
-        Stage::Judging => "judging",
-    };
-    format!("{problem}: {work}, {done} of {total}")
-}
-
 /// The table of one problem, and then what has to be said of it.
-pub fn problem(theme: Theme, verified: &Verified, rerun: &Rerun) -> String {
+pub fn problem(theme: Theme, verified: &VerifiedPackage, rerun: &Rerun) -> String {
     let mut text = theme.paint(BOLD, escape(verified.name.as_bytes()));
     if let Ok((package, verification)) = &verified.outcome {
         let derived = verification
             .slowest
             .map(|slowest| format!(" (derived: {} × {})", Time(slowest), package.timing.factor));
-        let judged = verified.submissions().filter(|(_, fate)| fate.status().is_some());
+        let judged = verified.submissions().filter(|(_, outcome)| outcome.status().is_some());
         let python = python(judged.flat_map(|(submission, _)| &submission.source));
         let facts = [
             counted(package.problem.cases.found.len(), "case"),
@@ -72,14 +65,13 @@ pub fn problem(theme: Theme, verified: &Verified, rerun: &Rerun) -> String {
         ];
         text += &format!(": {}\n", facts.into_iter().chain(python).collect::<Vec<_>>().join(", "));
         text += &submission_table(theme, package, verified);
-        for (submission, fate) in verified.submissions() {
-            text += &remarks(theme, package, submission, fate, rerun);
+        for (submission, outcome) in verified.submissions() {
+            text += &remarks(theme, package, submission, outcome, rerun);
         }
         text.extend(package.notes.iter().map(|note| theme.warning(note) + "\n"));
     }
     if let Some(error) = verified.fault() {
-        text +=
-            &format!("\n{}", crate::report::obstacle(theme, &verified.name, &error.clone().into()));
+        text += &format!("\n{}", setup_failure(theme, &verified.name, &error.clone().into()));
     }
     text + "\n"
 }
@@ -95,7 +87,7 @@ pub fn python<'a>(sources: impl Iterator<Item = &'a Source>) -> Option<String> {
     (!tools.is_empty()).then(|| format!("Python under {}", tools.join(" and ")))
 }
 
-fn submission_table(theme: Theme, package: &Package, verified: &Verified) -> String {
+fn submission_table(theme: Theme, package: &Package, verified: &VerifiedPackage) -> String {
     const MOST_COLUMNS: usize = 12;
     let mut groups = package.subtasks();
     if groups.len() > MOST_COLUMNS {
@@ -104,31 +96,33 @@ fn submission_table(theme: Theme, package: &Package, verified: &Verified) -> Str
     let mut titles = Vec::from(["", "", "verdict", "slowest"].map(Cell::plain));
     titles.extend(groups.iter().map(|group| Cell::plain(short_name(group))));
     let mut rows = vec![titles];
-    for (submission, fate) in verified.submissions() {
+    for (submission, outcome) in verified.submissions() {
         let name = Cell::plain(&submission.name);
-        let Fate::Judged { standing, complaint, .. } = fate else {
+        let SubmissionResult::Judged { scorecard, violation, .. } = outcome else {
             rows.push(vec![Cell::plain("-"), name, Cell::plain("skipped")]);
             continue;
         };
-        let sign = match complaint {
+        let sign = match violation {
             None => Cell::colored(Verdict::Accepted, "ok"),
             Some(_) => Cell::colored(Verdict::WrongAnswer, "BAD"),
         };
-        let whole = standing.tally(&package.groups);
-        let verdict = standing.result.verdict();
+        let whole = scorecard.summarise(&package.groups);
+        let verdict = scorecard.result.verdict();
         let score = whole.score.map_or_else(String::new, |score| format!(" {}", points(score)));
         let result = Cell::colored(verdict, format!("{verdict}{score}"));
         let slowest = whole.verdict.map_or_else(String::new, |_| seconds(whole.slowest));
         let mut row = vec![sign, name, result, Cell::plain(slowest)];
-        row.extend(groups.iter().map(|group| tally_cell(&standing.tally(group))));
+        row.extend(groups.iter().map(|group| summary_cell(&scorecard.summarise(group))));
         rows.push(row);
     }
     table::draw(theme, &rows)
 }
 
-fn tally_cell(tally: &Tally) -> Cell {
-    match tally.verdict {
-        Some(verdict) => Cell::colored(verdict, format!("{verdict:<3} {}", seconds(tally.slowest))),
+fn summary_cell(summary: &GroupSummary) -> Cell {
+    match summary.verdict {
+        Some(verdict) => {
+            Cell::colored(verdict, format!("{verdict:<3} {}", seconds(summary.slowest)))
+        }
         None => Cell::plain("-"),
     }
 }
@@ -137,20 +131,20 @@ fn remarks(
     theme: Theme,
     package: &Package,
     submission: &Submission,
-    fate: &Fate,
+    outcome: &SubmissionResult,
     rerun: &Rerun,
 ) -> String {
     let name = escape(submission.name.as_bytes());
-    match fate {
-        Fate::Skipped(why) => {
+    match outcome {
+        SubmissionResult::Skipped(why) => {
             theme.paint(DIM, format!("skipped {name}: {}", first_line(why.message()))) + "\n"
         }
-        Fate::Judged { complaint: None, warning, .. } => warning
+        SubmissionResult::Judged { violation: None, warning, .. } => warning
             .iter()
             .map(|warning| theme.warning(&format!("{name} {warning}")) + "\n")
             .collect(),
-        Fate::Judged { standing, complaint: Some(complaint), .. } => {
-            format!("\n{}\n", explanation(theme, package, submission, standing, complaint, rerun))
+        SubmissionResult::Judged { scorecard, violation: Some(violation), .. } => {
+            format!("\n{}\n", explanation(theme, package, submission, scorecard, violation, rerun))
         }
     }
 }
@@ -160,31 +154,34 @@ pub(super) fn explanation(
     theme: Theme,
     package: &Package,
     submission: &Submission,
-    standing: &Standing,
-    complaint: &Complaint,
+    scorecard: &Scorecard,
+    violation: &Violation,
     rerun: &Rerun,
 ) -> String {
-    let result = &standing.result;
-    if let Some(obstacle) = &result.obstacle {
-        return crate::report::obstacle(theme, &submission.name, obstacle);
+    let result = &scorecard.result;
+    if let Some(failure) = &result.setup_failure {
+        return setup_failure(theme, &submission.name, failure);
     }
     let named = [("package", package.path.as_ref()), ("solution", Some(&submission.path))];
     let flags = named
         .into_iter()
         .filter_map(|(flag, path)| Some(format!("--{flag} {}", shell_word(&shown(path?)))));
     let rerun = Rerun(flags.chain(rerun.0.iter().cloned()).collect());
-    let shown_case = complaint.case.map(|at| {
+    let shown_case = violation.case.map(|at| {
         let case = &result.cases[at];
         let rerun = rerun.command(&result.handle, &case.name);
         screen::case(theme, result, case, rerun, Detail::Failures)
     });
     let title = theme.in_color_of(Verdict::WrongAnswer, escape(submission.name.as_bytes()));
-    format!("{title} {}\n{}", complaint.message, shown_case.unwrap_or_default())
+    format!("{title} {}\n{}", violation.message, shown_case.unwrap_or_default())
 }
 
-pub fn summary(theme: Theme, all: &[Verified], elapsed: Duration) -> String {
-    let statuses: Vec<Option<Status>> =
-        all.iter().flat_map(Verified::submissions).map(|(_, fate)| fate.status()).collect();
+pub fn summary(theme: Theme, all: &[VerifiedPackage], elapsed: Duration) -> String {
+    let statuses: Vec<Option<Status>> = all
+        .iter()
+        .flat_map(VerifiedPackage::submissions)
+        .map(|(_, outcome)| outcome.status())
+        .collect();
     let count = |status| statuses.iter().filter(|other| **other == status).count();
     let mut text = format!("{} as expected", counted(count(Some(Status::Passed)), "submission"));
     for (status, words) in
@@ -194,7 +191,7 @@ pub fn summary(theme: Theme, all: &[Verified], elapsed: Duration) -> String {
             text += &format!(", {} {words}", count(status));
         }
     }
-    let faults = all.iter().filter_map(Verified::fault).count();
+    let faults = all.iter().filter_map(VerifiedPackage::fault).count();
     if faults > 0 {
         text += &format!(", {} with a fault", counted(faults, "problem"));
     }
@@ -202,27 +199,27 @@ pub fn summary(theme: Theme, all: &[Verified], elapsed: Duration) -> String {
 }
 
 /// The end of `judge --package`: each subtask if there are scores, and what the contest would say.
-pub fn standing(theme: Theme, package: &Package, standing: &Standing) -> String {
-    let Some(mark) = standing.result.mark else { return String::new() };
+pub fn scores(theme: Theme, package: &Package, scorecard: &Scorecard) -> String {
+    let Some(contest) = scorecard.result.contest_result else { return String::new() };
     let out_of = |score: f64, most: Option<f64>| {
         points(score) + &most.map_or_else(String::new, |most| format!(" of {}", points(most)))
     };
     let row = |group: &Group| {
-        let tally = standing.tally(group);
+        let summary = scorecard.summarise(group);
         let most =
             Some(*group.range.end()).filter(|most| most.is_finite() && package.goal.is_some());
-        let score = out_of(tally.score.unwrap_or(0.0), most);
-        vec![Cell::plain(&group.name), tally_cell(&tally), Cell::plain(score)]
+        let score = out_of(summary.score.unwrap_or(0.0), most);
+        vec![Cell::plain(&group.name), summary_cell(&summary), Cell::plain(score)]
     };
     let rows: Vec<_> =
-        package.subtasks().into_iter().filter(|_| mark.score.is_some()).map(row).collect();
-    let score = mark.score.map_or_else(String::new, |score| {
+        package.subtasks().into_iter().filter(|_| contest.score.is_some()).map(row).collect();
+    let score = contest.score.map_or_else(String::new, |score| {
         format!(", score {}", out_of(score, package.best_score()))
     });
-    let limit = Time(package.problem.settings.solution_limits.time);
+    let limit = Time(package.problem.settings.solution_limits().time);
     let origin = if package.timing.is_stated { "" } else { ", derived from its submissions" };
     let limit = theme.paint(DIM, format!("(time limit {limit}{origin})"));
-    let verdict = theme.verdict(mark.verdict);
+    let verdict = theme.verdict(contest.verdict);
     format!("{}verdict: {verdict}{score} {limit}\n", table::draw(theme, &rows))
 }
 

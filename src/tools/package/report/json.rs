@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use super::human::Verified;
+use super::human::VerifiedPackage;
 use crate::judge::ProblemResult;
 use crate::report::json::{CaseJson, document};
 use crate::tools::package::Submission;
-use crate::tools::package::verify::Fate;
+use crate::tools::package::verify::SubmissionResult;
 
 #[derive(Serialize)]
 struct PackageJson<'a> {
@@ -28,7 +28,7 @@ struct SubmissionJson<'a> {
     cases: Vec<CaseJson<'a>>,
 }
 
-pub fn verification(all: &[Verified]) -> String {
+pub fn verification(all: &[VerifiedPackage]) -> String {
     let packages = all.iter().map(|verified| {
         let outcome = verified.outcome.as_ref().ok();
         PackageJson {
@@ -41,13 +41,15 @@ pub fn verification(all: &[Verified]) -> String {
     document(packages.collect())
 }
 
-fn submission<'a>((submission, fate): (&'a Submission, &'a Fate)) -> SubmissionJson<'a> {
-    let (result, as_expected, message) = match fate {
-        Fate::Skipped(why) => (None, None, Some(why.to_string())),
-        Fate::Judged { standing, complaint, warning } => {
+fn submission<'a>(
+    (submission, outcome): (&'a Submission, &'a SubmissionResult),
+) -> SubmissionJson<'a> {
+    let (result, as_expected, message) = match outcome {
+        SubmissionResult::Skipped(why) => (None, None, Some(why.to_string())),
+        SubmissionResult::Judged { scorecard, violation, warning } => {
             let message =
-                complaint.as_ref().map(|complaint| complaint.message.clone()).or(warning.clone());
-            (Some(&standing.result), Some(complaint.is_none()), message)
+                violation.as_ref().map(|violation| violation.message.clone()).or(warning.clone());
+            (Some(&scorecard.result), Some(violation.is_none()), message)
         }
     };
     let tool = submission.runnable().ok().map(|source| source.language.run[0].as_str());

@@ -2,100 +2,105 @@
 
 use std::time::Duration;
 
-use super::Standing;
+use super::Scorecard;
 use super::score::SLACK;
 use crate::judge::CaseResult;
 use crate::support::limits::Time;
 use crate::support::verdict::Verdict;
-use crate::tools::package::{Demand, Expectation, Package, Timing};
+use crate::tools::package::{Expectation, Package, Requirement, Timing};
 
-pub struct Complaint {
+pub struct Violation {
     pub message: String,
     /// The place among its results of the case that shows it.
     pub case: Option<usize>,
 }
 
-impl From<String> for Complaint {
+impl From<String> for Violation {
     fn from(message: String) -> Self {
         Self { message, case: None }
     }
 }
 
-pub fn complaint(
+pub fn violation(
     package: &Package,
     expectation: &Expectation,
-    standing: &Standing,
+    scorecard: &Scorecard,
     limit: Duration,
-) -> Option<Complaint> {
-    let result = &standing.result;
-    if let Some(obstacle) = &result.obstacle {
-        return Some(obstacle.error.to_string().into());
+) -> Option<Violation> {
+    let result = &scorecard.result;
+    if let Some(failure) = &result.setup_failure {
+        return Some(failure.error.to_string().into());
     }
     if let Some(at) = result.cases.iter().position(|case| case.verdict == Verdict::JudgeError) {
-        return Some(Complaint {
+        return Some(Violation {
             message: format!("{} could not be judged", result.cases[at].name),
             case: Some(at),
         });
     }
-    for demand in &expectation.demands {
-        let check = Check::new(demand, expectation, standing);
+    for requirement in &expectation.requirements {
+        let check = RequirementCheck::new(requirement, expectation, scorecard);
         let unmet = check.verdicts(limit).or_else(|| check.message()).or_else(|| check.score());
         if unmet.is_some() {
             return unmet;
         }
     }
-    if expectation.is_partial { not_partial(package, standing) } else { None }
+    if expectation.is_partial { not_partial(package, scorecard) } else { None }
 }
 
-/// One demand, held against one submission's results.
-struct Check<'a> {
-    demand: &'a Demand,
+/// One requirement, held against one submission's results.
+struct RequirementCheck<'a> {
+    requirement: &'a Requirement,
     expectation: &'a Expectation,
-    standing: &'a Standing,
+    scorecard: &'a Scorecard,
     /// The results that it covers, each with its place among them all.
     covered: Vec<(usize, &'a CaseResult)>,
     /// " in secret/*", or nothing if it covers every case.
     scope: String,
 }
 
-impl<'a> Check<'a> {
-    fn new(demand: &'a Demand, expectation: &'a Expectation, standing: &'a Standing) -> Self {
-        let results = standing.result.cases.iter().enumerate();
-        let covered = results.filter(|&(at, _)| demand.covers(standing.indices[at])).collect();
-        let scope = demand
+impl<'a> RequirementCheck<'a> {
+    fn new(
+        requirement: &'a Requirement,
+        expectation: &'a Expectation,
+        scorecard: &'a Scorecard,
+    ) -> Self {
+        let results = scorecard.result.cases.iter().enumerate();
+        let covered =
+            results.filter(|&(at, _)| requirement.covers(scorecard.indices[at])).collect();
+        let scope = requirement
             .scope
             .as_ref()
             .map_or_else(String::new, |scope| format!(" in {}", scope.pattern));
-        Self { demand, expectation, standing, covered, scope }
+        Self { requirement, expectation, scorecard, covered, scope }
     }
 
     fn first(&self, holds: impl Fn(&CaseResult) -> bool) -> Option<(usize, &'a CaseResult)> {
         self.covered.iter().copied().find(|(_, case)| holds(case))
     }
 
-    fn verdicts(&self, limit: Duration) -> Option<Complaint> {
-        let is_met_by_contest = self.expectation.goes_by_contest
-            && self.demand.scope.is_none()
-            && self.demand.required.contains(&self.standing.result.verdict());
+    fn verdicts(&self, limit: Duration) -> Option<Violation> {
+        let is_met_by_contest = self.expectation.stops_with_contest
+            && self.requirement.scope.is_none()
+            && self.requirement.required.contains(&self.scorecard.result.verdict());
         if is_met_by_contest { None } else { self.forbidden().or_else(|| self.required(limit)) }
     }
 
-    fn forbidden(&self) -> Option<Complaint> {
-        let Self { demand, scope, .. } = self;
+    fn forbidden(&self) -> Option<Violation> {
+        let Self { requirement, scope, .. } = self;
         let unexpected = format!("which is not expected of {}{scope}", self.expectation.label);
-        if let Some((at, case)) = self.first(|case| demand.forbidden.contains(&case.verdict)) {
+        if let Some((at, case)) = self.first(|case| requirement.forbidden.contains(&case.verdict)) {
             let message = format!("got {} on {}, {unexpected}", case.verdict, case.name);
-            return Some(Complaint { message, case: Some(at) });
+            return Some(Violation { message, case: Some(at) });
         }
         // A package's own grader can give a verdict that no case has.
-        let verdict = self.standing.result.verdict();
-        let is_forbidden = verdict != Verdict::Accepted && demand.forbidden.contains(&verdict);
-        (demand.scope.is_none() && is_forbidden)
+        let verdict = self.scorecard.result.verdict();
+        let is_forbidden = verdict != Verdict::Accepted && requirement.forbidden.contains(&verdict);
+        (requirement.scope.is_none() && is_forbidden)
             .then(|| format!("got {verdict} from the grader, {unexpected}").into())
     }
 
-    fn required(&self, limit: Duration) -> Option<Complaint> {
-        let required = &self.demand.required;
+    fn required(&self, limit: Duration) -> Option<Violation> {
+        let required = &self.requirement.required;
         let &verdict = required.first()?;
         if self.first(|case| required.contains(&case.verdict)).is_some() {
             return None;
@@ -113,25 +118,25 @@ impl<'a> Check<'a> {
             message +=
                 &format!("; its slowest is {}, at {} of {}", case.name, Time(cpu), Time(limit));
         }
-        Some(Complaint { message, case: failure.map(|(at, _)| at) })
+        Some(Violation { message, case: failure.map(|(at, _)| at) })
     }
 
-    fn message(&self) -> Option<Complaint> {
-        let words = self.demand.message.as_ref()?;
-        if self.first(|case| case.remark.contains(words)).is_some() {
+    fn message(&self) -> Option<Violation> {
+        let words = self.requirement.message.as_ref()?;
+        if self.first(|case| case.checker_message.contains(words)).is_some() {
             return None;
         }
         let should = format!("the output validator should say {words:?}");
         Some(format!("{should} on some case{}, but never did", self.scope).into())
     }
 
-    fn score(&self) -> Option<Complaint> {
-        let Self { demand, standing, scope, .. } = self;
-        let range = demand.score.as_ref()?;
+    fn score(&self) -> Option<Violation> {
+        let Self { requirement, scorecard, scope, .. } = self;
+        let range = requirement.score.as_ref()?;
         let groups =
-            demand.scope.as_ref().map_or(vec![String::new()], |scope| scope.groups.clone());
+            requirement.scope.as_ref().map_or(vec![String::new()], |scope| scope.groups.clone());
         let mut scores =
-            groups.iter().map(|name| standing.grades.get(name).map_or(0.0, |grade| grade.score));
+            groups.iter().map(|name| scorecard.grades.get(name).map_or(0.0, |grade| grade.score));
         let score =
             scores.find(|score| !(range.start() - SLACK..=range.end() + SLACK).contains(score))?;
         let wanted = if range.start() == range.end() {
@@ -143,13 +148,13 @@ impl<'a> Check<'a> {
     }
 }
 
-fn not_partial(package: &Package, standing: &Standing) -> Option<Complaint> {
-    let result = &standing.result;
+fn not_partial(package: &Package, scorecard: &Scorecard) -> Option<Violation> {
+    let result = &scorecard.result;
     let verdict = result.verdict();
-    let score = result.mark?.score;
+    let score = result.contest_result?.score;
     let failure = result.cases.iter().position(|case| case.verdict != Verdict::Accepted);
     if verdict != Verdict::Accepted && score.is_none_or(|score| score == 0.0) {
-        return Some(Complaint {
+        return Some(Violation {
             message: format!("should get a part of the score, but got {verdict}"),
             case: failure,
         });
@@ -162,21 +167,21 @@ fn not_partial(package: &Package, standing: &Standing) -> Option<Complaint> {
 pub fn warning(
     package: &Package,
     expectation: &Expectation,
-    standing: &Standing,
+    scorecard: &Scorecard,
     limit: Duration,
 ) -> Option<String> {
     let Timing { factor, margin, .. } = package.timing;
-    let (cpu, case) = slowest(standing.result.cases.iter())?;
+    let (cpu, case) = slowest(scorecard.result.cases.iter())?;
     let took = format!("takes {} on {}", Time(cpu), case.name);
     if expectation.is_accepted() {
-        let score = standing.result.mark?.score;
+        let score = scorecard.result.contest_result?.score;
         if cpu.mul_f64(factor.clamp(1.25, 2.0)) > limit {
             return Some(format!("{took}, near the limit of {}", Time(limit)));
         }
         let (score, best) = score.zip(package.best_score())?;
         return (score != best).then(|| format!("scores {score}, and the best is {best}"));
     }
-    let mut timeouts = standing
+    let mut timeouts = scorecard
         .indexed_cases()
         .filter(|&(index, case)| {
             case.verdict == Verdict::TimeLimit && expectation.is_too_slow_on(index)

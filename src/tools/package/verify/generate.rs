@@ -1,11 +1,13 @@
 //! Makes the inputs and the answers that a package lacks.
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::path::Path;
 
-use super::{Context, Stage};
+use super::stage::Stage;
 use crate::build::Profile;
-use crate::judge::{Answer, Grader, Helper, Solution};
+use crate::context::Context;
+use crate::judge::{Answer, Detail, Grader, Helper, Solution};
 use crate::problem::{Case, Role, Source};
 use crate::run::{RunFile, Runner};
 use crate::support::error::{Error, FileContext, Result};
@@ -14,50 +16,45 @@ use crate::support::text::shown;
 use crate::support::verdict::Verdict;
 use crate::tools::package::{Generation, Package};
 
-impl Context<'_> {
-    pub(super) fn generate(&mut self, package: &Package) -> Result<()> {
-        self.generate_inputs(package)?;
-        self.generate_answers(package)
-    }
+pub fn missing_files(context: &mut Context, package: &Package) -> Result<()> {
+    generate_inputs(context, package)?;
+    generate_answers(context, package)
+}
 
-    fn generate_inputs(&mut self, Package { problem, missing, .. }: &Package) -> Result<()> {
-        let cache = self.cache;
-        let mut sources: Vec<&Source> =
-            missing.inputs.iter().map(|generation| &generation.generator).collect();
-        sources.sort_by_key(|source| &source.path);
-        sources.dedup_by_key(|source| source.path.clone());
-        let built = self.each(Stage::Building, &sources, |runner, source| {
-            Helper::of(runner, cache, problem, source, Role::Generator)
-        })?;
-        let generators = built.into_iter().collect::<Result<Vec<_>>>()?;
-        let made = self.each(Stage::Generating, &missing.inputs, |runner, generation| {
-            let is_its_own = |built: &&Helper| built.source.path == generation.generator.path;
-            let generator = generators.iter().find(is_its_own).ok_or(Error::cancelled())?;
-            let folder = ScratchFolder::new_in(&cache.scratch())?;
-            make_inputs(runner, generator, generation, &problem.cases.found, &folder)
-        })?;
-        made.into_iter().collect()
-    }
+fn generate_inputs(context: &mut Context, package: &Package) -> Result<()> {
+    let (cache, Package { problem, missing, .. }) = (context.cache(), package);
+    let mut sources: Vec<&Source> =
+        missing.inputs.iter().map(|generation| &generation.generator).collect();
+    sources.sort_by_key(|source| &source.path);
+    sources.dedup_by_key(|source| source.path.clone());
+    let built = Stage::Building.run(context, package, &sources, |runner, source| {
+        Ok((&source.path, Helper::of(runner, cache, problem, source, Role::Generator)?))
+    })?;
+    let generators = built.into_iter().collect::<Result<HashMap<_, _>>>()?;
+    let made = Stage::Generating.run(context, package, &missing.inputs, |runner, generation| {
+        let generator = &generators[&generation.generator.path];
+        let folder = ScratchFolder::new_in(&cache.scratch())?;
+        make_inputs(runner, generator, generation, &problem.cases.found, &folder)
+    })?;
+    made.into_iter().collect()
+}
 
-    fn generate_answers(&mut self, Package { problem, missing, .. }: &Package) -> Result<()> {
-        let Some((main, cases)) = &missing.answers else { return Ok(()) };
-        let cache = self.cache;
-        let runner = self.pool.runner()?;
-        let mut main = Solution::of(runner, cache, problem, main, Profile::Judge)
-            .map_err(|obstacle| obstacle.error)?;
-        main.program.limits.time = problem.settings.helper_limits.time;
-        let mut grader =
-            problem.is_interactive().then(|| Grader::build(runner, cache, problem)).transpose()?;
-        if let Some(grader) = &mut grader {
-            // It has no answer to check against yet.
-            grader.checker = None;
-        }
-        let form = problem.settings.rules.form();
-        let made = self.each(Stage::Generating, cases, |runner, &index| {
-            make_answer(runner, &main, grader.as_ref(), &problem.cases.found[index], form)
-        })?;
-        made.into_iter().collect()
+fn generate_answers(context: &mut Context, package: &Package) -> Result<()> {
+    let (cache, problem) = (context.cache(), &package.problem);
+    let Some((main, cases)) = &package.missing.answers else { return Ok(()) };
+    let runner = context.pool.runner()?;
+    let mut main = Solution::of(runner, cache, problem, main, Profile::Judge)?;
+    main.program.limits.time = problem.settings.helper_limits().time;
+    let build_grader = || Grader::build(runner, cache, problem, Detail::Failures);
+    let mut grader = problem.is_interactive().then(build_grader).transpose()?;
+    if let Some(grader) = &mut grader {
+        // The checker has no answer to check against yet.
+        grader.checker = None;
     }
+    let made = Stage::Generating.run(context, package, cases, |runner, &index| {
+        make_answer(runner, &main, grader.as_ref(), &problem.cases.found[index], problem.form())
+    })?;
+    made.into_iter().collect()
 }
 
 /// A generator prints its input, or else writes files that are named by their numbers.

@@ -5,7 +5,9 @@ use std::collections::HashMap;
 use crate::judge::{CaseResult, Points};
 use crate::support::error::{Error, Result};
 use crate::support::verdict::Verdict::{self, *};
-use crate::tools::package::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
+use crate::tools::package::{
+    CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule,
+};
 
 /// Scores that differ by less are the same.
 pub const SLACK: f64 = 1e-6;
@@ -71,7 +73,7 @@ pub fn grade<'a>(
     Ok(grade)
 }
 
-fn of_case(result: Option<&CaseResult>, worth: Worth) -> Result<Grade> {
+fn of_case(result: Option<&CaseResult>, worth: CaseScoring) -> Result<Grade> {
     let verdict = result.map_or(Accepted, |result| result.verdict);
     let score = match result {
         _ if verdict != Accepted => worth.failed,
@@ -83,7 +85,10 @@ fn of_case(result: Option<&CaseResult>, worth: Worth) -> Result<Grade> {
     Ok(Grade { verdict, score, failure, is_full })
 }
 
-fn score_of_passed(CaseResult { name, points, .. }: &CaseResult, worth: Worth) -> Result<f64> {
+fn score_of_passed(
+    CaseResult { name, points, .. }: &CaseResult,
+    worth: CaseScoring,
+) -> Result<f64> {
     let most = worth.passed.unwrap_or(f64::INFINITY);
     if worth.caps_points && points.is_some_and(|points| !is_within(points, most)) {
         let message = format!(
@@ -94,7 +99,7 @@ fn score_of_passed(CaseResult { name, points, .. }: &CaseResult, worth: Worth) -
         return Err(Error::new(message).help(help));
     }
     match (*points, worth.passed) {
-        (Some(Points::Outright(points)), _) => Ok(points),
+        (Some(Points::Absolute(points)), _) => Ok(points),
         (Some(Points::Share(share)), Some(most)) => Ok(share * most),
         (None, Some(most)) => Ok(most),
         (_, None) => {
@@ -108,12 +113,12 @@ fn score_of_passed(CaseResult { name, points, .. }: &CaseResult, worth: Worth) -
 
 fn is_within(points: Points, most: f64) -> bool {
     match points {
-        Points::Outright(points) => (0.0..=most + SLACK).contains(&points),
+        Points::Absolute(points) => (0.0..=most + SLACK).contains(&points),
         Points::Share(share) => most > 0.0 || share == 1.0,
     }
 }
 
-pub fn standard(rules: Standard, members: &[Grade]) -> (Verdict, f64) {
+pub fn standard(rules: StandardGrading, members: &[Grade]) -> (Verdict, f64) {
     const WORST_FIRST: [Verdict; 5] =
         [RuntimeError, MemoryLimit, TimeLimit, OutputLimit, WrongAnswer];
     // The samples come first, and the secret cases are the only other member.

@@ -4,7 +4,8 @@
 use std::io::Write;
 
 use super::score::Grade;
-use crate::judge::Helper;
+use crate::judge::Programs;
+use crate::problem::Role;
 use crate::run::{RunFile, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -22,11 +23,11 @@ const CODES: [(Verdict, &str); 6] = [
 
 pub fn run(
     runner: &mut Runner,
-    scorer: Option<&Helper>,
+    programs: &Programs,
     args: &[String],
     members: &[Grade],
 ) -> Result<(Verdict, f64)> {
-    let scorer = scorer.ok_or_else(|| {
+    let scorer = programs.helper(runner, Role::Scorer)?.ok_or_else(|| {
         Error::new("a group has `grading: custom`, but there is no program in graders/")
             .help("the package is incomplete; get it again")
     })?;

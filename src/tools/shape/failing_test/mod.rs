@@ -5,27 +5,19 @@
 
 mod outputs;
 
-use std::io::Write;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{Input, Shape};
-use crate::judge::{Answer, CaseResult, Grader, Helper, Preview, Solution};
+use crate::judge::{Answer, CaseResult, Grader, Helper, Preview, Programs, Solution};
+use crate::problem::{Case, Problem, Role};
 use crate::run::{RunFile, Runner};
-use crate::support::error::{FileContext, Result};
-use crate::support::files;
+use crate::support::error::Result;
+use crate::support::files::TextFile;
 use crate::support::verdict::Verdict;
 
-pub struct Inquiry<'a> {
-    pub shape: &'a Shape,
-    pub grader: &'a Grader,
-    pub solution: &'a Solution,
-    /// It settles any doubt, for as long as it is quick.
-    pub brute: Option<&'a Helper>,
-}
-
-struct Culprit {
+struct FailingTest {
     /// Counted from 0.
     index: usize,
     passes_alone: bool,
@@ -39,61 +31,81 @@ enum Answers<'a> {
     File(&'a Path),
 }
 
-impl Inquiry<'_> {
-    pub fn is_due(shape: &Shape, result: &CaseResult) -> bool {
-        shape.has_tests() && matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+/// [`name_in_input`], for a stored case.
+pub fn name_in_case(
+    programs: &Programs,
+    runner: &mut Runner,
+    case: &Case,
+    result: &mut CaseResult,
+) -> Result<()> {
+    if shape_with_tests(programs.problem, result)?.is_none() {
+        return Ok(());
     }
+    let read = |path: &Path| TextFile::new(path, programs.problem.form()).read_all();
+    let expected = case.expected.path().map(read).transpose()?;
+    name_in_input(programs, runner, &read(&case.input)?, expected.as_deref(), result)
+}
 
-    /// Adds the failing test to the evidence of a wrong answer or a crash, if it can be found.
-    pub fn name_test(
-        &self,
-        runner: &mut Runner,
-        result: &mut CaseResult,
-        input: &[u8],
-        expected: Option<&[u8]>,
-    ) -> Result<()> {
-        if !Self::is_due(self.shape, result) {
+/// The problem's shape, if its inputs hold several tests and this failure can be traced to one.
+fn shape_with_tests(problem: &Problem, result: &CaseResult) -> Result<Option<Shape>> {
+    let is_traceable = matches!(result.verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    Ok(Shape::of(problem)?.filter(|shape| is_traceable && shape.has_tests()))
+}
+
+/// Adds the failing test to the evidence of a wrong answer or a crash, if it can be found.
+pub fn name_in_input(
+    programs: &Programs,
+    runner: &mut Runner,
+    input: &[u8],
+    expected: Option<&[u8]>,
+    result: &mut CaseResult,
+) -> Result<()> {
+    let Some(shape) = &shape_with_tests(programs.problem, result)? else { return Ok(()) };
+    let Some(evidence) = &mut result.evidence else { return Ok(()) };
+    let input = match shape.read(input) {
+        Ok(input) => input,
+        Err(error) => {
+            let why = error.message().lines().next().unwrap_or_default();
+            evidence.hint.get_or_insert(format!("the failing test is not named, since {why}"));
             return Ok(());
         }
-        let Some(evidence) = &mut result.evidence else { return Ok(()) };
-        let input = match self.shape.read(input) {
-            Ok(input) => input,
-            Err(misfit) => {
-                let why = misfit.message().lines().next().unwrap_or_default();
-                evidence.hint.get_or_insert(format!("the failing test is not named, since {why}"));
-                return Ok(());
-            }
-        };
-        let Some(count) = self.shape.test_count(&input).filter(|&count| count > 1) else {
-            return Ok(());
-        };
-        let mut trials = Trials {
-            inquiry: self,
-            runner,
-            input,
-            count,
-            expected,
-            verdict: result.verdict,
-            started: Instant::now(),
-        };
-        let Some(Culprit { index, passes_alone }) = trials.find()? else {
-            return Ok(());
-        };
-        evidence.message = format!("test {} of {count}: {}", index + 1, evidence.message);
-        let test = self.shape.with_tests(&trials.input, index..index + 1);
-        evidence.test = test.map(|(_, text)| (index + 1, Preview::of_text(&text)));
-        if passes_alone && index > 0 {
-            let state =
-                "this test passes alone, so state is probably left over from an earlier test";
-            evidence.hint.get_or_insert(state.to_owned());
-        }
-        Ok(())
+    };
+    let Some(count) = shape.test_count(&input).filter(|&count| count > 1) else {
+        return Ok(());
+    };
+    let mut bisection = Bisection {
+        shape,
+        grader: programs.grader(runner)?,
+        solution: programs.solution(runner)?,
+        // A brute force that does not build only makes the search less sure.
+        brute: programs.helper(runner, Role::Brute).ok().flatten(),
+        runner,
+        input,
+        count,
+        expected,
+        verdict: result.verdict,
+        started: Instant::now(),
+    };
+    let Some(FailingTest { index, passes_alone }) = bisection.find()? else {
+        return Ok(());
+    };
+    evidence.message = format!("test {} of {count}: {}", index + 1, evidence.message);
+    let test = shape.with_tests(&bisection.input, index..index + 1);
+    evidence.test = test.map(|(_, text)| (index + 1, Preview::of_text(&text)));
+    if passes_alone && index > 0 {
+        let state = "this test passes alone, so state is probably left over from an earlier test";
+        evidence.hint.get_or_insert(state.to_owned());
     }
+    Ok(())
 }
 
 /// The runs on parts of one failing input.
-struct Trials<'a> {
-    inquiry: &'a Inquiry<'a>,
+struct Bisection<'a> {
+    shape: &'a Shape,
+    grader: &'a Grader,
+    solution: &'a Solution,
+    /// Settles which test an answer belongs to, for as long as it is quick.
+    brute: Option<&'a Helper>,
     runner: &'a mut Runner,
     input: Input,
     count: usize,
@@ -102,9 +114,9 @@ struct Trials<'a> {
     started: Instant,
 }
 
-impl Trials<'_> {
-    fn find(&mut self) -> Result<Option<Culprit>> {
-        let grader = self.inquiry.grader;
+impl Bisection<'_> {
+    fn find(&mut self) -> Result<Option<FailingTest>> {
+        let grader = self.grader;
         let is_crash = self.verdict == Verdict::RuntimeError;
         if is_crash || self.expected.is_none() || grader.interactor.is_some() {
             return self.by_verdicts(Answers::NotNeeded);
@@ -129,7 +141,7 @@ impl Trials<'_> {
                 answer => answer,
             },
         };
-        let Inquiry { grader, solution, .. } = self.inquiry;
+        let (grader, solution) = (self.grader, self.solution);
         let attempt = match self.verdict {
             Verdict::RuntimeError => grader.attempt_unchecked(self.runner, solution, &input)?,
             _ => grader.attempt(self.runner, solution, &input, answer.as_deref())?,
@@ -137,17 +149,17 @@ impl Trials<'_> {
         Ok(Some(attempt.verdict()).filter(|&verdict| verdict != Verdict::JudgeError))
     }
 
-    fn by_verdicts(&mut self, answers: Answers) -> Result<Option<Culprit>> {
-        let fails = |trials: &mut Self, tests| {
-            Ok(trials.verdict_on(tests, answers)?.map(|verdict| verdict == trials.verdict))
+    fn by_verdicts(&mut self, answers: Answers) -> Result<Option<FailingTest>> {
+        let fails = |bisection: &mut Self, tests| {
+            Ok(bisection.verdict_on(tests, answers)?.map(|verdict| verdict == bisection.verdict))
         };
         let Some(index) = self.first_failing(fails)? else { return Ok(None) };
         let passes_alone = self.verdict_on(index..index + 1, answers)? == Some(Verdict::Accepted);
-        Ok(Some(Culprit { index, passes_alone }))
+        Ok(Some(FailingTest { index, passes_alone }))
     }
 
     fn brute_answer(&mut self, input: &Path) -> Result<Option<PathBuf>> {
-        let Some(brute) = self.inquiry.brute else { return Ok(None) };
+        let Some(brute) = self.brute else { return Ok(None) };
         let mut program = brute.program.clone();
         program.limits.time = program.limits.time.min(Duration::from_secs(1));
         let (run, path) = Answer::run(self.runner, &program, input)?;
@@ -156,16 +168,16 @@ impl Trials<'_> {
 
     /// A checker reads only as many answers as its input has tests, so the whole expected file will
     /// do for the first few. It will not do for one test alone.
-    fn by_checker(&mut self) -> Result<Option<Culprit>> {
-        let path = self.runner.folder.path(RunFile::NewAnswer);
-        write_file(&path, self.expected.unwrap_or_default())?;
+    fn by_checker(&mut self) -> Result<Option<FailingTest>> {
+        let path =
+            self.runner.folder.write(RunFile::NewAnswer, self.expected.unwrap_or_default())?;
         let found = self.by_verdicts(Answers::File(&path))?;
         // One that compares whole files rejects every start, and would blame the first test.
         let first = self.output(0..1)?;
-        let is_sound = |found: &Culprit| {
+        let is_sound = |found: &FailingTest| {
             found.index > 0 || first.is_some_and(|output| !self.starts_expected(&output))
         };
-        Ok(found.filter(is_sound).map(|found| Culprit { passes_alone: false, ..found }))
+        Ok(found.filter(is_sound).map(|found| FailingTest { passes_alone: false, ..found }))
     }
 
     /// The first index at which the tests up to it fail. `fails` says `None` if it cannot tell.
@@ -174,11 +186,11 @@ impl Trials<'_> {
         fails: impl Fn(&mut Self, Range<usize>) -> Result<Option<bool>>,
     ) -> Result<Option<usize>> {
         /// The verdict is known, and should not wait long for a detail.
-        const PATIENCE: Duration = Duration::from_secs(20);
+        const TIME_BUDGET: Duration = Duration::from_secs(20);
         let (mut passing, mut failing) = (0, self.count + 1);
         while failing - passing > 1 {
             let middle = passing.midpoint(failing);
-            match fails(self, 0..middle)?.filter(|_| self.started.elapsed() < PATIENCE) {
+            match fails(self, 0..middle)?.filter(|_| self.started.elapsed() < TIME_BUDGET) {
                 Some(true) => failing = middle,
                 Some(false) => passing = middle,
                 None => return Ok(None),
@@ -191,18 +203,12 @@ impl Trials<'_> {
     fn output(&mut self, tests: Range<usize>) -> Result<Option<Vec<u8>>> {
         let input = self.write(tests)?;
         let mut output = Vec::new();
-        let run = self.runner.run(&self.inquiry.solution.program, Some(&input), &mut output)?;
+        let run = self.runner.run(&self.solution.program, Some(&input), &mut output)?;
         Ok(run.succeeded().then_some(output))
     }
 
     fn write(&mut self, tests: Range<usize>) -> Result<PathBuf> {
-        let path = self.runner.folder.path(RunFile::NewInput);
-        let (text, _) = self.inquiry.shape.with_tests(&self.input, tests).unwrap_or_default();
-        write_file(&path, &text)?;
-        Ok(path)
+        let (text, _) = self.shape.with_tests(&self.input, tests).unwrap_or_default();
+        self.runner.folder.write(RunFile::NewInput, &text)
     }
-}
-
-fn write_file(path: &Path, text: &[u8]) -> Result<()> {
-    files::recreate(path)?.write_all(text).on_file("write", path)
 }

@@ -3,37 +3,37 @@
 //! It is the test that printed the first wrong byte, or the one in whose answer the difference
 //! lies, whichever comes first. They differ where an answer is too long or too short.
 
-use super::{Answers, Culprit, Trials};
+use super::{Answers, Bisection, FailingTest};
 use crate::judge::compare::{Difference, first_difference};
-use crate::problem::settings::Mode;
+use crate::problem::settings::CompareMode;
 use crate::support::error::{FileContext, Result};
 use crate::support::text::{is_space, tokens};
 use crate::support::verdict::Verdict;
 
-impl Trials<'_> {
-    pub(super) fn by_outputs(&mut self) -> Result<Option<Culprit>> {
+impl Bisection<'_> {
+    pub(super) fn by_outputs(&mut self) -> Result<Option<FailingTest>> {
         let expected = self.expected.unwrap_or_default();
         let whole = self.output(0..self.count)?.unwrap_or_default();
-        let rules = &self.inquiry.grader.rules;
+        let rules = &self.grader.rules;
         let Some(difference) = first_difference(expected, whole.as_slice(), rules)? else {
             return Ok(None);
         };
         let stops_early = difference.output_at == whole.len() as u64;
         let to_the_fault = &whole[..whole.len().min(difference.output_at as usize + 1)];
-        let printer = self.first_failing(|trials, tests| {
-            Ok(trials.output(tests)?.map(|output| output.starts_with(to_the_fault)))
+        let printer = self.first_failing(|bisection, tests| {
+            Ok(bisection.output(tests)?.map(|output| output.starts_with(to_the_fault)))
         })?;
         if let Some(owner) = self.owner_of(difference)? {
             let index =
                 printer.filter(|_| !stops_early).map_or(owner, |printer| printer.min(owner));
             let alone = self.verdict_on(index..index + 1, Answers::BruteForce)?;
-            return Ok(Some(Culprit { index, passes_alone: alone == Some(Verdict::Accepted) }));
+            return Ok(Some(FailingTest { index, passes_alone: alone == Some(Verdict::Accepted) }));
         }
 
         let Some(index) = printer else { return Ok(None) };
         let before =
             if index > 0 { self.output(0..index)?.unwrap_or_default() } else { Vec::new() };
-        let certain = |index| Ok(Some(Culprit { index, passes_alone: false }));
+        let certain = |index| Ok(Some(FailingTest { index, passes_alone: false }));
         if stops_early {
             // `printer` is the last test that printed anything, so the next one fell silent.
             return certain((index + usize::from(!whole.is_empty())).min(self.count - 1));
@@ -43,7 +43,7 @@ impl Trials<'_> {
         let alone = self.output(index..index + 1)?.unwrap_or_default();
         let passes_alone =
             tokens(&alone).next().is_some() && self.starts_expected(&[before, alone].concat());
-        Ok(Some(Culprit { index, passes_alone }))
+        Ok(Some(FailingTest { index, passes_alone }))
     }
 
     /// The test whose answer has that place of the expected file in it, if a brute force can tell.
@@ -53,18 +53,18 @@ impl Trials<'_> {
         let starts_token =
             !difference.within_token && after.first().is_some_and(|&byte| !is_space(byte));
         let ordinal = tokens(before).count() + usize::from(starts_token);
-        self.first_failing(|trials, tests| {
-            let input = trials.write(tests)?;
-            let Some(answer) = trials.brute_answer(&input)? else { return Ok(None) };
+        self.first_failing(|bisection, tests| {
+            let input = bisection.write(tests)?;
+            let Some(answer) = bisection.brute_answer(&input)? else { return Ok(None) };
             Ok(Some(tokens(&std::fs::read(&answer).on_file("read", &answer)?).count() >= ordinal))
         })
     }
 
     /// Whether the expected file starts with these whole lines.
     pub(super) fn starts_expected(&self, output: &[u8]) -> bool {
-        let mut rules = self.inquiry.grader.rules;
-        if rules.mode == Mode::Exact {
-            rules.mode = Mode::Lines;
+        let mut rules = self.grader.rules;
+        if rules.mode == CompareMode::Exact {
+            rules.mode = CompareMode::Lines;
         }
         match first_difference(self.expected.unwrap_or_default(), output, &rules) {
             Ok(Some(at)) => !at.within_token && at.output_at == output.len() as u64,

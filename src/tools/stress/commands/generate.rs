@@ -5,18 +5,17 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::{Common, start_pool};
-use crate::problem::load::Workspace;
-use crate::problem::settings::Flags;
+use crate::context::{Command, Context, SharedFlags};
+use crate::judge::Programs;
+use crate::problem::load::Overrides;
 use crate::problem::{Case, Problem, Role};
-use crate::report::{self, Console, Rerun};
-use crate::run::Cancel;
+use crate::report::{self, Rerun};
 use crate::support::error::{Error, Result};
 use crate::support::files::{Stamp, TextFile};
 use crate::support::text::shell_word;
 use crate::support::verdict::Status;
 use crate::tools::shape::{self, Aim};
-use crate::tools::stress::{Recipe, Supply, any_seed};
+use crate::tools::stress::inputs::{InputSource, InputSpec, any_seed};
 
 #[derive(Args)]
 pub struct Gen {
@@ -35,40 +34,46 @@ pub struct Gen {
     #[arg(long)]
     pub max: bool,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
 }
 
-pub fn run(args: &Gen, console: &Console) -> Result<Status> {
-    let overrides = args.common.overrides(&args.settings).with(Role::Generator, &args.generator);
-    let workspace = Workspace::open(overrides)?;
-    let problem = workspace.problem(args.problem.as_deref())?;
-    require_supply(&problem, |line| console.remark(line))?;
-    let mut pool = start_pool(&workspace, &args.common, Cancel::default());
-    let runner = pool.runner()?;
-    let supply = Supply::build(runner, &workspace.cache, &problem)?;
-    // The first pattern is the random one.
-    let seed = args
-        .seed
-        .unwrap_or_else(|| any_seed() * if args.max { supply.patterns().len() as u64 } else { 1 });
-    let size = args.size.get();
-    let recipe =
-        if args.max { supply.largest(seed) } else { Recipe { seed, aim: Aim::Small(size) } };
-    console.write_bytes(&supply.offer(runner, recipe, size, |_| true)?.required()?.text)?;
-    if args.seed.is_none() {
-        console
-            .remark(report::aside(console.err, &format!("--seed {seed} gives this input again")));
+impl Command for Gen {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
     }
-    Ok(Status::Passed)
+
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        overrides.set(Role::Generator, &self.generator);
+    }
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let console = context.console;
+        let problem = context.workspace.problem(self.problem.as_deref())?;
+        require_input_source(&problem, |line| console.eprintln(line))?;
+        let programs = Programs::new(&problem, context.cache());
+        let runner = context.pool.runner()?;
+        let inputs = InputSource::new(runner, &programs)?;
+        // A multiple of the number of patterns chooses the first, which is the random one.
+        let step = if self.max { inputs.patterns().len() as u64 } else { 1 };
+        let (seed, size) = (self.seed.unwrap_or_else(|| any_seed() * step), self.size.get());
+        let spec =
+            if self.max { inputs.largest(seed) } else { InputSpec { seed, aim: Aim::Small(size) } };
+        console
+            .write_bytes(&inputs.generate_valid(runner, spec, size, |_| true)?.required()?.text)?;
+        if self.seed.is_none() {
+            let note = format!("--seed {seed} gives this input again");
+            console.eprintln(report::aside(console.err, &note));
+        }
+        Ok(Status::Passed)
+    }
 }
 
 /// An error if there is neither a shape nor a generator. `say` is first given a draft, if one fits.
-pub(super) fn require_supply(problem: &Problem, say: impl Fn(String)) -> Result<()> {
+pub(super) fn require_input_source(problem: &Problem, say: impl Fn(String)) -> Result<()> {
     let Err(missing) = problem.required(Role::Generator) else { return Ok(()) };
     if problem.sources.contains_key(&Role::Generator) {
         return Err(missing);
-    } else if problem.settings.shape.is_some() {
+    } else if problem.input_format.is_some() {
         return Ok(());
     }
     let advice = match draft(problem) {

@@ -1,26 +1,21 @@
-//! `judge shrink`, which is also how `judge stress` ends once it has found a failure.
+//! `judge shrink`: a smaller case from one that fails.
 
 use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::build::Profile;
-use crate::context::{Common, ProgramFlags, give_up, start_pool};
-use crate::judge::{Obstacle, ProblemResult};
-use crate::problem::load::Workspace;
-use crate::problem::settings::Flags;
-use crate::problem::{Case, CaseName, Problem, Role};
-use crate::report::{self, Console, Rerun, Stream};
-use crate::run::{Cancel, Pool, RunFile};
-use crate::support::cache::Cache;
+use crate::context::{Command, Context, ProgramFlags, SharedFlags};
+use crate::judge::{Programs, SetupFailure};
+use crate::problem::load::Overrides;
+use crate::problem::{Case, Role};
+use crate::report;
 use crate::support::error::Result;
-use crate::support::files::{self, ScratchFolder, TextFile};
+use crate::support::files::{ScratchFolder, TextFile};
 use crate::support::text::shown;
 use crate::support::verdict::{Status, Verdict};
-use crate::tools::author::create_numbered_case;
-use crate::tools::shape::Format;
-use crate::tools::shape::failing_test::Inquiry;
-use crate::tools::stress::{self, Counterexample, StressPrograms};
+use crate::tools::stress::save::{self, FoundIn};
+use crate::tools::stress::trial::{Counterexample, try_solution};
+use crate::tools::stress::{self};
 
 #[derive(Args)]
 pub struct Shrink {
@@ -33,205 +28,72 @@ pub struct Shrink {
     #[command(flatten)]
     pub programs: ProgramFlags,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
 }
 
-pub fn run(args: &Shrink, console: &Console, rerun: &Rerun) -> Result<Status> {
-    let overrides = args.programs.overrides(args.common.overrides(&args.settings));
-    let workspace = Workspace::open(overrides.with(Role::Brute, &args.brute))?;
-    // New cases need a name that none of the others has.
-    let (selected, _) = workspace.problem_with_cases(Some(&args.target))?;
-    let problem = &workspace.problem(Some(&selected.handle))?;
-    let case = selected.cases.only(&args.target)?;
-    report::warnings(console, &problem.warnings);
-    let pool = &mut start_pool(&workspace, &args.common, Cancel::default());
-    let profile = args.programs.solution.profile();
-    Workshop::open(pool, console, rerun, &workspace, problem, profile, &[Role::Brute])
-        .and_then(|workshop| Ok(workshop.shrink_case(pool, case)?))
-        .or_else(|obstacle| give_up(console, problem, obstacle))
+impl Command for Shrink {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
+    }
+
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        self.programs.add_overrides(overrides);
+        overrides.set(Role::Brute, &self.brute);
+    }
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let (selected, _) = context.workspace.problem_with_cases(Some(&self.target))?;
+        // A new case needs a name that none of the others has, so all of them are loaded.
+        let problem = &context.workspace.problem(Some(&selected.handle))?;
+        let case = selected.cases.only(&self.target)?;
+        report::warnings(context.console, &problem.warnings);
+        let programs =
+            Programs::new(problem, context.cache()).with_profile(self.programs.solution.profile());
+        build_programs(context, &programs, &[Role::Brute])
+            .and_then(|()| Ok(shrink_case(context, &programs, case)?))
+            .or_else(|failure| context.report_failure(&problem.name, failure))
+    }
 }
 
-/// A problem with its programs built, and the means to report on it.
-pub(super) struct Workshop<'a> {
-    pub console: &'a Console,
-    pub rerun: &'a Rerun,
-    pub cache: &'a Cache,
-    pub problem: &'a Problem,
-    pub programs: StressPrograms,
+/// Builds the solution, whatever judges it, the validator and these other helpers.
+pub(super) fn build_programs(
+    context: &mut Context,
+    programs: &Programs,
+    helpers: &[Role],
+) -> Result<(), SetupFailure> {
+    context.console.progress("compiling".to_owned());
+    let roles = [&[Role::Main, Role::Checker, Role::Validator], helpers].concat();
+    programs.build_all(&mut context.pool, &roles)?;
+    let solution = programs.solution(context.pool.runner()?)?;
+    report::compiler_warnings(context.console, solution.fresh_warnings());
+    Ok(())
 }
 
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Origin {
-    Generated,
-    /// It is a case already.
-    Stored,
-}
-
-impl<'a> Workshop<'a> {
-    pub fn open(
-        pool: &mut Pool,
-        console: &'a Console,
-        rerun: &'a Rerun,
-        Workspace { cache, .. }: &'a Workspace,
-        problem: &'a Problem,
-        profile: Profile,
-        helpers: &[Role],
-    ) -> Result<Self, Obstacle> {
-        console.progress("compiling".to_owned());
-        let programs = StressPrograms::build(pool, cache, problem, profile, helpers)?;
-        report::compiler_warnings(console, programs.solution.fresh_warnings());
-        Ok(Self { console, rerun, cache, problem, programs })
-    }
-
-    fn shrink_case(&self, pool: &mut Pool, case: &Case) -> Result<Status> {
-        let Self { console, problem, programs, .. } = self;
-        let runner = pool.runner()?;
-        let scratch = ScratchFolder::new_in(&self.cache.scratch())?;
-        let file = TextFile::new(&case.input, problem.settings.rules.form());
-        let text = file.read_all()?;
-        let input = file.on_disk(runner.folder.path(RunFile::CleanNewInput))?;
-        let answer = case.expected.path();
-        let attempt = programs.attempt(runner, &input, answer)?;
-        let example =
-            Counterexample::of(attempt, text, answer, &scratch.path().join("original.out"))?;
-        match (example.result.verdict, example.result.complaint()) {
-            (Verdict::JudgeError, Some(error)) => return Err(error),
-            (Verdict::Accepted, _) => {
-                console.say(format!(
-                    "{}/{} does not fail, so there is nothing to shrink",
-                    problem.name, case.name
-                ));
-                return Ok(Status::Passed);
-            }
-            (verdict, _) => {
-                console.say(stress::report::stored(console.out, verdict, case, &example))
-            }
+fn shrink_case(context: &mut Context, programs: &Programs, case: &Case) -> Result<Status> {
+    let (console, problem) = (context.console, programs.problem);
+    let scratch = ScratchFolder::new_in(&context.cache().scratch())?;
+    let runner = context.pool.runner()?;
+    let input = programs.clean_input(runner, &case.input)?;
+    let (text, answer) = (TextFile::raw(&input).read_all()?, case.expected.path());
+    let attempt = try_solution(programs, runner, &input, answer)?;
+    let example = Counterexample::of(attempt, text, answer, &scratch.path().join("original.out"))?;
+    match (example.result.verdict, example.result.failure_message()) {
+        (Verdict::JudgeError, Some(error)) => return Err(error),
+        (Verdict::Accepted, _) => {
+            let name = format!("{}/{}", problem.name, case.name);
+            console.println(format!("{name} does not fail, so there is nothing to shrink"));
+            return Ok(Status::Passed);
         }
-        if example.symptom.needs_answer() && !problem.is_interactive() {
-            problem.required(Role::Brute)?;
+        (verdict, _) => {
+            console.println(stress::report::stored(console.out, verdict, case, &example))
         }
-        if let Some(Err(misfit)) =
-            problem.settings.shape.as_ref().map(|shape| shape.read(&example.input))
-        {
-            return Err(misfit.during(&format!("in {},", shown(&case.input))));
-        }
-        self.shrink_and_save(pool, example, Origin::Stored)
     }
-
-    pub fn shrink_and_save(
-        &self,
-        pool: &mut Pool,
-        example: Counterexample,
-        origin: Origin,
-    ) -> Result<Status> {
-        let (console, scratch) = (self.console, ScratchFolder::new_in(&self.cache.scratch())?);
-        let mut on_progress = |tried, best: &Counterexample| {
-            let size = best.input.len();
-            console.progress(format!(
-                "shrinking: {size} bytes after {tried} candidates; Ctrl-C keeps this"
-            ));
-        };
-        let format = self.format_of(&example);
-        let shrunk = stress::shrink(
-            pool,
-            &self.programs,
-            format,
-            &example,
-            scratch.path(),
-            &mut on_progress,
-        );
-        console.end_progress();
-        console.say(stress::report::shrinking(&shrunk, &example));
-
-        // Only an input that is known to be valid becomes a case.
-        let (case, guess) = match shrunk.smaller {
-            Some(smaller) if shrunk.is_valid => (Some(smaller), None),
-            guess => ((origin == Origin::Generated).then_some(example), guess),
-        };
-        let name = case.map(|case| self.save(pool, case)).transpose()?;
-        if let Some(guess) = guess {
-            self.keep_guess(&guess, &name.unwrap_or_else(|| CaseName::new("shrunk")))?;
-        }
-        Ok(Status::Failed)
+    if example.symptom.needs_answer() && !problem.is_interactive() {
+        problem.required(Role::Brute)?;
     }
-
-    fn format_of(&self, example: &Counterexample) -> Format<'_> {
-        let supply = &self.programs.supply;
-        match supply.shape.as_deref().map(|shape| (shape, shape.read(&example.input))) {
-            Some((shape, Ok(_))) => return Format::Given(shape),
-            Some((_, Err(misfit))) => {
-                let warning = "the shape cannot shrink what the generator printed:";
-                self.console.remark(format!(
-                    "{} {}",
-                    self.console.err.warning(warning),
-                    misfit.message()
-                ));
-            }
-            None => {}
-        }
-        if supply.validator.is_some() { Format::KnownToValidator } else { Format::Unknown }
+    if let Some(format) = &problem.input_format {
+        let place = format!("in {},", shown(&case.input));
+        format.check(&example.input).map_err(|error| error.during(&place))?;
     }
-
-    fn save(&self, pool: &mut Pool, mut case: Counterexample) -> Result<CaseName> {
-        let Self { console, rerun, cache, problem, programs } = self;
-        // A case with no answer would be a JE in every later run.
-        let (name, path, rerun) = if case.answer.is_none() && problem.needs_expected() {
-            let name = CaseName::new("shrunk");
-            let path = self.keep(&case, &name)?;
-            let rerun = rerun.on_input(problem, &path);
-            (name, path, rerun)
-        } else {
-            let (name, path) = create_numbered_case(
-                &problem.cases,
-                "stress",
-                &case.input,
-                case.answer.as_deref(),
-            )?;
-            let rerun = rerun.command(&problem.handle, &name);
-            (name, path, rerun)
-        };
-        case.move_files(&cache.failed_output(&problem.name, &name))?;
-        case.result.name = name.clone();
-        if let Some(shape) = &programs.supply.shape {
-            let StressPrograms { grader, solution, brute, .. } = programs;
-            let inquiry = Inquiry { shape, grader, solution, brute: brute.as_ref() };
-            // After Ctrl-C this fails, and the case is shown all the same.
-            let _ = inquiry.name_test(
-                pool.runner()?,
-                &mut case.result,
-                &case.input,
-                case.answer.as_deref(),
-            );
-        }
-        let heading = ProblemResult::new(problem, &programs.solution);
-        console.write(
-            Stream::Stdout,
-            &stress::report::saved(console.out, &heading, &case, &path, rerun),
-        );
-        Ok(name)
-    }
-
-    fn keep_guess(&self, guess: &Counterexample, name: &CaseName) -> Result<()> {
-        let console = self.console;
-        console.write(
-            Stream::Stdout,
-            &stress::report::guess(console.out, guess, &self.keep(guess, name)?),
-        );
-        let missing = self.problem.required(Role::Validator).err();
-        let help = missing.as_ref().and_then(|missing| missing.advice()).unwrap_or_default();
-        let risk =
-            "the guess is unvalidated and may break the problem's constraints, so it is no case";
-        console.say(
-            console.out.warning(&format!("{risk}; to save small cases, give a --shape, or {help}")),
-        );
-        Ok(())
-    }
-
-    /// Puts an input that is no case into the cache.
-    fn keep(&self, example: &Counterexample, name: &CaseName) -> Result<PathBuf> {
-        let path = self.cache.unused_input(&format!("{}-{name}", self.problem.name));
-        files::replace(&path, example.input.as_slice()).map(|()| path)
-    }
+    save::shrink_and_save(context, programs, example, FoundIn::StoredCase)
 }

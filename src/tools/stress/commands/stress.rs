@@ -7,19 +7,21 @@ use std::time::Instant;
 
 use clap::Args;
 
-use super::generate::require_supply;
-use super::shrink::{Origin, Workshop};
-use crate::context::{Common, ProgramFlags, give_up, start_pool};
-use crate::judge::{Obstacle, ProblemResult};
-use crate::problem::Role;
-use crate::problem::load::Workspace;
-use crate::problem::settings::Flags;
-use crate::report::{self, Console, Rerun, Stream};
-use crate::run::{Cancel, Pool, Runner};
+use super::generate::require_input_source;
+use super::shrink::build_programs;
+use crate::context::{Command, Context, ProgramFlags, SharedFlags};
+use crate::judge::{Programs, SetupFailure};
+use crate::problem::load::Overrides;
+use crate::problem::{Problem, Role};
+use crate::report::{self, Stream};
+use crate::run::Runner;
 use crate::support::error::Result;
 use crate::support::files::{self, ScratchFolder};
 use crate::support::verdict::Status;
-use crate::tools::stress::{self, Plan, SearchEvent, Searched, any_seed};
+use crate::tools::stress;
+use crate::tools::stress::inputs::{InputSource, USUAL_SIZE, any_seed};
+use crate::tools::stress::save::{FoundIn, shrink_and_save};
+use crate::tools::stress::search::{SearchEvent, SearchPlan, SearchResult};
 
 #[derive(Args)]
 pub struct Stress {
@@ -46,84 +48,99 @@ pub struct Stress {
     #[command(flatten)]
     pub programs: ProgramFlags,
     #[command(flatten)]
-    pub common: Common,
-    #[command(flatten)]
-    pub settings: Flags,
+    pub shared: SharedFlags,
 }
 
-pub fn run(args: &Stress, console: &Console, rerun: &Rerun) -> Result<Status> {
-    let overrides = args.programs.overrides(args.common.overrides(&args.settings));
-    let workspace = Workspace::open(
-        overrides.with(Role::Brute, &args.brute).with(Role::Generator, &args.generator),
-    )?;
-    let problem = &workspace.problem(args.problem.as_deref())?;
-    report::warnings(console, &problem.warnings);
-    let pool = &mut start_pool(&workspace, &args.common, Cancel::default());
-    let mut stress = || {
-        require_supply(problem, |line| console.say(line))?;
-        if !args.max && !problem.is_interactive() {
+impl Command for Stress {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
+    }
+
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        self.programs.add_overrides(overrides);
+        overrides.set(Role::Brute, &self.brute);
+        overrides.set(Role::Generator, &self.generator);
+    }
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let problem = &context.workspace.problem(self.problem.as_deref())?;
+        report::warnings(context.console, &problem.warnings);
+        self.stress(context, problem)
+            .or_else(|failure| context.report_failure(&problem.name, failure))
+    }
+}
+
+impl Stress {
+    fn stress(&self, context: &mut Context, problem: &Problem) -> Result<Status, SetupFailure> {
+        require_input_source(problem, |line| context.console.println(line))?;
+        if !self.max && !problem.is_interactive() {
             problem.required(Role::Brute)?;
         }
         let helpers =
-            if args.max { &[Role::Generator][..] } else { &[Role::Generator, Role::Brute] };
-        let profile = args.programs.solution.profile();
-        let workshop = Workshop::open(pool, console, rerun, &workspace, problem, profile, helpers)?;
-        let seed = args.seed.unwrap_or_else(any_seed);
-        if args.max {
-            return Ok(run_largest(pool, &workshop, seed, args.runs)?);
+            if self.max { &[Role::Generator][..] } else { &[Role::Generator, Role::Brute] };
+        let programs =
+            Programs::new(problem, context.cache()).with_profile(self.programs.solution.profile());
+        build_programs(context, &programs, helpers)?;
+        let inputs = InputSource::new(context.pool.runner()?, &programs)?;
+        let seed = self.seed.unwrap_or_else(any_seed);
+        if self.max {
+            return Ok(run_largest(context, &inputs, seed, self.runs)?);
         }
-        let runs = args.runs.map_or(1000, NonZeroUsize::get);
-        let size = args.size.map_or(Plan::USUAL_SIZE, NonZeroUsize::get);
-        Result::<_, Obstacle>::Ok(search(pool, &workshop, Plan { runs, seed, size })?)
-    };
-    stress().or_else(|obstacle| give_up(console, problem, obstacle))
+        let runs = self.runs.map_or(1000, NonZeroUsize::get);
+        let size = self.size.map_or(USUAL_SIZE, NonZeroUsize::get);
+        Ok(search(context, &inputs, SearchPlan { runs, seed, size })?)
+    }
 }
 
-fn search(pool: &mut Pool, workshop: &Workshop, plan: Plan) -> Result<Status> {
-    let Workshop { console, programs, cache, .. } = workshop;
+fn search(context: &mut Context, inputs: &InputSource, plan: SearchPlan) -> Result<Status> {
+    let (console, cache) = (context.console, context.cache());
     let (started, scratch) = (Instant::now(), ScratchFolder::new_in(&cache.scratch())?);
-    let searched = stress::search(pool, programs, plan, scratch.path(), |event| match event {
-        SearchEvent::Progress(done) => {
-            console.progress(format!("stress: {done} of {} runs passed", plan.runs));
-        }
-        SearchEvent::TooSlow(recipe) => {
-            let input = programs.supply.describe(recipe);
-            let note =
-                format!("the brute force is too slow on {input}, so the inputs stay below that");
-            console.remark(console.err.warning(&note));
-        }
-    })?;
-    console.end_progress();
-    console.say(stress::report::search(
-        console.out,
+    let result = stress::search::search(
+        &mut context.pool,
+        inputs,
         plan,
-        &programs.supply,
-        &searched,
-        started.elapsed(),
-    ));
-    match searched {
-        Searched::Passed { .. } => Ok(Status::Passed),
-        Searched::Failed(found) => workshop.shrink_and_save(pool, found.example, Origin::Generated),
+        scratch.path(),
+        |event| match event {
+            SearchEvent::Progress(done) => {
+                console.progress(format!("stress: {done} of {} runs passed", plan.runs));
+            }
+            SearchEvent::TooSlow(spec) => {
+                let input = inputs.describe(spec);
+                let note = format!(
+                    "the brute force is too slow on {input}, so the inputs stay below that"
+                );
+                console.eprintln(console.err.warning(&note));
+            }
+        },
+    )?;
+    console.end_progress();
+    console.println(stress::report::search(console.out, plan, inputs, &result, started.elapsed()));
+    match result {
+        SearchResult::Passed { .. } => Ok(Status::Passed),
+        SearchResult::Failed(found) => {
+            shrink_and_save(context, inputs.programs, found.example, FoundIn::GeneratedInput)
+        }
     }
 }
 
 fn run_largest(
-    pool: &mut Pool,
-    workshop: &Workshop,
+    context: &mut Context,
+    inputs: &InputSource,
     seed: u64,
     runs: Option<NonZeroUsize>,
 ) -> Result<Status> {
-    let Workshop { console, rerun, programs, cache, problem } = workshop;
-    let count = runs.map_or(programs.supply.patterns().len(), NonZeroUsize::get);
+    let Context { console, rerun, .. } = *context;
+    let Programs { problem, cache, .. } = inputs.programs;
+    let count = runs.map_or(inputs.patterns().len(), NonZeroUsize::get);
     let folder = cache.large_inputs(&problem.name);
     files::remove(&folder);
     let work = |runner: &mut Runner, run: usize| {
-        let recipe = programs.supply.largest(seed.wrapping_add(run as u64));
-        stress::run_largest(runner, programs, recipe, &folder)
+        let spec = inputs.largest(seed.wrapping_add(run as u64));
+        stress::largest::run_largest(runner, inputs, spec, &folder)
     };
     let mut results = Vec::new();
     console.progress(format!("running {count} of the largest inputs"));
-    pool.run_in_order(count, work, |run, result| {
+    context.pool.run_in_order(count, work, |run, result| {
         console.progress(format!("{} of the {count} largest inputs done", run + 1));
         let flow = if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         results.push(result);
@@ -136,7 +153,7 @@ fn run_largest(
     let Some(status) = judged.map(|result| result.verdict.status()).max() else {
         return runs.swap_remove(0).result.map(|_| Status::Broken);
     };
-    let heading = ProblemResult::new(problem, &programs.solution);
+    let heading = inputs.programs.heading(context.pool.runner()?)?;
     let screen = stress::report::largest(console.out, problem, &heading, &runs, seed, rerun);
     console.write(Stream::Stdout, &screen);
     Ok(status)

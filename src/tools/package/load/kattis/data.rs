@@ -3,15 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use super::{Metadata, scoring};
-use crate::problem::settings::{Flags, Mode, Rules};
+use crate::problem::settings::{CompareMode, CompareRules, PartialSettings};
 use crate::problem::{Arguments, Case, CaseName, Expected, Problem};
 use crate::support::error::{Error, Result};
 use crate::support::text::shown;
 use crate::tools::package::load::assemble::Assembler;
-use crate::tools::package::load::submissions::Version;
+use crate::tools::package::load::submissions::FormatVersion;
 use crate::tools::package::load::yaml::Yaml;
 use crate::tools::package::load::{contents, file_name, unsupported};
-use crate::tools::package::{Group, Member, Worth};
+use crate::tools::package::{CaseScoring, Group, Member};
 
 /// The settings files that apply at one place, the nearest last.
 #[derive(Clone, Default)]
@@ -37,7 +37,7 @@ struct Walker<'a> {
     metadata: &'a Metadata,
     assembler: &'a Assembler<'a>,
     /// The command line's, which win over the package's.
-    flags: &'a Flags,
+    flags: &'a PartialSettings,
     /// Its groups are those of testdata.yaml.
     is_legacy: bool,
 }
@@ -47,12 +47,12 @@ pub fn load(
     problem: &mut Problem,
     metadata: &Metadata,
     assembler: &Assembler,
-    flags: &Flags,
+    flags: &PartialSettings,
 ) -> Result<Group> {
     let data = problem.folder.join("data");
     let mut below = walkdir::WalkDir::new(&data).max_depth(3).into_iter().flatten();
     let has_legacy_files = below.any(|entry| entry.file_name() == "testdata.yaml");
-    let is_legacy = metadata.version == Version::Legacy || has_legacy_files;
+    let is_legacy = metadata.version == FormatVersion::Legacy || has_legacy_files;
     let mut walker = Walker { problem, metadata, assembler, flags, is_legacy };
     walker.group(&data, "", &Inherited::default())
 }
@@ -109,7 +109,8 @@ impl Walker<'_> {
                     return Err(Error::file("read", &path, &std::io::ErrorKind::NotFound.into()));
                 }
                 Some("in") => {
-                    members.push(Member::Case(self.problem.cases.found.len(), Worth::NOTHING));
+                    members
+                        .push(Member::Case(self.problem.cases.found.len(), CaseScoring::NOTHING));
                     let case =
                         self.case(&path, name, &inherited.with(&[path.with_extension("yaml")])?)?;
                     self.problem.cases.found.push(case);
@@ -149,9 +150,9 @@ impl Walker<'_> {
         ];
         for node in judge_flags.into_iter().flatten() {
             if self.problem.needs_expected() {
-                let rules = arguments.rules.unwrap_or(self.problem.settings.rules);
+                let rules = arguments.rules.unwrap_or(self.problem.settings.compare_rules());
                 arguments.rules =
-                    Some(default_validator(rules, &words(node)?, node)?.with_flags(self.flags));
+                    Some(default_validator(rules, &words(node)?, node)?.overridden_by(self.flags));
             } else {
                 arguments.checker.extend(words(node)?);
             }
@@ -175,7 +176,11 @@ impl Walker<'_> {
 }
 
 /// What the flags of Kattis's own validator make of the rules.
-fn default_validator(mut rules: Rules, flags: &[String], node: &Yaml) -> Result<Rules> {
+fn default_validator(
+    mut rules: CompareRules,
+    flags: &[String],
+    node: &Yaml,
+) -> Result<CompareRules> {
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {
         let mut bound = || {
@@ -186,7 +191,7 @@ fn default_validator(mut rules: Rules, flags: &[String], node: &Yaml) -> Result<
         let tolerance = &mut rules.tolerance;
         match flag {
             "case_sensitive" => rules.ignore_case = false,
-            "space_change_sensitive" => rules.mode = Mode::Exact,
+            "space_change_sensitive" => rules.mode = CompareMode::Exact,
             "float_absolute_tolerance" => tolerance.absolute = Some(bound()?),
             "float_relative_tolerance" => tolerance.relative = Some(bound()?),
             "float_tolerance" => {

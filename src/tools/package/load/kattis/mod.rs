@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::assemble::Assembler;
-use super::programs::{ProgramLoader, Stated, programs_in};
-use super::submissions::{self, Version};
+use super::programs::{Declared, ProgramLoader, programs_in};
+use super::submissions::{self, FormatVersion};
 use super::yaml::Yaml;
-use super::{Site, contents, file_name, unsupported};
-use crate::problem::settings::{Flags, Mode, PointsGiven, Protocol};
-use crate::problem::{Role, Source};
+use super::{PackageFolder, contents, file_name, unsupported};
+use crate::problem::settings::{CompareMode, PartialSettings, Protocol};
+use crate::problem::{CheckerPoints, ContestRules, NamedValidator, Role};
 use crate::support::error::{Error, Result};
 use crate::support::files::TextFile;
 use crate::support::limits::{Bytes, Time};
@@ -26,7 +26,7 @@ const CAP: Duration = Duration::from_secs(60);
 /// What problem.yaml says.
 struct Metadata {
     yaml: Yaml,
-    version: Version,
+    version: FormatVersion,
     /// The words of `type` and `validation` together.
     kinds: Vec<String>,
 }
@@ -35,11 +35,11 @@ impl Metadata {
     fn read(folder: &Path) -> Result<Self> {
         const KINDS: &str = "pass-fail scoring interactive multi-pass default custom score";
         let yaml = Yaml::read(&folder.join("problem.yaml"))?;
-        let mut version = Version::Legacy;
+        let mut version = FormatVersion::Legacy;
         if let Some(node) = yaml.get("problem_format_version") {
             let name = node.text()?;
             if matches_any("2023-07* 2025-09* draft", name) {
-                version = Version::Current;
+                version = FormatVersion::Current;
             } else if !name.starts_with("legacy") {
                 return Err(unsupported(&node.place(), &format!("the format version `{name}`")));
             }
@@ -65,23 +65,41 @@ impl Metadata {
             .transpose()
     }
 
-    fn settings(&self, time_limit: Option<Time>) -> Result<Flags> {
+    fn settings(&self, time_limit: Option<Time>) -> Result<PartialSettings> {
         let mebibytes = |key, usual| -> Result<_> {
             Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(usual) * 1048576.0) as u64)))
         };
         let seconds = |key| -> Result<_> {
             Ok(Some(Time(Duration::from_secs_f64(self.limit(&[key])?.unwrap_or(60.0)))))
         };
-        Ok(Flags {
+        Ok(PartialSettings {
             time_limit: time_limit.or(Some(Time(CAP))),
             memory_limit: mebibytes("memory", 2048.0)?,
             output_limit: mebibytes("output", 8.0)?,
             helper_time_limit: seconds("validation_time")?,
             compile_time_limit: seconds("compilation_time")?,
-            compare: Some(Mode::Tokens),
+            compare: Some(CompareMode::Tokens),
             ignore_case: Some(true),
             protocol: Some(Protocol::Kattis),
-            ..Flags::default()
+            ..PartialSettings::default()
+        })
+    }
+
+    fn contest_rules(&self) -> Result<ContestRules> {
+        let passes = if self.is("multi-pass") {
+            self.limit(&["validation_passes"])?.unwrap_or(2.0)
+        } else {
+            1.0
+        };
+        Ok(ContestRules {
+            passes: passes as usize,
+            points: if self.is("scoring") {
+                CheckerPoints::Absolute
+            } else {
+                CheckerPoints::Ignored
+            },
+            counts_stderr: self.version == FormatVersion::Current,
+            valid_statuses: &[42],
         })
     }
 
@@ -112,7 +130,7 @@ impl Metadata {
 
     fn timing(&self, is_stated: bool) -> Result<Timing> {
         let (usual_factor, usual_margin) =
-            if self.version == Version::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
+            if self.version == FormatVersion::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
         let factor = self.limit(&["time_multipliers.ac_to_time_limit", "time_multiplier"])?;
         let margin = self.limit(&["time_multipliers.time_limit_to_tle", "time_safety_margin"])?;
         Ok(Timing {
@@ -152,7 +170,7 @@ impl Metadata {
     }
 }
 
-pub fn load(site: &Site) -> Result<Package> {
+pub fn load(site: &PackageFolder) -> Result<Package> {
     let folder = &site.folder;
     let overrides = &site.workspace.overrides;
     let metadata = Metadata::read(folder)?;
@@ -161,15 +179,8 @@ pub fn load(site: &Site) -> Result<Package> {
     }
     let time_limit = metadata.stated_time_limit(folder)?.or(overrides.settings.time_limit);
     let mut problem = site.problem(metadata.settings(time_limit)?)?;
-    problem.settings.counts_stderr = metadata.version == Version::Current;
     problem.settings.interactive = metadata.is("interactive");
-    if metadata.is("scoring") {
-        problem.settings.points = PointsGiven::Outright;
-    }
-    if metadata.is("multi-pass") {
-        problem.settings.passes =
-            metadata.limit(&["validation_passes"])?.map_or(2, |passes| passes as usize);
-    }
+    problem.contest = Some(metadata.contest_rules()?);
 
     let constants = &metadata.constants()?;
     let assembler = Assembler { cache: &site.workspace.cache, folder, constants };
@@ -177,7 +188,7 @@ pub fn load(site: &Site) -> Result<Package> {
     let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
     for (role, path) in paths.chain(overrides.files.clone()) {
         let programs = ProgramLoader::for_kattis(&problem, assembler);
-        let source = programs.load(&path, role, &Stated::default());
+        let source = programs.load(&path, role, &Declared::default());
         problem.sources.insert(role, source);
     }
     let groups = data::load(&mut problem, &metadata, &assembler, &overrides.settings)?;
@@ -187,22 +198,23 @@ pub fn load(site: &Site) -> Result<Package> {
     }
     let goal = metadata.goal()?;
     let timing = metadata.timing(time_limit.is_some())?;
-    let package = Package { goal, timing, ..Package::new(problem, groups) };
+    let mut package = Package { goal, timing, ..Package::new(problem, groups) };
 
     let programs = ProgramLoader::for_kattis(&package.problem, assembler);
     let (submissions, mut notes) = submissions::read(&package, &programs, metadata.version)?;
     let scorer = only_program(&folder.join("graders"))?;
     let scorer =
-        scorer.map(|path| programs.load(&path, Role::Scorer, &Stated::default())).transpose()?;
-    let input_validators = input_validators(folder, &programs, &mut notes);
-    Ok(Package { submissions, scorer, input_validators, valid_statuses: &[42], notes, ..package })
+        scorer.map(|path| programs.load(&path, Role::Scorer, &Declared::default())).transpose()?;
+    package.problem.validators = input_validators(folder, &programs, &mut notes);
+    package.problem.sources.extend(scorer.map(|source| (Role::Scorer, Ok(source))));
+    Ok(Package { submissions, notes, ..package })
 }
 
 fn output_validator(folder: &Path, metadata: &Metadata) -> Result<Option<PathBuf>> {
     let (current, legacy) = (folder.join("output_validator"), folder.join("output_validators"));
     let is_needed = ["custom", "interactive", "multi-pass"].iter().any(|kind| metadata.is(kind));
     // A legacy package may have a validator that it does not use.
-    if !is_needed && metadata.version == Version::Legacy {
+    if !is_needed && metadata.version == FormatVersion::Legacy {
         return Ok(None);
     }
     if !contents(&current).is_empty() {
@@ -210,7 +222,7 @@ fn output_validator(folder: &Path, metadata: &Metadata) -> Result<Option<PathBuf
     }
     match only_program(&legacy)? {
         None if is_needed => {
-            let place = if metadata.version == Version::Legacy { legacy } else { current };
+            let place = if metadata.version == FormatVersion::Legacy { legacy } else { current };
             Err(Error::new(format!(
                 "problem.yaml calls for an output validator, but {} has none",
                 shown(&place)
@@ -234,13 +246,13 @@ fn input_validators(
     folder: &Path,
     programs: &ProgramLoader,
     warnings: &mut Vec<String>,
-) -> Vec<(String, Source)> {
+) -> Vec<NamedValidator> {
     let paths =
         ["input_validators", "input_format_validators"].map(|name| programs_in(&folder.join(name)));
     let mut validators = Vec::new();
     for path in paths.concat() {
-        match programs.load(&path, Role::Validator, &Stated::default()) {
-            Ok(source) => validators.push((file_name(&path), source)),
+        match programs.load(&path, Role::Validator, &Declared::default()) {
+            Ok(source) => validators.push(NamedValidator { name: file_name(&path), source }),
             Err(_) => warnings.push(format!(
                 "the input validator {} was not run: it needs another tool",
                 shown(&path)

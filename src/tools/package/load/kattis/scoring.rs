@@ -5,9 +5,11 @@ use super::data::Inherited;
 use crate::support::error::{Error, Result};
 use crate::tools::package::load::unsupported;
 use crate::tools::package::load::yaml::Yaml;
-use crate::tools::package::{Grading, Group, Member, ScoreRule, Standard, VerdictRule, Worth};
+use crate::tools::package::{
+    CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule,
+};
 
-fn set_worth(group: &mut Group, worth: Worth) {
+fn set_scoring(group: &mut Group, worth: CaseScoring) {
     for member in &mut group.members {
         if let Member::Case(_, own) = member {
             *own = worth;
@@ -29,7 +31,7 @@ pub(super) fn legacy(mut group: Group, settings: &Inherited, metadata: &Metadata
     let is_left_to_checker = metadata.is("score") && settings.get(&["accept_score"]).is_none();
     let passed = if is_left_to_checker { None } else { Some(number("accept_score", 1.0)?) };
     let failed = number("reject_score", 0.0)?;
-    set_worth(&mut group, Worth { passed, failed, caps_points: false });
+    set_scoring(&mut group, CaseScoring { passed, failed, caps_points: false });
     group.stops_at_failure = !is_other("on_reject", "break", "continue")?;
     if let Some(range) = settings.get(&["range"]) {
         let [least, most] = range.numbers()?[..] else {
@@ -49,8 +51,9 @@ pub(super) fn legacy(mut group: Group, settings: &Inherited, metadata: &Metadata
     Ok(group)
 }
 
-fn default_grader(flags: Option<&Yaml>) -> Result<Standard> {
-    let mut rules = Standard { verdict: VerdictRule::WorstError, ..Standard::default() };
+fn default_grader(flags: Option<&Yaml>) -> Result<StandardGrading> {
+    let mut rules =
+        StandardGrading { verdict: VerdictRule::WorstError, ..StandardGrading::default() };
     let Some(flags) = flags else { return Ok(rules) };
     for flag in flags.words()? {
         match flag.as_str() {
@@ -76,8 +79,10 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
         "" => {
             check_requirements(&group, &mut Vec::new())?;
             let range = group.subgroups().last().map_or(0.0..=0.0, |secret| secret.range.clone());
-            let grading =
-                Grading::Standard(Standard { ignores_sample: true, ..Standard::default() });
+            let grading = Grading::Standard(StandardGrading {
+                ignores_sample: true,
+                ..StandardGrading::default()
+            });
             return Ok(Group { range, grading, ..group });
         }
         name if name.starts_with("sample") => {
@@ -111,7 +116,7 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
         }
         _ => return Err(aggregation.unwrap_or(file).expected("`pass-fail`, `sum` or `min`")),
     };
-    set_worth(&mut group, Worth { passed: each, failed: 0.0, caps_points: true });
+    set_scoring(&mut group, CaseScoring { passed: each, failed: 0.0, caps_points: true });
     let has_cases_only = group.subgroups().next().is_none();
     Ok(Group {
         stops_at_failure: rule != ScoreRule::Sum && has_cases_only,

@@ -3,7 +3,7 @@
 use super::xml::Element;
 use crate::support::error::Result;
 use crate::tools::package::load::unsupported;
-use crate::tools::package::{Group, Member, ScoreRule, Worth};
+use crate::tools::package::{CaseScoring, Group, Member, ScoreRule};
 
 /// `tests` is empty if the testset only counts them.
 pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> {
@@ -16,7 +16,7 @@ pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> 
         if at == groups.len() {
             groups.push(Group { range: 0.0..=0.0, ..Group::new(name, Vec::new()) });
         }
-        groups[at].members.push(Member::Case(index, Worth::of(points)));
+        groups[at].members.push(Member::Case(index, CaseScoring::of(points)));
         groups[at].range = 0.0..=groups[at].range.end() + points;
     }
     let names: Vec<String> = groups.iter().map(|group| group.name.clone()).collect();

@@ -9,18 +9,22 @@ use std::time::Duration;
 
 use xml::Element;
 
-use super::programs::{ProgramLoader, Stated};
-use super::{Site, unsupported};
+use super::programs::{Declared, ProgramLoader};
+use super::{PackageFolder, unsupported};
 use crate::problem::load::naming;
-use crate::problem::settings::{Family, Flags, Mode, PointsGiven};
-use crate::problem::{Case, CaseName, Expected, Problem, Role, Source};
+use crate::problem::settings::{CompareMode, Family, PartialSettings};
+use crate::problem::{
+    Case, CaseName, CheckerPoints, ContestRules, Expected, NamedValidator, Problem, Role, Source,
+};
 use crate::support::error::{FileContext, Result};
 use crate::support::files::{self, Stamp, TextFile};
 use crate::support::limits::{Bytes, Time};
 use crate::support::verdict::Verdict::*;
-use crate::tools::package::{Demand, Expectation, Generation, Goal, Missing, Package, Submission};
+use crate::tools::package::{
+    Expectation, Generation, Goal, MissingFiles, Package, Requirement, Submission,
+};
 
-pub fn load(site: &Site) -> Result<Package> {
+pub fn load(site: &PackageFolder) -> Result<Package> {
     let file = site.folder.join("problem.xml");
     let text = TextFile::clean(&file).read_to_string()?;
     let document = xml::parse(&text, &file)?;
@@ -43,8 +47,8 @@ pub fn load(site: &Site) -> Result<Package> {
     let tests = testset.all("tests/test");
     let missing = add_cases(&mut problem, site, root, testset, &tests)?;
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    problem.settings.points =
-        if is_percent { PointsGiven::AsPercent } else { PointsGiven::Outright };
+    let points = if is_percent { CheckerPoints::Percent } else { CheckerPoints::Absolute };
+    problem.contest = Some(ContestRules { points, ..ContestRules::default() });
     let groups = groups::load(testset, &tests, problem.cases.found.len())?;
     let goal = (*groups.range.end() > 0.0).then_some(Goal::HighScore);
 
@@ -55,10 +59,14 @@ pub fn load(site: &Site) -> Result<Package> {
     let submissions =
         submissions.map(|solution| submission(solution, &problem)).collect::<Result<_>>()?;
     let validators = root.all("assets/validators/validator").into_iter();
-    let input_validators = validators
-        .map(|element| Ok((String::new(), source(element, Role::Validator, &problem)?)))
-        .collect::<Result<_>>()?;
-    Ok(Package { goal, submissions, input_validators, missing, ..Package::new(problem, groups) })
+    let validator = |element| {
+        Ok(NamedValidator {
+            name: String::new(),
+            source: source(element, Role::Validator, &problem)?,
+        })
+    };
+    problem.validators = validators.map(validator).collect::<Result<_>>()?;
+    Ok(Package { goal, submissions, missing, ..Package::new(problem, groups) })
 }
 
 fn refuse_unsupported(root: Element, judging: Element) -> Result<()> {
@@ -74,7 +82,7 @@ fn refuse_unsupported(root: Element, judging: Element) -> Result<()> {
     }
 }
 
-fn settings(judging: Element, testset: Element) -> Result<Flags> {
+fn settings(judging: Element, testset: Element) -> Result<PartialSettings> {
     let amount = |name| -> Result<u64> {
         let element = testset.required(name)?;
         Ok(element.parsed::<NonZeroU64>(element.text())?.get())
@@ -83,15 +91,15 @@ fn settings(judging: Element, testset: Element) -> Result<Flags> {
         let name = judging.attribute(key).filter(|name| *name != stream);
         name.map(|name| judging.parsed(name)).transpose()
     };
-    Ok(Flags {
+    Ok(PartialSettings {
         time_limit: Some(Time(Duration::from_millis(amount("time-limit")?.min(86_400_000)))),
         memory_limit: Some(Bytes(amount("memory-limit")?.min(1 << 50))),
         output_limit: Some(Bytes::mib(256)),
         helper_time_limit: Some(Time(Duration::from_secs(60))),
         input_file: named("input-file", "stdin")?,
         output_file: named("output-file", "stdout")?,
-        compare: Some(Mode::Tokens),
-        ..Flags::default()
+        compare: Some(CompareMode::Tokens),
+        ..PartialSettings::default()
     })
 }
 
@@ -104,8 +112,8 @@ fn source(owner: Element, role: Role, problem: &Problem) -> Result<Source> {
         _ if kind.starts_with("python.pypy") => Some("pypy3"),
         _ => None,
     };
-    let stated = Stated { language: language.map(str::to_owned), entry: None };
-    let mut source = ProgramLoader::plain(problem).load(&path_of(owner)?, role, &stated)?;
+    let declared = Declared { language: language.map(str::to_owned), entry: None };
+    let mut source = ProgramLoader::plain(problem).load(&path_of(owner)?, role, &declared)?;
     let standard =
         ["11", "14", "17", "20"].into_iter().find(|year| kind.contains(&format!("++{year}")));
     if let Some(year) = standard.or((kind == "cpp.g++").then_some("11")) {
@@ -124,16 +132,16 @@ fn path_of(owner: Element) -> Result<PathBuf> {
 
 fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
     let tag = solution.attribute("tag").unwrap_or_default();
-    let demand = match tag {
-        "main" | "accepted" => Demand::new(&[], &[]),
-        "wrong-answer" | "presentation-error" => Demand::new(&[WrongAnswer, OutputLimit], &[]),
-        "time-limit-exceeded" => Demand::new(&[TimeLimit], &[]),
-        "memory-limit-exceeded" => Demand::new(&[MemoryLimit], &[]),
-        "time-limit-exceeded-or-accepted" => Demand::new(&[], &[TimeLimit]),
+    let requirement = match tag {
+        "main" | "accepted" => Requirement::new(&[], &[]),
+        "wrong-answer" | "presentation-error" => Requirement::new(&[WrongAnswer, OutputLimit], &[]),
+        "time-limit-exceeded" => Requirement::new(&[TimeLimit], &[]),
+        "memory-limit-exceeded" => Requirement::new(&[MemoryLimit], &[]),
+        "time-limit-exceeded-or-accepted" => Requirement::new(&[], &[TimeLimit]),
         "time-limit-exceeded-or-memory-limit-exceeded" => {
-            Demand::new(&[TimeLimit, MemoryLimit], &[])
+            Requirement::new(&[TimeLimit, MemoryLimit], &[])
         }
-        "rejected" | "failed" => Demand::new(&Demand::FAILURES, &[]),
+        "rejected" | "failed" => Requirement::new(&Requirement::FAILURES, &[]),
         _ => return Err(unsupported(&solution.place(), &format!("the solution tag `{tag}`"))),
     };
     let path = path_of(solution)?;
@@ -143,18 +151,18 @@ fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
         name,
         path,
         source: source(solution, Role::Main, problem),
-        expectation: Expectation::new(tag, demand),
+        expectation: Expectation::new(tag, requirement),
     })
 }
 
 /// A file that the package lacks gets a place in the cache, which changes with the package.
 fn add_cases(
     problem: &mut Problem,
-    site: &Site,
+    site: &PackageFolder,
     root: Element,
     testset: Element,
     tests: &[Element],
-) -> Result<Missing> {
+) -> Result<MissingFiles> {
     const MOST: usize = 100_000;
     let test_count = testset.required("test-count")?;
     let count: usize = test_count.parsed(test_count.text())?;
@@ -169,7 +177,7 @@ fn add_cases(
     let version = Stamp::of_tree(&site.folder);
     let spare =
         site.workspace.cache.generated().join(format!("{:016x}", files::fingerprint(version)));
-    let mut missing = Missing::default();
+    let mut missing = MissingFiles::default();
     let mut unanswered = Vec::new();
     for (index, number) in (0..count).zip(1..) {
         let input = numbered(testset.required("input-path-pattern")?, number)?;

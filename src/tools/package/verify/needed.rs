@@ -7,9 +7,9 @@ use super::score::{self, Grade, Grades, Results};
 use crate::judge::CaseResult;
 use crate::support::error::Result;
 use crate::support::verdict::Verdict;
-use crate::tools::package::{Demand, Expectation, Package};
+use crate::tools::package::{Expectation, Package, Requirement};
 
-pub struct Walk<'a> {
+pub struct NeededCases<'a> {
     pub grades: Grades,
     /// By their indices. `None` stands for a result that is not known yet.
     pub cases: BTreeMap<usize, Option<&'a CaseResult>>,
@@ -30,9 +30,9 @@ impl<'a> Results<'a> for Recorder<'a, '_> {
     }
 }
 
-/// What the cases so far have shown of one demand.
+/// What the cases so far have shown of one requirement.
 #[derive(Clone, Default)]
-struct Evidence {
+struct RequirementState {
     has_verdict: bool,
     has_message: bool,
     /// More cases would be as slow, which is too much to pay for the chance of another verdict.
@@ -40,50 +40,54 @@ struct Evidence {
 }
 
 /// `is_clearly_slow` tells a timeout from a case that was only barely over the limit.
-pub fn walk<'a>(
+pub fn needed_cases<'a>(
     package: &Package,
     expectation: &Expectation,
     results: &mut dyn Results<'a>,
     is_clearly_slow: impl Fn(usize, &CaseResult) -> bool,
-) -> Result<Walk<'a>> {
+) -> Result<NeededCases<'a>> {
     let mut recorder = Recorder { results, cases: BTreeMap::new() };
     let mut grades = Grades::new();
     score::grade(&package.groups, &mut recorder, &mut grades)?;
 
-    let mut shown = vec![Evidence::default(); expectation.demands.len()];
+    let mut shown = vec![RequirementState::default(); expectation.requirements.len()];
     let run_by_contest: Vec<usize> = recorder.cases.keys().copied().collect();
-    // What the contest has run comes first, since it may settle the demands at no further cost.
-    let all = 0..if expectation.goes_by_contest { 0 } else { package.problem.cases.found.len() };
+    // What the contest has run comes first, since it may settle the requirements at no further cost.
+    let all = 0..if expectation.stops_with_contest { 0 } else { package.problem.cases.found.len() };
     'cases: for index in run_by_contest.into_iter().chain(all) {
-        let mut demands: Vec<_> = expectation
-            .demands
+        let mut requirements: Vec<_> = expectation
+            .requirements
             .iter()
             .zip(&mut shown)
-            .filter(|(demand, _)| demand.covers(index))
+            .filter(|(requirement, _)| requirement.covers(index))
             .collect();
         let is_due = recorder.cases.contains_key(&index)
-            || demands.iter().any(|(demand, shown)| is_open(demand, shown));
+            || requirements.iter().any(|(requirement, shown)| is_open(requirement, shown));
         if !is_due {
             continue;
         }
         let Some(result) = recorder.case(index) else { continue };
-        for (demand, shown) in &mut demands {
-            if result.verdict == Verdict::JudgeError || demand.forbidden.contains(&result.verdict) {
+        for (requirement, shown) in &mut requirements {
+            if result.verdict == Verdict::JudgeError
+                || requirement.forbidden.contains(&result.verdict)
+            {
                 break 'cases;
             }
-            shown.has_verdict |= demand.required.contains(&result.verdict);
-            shown.has_message |=
-                demand.message.as_ref().is_some_and(|words| result.remark.contains(words));
+            shown.has_verdict |= requirement.required.contains(&result.verdict);
+            shown.has_message |= requirement
+                .message
+                .as_ref()
+                .is_some_and(|words| result.checker_message.contains(words));
             shown.has_timed_out |=
                 result.verdict == Verdict::TimeLimit && is_clearly_slow(index, result);
         }
     }
-    Ok(Walk { grades, cases: recorder.cases })
+    Ok(NeededCases { grades, cases: recorder.cases })
 }
 
 /// Whether another case could change how it stands.
-fn is_open(demand: &Demand, shown: &Evidence) -> bool {
-    (!demand.required.is_empty() && !shown.has_verdict)
-        || (demand.message.is_some() && !shown.has_message)
-        || (!demand.forbidden.is_empty() && !shown.has_timed_out)
+fn is_open(requirement: &Requirement, shown: &RequirementState) -> bool {
+    (!requirement.required.is_empty() && !shown.has_verdict)
+        || (requirement.message.is_some() && !shown.has_message)
+        || (!requirement.forbidden.is_empty() && !shown.has_timed_out)
 }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::cases::without_strays;
 use super::{Selection, Workspace, discover};
-use crate::problem::settings::{Flags, Layer, Settings, Toolchain};
+use crate::problem::settings::{Layer, PartialSettings};
 use crate::problem::{Cases, Problem, Role, Source};
 use crate::support::error::Result;
-use crate::tools::package::load as package;
 
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
@@ -17,14 +16,12 @@ pub struct Overrides {
     /// A ready command line in place of the solution.
     pub command: Option<String>,
     pub tests: Option<PathBuf>,
-    pub package: Option<PathBuf>,
-    pub settings: Flags,
+    pub settings: PartialSettings,
 }
 
 impl Overrides {
-    pub fn with(mut self, role: Role, file: &Option<PathBuf>) -> Self {
+    pub fn set(&mut self, role: Role, file: &Option<PathBuf>) {
         self.files.extend(file.clone().map(|file| (role, file)));
-        self
     }
 
     pub fn has_solution(&self) -> bool {
@@ -45,29 +42,21 @@ impl Workspace {
         root: Option<&Path>,
         own_cases: impl FnOnce() -> Cases,
     ) -> Result<Problem> {
-        let Overrides { files, command, settings: flags, .. } = &self.overrides;
-        let top = Layer { flags: flags.clone(), ..Layer::default() };
-        let layers = [below, &[&top]].concat();
-        let settings = Settings::merge(&layers);
-        let toolchain = Toolchain::merge(&layers, root.map(Path::to_owned))?;
-        let source = |path, role| Source::new(path, role, &settings, &toolchain);
-        let given_cases = self.given_cases()?.map(|folder| discover(&folder));
-        let given = self.overrides.tests.as_ref().zip(given_cases.as_ref());
-        let advice =
-            given.and_then(|(typed, cases)| package::advice_on_tests(typed, &cases.folder));
-        Ok(Problem {
-            name: name.to_owned(),
-            handle: name.to_owned(),
-            sources: files.iter().map(|(&role, path)| (role, source(path, role))).collect(),
-            command: command.clone(),
-            cases: given_cases.unwrap_or_else(|| Cases { is_its_own: true, ..own_cases() }),
-            folder: PathBuf::new(),
-            helper_prefix: String::new(),
-            settings_files: below.iter().filter_map(|layer| layer.file.clone()).collect(),
-            warnings: Vec::from_iter(advice),
-            settings,
-            toolchain,
-        })
+        let Overrides { files, command, settings, .. } = &self.overrides;
+        let flags = Layer::from(settings.clone());
+        let mut problem = Problem::new(name, &[below, &[&flags]].concat(), root)?;
+        problem.command.clone_from(command);
+        for (&role, path) in files {
+            problem.sources.insert(role, Source::new(path, role, &problem.settings));
+        }
+        problem.cases = match self.given_cases()? {
+            Some(folder) => discover(&folder),
+            None => Cases { is_its_own: true, ..own_cases() },
+        };
+        for extension in self.extensions {
+            extension.complete(&mut problem, &self.overrides)?;
+        }
+        Ok(problem)
     }
 }
 

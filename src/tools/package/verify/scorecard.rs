@@ -1,15 +1,23 @@
-//! A solution's results, summed up for each of the groups that a report shows.
+//! How one solution did on a package, and on each of the groups that a report shows.
 
 use std::collections::HashSet;
 use std::time::Duration;
 
-use super::Standing;
-use crate::judge::CaseResult;
+use super::score::Grades;
+use crate::judge::{CaseResult, ProblemResult, SetupFailure};
 use crate::support::limits::Usage;
 use crate::support::verdict::Verdict;
 use crate::tools::package::{Group, Package};
 
-pub struct Tally {
+#[derive(Default)]
+pub struct Scorecard {
+    pub result: ProblemResult,
+    /// For each of those case results, the index of its case in the problem.
+    pub(super) indices: Vec<usize>,
+    pub(super) grades: Grades,
+}
+
+pub struct GroupSummary {
     /// Of its first case that failed. `None` if no case of it was run.
     pub verdict: Option<Verdict>,
     pub slowest: Duration,
@@ -28,14 +36,22 @@ impl Package {
     }
 }
 
-impl Standing {
-    pub fn tally(&self, group: &Group) -> Tally {
+impl Scorecard {
+    pub fn not_run(package: &Package, failure: SetupFailure) -> Self {
+        Self { result: ProblemResult::not_run(&package.problem.name, failure), ..Self::default() }
+    }
+
+    /// Each result, with the index of its case.
+    pub(super) fn indexed_cases(&self) -> impl Iterator<Item = (usize, &CaseResult)> {
+        self.indices.iter().copied().zip(&self.result.cases)
+    }
+    pub fn summarise(&self, group: &Group) -> GroupSummary {
         let own: HashSet<usize> = group.cases().into_iter().collect();
         let cases = self.indexed_cases().filter(|(index, _)| own.contains(index));
         let cases: Vec<&CaseResult> = cases.map(|(_, case)| case).collect();
         let failure = cases.iter().find(|case| case.verdict != Verdict::Accepted);
-        let is_scored = self.result.mark.is_some_and(|mark| mark.score.is_some());
-        Tally {
+        let is_scored = self.result.contest_result.is_some_and(|mark| mark.score.is_some());
+        GroupSummary {
             verdict: failure.or(cases.first()).map(|case| case.verdict),
             slowest: cases.into_iter().filter_map(time_of).max().unwrap_or_default(),
             score: self.grades.get(&group.name).map(|grade| grade.score).filter(|_| is_scored),

@@ -1,0 +1,111 @@
+//! The expected output of a new input: from the brute force, or else from the solution.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::attempt::Finding;
+use super::grader::CaseFiles;
+use super::{Programs, SetupFailure, crash};
+use crate::problem::Role;
+use crate::run::{Program, Run, RunFile, Runner};
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, TextFile};
+use crate::support::text::{printable, shown};
+use crate::support::verdict::Verdict;
+
+/// An expected output, in the runner's scratch folder.
+pub struct Answer {
+    pub path: PathBuf,
+    /// The program that gave it.
+    author: String,
+    /// Why the solution had to answer instead of a brute force.
+    caveat: Option<String>,
+    pub source: AnswerSource,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum AnswerSource {
+    BruteForce,
+    /// From the solution, as there is no brute force.
+    SolutionAlone,
+    /// From the solution, as the brute force crashed or ran out of time or memory.
+    BruteForceFailed,
+}
+
+/// Says where the answer came from.
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "from {}", self.author)?;
+        match &self.caveat {
+            Some(caveat) => write!(
+                f,
+                "\n  note: this is only the solution's own answer, so check it yourself: {caveat}"
+            ),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Answer {
+    /// Runs `program`, and returns the run and the file that holds its output.
+    pub fn run(runner: &mut Runner, program: &Program, input: &Path) -> Result<(Run, PathBuf)> {
+        let path = runner.folder.path(RunFile::NewAnswer);
+        Ok((runner.run(program, Some(input), &mut files::recreate(&path)?)?, path))
+    }
+}
+
+impl Programs<'_> {
+    /// Whether `answer` would pass on a case that has this expected file.
+    pub fn accepts(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        expected: &Path,
+        answer: &Answer,
+    ) -> Result<bool> {
+        let grader = self.grader(runner)?;
+        TextFile::raw(&answer.path).copy_to(&runner.folder.path(RunFile::Output))?;
+        let [input, expected] = [input, expected].map(|path| TextFile::new(path, grader.form));
+        match grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })? {
+            Finding::HelperFailed(error) => Err(error),
+            finding => Ok(finding.is_right()),
+        }
+    }
+
+    pub fn answer(&self, runner: &mut Runner, input: &Path) -> Result<Answer, SetupFailure> {
+        let Some(brute) = self.helper(runner, Role::Brute)? else {
+            let caveat = "there is no brute force".to_owned();
+            return self.solutions_answer(runner, input, AnswerSource::SolutionAlone, caveat);
+        };
+        let (run, path) = Answer::run(runner, &brute.program, input)?;
+        if run.succeeded() {
+            let source = AnswerSource::BruteForce;
+            return Ok(Answer { path, author: brute.title(), caveat: None, source });
+        }
+        let stderr = printable(&run.stderr.kept);
+        let cause = crash::cause(&stderr).or(stderr.lines().last().map(str::to_owned));
+        let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
+        let caveat = format!("{} {run}{cause}", brute.title());
+        self.solutions_answer(runner, input, AnswerSource::BruteForceFailed, caveat)
+    }
+
+    fn solutions_answer(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        source: AnswerSource,
+        caveat: String,
+    ) -> Result<Answer, SetupFailure> {
+        let solution = self.solution(runner)?;
+        let author =
+            format!("the solution {}", solution.source.as_deref().map(shown).unwrap_or_default());
+        let (run, path) = Answer::run(runner, &solution.program, input)?;
+        if run.succeeded() && !run.printed_instead {
+            return Ok(Answer { path, author, caveat: Some(caveat), source });
+        }
+        let ending = solution.describe(&run);
+        let stderr = printable(&run.stderr.kept);
+        let message = format!("nothing can answer: {caveat}, and {author} {ending}\n{stderr}");
+        Err(SetupFailure { verdict: Verdict::RuntimeError, error: Error::new(message.trim_end()) })
+    }
+}

@@ -1,0 +1,118 @@
+//! A solution, built and ready to run.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use super::SetupFailure;
+use crate::build::{self, Build, BuildTarget, Built, Profile};
+use crate::problem::{Arguments, Problem, Role, Source};
+use crate::run::{Program, Run, Runner};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::text::shown;
+use crate::support::verdict::Verdict;
+
+/// A program whose runs get a verdict.
+#[derive(Clone)]
+pub struct Solution {
+    pub program: Program,
+    /// `None` for a ready command.
+    pub source: Option<PathBuf>,
+    /// Building with [`Profile::Debug`] would add checks that this build lacks.
+    pub(super) has_unused_checks: bool,
+    /// The compiler's, a line each.
+    pub(super) warnings: Vec<String>,
+    /// The compiler has run just now.
+    pub(super) is_fresh: bool,
+    /// Keeps its saved outputs apart from those of a package's other submissions.
+    pub submission_name: Option<String>,
+    /// The real time limit, if `program` has a higher one.
+    pub(super) time_limit: Option<Duration>,
+}
+
+impl Solution {
+    pub fn build(
+        runner: &mut Runner,
+        cache: &Cache,
+        problem: &Problem,
+        profile: Profile,
+    ) -> Result<Self, SetupFailure> {
+        let Some(line) = &problem.command else {
+            return Self::of(runner, cache, problem, problem.required(Role::Main)?, profile);
+        };
+        let program = build::ready_command(line, profile, problem)?;
+        Ok(Self::without_source(Program { files: problem.settings.named_files(), ..program }))
+    }
+
+    pub(super) fn without_source(program: Program) -> Self {
+        Self {
+            program,
+            source: None,
+            has_unused_checks: false,
+            warnings: Vec::new(),
+            is_fresh: false,
+            submission_name: None,
+            time_limit: None,
+        }
+    }
+
+    /// Any solution to the problem.
+    pub fn of(
+        runner: &mut Runner,
+        cache: &Cache,
+        problem: &Problem,
+        source: &Source,
+        profile: Profile,
+    ) -> Result<Self, SetupFailure> {
+        let Source { path, language, .. } = source;
+        let has_unused_checks = profile == Profile::Judge && !language.debug_flags.is_empty();
+        match build::build(runner, cache, &BuildTarget::solution(problem, source, profile))? {
+            Build::Ready(Built { program, warnings, is_fresh }) => {
+                let program = Program { files: problem.settings.named_files(), ..program };
+                let source = Some(path.clone());
+                Ok(Self {
+                    source,
+                    has_unused_checks,
+                    warnings,
+                    is_fresh,
+                    ..Self::without_source(program)
+                })
+            }
+            Build::Rejected(message) => Err(SetupFailure {
+                verdict: Verdict::CompileError,
+                error: Error::new(format!("{} does not compile\n{message}", shown(path))),
+            }),
+        }
+    }
+
+    /// A run may take `margin` times the limit, to show how far over it is. It is a TLE all the same.
+    pub fn with_time_limit(&self, limit: Duration, margin: f64) -> Self {
+        let mut solution = Self { time_limit: Some(limit), ..self.clone() };
+        solution.program.limits.time = limit.mul_f64(margin);
+        solution
+    }
+
+    /// With the arguments that a package gives it on one case.
+    pub fn for_case(&self, arguments: &Arguments) -> Cow<'_, Self> {
+        if arguments.solution.is_empty() {
+            return Cow::Borrowed(self);
+        }
+        Cow::Owned(Self { program: self.program.with_args(&arguments.solution), ..self.clone() })
+    }
+
+    /// The warnings, if the build was made just now.
+    pub fn fresh_warnings(&self) -> &[String] {
+        if self.is_fresh { &self.warnings } else { &[] }
+    }
+
+    /// How a run of it went wrong.
+    pub fn describe(&self, run: &Run) -> String {
+        match &self.program.files.output {
+            Some(file) if run.printed_instead && run.succeeded() => {
+                format!("printed to stdout, but the answer belongs in the file {file}")
+            }
+            _ => run.to_string(),
+        }
+    }
+}

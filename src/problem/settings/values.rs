@@ -1,0 +1,109 @@
+//! The kinds of value that a setting can have, as they are written in a file or after a flag.
+
+use std::str::FromStr;
+
+use crate::support::limits::ShouldBe;
+use crate::support::text::split_words;
+
+/// A tolerance, or `none` to switch a lower layer's off.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bound(pub Option<f64>);
+
+impl FromStr for Bound {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        match text.parse::<f64>() {
+            Ok(bound) if bound.is_finite() && bound >= 0.0 => Ok(Self(Some(bound))),
+            _ if text == "none" => Ok(Self(None)),
+            _ => Err(ShouldBe("a number that is not negative, such as 1e-6, or \"none\"")),
+        }
+    }
+}
+
+/// The name of a file in the working folder. An empty one switches a lower layer's off.
+#[derive(Clone, Debug, Default)]
+pub struct FileName(pub Option<String>);
+
+impl FromStr for FileName {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        if matches!(text, "." | "..")
+            || text.contains(|c: char| c.is_control() || "/\\".contains(c))
+        {
+            return Err(ShouldBe("the name of a file with no folder, such as \"input.txt\""));
+        }
+        Ok(Self(Some(text.to_owned()).filter(|name| !name.is_empty())))
+    }
+}
+
+/// Arguments, split as a shell would.
+#[derive(Clone, Debug, Default)]
+pub struct Words(pub Vec<String>);
+
+impl FromStr for Words {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        split_words(text).map(Self).ok_or(ShouldBe("words with balanced quotes"))
+    }
+}
+
+impl Words {
+    /// Words in which only the `known` names may stand in braces.
+    pub(super) fn template(text: &str, known: &[&str]) -> Result<Self, String> {
+        let words = text.parse::<Self>().map_err(|error| error.to_string())?;
+        match unknown_placeholder(&words.0, known) {
+            Some(_) => Err(format!("its only placeholders are {{{}}}", known.join("} and {"))),
+            None => Ok(words),
+        }
+    }
+}
+
+/// A name in braces that is not among the `known`.
+pub(super) fn unknown_placeholder<'a>(words: &'a [String], known: &[&str]) -> Option<&'a str> {
+    let braced = words.iter().flat_map(|word| word.split('{').skip(1));
+    let is_name =
+        |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_lowercase());
+    let mut inside = braced.filter_map(|rest| Some(rest.split_once('}')?.0));
+    inside.find(|text| is_name(text) && !known.contains(text))
+}
+
+/// How a checker or an interactor is called.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Protocol {
+    #[default]
+    Testlib,
+    Kattis,
+}
+
+impl FromStr for Protocol {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        match text {
+            "testlib" => Ok(Self::Testlib),
+            "kattis" => Ok(Self::Kattis),
+            _ => Err(ShouldBe("\"testlib\" or \"kattis\"")),
+        }
+    }
+}
+
+/// A shape as it was written, for the shape tool to parse. A blank one means that there is none.
+#[derive(Clone, Debug, Default)]
+pub struct ShapeText {
+    pub text: String,
+    /// Where it was written, worded to stand before an error.
+    pub place: String,
+}
+
+impl From<String> for ShapeText {
+    fn from(text: String) -> Self {
+        Self { text, place: "in --shape:".to_owned() }
+    }
+}
+
+pub(super) fn boolean(text: &str) -> Result<bool, ShouldBe> {
+    text.parse().map_err(|_| ShouldBe("true or false"))
+}

@@ -1,0 +1,187 @@
+//! Makes the bundle of a problem, and shows that this very file passes.
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use crate::build::{Build, Profile};
+use crate::context::{Context, SharedFlags};
+use crate::judge::{Detail, Outcome, Session, SetupFailure, Solution};
+use crate::problem::load::{Selection, Workspace};
+use crate::problem::{Problem, Role};
+use crate::report::{self, Console, Listing, Stream};
+use crate::support::error::{Error, Result};
+use crate::support::limits::Bytes;
+use crate::support::text::{counted, escape, shell_word, shown};
+use crate::support::verdict::{Status, Verdict};
+use crate::tools::bundle::{self, Bundle, alone};
+use crate::tools::shape::failing_test;
+
+/// The smallest source limit among the large judges.
+const USUAL_LIMIT: usize = 64_000;
+
+#[derive(Args)]
+pub struct BundleFlags {
+    /// The problem whose solution to bundle [default: the problem at hand]
+    pub problem: Option<String>,
+    /// Drop comments and blank lines, as is done anyway for a bundle over 64 KB
+    #[arg(long)]
+    pub minify: bool,
+    #[command(flatten)]
+    pub shared: SharedFlags,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Check {
+    AllCases,
+    /// As `AllCases`, for a command that has no way to skip it.
+    Required,
+    Skipped,
+}
+
+/// Breaks with the exit status, once the failure has been shown.
+type Checked = ControlFlow<Status, Finished>;
+
+pub struct Finished {
+    pub bundle: Bundle,
+    /// The very file that was checked.
+    pub path: PathBuf,
+    pub summary: String,
+}
+
+/// Making and checking the bundle of one problem.
+pub struct Bundler {
+    pub problem: Problem,
+    minify: bool,
+}
+
+impl Bundler {
+    pub fn new(flags: &BundleFlags, workspace: &Workspace) -> Result<Self> {
+        let mut problem = workspace.problem(flags.problem.as_deref())?;
+        problem.settings.local = false;
+        Ok(Self { problem, minify: flags.minify })
+    }
+
+    pub fn finish(&self, context: &mut Context, check: Check) -> Result<Checked> {
+        let (console, cache, problem) = (context.console, context.cache(), &self.problem);
+        console.progress("bundling".to_owned());
+        let drafts = match bundle::drafts(context.pool.runner()?, cache, problem)? {
+            Build::Ready(drafts) => drafts,
+            Build::Rejected(message) => {
+                let failure =
+                    SetupFailure { verdict: Verdict::CompileError, error: Error::new(message) };
+                return self.refuse(console, context.report_failure(&problem.name, failure)?, "");
+            }
+        };
+        let (bundle, lone) = self.choose(context, drafts)?;
+        bundle.notes.iter().for_each(|note| console.eprintln(format!("note: {note}")));
+        let path = lone.required(Role::Main)?.path.clone();
+        let mut summary = format!(
+            "bundled {}: {}, ",
+            escape(problem.name.as_bytes()),
+            Bytes(bundle.code.len() as u64)
+        );
+        if check == Check::Skipped {
+            summary += "not verified";
+        } else {
+            let outcome = judge(context, lone, &path)?;
+            if outcome.status() != Status::Passed {
+                let advice =
+                    if check == Check::Required { "" } else { "; --no-verify skips this check" };
+                return self.refuse(console, outcome.status(), advice);
+            }
+            let cases = counted(outcome.cases().count(), "case");
+            summary += &format!("passed {cases}{}", report::unanswered(&outcome));
+        }
+        console.end_progress();
+        if !bundle.needs.is_empty() {
+            summary += &format!(
+                ", needs {} from the online judge",
+                Vec::from_iter(bundle.needs.clone()).join(", ")
+            );
+        }
+        report::warnings(console, &self.warnings(&bundle)?);
+        Ok(ControlFlow::Continue(Finished { bundle, path, summary }))
+    }
+
+    /// The first draft that compiles or else the last, with the problem in which it stands alone.
+    fn choose(&self, context: &mut Context, drafts: Vec<Bundle>) -> Result<(Bundle, Problem)> {
+        let (cache, mut drafts) = (context.cache(), drafts.into_iter().peekable());
+        while let Some(mut draft) = drafts.next() {
+            let size = draft.code.len();
+            let is_minified = (self.minify || size > USUAL_LIMIT) && draft.minified.is_some();
+            draft.code = draft.minified.clone().filter(|_| is_minified).unwrap_or(draft.code);
+            let lone = alone::problem(&self.problem, &draft, cache)?;
+            if drafts.peek().is_none()
+                || Solution::build(context.pool.runner()?, cache, &lone, Profile::Judge).is_ok()
+            {
+                if is_minified && !self.minify {
+                    context.console.eprintln(format!(
+                        "note: at {size} bytes the bundle was over 64 KB, so it is minified"
+                    ));
+                }
+                return Ok((draft, lone));
+            }
+        }
+        Err(Error::new("there is nothing to bundle"))
+    }
+
+    fn refuse(&self, console: &Console, status: Status, advice: &str) -> Result<Checked> {
+        let left_out = alone::options_left_out(self.problem.required(Role::Main)?)?;
+        if !left_out.is_empty() && status == Status::Failed {
+            let options = escape(left_out.join(" ").as_bytes());
+            console.eprintln(format!(
+                "note: it was built as on an online judge, without your {options}"
+            ));
+        }
+        console.eprintln(format!("the bundle did not pass, so nothing was written{advice}"));
+        Ok(ControlFlow::Break(status))
+    }
+
+    fn warnings(&self, bundle: &Bundle) -> Result<Vec<String>> {
+        let (size, code) = (bundle.code.len(), String::from_utf8_lossy(&bundle.code));
+        let mut warnings = Vec::new();
+        if size > USUAL_LIMIT {
+            warnings.push(format!(
+                "at {size} bytes the bundle is over 64 KB, which many judges refuse"
+            ));
+        }
+        if self.minify && bundle.minified.is_none() {
+            warnings.push("--minify does nothing in this language".to_owned());
+        }
+        let options = alone::options_left_out(self.problem.required(Role::Main)?)?;
+        let mut macros =
+            options.iter().filter_map(|option| option.strip_prefix("-D")?.split('=').next());
+        if let Some(name) = macros.find(|name| !name.is_empty() && code.contains(name)) {
+            warnings.push(format!(
+                "your flags define {name}, and the online judge will not; \
+                 the bundle was checked without it"
+            ));
+        }
+        Ok(warnings)
+    }
+}
+
+/// Judges the bundle at `path` in the problem in which it stands alone, and shows any failure.
+fn judge(context: &mut Context, lone: Problem, path: &Path) -> Result<Outcome> {
+    let (console, cache) = (context.console, context.cache());
+    let mut listing = Listing::new(console, &lone.cases.found).without_lines();
+    let selections = [Selection { name: lone.name.clone(), problem: Ok(lone) }];
+    let session = Session {
+        profile: Profile::Judge,
+        fail_fast: true,
+        detail: Detail::Failures,
+        add_evidence: failing_test::name_in_case,
+    };
+    let outcome =
+        session.judge(&mut context.pool, cache, &selections, |event| listing.observe(event))?;
+    console.end_progress();
+    if outcome.status() != Status::Passed {
+        let mut rerun = context.rerun.clone();
+        rerun.0.retain(|flag| !flag.starts_with("--local"));
+        rerun.0.push(format!("--solution {}", shell_word(&shown(path))));
+        console.write(Stream::Stderr, &report::screens(console.err, &outcome, &rerun));
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,57 @@
+//! Cases that are the same, as when several subtasks share a test. Only the first is run.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use crate::problem::{Arguments, Case};
+use crate::support::files::{self, RealPath, TextFile};
+
+/// For each case, the index of the first with the same input, answer and arguments.
+pub fn originals(cases: &[Case]) -> Vec<usize> {
+    let mut count_by_sizes: HashMap<_, usize> = HashMap::new();
+    cases.iter().for_each(|case| *count_by_sizes.entry(sizes(case)).or_default() += 1);
+
+    let mut fingerprints = Fingerprints::default();
+    let mut by_content: HashMap<_, Vec<usize>> = HashMap::new();
+    let original_of = |(index, case): (usize, &Case)| {
+        // A file is read only if another has its size.
+        let may_repeat = count_by_sizes[&sizes(case)] > 1 && case.defect.is_none();
+        let Some(content) = may_repeat.then(|| fingerprints.of_case(case)).flatten() else {
+            return index;
+        };
+        let earlier = by_content.entry(content).or_default();
+        let has_same_rules =
+            |&&other: &&usize| cases[other].arguments.rules == case.arguments.rules;
+        earlier.iter().find(has_same_rules).copied().unwrap_or_else(|| {
+            earlier.push(index);
+            index
+        })
+    };
+    cases.iter().enumerate().map(original_of).collect()
+}
+
+fn sizes(case: &Case) -> [Option<u64>; 2] {
+    [Some(case.input.as_path()), case.expected.path()]
+        .map(|path| Some(path?.metadata().ok()?.len()))
+}
+
+/// Of the files that have been read, by their real paths, since most duplicates are links.
+#[derive(Default)]
+struct Fingerprints(HashMap<PathBuf, Option<u64>>);
+
+impl Fingerprints {
+    /// `None` if one of its files cannot be read.
+    fn of_case(&mut self, case: &Case) -> Option<u64> {
+        let answer = match case.expected.path() {
+            Some(path) => Some(self.of_file(path)?),
+            None => None,
+        };
+        let Arguments { solution, checker, .. } = &case.arguments;
+        Some(files::fingerprint((self.of_file(&case.input)?, answer, solution, checker)))
+    }
+
+    fn of_file(&mut self, path: &Path) -> Option<u64> {
+        let read = |path: &PathBuf| TextFile::raw(path).read_all().ok().map(files::fingerprint);
+        *self.0.entry(path.real().ok()?).or_insert_with_key(read)
+    }
+}

@@ -1,0 +1,180 @@
+//! Where new inputs come from: the problem's generator, or its shape.
+
+use std::fs;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+use crate::judge::{Helper, Programs, Validity};
+use crate::problem::{Arguments, Role};
+use crate::run::{RunFile, Runner};
+use crate::support::error::{Error, FileContext, Result};
+use crate::support::files;
+use crate::support::text::{fill_in, shell_word};
+use crate::tools::shape::{Aim, Pattern, Random, Shape};
+
+/// The largest SIZE that a search reaches, unless `--size` says otherwise.
+pub const USUAL_SIZE: usize = 100;
+
+pub struct InputSource<'a> {
+    pub programs: &'a Programs<'a>,
+    pub generator: Option<&'a Helper>,
+    shape: Option<Shape>,
+}
+
+/// All that an input depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct InputSpec {
+    pub seed: u64,
+    pub aim: Aim,
+}
+
+/// An input in a runner's folder.
+pub struct NewInput {
+    pub spec: InputSpec,
+    pub path: PathBuf,
+    pub text: Vec<u8>,
+}
+
+pub enum Generated {
+    Valid(NewInput),
+    /// With the validator's last complaint, or `None` if the caller wanted none of them.
+    AllInvalid(Option<Error>),
+}
+
+impl<'a> InputSource<'a> {
+    pub fn new(runner: &mut Runner, programs: &'a Programs) -> Result<Self> {
+        let generator = programs.helper(runner, Role::Generator)?;
+        Ok(Self { programs, generator, shape: Shape::of(programs.problem)? })
+    }
+
+    /// The generator, unless the shape makes such inputs. Only a shape knows the largest ones.
+    fn generator_for(&self, aim: Aim) -> Option<&Helper> {
+        self.generator.filter(|_| self.shape.is_none() || matches!(aim, Aim::Small(_)))
+    }
+
+    /// "`gen 7 1`", "`gen --seed 7 --size 1`" or "sorted".
+    pub fn describe(&self, spec: InputSpec) -> String {
+        match (self.generator_for(spec.aim), spec.aim) {
+            (Some(generator), _) => {
+                let words = arguments(generator, spec).into_iter().map(|word| shell_word(&word));
+                format!("`{}`", words.fold("gen".to_owned(), |line, word| format!("{line} {word}")))
+            }
+            (None, Aim::Small(size)) => format!("`gen --seed {} --size {size}`", spec.seed),
+            (None, Aim::Largest(pattern)) => pattern.to_string(),
+        }
+    }
+
+    /// Says on which input an error arose.
+    pub(super) fn add_input_to(&self, spec: InputSpec, error: Error) -> Error {
+        error.during(&format!("on {},", self.describe(spec)))
+    }
+
+    /// The kinds of largest input that are worth a run. A generator just gets ten seeds.
+    pub fn patterns(&self) -> Vec<Pattern> {
+        self.shape.as_ref().map_or_else(|| vec![Pattern::Random; 10], |shape| shape.patterns())
+    }
+
+    /// Seeds in a row take the patterns in turn.
+    pub fn largest(&self, seed: u64) -> InputSpec {
+        let patterns = self.patterns();
+        InputSpec { seed, aim: Aim::Largest(patterns[(seed % patterns.len() as u64) as usize]) }
+    }
+
+    /// The input of this spec. Where the validator rejects what a shape gives, or `is_wanted`
+    /// does, other seeds follow, with sizes up to `spare_size`. A generator has only one chance,
+    /// and stands in if none of the shape's largest inputs is valid.
+    pub fn generate_valid(
+        &self,
+        runner: &mut Runner,
+        first: InputSpec,
+        spare_size: usize,
+        is_wanted: impl Fn(&[u8]) -> bool,
+    ) -> Result<Generated> {
+        let Some(shape) = self.shape.as_ref().filter(|_| self.generator_for(first.aim).is_none())
+        else {
+            let made = self.run_generator(runner, first);
+            return made.map(Generated::Valid).map_err(|error| self.add_input_to(first, error));
+        };
+        let mut random = Random::new(first.seed);
+        let mut spec = first;
+        let mut chances = if matches!(first.aim, Aim::Small(_)) { 25 } else { 3 };
+        let mut complaint = None;
+        // An input that is not wanted costs no run of the validator, and so uses up no chance.
+        for _ in 0..200 {
+            let text = shape.print(&shape.generate(spec.seed, spec.aim)?);
+            if is_wanted(&text) {
+                let path = runner.folder.write(RunFile::NewInput, &text)?;
+                match run_validator(self.programs, runner, &path)? {
+                    Validity::Valid => return Ok(Generated::Valid(NewInput { spec, path, text })),
+                    Validity::Invalid(why) => complaint = Some(why),
+                }
+                chances -= 1;
+            }
+            if chances == 0 {
+                break;
+            }
+            // Small inputs are the likeliest to be valid by chance, and the quickest to answer.
+            let size = random.below(spare_size).min(random.below(spare_size)) + 1;
+            spec.seed = random.below(1_000_000_000) as u64;
+            spec.aim = if let Aim::Small(_) = first.aim { Aim::Small(size) } else { first.aim };
+        }
+        if self.generator.is_none() {
+            return Ok(Generated::AllInvalid(complaint));
+        }
+        let for_generator = InputSpec { aim: Aim::Small(USUAL_SIZE), ..first };
+        self.generate_valid(runner, for_generator, spare_size, is_wanted)
+    }
+
+    fn run_generator(&self, runner: &mut Runner, spec: InputSpec) -> Result<NewInput> {
+        let generator = self.generator.ok_or_else(|| Error::new("there is no generator"))?;
+        let printed = runner.folder.path(RunFile::NewInput);
+        let program = generator.program.with_args(arguments(generator, spec));
+        let run = runner.run(&program, None, &mut files::recreate(&printed)?)?;
+        if !run.succeeded() {
+            return Err(generator.failure(&run));
+        }
+        let path = self.programs.clean_input(runner, &printed)?;
+        if let Validity::Invalid(why) = run_validator(self.programs, runner, &path)? {
+            let help =
+                format!("either it is wrong, or {} prints invalid inputs", generator.title());
+            return Err(why.help(help));
+        }
+        Ok(NewInput { spec, text: fs::read(&path).on_file("read", &path)?, path })
+    }
+}
+
+/// The shape is not asked in the validator's place here. Its own inputs fit it, and a generator is
+/// free to go beyond it.
+pub fn run_validator(programs: &Programs, runner: &mut Runner, input: &Path) -> Result<Validity> {
+    if !programs.problem.has_validator() {
+        return Ok(Validity::Valid);
+    }
+    programs.validate(runner, input, &Arguments::default())
+}
+
+/// A short seed is easy to retype, and fits the `int` of any generator.
+pub fn any_seed() -> u64 {
+    RandomState::new().hash_one(()) % 1_000_000
+}
+
+impl Generated {
+    pub fn required(self) -> Result<NewInput> {
+        match self {
+            Self::Valid(input) => Ok(input),
+            Self::AllInvalid(complaint) => Err(none_accepted(complaint)),
+        }
+    }
+}
+
+pub(super) fn none_accepted(complaint: Option<Error>) -> Error {
+    complaint
+        .unwrap_or_else(|| Error::new("none was small enough"))
+        .during("no input of the shape was accepted:")
+        .help("make the shape say more of what the validator wants, or write a generator")
+}
+
+fn arguments(generator: &Helper, InputSpec { seed, aim }: InputSpec) -> Vec<String> {
+    let size = if let Aim::Small(size) = aim { size } else { USUAL_SIZE };
+    let values = [("{seed}", seed.to_string()), ("{size}", size.to_string())];
+    generator.source.args.iter().map(|word| fill_in(word, &values)).collect()
+}
