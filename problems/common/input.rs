@@ -1,114 +1,103 @@
-//! Reads and checks queries of `N` numbers, bare or labelled.
+//! The main loop of every program: reads each query from stdin, checks it and has it answered.
 
-use std::io::{self, BufRead, BufReader, BufWriter, IsTerminal, Read, Write};
+mod form;
+mod tokens;
 
-pub type Res<T> = Result<T, Box<dyn std::error::Error>>;
-type In = BufReader<io::Stdin>;
-type Out = BufWriter<io::StdoutLock<'static>>;
+pub use form::{Field, Form, Kind};
 
-pub struct Form<const N: usize> {
-    /// Name, least value, and a coordinate's side.
-    pub fields: [(&'static str, i64, Option<usize>); N],
-    /// Words that name the next field.
-    pub labels: &'static [(&'static str, usize)],
-    /// Skipped before a query or after a label.
-    pub filler: &'static str,
-    pub prompts: &'static [&'static str],
+use form::PartialQuery;
+use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use tokens::{Token, Tokens};
+
+pub type Output = BufWriter<StdoutLock<'static>>;
+
+pub enum Error {
+    /// The query is malformed, or the program refuses it.
+    BadQuery(String),
+    Io(io::Error),
+}
+
+impl From<String> for Error {
+    fn from(reason: String) -> Self {
+        Error::BadQuery(reason)
+    }
+}
+
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Error::Io(error)
+    }
 }
 
 impl<const N: usize> Form<N> {
-    pub fn run(&self, answer: impl Fn([i64; N], &mut Out) -> Res<()>) {
-        let (mut input, mut out) = (In::new(io::stdin()), Out::new(io::stdout().lock()));
-        let asks = !self.prompts.is_empty() && io::stdin().is_terminal();
-        let mut done = 0;
-        let mut all = || -> Res<()> {
-            while let Some(query) = self.read(&mut input, &mut out, asks)? {
-                answer(query, &mut out)?;
-                done += 1;
-                if asks {
-                    break;
-                }
-            }
-            Ok(out.flush()?)
+    /// Calls `answer` on every query. An error prints one line and exits with status 2.
+    pub fn run(&self, answer: impl Fn([i64; N], &mut Output) -> Result<(), Error>) {
+        let mut driver = Driver {
+            form: self,
+            tokens: Tokens::from_stdin(),
+            out: BufWriter::new(io::stdout().lock()),
+            prompts: self.prompts.filter(|_| io::stdin().is_terminal()),
+            answered: 0,
         };
-        let message = match all().map_err(|error| error.downcast::<io::Error>()) {
-            Ok(()) if done == 0 => format!("empty input: a query is {N} numbers"),
-            Err(Ok(error)) if error.kind() != io::ErrorKind::BrokenPipe => error.to_string(),
-            Err(Err(error)) => format!("query {}: {error}", done + 1),
-            _ => return,
+        let message = match driver.answer_all(answer) {
+            Ok(()) if driver.answered > 0 => return,
+            Ok(()) => format!("empty input: a query is {N} numbers"),
+            Err(Error::BadQuery(reason)) => format!("query {}: {reason}", driver.answered + 1),
+            // A reader such as `head` may leave once it has seen enough.
+            Err(Error::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => return,
+            Err(Error::Io(error)) => error.to_string(),
         };
-        let _ = (out.flush(), writeln!(io::stderr(), "error: {message}"));
+        // Earlier answers come before the message. A failure here has nowhere to be reported.
+        let _ = driver.out.flush();
+        let _ = writeln!(io::stderr(), "error: {message}");
         std::process::exit(2);
-    }
-
-    fn read(&self, input: &mut In, out: &mut Out, asks: bool) -> Res<Option<[i64; N]>> {
-        let (mut query, mut given, mut field) = ([0; N], [false; N], 0);
-        for count in 0..N {
-            if asks {
-                write!(out, "{}", self.prompts[count])?;
-            }
-            let (mut labelled, mut begun) = (false, count > 0);
-            query[field] = loop {
-                let name = self.fields[field].0;
-                let word = match token(input, out)? {
-                    Ok(_) if given[field] => Err(format!("{name} is given twice"))?,
-                    Ok(value) => break value,
-                    Err(word) => word,
-                };
-                let is = |known: &str| known.eq_ignore_ascii_case(&word);
-                match self.labels.iter().find(|label| is(label.0)) {
-                    Some(label) if !labelled => (field, labelled) = (label.1, true),
-                    None if is(self.filler) && (labelled || !begun) => {}
-                    _ if is("") && !begun => return Ok(None),
-                    _ if is("") => Err(format!("the input ends before {name}"))?,
-                    _ => Err(format!("{name} must be a whole number up to 10^18, not {word:?}"))?,
-                }
-                begun = true;
-            };
-            given[field] = true;
-            field = (field..N).chain(0..field).find(|&f| !given[f]).unwrap_or(0);
-        }
-        for ((name, min, side), value) in self.fields.into_iter().zip(query) {
-            if side.is_none() && !(min..=10_i64.pow(18)).contains(&value) {
-                Err(format!("{name} must be from {min} to 10^18, not {value}"))?;
-            }
-        }
-        for ((name, min, side), value) in self.fields.into_iter().zip(query) {
-            let max = side.map_or(value, |side| min + query[side] - 1);
-            if !(min..=max).contains(&value) {
-                Err(format!("{name} must be on the board, from {min} to {max}, not {value}"))?;
-            }
-        }
-        Ok(Some(query))
     }
 }
 
-/// A number, or else a word, which is empty at the end.
-fn token(input: &mut In, out: &mut Out) -> Res<Result<i64, String>> {
-    let mut number = 0_u64;
-    for (at, &byte) in input.buffer().iter().take(20).enumerate() {
-        match (byte, number.try_into()) {
-            (b'0'..=b'9', _) => number = number.wrapping_mul(10).wrapping_add(byte as u64 - 48),
-            (b' ' | b'\n', Ok(number)) if at > 0 => {
-                input.consume(at + 1);
-                return Ok(Ok(number));
+struct Driver<'a, const N: usize> {
+    form: &'a Form<N>,
+    tokens: Tokens,
+    out: Output,
+    /// The form's prompts, if a person is typing.
+    prompts: Option<[&'static str; N]>,
+    answered: u64,
+}
+
+impl<const N: usize> Driver<'_, N> {
+    fn answer_all(
+        &mut self,
+        answer: impl Fn([i64; N], &mut Output) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        while let Some(query) = self.read_query()? {
+            answer(query, &mut self.out)?;
+            self.answered += 1;
+            if self.prompts.is_some() {
+                break;
             }
-            _ => break,
         }
+        Ok(self.out.flush()?)
     }
-    let is_gap = |c: char| c.is_whitespace() || ",()=:\u{feff}".contains(c);
-    let mut bytes = Vec::new();
-    loop {
-        if input.buffer().is_empty() {
-            out.flush()?; // Someone may await an answer.
+
+    /// Returns `None` if the input ends between queries.
+    fn read_query(&mut self) -> Result<Option<[i64; N]>, Error> {
+        let mut query = PartialQuery::new(self.form);
+        for numbers_read in 0..N {
+            if let Some(prompts) = &self.prompts {
+                write!(self.out, "{}", prompts[numbers_read])?;
+            }
+            let number = loop {
+                match self.tokens.read(&mut self.out)? {
+                    Token::Number(number) => break number,
+                    Token::Word(word) => query.add_word(&word)?,
+                    Token::End if query.has_begun() => {
+                        let reason = format!("the input ends before {}", query.next_name());
+                        return Err(Error::BadQuery(reason));
+                    }
+                    Token::End => return Ok(None),
+                }
+            };
+            query.add_number(number)?;
         }
-        let end = input.by_ref().take(1).read_to_end(&mut bytes)? == 0;
-        let text = String::from_utf8_lossy(&bytes);
-        match text.strip_suffix(is_gap).or(end.then_some(&*text)) {
-            Some("") if !end => bytes.clear(),
-            Some(word) => return Ok(word.parse().or(Err(word.into()))),
-            None if bytes.len() == 40 => return Ok(Err(format!("{text}..."))),
-            None => {}
-        }
+        Ok(Some(query.finish()?))
     }
 }

@@ -15,14 +15,13 @@ use std::io::Write;
 /// The most that k times the squares within range may come to.
 const MAX_WORK: i64 = 10_000_000;
 
-fn reachable([row, col, k, n]: [i64; 4]) -> input::Res<usize> {
+fn reachable([row, col, k, n]: [i64; 4]) -> Result<usize, String> {
     let span = n.min(4 * k + 1);
     if k.saturating_mul(span).saturating_mul(span) > MAX_WORK {
         return Err(format!(
             "k = {k} with n = {n} is too large to search: \
              k * min(n, 4k + 1)^2 must be at most {MAX_WORK}"
-        )
-        .into());
+        ));
     }
     let board = Board { rows: n, cols: n };
     let mut squares = HashSet::from([Square { row, col }]);

@@ -33,12 +33,11 @@ fn search(board: Board, from: Square, to: Square) -> Option<i64> {
     None
 }
 
-fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> input::Res<Option<i64>> {
+fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> Result<Option<i64>, String> {
     if rows.saturating_mul(cols) > MAX_SQUARES {
         return Err(format!(
             "{rows} x {cols} is too large to search: the limit is {MAX_SQUARES} squares"
-        )
-        .into());
+        ));
     }
     let [from, to] = [(sx - 1, sy - 1), (dx - 1, dy - 1)].map(|(row, col)| Square { row, col });
     Ok(search(Board { rows, cols }, from, to))

@@ -1,19 +1,23 @@
-//! The input: `rows cols sx sy dx dy`, counted from 1.
+//! The input: `rows cols sx sy dx dy`, with squares counted from 1.
 
-const X: Option<usize> = Some(0);
-const Y: Option<usize> = Some(1);
+use crate::input::Kind::{Coordinate, Count};
+use crate::input::{Field, Form};
 
-pub const FORM: crate::input::Form<6> = crate::input::Form {
+// The indices of the fields that hold the board's size.
+const ROWS: usize = 0;
+const COLS: usize = 1;
+
+pub const FORM: Form<6> = Form {
     fields: [
-        ("rows", 1, None),
-        ("cols", 1, None),
-        ("sx", 1, X),
-        ("sy", 1, Y),
-        ("dx", 1, X),
-        ("dy", 1, Y),
+        Field { name: "rows", labels: &["Row"], kind: Count { min: 1 } },
+        Field { name: "cols", labels: &["Col"], kind: Count { min: 1 } },
+        // "Staring" is the statement's spelling.
+        Field { name: "sx", labels: &["Staring", "Starting"], kind: Coordinate { side: ROWS } },
+        Field { name: "sy", labels: &[], kind: Coordinate { side: COLS } },
+        Field { name: "dx", labels: &["Destination"], kind: Coordinate { side: ROWS } },
+        Field { name: "dy", labels: &[], kind: Coordinate { side: COLS } },
     ],
-    // "Staring" is the statement's spelling.
-    labels: &[("Row", 0), ("Col", 1), ("Staring", 2), ("Starting", 2), ("Destination", 4)],
+    first_coordinate: 1,
     filler: "position",
-    prompts: &["Row: ", "Col: ", "Staring position : ", "", "Destination position : ", ""],
+    prompts: Some(["Row: ", "Col: ", "Staring position : ", "", "Destination position : ", ""]),
 };

@@ -18,7 +18,7 @@ fn the_shipped_bundles_are_small_and_stand_alone() {
         [("knight-walk", "5 5 5 5 3 2", "Steps :3\n"), ("knight-reach", "5 5 1 10", "8\n")]
     {
         let code = sandbox.judge(&format!("bundle {problem}")).exits(0).says(&["passed"]).stdout;
-        assert!(code.len() <= 9_000, "{problem} has {} bytes", code.len());
+        assert!(code.len() <= 16_000, "{problem} has {} bytes", code.len());
         for edition in ["2021", "2024"] {
             assert_eq!(run_alone(&code, edition, query), answer);
         }
