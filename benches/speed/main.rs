@@ -138,9 +138,9 @@ fn big_output(bench: &Bench) {
 }
 
 fn knights(bench: &Bench) {
-    for (name, solution, target, numbers) in [
-        ("knight-walk", env!("CARGO_BIN_EXE_knight-walk"), 0.5, data::walk_query as data::Query),
-        ("knight-reach", env!("CARGO_BIN_EXE_knight-reach"), 1.0, data::reach_query),
+    for (name, solution, numbers) in [
+        ("knight-walk", env!("CARGO_BIN_EXE_knight-walk"), data::walk_query as data::Query),
+        ("knight-reach", env!("CARGO_BIN_EXE_knight-reach"), data::reach_query),
     ] {
         let queries = bench.queries(name, numbers);
         let on_queries = |program: &str, args: &[&str]| {
@@ -149,7 +149,7 @@ fn knights(bench: &Bench) {
                 .stdin(File::open(&queries).unwrap()));
         };
         Race::against("10^6 queries at 10^18: wc -w", || on_queries("wc", &["-w"]))
-            .add(name, Some(target), || on_queries(solution, &[]))
+            .add(name, Some(1.0), || on_queries(solution, &[]))
             .report(7);
         report_memory(name, &command(solution, &[], bench.root()), Some(&queries), None);
     }
