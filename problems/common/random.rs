@@ -15,6 +15,7 @@ impl Random {
     pub fn pick(&mut self, range: RangeInclusive<i64>) -> i64 {
         let (low, high) = range.into_inner();
         let count = i128::from(high - low) + 1;
+        // Scales 64 random bits down to 0..count.
         low + ((i128::from(self.bits()) * count) >> 64) as i64
     }
 

@@ -12,7 +12,7 @@ use geometry::{Board, Square};
 use std::collections::HashSet;
 use std::io::Write;
 
-/// The most that k times the squares within range may come to.
+/// The limit on the search's work: k times the number of squares within range.
 const MAX_WORK: i64 = 10_000_000;
 
 fn reachable([row, col, k, n]: [i64; 4]) -> Result<usize, String> {
@@ -32,5 +32,8 @@ fn reachable([row, col, k, n]: [i64; 4]) -> Result<usize, String> {
 }
 
 fn main() {
-    query::FORM.run(|query, out| Ok(writeln!(out, "{}", reachable(query)?)?));
+    query::FORM.run(|query, out| {
+        let answer = reachable(query)?;
+        Ok(writeln!(out, "{answer}")?)
+    });
 }

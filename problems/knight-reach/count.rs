@@ -19,7 +19,8 @@ fn octagon(margins: [i64; 4], moves: i64) -> i128 {
     let [up, down, left, right] = margins.map(|margin| margin.min(2 * moves));
     // In a rectangle of odd area, the corners' colour has the extra square.
     let area = i128::from(up + down + 1) * i128::from(left + right + 1);
-    let rectangle = (area + i128::from((up + left + moves) % 2 == 0)) / 2;
+    let corners_have_right_colour = (up + left + moves) % 2 == 0;
+    let rectangle = (area + i128::from(corners_have_right_colour)) / 2;
     // Every other diagonal of a cut corner counts: (d - 1) + (d - 3) + ... squares.
     let cut = |corner: i64| i128::from((corner - 3 * moves).max(0)).pow(2) / 4;
     rectangle - cut(up + left) - cut(up + right) - cut(down + left) - cut(down + right)
@@ -30,15 +31,20 @@ fn play_out(margins: [i64; 4], moves: i64) -> u32 {
     const RADIUS: i64 = 4;
     // Two spare columns keep a move from wrapping into the next row.
     const ROW: i64 = 2 * RADIUS + 1 + 2;
+    // The four downward moves, as shifts. The opposite shifts are the upward moves.
+    const JUMPS: [i64; 4] = [ROW - 2, ROW + 2, 2 * ROW - 1, 2 * ROW + 1];
     let bit = |row: i64, col: i64| 1_u128 << ((RADIUS + row) * ROW + RADIUS + col);
 
     let [up, down, left, right] = margins.map(|margin| margin.min(RADIUS));
-    let board: u128 = (-up..=down).map(|row| bit(row, right + 1) - bit(row, -left)).sum();
+    let whole_row = |row: i64| bit(row, right + 1) - bit(row, -left);
+    let board: u128 = (-up..=down).map(whole_row).sum();
     let mut squares = bit(0, 0);
     for _ in 0..moves {
-        let jumps = [ROW - 2, ROW + 2, 2 * ROW - 1, 2 * ROW + 1];
-        squares =
-            board & jumps.iter().fold(0, |all, jump| all | (squares << jump) | (squares >> jump));
+        let mut next = 0;
+        for jump in JUMPS {
+            next |= (squares << jump) | (squares >> jump);
+        }
+        squares = next & board;
     }
     squares.count_ones()
 }

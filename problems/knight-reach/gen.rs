@@ -9,11 +9,11 @@ use random::Random;
 use std::process::ExitCode;
 
 fn query(random: &mut Random, size: i64) -> [i64; 4] {
-    let largest = if random.one_in(3) { 5 } else { 5 + size / 2 };
-    let n = random.pick(1..=largest);
-    // After about 2n / 3 moves the knight covers the board; the shapes come before.
-    let most = if random.one_in(3) { 7 } else { 2 + 2 * n / 3 };
-    let k = random.pick(0..=most);
+    let max_n = if random.one_in(3) { 5 } else { 5 + size / 2 };
+    let n = random.pick(1..=max_n);
+    // After about 2n / 3 moves the knight covers the board, so a larger k shows nothing new.
+    let max_k = if random.one_in(3) { 7 } else { 2 + 2 * n / 3 };
+    let k = random.pick(0..=max_k);
     [random.coordinate(n), random.coordinate(n), k, n]
 }
 

@@ -16,6 +16,7 @@ fn main() {
         eprintln!("Type i j k n on a line, such as 5 5 1 10. Ctrl-D ends.");
     }
     query::FORM.run(|[row, col, moves, side], out| {
-        Ok(writeln!(out, "{}", count::reachable(side, Square { row, col }, moves))?)
+        let answer = count::reachable(side, Square { row, col }, moves);
+        Ok(writeln!(out, "{answer}")?)
     });
 }

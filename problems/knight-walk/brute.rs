@@ -39,10 +39,14 @@ fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> Result<Option<i64>, String> 
             "{rows} x {cols} is too large to search: the limit is {MAX_SQUARES} squares"
         ));
     }
-    let [from, to] = [(sx - 1, sy - 1), (dx - 1, dy - 1)].map(|(row, col)| Square { row, col });
+    let from = Square { row: sx - 1, col: sy - 1 };
+    let to = Square { row: dx - 1, col: dy - 1 };
     Ok(search(Board { rows, cols }, from, to))
 }
 
 fn main() {
-    query::FORM.run(|query, out| Ok(writeln!(out, "Steps :{}", steps(query)?.unwrap_or(-1))?));
+    query::FORM.run(|query, out| {
+        let answer = steps(query)?.unwrap_or(-1);
+        Ok(writeln!(out, "Steps :{answer}")?)
+    });
 }

@@ -11,7 +11,9 @@ use std::process::ExitCode;
 fn side(random: &mut Random, size: i64) -> i64 {
     // Most wall patterns need a side of at most 4, so even size 1 reaches that.
     let longest = if random.one_in(2) { 4 } else { 4 + size };
-    random.pick(1..=longest).max(random.pick(1..=3))
+    let side = random.pick(1..=longest);
+    // Sides of 1 and 2 leave the knight few moves, so a second draw makes them rarer.
+    side.max(random.pick(1..=3))
 }
 
 fn nearby(random: &mut Random, coordinate: i64, length: i64) -> i64 {

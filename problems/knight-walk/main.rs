@@ -11,10 +11,14 @@ use geometry::{Board, Square};
 use std::io::Write;
 
 fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> Option<i64> {
-    let [from, to] = [(sx - 1, sy - 1), (dx - 1, dy - 1)].map(|(row, col)| Square { row, col });
+    let from = Square { row: sx - 1, col: sy - 1 };
+    let to = Square { row: dx - 1, col: dy - 1 };
     distance::distance(Board { rows, cols }, from, to)
 }
 
 fn main() {
-    query::FORM.run(|query, out| Ok(writeln!(out, "Steps :{}", steps(query).unwrap_or(-1))?));
+    query::FORM.run(|query, out| {
+        let answer = steps(query).unwrap_or(-1);
+        Ok(writeln!(out, "Steps :{answer}")?)
+    });
 }

@@ -14,7 +14,8 @@ use std::collections::HashSet;
 use std::io::Write;
 
 fn reachable([row, col, k, n]: [i64; 4]) -> usize {
-    let (board, mut squares) = (Board { rows: n, cols: n }, HashSet::from([Square { row, col }]));
+    let board = Board { rows: n, cols: n };
+    let mut squares = HashSet::from([Square { row, col }]);
     for _ in 0..k {
         squares = squares.into_iter().flat_map(|square| moves::neighbours(board, square)).collect();
     }

@@ -15,6 +15,7 @@ use std::io::Write;
 fn main() {
     query::FORM.run(|[row, col, k, n], out| {
         let exactly = |moves: i64| count::reachable(n, Square { row, col }, moves);
-        Ok(writeln!(out, "{}", exactly(k) + if k > 0 { exactly(k - 1) } else { 0 })?)
+        let answer = if k == 0 { exactly(0) } else { exactly(k) + exactly(k - 1) };
+        Ok(writeln!(out, "{answer}")?)
     });
 }

@@ -14,7 +14,10 @@ use std::io::Write;
 
 fn main() {
     query::FORM.run(|[_, _, k, _], out| {
-        let middle = Square { row: 2 * k + 2, col: 2 * k + 2 };
-        Ok(writeln!(out, "{}", count::reachable(4 * k + 5, middle, k))?)
+        // From the middle of this board, k moves cannot reach a wall.
+        let side = 4 * k + 5;
+        let middle = Square { row: side / 2, col: side / 2 };
+        let answer = count::reachable(side, middle, k);
+        Ok(writeln!(out, "{answer}")?)
     });
 }

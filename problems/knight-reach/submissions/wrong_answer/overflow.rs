@@ -14,6 +14,7 @@ use std::io::Write;
 
 fn main() {
     query::FORM.run(|[row, col, k, n], out| {
-        Ok(writeln!(out, "{}", count::reachable(n, Square { row, col }, k) as u64)?)
+        let answer = count::reachable(n, Square { row, col }, k) as u64;
+        Ok(writeln!(out, "{answer}")?)
     });
 }

@@ -14,14 +14,27 @@ use std::collections::HashSet;
 use std::io::Write;
 
 fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> i64 {
-    let [from, to] = [(sx - 1, sy - 1), (dx - 1, dy - 1)].map(|(row, col)| Square { row, col });
-    let (mut before, mut layer, mut steps) = (HashSet::new(), HashSet::from([from]), 0);
-    while !layer.is_empty() && !layer.contains(&to) {
-        let next = layer.iter().flat_map(|&square| moves::neighbours(Board { rows, cols }, square));
-        let next = next.filter(|square| !before.contains(square)).collect();
-        (before, layer, steps) = (layer, next, steps + 1);
+    let board = Board { rows, cols };
+    let from = Square { row: sx - 1, col: sy - 1 };
+    let to = Square { row: dx - 1, col: dy - 1 };
+    let mut previous_layer = HashSet::new();
+    let mut layer = HashSet::from([from]);
+    let mut steps = 0;
+    while !layer.is_empty() {
+        if layer.contains(&to) {
+            return steps;
+        }
+        // A move changes colour, so it leads to the previous layer or to the next.
+        let next_layer = layer
+            .iter()
+            .flat_map(|&square| moves::neighbours(board, square))
+            .filter(|square| !previous_layer.contains(square))
+            .collect();
+        previous_layer = layer;
+        layer = next_layer;
+        steps += 1;
     }
-    if layer.is_empty() { -1 } else { steps }
+    -1
 }
 
 fn main() {

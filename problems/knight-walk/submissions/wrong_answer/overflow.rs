@@ -13,7 +13,8 @@ use geometry::{Board, Square};
 use std::io::Write;
 
 fn steps([rows, cols, sx, sy, dx, dy]: [i64; 6]) -> i32 {
-    let [from, to] = [(sx - 1, sy - 1), (dx - 1, dy - 1)].map(|(row, col)| Square { row, col });
+    let from = Square { row: sx - 1, col: sy - 1 };
+    let to = Square { row: dx - 1, col: dy - 1 };
     distance::distance(Board { rows, cols }, from, to).map_or(-1, |steps| steps as i32)
 }
 
