@@ -75,7 +75,7 @@ fn not_a_whole_number() {
         "5;",
         "５",
         "\x1b[31m",
-        // A stray byte inside a group of eight digits, from either side of '0'..='9'.
+        // A stray byte among digits, from either side of '0'..='9'.
         "1234567/9",
         "123456789012?456",
         // 2^63, and 2^64 + 5, which would wrap to a valid size.

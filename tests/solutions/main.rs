@@ -18,6 +18,7 @@ mod bad_input;
 mod boards;
 mod cases;
 mod companions;
+mod graph;
 mod input_forms;
 mod program;
 mod reach;

@@ -1,31 +1,20 @@
 //! The counting formula: equal to search on small boards, and lawful on huge ones.
 
-use crate::boards::{MAX, index, magnitude, mirrored, random_square, squares, transposed};
+use crate::boards::{MAX, magnitude, mirrored, random_square, squares, transposed};
 use crate::count::reachable;
 use crate::geometry::{Board, Square};
-use crate::moves::neighbours;
+use crate::graph::Graph;
 use crate::random::Random;
-use std::iter;
 
 fn board(side: i64) -> Board {
     Board { rows: side, cols: side }
 }
 
-/// The number of squares after 0, 1, 2, ... moves, found by playing them all.
-fn search(side: i64, start: Square) -> impl Iterator<Item = i128> {
-    let board = board(side);
-    let first: Vec<bool> = squares(board).map(|square| square == start).collect();
-    iter::successors(Some(first), move |before| {
-        let follows = |square| neighbours(board, square).any(|from| before[index(board, from)]);
-        Some(squares(board).map(follows).collect())
-    })
-    .map(|occupied| occupied.into_iter().map(i128::from).sum())
-}
-
 /// Goes past the move that covers the board; from there two counts alternate for ever.
-fn assert_every_k_matches_search(side: i64, start: Square) {
+fn assert_every_k_matches_search(graph: &Graph, start: Square) {
+    let side = graph.board.rows;
     let last = 2 * side / 3 + 6;
-    let counts: Vec<i128> = search(side, start).take(last as usize + 1).collect();
+    let counts = graph.counts(start, last);
     for (moves, &expected) in (0..).zip(&counts) {
         assert_eq!(reachable(side, start, moves), expected, "n={side} {start:?} k={moves}");
     }
@@ -50,8 +39,9 @@ fn random_queries(seed: u64) -> impl Iterator<Item = (i64, Square, i64)> {
 #[test]
 fn matches_search_for_every_start_and_k_on_boards_to_16() {
     for side in 1..=16 {
+        let graph = Graph::new(board(side));
         for start in squares(board(side)) {
-            assert_every_k_matches_search(side, start);
+            assert_every_k_matches_search(&graph, start);
         }
     }
 }
@@ -60,10 +50,11 @@ fn matches_search_for_every_start_and_k_on_boards_to_16() {
 #[test]
 fn matches_search_where_walls_clip_a_large_octagon() {
     for side in [17, 18, 23, 24, 29, 40] {
+        let graph = Graph::new(board(side));
         let eighth =
             squares(board(side)).filter(|start| start.row <= start.col && 2 * start.col < side);
         for start in eighth {
-            assert_every_k_matches_search(side, start);
+            assert_every_k_matches_search(&graph, start);
         }
     }
 }

@@ -1,28 +1,16 @@
 //! The distance formula: equal to search on small boards, and lawful on huge ones.
 
-use crate::boards::{index, magnitude, mirrored, random_square, squares, transposed};
+use crate::boards::{magnitude, mirrored, random_square, squares, transposed};
 use crate::distance::distance;
 use crate::geometry::{Board, Square};
+use crate::graph::Graph;
 use crate::moves::neighbours;
 use crate::random::Random;
-use std::collections::VecDeque;
-
-fn search(board: Board, from: Square) -> Vec<Option<i64>> {
-    let mut distances = vec![None; squares(board).count()];
-    let mut queue = VecDeque::from([(from, 0)]);
-    while let Some((square, steps)) = queue.pop_front() {
-        let known = &mut distances[index(board, square)];
-        if known.is_none() {
-            *known = Some(steps);
-            queue.extend(neighbours(board, square).map(|next| (next, steps + 1)));
-        }
-    }
-    distances
-}
 
 fn assert_every_pair_matches_search(board: Board) {
+    let graph = Graph::new(board);
     for from in squares(board) {
-        for (to, expected) in squares(board).zip(search(board, from)) {
+        for (to, expected) in squares(board).zip(graph.distances(from)) {
             assert_eq!(distance(board, from, to), expected, "{board:?} {from:?} {to:?}");
         }
     }
