@@ -1,12 +1,13 @@
 """Bundles a solution with its local modules. Arguments: SOLUTION PROVIDED...
 
-It prints one line of JSON.
+The result is printed as one line of JSON.
 Each module's source goes into a table, from which a small importer runs it in its own namespace.
 """
 
 from __future__ import annotations
 
 import ast
+import contextlib
 import io
 import json
 import os
@@ -42,31 +43,36 @@ def read(path: str) -> str:
 
 
 def extend_path(path: str, tree: ast.Module, package: str) -> None:
-    """Runs a file as far as its last change to `sys.path`, without what cannot matter to that."""
+    """Replays a file's changes to `sys.path`, with the imports and assignments before them."""
     # A pattern for the dump of a statement that may change the path.
     change: str = r"id='sys'.{0,20}attr='path'|addsitedir"
     if re.search(r"module='sys', names=\[[^]]*'path'", ast.dump(tree)):
         change += "|id='path'"
     steps: list[ast.stmt] = list(statements(tree.body, change))
     changes: list[int] = [at for at, node in enumerate(steps) if re.search(change, ast.dump(node))]
-    names: dict[str, object] = dict(__name__="__bundling__", __file__=path, __package__=package)
+    names: dict[str, object] = {
+        "__name__": "__bundling__",
+        "__file__": path,
+        "__package__": package,
+    }
     bindings: tuple[type, ...] = (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
     for at, node in enumerate(steps[: max(changes, default=-1) + 1]):
         if at in changes or isinstance(node, bindings):
-            try:
+            # A statement may need one that was skipped. If that matters, the bundle's check fails.
+            with contextlib.suppress(Exception):
                 exec(compile(ast.Module([node], []), path, "exec"), names)
-            except Exception:
-                pass
 
 
 def statements(body: list[ast.stmt], change: str) -> Iterator[ast.stmt]:
-    """Those of the top level, and of any function or `__main__` block that has `change` in it."""
+    """Top-level statements, and those of functions, classes and main blocks that match `change`."""
     for node in body:
-        is_main: bool = isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
-        if not is_main and not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) or (
+            isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
+        ):
+            if re.search(change, ast.dump(node)):
+                yield from statements(node.body, change)
+        else:
             yield node
-        elif re.search(change, ast.dump(node)):
-            yield from statements(node.body, change)
 
 
 def imports(tree: ast.Module, package: str) -> Iterator[str]:
@@ -86,9 +92,10 @@ def imports(tree: ast.Module, package: str) -> Iterator[str]:
 class Library:
     def __init__(self, provided: list[str]) -> None:
         self.provided: list[str] = provided
-        # Each with the folders of its submodules, if it is a package, and its text.
+        # For each module name: the folders of its submodules, if it is a package, and its text.
         self.modules: dict[str, tuple[list[str] | None, str]] = {}
         self.sources: list[str] = []
+        # The location of each provided library that is imported.
         self.left_out: dict[str, str] = {}
 
     def scan(self, path: str, text: str, package: str) -> None:
@@ -106,22 +113,24 @@ class Library:
         if name in self.modules or name in sys.builtin_module_names or not folders:
             return
         if last == "*":
-            # It imports the submodules that `__all__` names.
+            # A star import loads the submodules that `__all__` names.
             for word in re.findall(r"""["'](\w+)["']""", self.modules[parent][1]):
                 self.add(f"{parent}.{word}")
             return
         spec = PathFinder.find_spec(last, folders)
         if spec is None:
             return
-        inside: list[str] | None = list(spec.submodule_search_locations or ()) or None
-        place: str = inside[0] if inside else spec.origin
+        package_folders: list[str] | None = list(spec.submodule_search_locations or ()) or None
+        # A namespace package has no file.
+        origin: str = spec.origin or ""
+        location: str = package_folders[0] if package_folders else origin
         if name in self.provided:
-            self.left_out[name] = place
-        elif not is_installed(place) and (inside or place.endswith(".py")):
-            text: str = read(spec.origin) if spec.has_location else ""
-            self.modules[name] = (inside, text)
+            self.left_out[name] = location
+        elif not is_installed(location) and (package_folders or location.endswith(".py")):
+            text: str = read(origin) if spec.has_location else ""
+            self.modules[name] = (package_folders, text)
             if text:
-                self.scan(spec.origin, text, name if inside else parent)
+                self.scan(origin, text, name if package_folders else parent)
 
 
 def is_installed(path: str) -> bool:
@@ -131,14 +140,15 @@ def is_installed(path: str) -> bool:
 
 
 def minify(text: str) -> str:
-    lines: list[str | None] = list(text.split("\n"))
+    lines: list[str] = text.split("\n")
+    blank_rows: set[int] = set()
     for token in tokenize.generate_tokens(io.StringIO(text).readline):
         row, column = token.start
         if token.type == tokenize.COMMENT:
             lines[row - 1] = lines[row - 1][:column].rstrip()
         elif token.type == tokenize.NL and not lines[row - 1].strip():
-            lines[row - 1] = None
-    return "\n".join(line for line in lines if line is not None)
+            blank_rows.add(row)
+    return "\n".join(line for row, line in enumerate(lines, 1) if row not in blank_rows)
 
 
 def literal(text: str) -> str:
@@ -148,17 +158,17 @@ def literal(text: str) -> str:
     return repr(text)
 
 
-def emit(main: str, library: Library, shorten: Callable[[str], str]) -> str:
-    main = shorten(main)
+def emit(main: str, library: Library, transform: Callable[[str], str]) -> str:
+    main = transform(main)
     if not library.modules:
         return main
     rows: list[str] = [
-        f"{name!r}: ({bool(inside)}, {literal(shorten(text))}),\n"
-        for name, (inside, text) in library.modules.items()
+        f"{name!r}: ({bool(package_folders)}, {literal(transform(text))}),\n"
+        for name, (package_folders, text) in library.modules.items()
     ]
     # Nothing may come before an import from `__future__`.
     futures: list[int] = [
-        node.end_lineno
+        node.end_lineno or node.lineno
         for node in ast.parse(main).body
         if getattr(node, "module", "") == "__future__"
     ]

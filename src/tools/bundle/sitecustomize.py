@@ -5,15 +5,23 @@ from __future__ import annotations
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 
-AT_START: tuple[str, ...] = tuple(folder for folder in sys.path if folder)
+# Not from `typing`: this runs before the solution, and must not load more modules for it.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from types import ModuleType
+
+INITIAL_PATH: tuple[str, ...] = tuple(folder for folder in sys.path if folder)
 
 
 class InstalledOnly(PathFinder):
     @classmethod
     def find_spec(
-        cls, name: str, path: list[str] | None = None, target: object = None
+        cls, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        installed: list[str] = [folder for folder in sys.path if str(folder).startswith(AT_START)]
+        installed: list[str] = [
+            folder for folder in sys.path if str(folder).startswith(INITIAL_PATH)
+        ]
         return PathFinder.find_spec(name, installed if path is None else path, target)
 
 
