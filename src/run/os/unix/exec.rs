@@ -42,7 +42,7 @@ impl<'a> Exec<'a> {
         let changed = signals::INTERRUPTS.into_iter().chain([libc::SIGCHLD, libc::SIGPIPE]);
         changed.for_each(signals::restore_default);
         signals::block(Blocked::None);
-        super::system::die_with_parent();
+        signals::die_with_parent();
         let [stdin, stdout, stderr] = &self.stdio;
         // Either way it leads a group of its own. A group of the judge's session that is not in the
         // foreground would be stopped for using the terminal, but one of another session is not.

@@ -24,6 +24,7 @@ mod exec;
 mod fork;
 mod launcher;
 mod pipes;
+mod sample;
 mod server;
 pub mod signals;
 mod stdout;

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use rustix::process::Pid;
 
 pub use super::fork::spawn as spawn_quickly;
-
-use super::tree::Sample;
+use super::sample::UsageSample;
 use crate::run::os::Activity;
 
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -21,8 +20,8 @@ pub fn children(_parent: Pid) -> Vec<Pid> {
 }
 
 /// Unknown, so the limits are enforced by `RLIMIT_CPU` and on the final figures.
-pub fn sample(_root: Pid) -> Sample {
-    Sample::default()
+pub fn sample(_root: Pid) -> UsageSample {
+    UsageSample::default()
 }
 
 /// Unknown, so the idle limit acts as a limit on the wall-clock time without output.
@@ -35,5 +34,3 @@ pub fn bytes_written(_root: Pid) -> Option<u64> {
 }
 
 pub fn adopt_orphans() {}
-
-pub fn die_with_parent() {}

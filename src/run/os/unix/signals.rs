@@ -72,6 +72,12 @@ pub(super) fn restore_default(signal: c_int) {
     unsafe { libc::signal(signal, libc::SIG_DFL) };
 }
 
+/// Has the kernel kill this process if its launcher is killed. Only Linux can do that.
+pub(super) fn die_with_parent() {
+    #[cfg(all(target_os = "linux", not(plain_posix)))]
+    let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
+}
+
 #[derive(Clone, Copy)]
 pub(super) enum Blocked {
     All,

@@ -14,15 +14,6 @@ use crate::support::limits::{Bytes, Usage};
 /// `ru_maxrss` is in bytes on Apple's systems and in KiB elsewhere.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
-/// One look at the living processes of a program.
-#[derive(Default)]
-pub struct Sample {
-    /// Theirs, and that of the children they have waited for.
-    pub cpu: Duration,
-    pub memory: Bytes,
-    pub own_cpu: Vec<(Pid, Duration)>,
-}
-
 pub struct ProcessTree {
     leader: Pid,
     leader_status: Option<ExitStatus>,

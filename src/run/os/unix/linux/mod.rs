@@ -6,11 +6,8 @@ use std::io::{self, PipeReader};
 use std::path::PathBuf;
 
 use libc::{c_int, c_void};
-use rustix::process::{
-    Pid, Signal, WaitOptions, getpid, set_child_subreaper, set_parent_process_death_signal, waitpid,
-};
-
 pub use procfs::{activity, bytes_written, children, sample};
+use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 
 use super::exec::Exec;
 
@@ -28,11 +25,6 @@ pub fn enlarge(pipe: &PipeReader) {
 /// Makes orphaned descendants our children, so that they can be measured and killed.
 pub fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
-}
-
-/// This covers a launcher that is itself killed.
-pub fn die_with_parent() {
-    let _ = set_parent_process_death_signal(Some(Signal::KILL));
 }
 
 /// Starts a child that borrows our memory until it has called exec, as `posix_spawn` does, but

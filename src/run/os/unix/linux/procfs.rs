@@ -9,7 +9,7 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
 use crate::run::os::Activity;
-use crate::run::os::platform::tree::Sample;
+use crate::run::os::platform::sample::UsageSample;
 use crate::support::files;
 use crate::support::limits::Bytes;
 use crate::support::text::matches_any;
@@ -34,7 +34,7 @@ fn parse_pid(text: &str) -> Option<Pid> {
 }
 
 /// What the descendants of `root` are using.
-pub fn sample(root: Pid) -> Sample {
+pub fn sample(root: Pid) -> UsageSample {
     /// Up to here the other processes of a job are wrappers, made mostly of shared libraries.
     const WRAPPERS: Bytes = Bytes::mib(8);
 
@@ -54,7 +54,7 @@ pub fn sample(root: Pid) -> Sample {
         let owners = family.iter().filter(|member| !lends(member));
         memory = memory.max(owners.filter_map(|(pid, _)| proportional_size(*pid)).sum());
     }
-    Sample {
+    UsageSample {
         cpu: family.iter().map(|(_, stat)| stat.own_cpu + stat.reaped_cpu).sum(),
         memory: Bytes(memory),
         own_cpu: family.iter().map(|(pid, stat)| (*pid, stat.own_cpu)).collect(),
