@@ -1,5 +1,5 @@
-//! Everything that an operating system has to provide. A new system starts here: it gets a module
-//! that exports the names below, and one beside `files/unix.rs`.
+//! Everything that an operating system has to provide. A port needs a module here that exports the
+//! names below, and another for its files in `support/files/`.
 //!
 //! - To start a program, wait for it, kill it and measure it: [`Launcher`].
 //! - To wait for several pipes and programs at once: [`wait_for`], [`pipe`], [`make_nonblocking`],
@@ -7,7 +7,7 @@
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
 //! - To find a command: [`names_for`], [`is_executable`] and [`may_be_stand_in`].
-//! - Small facts: [`own_streams`], [`terminal_width`], [`understands_escapes`],
+//! - To query the terminal and streams: [`own_streams`], [`terminal_width`], [`understands_escapes`],
 //!   [`stdout_is_closed`] and the constants.
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
@@ -41,7 +41,7 @@ pub struct Exit {
 /// Why a launcher has no [`Exit`] to give.
 #[derive(Debug)]
 pub enum LaunchError {
-    /// Windows knows this at once, and Unix only from the launcher.
+    /// Unix only. On Windows, `Launcher::spawn` itself returns a failure to start.
     #[cfg_attr(windows, expect(dead_code))]
     NotStarted(std::io::Error),
     LauncherLost,
@@ -52,9 +52,9 @@ pub enum LaunchError {
 pub enum Activity {
     /// A thread is running, or waiting for a core or the disk.
     Working,
-    /// All are asleep, and one may be waiting for its stdin.
+    /// Every thread is asleep, and at least one may be waiting for stdin.
     Reading,
-    /// All are asleep for other reasons.
+    /// Every thread is asleep, and none is waiting for stdin.
     Waiting,
 }
 

@@ -7,7 +7,7 @@ use std::{env, thread};
 use super::system;
 
 /// Starts a copy of the judge that finds `task` by calling [`detached_task`] with the same name.
-/// Nobody hears how it went.
+/// Failures are not reported.
 pub fn detach(name: &str, task: &str) {
     let started = system::own_executable().and_then(|judge| {
         let mut copy = Command::new(judge);
@@ -24,7 +24,7 @@ pub fn detach(name: &str, task: &str) {
     }
 }
 
-/// The task of a process that [`detach`] started under this name. It then has the lowest priority.
+/// The task, if [`detach`] started this process under this name. Also lowers its priority.
 pub fn detached_task(name: &str) -> Option<String> {
     let mut words = env::args_os();
     let task = words.next().filter(|own| own == name).and(words.next())?;

@@ -11,18 +11,18 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use rustix::termios::isatty;
 
 use super::signals::{self, Blocked};
-use super::wire::Request;
+use super::wire::LaunchRequest;
 
 /// Everything the child needs, prepared beforehand because it may not allocate.
 pub struct Exec<'a> {
-    request: &'a Request,
+    request: &'a LaunchRequest,
     stdio: [OwnedFd; 3],
     argv: Vec<*const c_char>,
     envp: Vec<*const c_char>,
 }
 
 impl<'a> Exec<'a> {
-    pub fn new(request: &'a Request, inherited: &'a [CString], stdio: [OwnedFd; 3]) -> Self {
+    pub fn new(request: &'a LaunchRequest, inherited: &'a [CString], stdio: [OwnedFd; 3]) -> Self {
         let overridden: Vec<&[u8]> = request.env.iter().map(|entry| name_part(entry)).collect();
         let kept = inherited
             .iter()
@@ -44,8 +44,8 @@ impl<'a> Exec<'a> {
         signals::block(Blocked::None);
         signals::die_with_parent();
         let [stdin, stdout, stderr] = &self.stdio;
-        // Either way it leads a group of its own. A group of the judge's session that is not in the
-        // foreground would be stopped for using the terminal, but one of another session is not.
+        // Either way the program leads its own process group. A background group of the judge's
+        // session would be stopped for using the terminal, so that case needs a new session.
         if isatty(stdin) || isatty(stderr) || isatty(stdout) {
             setsid()?;
         } else {

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use rustix::process::Pid;
 
-use super::wire::{self, Reply, Request};
+use super::wire::{self, LaunchReply, LaunchRequest};
 use super::{Stream, server, system};
 use crate::run::os::{Activity, Exit, LaunchError};
 use crate::run::{Program, inherited_variables};
@@ -17,8 +17,7 @@ use crate::run::{Program, inherited_variables};
 /// The launcher's `argv[0]`. It lacks the word "judge", so `pkill judge` leaves it to clean up.
 const NAME: &str = "knight-launcher";
 
-/// Serves as a launcher and exits, if that is what this process was started for. It must be the
-/// first thing that `main` does.
+/// Serves as a launcher and exits, if this process was started as one. `main` must call this first.
 pub fn serve_if_launcher() {
     if std::env::args_os().next().is_some_and(|name| name == NAME) {
         std::process::exit(i32::from(server::serve().is_err()));
@@ -33,14 +32,14 @@ pub struct Launcher {
 
 impl Launcher {
     pub fn start() -> io::Result<Self> {
-        let (socket, theirs) = UnixStream::pair()?;
+        let (socket, launcher_end) = UnixStream::pair()?;
         let process = Command::new(system::own_executable()?)
             .arg0(NAME)
             .env_clear()
             .envs(inherited_variables())
             // Out of reach of a signal to the judge's group, such as Ctrl-C.
             .process_group(0)
-            .stdin(OwnedFd::from(theirs))
+            .stdin(OwnedFd::from(launcher_end))
             .stdout(Stdio::null())
             .stderr(Stdio::null())
             .spawn()?;
@@ -50,18 +49,19 @@ impl Launcher {
     /// Starts a program on these standard streams. One call of [`Self::wait`] must follow.
     pub fn spawn(&self, program: &Program, folder: &Path, stdio: [&Stream; 3]) -> io::Result<()> {
         let stdio = stdio.map(AsFd::as_fd);
-        wire::send(&self.socket, &Request::new(program, folder)?, &stdio)
+        wire::send(&self.socket, &LaunchRequest::new(program, folder)?, &stdio)
     }
 
-    /// Has the program killed. This is harmless if it has just ended.
+    /// Asks for the program to be killed. This is harmless if it has just ended.
     pub fn kill(&self) {
         // A launcher that is gone is noticed by `wait`.
         let _ = (&self.socket).write_all(&wire::KILL);
     }
 
     pub fn wait(&self) -> Result<Exit, LaunchError> {
-        let (reply, _) = wire::receive::<Reply>(&self.socket).or(Err(LaunchError::LauncherLost))?;
-        reply.map_err(|number| LaunchError::NotStarted(io::Error::from_raw_os_error(number)))
+        let (reply, _) =
+            wire::receive::<LaunchReply>(&self.socket).or(Err(LaunchError::LauncherLost))?;
+        reply.map_err(|errno| LaunchError::NotStarted(io::Error::from_raw_os_error(errno)))
     }
 
     /// `None` if this system cannot tell.
@@ -69,7 +69,7 @@ impl Launcher {
         system::activity(Pid::from_child(&self.process))
     }
 
-    /// At least what the programs that have ended wrote, anywhere. `None` if that is not known.
+    /// An upper bound on the bytes that finished programs wrote to any file or pipe, if known.
     pub fn bytes_written(&self) -> Option<u64> {
         system::bytes_written(Pid::from_child(&self.process))
     }

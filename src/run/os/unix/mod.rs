@@ -61,7 +61,7 @@ pub const NULL_DEVICE: &str = "/dev/null";
 /// English messages, a decimal point and UTF-8.
 pub const PLAIN_LOCALE: (&str, &str) =
     ("LC_ALL", if cfg!(target_vendor = "apple") { "en_US.UTF-8" } else { "C.UTF-8" });
-/// Followed by a command line, these words run it.
+/// The arguments that run a command line, which follows them, in the shell.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
 /// A command line with one of these needs the shell.
 pub const SHELL_SIGNS: &str = "|&;<>()$`*?[~\n";

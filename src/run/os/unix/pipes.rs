@@ -34,7 +34,7 @@ pub fn readable<const N: usize>(sources: [&impl AsFd; N], timeout: Duration) -> 
 fn poll_all(fds: &mut [PollFd], timeout: Duration) -> io::Result<()> {
     loop {
         match poll(fds, Timespec::try_from(timeout).ok().as_ref()) {
-            // A caller that does not wait is asking a question, and needs the true answer.
+            // With no timeout to wait out, an interrupted poll must not pass for "not ready".
             Err(Errno::INTR) if timeout.is_zero() => {}
             Ok(_) | Err(Errno::INTR) => return Ok(()),
             Err(error) => return Err(error.into()),
@@ -46,7 +46,7 @@ pub fn make_nonblocking(pipe: &PipeWriter) -> io::Result<()> {
     Ok(rustix::io::ioctl_fionbio(pipe, true)?)
 }
 
-/// As much as fits in a nonblocking pipe.
+/// Writes as much as fits in a nonblocking pipe.
 pub fn write_some(pipe: &mut PipeWriter, bytes: &[u8]) -> usize {
     pipe.write(bytes).unwrap_or(0)
 }

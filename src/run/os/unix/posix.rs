@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use rustix::process::Pid;
 
-pub use super::fork::spawn as spawn_quickly;
+pub use super::fork::spawn as spawn_vfork;
 use super::sample::UsageSample;
 use crate::run::os::Activity;
 
@@ -19,7 +19,7 @@ pub fn children(_parent: Pid) -> Vec<Pid> {
     Vec::new()
 }
 
-/// Unknown, so the limits are enforced by `RLIMIT_CPU` and on the final figures.
+/// Unknown, so the limits are enforced by `RLIMIT_CPU` and on the final usage.
 pub fn sample(_root: Pid) -> UsageSample {
     UsageSample::default()
 }

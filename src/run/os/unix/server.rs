@@ -13,7 +13,7 @@ use super::exec::Exec;
 use super::pipes::readable;
 use super::signals::{self, Blocked};
 use super::tree::ProcessTree;
-use super::wire::{self, Reply, Request};
+use super::wire::{self, LaunchReply, LaunchRequest};
 use super::{fork, system};
 use crate::run::End;
 use crate::run::busy_wait::BusyWait;
@@ -22,30 +22,30 @@ use crate::support::limits::Usage;
 
 /// How often a program is measured. A run shorter than this never pays for a measurement.
 const TICK: Duration = Duration::from_millis(10);
-/// A program that borrows the launcher's memory starts 0.15 ms sooner than a forked one, but is
-/// charged with those few MiB if it uses less. That is worth it only after this many runs.
-const EXACT_RUNS: usize = 100;
+/// With vfork a program starts 0.15 ms sooner than with fork, but its peak memory is then at least
+/// the launcher's few MiB. So vfork is used only after this many runs.
+const FORKED_RUNS: usize = 100;
 
 /// Serves until the judge has gone. This process must have one thread, and starts no other.
 pub fn serve() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let (wake_ups, waker) = UnixStream::pair()?;
+    let (sigchld, sigchld_writer) = UnixStream::pair()?;
     // A signal that the shell ignored would otherwise stay ignored in every program.
     (1..32).filter(|&signal| signal != libc::SIGPIPE).for_each(signals::restore_default);
     signals::block(Blocked::None);
     system::adopt_orphans();
     signals::catch_interrupts();
-    signal_hook::low_level::pipe::register(libc::SIGCHLD, waker)?;
+    signal_hook::low_level::pipe::register(libc::SIGCHLD, sigchld_writer)?;
     let inherited: Vec<CString> = std::env::vars_os()
         .flat_map(|(name, value)| CString::new([name.as_bytes(), b"=", value.as_bytes()].concat()))
         .collect();
-    let mut server = Server { socket, wake_ups, runs: 0 };
+    let mut server = Server { socket, sigchld, runs: 0 };
     let mut busy_wait = BusyWait::default();
     while !signals::interrupted() {
         let (request, stdio) = wire::receive(&server.socket)?;
         let stdio = stdio.try_into().or(Err(io::ErrorKind::InvalidData))?;
         let exit = server.run(&request, &inherited, stdio);
-        let reply: Reply = exit.map_err(|error| error.raw_os_error().unwrap_or(libc::EINVAL));
+        let reply: LaunchReply = exit.map_err(|error| error.raw_os_error().unwrap_or(libc::EINVAL));
         wire::send(&server.socket, &reply, &[])?;
         busy_wait.until(|| readable([&server.socket], Duration::ZERO) == [true]);
     }
@@ -55,23 +55,28 @@ pub fn serve() -> io::Result<()> {
 struct Server {
     socket: UnixStream,
     /// Becomes readable when a child ends.
-    wake_ups: UnixStream,
+    sigchld: UnixStream,
     runs: usize,
 }
 
 impl Server {
-    fn run(&mut self, request: &Request, env: &[CString], stdio: [OwnedFd; 3]) -> io::Result<Exit> {
+    fn run(
+        &mut self,
+        request: &LaunchRequest,
+        env: &[CString],
+        stdio: [OwnedFd; 3],
+    ) -> io::Result<Exit> {
         let started = Instant::now();
         let mut tree = ProcessTree::new(self.spawn(&Exec::new(request, env, stdio))?);
-        let cut_short = self.watch(&mut tree, request);
+        let stop_reason = self.watch(&mut tree, request);
         let wall = started.elapsed();
-        while tree.kill_survivors() {
-            self.sleep([&self.wake_ups]);
+        while tree.kill_remaining() {
+            self.sleep([&self.sigchld]);
         }
         let usage = Usage { wall, ..tree.usage() };
-        // The final figures have the last word: a limit can be crossed between two ticks, and on
-        // some systems there are no others.
-        let end = End::over(usage, request.limits).or(cut_short).or(tree.leader_end());
+        // The final usage decides: a limit can be crossed between two ticks, and some systems
+        // cannot measure a running program at all.
+        let end = End::over(usage, request.limits).or(stop_reason).or(tree.leader_end());
         Ok(Exit { end: end.unwrap_or(End::Stopped), usage })
     }
 
@@ -79,7 +84,7 @@ impl Server {
     /// that failure is tried again.
     fn spawn(&mut self, exec: &Exec) -> io::Result<Pid> {
         self.runs += 1;
-        let spawn = if self.runs <= EXACT_RUNS { fork::spawn } else { system::spawn_quickly };
+        let spawn = if self.runs <= FORKED_RUNS { fork::spawn } else { system::spawn_vfork };
         let mut tries_left = 20;
         loop {
             signals::block(Blocked::All);
@@ -99,16 +104,16 @@ impl Server {
     }
 
     /// Waits for the leader to end, or returns the reason to end it.
-    fn watch(&self, tree: &mut ProcessTree, request: &Request) -> Option<End> {
+    fn watch(&self, tree: &mut ProcessTree, request: &LaunchRequest) -> Option<End> {
         let mut measured = Instant::now();
         loop {
-            let [_, judge_spoke] = self.sleep([&self.wake_ups, &self.socket]);
+            let [_, has_message] = self.sleep([&self.sigchld, &self.socket]);
             tree.reap();
             if tree.leader_end().is_some() {
                 return None;
             }
-            // During a run the judge says nothing but "kill", and a closed socket means the same.
-            if judge_spoke || signals::interrupted() {
+            // During a run the judge's only message is "kill", and a closed socket means the same.
+            if has_message || signals::interrupted() {
                 return Some(End::Stopped);
             }
             if measured.elapsed() >= TICK {
@@ -120,11 +125,11 @@ impl Server {
         }
     }
 
-    /// Sleeps until the next tick or until a source is readable. The first must be `wake_ups`.
+    /// Sleeps until the next tick or until a source is readable. The first must be `sigchld`.
     fn sleep<const N: usize>(&self, sources: [&UnixStream; N]) -> [bool; N] {
         let ready = readable(sources, TICK);
         if ready[0] {
-            let _ = (&self.wake_ups).read(&mut [0; 64]);
+            let _ = (&self.sigchld).read(&mut [0; 64]);
         }
         ready
     }

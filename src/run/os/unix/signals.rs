@@ -48,7 +48,7 @@ pub fn note_broken_pipe() {
     note_interrupt(libc::SIGPIPE);
 }
 
-/// Returns whether it is the first.
+/// Returns whether this is the first interrupt.
 fn note_interrupt(signal: c_int) -> bool {
     INTERRUPT.compare_exchange(0, signal, Ordering::SeqCst, Ordering::SeqCst).is_ok()
 }
@@ -57,7 +57,7 @@ pub fn interrupted() -> bool {
     INTERRUPT.load(Ordering::SeqCst) != 0
 }
 
-/// Dies of the signal that was caught, if any, so that the calling shell knows to stop too.
+/// Re-raises the signal that was caught, if any, so that the calling shell stops too.
 pub fn resume_interrupt() {
     let signal = INTERRUPT.load(Ordering::SeqCst);
     if signal != 0 {

@@ -1,4 +1,4 @@
-//! The terminal at which the user sits.
+//! The user's terminal.
 
 use std::io;
 
@@ -13,7 +13,7 @@ pub fn understands_escapes() -> bool {
     true
 }
 
-/// The width of the terminal on stdout or else on stderr, if either is one.
+/// The width of the terminal on stdout or else on stderr, if either is a terminal.
 pub fn terminal_width() -> Option<usize> {
     let sizes = [tcgetwinsize(io::stdout()), tcgetwinsize(io::stderr())];
     sizes.into_iter().flatten().map(|size| usize::from(size.ws_col)).find(|&width| width > 0)

@@ -19,8 +19,8 @@ pub struct ProcessTree {
     leader_status: Option<ExitStatus>,
     /// The CPU time of the processes that have been reaped, and the peak memory so far.
     usage: Usage,
-    /// The CPU time of each process when it was last seen. The kernel forgets that of a child whose
-    /// parent ignores SIGCHLD, so this is all that is known of one.
+    /// The CPU time of each process at its last sample. If a parent ignores SIGCHLD, the kernel
+    /// discards its children's times, and these samples are the only record.
     last_seen: HashMap<Pid, Duration>,
 }
 
@@ -34,31 +34,31 @@ impl ProcessTree {
         status.signal().map(End::Signalled).or(status.code().map(End::Exited))
     }
 
-    /// The final figures, once there are no survivors.
+    /// The final usage, once every process has been reaped.
     pub fn usage(&self) -> Usage {
         Usage { cpu: self.usage.cpu.max(self.last_seen.values().sum()), ..self.usage }
     }
 
-    /// The figures so far, with those of the living processes.
+    /// The usage so far, including that of the live processes.
     pub fn measure(&mut self) -> Usage {
-        let living = system::sample(getpid());
-        self.last_seen.extend(living.own_cpu);
-        self.usage.memory = self.usage.memory.max(living.memory);
-        Usage { cpu: self.usage().cpu.max(self.usage.cpu + living.cpu), ..self.usage }
+        let live = system::sample(getpid());
+        self.last_seen.extend(live.own_cpu);
+        self.usage.memory = self.usage.memory.max(live.memory);
+        Usage { cpu: self.usage().cpu.max(self.usage.cpu + live.cpu), ..self.usage }
     }
 
-    /// Kills what is left, even outside the process group. Returns whether anything was.
-    pub fn kill_survivors(&mut self) -> bool {
+    /// Kills the remaining processes, even outside the group. Returns whether there were any.
+    pub fn kill_remaining(&mut self) -> bool {
         let _ = kill_process_group(self.leader, Signal::KILL);
-        let has_survivors = self.reap();
-        if has_survivors {
-            // Each death hands the launcher the next generation.
+        let any_alive = self.reap();
+        if any_alive {
+            // The launcher adopts the children of each process that dies, for the next call.
             let leader = self.leader_status.is_none().then_some(self.leader);
             for pid in system::children(getpid()).into_iter().chain(leader) {
                 let _ = kill_process(pid, Signal::KILL);
             }
         }
-        has_survivors
+        any_alive
     }
 
     /// Collects the children that have ended. Returns whether any is still alive.

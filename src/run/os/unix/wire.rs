@@ -25,12 +25,12 @@ use crate::support::limits::Limits;
 pub const KILL: [u8; 8] = [0; 8];
 const ROOM_FOR_STDIO: usize = rustix::cmsg_space!(ScmRights(3));
 
-/// How a program ended, or the number of the error that kept it from starting.
-pub type Reply = Result<Exit, i32>;
+/// How a program ended, or the `errno` that kept it from starting.
+pub type LaunchReply = Result<Exit, i32>;
 
 /// A program as a launcher receives it.
 #[derive(Debug, Serialize, Deserialize)]
-pub struct Request {
+pub struct LaunchRequest {
     pub limits: Limits,
     pub folder: CString,
     pub argv: Vec<CString>,
@@ -38,7 +38,7 @@ pub struct Request {
     pub env: Vec<CString>,
 }
 
-impl Request {
+impl LaunchRequest {
     pub fn new(program: &Program, folder: &Path) -> io::Result<Self> {
         let Program { argv, env, limits, .. } = program;
         let string = |parts: &[&[u8]]| {
@@ -73,10 +73,10 @@ pub fn send(
     socket.write_all(&bytes[sent..])
 }
 
-/// The next message with its descriptors. It is an error when the other side has gone.
+/// The next message with its descriptors. Fails once the other side has closed the socket.
 pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, Vec<OwnedFd>)> {
     let (mut length, mut fds) = (KILL, Vec::new());
-    // A kill is only ever peeked at while its program runs, and is skipped here.
+    // While a program runs the launcher only polls the socket, so a stale kill may still be queued.
     while length == KILL {
         let mut room = [MaybeUninit::uninit(); ROOM_FOR_STDIO];
         let mut control = RecvAncillaryBuffer::new(&mut room);
@@ -87,7 +87,7 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
             fds.extend(rights);
         }
     }
-    // A program gets copies of them as 0, 1 and 2, and nothing else.
+    // A program must inherit these descriptors only as its 0, 1 and 2.
     fds.iter().try_for_each(|fd| rustix::io::fcntl_setfd(fd, FdFlags::CLOEXEC))?;
     let mut body = vec![0; u64::from_ne_bytes(length) as usize];
     socket.read_exact(&mut body)?;
@@ -111,6 +111,6 @@ mod tests {
         let (received, mut fds) = receive::<Vec<CString>>(&theirs).unwrap();
         io::PipeWriter::from(fds.remove(2)).write_all(b"hi").unwrap();
         assert_eq!((received, io::read_to_string(reader).unwrap()), (words, "hi".into()));
-        assert!(receive::<Reply>(&theirs).is_err());
+        assert!(receive::<LaunchReply>(&theirs).is_err());
     }
 }

@@ -1,4 +1,4 @@
-//! The console at which the user sits.
+//! The user's console.
 
 use std::io;
 use std::os::windows::io::AsRawHandle;
@@ -18,7 +18,7 @@ fn outputs() -> [HANDLE; 2] {
     [io::stdout().as_raw_handle(), io::stderr().as_raw_handle()]
 }
 
-/// The width of the console on stdout or else on stderr, if either is one.
+/// The width of the console on stdout or else on stderr, if either is a console.
 pub fn terminal_width() -> Option<usize> {
     outputs().into_iter().find_map(|handle| {
         let mut screen = CONSOLE_SCREEN_BUFFER_INFO::default();
@@ -30,10 +30,10 @@ pub fn terminal_width() -> Option<usize> {
     })
 }
 
-/// Whether colour and the progress line can be drawn. A console first has to be asked to.
+/// Whether colour and the progress line can be drawn. The first call turns escape sequences on.
 pub fn understands_escapes() -> bool {
-    static AGREED: LazyLock<bool> = LazyLock::new(|| {
-        let agrees = |handle: HANDLE| {
+    static ENABLED: LazyLock<bool> = LazyLock::new(|| {
+        let enable = |handle: HANDLE| {
             let (mut mode, wanted) =
                 (0, ENABLE_PROCESSED_OUTPUT | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
             // SAFETY: the pointer is to a local, and a handle of anything else is only an error.
@@ -41,7 +41,7 @@ pub fn understands_escapes() -> bool {
                 GetConsoleMode(handle, &mut mode) == 0 || SetConsoleMode(handle, mode | wanted) != 0
             }
         };
-        outputs().map(agrees) == [true; 2]
+        outputs().map(enable) == [true; 2]
     });
-    *AGREED
+    *ENABLED
 }

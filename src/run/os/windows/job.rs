@@ -42,7 +42,7 @@ pub fn create() -> io::Result<OwnedHandle> {
 pub struct ProcessTree {
     job: OwnedHandle,
     leader: Child,
-    /// The other processes that were alive when last looked for. A handle keeps its id from reuse.
+    /// The other processes that were alive at the last check. An open handle prevents id reuse.
     others: HashMap<u32, OwnedHandle>,
     peak: Bytes,
 }
@@ -60,11 +60,11 @@ impl ProcessTree {
         Self { job, leader, others: HashMap::new(), peak: Bytes(0) }
     }
 
-    /// Waits this long at most for the leader to end, and says how it did.
-    pub fn leader_end(&self, patience: Duration) -> Option<End> {
-        /// From here on an exit code is that of an exception, apart from small negative numbers.
+    /// How the leader ended, if it does so within `timeout`.
+    pub fn leader_end(&self, timeout: Duration) -> Option<End> {
+        /// The exit codes that mean an exception. Those above them are small negative numbers.
         const EXCEPTIONS: std::ops::Range<u32> = 0x8000_0000..0xF000_0000;
-        if !has_ended(&self.leader.process, patience) {
+        if !has_ended(&self.leader.process, timeout) {
             return None;
         }
         let mut code = 0;
@@ -80,24 +80,25 @@ impl ProcessTree {
     /// The CPU time and the peak memory so far. Both can still be read once the processes have
     /// ended.
     pub fn measure(&mut self) -> Usage {
-        /// Up to here the other processes of a job are wrappers, made mostly of shared libraries.
-        const WRAPPERS: Bytes = Bytes::mib(16);
+        /// Up to this total, the processes beside the largest are taken for wrappers and not counted,
+        /// since their memory is mostly shared libraries.
+        const WRAPPER_ALLOWANCE: Bytes = Bytes::mib(16);
         self.find_others();
         let counters: Vec<_> =
             self.others.values().chain([&self.leader.process]).filter_map(memory_of).collect();
         let sizes = || counters.iter().map(|counters| counters.WorkingSetSize as u64);
-        let (together, largest) = (sizes().sum::<u64>(), sizes().max().unwrap_or(0));
+        let (total, largest) = (sizes().sum::<u64>(), sizes().max().unwrap_or(0));
         let peaks = counters.iter().map(|counters| counters.PeakWorkingSetSize as u64);
         self.peak = Bytes(
             peaks
-                .chain((together - largest > WRAPPERS.0).then_some(together))
+                .chain((total - largest > WRAPPER_ALLOWANCE.0).then_some(total))
                 .fold(self.peak.0, u64::max),
         );
         self.others.retain(|_, process| !has_ended(process, Duration::ZERO));
-        // Wine keeps no account for a job. On Windows, the main thread's time is a part of it.
-        let account = self.account();
-        let ticks = ((account.TotalUserTime + account.TotalKernelTime) as u64)
-            .max(ticks_of(&self.leader.main_thread));
+        // Wine does no accounting for a job, so the main thread's time serves as a lower bound.
+        let accounting = self.accounting();
+        let ticks = ((accounting.TotalUserTime + accounting.TotalKernelTime) as u64)
+            .max(cpu_ticks(&self.leader.main_thread));
         Usage { cpu: Duration::from_nanos(ticks * 100), memory: self.peak, wall: Duration::ZERO }
     }
 
@@ -107,7 +108,7 @@ impl ProcessTree {
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.job.as_raw_handle(), 1) };
         self.find_others();
-        // Termination only begins there, and a dying process still has its files open.
+        // Termination is asynchronous, and a dying process still has its files open.
         for process in self.others.values().chain([&self.leader.process]) {
             has_ended(process, Duration::from_secs(10));
         }
@@ -133,7 +134,7 @@ impl ProcessTree {
         }
     }
 
-    fn account(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
+    fn accounting(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
         // SAFETY: this class fills in that structure.
         unsafe {
             self.query(
@@ -143,30 +144,30 @@ impl ProcessTree {
         }
     }
 
-    /// On failure, `answer` comes back as it was.
+    /// On failure, `info` is returned unchanged.
     ///
     /// # Safety
     ///
     /// `T` must be the plain structure that belongs to `class`.
-    unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, mut answer: T) -> T {
+    unsafe fn query<T>(&self, class: JOBOBJECTINFOCLASS, mut info: T) -> T {
         // SAFETY: the handle is open, and no more is written than the size that is given.
         unsafe {
             QueryInformationJobObject(
                 self.job.as_raw_handle(),
                 class,
-                (&raw mut answer).cast(),
+                (&raw mut info).cast(),
                 size_of::<T>() as u32,
                 ptr::null_mut(),
             )
         };
-        answer
+        info
     }
 }
 
-fn has_ended(process: &OwnedHandle, patience: Duration) -> bool {
+fn has_ended(process: &OwnedHandle, timeout: Duration) -> bool {
     // SAFETY: the handle stays open while it is waited for.
     unsafe {
-        WaitForSingleObject(process.as_raw_handle(), patience.as_millis() as u32) == WAIT_OBJECT_0
+        WaitForSingleObject(process.as_raw_handle(), timeout.as_millis() as u32) == WAIT_OBJECT_0
     }
 }
 
@@ -179,8 +180,8 @@ fn memory_of(process: &OwnedHandle) -> Option<PROCESS_MEMORY_COUNTERS> {
         .map(|()| counters)
 }
 
-/// Its CPU time, in units of 100 ns.
-fn ticks_of(thread: &OwnedHandle) -> u64 {
+/// A thread's CPU time, in units of 100 ns.
+fn cpu_ticks(thread: &OwnedHandle) -> u64 {
     let [mut created, mut ended, mut kernel, mut user] = [FILETIME::default(); 4];
     // SAFETY: the handle is open, and the pointers are to locals.
     unsafe {

@@ -18,14 +18,20 @@ const TICK: Duration = Duration::from_millis(10);
 
 /// Enforces a program's CPU and memory limits.
 pub struct Launcher {
-    running: Mutex<Option<(JoinHandle<Exit>, Arc<Watch>)>>,
+    running: Mutex<Option<Watcher>>,
+}
+
+/// The thread that watches the running program.
+struct Watcher {
+    thread: JoinHandle<Exit>,
+    state: Arc<WatchState>,
 }
 
 /// What a launcher and its watcher share.
-struct Watch {
+struct WatchState {
     must_stop: AtomicBool,
     /// When the CPU time was last seen to grow.
-    worked: Mutex<Instant>,
+    last_active: Mutex<Instant>,
 }
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -41,44 +47,44 @@ impl Launcher {
     pub fn spawn(&self, program: &Program, folder: &Path, stdio: [&Stream; 3]) -> io::Result<()> {
         let (job, started, limits) = (job::create()?, Instant::now(), program.limits);
         let leader = spawn::spawn(&program.argv, &program.env, folder, stdio, Some(&job))?;
-        let watch = Arc::new(Watch {
+        let state = Arc::new(WatchState {
             must_stop: AtomicBool::new(false),
-            worked: Mutex::new(Instant::now()),
+            last_active: Mutex::new(Instant::now()),
         });
-        let (tree, shared) = (ProcessTree::new(job, leader), watch.clone());
-        let watcher =
-            thread::Builder::new().spawn(move || shared.until_the_end(tree, limits, started))?;
-        *locked(&self.running) = Some((watcher, watch));
+        let (tree, shared) = (ProcessTree::new(job, leader), state.clone());
+        let thread =
+            thread::Builder::new().spawn(move || shared.watch_until_exit(tree, limits, started))?;
+        *locked(&self.running) = Some(Watcher { thread, state });
         Ok(())
     }
 
-    /// Has the program killed. This is harmless if it has just ended.
+    /// Asks for the program to be killed. This is harmless if it has just ended.
     pub fn kill(&self) {
-        locked(&self.running)
-            .iter()
-            .for_each(|(_, watch)| watch.must_stop.store(true, Ordering::SeqCst));
+        if let Some(watcher) = &*locked(&self.running) {
+            watcher.state.must_stop.store(true, Ordering::SeqCst);
+        }
     }
 
     pub(super) fn has_ended(&self) -> bool {
-        locked(&self.running).as_ref().is_none_or(|(watcher, _)| watcher.is_finished())
+        locked(&self.running).as_ref().is_none_or(|watcher| watcher.thread.is_finished())
     }
 
     pub fn wait(&self) -> Result<Exit, LaunchError> {
         let running = locked(&self.running).take();
-        running.and_then(|(watcher, _)| watcher.join().ok()).ok_or(LaunchError::LauncherLost)
+        running.and_then(|watcher| watcher.thread.join().ok()).ok_or(LaunchError::LauncherLost)
     }
 
-    /// `None` unless it has used CPU time of late. That is counted in steps of 16 ms, and a thread
-    /// may have to wait as long again for a core.
+    /// `None` unless the program has used CPU time recently. The window is generous because Windows
+    /// counts CPU time in steps of 16 ms, and a thread may wait as long again for a core.
     pub fn activity(&self) -> Option<Activity> {
-        const OF_LATE: Duration = Duration::from_millis(150);
+        const RECENTLY: Duration = Duration::from_millis(150);
         let has_worked = locked(&self.running)
             .as_ref()
-            .is_some_and(|(_, watch)| locked(&watch.worked).elapsed() < OF_LATE);
+            .is_some_and(|watcher| locked(&watcher.state.last_active).elapsed() < RECENTLY);
         has_worked.then_some(Activity::Working)
     }
 
-    /// Not known, so a dialogue is always relayed.
+    /// Unknown on Windows, so an interactive run always goes through the judge's relay.
     pub fn bytes_written(&self) -> Option<u64> {
         None
     }
@@ -91,17 +97,17 @@ impl Drop for Launcher {
     }
 }
 
-impl Watch {
-    fn until_the_end(&self, mut tree: ProcessTree, limits: Limits, started: Instant) -> Exit {
+impl WatchState {
+    fn watch_until_exit(&self, mut tree: ProcessTree, limits: Limits, started: Instant) -> Exit {
         let mut cpu = Duration::ZERO;
         let end = loop {
             let usage = tree.measure();
             if std::mem::replace(&mut cpu, usage.cpu) < usage.cpu {
-                *locked(&self.worked) = Instant::now();
+                *locked(&self.last_active) = Instant::now();
             }
-            let is_due = || self.must_stop.load(Ordering::SeqCst).then_some(End::Stopped);
+            let stop_requested = || self.must_stop.load(Ordering::SeqCst).then_some(End::Stopped);
             if let Some(end) =
-                End::over(usage, limits).or_else(|| tree.leader_end(TICK)).or_else(is_due)
+                End::over(usage, limits).or_else(|| tree.leader_end(TICK)).or_else(stop_requested)
             {
                 break end;
             }
@@ -109,7 +115,7 @@ impl Watch {
         let (wall, before) = (started.elapsed(), tree.measure());
         tree.kill();
         let after = tree.measure();
-        // The final figures have the last word, since a limit can be crossed between two ticks.
+        // The final usage decides, since a limit can be crossed between two ticks.
         let usage = Usage { wall, cpu: after.cpu.max(before.cpu).max(cpu), ..after };
         Exit { end: End::over(usage, limits).unwrap_or(end), usage }
     }

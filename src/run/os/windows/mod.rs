@@ -16,13 +16,13 @@
 
 #![allow(unsafe_code)]
 
+mod command_line;
 mod console;
 mod job;
 mod launcher;
 mod pipes;
 pub mod signals;
 mod spawn;
-mod words;
 
 use std::ffi::OsString;
 use std::fs::File;
@@ -42,12 +42,12 @@ pub type Stream = OwnedHandle;
 pub const NULL_DEVICE: &str = "NUL";
 /// UTF-8, where a runtime would use the code page.
 pub const PLAIN_LOCALE: (&str, &str) = ("PYTHONUTF8", "1");
-/// Followed by a command line, these words run it.
+/// The arguments that run a command line, which follows them, in the shell.
 pub const SHELL: [&str; 2] = ["cmd.exe", "/c"];
 /// A command line with one of these needs the shell.
 pub const SHELL_SIGNS: &str = "|&<>%^";
 
-/// Turns the result of a call that says only whether it worked into the reason why not.
+/// Turns a Win32 `BOOL` into a result, with the last error on failure.
 fn checked(success: i32) -> io::Result<()> {
     if success == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
@@ -57,7 +57,7 @@ fn checked(success: i32) -> io::Result<()> {
 /// The handle must be null, or else be open and have no other owner.
 unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
     checked(i32::from(!handle.is_null()))?;
-    // SAFETY: it is not null, so the caller has vouched for it.
+    // SAFETY: the handle is not null, so the caller guarantees that it is open and unowned.
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
 }
 
@@ -104,7 +104,7 @@ pub fn names_for(command: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Whether it may be no more than an invitation to the Microsoft Store.
+/// Whether the executable may be a stub that only opens the Microsoft Store.
 pub fn may_be_stand_in(executable: &Path) -> bool {
     executable
         .parent()
@@ -131,7 +131,7 @@ pub fn stdout_is_closed() -> bool {
 }
 
 /// Starts a copy of the judge that finds `task` by calling [`detached_task`] with the same name.
-/// Nobody hears how it went.
+/// Failures are not reported.
 pub fn detach(name: &str, task: &str) {
     let start = || {
         let null = Stream::from(File::options().read(true).write(true).open(NULL_DEVICE)?);

@@ -12,7 +12,7 @@ use windows_sys::Win32::System::Pipes::{
 use super::{checked, owned};
 use crate::run::os::Event;
 
-/// Large, so that a program can go on printing while the judge sleeps between two looks.
+/// The buffer is large, so that a program can keep printing while the judge sleeps between polls.
 pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
     let (mut reader, mut writer) = (ptr::null_mut(), ptr::null_mut());
     // SAFETY: the pointers are to locals, and once the call has worked both handles are ours.
@@ -26,14 +26,15 @@ pub fn enlarge(_pipe: &PipeReader) {}
 
 /// Waits until any event has happened, and says which have. A timeout leaves all false.
 ///
-/// Whether a pipe has room cannot be asked, so that is never reported. It only cuts the wait short,
-/// for the caller to try again.
+/// Windows cannot tell whether a pipe has room, so `Event::Writable` is never reported. That event
+/// only shortens the wait, so that the caller retries its write.
 pub fn wait_for<const N: usize>(events: [Event; N], timeout: Duration) -> io::Result<[bool; N]> {
-    /// The reply in a dialogue mostly comes sooner than the shortest sleep would end.
-    const AWAKE: Duration = Duration::from_micros(300);
-    const NAP: Duration = Duration::from_millis(1);
+    /// An interactive program usually replies before the shortest possible sleep would end.
+    const SPIN_TIME: Duration = Duration::from_micros(300);
+    const POLL_INTERVAL: Duration = Duration::from_millis(1);
     let wants_room = events.iter().any(|event| matches!(event, Event::Writable(_)));
-    let (started, timeout) = (Instant::now(), if wants_room { timeout.min(NAP) } else { timeout });
+    let (started, timeout) =
+        (Instant::now(), if wants_room { timeout.min(POLL_INTERVAL) } else { timeout });
     loop {
         let ready = events.map(|event| match event {
             // A pipe that has been closed is ready, to give its end of file.
@@ -43,24 +44,23 @@ pub fn wait_for<const N: usize>(events: [Event; N], timeout: Duration) -> io::Re
         });
         match started.elapsed() {
             waited if ready.contains(&true) || waited >= timeout => return Ok(ready),
-            waited if waited < AWAKE => thread::yield_now(),
-            _ => thread::sleep(NAP),
+            waited if waited < SPIN_TIME => thread::yield_now(),
+            _ => thread::sleep(POLL_INTERVAL),
         }
     }
 }
 
-/// How many bytes it holds. `None` once it is empty and has no writer.
+/// How many bytes the pipe holds. `None` once it is empty and has no writer.
 fn peek(pipe: &PipeReader) -> Option<u32> {
-    let (mut available, nothing) = (0, ptr::null_mut());
+    let (mut available, unused) = (0, ptr::null_mut());
     // SAFETY: the handle is open, and the only pointer that is not null is to a local.
     let peeked = unsafe {
-        PeekNamedPipe(pipe.as_raw_handle(), ptr::null_mut(), 0, nothing, &mut available, nothing)
+        PeekNamedPipe(pipe.as_raw_handle(), ptr::null_mut(), 0, unused, &mut available, unused)
     };
     checked(peeked).ok().map(|()| available)
 }
 
-/// `None` while a program may be reading from it, since a look would then wait for that read to
-/// end.
+/// `None` while a program may be reading the pipe, since peeking would block until that read ends.
 pub fn unread_bytes(pipe: &PipeReader, has_reader: bool) -> Option<u64> {
     (!has_reader).then(|| peek(pipe).map_or(0, u64::from))
 }
@@ -72,7 +72,7 @@ pub fn make_nonblocking(pipe: &PipeWriter) -> io::Result<()> {
     })
 }
 
-/// As much as fits in a nonblocking pipe. A write that does not fit whole may write nothing.
+/// Writes as much as fits in a nonblocking pipe. A write that does not fit whole may write nothing.
 pub fn write_some(pipe: &mut PipeWriter, bytes: &[u8]) -> usize {
     let mut written = 0;
     while let Some(rest) = bytes.get(written..).filter(|rest| !rest.is_empty()) {

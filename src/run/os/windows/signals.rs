@@ -8,7 +8,7 @@ use std::time::Duration;
 use windows_sys::Win32::Foundation::STATUS_CONTROL_C_EXIT;
 use windows_sys::Win32::System::Console::SetConsoleCtrlHandler;
 
-/// The status with which to end, once something has asked this process to stop. Until then, zero.
+/// The exit status for the interrupt that was received, or zero if there has been none.
 static INTERRUPT: AtomicI32 = AtomicI32::new(0);
 
 /// From now on Ctrl-C, Ctrl-Break and closing the window cancel work instead of ending this
@@ -40,8 +40,7 @@ pub fn interrupted() -> bool {
     INTERRUPT.load(Ordering::SeqCst) != 0
 }
 
-/// Ends as the interrupt would have ended it, if there was one, so that the shell knows to stop
-/// too.
+/// Exits with the status of the interrupt that was caught, if any, so that the shell stops too.
 pub fn resume_interrupt() {
     if interrupted() {
         std::process::exit(INTERRUPT.load(Ordering::SeqCst));

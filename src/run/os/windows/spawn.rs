@@ -20,7 +20,7 @@ use windows_sys::Win32::System::Threading::{
     STARTUPINFOW, UpdateProcThreadAttribute,
 };
 
-use super::words::{command_line, environment, wide};
+use super::command_line::{command_line, environment, wide};
 use super::{Stream, checked, owned};
 
 pub struct Child {
@@ -29,7 +29,7 @@ pub struct Child {
     pub main_thread: OwnedHandle,
 }
 
-/// Without a `job`, it goes on in the background after the judge has ended.
+/// Without a `job`, the process runs in the background and outlives the judge.
 pub fn spawn(
     argv: &[OsString],
     variables: &[(OsString, OsString)],
@@ -67,18 +67,18 @@ pub fn spawn(
         },
         lpAttributeList: attributes.as_pointer(),
     };
-    // SAFETY: it takes no argument, and gives zero if there is no console.
+    // SAFETY: the call takes no argument, and returns zero if there is no console.
     let has_console = unsafe { GetConsoleCP() } != 0;
-    // Sharing the judge's console spares starting one, and a group of its own keeps Ctrl-C away.
-    let place = match job {
+    // Sharing the judge's console is faster than a new one. A new process group blocks Ctrl-C.
+    let console_flags = match job {
         Some(_) if has_console => CREATE_NEW_PROCESS_GROUP,
         Some(_) => CREATE_NO_WINDOW,
         None => CREATE_NO_WINDOW | IDLE_PRIORITY_CLASS,
     };
-    let flags = place | EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT;
-    let mut made = PROCESS_INFORMATION::default();
+    let flags = console_flags | EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT;
+    let mut created = PROCESS_INFORMATION::default();
     // SAFETY: every string ends in a zero, the command line may be written to, and all of them and
-    // the attributes outlive the call. Once it has worked, both handles are open and ours.
+    // the attributes outlive the call. On success, both handles are open and ours.
     unsafe {
         checked(CreateProcessW(
             executable.as_ptr(),
@@ -90,12 +90,12 @@ pub fn spawn(
             environment.as_ptr().cast(),
             folder.as_ptr(),
             (&raw const startup).cast(),
-            &mut made,
+            &mut created,
         ))?;
         Ok(Child {
-            id: made.dwProcessId,
-            process: owned(made.hProcess)?,
-            main_thread: owned(made.hThread)?,
+            id: created.dwProcessId,
+            process: owned(created.hProcess)?,
+            main_thread: owned(created.hThread)?,
         })
     }
 }

@@ -11,7 +11,7 @@ use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 
 use super::exec::Exec;
 
-/// This very program, even if a rebuild has replaced its file since.
+/// The running executable, even if a rebuild has replaced its file since.
 pub fn own_executable() -> io::Result<PathBuf> {
     let link = PathBuf::from("/proc/self/exe");
     if link.exists() { Ok(link) } else { std::env::current_exe() }
@@ -27,36 +27,36 @@ pub fn adopt_orphans() {
     let _ = set_child_subreaper(Some(getpid()));
 }
 
-/// Starts a child that borrows our memory until it has called exec, as `posix_spawn` does, but
+/// Starts a child that shares our memory until it has called exec, as `posix_spawn` does, but
 /// sets its own limits first, which `posix_spawn` cannot do.
 ///
 /// # Safety
 ///
 /// The process must have one thread, with every signal blocked. Otherwise another thread or a
 /// handler could use the memory that the child is using.
-pub unsafe fn spawn_quickly(exec: &Exec) -> io::Result<Pid> {
-    struct Handover<'a> {
+pub unsafe fn spawn_vfork(exec: &Exec) -> io::Result<Pid> {
+    struct ChildContext<'a> {
         exec: &'a Exec<'a>,
         failure: Option<io::Error>,
     }
 
-    extern "C" fn child(handover: *mut c_void) -> c_int {
-        // SAFETY: the parent passed a `Handover`, and is suspended until we exec or exit.
-        let handover = unsafe { &mut *handover.cast::<Handover>() };
-        handover.failure = handover.exec.become_program().err();
+    extern "C" fn child(context: *mut c_void) -> c_int {
+        // SAFETY: the parent passed a `ChildContext`, and is suspended until we exec or exit.
+        let context = unsafe { &mut *context.cast::<ChildContext>() };
+        context.failure = context.exec.become_program().err();
         127
     }
 
-    let mut handover = Handover { exec, failure: None };
+    let mut context = ChildContext { exec, failure: None };
     // The child needs a few KiB, and pages that it does not touch are free.
     let mut stack = Box::<[u128]>::new_uninit_slice(120 * 1024 / size_of::<u128>());
     let top = stack.as_mut_ptr_range().end.cast();
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
     // SAFETY: the stack is aligned and grows down from `top`, and CLONE_VFORK keeps this frame
     // alive and still until the child is done with it.
-    let pid = unsafe { libc::clone(child, top, flags, (&raw mut handover).cast()) };
+    let pid = unsafe { libc::clone(child, top, flags, (&raw mut context).cast()) };
     let pid = Pid::from_raw(pid.max(0)).ok_or_else(io::Error::last_os_error)?;
-    let Some(failure) = handover.failure else {
+    let Some(failure) = context.failure else {
         return Ok(pid);
     };
     let _ = waitpid(Some(pid), WaitOptions::empty());

@@ -1,4 +1,4 @@
-//! Looking at a running job through /proc. Any process may vanish between two reads.
+//! Inspecting a running job through /proc. Any process may vanish between two reads.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -15,11 +15,11 @@ use crate::support::limits::Bytes;
 use crate::support::text::matches_any;
 
 pub fn children(parent: Pid) -> Vec<Pid> {
-    static KERNEL_LISTS_THEM: LazyLock<bool> =
+    static HAS_CHILDREN_FILE: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
-    if !*KERNEL_LISTS_THEM {
-        let everyone = files::children(Path::new("/proc")).into_iter();
-        return everyone
+    if !*HAS_CHILDREN_FILE {
+        let all_processes = files::children(Path::new("/proc")).into_iter();
+        return all_processes
             .filter(|folder| Stat::read(folder).is_some_and(|stat| stat.parent == parent))
             .filter_map(|folder| parse_pid(folder.file_name()?.to_str()?))
             .collect();
@@ -35,57 +35,58 @@ fn parse_pid(text: &str) -> Option<Pid> {
 
 /// What the descendants of `root` are using.
 pub fn sample(root: Pid) -> UsageSample {
-    /// Up to here the other processes of a job are wrappers, made mostly of shared libraries.
-    const WRAPPERS: Bytes = Bytes::mib(8);
+    /// Up to this total, the processes beside the largest are taken for wrappers and not counted,
+    /// since their memory is mostly shared libraries.
+    const WRAPPER_ALLOWANCE: Bytes = Bytes::mib(8);
 
-    let family: Vec<(Pid, Stat)> = descendants(root)
+    let processes: Vec<(Pid, Stat)> = descendants(root)
         .into_iter()
         .filter_map(|pid| Some((pid, Stat::read(&folder(pid))?)))
         .collect();
-    let resident = || family.iter().map(|(_, stat)| stat.resident.0);
+    let resident = || processes.iter().map(|(_, stat)| stat.resident.0);
     let largest = resident().max().unwrap_or(0);
     let mut memory = largest;
-    if resident().sum::<u64>() - largest > WRAPPERS.0 {
-        // A parent waiting in vfork has lent its memory to the child, which shows it again.
-        let lends = |(pid, stat): &&(Pid, Stat)| {
-            let borrows = |child: &Stat| child.parent == *pid && child.name == stat.name;
-            stat.state == 'D' && family.iter().any(|(_, child)| borrows(child))
+    if resident().sum::<u64>() - largest > WRAPPER_ALLOWANCE.0 {
+        // A parent waiting in vfork shares its memory with the child, and must not count twice.
+        let is_in_vfork = |(pid, stat): &&(Pid, Stat)| {
+            let shares_memory = |child: &Stat| child.parent == *pid && child.name == stat.name;
+            stat.state == 'D' && processes.iter().any(|(_, child)| shares_memory(child))
         };
-        let owners = family.iter().filter(|member| !lends(member));
+        let owners = processes.iter().filter(|member| !is_in_vfork(member));
         memory = memory.max(owners.filter_map(|(pid, _)| proportional_size(*pid)).sum());
     }
     UsageSample {
-        cpu: family.iter().map(|(_, stat)| stat.own_cpu + stat.reaped_cpu).sum(),
+        cpu: processes.iter().map(|(_, stat)| stat.own_cpu + stat.reaped_cpu).sum(),
         memory: Bytes(memory),
-        own_cpu: family.iter().map(|(pid, stat)| (*pid, stat.own_cpu)).collect(),
+        own_cpu: processes.iter().map(|(pid, stat)| (*pid, stat.own_cpu)).collect(),
     }
 }
 
 /// What the descendants of `root` are doing.
 pub fn activity(root: Pid) -> Option<Activity> {
     let all_threads = descendants(root).into_iter().flat_map(threads);
-    let living: Vec<(char, PathBuf)> = all_threads
+    let live_threads: Vec<(char, PathBuf)> = all_threads
         .filter_map(|thread| Some((Stat::read(&thread)?.state, thread)))
         .filter(|(state, _)| *state != 'Z')
         .collect();
-    // With none alive, it is the launcher that has yet to start the program or to report on it.
-    if living.is_empty() || living.iter().any(|(state, _)| matches!(state, 'R' | 'D')) {
+    // With no live thread, the launcher has yet to start the program or to report its exit.
+    if live_threads.is_empty() || live_threads.iter().any(|(state, _)| matches!(state, 'R' | 'D')) {
         return Some(Activity::Working);
     }
-    // The name of the kernel function in which a thread sleeps, or 0 if that is kept secret.
+    // The name of the kernel function in which a thread sleeps, or 0 if the kernel hides it.
     let may_read = |(state, thread): &(char, PathBuf)| {
         let function = fs::read_to_string(thread.join("wchan")).unwrap_or_else(|_| "0".into());
         *state == 'S' && matches_any("*pipe_read* pipe_wait* *poll* *select* 0", &function)
     };
-    Some(if living.iter().any(may_read) { Activity::Reading } else { Activity::Waiting })
+    Some(if live_threads.iter().any(may_read) { Activity::Reading } else { Activity::Waiting })
 }
 
-/// The kernel adds to this figure those of the children that `parent` has waited for.
+/// The bytes written by `parent` and by the children that it has waited for.
 pub fn bytes_written(parent: Pid) -> Option<u64> {
-    figure(&folder(parent).join("io"), "wchar:")
+    read_counter(&folder(parent).join("io"), "wchar:")
 }
 
-fn figure(file: &Path, label: &str) -> Option<u64> {
+fn read_counter(file: &Path, label: &str) -> Option<u64> {
     let text = fs::read_to_string(file).ok()?;
     text.lines().find_map(|line| line.strip_prefix(label))?.split_whitespace().next()?.parse().ok()
 }
@@ -111,7 +112,7 @@ fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
 
 /// Resident bytes, with each shared page divided among its users. Slow for a large process.
 fn proportional_size(pid: Pid) -> Option<u64> {
-    Some(figure(&folder(pid).join("smaps_rollup"), "Pss:")? * 1024)
+    Some(read_counter(&folder(pid).join("smaps_rollup"), "Pss:")? * 1024)
 }
 
 struct Stat {
@@ -119,7 +120,7 @@ struct Stat {
     state: char,
     parent: Pid,
     own_cpu: Duration,
-    /// That of the children it has waited for.
+    /// The CPU time of the children that the process has waited for.
     reaped_cpu: Duration,
     resident: Bytes,
 }

@@ -10,7 +10,7 @@ use super::SHELL;
 use crate::run::inherited_variables;
 use crate::support::text::matches_any;
 
-/// With a zero at its end.
+/// Encodes text as NUL-terminated UTF-16.
 pub fn wide(text: &OsStr) -> io::Result<Vec<u16>> {
     let units: Vec<u16> = text.encode_wide().chain([0]).collect();
     match units.iter().filter(|&&unit| unit == 0).count() {
@@ -29,7 +29,7 @@ pub fn command_line(argv: &[OsString]) -> (PathBuf, OsString) {
         [shell, flag, line] if [shell, flag] == SHELL => line.to_string_lossy().into_owned(),
         _ if extension == "bat" || extension == "cmd" => joined(quoted_for_batch_file),
         // Python's launcher would obey a first line such as `#!/usr/bin/env python3`, and so find the
-        // Store's stand-in.
+        // Microsoft Store's stub.
         [launcher, first, ..]
             if Path::new(launcher)
                 .file_name()
@@ -48,7 +48,7 @@ pub fn command_line(argv: &[OsString]) -> (PathBuf, OsString) {
     )
 }
 
-/// As the C runtime will split it again: backslashes are doubled only before a quote.
+/// Quotes an argument for the C runtime's parser: backslashes are doubled only before a quote.
 fn quoted(word: &str) -> String {
     if !word.is_empty() && !word.contains([' ', '\t', '\n', '"', '*', '?']) {
         return word.to_owned();
