@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use super::trace::{FORCED, Visit};
+use super::trace::{FORCED, Include, Visit};
 use crate::support::error::Result;
 use crate::support::files::os::path_from_bytes;
 use crate::support::files::{self, RealPath};
@@ -27,8 +27,8 @@ pub fn inline(
         includes_itself: false,
         bundle: Bundle::default(),
     };
-    inliner.survey(&mut main);
-    let code = encode_latin1(&(inliner.forced(&main)? + &inliner.file(&main, 0)?));
+    inliner.record_followed(&mut main);
+    let code = encode_latin1(&(inliner.forced_headers(&main)? + &inliner.file(&main, 0)?));
     Ok(Bundle { minified: Some(minify_c_like(&code)), code, ..inliner.bundle })
 }
 
@@ -48,31 +48,31 @@ struct Inliner<'a> {
 }
 
 impl Inliner<'_> {
-    /// Notes what was followed. A solution that includes itself has one text for both passes, so
-    /// what the inner pass entered is moved to the outer.
-    fn survey(&mut self, visit: &mut Visit) {
+    /// Records the headers that were followed. A solution that includes itself has one text for
+    /// both passes, so the includes of the inner pass are moved to the outer.
+    fn record_followed(&mut self, visit: &mut Visit) {
         self.followed.insert(real(&visit.path));
         let mut inner = Vec::new();
-        for (_, entered) in &mut visit.entered {
-            self.survey(entered);
+        for Include { visit: entered, .. } in &mut visit.includes {
+            self.record_followed(entered);
             if real(&entered.path) == self.main {
                 self.includes_itself = true;
-                inner.append(&mut entered.entered);
+                inner.append(&mut entered.includes);
             }
         }
-        visit.entered.append(&mut inner);
+        visit.includes.append(&mut inner);
     }
 
     /// The headers that `-include` and `-imacros` put before the solution.
-    fn forced(&mut self, main: &Visit) -> Result<String> {
+    fn forced_headers(&mut self, main: &Visit) -> Result<String> {
         let mut text = String::new();
-        for (line, visit) in &main.entered {
+        for Include { line, visit } in &main.includes {
             // GCC forces stdc-predef.h by itself.
             if *line != FORCED || visit.path.ends_with("stdc-predef.h") {
                 continue;
             }
             let name = self.name_of(&visit.path);
-            text += &if self.stays(&name, &visit.path) {
+            text += &if self.stays_included(&name, &visit.path) {
                 format!("#include <{name}>\n")
             } else {
                 self.file(visit, 1)?
@@ -86,16 +86,16 @@ impl Inliner<'_> {
         self.bundle.sources.insert(real(&visit.path));
         let mut inlined = String::new();
         let mut next_number = 1;
-        let mut is_once = false;
+        let mut has_pragma_once = false;
         for line in logical_lines(&text) {
             let numbers = next_number..next_number + line.matches('\n').count();
             next_number = numbers.end;
             let code = without_comments(&line.replace("\\\n", ""));
             match directive(&code) {
-                Some(("pragma", "once")) => is_once = true,
-                Some(("include" | "include_next" | "import", request)) => {
+                Some(("pragma", "once")) => has_pragma_once = true,
+                Some(("include" | "include_next" | "import", operand)) => {
                     let replacement =
-                        self.include(visit, request, entered_from(visit, numbers), depth)?;
+                        self.include(visit, operand, entered_from(visit, numbers), depth)?;
                     inlined += replacement.as_deref().unwrap_or(line);
                 }
                 // The trace numbers lines as `#line` tells it to.
@@ -109,7 +109,7 @@ impl Inliner<'_> {
             }
         }
         // The bundle will be read twice, and `#pragma once` no longer has a file to guard.
-        if is_once && self.includes_itself {
+        if has_pragma_once && self.includes_itself {
             let guard = format!("BUNDLED_HEADER_{:08x}", files::fingerprint(&text) as u32);
             return Ok(format!("#ifndef {guard}\n#define {guard}\n{inlined}#endif\n"));
         }
@@ -120,20 +120,20 @@ impl Inliner<'_> {
     fn include(
         &mut self,
         from: &Visit,
-        request: &str,
+        operand: &str,
         entered: Option<&Visit>,
         depth: usize,
     ) -> Result<Option<String>> {
         let traced = entered.map(|visit| visit.path.clone());
-        let Some(path) = traced.or_else(|| self.find(request, &from.path)) else {
+        let Some(path) = traced.or_else(|| self.find(operand, &from.path)) else {
             return Ok(None);
         };
-        let name = literal_name(request).map_or_else(|| self.name_of(&path), str::to_owned);
+        let name = literal_name(operand).map_or_else(|| self.name_of(&path), str::to_owned);
         let header = real(&path);
         if header == self.main {
-            return Ok(literal_name(request).map(|_| "#include __FILE__\n".to_owned()));
+            return Ok(literal_name(operand).map(|_| "#include __FILE__\n".to_owned()));
         }
-        if self.stays(&name, &path) {
+        if self.stays_included(&name, &path) {
             return Ok(None);
         }
         let is_first = !self.bundle.sources.contains(&header);
@@ -146,19 +146,23 @@ impl Inliner<'_> {
         }))
     }
 
-    /// A condition that means in the bundle what it meant in its own file.
+    /// Rewrites an `#if` or `#elif`, so that it means in the bundle what it meant in its own file.
     fn condition(&mut self, line: &str, file: &Path, depth: usize) -> String {
-        const TEST: &str = "__has_include";
+        const HAS_INCLUDE: &str = "__has_include";
         let mut line = line.to_owned();
-        let starts: Vec<usize> =
-            blank_comments_and_literals(&line).match_indices(TEST).map(|(at, _)| at).collect();
+        let starts: Vec<usize> = blank_comments_and_literals(&line)
+            .match_indices(HAS_INCLUDE)
+            .map(|(at, _)| at)
+            .collect();
         for start in starts.into_iter().rev() {
-            let Some((inside, _)) = line[start + TEST.len()..].split_once(')') else { continue };
-            let request = inside.trim_start().strip_prefix('(').unwrap_or_default().trim();
-            if let Some((name, path)) = literal_name(request).zip(self.find(request, file))
-                && !self.stays(name, &path)
+            let Some((inside, _)) = line[start + HAS_INCLUDE.len()..].split_once(')') else {
+                continue;
+            };
+            let operand = inside.trim_start().strip_prefix('(').unwrap_or_default().trim();
+            if let Some((name, path)) = literal_name(operand).zip(self.find(operand, file))
+                && !self.stays_included(name, &path)
             {
-                line.replace_range(start..start + TEST.len() + inside.len() + 1, "1");
+                line.replace_range(start..start + HAS_INCLUDE.len() + inside.len() + 1, "1");
             }
         }
         if depth == 0 {
@@ -168,9 +172,9 @@ impl Inliner<'_> {
         }
     }
 
-    fn find(&self, request: &str, includer: &Path) -> Option<PathBuf> {
-        let name = path_from_bytes(&encode_latin1(literal_name(request)?));
-        let beside = request.starts_with('"').then(|| includer.with_file_name(""));
+    fn find(&self, operand: &str, includer: &Path) -> Option<PathBuf> {
+        let name = path_from_bytes(&encode_latin1(literal_name(operand)?));
+        let beside = operand.starts_with('"').then(|| includer.with_file_name(""));
         beside
             .iter()
             .chain(&self.search_path)
@@ -185,8 +189,8 @@ impl Inliner<'_> {
         decode_latin1(name.as_os_str().as_encoded_bytes())
     }
 
-    /// Whether the online judge has this header. If it is a provided one, that is noted.
-    fn stays(&mut self, name: &str, path: &Path) -> bool {
+    /// Whether the online judge has this header. A provided library is recorded as needed.
+    fn stays_included(&mut self, name: &str, path: &Path) -> bool {
         // "atcoder/dsu.hpp" belongs to the library `atcoder`, and "testlib.h" to `testlib`.
         let first = name.split('/').next().unwrap_or(name);
         let stem = first.split('.').next().unwrap_or(first);
@@ -202,14 +206,14 @@ impl Inliner<'_> {
     }
 }
 
-/// The header that was entered from these lines: by a pass that had an effect, if there is one.
+/// The visit to the header that these lines include, preferring a visit that had an effect.
 fn entered_from(includer: &Visit, lines: Range<usize>) -> Option<&Visit> {
-    let on_lines = includer.entered.iter().filter(|(line, _)| lines.contains(line));
-    let mut visits = on_lines.map(|(_, visit)| visit);
+    let on_lines = includer.includes.iter().filter(|include| lines.contains(&include.line));
+    let mut visits = on_lines.map(|include| &include.visit);
     visits.clone().find(|visit| visit.has_effect).or(visits.next())
 }
 
-/// `#name rest`.
+/// Splits `#name rest` into the name and the rest.
 fn directive(code: &str) -> Option<(&str, &str)> {
     let line = code.trim().strip_prefix('#')?.trim_start();
     let is_in_name = |c: char| c.is_ascii_alphabetic() || c == '_';
@@ -218,7 +222,7 @@ fn directive(code: &str) -> Option<(&str, &str)> {
 }
 
 /// The name in `"name"` or `<name>`.
-fn literal_name(request: &str) -> Option<&str> {
-    let end = if request.starts_with('<') { '>' } else { '"' };
-    Some(request.strip_prefix(['"', '<'])?.split_once(end)?.0)
+fn literal_name(operand: &str) -> Option<&str> {
+    let end = if operand.starts_with('<') { '>' } else { '"' };
+    Some(operand.strip_prefix(['"', '<'])?.split_once(end)?.0)
 }

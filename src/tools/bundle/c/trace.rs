@@ -4,17 +4,23 @@ use std::path::{Path, PathBuf};
 
 use crate::support::files::os::path_from_bytes;
 
-/// The line of an include that the command line forced.
+/// The line number given to a header that `-include` or `-imacros` forced.
 pub const FORCED: usize = 0;
 
 /// One pass of the preprocessor through one file.
 #[derive(Default)]
 pub struct Visit {
     pub path: PathBuf,
-    /// Each with the line on which its `#include` ends.
-    pub entered: Vec<(usize, Visit)>,
-    /// It gave code or a macro, which a second pass through a guarded header does not.
+    pub includes: Vec<Include>,
+    /// The pass produced code or a macro, which a second pass through a guarded header does not.
     pub has_effect: bool,
+}
+
+/// An `#include` that the preprocessor followed.
+pub struct Include {
+    /// The line on which the directive ends, or [`FORCED`].
+    pub line: usize,
+    pub visit: Visit,
 }
 
 /// A line of the form `# LINE "FILE" FLAGS`.
@@ -42,21 +48,23 @@ pub fn parse(output: &[u8], source: &Path, base: &Path) -> Visit {
         } else if marker.first_flag == Some(RETURNS)
             && let Some(includer) = includers.pop()
         {
-            let left = std::mem::replace(&mut current, includer);
-            current.has_effect |= left.has_effect;
-            if is_pseudo_file(left.path.file_name().unwrap_or_default().as_encoded_bytes()) {
-                current.entered.extend(left.entered);
+            let finished = std::mem::replace(&mut current, includer);
+            current.has_effect |= finished.has_effect;
+            if is_pseudo_file(finished.path.file_name().unwrap_or_default().as_encoded_bytes()) {
+                current.includes.extend(finished.includes);
             } else if is_pseudo_file(&marker.file) {
-                current.entered.push((FORCED, left));
+                current.includes.push(Include { line: FORCED, visit: finished });
             } else {
-                current.entered.push((marker.line.saturating_sub(1), left));
+                current
+                    .includes
+                    .push(Include { line: marker.line.saturating_sub(1), visit: finished });
             }
         }
     }
     includers.into_iter().next().unwrap_or(current)
 }
 
-/// Such as `<built-in>` or `<command line>`, which Clang enters as it does real files.
+/// Whether a name is like `<built-in>` or `<command line>`, which Clang enters like real files.
 fn is_pseudo_file(name: &[u8]) -> bool {
     name.starts_with(b"<")
 }

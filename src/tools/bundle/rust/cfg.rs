@@ -1,29 +1,29 @@
-//! Conditions, as they were when a crate was judged.
+//! Evaluates `cfg` conditions as they were when a crate was judged.
 
 use std::env::consts;
 
 use proc_macro2::TokenTree;
 
-use super::syntax::{Edit, group, inside, range, split_at_commas, string, word};
+use super::syntax::{Edit, group, group_tokens, ident, range, split_at_commas, string_literal};
 
 #[derive(Clone, Copy)]
 pub enum Configuration<'a> {
-    /// It is built with ONLINE_JUDGE, and its conditions stay as they are.
+    /// The solution is built with ONLINE_JUDGE, and its conditions stay as they are.
     Solution,
-    /// Cargo built it with these features and without ONLINE_JUDGE, which no longer holds once it
-    /// is part of the solution.
+    /// Cargo built the library with these features and without ONLINE_JUDGE. Neither holds inside
+    /// the bundle, so its conditions are evaluated beforehand.
     Library { features: &'a [String] },
 }
 
 impl Configuration<'_> {
     /// The value of a condition that will be the same wherever the bundle is built.
-    pub fn settled(self, condition: &[TokenTree]) -> Option<bool> {
+    pub fn fixed_value(self, condition: &[TokenTree]) -> Option<bool> {
         self.evaluate(condition, &|_, _| None)
     }
 
     /// The value on this machine, for choosing between files.
-    pub fn here(self, condition: &[TokenTree]) -> bool {
-        let fact = |name: &str, value: Option<&str>| {
+    pub fn holds_on_host(self, condition: &[TokenTree]) -> bool {
+        let host_value = |name: &str, value: Option<&str>| {
             Some(match (name, value) {
                 ("ONLINE_JUDGE", None) => true,
                 (family, None) | ("target_family", Some(family)) => family == consts::FAMILY,
@@ -33,27 +33,27 @@ impl Configuration<'_> {
                 _ => false,
             })
         };
-        self.evaluate(condition, &fact) == Some(true)
+        self.evaluate(condition, &host_value) == Some(true)
     }
 
-    /// `None` if it depends on a name that neither this configuration nor `others` knows.
+    /// `None` if the value depends on a name that neither this configuration nor `fallback` knows.
     fn evaluate(
         self,
         condition: &[TokenTree],
-        others: &dyn Fn(&str, Option<&str>) -> Option<bool>,
+        fallback: &dyn Fn(&str, Option<&str>) -> Option<bool>,
     ) -> Option<bool> {
-        let name = word(condition, 0)?;
-        let Some(parts) = group(condition, 1).map(inside) else {
-            let value = condition.get(2).and_then(string);
+        let name = ident(condition, 0)?;
+        let Some(parts) = group(condition, 1).map(group_tokens) else {
+            let value = condition.get(2).and_then(string_literal);
             return match (name.as_str(), self) {
                 ("test", _) => Some(false),
                 ("feature", Self::Library { features }) => Some(features.contains(&value?)),
                 ("ONLINE_JUDGE" | "LOCAL" | "doc" | "doctest", Self::Library { .. }) => Some(false),
-                _ => others(&name, value.as_deref()),
+                _ => fallback(&name, value.as_deref()),
             };
         };
         let values: Vec<Option<bool>> =
-            split_at_commas(&parts).map(|part| self.evaluate(part, others)).collect();
+            split_at_commas(&parts).map(|part| self.evaluate(part, fallback)).collect();
         // One true part decides `any`, and one false part decides `all`, whatever the rest are.
         let decisive = name == "any";
         let value = if values.contains(&Some(decisive)) {
@@ -66,13 +66,13 @@ impl Configuration<'_> {
         Some(if name == "not" { !value } else { value })
     }
 
-    /// Replaces the settled parts of a library's condition by `all()` and `any()`.
-    pub fn pin(self, condition: &[TokenTree], edits: &mut Vec<Edit>) {
-        if let Some(value) = self.settled(condition) {
+    /// Replaces the fixed parts of a library's condition by `all()` for true and `any()` for false.
+    pub fn substitute_fixed(self, condition: &[TokenTree], edits: &mut Vec<Edit>) {
+        if let Some(value) = self.fixed_value(condition) {
             edits.push((range(condition), if value { "all()" } else { "any()" }.to_owned()));
         } else if let Some(parts) = group(condition, 1) {
-            for part in split_at_commas(&inside(parts)) {
-                self.pin(part, edits);
+            for part in split_at_commas(&group_tokens(parts)) {
+                self.substitute_fixed(part, edits);
             }
         }
     }

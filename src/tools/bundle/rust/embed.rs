@@ -10,15 +10,15 @@ use proc_macro2::TokenTree;
 use super::SOLUTION;
 use super::cfg::Configuration;
 use super::syntax::{
-    self, Attribute, Edit, Item, follows_path_separator, group, inside, is, is_any,
-    is_path_separator, is_qualified, items, range, removal, split_at_commas, word,
+    self, Attribute, Edit, SyntaxItem, follows_path_separator, group, group_tokens, ident, is,
+    is_any, is_path_separator, is_qualified, items, range, removal, split_at_commas,
 };
 use crate::build::Crate;
 use crate::support::error::Result;
 
-const HOME: &str = "bundled";
+const PARENT_MODULE: &str = "bundled";
 
-/// The solution, and then its libraries. `texts` are by their indices in `graph`.
+/// The solution, and then its libraries. `texts` is keyed by index in `graph`.
 pub fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> {
     let mut exports: BTreeMap<usize, Exports> = BTreeMap::new();
     for (&index, text) in texts.iter().filter(|(index, _)| **index != SOLUTION) {
@@ -39,12 +39,12 @@ pub fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> 
             .collect();
         let Some(own) = exports.get(index) else {
             let configuration = Configuration::Solution;
-            code = Embedding { text, configuration, own: None, dependencies }.rewrite(&tokens);
+            code = Rewriter { text, configuration, own: None, dependencies }.rewrite(&tokens);
             continue;
         };
-        dependencies.extend(own_names(&tokens).map(|name| (name, own)));
+        dependencies.extend(self_aliases(&tokens).map(|name| (name, own)));
         let configuration = Configuration::Library { features };
-        let body = Embedding { text, configuration, own: Some(own), dependencies }.rewrite(&tokens);
+        let body = Rewriter { text, configuration, own: Some(own), dependencies }.rewrite(&tokens);
         libraries += &format!("pub mod {} {{\n{body}}}\n", own.module);
     }
     // Only a crate's root can bring `alloc` into scope everywhere.
@@ -53,7 +53,7 @@ pub fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> 
     }
     if !libraries.is_empty() {
         code += "\n#[allow(warnings, static_mut_refs, clippy::all)]\n";
-        code += &format!("mod {HOME} {{\n{libraries}}}\n");
+        code += &format!("mod {PARENT_MODULE} {{\n{libraries}}}\n");
     }
     Ok(code)
 }
@@ -73,49 +73,51 @@ fn exported_macros(tokens: &[TokenTree]) -> BTreeSet<String> {
         if item.is("mod")
             && let Some(body) = group(item.tokens, 2)
         {
-            macros.extend(exported_macros(&inside(body)));
+            macros.extend(exported_macros(&group_tokens(body)));
         }
     }
     macros
 }
 
 /// The names that a crate gives itself with `extern crate self as NAME`.
-fn own_names(tokens: &[TokenTree]) -> impl Iterator<Item = String> {
-    let is_alias = |item: &Item| item.is("extern") && is(item.tokens, 2, "self");
-    items(tokens).into_iter().filter(is_alias).filter_map(|item| word(item.tokens, 4))
+fn self_aliases(tokens: &[TokenTree]) -> impl Iterator<Item = String> {
+    let is_alias = |item: &SyntaxItem| item.is("extern") && is(item.tokens, 2, "self");
+    items(tokens).into_iter().filter(is_alias).filter_map(|item| ident(item.tokens, 4))
 }
 
-struct Embedding<'a> {
+struct Rewriter<'a> {
     text: &'a str,
     configuration: Configuration<'a>,
-    /// `None` for the solution.
+    /// This crate's own exports, or `None` for the solution.
     own: Option<&'a Exports>,
-    /// The inlined libraries that it uses, by the names that it knows them by.
+    /// The inlined libraries that this crate uses, by the names that it gives them.
     dependencies: BTreeMap<String, &'a Exports>,
 }
 
+/// Whether a name in a group of tokens can be the first segment of a path.
 #[derive(Clone, Copy, PartialEq)]
-enum Paths {
+enum PathContext {
     MayStart,
     /// In the braces of `a::{...}`.
     OnlyContinue,
 }
 
-impl Embedding<'_> {
+impl Rewriter<'_> {
     fn rewrite(&self, tokens: &[TokenTree]) -> String {
         let mut edits = Vec::new();
         // The libraries whose macros can be used by their bare names.
         let mut in_scope: Vec<&Exports> = self.own.into_iter().collect();
         for item in items(tokens) {
             if item.is("extern") && item.attribute("macro_use").is_some() {
-                in_scope.extend(word(item.tokens, 2).and_then(|name| self.dependencies.get(&name)));
+                in_scope
+                    .extend(ident(item.tokens, 2).and_then(|name| self.dependencies.get(&name)));
             }
             // The attributes of a crate would be an error, or a nuisance, on a module.
             if self.own.is_some() && item.tokens.is_empty() && item.attribute("cfg").is_none() {
                 edits.push(removal(self.text, item.range));
             }
         }
-        self.scan(tokens, &in_scope, Paths::MayStart, &mut edits);
+        self.scan(tokens, &in_scope, PathContext::MayStart, &mut edits);
         let mut text = syntax::apply(self.text, edits);
         if let Some(Exports { module, macros }) = self.own {
             for name in macros {
@@ -125,7 +127,13 @@ impl Embedding<'_> {
         text
     }
 
-    fn scan(&self, tokens: &[TokenTree], macros: &[&Exports], paths: Paths, edits: &mut Vec<Edit>) {
+    fn scan(
+        &self,
+        tokens: &[TokenTree],
+        macros: &[&Exports],
+        paths: PathContext,
+        edits: &mut Vec<Edit>,
+    ) {
         edits.extend(items(tokens).iter().filter_map(|item| self.replace_extern_crate(item)));
         for (at, token) in tokens.iter().enumerate() {
             if self.own.is_some() {
@@ -133,17 +141,21 @@ impl Embedding<'_> {
             }
             let follows_separator = follows_path_separator(tokens, at);
             if let TokenTree::Group(group) = token {
-                let paths = if follows_separator { Paths::OnlyContinue } else { Paths::MayStart };
-                self.scan(&inside(group), macros, paths, edits);
+                let paths = if follows_separator {
+                    PathContext::OnlyContinue
+                } else {
+                    PathContext::MayStart
+                };
+                self.scan(&group_tokens(group), macros, paths, edits);
             }
-            let Some(name) = word(tokens, at) else { continue };
+            let Some(name) = ident(tokens, at) else { continue };
             let is_global = is_global_path(tokens, at);
             let is_member = at > 0 && is(tokens, at - 1, ".");
             let starts_path =
-                paths == Paths::MayStart && (is_global || !follows_separator) && !is_member;
-            let mut replacement = self.new_name(tokens, at, &name);
+                paths == PathContext::MayStart && (is_global || !follows_separator) && !is_member;
+            let mut replacement = self.renamed(tokens, at, &name);
             if replacement.is_none() && starts_path {
-                replacement = self.new_path_start(tokens, at, &name, macros);
+                replacement = self.moved_path_start(tokens, at, &name, macros);
             }
             if let Some(replacement) = replacement {
                 let start = if is_global { at - 2 } else { at };
@@ -153,18 +165,21 @@ impl Embedding<'_> {
     }
 
     /// `extern crate NAME as ALIAS;` becomes an import of that library's module.
-    fn replace_extern_crate(&self, item: &Item) -> Option<Edit> {
+    fn replace_extern_crate(&self, item: &SyntaxItem) -> Option<Edit> {
         if !item.is("extern") || !is(item.tokens, 1, "crate") {
             return None;
         }
-        let name = word(item.tokens, 2)?;
+        let name = ident(item.tokens, 2)?;
         let module = &self.dependencies.get(&name)?.module;
-        let alias = word(item.tokens, 4).unwrap_or(name);
-        Some((item.range.clone(), format!("pub(crate) use crate::{HOME}::{module} as {alias};")))
+        let alias = ident(item.tokens, 4).unwrap_or(name);
+        Some((
+            item.range.clone(),
+            format!("pub(crate) use crate::{PARENT_MODULE}::{module} as {alias};"),
+        ))
     }
 
-    /// For a name that a library cannot keep.
-    fn new_name(&self, tokens: &[TokenTree], at: usize, name: &str) -> Option<String> {
+    /// The replacement for a name that a library cannot keep in the bundle.
+    fn renamed(&self, tokens: &[TokenTree], at: usize, name: &str) -> Option<String> {
         let own = self.own?;
         // The library may be older than edition 2024, which made this a keyword.
         if name == "gen" {
@@ -174,8 +189,8 @@ impl Embedding<'_> {
         (defines_macro && own.macros.contains(name)).then(|| format!("{}_{name}", own.module))
     }
 
-    /// For the first name of a path, if what it stands for has moved.
-    fn new_path_start(
+    /// The replacement for the first segment of a path, if its target has moved.
+    fn moved_path_start(
         &self,
         tokens: &[TokenTree],
         at: usize,
@@ -183,37 +198,37 @@ impl Embedding<'_> {
         macros: &[&Exports],
     ) -> Option<String> {
         let follows = |text| at > 0 && is(tokens, at - 1, text);
-        let goes_on = is_path_separator(tokens, at + 1);
+        let has_next_segment = is_path_separator(tokens, at + 1);
         if let Some(own) = self.own
             && name == "crate"
-            && goes_on
+            && has_next_segment
         {
-            return Some(format!("crate::{HOME}::{}", own.module));
+            return Some(format!("crate::{PARENT_MODULE}::{}", own.module));
         }
         if follows("$") {
             return None;
         }
-        let is_imported = follows("use") && !goes_on;
+        let is_imported = follows("use") && !has_next_segment;
         let needs_alias = is_imported && !is(tokens, at + 1, "as");
         let alias = if needs_alias { format!(" as {name}") } else { String::new() };
         if let Some(library) = self.dependencies.get(name)
-            && (goes_on || is_imported)
+            && (has_next_segment || is_imported)
             && !declares_module(tokens, name)
         {
-            return Some(format!("crate::{HOME}::{}{alias}", library.module));
+            return Some(format!("crate::{PARENT_MODULE}::{}{alias}", library.module));
         }
         let exporter = macros.iter().find(|exports| exports.macros.contains(name))?;
         let is_call = is(tokens, at + 1, "!") && group(tokens, at + 2).is_some();
         (is_call || is_imported).then(|| format!("crate::{}_{name}{alias}", exporter.module))
     }
 
-    /// Drops a doc comment, or pins a condition, if one starts at this token.
+    /// Drops a doc comment, or evaluates a `cfg` condition, that starts at this token.
     fn adapt_library(&self, tokens: &[TokenTree], at: usize, edits: &mut Vec<Edit>) {
         let arguments = match Attribute::at(tokens, at) {
             Some((attribute, _)) if attribute.is("doc") => {
                 return edits.push(removal(self.text, attribute.range));
             }
-            // Its only argument, `local_inner_macros`, would undo the paths that are written here.
+            // Drops the argument `local_inner_macros`, which would break the rewritten paths.
             Some((attribute, _)) if attribute.is("macro_export") => {
                 return edits.push((attribute.range, "#[macro_export]".to_owned()));
             }
@@ -221,12 +236,12 @@ impl Embedding<'_> {
                 attribute.arguments()
             }
             _ if is(tokens, at, "cfg") && is(tokens, at + 1, "!") => {
-                group(tokens, at + 2).map(inside).unwrap_or_default()
+                group(tokens, at + 2).map(group_tokens).unwrap_or_default()
             }
             _ => return,
         };
         if let Some(condition) = split_at_commas(&arguments).next() {
-            self.configuration.pin(condition, edits);
+            self.configuration.substitute_fixed(condition, edits);
         }
     }
 }

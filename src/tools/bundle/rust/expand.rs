@@ -1,4 +1,4 @@
-//! Makes one text of a crate: each `mod x;` and `include!` is replaced by its file, and tests go.
+//! Flattens a crate into one text: inlines each `mod x;` and `include!`, and removes the tests.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -7,8 +7,8 @@ use proc_macro2::TokenTree;
 
 use super::cfg::Configuration;
 use super::syntax::{
-    self, Edit, Item, called_macro, group, inside, is, is_any, is_qualified, items, range, removal,
-    split_at_commas, string,
+    self, Edit, SyntaxItem, called_macro, group, group_tokens, is, is_any, is_qualified, items,
+    range, removal, split_at_commas, string_literal,
 };
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{RealPath, TextFile};
@@ -20,7 +20,7 @@ pub fn expand(
     sources: &mut BTreeSet<PathBuf>,
 ) -> Result<String> {
     let mut expander = Expander { configuration, sources, open_files: Vec::new() };
-    expander.file(root, root.with_file_name(""), Need::Certain)
+    expander.file(root, root.with_file_name(""), FileRequirement::Required)
 }
 
 struct Expander<'a> {
@@ -31,38 +31,43 @@ struct Expander<'a> {
 
 /// Whether the files that some code names have to exist.
 #[derive(Clone, Copy, PartialEq)]
-enum Need {
-    Certain,
-    /// Under a `#[cfg]`, a missing file may do no harm. If it does, the check will say so.
+enum FileRequirement {
+    Required,
+    /// Under a `#[cfg]`, a missing file may do no harm. Otherwise the bundle's check fails.
     Conditional,
 }
 
 /// Where rustc looks for the modules declared at some point of a file.
 #[derive(Clone)]
-struct Scope<'a> {
+struct ModuleScope<'a> {
     file: &'a Path,
     text: &'a str,
     /// The folder of `x.rs` and `x/mod.rs`.
-    by_name: PathBuf,
+    module_folder: PathBuf,
     /// What `#[path]` is relative to.
-    by_path: PathBuf,
-    need: Need,
+    path_base: PathBuf,
+    requirement: FileRequirement,
 }
 
-impl Scope<'_> {
+impl ModuleScope<'_> {
     /// The file to inline, if the arguments of an `include!` are at this index.
     fn included_file(&self, tokens: &[TokenTree], at: usize) -> Option<PathBuf> {
         if called_macro(tokens, at)? != "include" {
             return None;
         }
-        let name = string(inside(group(tokens, at)?).first()?)?;
+        let name = string_literal(group_tokens(group(tokens, at)?).first()?)?;
         let path = self.file.with_file_name("").join(name);
-        (self.need == Need::Certain || path.is_file()).then_some(path)
+        (self.requirement == FileRequirement::Required || path.is_file()).then_some(path)
     }
 }
 
 impl Expander<'_> {
-    fn file(&mut self, file: &Path, by_name: PathBuf, need: Need) -> Result<String> {
+    fn file(
+        &mut self,
+        file: &Path,
+        module_folder: PathBuf,
+        requirement: FileRequirement,
+    ) -> Result<String> {
         let mut text = TextFile::clean(file).read_to_string()?;
         let real = file.real().on_file("read", file)?;
         if self.open_files.contains(&real) {
@@ -73,7 +78,13 @@ impl Expander<'_> {
             text.drain(..text.find('\n').unwrap_or(text.len()));
         }
         let tokens = syntax::lex(&text, &shown(file))?;
-        let scope = Scope { file, text: &text, by_name, by_path: file.with_file_name(""), need };
+        let scope = ModuleScope {
+            file,
+            text: &text,
+            module_folder,
+            path_base: file.with_file_name(""),
+            requirement,
+        };
         let mut edits = Vec::new();
         self.sources.insert(real.clone());
         self.open_files.push(real);
@@ -82,15 +93,24 @@ impl Expander<'_> {
         Ok(syntax::apply(&text, edits).trim_end().to_owned() + "\n")
     }
 
-    fn scan(&mut self, tokens: &[TokenTree], scope: &Scope, edits: &mut Vec<Edit>) -> Result<()> {
+    fn scan(
+        &mut self,
+        tokens: &[TokenTree],
+        scope: &ModuleScope,
+        edits: &mut Vec<Edit>,
+    ) -> Result<()> {
         for item in items(tokens) {
-            let is_off = item.attributes.iter().any(|attribute| {
+            let is_disabled = item.attributes.iter().any(|attribute| {
                 attribute.is("cfg")
-                    && self.configuration.settled(&attribute.arguments()) == Some(false)
+                    && self.configuration.fixed_value(&attribute.arguments()) == Some(false)
             });
-            let need = if item.attribute("cfg").is_some() { Need::Conditional } else { scope.need };
-            let scope = &Scope { need, ..scope.clone() };
-            if (is_off || item.attribute("test").is_some()) && is_removable(&item) {
+            let requirement = if item.attribute("cfg").is_some() {
+                FileRequirement::Conditional
+            } else {
+                scope.requirement
+            };
+            let scope = &ModuleScope { requirement, ..scope.clone() };
+            if (is_disabled || item.attribute("test").is_some()) && is_removable(&item) {
                 edits.push(removal(scope.text, item.range));
             } else if let Some(name) = item.module_name() {
                 self.module(&item, &name, scope, edits)?;
@@ -104,16 +124,16 @@ impl Expander<'_> {
     fn includes(
         &mut self,
         tokens: &[TokenTree],
-        scope: &Scope,
+        scope: &ModuleScope,
         edits: &mut Vec<Edit>,
     ) -> Result<()> {
         for at in 0..tokens.len() {
-            let Some(content) = group(tokens, at).map(inside) else { continue };
+            let Some(content) = group(tokens, at).map(group_tokens) else { continue };
             let Some(path) = scope.included_file(tokens, at) else {
                 self.scan(&content, scope, edits)?;
                 continue;
             };
-            let text = self.file(&path, path.with_file_name(""), scope.need)?;
+            let text = self.file(&path, path.with_file_name(""), scope.requirement)?;
             let name = at - 2;
             // The `std::` of `std::include!` goes too.
             let start = if is_qualified(tokens, name) { name - 3 } else { name };
@@ -129,9 +149,9 @@ impl Expander<'_> {
 
     fn module(
         &mut self,
-        item: &Item,
+        item: &SyntaxItem,
         name: &str,
-        scope: &Scope,
+        scope: &ModuleScope,
         edits: &mut Vec<Edit>,
     ) -> Result<()> {
         let mut explicit = None;
@@ -140,45 +160,46 @@ impl Expander<'_> {
             let parts: Vec<&[TokenTree]> = split_at_commas(&arguments).collect();
             let (path, applies) = match parts.as_slice() {
                 [condition, inner] if attribute.is("cfg_attr") => {
-                    (*inner, self.configuration.here(condition))
+                    (*inner, self.configuration.holds_on_host(condition))
                 }
                 _ => (&attribute.tokens[..], true),
             };
-            if let Some(path) = path.get(2).and_then(string).filter(|_| is(path, 0, "path")) {
-                explicit = explicit.or(applies.then(|| scope.by_path.join(path)));
+            if let Some(path) = path.get(2).and_then(string_literal).filter(|_| is(path, 0, "path"))
+            {
+                explicit = explicit.or(applies.then(|| scope.path_base.join(path)));
                 edits.push(removal(scope.text, attribute.range.clone()));
             }
         }
-        let own_folder = scope.by_name.join(name);
+        let own_folder = scope.module_folder.join(name);
         if let Some(body) = group(item.tokens, 2) {
             let folder = explicit.unwrap_or(own_folder);
-            let scope = Scope { by_name: folder.clone(), by_path: folder, ..scope.clone() };
-            return self.scan(&inside(body), &scope, edits);
+            let scope =
+                ModuleScope { module_folder: folder.clone(), path_base: folder, ..scope.clone() };
+            return self.scan(&group_tokens(body), &scope, edits);
         }
-        // Each file, after the folder in which its own modules would be.
+        let submodule_folder =
+            explicit.as_ref().map_or(own_folder.clone(), |file| file.with_file_name(""));
         let candidates = match explicit {
-            Some(file) => vec![(file.with_file_name(""), file)],
-            None => [scope.by_name.join(format!("{name}.rs")), own_folder.join("mod.rs")]
-                .map(|file| (own_folder.clone(), file))
-                .to_vec(),
+            Some(file) => vec![file],
+            None => vec![scope.module_folder.join(format!("{name}.rs")), own_folder.join("mod.rs")],
         };
-        match candidates.iter().find(|(_, file)| file.is_file()) {
-            Some((by_name, file)) => {
-                let body = self.file(file, by_name.clone(), scope.need)?;
+        match candidates.iter().find(|file| file.is_file()) {
+            Some(file) => {
+                let body = self.file(file, submodule_folder, scope.requirement)?;
                 edits.push((range(&item.tokens[2..]), format!(" {{\n{body}}}")));
                 Ok(())
             }
-            None if scope.need == Need::Conditional => Ok(()),
+            None if scope.requirement == FileRequirement::Conditional => Ok(()),
             None => {
                 Err(Error::new(format!("{}: the module `{name}` has no file", shown(scope.file)))
-                    .help(format!("create {}", shown(&candidates[0].1))))
+                    .help(format!("create {}", shown(&candidates[0]))))
             }
         }
     }
 }
 
 /// Fields and match arms have attributes too, but [`items`] cannot tell where they end.
-fn is_removable(item: &Item) -> bool {
+fn is_removable(item: &SyntaxItem) -> bool {
     const KEYWORDS: &[&str] =
         &["mod", "fn", "use", "impl", "struct", "enum", "trait", "macro_rules", "extern", "const"];
     is_any(item.tokens, 0, KEYWORDS)

@@ -2,7 +2,7 @@
 
 use proc_macro2::{Span, TokenTree};
 
-use super::syntax::{Attribute, inside};
+use super::syntax::{Attribute, group_tokens};
 
 /// The tokens with one space or line break wherever the text had white space or a comment.
 pub fn minify(text: &str, tokens: &[TokenTree]) -> String {
@@ -30,7 +30,7 @@ impl Minifier<'_> {
             }
             if let TokenTree::Group(group) = token {
                 self.copy(group.span_open());
-                self.copy_tokens(&inside(group));
+                self.copy_tokens(&group_tokens(group));
                 self.copy(group.span_close());
             } else {
                 self.copy(token.span());

@@ -38,7 +38,8 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
 }
 
 fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec<Bundle>> {
-    let Parts { texts, sources, external } = Parts::gather(source, graph, provided)?;
+    let ExpandedCrates { texts, sources, external } =
+        ExpandedCrates::gather(source, graph, provided)?;
     let mut bundle = Bundle { sources, ..Bundle::default() };
     let edition = alone::without_library(source)?.language.standard;
     for &index in texts.keys() {
@@ -63,35 +64,35 @@ fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec
 }
 
 #[derive(Default)]
-struct Parts<'a> {
-    /// Of the solution and each crate to inline, by its index in the graph.
+struct ExpandedCrates<'a> {
+    /// The text of the solution and of each crate to inline, by index in the graph.
     texts: BTreeMap<usize, String>,
     sources: BTreeSet<PathBuf>,
     /// The crates that stay outside, by the names that the code uses.
     external: BTreeMap<&'a str, &'a Crate>,
 }
 
-impl<'a> Parts<'a> {
+impl<'a> ExpandedCrates<'a> {
     fn gather(source: &Source, graph: &'a [Crate], provided: &[String]) -> Result<Self> {
         let is_provided = |name: &str| {
             provided.iter().any(|library| library.replace('-', "_") == name.replace('-', "_"))
         };
-        let mut parts = Self::default();
-        let text = expand::expand(&source.path, Configuration::Solution, &mut parts.sources)?;
-        parts.texts.insert(SOLUTION, text);
-        let mut unread = vec![SOLUTION];
-        while let Some(user) = unread.pop() {
-            for (name, index) in &graph[user].dependencies {
+        let mut crates = Self::default();
+        let text = expand::expand(&source.path, Configuration::Solution, &mut crates.sources)?;
+        crates.texts.insert(SOLUTION, text);
+        let mut worklist = vec![SOLUTION];
+        while let Some(dependent) = worklist.pop() {
+            for (name, index) in &graph[dependent].dependencies {
                 let library = &graph[*index];
                 let root = match &library.local_root {
                     Some(root) if !is_provided(name) && !is_provided(&library.package) => root,
                     _ => {
-                        parts.external.insert(name, library);
+                        crates.external.insert(name, library);
                         continue;
                     }
                 };
-                let is_mentioned = parts.texts[&user].contains(name.as_str());
-                if !is_mentioned || parts.texts.contains_key(index) {
+                let is_mentioned = crates.texts[&dependent].contains(name.as_str());
+                if !is_mentioned || crates.texts.contains_key(index) {
                     continue;
                 }
                 if library.is_macro {
@@ -101,12 +102,12 @@ impl<'a> Parts<'a> {
                     return Err(Error::new(message).help(help));
                 }
                 let configuration = Configuration::Library { features: &library.features };
-                let text = expand::expand(root, configuration, &mut parts.sources)?;
-                parts.texts.insert(*index, text);
-                unread.push(*index);
+                let text = expand::expand(root, configuration, &mut crates.sources)?;
+                crates.texts.insert(*index, text);
+                worklist.push(*index);
             }
         }
-        Ok(parts)
+        Ok(crates)
     }
 }
 
@@ -119,7 +120,7 @@ fn finish(
 ) -> Result<Bundle> {
     let tokens = syntax::lex(code, "the bundle")?;
     let mut names = BTreeSet::new();
-    survey(&tokens, &mut names)?;
+    collect_names(&tokens, &mut names)?;
     // With the same registry crates as the solution has, their build is shared.
     bundle.crates = source.crates.clone();
     bundle.crates.retain(|_, dependency| !dependency.is_local);
@@ -135,7 +136,7 @@ fn finish(
     Ok(Bundle { code: code.into(), minified, ..bundle })
 }
 
-/// For a crate that the solution had only through a library.
+/// The manifest entry for a crate that the solution used only through a library.
 fn dependency_on(library: &Crate) -> Dependency {
     let features: Vec<_> = library.features.iter().map(|feature| toml_string(feature)).collect();
     let specification = format!(
@@ -147,13 +148,13 @@ fn dependency_on(library: &Crate) -> Dependency {
     Dependency { specification, is_local: library.local_root.is_some() }
 }
 
-/// Collects every name, and refuses what would build here and nowhere else.
-fn survey(tokens: &[TokenTree], names: &mut BTreeSet<String>) -> Result<()> {
+/// Collects every name, and rejects the macros that would build only on this machine.
+fn collect_names(tokens: &[TokenTree], names: &mut BTreeSet<String>) -> Result<()> {
     for at in 0..tokens.len() {
-        names.extend(syntax::word(tokens, at));
-        let Some(content) = syntax::group(tokens, at).map(syntax::inside) else { continue };
+        names.extend(syntax::ident(tokens, at));
+        let Some(content) = syntax::group(tokens, at).map(syntax::group_tokens) else { continue };
         let called = syntax::called_macro(tokens, at).unwrap_or_default();
-        let argument = content.first().and_then(syntax::string).unwrap_or_default();
+        let argument = content.first().and_then(syntax::string_literal).unwrap_or_default();
         let leaves_folder = argument.starts_with('/') || argument.contains("..");
         if called == "env" || (called.starts_with("include_") && leaves_folder) {
             let call = format!("{called}!({argument:?})");
@@ -169,7 +170,7 @@ fn survey(tokens: &[TokenTree], names: &mut BTreeSet<String>) -> Result<()> {
             return Err(Error::new("a macro names a file, which therefore cannot be inlined")
                 .help("give `include!` and `#[path]` a plain string"));
         }
-        survey(&content, names)?;
+        collect_names(&content, names)?;
     }
     Ok(())
 }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use proc_macro2::TokenTree;
 
 use super::syntax::{
-    Import, Item, group, imports, inside, is, is_any, is_braced, is_path_separator, is_qualified,
-    items, range, word,
+    Import, SyntaxItem, group, group_tokens, ident, imports, is, is_any, is_braced,
+    is_path_separator, is_qualified, items, range,
 };
 
 /// The index of the crate's own module, which is its own parent.
@@ -19,31 +19,35 @@ pub struct Module {
     pub parent: usize,
     pub range: Range<usize>,
     pub uses: Vec<Use>,
-    /// Where its items are, other than modules and `use` declarations.
+    /// Where the module's items are, other than modules and `use` declarations.
     pub other_items: Vec<Range<usize>>,
-    /// With the variants of its enums, and every name that it hands to a macro.
+    /// The names that the module defines, including enum variants and names passed to a macro.
     pub defines: HashSet<String>,
     pub macros: HashSet<String>,
-    /// Each with the names inside it.
-    pub traits: Vec<(String, HashSet<String>)>,
-    /// Every name in its items, with what follows it by `::`.
+    pub traits: Vec<Trait>,
+    /// Every path in the module's items. A lone name counts as a path.
     pub paths: BTreeSet<Vec<String>>,
     /// The paths between each `impl` and its braces.
     pub impl_headers: Vec<BTreeSet<Vec<String>>>,
-    /// The paths that it hands to a macro in place of an item, which may make an `impl` of them.
+    /// The paths passed to a macro in item position, which may generate an `impl` for them.
     pub macro_arguments: BTreeSet<Vec<String>>,
-    /// It has something, such as an allocator, that takes effect without being named.
-    pub acts_unnamed: bool,
+    /// The module has an item, such as an allocator, that takes effect without being named.
+    pub has_implicit_effect: bool,
+}
+
+pub struct Trait {
+    pub name: String,
+    pub members: HashSet<String>,
 }
 
 pub struct Use {
-    /// `None` within another item, with which it stays or goes.
-    pub place: Option<UsePlace>,
+    /// `None` for a `use` inside another item, which is kept or removed with that item.
+    pub location: Option<UseLocation>,
     pub is_public: bool,
     pub imports: Vec<Import>,
 }
 
-pub struct UsePlace {
+pub struct UseLocation {
     pub range: Range<usize>,
     /// The offset of the word `use`, which follows any attributes and `pub`.
     pub keyword: usize,
@@ -64,11 +68,16 @@ fn add_items(modules: &mut Vec<Module>, at: usize, tokens: &[TokenTree]) {
                 range: item.range.clone(),
                 ..Module::default()
             });
-            add_items(modules, modules.len() - 1, &inside(body));
+            add_items(modules, modules.len() - 1, &group_tokens(body));
         } else if item.is("use") {
-            let place = UsePlace { range: item.range.clone(), keyword: range(item.tokens).start };
+            let location =
+                UseLocation { range: item.range.clone(), keyword: range(item.tokens).start };
             let imports = imports(&item.tokens[1..], &[]);
-            modules[at].uses.push(Use { place: Some(place), is_public: item.is_public, imports });
+            modules[at].uses.push(Use {
+                location: Some(location),
+                is_public: item.is_public,
+                imports,
+            });
         } else {
             modules[at].add(item);
         }
@@ -76,18 +85,18 @@ fn add_items(modules: &mut Vec<Module>, at: usize, tokens: &[TokenTree]) {
 }
 
 impl Module {
-    fn add(&mut self, item: &Item) {
+    fn add(&mut self, item: &SyntaxItem) {
         const DEFINING: &[&str] =
             &["fn", "struct", "enum", "union", "trait", "type", "const", "static", "mut"];
         /// Enough for `const unsafe extern "C" fn`.
-        const MOST_KEYWORDS: usize = 5;
+        const MAX_KEYWORDS: usize = 5;
         let tokens = item.tokens;
         let mut paths = BTreeSet::new();
         self.collect_paths(tokens, &mut paths);
-        for at in (0..MOST_KEYWORDS).filter(|&at| is_any(tokens, at, DEFINING)) {
-            let Some(name) = word(tokens, at + 1) else { continue };
+        for at in (0..MAX_KEYWORDS).filter(|&at| is_any(tokens, at, DEFINING)) {
+            let Some(name) = ident(tokens, at + 1) else { continue };
             if is(tokens, at, "trait") {
-                self.traits.push((name.clone(), trait_members(tokens)));
+                self.traits.push(Trait { name: name.clone(), members: trait_members(tokens) });
             }
             self.defines.insert(name);
         }
@@ -99,7 +108,7 @@ impl Module {
             self.macro_arguments.extend(paths.iter().cloned());
         }
         self.macros.extend(item.macro_name());
-        self.acts_unnamed |= ["global_allocator", "no_mangle", "used", "unsafe"]
+        self.has_implicit_effect |= ["global_allocator", "no_mangle", "used", "unsafe"]
             .iter()
             .any(|name| item.attribute(name).is_some());
         self.other_items.push(item.range.clone());
@@ -110,17 +119,17 @@ impl Module {
         for at in 0..tokens.len() {
             let rest = &tokens[at + 1..];
             if let Some(group) = group(tokens, at) {
-                self.collect_paths(&inside(group), paths);
+                self.collect_paths(&group_tokens(group), paths);
             } else if is(tokens, at, "use") {
                 // An import in a function counts as one of its whole module.
                 let imports = imports(until(rest, |end| is(rest, end, ";")), &[]);
                 paths.extend(imports.iter().map(|import| import.path.clone()));
-                self.uses.push(Use { place: None, is_public: false, imports });
+                self.uses.push(Use { location: None, is_public: false, imports });
             } else if starts_impl_block(tokens, at) {
                 let mut header = BTreeSet::new();
                 self.collect_paths(until(rest, |end| is_braced(rest, end)), &mut header);
                 self.impl_headers.push(header);
-            } else if word(tokens, at).is_some() && !is_qualified(tokens, at) {
+            } else if ident(tokens, at).is_some() && !is_qualified(tokens, at) {
                 paths.insert(leading_path(&tokens[at..]));
             }
         }
@@ -128,22 +137,22 @@ impl Module {
 }
 
 fn trait_members(item: &[TokenTree]) -> HashSet<String> {
-    let body = group(item, item.len() - 1).map(inside).unwrap_or_default();
+    let body = group(item, item.len() - 1).map(group_tokens).unwrap_or_default();
     let keywords = (0..body.len()).filter(|&at| is_any(&body, at, &["fn", "const", "type"]));
-    keywords.filter_map(|at| word(&body, at + 1)).collect()
+    keywords.filter_map(|at| ident(&body, at + 1)).collect()
 }
 
 /// Whether an item is `name!(...)`, with or without a semicolon.
-fn is_macro_call(item: &Item) -> bool {
+fn is_macro_call(item: &SyntaxItem) -> bool {
     let tokens = item.tokens;
     let ends_in_call = (tokens.len().saturating_sub(3)..tokens.len())
         .any(|at| is(tokens, at, "!") && group(tokens, at + 1).is_some());
-    // `const X: T = name!(...);` ends in one too.
-    let is_definition = word(tokens, 1).is_some() || is(tokens, 2, ":");
+    // `const X: T = name!(...);` ends in a macro call too.
+    let is_definition = ident(tokens, 1).is_some() || is(tokens, 2, ":");
     ends_in_call && !is_definition && item.macro_name().is_none()
 }
 
-/// As opposed to the type `impl Trait`.
+/// Whether this token is the `impl` of a block, as opposed to that of the type `impl Trait`.
 fn starts_impl_block(tokens: &[TokenTree], at: usize) -> bool {
     is(tokens, at, "impl")
         && (at == 0 || is_any(tokens, at - 1, &["unsafe", ";"]) || group(tokens, at - 1).is_some())
@@ -152,7 +161,7 @@ fn starts_impl_block(tokens: &[TokenTree], at: usize) -> bool {
 /// The names of the `a::b::c` that `tokens` start with.
 fn leading_path(mut tokens: &[TokenTree]) -> Vec<String> {
     let mut path = Vec::new();
-    while let Some(name) = word(tokens, 0) {
+    while let Some(name) = ident(tokens, 0) {
         path.push(name);
         if !is_path_separator(tokens, 1) {
             break;

@@ -1,38 +1,39 @@
 //! Removes the modules that a solution does not reach, and the re-exports that it does not use.
 //!
 //! Every name in a needed module is followed as if it were a path, through modules, imports and
-//! globs, and the module that defines it is then needed whole. This knows no types, so it can miss
-//! something, and whoever calls it has to compile the result.
+//! globs, and the module that defines it is then needed whole. The analysis knows no types and can
+//! miss a use, so the caller has to compile the result.
 
 use std::collections::HashSet;
 
 use proc_macro2::TokenTree;
 
-use super::outline::{Module, ROOT, outline};
+use super::outline::{Module, ROOT, Trait, outline};
 use super::syntax::{self, Edit, Import, removal};
 
 pub fn prune(text: &str, tokens: &[TokenTree]) -> String {
     let modules = outline(tokens);
-    let mut reach = Reach { modules: &modules, ..Reach::default() };
+    let mut reachability = Reachability { modules: &modules, ..Reachability::default() };
     for (at, module) in modules.iter().enumerate() {
-        if at == ROOT || module.acts_unnamed {
-            reach.need(at);
+        if at == ROOT || module.has_implicit_effect {
+            reachability.mark_needed(at);
         }
     }
-    while !reach.unread.is_empty() {
-        while let Some(module) = reach.unread.pop() {
-            reach.read(module);
+    while !reachability.worklist.is_empty() {
+        while let Some(module) = reachability.worklist.pop() {
+            reachability.visit(module);
         }
         let extenders: Vec<usize> = (0..modules.len())
-            .filter(|&at| !reach.needed.contains(&at) && reach.extends_needed(at))
+            .filter(|&at| !reachability.needed.contains(&at) && reachability.extends_needed(at))
             .collect();
-        extenders.into_iter().for_each(|module| reach.need(module));
+        extenders.into_iter().for_each(|module| reachability.mark_needed(module));
     }
-    syntax::apply(text, reach.edits(text))
+    syntax::apply(text, reachability.edits(text))
 }
 
+/// What a path refers to. Modules are given by their index in the outline.
 #[derive(Clone, Copy, PartialEq)]
-enum Found {
+enum Resolution {
     Module(usize),
     /// Something that this module defines.
     Item(usize),
@@ -45,20 +46,22 @@ struct ImportId {
     import: usize,
 }
 
-/// What has been reached so far. A look-up that must leave no mark is tried on a clone.
+/// What has been reached so far. A speculative look-up is made on a clone.
 #[derive(Clone, Default)]
-struct Reach<'a> {
+struct Reachability<'a> {
     modules: &'a [Module],
+    /// Modules whose items all stay.
     needed: HashSet<usize>,
     /// Modules that a path goes through, which may be needed for nothing else.
     kept: HashSet<usize>,
     used: HashSet<ImportId>,
-    unread: Vec<usize>,
-    /// The look-ups that are under way, since globs can form circles.
-    open: HashSet<(usize, String)>,
+    /// Needed modules whose paths have yet to be followed.
+    worklist: Vec<usize>,
+    /// The look-ups that are under way, since globs can form cycles.
+    in_progress: HashSet<(usize, String)>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> Reachability<'a> {
     fn imports(&self, module: usize) -> Vec<(ImportId, &'a Import)> {
         let mut all = Vec::new();
         for (declaration, declared) in self.modules[module].uses.iter().enumerate() {
@@ -68,20 +71,20 @@ impl<'a> Reach<'a> {
         all
     }
 
-    fn need(&mut self, module: usize) {
-        self.keep(module);
+    fn mark_needed(&mut self, module: usize) {
+        self.mark_kept(module);
         if self.needed.insert(module) {
-            self.unread.push(module);
+            self.worklist.push(module);
         }
     }
 
-    fn keep(&mut self, module: usize) {
+    fn mark_kept(&mut self, module: usize) {
         if self.kept.insert(module) {
-            self.keep(self.modules[module].parent);
+            self.mark_kept(self.modules[module].parent);
         }
     }
 
-    fn read(&mut self, at: usize) {
+    fn visit(&mut self, at: usize) {
         let modules = self.modules;
         for (id, import) in self.imports(at) {
             // A re-export stays only if a look-up goes through it.
@@ -93,7 +96,7 @@ impl<'a> Reach<'a> {
         for path in &modules[at].paths {
             self.resolve(at, path);
             // A method is enough to use a trait, which must then be in scope.
-            for (name, members) in modules.iter().flat_map(|module| &module.traits) {
+            for Trait { name, members } in modules.iter().flat_map(|module| &module.traits) {
                 if path.iter().any(|part| members.contains(part)) {
                     self.look_up(at, name);
                 }
@@ -101,24 +104,24 @@ impl<'a> Reach<'a> {
         }
     }
 
-    fn resolve(&mut self, from: usize, path: &[String]) -> Vec<Found> {
-        let mut found = vec![Found::Module(from)];
+    fn resolve(&mut self, from: usize, path: &[String]) -> Vec<Resolution> {
+        let mut found = vec![Resolution::Module(from)];
         for (index, part) in path.iter().enumerate().filter(|(_, part)| *part != "*") {
             let mut next = Vec::new();
-            for place in found {
-                match (place, part.as_str()) {
-                    (Found::Item(_), _) | (_, "self") => next.push(place),
-                    (_, "crate") => next.push(Found::Module(ROOT)),
-                    (Found::Module(module), "super") => {
-                        next.push(Found::Module(self.modules[module].parent))
+            for resolution in found {
+                match (resolution, part.as_str()) {
+                    (Resolution::Item(_), _) | (_, "self") => next.push(resolution),
+                    (_, "crate") => next.push(Resolution::Module(ROOT)),
+                    (Resolution::Module(module), "super") => {
+                        next.push(Resolution::Module(self.modules[module].parent))
                     }
-                    (Found::Module(module), name) => {
-                        let inside = self.look_up(module, name);
-                        // A macro may have defined it.
-                        if inside.is_empty() && index > 0 {
-                            self.need(module);
+                    (Resolution::Module(module), name) => {
+                        let matches = self.look_up(module, name);
+                        // A macro may have defined the name.
+                        if matches.is_empty() && index > 0 {
+                            self.mark_needed(module);
                         }
-                        next.extend(inside);
+                        next.extend(matches);
                     }
                 }
             }
@@ -129,80 +132,84 @@ impl<'a> Reach<'a> {
         if let [name] | [_, name] = path {
             for (at, module) in self.modules.iter().enumerate() {
                 if module.macros.contains(name) {
-                    self.need(at);
-                    found.push(Found::Item(at));
+                    self.mark_needed(at);
+                    found.push(Resolution::Item(at));
                 }
             }
         }
         found
     }
 
-    /// Everything that `name` may mean in a module. Whatever leads there is marked.
-    fn look_up(&mut self, at: usize, name: &str) -> Vec<Found> {
+    /// Everything that `name` may mean in a module. Marks the imports and modules on the way.
+    fn look_up(&mut self, at: usize, name: &str) -> Vec<Resolution> {
         let modules = self.modules;
         let name = name.trim_start_matches("r#");
-        if !self.open.insert((at, name.to_owned())) {
+        if !self.in_progress.insert((at, name.to_owned())) {
             return Vec::new();
         }
         let children = (0..modules.len()).filter(|&child| {
             child != ROOT && modules[child].parent == at && modules[child].name == name
         });
-        let mut found: Vec<Found> = children.map(Found::Module).collect();
+        let mut found: Vec<Resolution> = children.map(Resolution::Module).collect();
         if modules[at].defines.contains(name) {
-            found.push(Found::Item(at));
+            found.push(Resolution::Item(at));
         }
         let imports = self.imports(at);
         for &(id, import) in &imports {
             if import.name() == Some(name) {
                 self.used.insert(id);
                 let targets = self.resolve(at, &import.path);
-                // What comes from another crate is found all the same.
-                found.extend(if targets.is_empty() { vec![Found::Item(ROOT)] } else { targets });
+                // An import from another crate has no target here, but still resolves the name.
+                found.extend(if targets.is_empty() {
+                    vec![Resolution::Item(ROOT)]
+                } else {
+                    targets
+                });
             }
         }
         for &(id, glob) in imports.iter().filter(|(_, import)| import.is_glob()) {
-            found.extend(self.look_through(id, glob, name));
+            found.extend(self.look_up_in_glob(id, glob, name));
         }
-        for place in &found {
-            match *place {
-                Found::Module(module) => self.keep(module),
-                Found::Item(module) => self.need(module),
+        for resolution in &found {
+            match *resolution {
+                Resolution::Module(module) => self.mark_kept(module),
+                Resolution::Item(module) => self.mark_needed(module),
             }
         }
-        self.open.remove(&(at, name.to_owned()));
+        self.in_progress.remove(&(at, name.to_owned()));
         found
     }
 
-    /// What a glob gives `name`. The glob is marked only if it gives something, or if it may lead
-    /// to another crate and keeping it costs nothing.
-    fn look_through(&mut self, id: ImportId, glob: &Import, name: &str) -> Vec<Found> {
+    /// Resolves `name` through a glob import. The glob is kept only if it provides the name, or if
+    /// it may lead to another crate and needs no further module.
+    fn look_up_in_glob(&mut self, id: ImportId, glob: &Import, name: &str) -> Vec<Resolution> {
         let mut trial = self.clone();
         let targets = trial.resolve(id.module, &glob.path);
-        let is_foreign = targets.iter().all(|target| matches!(target, Found::Item(_)));
+        let is_external = targets.iter().all(|target| matches!(target, Resolution::Item(_)));
         let mut found = Vec::new();
         for target in targets {
             match target {
-                Found::Module(module) => found.extend(trial.look_up(module, name)),
+                Resolution::Module(module) => found.extend(trial.look_up(module, name)),
                 // The variants of an enum.
-                Found::Item(module) if self.modules[module].defines.contains(name) => {
+                Resolution::Item(module) if self.modules[module].defines.contains(name) => {
                     found.push(target);
                 }
-                Found::Item(_) => {}
+                Resolution::Item(_) => {}
             }
         }
-        if !found.is_empty() || (is_foreign && trial.needed.len() == self.needed.len()) {
+        if !found.is_empty() || (is_external && trial.needed.len() == self.needed.len()) {
             *self = trial;
             self.used.insert(id);
         }
         found
     }
 
-    /// Whether a module hands something needed to a macro, or has an `impl` that names only things
-    /// which are needed, and some of them ours.
+    /// Whether a module may implement something for a needed item: it passes such an item to a
+    /// macro, or has an `impl` whose header names such an item and needs no further module.
     fn extends_needed(&self, at: usize) -> bool {
-        let is_needed = |place: &Found| match *place {
-            Found::Item(module) => module != ROOT && self.needed.contains(&module),
-            Found::Module(_) => false,
+        let is_needed = |resolution: &Resolution| match *resolution {
+            Resolution::Item(module) => module != ROOT && self.needed.contains(&module),
+            Resolution::Module(_) => false,
         };
         let mut arguments = self.modules[at].macro_arguments.iter();
         if arguments.any(|path| self.clone().resolve(at, path).iter().any(is_needed)) {
@@ -210,7 +217,7 @@ impl<'a> Reach<'a> {
         }
         self.modules[at].impl_headers.iter().any(|header| {
             let mut trial = self.clone();
-            let found: Vec<Found> =
+            let found: Vec<Resolution> =
                 header.iter().flat_map(|path| trial.resolve(at, path)).collect();
             trial.needed.len() == self.needed.len() && found.iter().any(is_needed)
         })
@@ -229,16 +236,16 @@ impl<'a> Reach<'a> {
             let mut used = vec![Vec::new(); module.uses.len()];
             for (id, import) in self.imports(at) {
                 if self.used.contains(&id) {
-                    used[id.declaration].push(import.written());
+                    used[id.declaration].push(import.to_source());
                 }
             }
             for (declaration, used) in module.uses.iter().zip(used) {
-                let Some(place) = &declaration.place else { continue };
+                let Some(location) = &declaration.location else { continue };
                 if used.is_empty() {
-                    edits.push(removal(text, place.range.clone()));
+                    edits.push(removal(text, location.range.clone()));
                 } else if used.len() < declaration.imports.len() {
                     let shortened = format!("use {{{}}};", used.join(", "));
-                    edits.push((place.keyword..place.range.end, shortened));
+                    edits.push((location.keyword..location.range.end, shortened));
                 }
             }
         }

@@ -7,11 +7,12 @@ use proc_macro2::{Delimiter, Group, Spacing, TokenStream, TokenTree};
 
 use crate::support::error::{Error, Result};
 
+/// A byte range of a text, and its replacement.
 pub type Edit = (Range<usize>, String);
 
 /// `name` is what to call the text in an error.
 pub fn lex(text: &str, name: &str) -> Result<Vec<TokenTree>> {
-    const DEEPEST: usize = 500;
+    const MAX_DEPTH: usize = 500;
     let stream: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
         Error::new(format!("{name}, line {}: this is not valid Rust", error.span().start().line))
             .help("look for an unclosed bracket, string or comment")
@@ -24,15 +25,15 @@ pub fn lex(text: &str, name: &str) -> Result<Vec<TokenTree>> {
             Some(_) => {}
             None => drop(open.pop()),
         }
-        if open.len() > DEEPEST {
-            return Err(Error::new(format!("{name} has brackets nested over {DEEPEST} deep"))
+        if open.len() > MAX_DEPTH {
+            return Err(Error::new(format!("{name} has brackets nested over {MAX_DEPTH} deep"))
                 .help("flatten them"));
         }
     }
     Ok(stream.into_iter().collect())
 }
 
-/// An edit that lies within an earlier one is dropped.
+/// Applies edits to a text. An edit that lies within an earlier one is dropped.
 pub fn apply(text: &str, mut edits: Vec<Edit>) -> String {
     edits.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
     let (mut edited, mut copied) = (String::new(), 0);
@@ -50,7 +51,7 @@ pub fn removal(text: &str, range: Range<usize>) -> Edit {
     (range.start..text.len() - text[range.end..].trim_start().len(), String::new())
 }
 
-pub fn inside(group: &Group) -> Vec<TokenTree> {
+pub fn group_tokens(group: &Group) -> Vec<TokenTree> {
     group.stream().into_iter().collect()
 }
 
@@ -62,7 +63,7 @@ pub fn range(tokens: &[TokenTree]) -> Range<usize> {
 /// Whether the token at this index is this word or this punctuation mark.
 pub fn is(tokens: &[TokenTree], at: usize, text: &str) -> bool {
     match tokens.get(at) {
-        Some(TokenTree::Ident(word)) => word == text,
+        Some(TokenTree::Ident(ident)) => ident == text,
         Some(TokenTree::Punct(mark)) => text.chars().eq([mark.as_char()]),
         _ => false,
     }
@@ -83,7 +84,7 @@ pub fn follows_path_separator(tokens: &[TokenTree], at: usize) -> bool {
 
 /// Whether the token at this index is `b` in `a::b`.
 pub fn is_qualified(tokens: &[TokenTree], at: usize) -> bool {
-    at >= 3 && follows_path_separator(tokens, at) && word(tokens, at - 3).is_some()
+    at >= 3 && follows_path_separator(tokens, at) && ident(tokens, at - 3).is_some()
 }
 
 pub fn is_braced(tokens: &[TokenTree], at: usize) -> bool {
@@ -92,16 +93,16 @@ pub fn is_braced(tokens: &[TokenTree], at: usize) -> bool {
 
 /// The name of the macro whose arguments are at this index.
 pub fn called_macro(tokens: &[TokenTree], at: usize) -> Option<String> {
-    if at >= 2 && is(tokens, at - 1, "!") { word(tokens, at - 2) } else { None }
+    if at >= 2 && is(tokens, at - 1, "!") { ident(tokens, at - 2) } else { None }
 }
 
 pub fn split_at_commas(tokens: &[TokenTree]) -> impl Iterator<Item = &[TokenTree]> {
     tokens.split(|token| is(std::slice::from_ref(token), 0, ",")).filter(|part| !part.is_empty())
 }
 
-pub fn word(tokens: &[TokenTree], at: usize) -> Option<String> {
+pub fn ident(tokens: &[TokenTree], at: usize) -> Option<String> {
     match tokens.get(at)? {
-        TokenTree::Ident(word) => Some(word.to_string().trim_start_matches("r#").to_owned()),
+        TokenTree::Ident(ident) => Some(ident.to_string().trim_start_matches("r#").to_owned()),
         _ => None,
     }
 }
@@ -111,21 +112,21 @@ pub fn group(tokens: &[TokenTree], at: usize) -> Option<&Group> {
 }
 
 /// The content of `"x"` or `r#"x"#`.
-pub fn string(token: &TokenTree) -> Option<String> {
+pub fn string_literal(token: &TokenTree) -> Option<String> {
     let TokenTree::Literal(literal) = token else { return None };
     let text = literal.to_string();
     Some(text.split_once('"')?.1.rsplit_once('"')?.0.replace("\\\\", "\\"))
 }
 
 pub struct Attribute {
-    /// What is in its brackets. A doc comment is `doc = "..."`.
+    /// The tokens in the square brackets. A doc comment is `doc = "..."`.
     pub tokens: Vec<TokenTree>,
     pub range: Range<usize>,
     is_inner: bool,
 }
 
 impl Attribute {
-    /// The one that starts at this index, and its length in tokens.
+    /// The attribute that starts at this index, and its length in tokens.
     pub fn at(tokens: &[TokenTree], at: usize) -> Option<(Self, usize)> {
         let is_inner = is(tokens, at + 1, "!");
         let length = 2 + usize::from(is_inner);
@@ -134,29 +135,29 @@ impl Attribute {
             return None;
         }
         let range = range(&tokens[at..at + length]);
-        Some((Self { tokens: inside(brackets), range, is_inner }, length))
+        Some((Self { tokens: group_tokens(brackets), range, is_inner }, length))
     }
 
     pub fn is(&self, name: &str) -> bool {
         is(&self.tokens, 0, name)
     }
 
-    /// What is in its parentheses.
+    /// The tokens in the attribute's parentheses.
     pub fn arguments(&self) -> Vec<TokenTree> {
-        group(&self.tokens, 1).map(inside).unwrap_or_default()
+        group(&self.tokens, 1).map(group_tokens).unwrap_or_default()
     }
 }
 
-pub struct Item<'a> {
+pub struct SyntaxItem<'a> {
     pub attributes: Vec<Attribute>,
     pub is_public: bool,
-    /// From its keyword on. An inner attribute is an item that has none.
+    /// The tokens from the keyword on. An inner attribute is an item with no tokens.
     pub tokens: &'a [TokenTree],
     pub range: Range<usize>,
 }
 
-impl<'a> Item<'a> {
-    /// The one that `tokens` start with, and its length in tokens.
+impl<'a> SyntaxItem<'a> {
+    /// The item that `tokens` start with, and its length in tokens.
     fn first(tokens: &'a [TokenTree]) -> (Self, usize) {
         let mut attributes = Vec::new();
         let mut start = 0;
@@ -188,26 +189,26 @@ impl<'a> Item<'a> {
     }
 
     pub fn module_name(&self) -> Option<String> {
-        word(self.tokens, 1).filter(|_| self.is("mod") && self.tokens.len() == 3)
+        ident(self.tokens, 1).filter(|_| self.is("mod") && self.tokens.len() == 3)
     }
 
     pub fn macro_name(&self) -> Option<String> {
-        word(self.tokens, 2).filter(|_| self.is("macro_rules"))
+        ident(self.tokens, 2).filter(|_| self.is("macro_rules"))
     }
 }
 
 /// Splits the content of a module or a block.
-pub fn items(mut tokens: &[TokenTree]) -> Vec<Item<'_>> {
+pub fn items(mut tokens: &[TokenTree]) -> Vec<SyntaxItem<'_>> {
     let mut items = Vec::new();
     while !tokens.is_empty() {
-        let (item, length) = Item::first(tokens);
+        let (item, length) = SyntaxItem::first(tokens);
         items.push(item);
         tokens = &tokens[length..];
     }
     items
 }
 
-/// From an item's keyword to its semicolon, or through its body.
+/// The number of tokens from an item's keyword through its semicolon or its body.
 fn item_length(tokens: &[TokenTree]) -> usize {
     let needs_semicolon = is_any(tokens, 0, &["use", "static", "type", "let"])
         || (is(tokens, 0, "const") && is(tokens, 2, ":"));
@@ -219,7 +220,7 @@ fn item_length(tokens: &[TokenTree]) -> usize {
 
 /// One thing that a `use` imports.
 pub struct Import {
-    /// As it was written, with a last part of `*` for a glob.
+    /// The segments as written. The last is `*` for a glob.
     pub path: Vec<String>,
     pub alias: Option<String>,
 }
@@ -229,13 +230,13 @@ impl Import {
         self.path.last().is_some_and(|last| last == "*")
     }
 
-    /// The name that it brings into scope. A trait imported `as _` goes by its own.
+    /// The name that the import brings into scope. A trait imported `as _` keeps its own name.
     pub fn name(&self) -> Option<&str> {
         let alias = self.alias.as_ref().filter(|alias| *alias != "_");
         Some(alias.or(self.path.last())?.trim_start_matches("r#"))
     }
 
-    pub fn written(&self) -> String {
+    pub fn to_source(&self) -> String {
         let path = self.path.join("::");
         match &self.alias {
             Some(alias) => format!("{path} as {alias}"),
@@ -249,11 +250,11 @@ pub fn imports(tokens: &[TokenTree], prefix: &[String]) -> Vec<Import> {
     let mut all = Vec::new();
     for tree in split_at_commas(tokens) {
         let end = (0..tree.len()).find(|&at| is_any(tree, at, &["as", ";"])).unwrap_or(tree.len());
-        let parts = (0..end).filter(|&at| word(tree, at).is_some() || is(tree, at, "*"));
+        let parts = (0..end).filter(|&at| ident(tree, at).is_some() || is(tree, at, "*"));
         let mut path = prefix.to_vec();
         path.extend(parts.map(|at| tree[at].to_string()));
         if let Some(braces) = group(tree, end.saturating_sub(1)) {
-            all.extend(imports(&inside(braces), &path));
+            all.extend(imports(&group_tokens(braces), &path));
         } else {
             path.pop_if(|last| last == "self" && !prefix.is_empty());
             all.push(Import {
