@@ -4,7 +4,6 @@
 //! which still fail. A candidate is offered only if it fits the shape and is strictly smaller, so
 //! the search ends. The result does not depend on how many candidates the oracle tries at once.
 
-mod luck;
 mod numbers;
 mod removal;
 
@@ -45,7 +44,7 @@ pub trait Oracle {
 type Pass = fn(&mut Shrinker) -> Step;
 
 /// Those that remove most for least come first.
-const PASSES: [Pass; 10] = [
+const PASSES: [Pass; 9] = [
     removal::windows,
     removal::ranges,
     removal::from_equal_counts,
@@ -55,7 +54,6 @@ const PASSES: [Pass; 10] = [
     numbers::one_by_one,
     removal::single_items,
     removal::with_an_unknown_count,
-    luck::smaller_inputs,
 ];
 
 /// The last input that the oracle found failing is the result.

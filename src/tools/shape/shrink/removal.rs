@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::{Format, Shrinker, Step, halvings, luck, ranges_of};
+use super::{Format, Shrinker, Step, halvings, ranges_of};
 use crate::tools::shape::edit::{Count, Cut, Redirect};
-use crate::tools::shape::{Input, Shape};
+use crate::tools::shape::{Aim, Input, Shape};
 
 const REDIRECTS: [Redirect; 3] = [Redirect::Backward, Redirect::Forward, Redirect::Nowhere];
 /// A long list that needs all its items should not use up the budget before its values are lowered.
@@ -13,7 +13,7 @@ const FEW_RANGES: usize = 32;
 
 impl Shape {
     /// Takes a range out of the counts that are `chosen`.
-    pub(super) fn cut(
+    fn cut(
         &self,
         input: &mut Input,
         gone: &Range<usize>,
@@ -82,7 +82,7 @@ pub fn windows(shrinker: &mut Shrinker) -> Step {
         keep_window(&mut window, &ends[0]);
         if shape.print(&window).len() >= shrinker.search.oracle.ceiling() {
             // Most bugs show in many inputs, and making a new one costs less than cutting one out.
-            if luck::fresh_inputs(shrinker)? {
+            if try_generated_inputs(shrinker)? {
                 return Ok(());
             }
             let turns =
@@ -93,6 +93,22 @@ pub fn windows(shrinker: &mut Shrinker) -> Step {
         answered = width.div_ceil(2);
     }
     Ok(())
+}
+
+/// Whether a newly generated small input fails too. The seeds are fixed, so the result is as well.
+fn try_generated_inputs(shrinker: &mut Shrinker) -> Step<bool> {
+    const SEEDS: u64 = 480;
+    let Format::Given(shape) = shrinker.search.format else { return Ok(false) };
+    for seeds in Vec::from_iter(0..SEEDS).chunks(32) {
+        let inputs: Vec<Input> = seeds
+            .iter()
+            .flat_map(|&seed| shape.generate(seed, Aim::Small(2 + seed as usize / 16)))
+            .collect();
+        if shrinker.offer_whole(&inputs)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Tries at most `most` ranges of each size, in each count.
