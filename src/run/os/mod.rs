@@ -7,7 +7,7 @@
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
 //! - To find a command: [`names_for`], [`is_executable`] and [`may_be_stand_in`].
-//! - To query the terminal and streams: [`own_streams`], [`terminal_width`], [`understands_escapes`],
+//! - To query the terminal: [`own_streams`], [`terminal_width`], [`understands_escapes`],
 //!   [`stdout_is_closed`] and the constants.
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no

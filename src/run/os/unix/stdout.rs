@@ -1,7 +1,7 @@
 //! Noticing that the judge was started with its stdout closed.
 //!
 //! Before `main`, Rust's runtime opens the null device in place of a closed standard stream, and
-//! every write then succeeds. Only code that the loader runs even earlier can see that it was closed.
+//! every write then succeeds. Only code that the loader runs even earlier can tell.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

@@ -28,8 +28,8 @@ pub fn command_line(argv: &[OsString]) -> (PathBuf, OsString) {
     let for_shell = match argv {
         [shell, flag, line] if [shell, flag] == SHELL => line.to_string_lossy().into_owned(),
         _ if extension == "bat" || extension == "cmd" => joined(quoted_for_batch_file),
-        // Python's launcher would obey a first line such as `#!/usr/bin/env python3`, and so find the
-        // Microsoft Store's stub.
+        // Python's launcher would obey a first line such as `#!/usr/bin/env python3`, and so find
+        // the Microsoft Store's stub.
         [launcher, first, ..]
             if Path::new(launcher)
                 .file_name()

@@ -80,8 +80,8 @@ impl ProcessTree {
     /// The CPU time and the peak memory so far. Both can still be read once the processes have
     /// ended.
     pub fn measure(&mut self) -> Usage {
-        /// Up to this total, the processes beside the largest are taken for wrappers and not counted,
-        /// since their memory is mostly shared libraries.
+        /// Up to this total, the processes beside the largest are taken for wrappers. They are not
+        /// counted, since their memory is mostly shared libraries.
         const WRAPPER_ALLOWANCE: Bytes = Bytes::mib(16);
         self.find_others();
         let counters: Vec<_> =

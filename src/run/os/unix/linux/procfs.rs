@@ -35,8 +35,8 @@ fn parse_pid(text: &str) -> Option<Pid> {
 
 /// What the descendants of `root` are using.
 pub fn sample(root: Pid) -> UsageSample {
-    /// Up to this total, the processes beside the largest are taken for wrappers and not counted,
-    /// since their memory is mostly shared libraries.
+    /// Up to this total, the processes beside the largest are taken for wrappers. They are not
+    /// counted, since their memory is mostly shared libraries.
     const WRAPPER_ALLOWANCE: Bytes = Bytes::mib(8);
 
     let processes: Vec<(Pid, Stat)> = descendants(root)
