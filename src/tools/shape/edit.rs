@@ -1,23 +1,22 @@
-//! Changes an input and then mends it, so that its counts, indices and graphs agree again.
+//! Changes an input and then repairs it, so that its counts, indices and graphs agree again.
 //!
 //! The one change of structure is a cut: a count loses some of its positions. Every list and block
-//! of that length loses the same ones, indices into them move up, and a graph loses those vertices.
+//! of that length loses the same positions, indices are remapped, and a graph loses those vertices.
 
 use std::ops::Range;
 
-use super::expr::{Expr, Slot, Span};
-use super::graph::{Edge, spanning};
-use super::item::{Bounds, Form, Graph, Item, Kind, List, Repeat, Rows};
-use super::print::print;
-use super::{Input, Shape, Value};
+use super::expr::{Expr, Interval, Slot};
+use super::graph::{GraphSpecEdge, spanning};
+use super::item::{Bounds, GraphSpec, Item, ItemKind, List, ListKind, Repeat, RepeatKind};
+use super::{Input, ItemValue, Shape};
 
 /// The positions that a count loses: two ranges in order, of which either may be empty.
 #[derive(Clone, Debug)]
 pub struct Cut([Range<usize>; 2]);
 
 impl Cut {
-    pub fn of(gone: Range<usize>) -> Self {
-        Self([0..0, gone])
+    pub fn of(removed: Range<usize>) -> Self {
+        Self([0..0, removed])
     }
 
     pub fn all_but(kept: Range<usize>, count: usize) -> Self {
@@ -25,15 +24,15 @@ impl Cut {
     }
 
     fn keeps(&self, index: usize) -> bool {
-        !self.0.iter().any(|gone| gone.contains(&index))
+        !self.0.iter().any(|removed| removed.contains(&index))
     }
 
-    fn gone_before(&self, index: usize) -> usize {
-        self.0.iter().map(|gone| index.clamp(gone.start, gone.end) - gone.start).sum()
+    fn removed_before(&self, index: usize) -> usize {
+        self.0.iter().map(|removed| index.clamp(removed.start, removed.end) - removed.start).sum()
     }
 }
 
-/// What becomes of an index, or an edge, whose target is cut.
+/// Which neighbour an index, or an edge, moves to when its target is cut.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Redirect {
     Backward,
@@ -47,47 +46,26 @@ pub enum Redirect {
 pub struct Count {
     /// How many counts come before it.
     pub ordinal: usize,
-    pub span: Span,
+    pub interval: Interval,
     pub value: usize,
 }
 
-/// A number or a character of an input.
-pub struct Cell<'a> {
-    pub slot: Slot,
-    pub bounds: &'a Bounds,
-    pub value: &'a mut i128,
-}
-
 impl Shape {
-    /// In the order of the text.
-    pub(super) fn each_cell(&self, input: &mut Input, mut visit: impl FnMut(Cell)) {
-        each_cell(&self.items, &mut input.0, &mut visit);
+    /// Repairs an input whose values have been changed, and cuts nothing.
+    pub(super) fn repair_values(&self, input: &mut Input) -> Option<()> {
+        self.repair(input, Redirect::Nowhere, &mut |_| None)
     }
 
-    /// Likewise, but without the counts.
-    pub(super) fn each_datum(&self, input: &mut Input, mut visit: impl FnMut(Cell)) {
-        self.each_cell(input, |cell| {
-            if !self.rules.uses[cell.slot].is_count {
-                visit(cell);
-            }
-        });
-    }
-
-    /// Mends an input whose values have been changed, and cuts nothing.
-    pub(super) fn mend_values(&self, input: &mut Input) -> Option<()> {
-        self.mend(input, Redirect::Nowhere, &mut |_| None)
-    }
-
-    /// Makes the cuts that `choose` asks for, and brings every value back within its bounds. That
-    /// does not mend everything, so the result has to be checked.
-    pub(super) fn mend(
+    /// Makes the cuts that `choose` asks for, and brings every value back within its bounds. Other
+    /// constraints may still be broken, so the caller has to validate the result.
+    pub(super) fn repair(
         &self,
         input: &mut Input,
         redirect: Redirect,
         choose: &mut dyn FnMut(Count) -> Option<Cut>,
     ) -> Option<()> {
-        let slots = self.rules.uses.len();
-        let mut mender = Mender {
+        let slots = self.constraints.uses.len();
+        let mut repairer = Repairer {
             shape: self,
             choose,
             redirect,
@@ -95,110 +73,76 @@ impl Shape {
             cuts: vec![None; slots],
             counts_seen: 0,
         };
-        mender.block(&self.items, &mut input.0)
-    }
-
-    /// How many tests it has, if some of them can be taken on their own.
-    pub fn test_count(&self, input: &Input) -> Option<usize> {
-        let (at, tests) = self.tests().filter(|(_, tests)| matches!(tests.count, Expr::Name(_)))?;
-        let Value::Rows(values) = &input.0[at] else { return None };
-        Some(values.len() / tests.body.len())
-    }
-
-    /// The whole input with only these tests, and the text of the first of them.
-    pub fn with_tests(&self, input: &Input, kept: Range<usize>) -> Option<(Vec<u8>, Vec<u8>)> {
-        let (at, Repeat { count, body, .. }) = self.tests()?;
-        let Value::Rows(rows) = &input.0[at] else { return None };
-        let rows = rows.get(kept.start * body.len()..kept.end * body.len())?;
-        let mut values = Vec::new();
-        for (index, (item, value)) in self.items.iter().zip(&input.0).enumerate() {
-            values.push(match &item.kind {
-                Kind::Number(number) if *count == Expr::Name(number.slot) => {
-                    Value::Number(kept.len() as i128)
-                }
-                _ if index == at => Value::Rows(rows.to_vec()),
-                _ => value.clone(),
-            });
-        }
-        Some((print(&self.items, &values), print(body, rows)))
+        repairer.block(&self.items, &mut input.0)
     }
 }
 
-fn each_cell(items: &[Item], values: &mut [Value], visit: &mut impl FnMut(Cell)) {
-    for (item, value) in items.iter().cycle().zip(values) {
-        match (&item.kind, value) {
-            (Kind::Number(number), Value::Number(value)) => {
-                visit(Cell { slot: number.slot, bounds: &number.bounds, value });
-            }
-            (Kind::List(List { slot, bounds, .. }), Value::List(values)) => {
-                values.iter_mut().for_each(|value| visit(Cell { slot: *slot, bounds, value }));
-            }
-            (Kind::Repeat(repeat), Value::Rows(values)) => each_cell(&repeat.body, values, visit),
-            (Kind::Either(choices), Value::Choice(choice, values)) => {
-                each_cell(&choices[*choice as usize], values, visit);
-            }
-            _ => {}
-        }
-    }
+#[derive(Clone)]
+struct AppliedCut {
+    cut: Cut,
+    old_count: usize,
 }
 
-struct Mender<'a> {
+struct Repairer<'a> {
     shape: &'a Shape,
     choose: &'a mut dyn FnMut(Count) -> Option<Cut>,
     redirect: Redirect,
     known: Vec<i128>,
-    /// For each slot that is cut, the cut and the count before it.
-    cuts: Vec<Option<(Cut, usize)>>,
+    /// The cut of each slot, if any.
+    cuts: Vec<Option<AppliedCut>>,
     counts_seen: usize,
 }
 
-impl Mender<'_> {
-    fn block(&mut self, items: &[Item], values: &mut [Value]) -> Option<()> {
+impl Repairer<'_> {
+    fn block(&mut self, items: &[Item], values: &mut [ItemValue]) -> Option<()> {
         for (item, value) in items.iter().zip(&mut *values) {
             match (&item.kind, value) {
-                (Kind::Number(number), Value::Number(value)) => {
+                (ItemKind::Number(number), ItemValue::Number(value)) => {
                     self.known[number.slot] = self.number(number.slot, &number.bounds, *value)?;
                 }
-                (Kind::List(list), Value::List(values)) => self.list(list, values)?,
-                (Kind::Repeat(repeat), Value::Rows(values)) => self.rows(repeat, values)?,
-                (Kind::Either(choices), Value::Choice(choice, values)) => {
+                (ItemKind::List(list), ItemValue::List(values)) => self.list(list, values)?,
+                (ItemKind::Repeat(repeat), ItemValue::Rows(values)) => self.rows(repeat, values)?,
+                (ItemKind::Either(choices), ItemValue::Choice(choice, values)) => {
                     self.block(&choices[*choice as usize], values)?;
                 }
                 _ => {}
             }
         }
-        // Only now, since a graph that loses edges lowers their count.
+        // Numbers are written back last, since a graph that loses edges lowers their count.
         for (item, value) in items.iter().zip(values) {
-            if let Kind::Number(number) = &item.kind {
-                *value = Value::Number(self.known[number.slot]);
+            if let ItemKind::Number(number) = &item.kind {
+                *value = ItemValue::Number(self.known[number.slot]);
             }
         }
         Some(())
     }
 
     fn number(&mut self, slot: Slot, bounds: &Bounds, value: i128) -> Option<i128> {
-        let span = bounds.span(&self.known)?;
-        if !self.shape.rules.uses[slot].is_count {
-            return Some(span.nearest(self.moved(bounds, value)));
+        let interval = bounds.interval(&self.known)?;
+        if !self.shape.constraints.uses[slot].is_count {
+            return Some(interval.clamp(self.remap_index(bounds, value)));
         }
-        let count = Count { ordinal: self.counts_seen, span, value: value.try_into().unwrap_or(0) };
+        let count =
+            Count { ordinal: self.counts_seen, interval, value: value.try_into().unwrap_or(0) };
         self.counts_seen += 1;
-        self.cuts[slot] = (self.choose)(count).map(|cut| (cut, count.value));
-        let gone = self.cuts[slot].as_ref().map_or(0, |(cut, _)| cut.gone_before(count.value));
-        Some(span.nearest(value - gone as i128))
+        self.cuts[slot] =
+            (self.choose)(count).map(|cut| AppliedCut { cut, old_count: count.value });
+        let removed =
+            self.cuts[slot].as_ref().map_or(0, |applied| applied.cut.removed_before(count.value));
+        Some(interval.clamp(value - removed as i128))
     }
 
-    fn cut_of(&self, count: &Expr) -> Option<(Cut, usize)> {
+    fn cut_of(&self, count: &Expr) -> Option<AppliedCut> {
         count.find_map(&|slot| self.cuts[slot].clone())
     }
 
     /// Where an index points after the cut. A value is an index if the count bounds it from above.
-    fn moved(&self, bounds: &Bounds, value: i128) -> i128 {
-        let first = bounds.least.value(&[]).unwrap_or(1).clamp(0, 1);
-        match (self.cut_of(&bounds.most), usize::try_from(value - first)) {
-            (Some((cut, _)), Ok(index)) if self.redirect != Redirect::Nowhere => {
+    fn remap_index(&self, bounds: &Bounds, value: i128) -> i128 {
+        let first = bounds.low.value(&[]).unwrap_or(1).clamp(0, 1);
+        match (self.cut_of(&bounds.high), usize::try_from(value - first)) {
+            (Some(AppliedCut { cut, .. }), Ok(index)) if self.redirect != Redirect::Nowhere => {
                 let steps_back = self.redirect == Redirect::Backward && !cut.keeps(index);
-                value - cut.gone_before(index) as i128 - i128::from(steps_back)
+                value - cut.removed_before(index) as i128 - i128::from(steps_back)
             }
             _ => value,
         }
@@ -208,11 +152,11 @@ impl Mender<'_> {
     fn shorten<T>(&self, count: &Expr, width: usize, values: &mut Vec<T>) -> Option<()> {
         let rows = values.len() / width;
         let wanted = usize::try_from(count.value(&self.known)?).ok()?;
-        if let Some((cut, before)) = self.cut_of(count) {
+        if let Some(AppliedCut { cut, old_count }) = self.cut_of(count) {
             // A list of 2*n has two rows for each position, and one of n-1 has none for the first.
-            let each = (rows / before.max(1)).max(1);
-            let missing = before.saturating_sub(rows);
-            let keeps = |row: usize| cut.keeps(row / each + missing);
+            let rows_per_position = (rows / old_count.max(1)).max(1);
+            let missing = old_count.saturating_sub(rows);
+            let keeps = |row: usize| cut.keeps(row / rows_per_position + missing);
             if (0..rows).filter(|&row| keeps(row)).count() >= wanted {
                 retain_rows(values, width, keeps);
             }
@@ -221,23 +165,28 @@ impl Mender<'_> {
     }
 
     fn list(&mut self, list: &List, values: &mut Vec<i128>) -> Option<()> {
-        let span = list.bounds.span(&self.known)?;
-        // Going forward, a permutation closes its cycles around what is lost.
+        let interval = list.bounds.interval(&self.known)?;
+        // With `Redirect::Forward`, the cycles of a permutation skip the removed positions.
         let is_permutation = list.is_distinct && self.redirect == Redirect::Forward;
-        if let Some((cut, before)) = self.cut_of(&list.length)
-            && (list.form == Form::Parents
-                || (is_permutation && self.cut_of(&list.bounds.most).is_some()))
+        if let Some(AppliedCut { cut, old_count }) = self.cut_of(&list.length)
+            && (list.kind == ListKind::Parents
+                || (is_permutation && self.cut_of(&list.bounds.high).is_some()))
         {
-            let missing = before.saturating_sub(values.len());
-            bypass(values, span.least, missing, &cut);
+            let missing = old_count.saturating_sub(values.len());
+            bypass(values, interval.low, missing, &cut);
         }
         self.shorten(&list.length, 1, values)?;
         if list.is_distinct {
-            spread(values, span);
+            make_distinct(values, interval);
         } else {
             for (value, index) in values.iter_mut().zip(0..) {
-                let most = if list.form == Form::Parents { span.least + index } else { span.most };
-                *value = Span { most, ..span }.nearest(self.moved(&list.bounds, *value));
+                let high = if list.kind == ListKind::Parents {
+                    interval.low + index
+                } else {
+                    interval.high
+                };
+                *value =
+                    Interval { high, ..interval }.clamp(self.remap_index(&list.bounds, *value));
             }
         }
         if list.is_sorted {
@@ -246,13 +195,13 @@ impl Mender<'_> {
         Some(())
     }
 
-    fn rows(&mut self, repeat: &Repeat, values: &mut Vec<Value>) -> Option<()> {
-        let Repeat { count, body, rows, .. } = repeat;
+    fn rows(&mut self, repeat: &Repeat, values: &mut Vec<ItemValue>) -> Option<()> {
+        let Repeat { count, body, kind, .. } = repeat;
         let mut skipped = 0;
-        match rows {
-            Rows::Edges(graph) if self.cut_of(&graph.vertices).is_some() => {
+        match kind {
+            RepeatKind::Edges(graph) if self.cut_of(&graph.vertices).is_some() => {
                 self.remove_vertices(graph, repeat, values)?;
-                // Its two ends are mended already.
+                // The two endpoints of each edge are repaired already.
                 skipped = 2;
             }
             _ => self.shorten(count, body.len(), values)?,
@@ -264,13 +213,14 @@ impl Mender<'_> {
 
     fn remove_vertices(
         &mut self,
-        graph: &Graph,
+        graph: &GraphSpec,
         repeat: &Repeat,
-        values: &mut Vec<Value>,
+        values: &mut Vec<ItemValue>,
     ) -> Option<()> {
-        let (cut, _) = self.cut_of(&graph.vertices)?;
+        let AppliedCut { cut, .. } = self.cut_of(&graph.vertices)?;
         let width = repeat.body.len();
-        let edges: Vec<Edge> = values.chunks(width).map(|row| graph.edge_of(row)).collect();
+        let edges: Vec<GraphSpecEdge> =
+            values.chunks(width).map(|row| graph.edge_of(row)).collect();
         let is_kept = |vertex| cut.keeps(vertex);
         let merged = match self.redirect {
             Redirect::Backward => graph.contract(&edges, edges.iter().copied(), is_kept),
@@ -282,9 +232,9 @@ impl Mender<'_> {
         retain_rows(values, width, |row| merged[row].is_some());
         // Some formats want the smaller end first.
         let are_ascending = !graph.is_directed && edges.iter().all(|[from, to]| from <= to);
-        let mut edges: Vec<Edge> = merged.into_iter().flatten().collect();
+        let mut edges: Vec<GraphSpecEdge> = merged.into_iter().flatten().collect();
         for (row, edge) in values.chunks_mut(width).zip(&mut edges) {
-            *edge = edge.map(|end| end - cut.gone_before(end));
+            *edge = edge.map(|end| end - cut.removed_before(end));
             if are_ascending {
                 edge.sort_unstable();
             }
@@ -321,27 +271,28 @@ fn retain_rows<T>(values: &mut Vec<T>, width: usize, mut keeps: impl FnMut(usize
     });
 }
 
-/// Makes each value that points at a lost position point at what that one did. The first `missing`
-/// positions have no value.
+/// Treats the values as pointers, and follows each past the removed positions. The first `missing`
+/// positions have no value, and `first` is the value that points at position 0.
 fn bypass(values: &mut [i128], first: i128, missing: usize, cut: &Cut) {
-    let lost = |value: i128| {
+    let removed_index = |value: i128| {
         usize::try_from(value - first).ok().filter(|&index| !cut.keeps(index))?.checked_sub(missing)
     };
-    // A parent comes before its child, and has been settled. A cycle may have no kept position.
+    // A parent comes before its child, so it is already final. A cycle may have no kept position.
     for at in (0..values.len()).filter(|&at| missing > 0 || cut.keeps(at)) {
-        let chain =
-            std::iter::successors(Some(values[at]), |&value| values.get(lost(value)?).copied());
+        let chain = std::iter::successors(Some(values[at]), |&value| {
+            values.get(removed_index(value)?).copied()
+        });
         values[at] = chain.take(values.len() + 1).last().unwrap_or(first);
     }
 }
 
-/// Makes values distinct and puts them within `span`, keeping their order and moving them little.
-fn spread(values: &mut [i128], span: Span) {
+/// Makes values distinct within `interval`, keeping their order and moving them little.
+fn make_distinct(values: &mut [i128], interval: Interval) {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by_key(|&at| values[at]);
-    let mut floor = span.least;
+    let mut floor = interval.low;
     for (&at, above) in order.iter().zip((0..order.len() as i128).rev()) {
-        values[at] = values[at].max(floor).min(span.most - above);
+        values[at] = values[at].max(floor).min(interval.high - above);
         floor = values[at] + 1;
     }
 }

@@ -1,4 +1,4 @@
-//! Arithmetic on the names of a shape: exactly, and on spans where a name has no value yet.
+//! Arithmetic on the names of a shape: exact, and on intervals where a name has no value yet.
 
 use std::ops::{Add, Mul, Sub};
 
@@ -6,9 +6,9 @@ use std::ops::{Add, Mul, Sub};
 pub type Slot = usize;
 
 /// Differences of numbers up to this size cannot overflow.
-pub const LARGEST: i128 = 10_i128.pow(37);
-/// After the point of a decimal.
-pub const MOST_PLACES: u32 = 30;
+pub const MAX_MAGNITUDE: i128 = 10_i128.pow(37);
+/// The most digits after the point of a decimal.
+pub const MAX_PLACES: u32 = 30;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -31,39 +31,39 @@ pub enum Operator {
 
 /// Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Span {
-    pub least: i128,
-    pub most: i128,
+pub struct Interval {
+    pub low: i128,
+    pub high: i128,
 }
 
-impl Span {
-    pub const ANY: Self = Self { least: -i128::MAX, most: i128::MAX };
+impl Interval {
+    pub const ANY: Self = Self { low: -i128::MAX, high: i128::MAX };
 
-    pub fn only(value: i128) -> Self {
-        Self { least: value, most: value }
+    pub fn point(value: i128) -> Self {
+        Self { low: value, high: value }
     }
 
     pub fn is_empty(self) -> bool {
-        self.least > self.most
+        self.low > self.high
     }
 
     pub fn contains(self, value: i128) -> bool {
-        (self.least..=self.most).contains(&value)
+        (self.low..=self.high).contains(&value)
     }
 
-    pub fn nearest(self, value: i128) -> i128 {
-        value.min(self.most).max(self.least)
+    pub fn clamp(self, value: i128) -> i128 {
+        value.min(self.high).max(self.low)
     }
 }
 
 impl Expr {
-    /// Works it out at once if it has no names.
+    /// Builds an operation, and folds it to a constant if it has no names.
     pub fn apply(operator: Operator, left: Self, right: Self) -> Self {
-        let whole = Self::Apply(operator, Box::new([left, right]));
-        whole.value(&[]).map_or(whole, Self::Number)
+        let unfolded = Self::Apply(operator, Box::new([left, right]));
+        unfolded.value(&[]).map_or(unfolded, Self::Number)
     }
 
-    /// `None` if it is too large, divides by zero, or has a name beyond those that are `known`.
+    /// `known` has the value of each slot. `None` on overflow, division by zero or an unknown slot.
     #[inline]
     pub fn value(&self, known: &[i128]) -> Option<i128> {
         match self {
@@ -73,14 +73,13 @@ impl Expr {
         }
     }
 
-    /// A span that holds every value that it can have.
-    pub fn span(&self, spans: &[Span]) -> Span {
+    /// An interval that contains every possible value, given an interval for each slot.
+    pub fn interval(&self, intervals: &[Interval]) -> Interval {
         match self {
-            Self::Number(number) => Span::only(*number),
-            Self::Name(slot) => spans[*slot],
-            Self::Apply(operator, operands) => {
-                operator.on_spans(operands[0].span(spans), operands[1].span(spans))
-            }
+            Self::Number(number) => Interval::point(*number),
+            Self::Name(slot) => intervals[*slot],
+            Self::Apply(operator, operands) => operator
+                .on_intervals(operands[0].interval(intervals), operands[1].interval(intervals)),
         }
     }
 
@@ -92,7 +91,7 @@ impl Expr {
         }
     }
 
-    /// The first thing that `look_up` finds for one of its names.
+    /// The first thing that `look_up` finds for a name in the expression.
     pub fn find_map<T>(&self, look_up: &impl Fn(Slot) -> Option<T>) -> Option<T> {
         match self {
             Self::Number(_) => None,
@@ -114,27 +113,27 @@ impl Operator {
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
         };
-        result.filter(|result| (-LARGEST..=LARGEST).contains(result))
+        result.filter(|result| (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(result))
     }
 
-    fn on_spans(self, left: Span, right: Span) -> Span {
-        let by_corners = |apply: fn(i128, i128) -> i128| {
-            let [a, b] = [right.least, right.most].map(|right| apply(left.least, right));
-            let [c, d] = [right.least, right.most].map(|right| apply(left.most, right));
-            Span { least: a.min(b).min(c).min(d).max(-i128::MAX), most: a.max(b).max(c).max(d) }
+    fn on_intervals(self, left: Interval, right: Interval) -> Interval {
+        let from_corners = |apply: fn(i128, i128) -> i128| {
+            let [a, b] = [right.low, right.high].map(|right| apply(left.low, right));
+            let [c, d] = [right.low, right.high].map(|right| apply(left.high, right));
+            Interval { low: a.min(b).min(c).min(d).max(-i128::MAX), high: a.max(b).max(c).max(d) }
         };
-        let is_exact = left.least == left.most && right.least == right.most;
+        let is_exact = left.low == left.high && right.low == right.high;
         match self {
-            Self::Add => by_corners(i128::saturating_add),
-            Self::Subtract => by_corners(i128::saturating_sub),
-            Self::Multiply => by_corners(i128::saturating_mul),
-            Self::Divide if right.least > 0 || right.most < 0 => by_corners(divide),
-            Self::Power if left.least >= 0 || is_exact => {
-                by_corners(|base, power| base.saturating_pow(power.clamp(0, 1 << 20) as u32))
+            Self::Add => from_corners(i128::saturating_add),
+            Self::Subtract => from_corners(i128::saturating_sub),
+            Self::Multiply => from_corners(i128::saturating_mul),
+            Self::Divide if right.low > 0 || right.high < 0 => from_corners(divide),
+            Self::Power if left.low >= 0 || is_exact => {
+                from_corners(|base, power| base.saturating_pow(power.clamp(0, 1 << 20) as u32))
             }
-            Self::Divide | Self::Power => Span::ANY,
-            Self::Min => by_corners(i128::min),
-            Self::Max => by_corners(i128::max),
+            Self::Divide | Self::Power => Interval::ANY,
+            Self::Min => from_corners(i128::min),
+            Self::Max => from_corners(i128::max),
         }
     }
 }

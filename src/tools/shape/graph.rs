@@ -3,24 +3,24 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::Value;
+use super::ItemValue;
 use super::expr::{Expr, Operator};
-use super::item::Graph;
+use super::item::GraphSpec;
 use super::random::Random;
 
-pub type Edge = [usize; 2];
+pub type GraphSpecEdge = [usize; 2];
 
-/// `less <= more`, which the counts of a graph must satisfy.
-pub struct Law {
-    pub less: Expr,
-    pub more: Expr,
-    /// The reason, as a user is told it.
-    pub need: &'static str,
+/// `lhs <= rhs`, which the counts of a graph must satisfy.
+pub struct CountConstraint {
+    pub lhs: Expr,
+    pub rhs: Expr,
+    /// The explanation for an error message.
+    pub reason: &'static str,
 }
 
 /// How each vertex of a tree picks its parent among the earlier ones.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Growth {
+pub enum TreeKind {
     Path,
     Star,
     Binary,
@@ -29,9 +29,9 @@ pub enum Growth {
     Random,
 }
 
-impl Growth {
+impl TreeKind {
     pub fn any(random: &mut Random) -> Self {
-        use Growth::*;
+        use TreeKind::*;
         random.pick(&[Path, Path, Star, Binary, Caterpillar, Deep, Random, Random, Random])
     }
 
@@ -47,7 +47,7 @@ impl Growth {
     }
 }
 
-impl Graph {
+impl GraphSpec {
     fn is_forest(&self) -> bool {
         self.is_acyclic && !self.is_directed
     }
@@ -56,16 +56,16 @@ impl Graph {
         self.is_multi && !self.is_acyclic
     }
 
-    /// Two edges are the same if this is.
-    fn identity(&self, [from, to]: Edge) -> Edge {
+    /// The form in which two edges compare equal if they are duplicates.
+    fn canonical(&self, [from, to]: GraphSpecEdge) -> GraphSpecEdge {
         if self.is_directed { [from, to] } else { [from.min(to), from.max(to)] }
     }
 
-    pub fn laws(&self, edges: &Expr) -> Vec<Law> {
+    pub fn count_constraints(&self, edges: &Expr) -> Vec<CountConstraint> {
         let vertices = self.vertices.clone();
         let one_fewer = vertices.clone() + -1;
         let pairs = vertices.clone() * one_fewer.clone();
-        let (more, need) = match self {
+        let (rhs, reason) = match self {
             _ if self.is_forest() => (one_fewer.clone(), "a forest has fewer edges than vertices"),
             Self { is_multi: true, .. } => {
                 // No limit at all, unless there is nowhere to put an edge.
@@ -80,44 +80,45 @@ impl Graph {
                 "without `multi`, n vertices have at most n*(n-1)/2 edges",
             ),
         };
-        let mut laws = vec![Law { less: edges.clone(), more, need }];
+        let mut count_constraints = vec![CountConstraint { lhs: edges.clone(), rhs, reason }];
         if self.is_connected {
-            let need = "n connected vertices need n-1 edges";
-            laws.push(Law { less: one_fewer, more: edges.clone(), need });
+            let reason = "n connected vertices need n-1 edges";
+            count_constraints.push(CountConstraint { lhs: one_fewer, rhs: edges.clone(), reason });
         }
-        laws
+        count_constraints
     }
 
-    /// The ends of a row that starts with them.
-    pub fn edge_of(&self, row: &[Value]) -> Edge {
+    /// The edge in the first two values of a row.
+    pub fn edge_of(&self, row: &[ItemValue]) -> GraphSpecEdge {
         [&row[0], &row[1]].map(|end| match end {
-            Value::Number(vertex) => (vertex - self.first_vertex) as usize,
+            ItemValue::Number(vertex) => (vertex - self.first_vertex) as usize,
             _ => 0,
         })
     }
 
-    pub fn set_edge(&self, row: &mut [Value], edge: Edge) {
+    pub fn set_edge(&self, row: &mut [ItemValue], edge: GraphSpecEdge) {
         for (end, vertex) in row.iter_mut().zip(edge) {
-            *end = Value::Number(vertex as i128 + self.first_vertex);
+            *end = ItemValue::Number(vertex as i128 + self.first_vertex);
         }
     }
 
-    /// Each edge leads from an earlier vertex, unless there may be cycles. The laws must hold.
+    /// Draws `count` edges. The counts must satisfy [`Self::count_constraints`]. Each edge leads
+    /// from the smaller vertex, unless the graph is directed and may have cycles.
     pub fn draw(
         &self,
         random: &mut Random,
         vertices: usize,
         count: usize,
-        growth: Growth,
-    ) -> Vec<Edge> {
-        let in_tree = match growth {
+        tree_kind: TreeKind,
+    ) -> Vec<GraphSpecEdge> {
+        let in_tree = match tree_kind {
             _ if self.is_connected || self.is_forest() => vertices,
-            Growth::Random => 0,
+            TreeKind::Random => 0,
             _ => count,
         };
         let children = (1..vertices).take(in_tree);
-        let mut edges: Vec<Edge> =
-            children.map(|child| [growth.parent(random, child), child]).collect();
+        let mut edges: Vec<GraphSpecEdge> =
+            children.map(|child| [tree_kind.parent(random, child), child]).collect();
         if edges.len() > count {
             random.shuffle(&mut edges);
             edges.truncate(count);
@@ -128,17 +129,23 @@ impl Graph {
         edges
     }
 
-    fn add_edges(&self, random: &mut Random, vertices: usize, count: usize, edges: &mut Vec<Edge>) {
+    fn add_edges(
+        &self,
+        random: &mut Random,
+        vertices: usize,
+        count: usize,
+        edges: &mut Vec<GraphSpecEdge>,
+    ) {
         let has_both_ways = self.is_directed && !self.is_acyclic;
         let has_loops = self.may_have_loops() && (vertices == 1 || random.one_in(2));
-        let is_allowed = |[from, to]: Edge| {
+        let is_allowed = |[from, to]: GraphSpecEdge| {
             from < to || (from > to && has_both_ways) || (from == to && has_loops)
         };
-        let mut taken: HashSet<Edge> = edges.iter().copied().collect();
-        // Where most pairs are needed, drawing would keep finding the same ones.
+        let mut taken: HashSet<GraphSpecEdge> = edges.iter().copied().collect();
+        // Where most pairs are needed, rejection sampling would be slow.
         if !self.is_multi && vertices.saturating_mul(vertices) <= 8 * count {
             let pairs = (0..vertices).flat_map(|from| (0..vertices).map(move |to| [from, to]));
-            let mut free: Vec<Edge> =
+            let mut free: Vec<GraphSpecEdge> =
                 pairs.filter(|&edge| is_allowed(edge) && !taken.contains(&edge)).collect();
             random.shuffle(&mut free);
             edges.extend(free.into_iter().take(count - edges.len()));
@@ -152,74 +159,80 @@ impl Graph {
     }
 
     /// What is wrong with these edges, and the index of the one to blame.
-    pub fn flaw(&self, vertices: i128, edges: &[Edge]) -> Option<(usize, &'static str)> {
-        let mut parts = Parts::default();
+    pub fn violation(
+        &self,
+        vertices: i128,
+        edges: &[GraphSpecEdge],
+    ) -> Option<(usize, &'static str)> {
+        let mut sets = DisjointSets::default();
         let mut seen = HashSet::new();
-        let mut joins = 0;
+        let mut unions = 0;
         for (at, &edge) in edges.iter().enumerate() {
-            let has_joined = parts.join(edge);
-            joins += i128::from(has_joined);
+            let has_merged = sets.union(edge);
+            unions += i128::from(has_merged);
             if edge[0] == edge[1] && !self.may_have_loops() {
                 return Some((at, "this edge is a loop"));
-            } else if !has_joined && self.is_forest() {
+            } else if !has_merged && self.is_forest() {
                 return Some((at, "this edge closes a cycle"));
-            } else if !self.is_multi && !self.is_forest() && !seen.insert(self.identity(edge)) {
+            } else if !self.is_multi && !self.is_forest() && !seen.insert(self.canonical(edge)) {
                 return Some((at, "this edge is repeated"));
             }
         }
-        if self.is_connected && joins + 1 < vertices {
+        if self.is_connected && unions + 1 < vertices {
             return Some((0, "the graph that starts here is not connected"));
         }
         let has_cycle = self.is_acyclic && self.is_directed && has_directed_cycle(edges);
         has_cycle.then_some((0, "the graph that starts here has a cycle"))
     }
 
-    /// Merges each vertex that is not kept into a neighbour, along the first edge that will do.
+    /// Merges each vertex that is not kept into a neighbour, along the first such edge in `order`.
     /// This keeps a tree a tree, and a connected graph connected. `None` marks a lost edge.
     pub fn contract(
         &self,
-        edges: &[Edge],
-        order: impl Iterator<Item = Edge>,
+        edges: &[GraphSpecEdge],
+        order: impl Iterator<Item = GraphSpecEdge>,
         is_kept: impl Fn(usize) -> bool,
-    ) -> Vec<Option<Edge>> {
-        let mut parts = Parts::default();
+    ) -> Vec<Option<GraphSpecEdge>> {
+        let mut sets = DisjointSets::default();
         for edge in order {
-            match edge.map(|end| parts.root(end)) {
-                [gone, other] | [other, gone] if !is_kept(gone) => drop(parts.join([gone, other])),
+            match edge.map(|end| sets.find(end)) {
+                [removed, other] | [other, removed] if !is_kept(removed) => {
+                    sets.union([removed, other]);
+                }
                 _ => {}
             }
         }
         let mut seen = HashSet::new();
-        let merged = |&edge: &Edge| {
-            let [from, to] = edge.map(|end| parts.root(end));
+        let merged = |&edge: &GraphSpecEdge| {
+            let [from, to] = edge.map(|end| sets.find(end));
             let is_new_loop = from == to && edge[0] != edge[1];
             let is_wanted = is_kept(from) && !is_new_loop;
-            (is_wanted && (self.is_multi || seen.insert(self.identity([from, to]))))
+            (is_wanted && (self.is_multi || seen.insert(self.canonical([from, to]))))
                 .then_some([from, to])
         };
         edges.iter().map(merged).collect()
     }
 }
 
-/// For each edge, whether it joins two parts that the edges before it have not.
-pub fn spanning(edges: &[Edge]) -> Vec<bool> {
-    let mut parts = Parts::default();
-    edges.iter().map(|&edge| parts.join(edge)).collect()
+/// For each edge, whether it is in the spanning forest that takes edges greedily in this order.
+pub fn spanning(edges: &[GraphSpecEdge]) -> Vec<bool> {
+    let mut sets = DisjointSets::default();
+    edges.iter().map(|&edge| sets.union(edge)).collect()
 }
 
-/// Takes away vertices that no edge enters. Whatever is left lies on or behind a cycle.
-fn has_directed_cycle(edges: &[Edge]) -> bool {
+/// Kahn's algorithm: a vertex that is never removed lies on a cycle, or is reachable from one.
+fn has_directed_cycle(edges: &[GraphSpecEdge]) -> bool {
     let mut targets = HashMap::<usize, Vec<usize>>::new();
-    let mut entering = HashMap::<usize, usize>::new();
+    let mut in_degree = HashMap::<usize, usize>::new();
     for &[from, to] in edges {
         targets.entry(from).or_default().push(to);
-        *entering.entry(to).or_default() += 1;
+        *in_degree.entry(to).or_default() += 1;
     }
     let mut sources: Vec<usize> =
-        targets.keys().filter(|from| !entering.contains_key(from)).copied().collect();
+        targets.keys().filter(|from| !in_degree.contains_key(from)).copied().collect();
     while let Some(source) = sources.pop() {
         for to in targets.remove(&source).unwrap_or_default() {
-            let left = entering.entry(to).or_default();
+            let left = in_degree.entry(to).or_default();
             *left -= 1;
             if *left == 0 {
                 sources.push(to);
@@ -229,40 +242,40 @@ fn has_directed_cycle(edges: &[Edge]) -> bool {
     !targets.is_empty()
 }
 
-/// Disjoint sets, each vertex with the one above it.
+/// Union-find over vertices.
 #[derive(Default)]
-struct Parts {
-    /// A root has itself.
-    low: Vec<usize>,
-    /// For the vertices of a sparse graph, which may go up to 10^18.
-    high: HashMap<usize, usize>,
+struct DisjointSets {
+    /// The parent of each small vertex. A root is its own parent.
+    dense: Vec<usize>,
+    /// The parents of large vertices, which may go up to 10^18 in a sparse graph.
+    sparse: HashMap<usize, usize>,
 }
 
-impl Parts {
-    fn above(&mut self, vertex: usize) -> &mut usize {
+impl DisjointSets {
+    fn parent_mut(&mut self, vertex: usize) -> &mut usize {
         if vertex > 1 << 22 {
-            return self.high.entry(vertex).or_insert(vertex);
+            return self.sparse.entry(vertex).or_insert(vertex);
         }
-        self.low.extend(self.low.len()..=vertex);
-        &mut self.low[vertex]
+        self.dense.extend(self.dense.len()..=vertex);
+        &mut self.dense[vertex]
     }
 
-    fn root(&mut self, mut vertex: usize) -> usize {
+    fn find(&mut self, mut vertex: usize) -> usize {
         loop {
-            let parent = *self.above(vertex);
+            let parent = *self.parent_mut(vertex);
             if parent == vertex {
                 return vertex;
             }
-            let grandparent = *self.above(parent);
-            *self.above(vertex) = grandparent;
+            let grandparent = *self.parent_mut(parent);
+            *self.parent_mut(vertex) = grandparent;
             vertex = grandparent;
         }
     }
 
-    /// Puts the first vertex's part below the second's root. False if they were one already.
-    fn join(&mut self, edge: Edge) -> bool {
-        let [from, to] = edge.map(|end| self.root(end));
-        *self.above(from) = to;
+    /// Merges the two sets under the second vertex's root. False if they were one set already.
+    fn union(&mut self, edge: GraphSpecEdge) -> bool {
+        let [from, to] = edge.map(|end| self.find(end));
+        *self.parent_mut(from) = to;
         from != to
     }
 }

@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-use super::expr::{Expr, Slot, Span};
+use super::expr::{Expr, Interval, Slot};
 
 #[derive(Debug)]
 pub struct Item {
-    pub kind: Kind,
-    /// In the shape's text.
-    pub place: Range<usize>,
+    pub kind: ItemKind,
+    /// Where the item is in the shape's text.
+    pub span: Range<usize>,
     pub ends_line: bool,
 }
 
 #[derive(Debug)]
-pub enum Kind {
+pub enum ItemKind {
     Number(Number),
     List(List),
-    /// An empty one stands for a blank line.
+    /// An empty literal stands for a blank line.
     Literal(String),
     Repeat(Repeat),
     Either(Vec<Vec<Item>>),
@@ -24,9 +24,9 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Bounds {
-    pub least: Expr,
-    pub most: Expr,
-    /// After the decimal point.
+    pub low: Expr,
+    pub high: Expr,
+    /// Digits after the decimal point. Both bounds are scaled by that power of ten.
     pub places: u32,
 }
 
@@ -34,17 +34,17 @@ pub struct Bounds {
 pub struct Number {
     pub slot: Slot,
     pub bounds: Bounds,
-    /// It is the length of the next item, and does not stand in the input.
+    /// The number is the length of the next item, and does not appear in the input.
     pub is_hidden: bool,
 }
 
 #[derive(Debug)]
 pub struct List {
-    /// Holds the total of its values.
+    /// Holds the total of the list's values.
     pub slot: Slot,
     pub length: Expr,
     pub bounds: Bounds,
-    pub form: Form,
+    pub kind: ListKind,
     pub is_distinct: bool,
     pub is_sorted: bool,
     /// Each value has a line of its own.
@@ -52,34 +52,34 @@ pub struct List {
 }
 
 #[derive(Debug, PartialEq)]
-pub enum Form {
+pub enum ListKind {
     Numbers,
     Word(Vec<char>),
-    /// The value at index i is at most i above the least.
+    /// The value at index i is at most i above the lower bound.
     Parents,
 }
 
 #[derive(Debug)]
 pub struct Repeat {
-    /// Holds how many rows are left, the present one included.
+    /// Holds how many rows are left, including the current row.
     pub slot: Slot,
     pub count: Expr,
-    /// Never empty. An edge's starts with its two ends.
+    /// Never empty. The body of an edge starts with its two endpoints.
     pub body: Vec<Item>,
-    pub rows: Rows,
+    pub kind: RepeatKind,
 }
 
 #[derive(Debug)]
-pub enum Rows {
+pub enum RepeatKind {
     Lines,
     Tests,
     /// Side by side on one line.
     Across,
-    Edges(Graph),
+    Edges(GraphSpec),
 }
 
 #[derive(Debug)]
-pub struct Graph {
+pub struct GraphSpec {
     pub vertices: Expr,
     pub first_vertex: i128,
     pub is_connected: bool,
@@ -91,44 +91,50 @@ pub struct Graph {
 /// A bound on a total over the whole input.
 #[derive(Debug)]
 pub struct Sum {
-    pub most: i128,
-    /// What is added to the total whenever a slot is filled.
-    pub terms: Vec<(Slot, Expr)>,
-    pub place: Range<usize>,
+    pub limit: i128,
+    pub terms: Vec<SumTerm>,
+    pub span: Range<usize>,
+}
+
+/// What is added to a sum each time that `slot` gets a value.
+#[derive(Debug)]
+pub struct SumTerm {
+    pub slot: Slot,
+    pub amount: Expr,
 }
 
 impl Bounds {
-    pub fn whole(least: Expr, most: Expr) -> Self {
-        Self { least, most, places: 0 }
+    pub fn integer(low: Expr, high: Expr) -> Self {
+        Self { low, high, places: 0 }
     }
 
-    pub fn span(&self, known: &[i128]) -> Option<Span> {
-        Some(Span { least: self.least.value(known)?, most: self.most.value(known)? })
+    pub fn interval(&self, known: &[i128]) -> Option<Interval> {
+        Some(Interval { low: self.low.value(known)?, high: self.high.value(known)? })
     }
 }
 
 impl Item {
-    pub fn new(kind: Kind, place: &Range<usize>) -> Self {
-        Self { kind, place: place.clone(), ends_line: false }
+    pub fn new(kind: ItemKind, span: &Range<usize>) -> Self {
+        Self { kind, span: span.clone(), ends_line: false }
     }
 
-    /// Whether it is rows that each have a line of their own.
+    /// Whether the item is a repeat whose rows each have a line of their own.
     pub fn has_lines(&self) -> bool {
-        matches!(&self.kind, Kind::Repeat(repeat) if !repeat.is_across())
+        matches!(&self.kind, ItemKind::Repeat(repeat) if !repeat.is_across())
     }
 }
 
 impl Repeat {
     pub fn is_across(&self) -> bool {
-        matches!(self.rows, Rows::Across)
+        matches!(self.kind, RepeatKind::Across)
     }
 }
 
 impl Sum {
-    /// What the value now in `slot` adds to it.
-    pub fn share_of(&self, slot: Slot, known: &[i128]) -> i128 {
-        let term = self.terms.iter().find(|(filled, _)| *filled == slot);
-        term.map_or(0, |(_, term)| term.value(known).unwrap_or(i128::MAX))
+    /// What the current value of `slot` adds to the sum.
+    pub fn contribution(&self, slot: Slot, known: &[i128]) -> i128 {
+        let term = self.terms.iter().find(|term| term.slot == slot);
+        term.map_or(0, |term| term.amount.value(known).unwrap_or(i128::MAX))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::Mistake;
-use super::expr::{LARGEST, MOST_PLACES};
+use super::ShapeError;
+use super::expr::{MAX_MAGNITUDE, MAX_PLACES};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -15,16 +15,16 @@ pub enum Token<'a> {
     },
     /// What is between the quotes, as it was written.
     Quoted(&'a str),
-    Sign(&'a str),
+    Symbol(&'a str),
     LineEnd,
     End,
 }
 
-const SIGNS: [&str; 16] =
+const SYMBOLS: [&str; 16] =
     ["..", "<=", "+", "-", "*", "/", "^", "(", ")", "[", "]", "{", "}", "|", ":", ","];
 
 /// The last token is [`Token::End`].
-pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
+pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, ShapeError> {
     let mut tokens = Vec::new();
     let mut at = 0;
     while let Some(first) = text[at..].chars().next() {
@@ -43,21 +43,20 @@ pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, Mistake> {
     Ok(tokens)
 }
 
-fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), Mistake> {
-    let mistake =
-        |length, message: &str, help: &str| Mistake::new(&(at..at + length), message, help);
+fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), ShapeError> {
+    let error =
+        |length, message: &str, help: &str| ShapeError::new(&(at..at + length), message, help);
     match first {
         '"' | '\'' => {
-            let length = quoted_length(rest, first).ok_or_else(|| {
-                mistake(1, "this quote is not closed", "close it on the same line")
-            })?;
+            let length = quoted_length(rest, first)
+                .ok_or_else(|| error(1, "this quote is not closed", "close it on the same line"))?;
             Ok((Token::Quoted(&rest[1..length - 1]), length))
         }
         '0'..='9' => {
             let length = number_length(rest);
             let help = "write whole numbers up to 1e37; a longer one is a word of \"0-9\"";
             let number = number(&rest[..length]);
-            Ok((number.ok_or_else(|| mistake(length, "this number is too large", help))?, length))
+            Ok((number.ok_or_else(|| error(length, "this number is too large", help))?, length))
         }
         // The one word of the language that has a dash in it.
         _ if rest.starts_with("zero-based") => Ok((Token::Name("zero-based"), "zero-based".len())),
@@ -66,16 +65,16 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), Mista
                 rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
             Ok((Token::Name(&rest[..length]), length))
         }
-        // Statements are pasted with these.
-        '≤' => Ok((Token::Sign("<="), first.len_utf8())),
-        '−' => Ok((Token::Sign("-"), first.len_utf8())),
-        '⋅' | '·' | '×' => Ok((Token::Sign("*"), first.len_utf8())),
+        // Bounds that are pasted from a statement have these characters.
+        '≤' => Ok((Token::Symbol("<="), first.len_utf8())),
+        '−' => Ok((Token::Symbol("-"), first.len_utf8())),
+        '⋅' | '·' | '×' => Ok((Token::Symbol("*"), first.len_utf8())),
         '<' if !rest.starts_with("<=") => {
-            Err(mistake(1, "a shape cannot have `<`", "write sum n <= 2e5, or n:1..100"))
+            Err(error(1, "a shape cannot have `<`", "write sum n <= 2e5, or n:1..100"))
         }
-        _ => match SIGNS.iter().find(|sign| rest.starts_with(**sign)) {
-            Some(sign) => Ok((Token::Sign(sign), sign.len())),
-            None => Err(mistake(
+        _ => match SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
+            Some(symbol) => Ok((Token::Symbol(symbol), symbol.len())),
+            None => Err(error(
                 first.len_utf8(),
                 &format!("a shape cannot have `{first}` here"),
                 "write bounds as n:1..100, and put characters in straight quotes",
@@ -84,7 +83,7 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), Mista
     }
 }
 
-/// With both quotes. A backslash hides the next character.
+/// The length of a quoted token, including both quotes. A backslash escapes the next character.
 fn quoted_length(rest: &str, quote: char) -> Option<usize> {
     let mut inside = rest.lines().next()?.char_indices().skip(1);
     loop {
@@ -99,8 +98,8 @@ fn quoted_length(rest: &str, quote: char) -> Option<usize> {
 fn number_length(rest: &str) -> usize {
     let digits_from = |at: usize| rest[at..].bytes().take_while(u8::is_ascii_digit).count();
     let mut length = digits_from(0);
-    for marks in [&['.'][..], &['e', 'E']] {
-        if rest[length..].starts_with(marks) && digits_from(length + 1) > 0 {
+    for separators in [&['.'][..], &['e', 'E']] {
+        if rest[length..].starts_with(separators) && digits_from(length + 1) > 0 {
             length += 1 + digits_from(length + 1);
         }
     }
@@ -115,7 +114,7 @@ fn number(text: &str) -> Option<Token<'_>> {
     let digits = format!("{whole}{fraction}").parse::<i128>().ok()?;
     let digits = digits.checked_mul(10_i128.checked_pow(exponent.saturating_sub(places))?)?;
     let places = places.saturating_sub(exponent);
-    (digits <= LARGEST && places <= MOST_PLACES).then_some(Token::Number { digits, places })
+    (digits <= MAX_MAGNITUDE && places <= MAX_PLACES).then_some(Token::Number { digits, places })
 }
 
 /// The characters between two quotes, each with whether a backslash stood before it.

@@ -4,6 +4,7 @@
 //! Everything here is pure. Generating, reading, printing and editing each walk the two trees side
 //! by side, and the shrinker asks an oracle rather than running a program.
 
+mod constraints;
 mod edit;
 mod expr;
 pub mod failing_test;
@@ -12,13 +13,14 @@ mod graph;
 mod guess;
 mod item;
 mod lex;
+mod multitest;
 mod of_problem;
 mod parse;
 mod pattern;
 mod print;
 mod random;
 mod read;
-mod rules;
+mod scalars;
 mod shrink;
 #[cfg(test)]
 mod tests;
@@ -28,57 +30,58 @@ use std::str::FromStr;
 
 pub use generate::Aim;
 pub use guess::draft;
-use item::{Item, Kind, Rows, Sum};
 pub use of_problem::ShapeParser;
 pub use pattern::Pattern;
 pub use random::Random;
-use rules::Rules;
 pub use shrink::{Format, Oracle, Stop, shrink};
 
 use crate::support::error::Error;
+use constraints::Constraints;
+use item::{Item, Sum};
 
 /// The most numbers and characters that an input may have.
-const MOST_VALUES: usize = 30_000_000;
+const MAX_VALUES: usize = 30_000_000;
 
 #[derive(Debug)]
 pub struct Shape {
     text: String,
     items: Vec<Item>,
     sums: Vec<Sum>,
-    rules: Rules,
+    constraints: Constraints,
 }
 
 /// An input, with a value for each item of its shape.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Input(Vec<Value>);
+pub struct Input(Vec<ItemValue>);
 
 #[derive(Clone, Debug, PartialEq)]
-enum Value {
-    /// A decimal is held without its point.
+enum ItemValue {
+    /// A decimal is scaled to an integer: 1.50 is 150.
     Number(i128),
-    /// A word is held as places in its alphabet.
+    /// A word is stored as indices into its alphabet.
     List(Vec<i128>),
     Literal,
     /// The values of every row, one row after another.
-    Rows(Vec<Value>),
-    Choice(u32, Vec<Value>),
+    Rows(Vec<ItemValue>),
+    /// The index of the alternative of an `either`, and that alternative's values.
+    Choice(u32, Vec<ItemValue>),
 }
 
 /// What is wrong with a shape, and where in its text.
 #[derive(Debug)]
-struct Mistake {
-    place: Range<usize>,
+struct ShapeError {
+    span: Range<usize>,
     message: String,
     help: String,
 }
 
-impl Mistake {
-    fn new(place: &Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self { place: place.clone(), message: message.into(), help: help.into() }
+impl ShapeError {
+    fn new(span: &Range<usize>, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { span: span.clone(), message: message.into(), help: help.into() }
     }
 
-    fn in_text(self, text: &str) -> Error {
-        Error::new(format!("{}\n{}", self.message, pointing_at(text, self.place))).help(self.help)
+    fn into_error(self, text: &str) -> Error {
+        Error::new(format!("{}\n{}", self.message, annotated_line(text, self.span))).help(self.help)
     }
 }
 
@@ -86,38 +89,24 @@ impl FromStr for Shape {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let parsed = parse::parse(text).map_err(|mistake| mistake.in_text(text))?;
-        let rules = Rules::of(&parsed).map_err(|mistake| mistake.in_text(text))?;
-        Ok(Self { text: text.to_owned(), items: parsed.items, sums: parsed.sums, rules })
+        let parsed = parse::parse(text).map_err(|error| error.into_error(text))?;
+        let constraints = Constraints::of(&parsed).map_err(|error| error.into_error(text))?;
+        Ok(Self { text: text.to_owned(), items: parsed.items, sums: parsed.sums, constraints })
     }
 }
 
-impl Shape {
-    /// Where the tests are among the items, if the input holds several.
-    fn tests(&self) -> Option<(usize, &item::Repeat)> {
-        self.items.iter().enumerate().find_map(|(at, item)| match &item.kind {
-            Kind::Repeat(repeat) if matches!(repeat.rows, Rows::Tests) => Some((at, repeat)),
-            _ => None,
-        })
-    }
-
-    pub fn has_tests(&self) -> bool {
-        self.tests().is_some()
-    }
-}
-
-/// The line of `text` in which `place` starts, with its number, and carets below the place.
-fn pointing_at(text: &str, place: Range<usize>) -> String {
-    const REACH: usize = 50;
-    let start = text[..place.start].rfind('\n').map_or(0, |at| at + 1);
-    let end = text[place.start..].find('\n').map_or(text.len(), |at| place.start + at);
-    let before: Vec<char> = text[start..place.start].chars().collect();
-    let mut before: String = before[before.len().saturating_sub(REACH)..].iter().collect();
-    if before.len() < place.start - start {
+/// The line of `text` in which `span` starts, with its number, and carets below the span.
+fn annotated_line(text: &str, span: Range<usize>) -> String {
+    const CONTEXT: usize = 50;
+    let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+    let end = text[span.start..].find('\n').map_or(text.len(), |at| span.start + at);
+    let before: Vec<char> = text[start..span.start].chars().collect();
+    let mut before: String = before[before.len().saturating_sub(CONTEXT)..].iter().collect();
+    if before.len() < span.start - start {
         before.insert(0, '…');
     }
-    let after: String = text[place.start..end].chars().take(REACH).collect();
-    let width = text[place.start..place.end.min(end)].chars().count().clamp(1, REACH);
+    let after: String = text[span.start..end].chars().take(CONTEXT).collect();
+    let width = text[span.start..span.end.min(end)].chars().count().clamp(1, CONTEXT);
     let number = (1 + text[..start].matches('\n').count()).to_string();
     let line = format!("{before}{after}").replace(char::is_whitespace, " ");
     let [margin, indent] = [number.len(), before.chars().count()].map(|width| " ".repeat(width));

@@ -3,9 +3,9 @@
 use std::fmt;
 
 use super::Shape;
-use super::graph::Growth;
-use super::random::Style;
-use super::rules::Uses;
+use super::constraints::Uses;
+use super::graph::TreeKind;
+use super::random::Distribution;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
@@ -23,11 +23,11 @@ pub enum Pattern {
 }
 
 impl Shape {
-    /// Those that apply to it.
+    /// The patterns that apply to this shape.
     pub fn patterns(&self) -> Vec<Pattern> {
         use Pattern::*;
         let mut patterns = vec![Random, AllEqual, Sorted, Reversed, Largest, Smallest, Alternating];
-        if self.rules.has_graph {
+        if self.constraints.has_graph {
             patterns.extend([Path, Star]);
         }
         if self.has_tests() {
@@ -38,21 +38,21 @@ impl Shape {
 }
 
 impl Pattern {
-    pub(super) fn style(self, uses: Uses) -> Style {
+    pub(super) fn distribution(self, uses: Uses) -> Distribution {
         match self {
-            Self::AllEqual => Style::Middle,
-            Self::Sorted => Style::Rising,
-            Self::Reversed => Style::Falling,
-            // The left end of a range, which is then as wide as can be.
-            Self::Largest if uses.is_floor => Style::Least,
-            Self::Largest => Style::Most,
-            Self::Smallest => Style::Least,
-            Self::Alternating => Style::Alternating,
-            _ => Style::Uniform,
+            Self::AllEqual => Distribution::Middle,
+            Self::Sorted => Distribution::Ascending,
+            Self::Reversed => Distribution::Descending,
+            // A low left end makes a range as wide as possible.
+            Self::Largest if uses.is_lower_bound => Distribution::Low,
+            Self::Largest => Distribution::High,
+            Self::Smallest => Distribution::Low,
+            Self::Alternating => Distribution::Alternating,
+            _ => Distribution::Uniform,
         }
     }
 
-    /// The first side of a rectangle with this area: it is tall, wide or square.
+    /// The first side of a rectangle with this area, which makes it tall, wide or square.
     pub(super) fn side(self, area: i128) -> i128 {
         match self {
             Self::Sorted | Self::Smallest => area,
@@ -61,24 +61,24 @@ impl Pattern {
         }
     }
 
-    /// Whether it has as many tests as it can without making them smaller.
+    /// Whether the input has as many full-size tests as the sums allow.
     pub(super) fn fills_tests(self) -> bool {
         !matches!(self, Self::OneHugeTest | Self::ManyTinyTests)
     }
 
-    /// Whether a graph's vertices and edges stay in the order in which it grew.
+    /// Whether a graph's vertices and edges stay in the order in which they were generated.
     pub(super) fn is_ordered(self) -> bool {
         matches!(self, Self::Path | Self::Star | Self::Reversed)
     }
 
-    pub(super) fn growth(self) -> Growth {
+    pub(super) fn tree_kind(self) -> TreeKind {
         match self {
-            Self::Path | Self::Sorted | Self::Reversed => Growth::Path,
-            Self::Star | Self::AllEqual => Growth::Star,
-            Self::Largest => Growth::Deep,
-            Self::Alternating => Growth::Caterpillar,
-            Self::Smallest => Growth::Binary,
-            _ => Growth::Random,
+            Self::Path | Self::Sorted | Self::Reversed => TreeKind::Path,
+            Self::Star | Self::AllEqual => TreeKind::Star,
+            Self::Largest => TreeKind::Deep,
+            Self::Alternating => TreeKind::Caterpillar,
+            Self::Smallest => TreeKind::Binary,
+            _ => TreeKind::Random,
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Writes an input as text.
 
-use super::item::{Form, Item, Kind, List};
-use super::{Input, Shape, Value};
+use super::item::{Item, ItemKind, List, ListKind};
+use super::{Input, ItemValue, Shape};
 
 impl Shape {
     pub fn print(&self, input: &Input) -> Vec<u8> {
@@ -9,14 +9,14 @@ impl Shape {
     }
 }
 
-pub(super) fn print(items: &[Item], values: &[Value]) -> Vec<u8> {
+pub(super) fn print(items: &[Item], values: &[ItemValue]) -> Vec<u8> {
     let mut printer = Printer::default();
     printer.block(items, values);
     printer.end_line();
     printer.text
 }
 
-/// A number that is held without its point.
+/// Formats a scaled integer as a decimal: 150 with two places is 1.50.
 pub(super) fn decimal(digits: i128, places: u32) -> String {
     if places == 0 {
         return digits.to_string();
@@ -30,32 +30,32 @@ pub(super) fn decimal(digits: i128, places: u32) -> String {
 #[derive(Default)]
 struct Printer {
     text: Vec<u8>,
-    /// An item is on the line, if only an empty list.
-    has_begun: bool,
+    /// The current line has an item, even if that is an empty list.
+    is_line_open: bool,
     has_token: bool,
 }
 
 impl Printer {
-    fn block(&mut self, items: &[Item], values: &[Value]) {
+    fn block(&mut self, items: &[Item], values: &[ItemValue]) {
         for (item, value) in items.iter().zip(values) {
             match (&item.kind, value) {
-                (Kind::Number(number), Value::Number(value)) if !number.is_hidden => {
+                (ItemKind::Number(number), ItemValue::Number(value)) if !number.is_hidden => {
                     self.number(*value, number.bounds.places);
                 }
-                (Kind::List(list), Value::List(values)) => self.list(list, values),
-                (Kind::Literal(word), _) => self.token(word),
-                (Kind::Repeat(repeat), Value::Rows(values)) if repeat.is_across() => {
-                    self.has_begun = true;
+                (ItemKind::List(list), ItemValue::List(values)) => self.list(list, values),
+                (ItemKind::Literal(word), _) => self.token(word),
+                (ItemKind::Repeat(repeat), ItemValue::Rows(values)) if repeat.is_across() => {
+                    self.is_line_open = true;
                     values.chunks(repeat.body.len()).for_each(|row| self.block(&repeat.body, row));
                 }
-                (Kind::Repeat(repeat), Value::Rows(values)) => {
+                (ItemKind::Repeat(repeat), ItemValue::Rows(values)) => {
                     self.end_line();
                     for row in values.chunks(repeat.body.len()) {
                         self.block(&repeat.body, row);
                         self.end_line();
                     }
                 }
-                (Kind::Either(choices), Value::Choice(choice, values)) => {
+                (ItemKind::Either(choices), ItemValue::Choice(choice, values)) => {
                     self.block(&choices[*choice as usize], values);
                 }
                 _ => {}
@@ -74,9 +74,9 @@ impl Printer {
             }
             return;
         }
-        self.has_begun = true;
-        match &list.form {
-            Form::Word(alphabet) => {
+        self.is_line_open = true;
+        match &list.kind {
+            ListKind::Word(alphabet) => {
                 self.token(&values.iter().map(|&at| alphabet[at as usize]).collect::<String>());
             }
             _ => values.iter().for_each(|&value| self.number(value, list.bounds.places)),
@@ -93,7 +93,7 @@ impl Printer {
 
     #[inline]
     fn token(&mut self, token: &str) {
-        self.has_begun = true;
+        self.is_line_open = true;
         if !token.is_empty() {
             if std::mem::replace(&mut self.has_token, true) {
                 self.text.push(b' ');
@@ -103,10 +103,10 @@ impl Printer {
     }
 
     fn end_line(&mut self) {
-        if self.has_begun {
+        if self.is_line_open {
             self.text.push(b'\n');
         }
-        self.has_begun = false;
+        self.is_line_open = false;
         self.has_token = false;
     }
 }

@@ -1,6 +1,6 @@
-//! Random numbers that are the same on every machine, and the ways in which values are drawn.
+//! Random numbers that are the same on every machine, and the distributions of values.
 
-use super::expr::{LARGEST, Span};
+use super::expr::{Interval, MAX_MAGNITUDE};
 
 /// SplitMix64.
 pub struct Random(u64);
@@ -18,13 +18,13 @@ impl Random {
     }
 
     /// Both ends are included.
-    pub fn between(&mut self, least: i128, most: i128) -> i128 {
-        let width = most.abs_diff(least) + 1;
+    pub fn between(&mut self, low: i128, high: i128) -> i128 {
+        let width = high.abs_diff(low) + 1;
         let offset = match width >> 64 {
             0 => (u128::from(self.next()) * width) >> 64,
             _ => (u128::from(self.next()) << 64 | u128::from(self.next())) % width,
         };
-        least + offset as i128
+        low + offset as i128
     }
 
     pub fn below(&mut self, count: usize) -> usize {
@@ -46,39 +46,39 @@ impl Random {
 
 /// How the values of one item are drawn, throughout one input.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Style {
+pub enum Distribution {
     Uniform,
     /// Within this distance of the value that is nearest to zero, so that values collide.
     Small(i128),
-    /// A few neighbours, this many thousandths of the way up.
+    /// Within 1 of the point that lies this many thousandths of the way through the interval.
     Cluster(i128),
-    NearLeast,
-    NearMost,
-    MostlyLeast,
-    MostlyMost,
+    NearLow,
+    NearHigh,
+    MostlyLow,
+    MostlyHigh,
     BothEnds,
-    /// Each value in a style of its own.
+    /// Each value comes from a distribution of its own.
     Mixed,
-    Least,
+    Low,
     Middle,
-    Most,
-    Rising,
-    Falling,
+    High,
+    Ascending,
+    Descending,
     Alternating,
 }
 
 /// Where a value is in the innermost list or rows around it.
 #[derive(Clone, Copy, Default)]
-pub struct Position {
+pub struct RowPosition {
     pub index: usize,
     pub count: usize,
 }
 
-impl Style {
-    /// Narrow enough for any brute force. `size` is how long lists may be.
+impl Distribution {
+    /// A distribution narrow enough for any brute force. `size` is how long lists may be.
     pub fn small(random: &mut Random, size: i128) -> Self {
-        // No span is wider than this, and the square of a huge `--size` would overflow.
-        let square = size.saturating_mul(size).min(2 * LARGEST);
+        // No interval is wider than this, and the square of a huge `--size` would overflow.
+        let square = size.saturating_mul(size).min(2 * MAX_MAGNITUDE);
         Self::Small(random.pick(&[1, 1, 2, 2, 4, 9, size, size, 2 * size, square]))
     }
 
@@ -87,10 +87,10 @@ impl Style {
             0 | 1 => Self::small(random, size),
             2 => Self::Small(1 << random.between(4, 62)),
             3 => Self::Cluster(random.between(0, 1000)),
-            4 => random.pick(&[Self::NearLeast, Self::MostlyLeast]),
-            5 => random.pick(&[Self::Least, Self::Most, Self::Most]),
-            6 => Self::NearMost,
-            7 => Self::MostlyMost,
+            4 => random.pick(&[Self::NearLow, Self::MostlyLow]),
+            5 => random.pick(&[Self::Low, Self::High, Self::High]),
+            6 => Self::NearHigh,
+            7 => Self::MostlyHigh,
             8 => Self::BothEnds,
             9 => Self::Mixed,
             _ => Self::Uniform,
@@ -101,35 +101,36 @@ impl Style {
     pub fn draw(
         self,
         random: &mut Random,
-        span: Span,
-        Position { index, count }: Position,
+        interval: Interval,
+        RowPosition { index, count }: RowPosition,
     ) -> i128 {
-        let Span { least, most } = span;
-        // A fraction of the span's width, in two steps so that it cannot overflow.
-        let part = |of: i128, whole: i128| {
-            (most - least) / whole * of + (most - least) % whole * of / whole
+        let Interval { low, high } = interval;
+        // A fraction of the interval's width, in two steps so that it cannot overflow.
+        let fraction = |numerator: i128, denominator: i128| {
+            (high - low) / denominator * numerator
+                + (high - low) % denominator * numerator / denominator
         };
-        let slope = || part(index as i128, (count as i128 - 1).max(1));
+        let slope = || fraction(index as i128, (count as i128 - 1).max(1));
         let value = match self {
-            Self::Small(reach) => {
-                let centre = span.nearest(0);
-                random.between(least.max(centre - reach), most.min(centre + reach))
+            Self::Small(radius) => {
+                let centre = interval.clamp(0);
+                random.between(low.max(centre - radius), high.min(centre + radius))
             }
-            Self::Cluster(thousandths) => least + part(thousandths, 1000) + random.between(-1, 1),
-            Self::NearLeast => least + random.between(0, 2),
-            Self::NearMost => most - random.between(0, 2),
-            Self::MostlyLeast if !random.one_in(4) => least,
-            Self::MostlyMost if !random.one_in(4) => most,
-            Self::BothEnds => random.pick(&[least, most]),
-            Self::Mixed => Self::any(random, 9).draw(random, span, Position::default()),
-            Self::Least => least,
-            Self::Middle => least + part(1, 2),
-            Self::Most => most,
-            Self::Rising if count > 0 => least + slope(),
-            Self::Falling if count > 0 => most - slope(),
-            Self::Alternating => [least, most][index % 2],
-            _ => random.between(least, most),
+            Self::Cluster(thousandths) => low + fraction(thousandths, 1000) + random.between(-1, 1),
+            Self::NearLow => low + random.between(0, 2),
+            Self::NearHigh => high - random.between(0, 2),
+            Self::MostlyLow if !random.one_in(4) => low,
+            Self::MostlyHigh if !random.one_in(4) => high,
+            Self::BothEnds => random.pick(&[low, high]),
+            Self::Mixed => Self::any(random, 9).draw(random, interval, RowPosition::default()),
+            Self::Low => low,
+            Self::Middle => low + fraction(1, 2),
+            Self::High => high,
+            Self::Ascending if count > 0 => low + slope(),
+            Self::Descending if count > 0 => high - slope(),
+            Self::Alternating => [low, high][index % 2],
+            _ => random.between(low, high),
         };
-        span.nearest(value)
+        interval.clamp(value)
     }
 }

@@ -1,31 +1,34 @@
-//! Walks a shape, and notes the rules that its items imply.
+//! Walks a shape, and collects the constraints that its items imply.
 
 use std::ops::Range;
 
-use super::{Force, Rule, Rules, Uses};
+use super::{Constraint, ConstraintKind, Constraints, Uses};
 use crate::tools::shape::expr::{Expr, Operator, Slot};
-use crate::tools::shape::graph::Law;
-use crate::tools::shape::item::{Bounds, Form, Item, Kind, List, Repeat, Rows, Sum};
+use crate::tools::shape::graph::CountConstraint;
+use crate::tools::shape::item::{
+    Bounds, Item, ItemKind, List, ListKind, Repeat, RepeatKind, Sum, SumTerm,
+};
 use crate::tools::shape::parse::Parsed;
 
-/// Their `bearing` is still to be worked out.
-pub fn rules(parsed: &Parsed) -> Rules {
-    let rules = Rules { uses: vec![Uses::default(); parsed.slots], ..Rules::default() };
+/// The result has no `dependents` yet.
+pub fn constraints(parsed: &Parsed) -> Constraints {
+    let constraints =
+        Constraints { uses: vec![Uses::default(); parsed.slots], ..Constraints::default() };
     let mut collector = Collector {
-        rules,
+        constraints,
         sums: &parsed.sums,
         rows_left: Vec::new(),
         next_slot: 0,
         choice_start: 0,
     };
     collector.block(&parsed.items);
-    collector.rules
+    collector.constraints
 }
 
 struct Collector<'a> {
-    rules: Rules,
+    constraints: Constraints,
     sums: &'a [Sum],
-    /// The slots of the blocks around the present item.
+    /// The slots of the blocks around the current item.
     rows_left: Vec<Expr>,
     next_slot: Slot,
     choice_start: Slot,
@@ -33,16 +36,16 @@ struct Collector<'a> {
 
 impl Collector<'_> {
     fn block(&mut self, items: &[Item]) {
-        for Item { kind, place, .. } in items {
+        for Item { kind, span, .. } in items {
             match kind {
-                Kind::Number(number) => {
+                ItemKind::Number(number) => {
                     self.next_slot = number.slot + 1;
-                    self.bounded(place, Expr::Number(1), &number.bounds);
+                    self.bounded(span, Expr::Number(1), &number.bounds);
                 }
-                Kind::List(list) => self.list(place, list),
-                Kind::Literal(_) => {}
-                Kind::Repeat(repeat) => self.repeat(place, repeat),
-                Kind::Either(choices) => {
+                ItemKind::List(list) => self.list(span, list),
+                ItemKind::Literal(_) => {}
+                ItemKind::Repeat(repeat) => self.repeat(span, repeat),
+                ItemKind::Either(choices) => {
                     let outer = self.choice_start;
                     for choice in choices {
                         // Zero stands for no choice at all.
@@ -55,96 +58,112 @@ impl Collector<'_> {
         }
     }
 
-    /// The newest slot holds the total of `count` values within these bounds.
-    fn bounded(&mut self, place: &Range<usize>, count: Expr, bounds: &Bounds) {
+    /// Constrains the newest slot, which holds the total of `count` values within these bounds.
+    fn bounded(&mut self, span: &Range<usize>, count: Expr, bounds: &Bounds) {
         let slot = self.next_slot - 1;
         let times = |bound: &Expr| match count {
             Expr::Number(1) => bound.clone(),
             _ => count.clone() * bound.clone(),
         };
-        self.add(place, times(&bounds.least), Expr::Name(slot), Force::Bound);
-        self.add(place, Expr::Name(slot), times(&bounds.most), Force::Bound);
-        if bounds.least.names().len() == 1 {
-            self.note(&bounds.least, |uses| uses.is_floor = true);
+        self.add(span, times(&bounds.low), Expr::Name(slot), ConstraintKind::Bound);
+        self.add(span, Expr::Name(slot), times(&bounds.high), ConstraintKind::Bound);
+        if bounds.low.names().len() == 1 {
+            self.mark_uses(&bounds.low, |uses| uses.is_lower_bound = true);
         }
-        self.note(&bounds.most, |uses| uses.is_ceiling = true);
+        self.mark_uses(&bounds.high, |uses| uses.is_upper_bound = true);
         for (index, sum) in self.sums.iter().enumerate() {
-            // Each row that is left must be able to have as much as this one.
-            for (_, term) in sum.terms.iter().filter(|(filled, _)| *filled == slot) {
+            // Each row that is left must be able to have as much as this row.
+            for SumTerm { amount: term, .. } in sum.terms.iter().filter(|term| term.slot == slot) {
                 if let Expr::Apply(Operator::Multiply, _) = term
                     && let Some(first) = term.names().into_iter().min()
                     && first < slot
                 {
-                    self.rules.uses[first].side_of = Some(sum.most);
+                    self.constraints.uses[first].max_area = Some(sum.limit);
                 }
                 let all_rows =
                     self.rows_left.iter().cloned().fold(term.clone(), |term, rows| term * rows);
-                self.add(&sum.place, all_rows, Expr::Number(sum.most), Force::Sum(index));
+                self.add(&sum.span, all_rows, Expr::Number(sum.limit), ConstraintKind::Sum(index));
             }
         }
     }
 
-    fn list(&mut self, place: &Range<usize>, list: &List) {
+    fn list(&mut self, span: &Range<usize>, list: &List) {
         let List { slot, length, bounds, .. } = list;
         self.next_slot = slot + 1;
-        self.counted(place, length);
-        let law = Force::Law("its lower bound is always above its upper one");
-        self.add(place, bounds.least.clone(), bounds.most.clone(), law).guards.push(length.clone());
+        self.counted(span, length);
+        let requirement =
+            ConstraintKind::Requirement("its lower bound is always above its upper one");
+        self.add(span, bounds.low.clone(), bounds.high.clone(), requirement)
+            .guards
+            .push(length.clone());
         if list.is_distinct {
-            let law = Force::Law("distinct values need bounds that hold at least as many");
-            let room = bounds.most.clone() - bounds.least.clone() + 1;
-            self.add(place, length.clone(), room, law).guards.push(length.clone());
+            let requirement = ConstraintKind::Requirement(
+                "distinct values need bounds that hold at least as many",
+            );
+            let room = bounds.high.clone() - bounds.low.clone() + 1;
+            self.add(span, length.clone(), room, requirement).guards.push(length.clone());
         }
-        self.bounded(place, length.clone(), bounds);
-        self.rules.has_graph |= list.form == Form::Parents;
+        self.bounded(span, length.clone(), bounds);
+        self.constraints.has_graph |= list.kind == ListKind::Parents;
     }
 
-    fn repeat(&mut self, place: &Range<usize>, repeat: &Repeat) {
-        let Repeat { slot, count, body, rows } = repeat;
+    fn repeat(&mut self, span: &Range<usize>, repeat: &Repeat) {
+        let Repeat { slot, count, body, kind } = repeat;
         self.next_slot = slot + 1;
-        self.counted(place, count);
-        self.add(place, count.clone(), Expr::Name(*slot), Force::Bound);
-        self.add(place, Expr::Name(*slot), count.clone(), Force::Bound);
-        match rows {
-            Rows::Tests => self.note(count, |uses| uses.is_test_count = true),
-            Rows::Edges(graph) => {
-                self.rules.has_graph = true;
-                self.counted(place, &graph.vertices);
-                for Law { less, more, need } in graph.laws(count) {
-                    self.add(place, less, more, Force::Law(need));
+        self.counted(span, count);
+        self.add(span, count.clone(), Expr::Name(*slot), ConstraintKind::Bound);
+        self.add(span, Expr::Name(*slot), count.clone(), ConstraintKind::Bound);
+        match kind {
+            RepeatKind::Tests => self.mark_uses(count, |uses| uses.is_test_count = true),
+            RepeatKind::Edges(graph) => {
+                self.constraints.has_graph = true;
+                self.counted(span, &graph.vertices);
+                for CountConstraint { lhs, rhs, reason } in graph.count_constraints(count) {
+                    self.add(span, lhs, rhs, ConstraintKind::Requirement(reason));
                 }
             }
-            Rows::Lines | Rows::Across => {}
+            RepeatKind::Lines | RepeatKind::Across => {}
         }
         self.rows_left.push(Expr::Name(*slot));
         self.block(body);
         self.rows_left.pop();
     }
 
-    fn counted(&mut self, place: &Range<usize>, count: &Expr) {
-        self.note(count, |uses| uses.is_count = true);
-        self.add(place, Expr::Number(0), count.clone(), Force::Law("a count cannot be negative"));
-        let size = self.add(place, count.clone(), Expr::Number(1), Force::Size);
+    fn counted(&mut self, span: &Range<usize>, count: &Expr) {
+        self.mark_uses(count, |uses| uses.is_count = true);
+        self.add(
+            span,
+            Expr::Number(0),
+            count.clone(),
+            ConstraintKind::Requirement("a count cannot be negative"),
+        );
+        let size = self.add(span, count.clone(), Expr::Number(1), ConstraintKind::Size);
         // A count is kept small even if its item is in a choice, or in rows that may be absent.
         size.choice_start = 0;
         size.guards.clear();
     }
 
-    fn note(&mut self, user: &Expr, mark: fn(&mut Uses)) {
-        user.names().into_iter().for_each(|slot| mark(&mut self.rules.uses[slot]));
+    fn mark_uses(&mut self, expr: &Expr, mark: fn(&mut Uses)) {
+        expr.names().into_iter().for_each(|slot| mark(&mut self.constraints.uses[slot]));
     }
 
-    fn add(&mut self, place: &Range<usize>, less: Expr, more: Expr, force: Force) -> &mut Rule {
-        let at = self.rules.all.len();
-        self.rules.all.push(Rule {
-            less,
-            more,
-            force,
+    fn add(
+        &mut self,
+        span: &Range<usize>,
+        lhs: Expr,
+        rhs: Expr,
+        kind: ConstraintKind,
+    ) -> &mut Constraint {
+        let at = self.constraints.all.len();
+        self.constraints.all.push(Constraint {
+            lhs,
+            rhs,
+            kind,
             owner: self.next_slot - 1,
             choice_start: self.choice_start,
             guards: self.rows_left.clone(),
-            place: place.clone(),
+            span: span.clone(),
         });
-        &mut self.rules.all[at]
+        &mut self.constraints.all[at]
     }
 }

@@ -1,41 +1,41 @@
-//! Looking ahead: which values of a number leave the rest of the input possible.
+//! Constraint propagation: which values of a number leave the rest of the input possible.
 //!
 //! Every item implies inequalities, such as n - 1 <= m for a connected graph. A value is tested by
-//! giving each later name the span that those allow it, and seeing whether one of them must then
-//! fail. That never rules out a good value. It can admit a bad one, and the generator starts again.
+//! narrowing the interval of each later name, and checking whether some inequality must then fail.
+//! The test never rejects a feasible value. If it admits an infeasible one, the generator retries.
 
 mod collect;
 
 use std::ops::Range;
 
-use super::Mistake;
-use super::expr::{Expr, Slot, Span};
+use super::ShapeError;
+use super::expr::{Expr, Interval, Slot};
 use super::parse::Parsed;
 
-/// `less <= more`.
+/// `lhs <= rhs`.
 #[derive(Debug)]
-struct Rule {
-    less: Expr,
-    more: Expr,
-    force: Force,
-    /// The slot that was declared last when the rule arose.
+struct Constraint {
+    lhs: Expr,
+    rhs: Expr,
+    kind: ConstraintKind,
+    /// The slot that was declared last when the constraint was added.
     owner: Slot,
-    /// The first slot of the choice of an `either` that it is in. Earlier names are not held to it.
+    /// The first slot of the enclosing `either` choice, or 0. Earlier names are not constrained.
     choice_start: Slot,
-    /// It holds only if all of these counts are positive.
+    /// The constraint applies only if all of these counts are positive.
     guards: Vec<Expr>,
-    place: Range<usize>,
+    span: Range<usize>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Force {
+enum ConstraintKind {
     /// The owner's own bounds.
     Bound,
-    /// With what it takes to satisfy it.
-    Law(&'static str),
-    /// What earlier rows have added to this sum is taken off `more`.
+    /// Something that an item needs of earlier names, with the help to show if that cannot hold.
+    Requirement(&'static str),
+    /// The limit of the sum with this index. What earlier rows have added is taken off `rhs`.
     Sum(usize),
-    /// Keeps a count small while the size is. `more` is the least that the count can be.
+    /// Keeps a count within the requested size. `rhs` is the count's smallest possible value.
     Size,
 }
 
@@ -44,89 +44,104 @@ enum Force {
 pub struct Uses {
     pub is_count: bool,
     pub is_test_count: bool,
-    pub is_floor: bool,
-    pub is_ceiling: bool,
-    /// It is the first factor of a product that a sum keeps within this.
-    pub side_of: Option<i128>,
+    pub is_lower_bound: bool,
+    pub is_upper_bound: bool,
+    /// The limit of a sum such as `sum n*m <= 1e6`, if this number is the first factor.
+    pub max_area: Option<i128>,
 }
 
 #[derive(Debug, Default)]
-pub struct Rules {
-    all: Vec<Rule>,
-    /// For each slot.
-    bearing: Vec<Bearing>,
+pub struct Constraints {
+    all: Vec<Constraint>,
+    /// Indexed by slot, as `uses` is.
+    dependents: Vec<Dependents>,
     pub uses: Vec<Uses>,
     pub has_graph: bool,
 }
 
-/// The rules that the value of one slot bears on, and every slot that they mention.
+/// The indices of the constraints that depend on one slot, and every slot that they mention.
 #[derive(Debug)]
-struct Bearing {
-    rules: Vec<usize>,
+struct Dependents {
+    constraints: Vec<usize>,
     slots: Vec<Slot>,
 }
 
 /// What has been generated so far.
 #[derive(Clone, Copy)]
-pub struct State<'a> {
+pub struct PartialInput<'a> {
     pub known: &'a [i128],
-    /// For each sum.
-    pub spent: &'a [i128],
+    /// The running total of each sum.
+    pub sum_totals: &'a [i128],
     /// What counts should stay within, if anything.
     pub size: Option<i128>,
 }
 
-impl Rules {
-    pub fn of(parsed: &Parsed) -> Result<Self, Mistake> {
-        let mut rules = collect::rules(parsed);
-        let spans = rules.widest_spans(parsed)?;
-        for rule in rules.all.iter_mut().filter(|rule| rule.force == Force::Size) {
-            rule.more = Expr::Number(rule.less.span(&spans).least.max(1));
+impl Constraints {
+    pub fn of(parsed: &Parsed) -> Result<Self, ShapeError> {
+        let mut constraints = collect::constraints(parsed);
+        let intervals = constraints.widest_intervals(parsed)?;
+        for constraint in
+            constraints.all.iter_mut().filter(|constraint| constraint.kind == ConstraintKind::Size)
+        {
+            constraint.rhs = Expr::Number(constraint.lhs.interval(&intervals).low.max(1));
         }
-        rules.bearing = (0..parsed.slots).map(|slot| rules.bearing_on(slot)).collect();
-        Ok(rules)
+        constraints.dependents =
+            (0..parsed.slots).map(|slot| constraints.dependents_of(slot)).collect();
+        Ok(constraints)
     }
 
     /// What each name can be in any input.
-    fn widest_spans(&self, parsed: &Parsed) -> Result<Vec<Span>, Mistake> {
-        let state = State { known: &[], spent: &vec![0; parsed.sums.len()], size: None };
-        let mut spans = vec![Span::ANY; parsed.slots];
-        // Twice over, as in `allow`.
-        let mut rules = self.all.iter().chain(&self.all).filter(|rule| rule.choice_start == 0);
-        if let Some(broken) = rules.find(|rule| !rule.narrow(&mut spans, 0, state)) {
-            let need = match broken.force {
-                Force::Law(need) => need,
-                Force::Sum(_) => "raise the sum, or lower the least counts and values",
-                Force::Bound | Force::Size => "its lower bound is always above its upper one",
+    fn widest_intervals(&self, parsed: &Parsed) -> Result<Vec<Interval>, ShapeError> {
+        let partial =
+            PartialInput { known: &[], sum_totals: &vec![0; parsed.sums.len()], size: None };
+        let mut intervals = vec![Interval::ANY; parsed.slots];
+        // Two passes, as in `allows`.
+        let mut constraints =
+            self.all.iter().chain(&self.all).filter(|constraint| constraint.choice_start == 0);
+        if let Some(broken) =
+            constraints.find(|constraint| !constraint.narrow(&mut intervals, 0, partial))
+        {
+            let reason = match broken.kind {
+                ConstraintKind::Requirement(reason) => reason,
+                ConstraintKind::Sum(_) => "raise the sum, or lower the least counts and values",
+                ConstraintKind::Bound | ConstraintKind::Size => {
+                    "its lower bound is always above its upper one"
+                }
             };
-            return Err(Mistake::new(&broken.place, "no input can satisfy this item", need));
+            return Err(ShapeError::new(&broken.span, "no input can satisfy this item", reason));
         }
         // Rows that may be absent, and choices, still have their own bounds.
-        for rule in self.all.iter().filter(|rule| rule.force == Force::Bound) {
-            rule.apply(&mut spans, rule.owner, 0);
+        for constraint in
+            self.all.iter().filter(|constraint| constraint.kind == ConstraintKind::Bound)
+        {
+            constraint.propagate(&mut intervals, constraint.owner, 0);
         }
-        Ok(spans)
+        Ok(intervals)
     }
 
-    /// Follows the rules from `slot` through each later name, since those have no value yet.
-    fn bearing_on(&self, slot: Slot) -> Bearing {
-        let applies = |rule: &Rule| {
-            let is_own_bound = rule.owner == slot && rule.force == Force::Bound;
-            rule.owner >= slot && rule.choice_start <= slot && !is_own_bound
+    /// Follows constraints from `slot` through the later names, which have no value yet.
+    fn dependents_of(&self, slot: Slot) -> Dependents {
+        let applies = |constraint: &Constraint| {
+            let is_own_bound = constraint.owner == slot && constraint.kind == ConstraintKind::Bound;
+            constraint.owner >= slot && constraint.choice_start <= slot && !is_own_bound
         };
-        let names = |rule: &Rule| -> Vec<Slot> {
-            [&rule.less, &rule.more].into_iter().chain(&rule.guards).flat_map(Expr::names).collect()
+        let names = |constraint: &Constraint| -> Vec<Slot> {
+            [&constraint.lhs, &constraint.rhs]
+                .into_iter()
+                .chain(&constraint.guards)
+                .flat_map(Expr::names)
+                .collect()
         };
         let mut others: Vec<(usize, Vec<Slot>)> = (0..self.all.len())
             .filter(|&at| applies(&self.all[at]))
             .map(|at| (at, names(&self.all[at])))
             .collect();
-        let mut rules = Vec::new();
+        let mut constraints = Vec::new();
         let mut slots = vec![slot];
         let mut to_follow = vec![slot];
         while let Some(linked) = to_follow.pop() {
             for (at, names) in others.extract_if(.., |(_, names)| names.contains(&linked)) {
-                rules.push(at);
+                constraints.push(at);
                 for name in names {
                     if !slots.contains(&name) {
                         slots.push(name);
@@ -135,83 +150,106 @@ impl Rules {
                 }
             }
         }
-        rules.sort_unstable();
-        Bearing { rules, slots }
+        constraints.sort_unstable();
+        Dependents { constraints, slots }
     }
 
-    pub fn is_free(&self, slot: Slot) -> bool {
-        self.bearing[slot].rules.is_empty()
+    pub fn is_unconstrained(&self, slot: Slot) -> bool {
+        self.dependents[slot].constraints.is_empty()
     }
 
-    /// False only if no value of `span` in `slot` can work. `spans` is room to work in.
-    pub fn allow(&self, slot: Slot, span: Span, state: State, spans: &mut [Span]) -> bool {
-        let Bearing { rules, slots } = &self.bearing[slot];
+    /// False only if no value of `interval` is feasible for `slot`. `intervals` is scratch space.
+    pub fn allows(
+        &self,
+        slot: Slot,
+        interval: Interval,
+        partial: PartialInput,
+        intervals: &mut [Interval],
+    ) -> bool {
+        let Dependents { constraints, slots } = &self.dependents[slot];
         for &other in slots {
-            spans[other] = if other < slot { Span::only(state.known[other]) } else { Span::ANY };
+            intervals[other] =
+                if other < slot { Interval::point(partial.known[other]) } else { Interval::ANY };
         }
-        spans[slot] = span;
-        // What one rule learns of a name may matter to a rule before it.
-        rules.iter().chain(rules).all(|&at| self.all[at].narrow(spans, slot, state))
+        intervals[slot] = interval;
+        // Two passes, since a constraint may narrow a name that an earlier constraint uses.
+        constraints
+            .iter()
+            .chain(constraints)
+            .all(|&at| self.all[at].narrow(intervals, slot, partial))
     }
 
-    /// `span` without the values at its ends that cannot work, if any are left.
-    pub fn trim(&self, slot: Slot, span: Span, state: State, spans: &mut [Span]) -> Option<Span> {
-        let mut allow = |least, most| self.allow(slot, Span { least, most }, state, spans);
-        if span.is_empty() || !allow(span.least, span.most) {
+    /// `interval` without the infeasible values at its ends. `None` if no value is left.
+    pub fn trim(
+        &self,
+        slot: Slot,
+        interval: Interval,
+        partial: PartialInput,
+        intervals: &mut [Interval],
+    ) -> Option<Interval> {
+        let mut allows = |low, high| self.allows(slot, Interval { low, high }, partial, intervals);
+        if interval.is_empty() || !allows(interval.low, interval.high) {
             return None;
         }
-        let least = first_where(span, |value| allow(span.least, value));
-        let mirrored = Span { least: -span.most, most: -least };
-        Some(Span { least, most: -first_where(mirrored, |value| allow(-value, span.most)) })
+        let low = first_where(interval, |value| allows(interval.low, value));
+        let mirrored = Interval { low: -interval.high, high: -low };
+        Some(Interval { low, high: -first_where(mirrored, |value| allows(-value, interval.high)) })
     }
 }
 
-/// By bisection. The last value is taken on trust.
-fn first_where(Span { mut least, mut most }: Span, mut holds: impl FnMut(i128) -> bool) -> i128 {
-    if holds(least) {
-        return least;
+/// The first value for which `holds` is true, by binary search. It is assumed true for `high`.
+fn first_where(
+    Interval { mut low, mut high }: Interval,
+    mut holds: impl FnMut(i128) -> bool,
+) -> i128 {
+    if holds(low) {
+        return low;
     }
-    while most - least > 1 {
-        let middle = least + (most - least) / 2;
+    while high - low > 1 {
+        let middle = low + (high - low) / 2;
         if holds(middle) {
-            most = middle;
+            high = middle;
         } else {
-            least = middle;
+            low = middle;
         }
     }
-    most
+    high
 }
 
-impl Rule {
-    /// Narrows the spans of the slots from `open` on. False if the rule cannot hold.
-    fn narrow(&self, spans: &mut [Span], open: Slot, state: State) -> bool {
-        match self.force {
-            _ if self.guards.iter().any(|count| count.span(spans).least <= 0) => true,
-            Force::Bound | Force::Law(_) => self.apply(spans, open, 0),
-            Force::Sum(sum) => self.apply(spans, open, -state.spent[sum]),
-            Force::Size => state.size.is_none_or(|size| {
+impl Constraint {
+    /// Narrows the intervals of slots from `first_free` on. False if the constraint cannot hold.
+    fn narrow(&self, intervals: &mut [Interval], first_free: Slot, partial: PartialInput) -> bool {
+        match self.kind {
+            _ if self.guards.iter().any(|count| count.interval(intervals).low <= 0) => true,
+            ConstraintKind::Bound | ConstraintKind::Requirement(_) => {
+                self.propagate(intervals, first_free, 0)
+            }
+            ConstraintKind::Sum(sum) => {
+                self.propagate(intervals, first_free, -partial.sum_totals[sum])
+            }
+            ConstraintKind::Size => partial.size.is_none_or(|size| {
                 // A count that cannot be small still varies a little.
-                let least = self.more.span(spans).most;
-                self.apply(spans, open, (size - least).max(size / 4))
+                let low = self.rhs.interval(intervals).high;
+                self.propagate(intervals, first_free, (size - low).max(size / 4))
             }),
         }
     }
 
-    fn apply(&self, spans: &mut [Span], open: Slot, leeway: i128) -> bool {
-        let least = self.less.span(spans).least;
-        let most = self.more.span(spans).most.saturating_add(leeway);
-        if least > most {
+    fn propagate(&self, intervals: &mut [Interval], first_free: Slot, slack: i128) -> bool {
+        let low = self.lhs.interval(intervals).low;
+        let high = self.rhs.interval(intervals).high.saturating_add(slack);
+        if low > high {
             return false;
         }
-        if let Expr::Name(slot) = self.less
-            && slot >= open
+        if let Expr::Name(slot) = self.lhs
+            && slot >= first_free
         {
-            spans[slot].most = spans[slot].most.min(most);
+            intervals[slot].high = intervals[slot].high.min(high);
         }
-        if let Expr::Name(slot) = self.more
-            && slot >= open
+        if let Expr::Name(slot) = self.rhs
+            && slot >= first_free
         {
-            spans[slot].least = spans[slot].least.max(least);
+            intervals[slot].low = intervals[slot].low.max(low);
         }
         true
     }

@@ -4,11 +4,11 @@ mod values;
 
 use std::ops::Range;
 
-use super::expr::{Expr, Slot, Span};
-use super::graph::{Edge, Growth, Law};
-use super::item::{Graph, Item, Kind, Repeat, Rows, total};
-use super::random::{Position, Random, Style};
-use super::{Input, MOST_VALUES, Mistake, Pattern, Shape, Value};
+use super::expr::{Expr, Interval, Slot};
+use super::graph::{CountConstraint, GraphSpecEdge, TreeKind};
+use super::item::{GraphSpec, Item, ItemKind, Repeat, RepeatKind, total};
+use super::random::{Distribution, Random, RowPosition};
+use super::{Input, ItemValue, MAX_VALUES, Pattern, Shape, ShapeError};
 use crate::support::error::Result;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,13 +18,13 @@ pub enum Aim {
     Largest(Pattern),
 }
 
-enum Failure {
+enum GenerateError {
     /// What was drawn earlier leaves this item no value.
-    Stuck(Range<usize>),
+    DeadEnd(Range<usize>),
     TooLarge(Range<usize>),
 }
 
-type Drawn<T> = std::result::Result<T, Failure>;
+type GenerateResult<T> = std::result::Result<T, GenerateError>;
 
 impl Shape {
     /// The same seed and aim give the same input everywhere.
@@ -32,35 +32,43 @@ impl Shape {
         const ATTEMPTS: usize = 200;
         let mut random = Random::new(seed);
         let mut attempt = 0;
-        let mistake = loop {
+        let error = loop {
             match self.attempt(&mut random, aim, attempt) {
                 Ok(input) => return Ok(input),
-                Err(Failure::Stuck(_)) if attempt < ATTEMPTS => attempt += 1,
-                Err(Failure::Stuck(place)) => {
+                Err(GenerateError::DeadEnd(_)) if attempt < ATTEMPTS => attempt += 1,
+                Err(GenerateError::DeadEnd(span)) => {
                     let message = "no input was found that satisfies this item";
                     let help = "check its bounds against those of the names that it uses";
-                    break Mistake::new(&place, message, help);
+                    break ShapeError::new(&span, message, help);
                 }
-                Err(Failure::TooLarge(place)) => {
+                Err(GenerateError::TooLarge(span)) => {
                     let message =
-                        format!("the input would be over the limit of {MOST_VALUES} values");
-                    break Mistake::new(&place, message, "lower the count, or bound it with `sum`");
+                        format!("the input would be over the limit of {MAX_VALUES} values");
+                    break ShapeError::new(
+                        &span,
+                        message,
+                        "lower the count, or bound it with `sum`",
+                    );
                 }
             }
         };
-        Err(mistake.in_text(&self.text))
+        Err(error.into_error(&self.text))
     }
 
-    fn attempt(&self, random: &mut Random, aim: Aim, attempt: usize) -> Drawn<Input> {
+    fn attempt(&self, random: &mut Random, aim: Aim, attempt: usize) -> GenerateResult<Input> {
         let mut first = Generator::new(self, random, aim, attempt);
         let input = Input(first.block(&self.items)?);
         // The largest input has as many of the largest tests as the sums allow.
         let is_one_of_many = matches!(aim, Aim::Largest(pattern) if pattern.fills_tests());
-        let room = self.sums.iter().zip(&first.spent).map(|(sum, &spent)| sum.most / spent.max(1));
-        let tests = room.fold(first.most_tests, i128::min);
+        let room = self
+            .sums
+            .iter()
+            .zip(&first.sum_totals)
+            .map(|(sum, &sum_totals)| sum.limit / sum_totals.max(1));
+        let tests = room.fold(first.max_tests, i128::min);
         if !is_one_of_many
             || tests <= 1
-            || tests.saturating_mul(first.drawn as i128) > MOST_VALUES as i128
+            || tests.saturating_mul(first.drawn as i128) > MAX_VALUES as i128
         {
             return Ok(input);
         }
@@ -73,41 +81,42 @@ struct Generator<'a> {
     shape: &'a Shape,
     random: &'a mut Random,
     pattern: Option<Pattern>,
-    /// How many attempts have got stuck. After one, the largest values may not be possible.
+    /// How many attempts hit a dead end. A retry backs off, in case the largest values caused it.
     attempt: usize,
     /// What counts stay within, if anything.
     size: Option<i128>,
     /// How many tests to aim for.
     tests: i128,
     /// How many tests there could have been.
-    most_tests: i128,
-    styles: Vec<Style>,
+    max_tests: i128,
+    distributions: Vec<Distribution>,
     known: Vec<i128>,
-    /// For each sum.
-    spent: Vec<i128>,
-    /// Room for the rules to work in.
-    spans: Vec<Span>,
-    position: Position,
-    /// How many times, at most, the present block is still to be drawn.
+    /// The running total of each sum.
+    sum_totals: Vec<i128>,
+    /// Scratch space for constraint propagation.
+    intervals: Vec<Interval>,
+    position: RowPosition,
+    /// How many times, at most, the current block is still to be drawn.
     repeats: usize,
+    /// How many values have been drawn, to enforce [`MAX_VALUES`].
     drawn: usize,
 }
 
 impl<'a> Generator<'a> {
     fn new(shape: &'a Shape, random: &'a mut Random, aim: Aim, attempt: usize) -> Self {
-        let uses = &shape.rules.uses;
-        let (pattern, size, tests, styles) = match aim {
+        let uses = &shape.constraints.uses;
+        let (pattern, size, tests, distributions) = match aim {
             Aim::Largest(pattern) => {
-                let styles = uses.iter().map(|&uses| pattern.style(uses)).collect();
+                let distributions = uses.iter().map(|&uses| pattern.distribution(uses)).collect();
                 let tests = if pattern == Pattern::ManyTinyTests { i128::MAX } else { 1 };
-                (Some(pattern), None, tests, styles)
+                (Some(pattern), None, tests, distributions)
             }
-            Aim::Small(most) => {
+            Aim::Small(high) => {
                 // Most bugs show on a handful of items, and a brute force is quickest there.
-                let most = most as i128;
-                let size = if random.one_in(2) { most } else { random.between(2, 8).min(most) };
-                let styles = styles(random, uses.len(), size);
-                (None, Some(size), random.between(1, size.min(5)), styles)
+                let high = high as i128;
+                let size = if random.one_in(2) { high } else { random.between(2, 8).min(high) };
+                let distributions = distributions(random, uses.len(), size);
+                (None, Some(size), random.between(1, size.min(5)), distributions)
             }
         };
         Self {
@@ -117,83 +126,83 @@ impl<'a> Generator<'a> {
             attempt,
             size,
             tests,
-            most_tests: 1,
-            styles,
+            max_tests: 1,
+            distributions,
             known: vec![0; uses.len()],
-            spent: vec![0; shape.sums.len()],
-            spans: vec![Span::ANY; uses.len()],
-            position: Position::default(),
+            sum_totals: vec![0; shape.sums.len()],
+            intervals: vec![Interval::ANY; uses.len()],
+            position: RowPosition::default(),
             repeats: 1,
             drawn: 0,
         }
     }
 
-    fn block(&mut self, items: &[Item]) -> Drawn<Vec<Value>> {
+    fn block(&mut self, items: &[Item]) -> GenerateResult<Vec<ItemValue>> {
         items.iter().map(|item| self.item(item)).collect()
     }
 
-    fn item(&mut self, Item { kind, place, .. }: &Item) -> Drawn<Value> {
-        let stuck = || Failure::Stuck(place.clone());
+    fn item(&mut self, Item { kind, span, .. }: &Item) -> GenerateResult<ItemValue> {
+        let dead_end = || GenerateError::DeadEnd(span.clone());
         match kind {
-            Kind::Number(number) => {
-                let value = self.number(number).ok_or_else(stuck)?;
-                self.fill(number.slot, value).ok_or_else(stuck)?;
-                Ok(Value::Number(value))
+            ItemKind::Number(number) => {
+                let value = self.number(number).ok_or_else(dead_end)?;
+                self.fill(number.slot, value).ok_or_else(dead_end)?;
+                Ok(ItemValue::Number(value))
             }
-            Kind::List(list) => {
-                let length = self.count(&list.length, 1, place)?;
-                let values = self.list(list, length).ok_or_else(stuck)?;
-                self.fill(list.slot, total(&values)).ok_or_else(stuck)?;
-                Ok(Value::List(values))
+            ItemKind::List(list) => {
+                let length = self.count(&list.length, 1, span)?;
+                let values = self.list(list, length).ok_or_else(dead_end)?;
+                self.fill(list.slot, total(&values)).ok_or_else(dead_end)?;
+                Ok(ItemValue::List(values))
             }
-            Kind::Literal(_) => Ok(Value::Literal),
-            Kind::Repeat(repeat) => self.rows(repeat, place).map(Value::Rows),
-            Kind::Either(choices) => {
+            ItemKind::Literal(_) => Ok(ItemValue::Literal),
+            ItemKind::Repeat(repeat) => self.rows(repeat, span).map(ItemValue::Rows),
+            ItemKind::Either(choices) => {
                 let first = self.random.below(choices.len());
                 for choice in (first..choices.len()).chain(0..first) {
                     match self.block(&choices[choice]) {
-                        Err(Failure::Stuck(_)) => {}
-                        values => return Ok(Value::Choice(choice as u32, values?)),
+                        Err(GenerateError::DeadEnd(_)) => {}
+                        values => return Ok(ItemValue::Choice(choice as u32, values?)),
                     }
                 }
-                Err(stuck())
+                Err(dead_end())
             }
         }
     }
 
-    /// `None` if that breaks a sum.
+    /// Gives a slot its value. `None` if that exceeds a sum.
     fn fill(&mut self, slot: Slot, value: i128) -> Option<()> {
         self.known[slot] = value;
-        self.shape.sums.iter().zip(&mut self.spent).try_for_each(|(sum, spent)| {
-            *spent = spent.saturating_add(sum.share_of(slot, &self.known));
-            (*spent <= sum.most).then_some(())
+        self.shape.sums.iter().zip(&mut self.sum_totals).try_for_each(|(sum, sum_totals)| {
+            *sum_totals = sum_totals.saturating_add(sum.contribution(slot, &self.known));
+            (*sum_totals <= sum.limit).then_some(())
         })
     }
 
     /// The length of a list or of rows, which are each `width` values.
-    fn count(&mut self, count: &Expr, width: usize, place: &Range<usize>) -> Drawn<usize> {
+    fn count(&mut self, count: &Expr, width: usize, span: &Range<usize>) -> GenerateResult<usize> {
         let count = count.value(&self.known).filter(|&count| count >= 0);
-        let count = count.ok_or_else(|| Failure::Stuck(place.clone()))?;
+        let count = count.ok_or_else(|| GenerateError::DeadEnd(span.clone()))?;
         let count = usize::try_from(count).unwrap_or(usize::MAX);
         let values = count.saturating_mul(width);
         self.drawn = self.drawn.saturating_add(values);
         // The second test stops an input that will be far too large before it fills the memory.
-        if self.drawn > MOST_VALUES || values.saturating_mul(self.repeats) > 8 * MOST_VALUES {
-            return Err(Failure::TooLarge(place.clone()));
+        if self.drawn > MAX_VALUES || values.saturating_mul(self.repeats) > 8 * MAX_VALUES {
+            return Err(GenerateError::TooLarge(span.clone()));
         }
         Ok(count)
     }
 
-    fn rows(&mut self, repeat: &Repeat, place: &Range<usize>) -> Drawn<Vec<Value>> {
-        let Repeat { slot, count, body, rows } = repeat;
-        let count = self.count(count, body.len(), place)?;
-        let edges = match rows {
-            Rows::Edges(graph) => {
-                self.edges(graph, count).ok_or_else(|| Failure::Stuck(place.clone()))?
+    fn rows(&mut self, repeat: &Repeat, span: &Range<usize>) -> GenerateResult<Vec<ItemValue>> {
+        let Repeat { slot, count, body, kind } = repeat;
+        let count = self.count(count, body.len(), span)?;
+        let edges = match kind {
+            RepeatKind::Edges(graph) => {
+                self.edges(graph, count).ok_or_else(|| GenerateError::DeadEnd(span.clone()))?
             }
             _ => Vec::new(),
         };
-        let are_tests = matches!(rows, Rows::Tests);
+        let are_tests = matches!(kind, RepeatKind::Tests);
         let (position, repeats, size) = (self.position, self.repeats, self.size);
         if are_tests && self.pattern == Some(Pattern::ManyTinyTests) {
             self.size = Some(10);
@@ -202,35 +211,36 @@ impl<'a> Generator<'a> {
         let drawn = (0..count).try_for_each(|index| {
             self.known[*slot] = (count - index) as i128;
             // Each test is drawn like a whole input, and not like a row.
-            self.position = if are_tests { position } else { Position { index, count } };
+            self.position = if are_tests { position } else { RowPosition { index, count } };
             self.repeats = repeats.saturating_mul(count - index);
             let row = values.len();
             for item in body {
                 values.push(self.item(item)?);
             }
-            if let Rows::Edges(graph) = rows {
+            if let RepeatKind::Edges(graph) = kind {
                 graph.set_edge(&mut values[row..], edges[index]);
             }
             Ok(())
         });
-        // Also after a failure, since an `either` goes on with its next choice.
+        // Restored even after an error, since an `either` goes on with its next choice.
         (self.position, self.repeats, self.size) = (position, repeats, size);
         drawn.map(|()| values)
     }
 
-    fn edges(&mut self, graph: &Graph, count: usize) -> Option<Vec<Edge>> {
-        let holds = |Law { less, more, .. }: &Law| {
-            more.value(&self.known).is_none_or(|more| less.value(&self.known) <= Some(more))
+    fn edges(&mut self, graph: &GraphSpec, count: usize) -> Option<Vec<GraphSpecEdge>> {
+        let holds = |CountConstraint { lhs, rhs, .. }: &CountConstraint| {
+            rhs.value(&self.known).is_none_or(|rhs| lhs.value(&self.known) <= Some(rhs))
         };
         let vertices =
             graph.vertices.value(&self.known).filter(|&count| count <= isize::MAX as i128)?;
-        if vertices < 0 || !graph.laws(&Expr::Number(count as i128)).iter().all(holds) {
+        if vertices < 0 || !graph.count_constraints(&Expr::Number(count as i128)).iter().all(holds)
+        {
             return None;
         }
         // The edges of a sparse graph cannot touch more vertices than this.
         let used = vertices.min(2 * count as i128 + 1) as usize;
-        let growth = self.growth();
-        let mut edges = graph.draw(self.random, used, count, growth);
+        let tree_kind = self.tree_kind();
+        let mut edges = graph.draw(self.random, used, count, tree_kind);
         let keeps_order = match self.pattern {
             Some(pattern) => pattern.is_ordered(),
             None => self.random.one_in(3),
@@ -241,8 +251,8 @@ impl<'a> Generator<'a> {
             }
             return Some(edges);
         }
-        let every_vertex = Span { least: 0, most: vertices - 1 };
-        let mut labels = self.distinct_values(Style::Uniform, every_vertex, used)?;
+        let every_vertex = Interval { low: 0, high: vertices - 1 };
+        let mut labels = self.distinct_values(Distribution::Uniform, every_vertex, used)?;
         // Solutions take the first vertex for the root, so depth from there matters most.
         if let Some(first) = labels.iter().position(|&label| label == 0)
             && self.random.one_in(2)
@@ -259,16 +269,18 @@ impl<'a> Generator<'a> {
         Some(edges)
     }
 
-    fn growth(&mut self) -> Growth {
-        self.pattern.map_or_else(|| Growth::any(self.random), Pattern::growth)
+    fn tree_kind(&mut self) -> TreeKind {
+        self.pattern.map_or_else(|| TreeKind::any(self.random), Pattern::tree_kind)
     }
 }
 
-/// A style for each slot. They often agree, so that the values of different items collide.
-fn styles(random: &mut Random, slots: usize, size: i128) -> Vec<Style> {
-    let choose = if size == 1 || random.one_in(3) { Style::small } else { Style::any };
+/// A distribution for each slot. They often agree, so that the values of different items collide.
+fn distributions(random: &mut Random, slots: usize, size: i128) -> Vec<Distribution> {
+    let choose =
+        if size == 1 || random.one_in(3) { Distribution::small } else { Distribution::any };
     let shared = choose(random, size);
-    let do_all_share = random.one_in(2);
-    let style = |_| if do_all_share || random.one_in(3) { shared } else { choose(random, size) };
-    (0..slots).map(style).collect()
+    let all_share = random.one_in(2);
+    let distribution =
+        |_| if all_share || random.one_in(3) { shared } else { choose(random, size) };
+    (0..slots).map(distribution).collect()
 }

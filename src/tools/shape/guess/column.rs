@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::tools::shape::expr::{MOST_PLACES, Span};
+use crate::tools::shape::expr::{Interval, MAX_PLACES};
 use crate::tools::shape::print::decimal;
 use crate::tools::shape::read::number;
 
@@ -19,29 +19,40 @@ pub enum Purpose {
 #[derive(Clone, Default)]
 pub struct Column {
     pub count: usize,
-    /// `None` once a token is no number, or has other places than the first.
-    numbers: Option<(Span, u32)>,
+    /// `None` once a token is not a number, or has other decimal places than the first.
+    numbers: Option<NumberRange>,
     characters: BTreeSet<char>,
     longest: usize,
-    /// For each field of the headers before it, whether every value is from 0 to that.
+    /// For each earlier header field, whether every value is between 0 and that field.
     pub is_within: Vec<bool>,
     /// Some value is above its position in its row, counted from 1.
     pub is_above_position: bool,
 }
 
+#[derive(Clone, Copy)]
+struct NumberRange {
+    interval: Interval,
+    places: u32,
+}
+
 impl Column {
     pub fn add(&mut self, token: &str, fields: &[Option<usize>], position: usize) {
         let places = token.split_once('.').map_or(0, |(_, fraction)| fraction.len());
-        let places = places.min(MOST_PLACES as usize) as u32;
+        let places = places.min(MAX_PLACES as usize) as u32;
         let value = number(token, places);
         if self.count == 0 {
-            self.numbers = value.map(|value| (Span::only(value), places));
+            self.numbers =
+                value.map(|value| NumberRange { interval: Interval::point(value), places });
             self.is_within = vec![true; fields.len()];
         }
         self.count += 1;
         self.numbers = match (self.numbers, value) {
-            (Some((span, first_places)), Some(value)) if first_places == places => {
-                Some((Span { least: span.least.min(value), most: span.most.max(value) }, places))
+            (Some(range), Some(value)) if range.places == places => {
+                let Interval { low, high } = range.interval;
+                Some(NumberRange {
+                    interval: Interval { low: low.min(value), high: high.max(value) },
+                    places,
+                })
             }
             _ => None,
         };
@@ -59,31 +70,32 @@ impl Column {
     }
 
     pub fn has_zero(&self) -> bool {
-        self.numbers.is_some_and(|(span, _)| span.least == 0)
+        self.numbers.is_some_and(|range| range.interval.low == 0)
     }
 
-    /// As a number or a word.
+    /// Declares the column as a number or as a word.
     pub fn declaration(&self, name: &str, purpose: Purpose) -> String {
         if self.has_numbers() {
             return format!("{name}:{}", self.bounds(purpose));
         }
-        let length = count_bounds(Span { least: 1, most: self.longest as i128 }, purpose);
+        let length = count_bounds(Interval { low: 1, high: self.longest as i128 }, purpose);
         format!("{name}[{}]:{}", length.replacen("0..", "1..", 1), self.alphabet(purpose))
     }
 
     pub fn bounds(&self, purpose: Purpose) -> String {
-        let (Span { least, most }, places) = self.numbers.unwrap_or((Span::only(1), 0));
-        if places == 0 && least >= 0 {
-            return count_bounds(Span { least, most }, purpose);
+        let range = self.numbers.unwrap_or(NumberRange { interval: Interval::point(1), places: 0 });
+        let NumberRange { interval: Interval { low, high }, places } = range;
+        if places == 0 && low >= 0 {
+            return count_bounds(Interval { low, high }, purpose);
         }
-        let size = most.max(-least);
-        let most = if purpose == Purpose::Draft { round_up(size) } else { size };
-        let least =
-            if least < 0 { -most } else { i128::from(purpose == Purpose::Unvalidated).min(least) };
-        format!("{}..{}", short(least, places), short(most, places))
+        let size = high.max(-low);
+        let high = if purpose == Purpose::Draft { round_up(size) } else { size };
+        let low =
+            if low < 0 { -high } else { i128::from(purpose == Purpose::Unvalidated).min(low) };
+        format!("{}..{}", abbreviated(low, places), abbreviated(high, places))
     }
 
-    /// In quotes.
+    /// The column's characters, as a quoted alphabet.
     pub fn alphabet(&self, purpose: Purpose) -> String {
         let mut rest = self.characters.clone();
         let mut text = String::new();
@@ -105,21 +117,21 @@ pub fn quoted(ranges: &str, characters: impl IntoIterator<Item = char>) -> Strin
     format!("\"{ranges}{}\"", characters.into_iter().map(escaped).collect::<String>())
 }
 
-pub fn count_bounds(Span { least, most }: Span, purpose: Purpose) -> String {
+pub fn count_bounds(Interval { low, high }: Interval, purpose: Purpose) -> String {
     match purpose {
-        Purpose::Draft => format!("{}..{}", least.min(1), short(round_up(most), 0)),
-        Purpose::Validated => format!("0..{most}"),
-        Purpose::Unvalidated => format!("{}..{most}", least.min(1)),
+        Purpose::Draft => format!("{}..{}", low.min(1), abbreviated(round_up(high), 0)),
+        Purpose::Validated => format!("0..{high}"),
+        Purpose::Unvalidated => format!("{}..{high}", low.min(1)),
     }
 }
 
-/// To a power of ten, and at least 100.
+/// Rounds up to a power of ten that is at least 100.
 fn round_up(size: i128) -> i128 {
     (2..38).map(|power| 10_i128.pow(power)).find(|&round| round >= size).unwrap_or(size)
 }
 
-/// As 1e5 rather than 100000.
-fn short(digits: i128, places: u32) -> String {
+/// Formats a bound as 1e5 rather than 100000.
+fn abbreviated(digits: i128, places: u32) -> String {
     let text = decimal(digits, places);
     let head = text.trim_end_matches('0');
     if places == 0 && text.len() - head.len() > 3 {

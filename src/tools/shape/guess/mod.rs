@@ -8,30 +8,33 @@ mod describe;
 mod layout;
 
 use column::{Column, Purpose};
-use describe::{Ties, describe};
-use layout::{Lines, layouts};
+use describe::{Inference, describe};
+use layout::{TokenLines, layouts};
 
 use super::Shape;
 
 #[derive(Default)]
 pub struct Guesses {
-    /// To be tried in turn.
+    /// The shapes to shrink by, in turn.
     pub shapes: Vec<Shape>,
-    /// As likely as those, so that an input which breaks one of these may well be malformed.
-    pub rivals: Vec<Shape>,
+    /// Shapes that are about as likely. A candidate that breaks any of them may be malformed.
+    pub alternatives: Vec<Shape>,
 }
 
 /// A comment that marks the text of the guess that knows only of lines and tokens.
-const FORMLESS: &str = "# any lines\n";
+const GENERIC_MARK: &str = "# any lines\n";
 /// The strictest first.
-const TIES: [Ties; 4] = [Ties::Connected, Ties::Graphs, Ties::Indices, Ties::None];
+const INFERENCES: [Inference; 4] =
+    [Inference::Connected, Inference::Graphs, Inference::Indices, Inference::None];
 
 /// The text of a shape that all of the samples fit.
 pub fn draft(samples: &[Vec<u8>]) -> Option<String> {
-    let texts: Vec<Lines> = samples.iter().map(|sample| lines(sample)).collect::<Option<_>>()?;
+    let texts: Vec<TokenLines> =
+        samples.iter().map(|sample| lines(sample)).collect::<Option<_>>()?;
     layouts(&texts).iter().find_map(|layout| {
-        let mut drafts =
-            TIES.iter().filter_map(|&ties| describe(layout, &texts, ties, Purpose::Draft));
+        let mut drafts = INFERENCES
+            .iter()
+            .filter_map(|&inference| describe(layout, &texts, inference, Purpose::Draft));
         drafts.find(|text| {
             let shape = text.parse::<Shape>();
             shape.is_ok_and(|shape| samples.iter().all(|sample| shape.try_read(sample).is_some()))
@@ -48,47 +51,51 @@ pub fn for_validator(text: &[u8]) -> Guesses {
     let mut texts: Vec<String> = Vec::new();
     for layout in layouts(&lines).iter().take(LAYOUTS) {
         texts.extend(
-            TIES.iter().filter_map(|&ties| describe(layout, &lines, ties, Purpose::Validated)),
+            INFERENCES
+                .iter()
+                .filter_map(|&inference| describe(layout, &lines, inference, Purpose::Validated)),
         );
     }
     texts.dedup();
-    texts.push(formless(&lines[0]));
+    texts.push(generic_shape(&lines[0]));
     Guesses {
         shapes: texts.iter().filter_map(|shape| fitting(shape, text)).collect(),
-        rivals: Vec::new(),
+        alternatives: Vec::new(),
     }
 }
 
-/// The likeliest shape, held in check by those that are nearly as likely.
-pub fn with_care(text: &[u8]) -> Guesses {
+/// Nothing would catch a wrong guess, so there is one shape, and candidates must also fit the
+/// alternatives that are nearly as likely.
+pub fn without_validator(text: &[u8]) -> Guesses {
     let Some(lines) = lines(text).map(|lines| [lines]) else {
         return Guesses::default();
     };
     let layouts = layouts(&lines);
-    let shape = |layout, ties: &[Ties]| {
-        ties.iter()
-            .find_map(|&ties| fitting(&describe(layout, &lines, ties, Purpose::Unvalidated)?, text))
+    let shape = |layout, inference: &[Inference]| {
+        inference.iter().find_map(|&inference| {
+            fitting(&describe(layout, &lines, inference, Purpose::Unvalidated)?, text)
+        })
     };
     let Some((best, likeliest)) =
-        layouts.iter().find_map(|layout| Some((layout, shape(layout, &TIES)?)))
+        layouts.iter().find_map(|layout| Some((layout, shape(layout, &INFERENCES)?)))
     else {
         return Guesses::default();
     };
-    let rivals = layouts.iter().filter(|layout| *layout != best);
+    let alternatives = layouts.iter().filter(|layout| *layout != best);
     Guesses {
         shapes: vec![likeliest],
-        rivals: rivals.filter_map(|layout| shape(layout, &[Ties::None])).collect(),
+        alternatives: alternatives.filter_map(|layout| shape(layout, &[Inference::None])).collect(),
     }
 }
 
 impl Shape {
-    /// Whether it is the guess that knows only of lines and tokens.
-    pub(super) fn is_formless(&self) -> bool {
-        self.text.starts_with(FORMLESS)
+    /// Whether this is the guess that knows only of lines and tokens.
+    pub(super) fn is_generic_guess(&self) -> bool {
+        self.text.starts_with(GENERIC_MARK)
     }
 }
 
-fn formless(lines: &Lines) -> String {
+fn generic_shape(lines: &TokenLines) -> String {
     let (mut numbers, mut words) = (Column::default(), Column::default());
     for token in lines.iter().flatten() {
         let is_number = super::read::number(token, 0).is_some();
@@ -100,7 +107,7 @@ fn formless(lines: &Lines) -> String {
         choices.map(|column| column.declaration("x", Purpose::Validated)).collect();
     let (height, width) = (lines.len(), lines.iter().map(Vec::len).max().unwrap_or(0));
     format!(
-        "{FORMLESS}repeat 0..{height} {{ across 0..{width} {{ either {{ {} }} }} }}",
+        "{GENERIC_MARK}repeat 0..{height} {{ across 0..{width} {{ either {{ {} }} }} }}",
         choices.join(" | ")
     )
 }
@@ -109,7 +116,7 @@ fn fitting(shape: &str, text: &[u8]) -> Option<Shape> {
     shape.parse::<Shape>().ok().filter(|shape| shape.try_read(text).is_some())
 }
 
-fn lines(text: &[u8]) -> Option<Lines<'_>> {
+fn lines(text: &[u8]) -> Option<TokenLines<'_>> {
     let lines = str::from_utf8(text).ok()?.trim_ascii_end().lines();
     Some(lines.map(|line| line.split_ascii_whitespace().collect()).collect())
 }

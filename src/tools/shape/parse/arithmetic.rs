@@ -1,19 +1,19 @@
-//! Bounds and counts. A decimal becomes a whole number of its last place.
+//! Bounds and counts. A decimal is scaled to an integer: 1.50 becomes 150.
 
-use super::{Meaning, Parser, Result};
+use super::{Binding, ParseResult, ParsedCount, Parser};
 use crate::support::error::nearest;
-use crate::tools::shape::Mistake;
-use crate::tools::shape::expr::{Expr, MOST_PLACES, Operator};
-use crate::tools::shape::item::{Bounds, Kind, Number};
+use crate::tools::shape::ShapeError;
+use crate::tools::shape::expr::{Expr, MAX_PLACES, Operator};
+use crate::tools::shape::item::{Bounds, ItemKind, Number};
 use crate::tools::shape::lex::Token;
 
 /// An expression, and how many of its digits are after the point.
-struct Decimal {
+struct FixedPoint {
     digits: Expr,
     places: u32,
 }
 
-impl Decimal {
+impl FixedPoint {
     fn with_places(self, places: u32) -> Expr {
         match places - self.places {
             0 => self.digits,
@@ -23,64 +23,73 @@ impl Decimal {
 }
 
 impl Parser<'_> {
-    pub(super) fn bounds(&mut self) -> Result<Bounds> {
-        let start = self.place().start;
-        let least = self.terms()?;
+    pub(super) fn bounds(&mut self) -> ParseResult<Bounds> {
+        let start = self.span().start;
+        let low = self.terms()?;
         let help = "give both bounds, as in n:1..100; a product is written 2*n, \
                     and characters go in quotes";
         self.expect("..", help)?;
-        let most = self.terms()?;
-        let places = least.places.max(most.places);
-        let (least, most) = (least.with_places(places), most.with_places(places));
-        self.checked(start, Bounds { least, most, places })
+        let high = self.terms()?;
+        let places = low.places.max(high.places);
+        let (low, high) = (low.with_places(places), high.with_places(places));
+        self.non_empty(start, Bounds { low, high, places })
     }
 
-    /// A count or a length. One that has bounds of its own comes with a hidden number to hold it.
-    pub(super) fn count(&mut self) -> Result<(Option<Kind>, Expr)> {
-        let start = self.place().start;
-        let least = self.whole_number()?;
-        if !self.take(Token::Sign("..")) {
-            return Ok((None, least));
+    /// A count or a length: an expression such as `n`, or bounds such as `1..50`.
+    pub(super) fn count(&mut self) -> ParseResult<ParsedCount> {
+        let start = self.span().start;
+        let low = self.integer()?;
+        if !self.take(Token::Symbol("..")) {
+            return Ok(ParsedCount { hidden: None, count: low });
         }
-        let most = self.whole_number()?;
-        let bounds = self.checked(start, Bounds::whole(least, most))?;
+        let high = self.integer()?;
+        let bounds = self.non_empty(start, Bounds::integer(low, high))?;
         let slot = self.unnamed_slot();
-        Ok((Some(Kind::Number(Number { slot, bounds, is_hidden: true })), Expr::Name(slot)))
+        let hidden = ItemKind::Number(Number { slot, bounds, is_hidden: true });
+        Ok(ParsedCount { hidden: Some(hidden), count: Expr::Name(slot) })
     }
 
-    pub(super) fn whole_number(&mut self) -> Result<Expr> {
-        let start = self.place().start;
+    pub(super) fn integer(&mut self) -> ParseResult<Expr> {
+        let start = self.span().start;
         match self.terms()? {
-            Decimal { digits, places: 0 } => Ok(digits),
-            _ => Err(Mistake::new(&self.since(start), "this is a decimal", "use a whole number")),
+            FixedPoint { digits, places: 0 } => Ok(digits),
+            _ => Err(ShapeError::new(
+                &self.span_from(start),
+                "this is a decimal",
+                "use a whole number",
+            )),
         }
     }
 
-    fn checked(&self, start: usize, bounds: Bounds) -> Result<Bounds> {
-        if bounds.span(&[]).is_some_and(|span| span.is_empty()) {
+    fn non_empty(&self, start: usize, bounds: Bounds) -> ParseResult<Bounds> {
+        if bounds.interval(&[]).is_some_and(|interval| interval.is_empty()) {
             let message = "no number is within these bounds";
-            return Err(Mistake::new(&self.since(start), message, "put the smaller one first"));
+            return Err(ShapeError::new(
+                &self.span_from(start),
+                message,
+                "put the smaller one first",
+            ));
         }
         Ok(bounds)
     }
 
-    fn terms(&mut self) -> Result<Decimal> {
+    fn terms(&mut self) -> ParseResult<FixedPoint> {
         self.chain([("+", Operator::Add), ("-", Operator::Subtract)], Self::factors)
     }
 
-    fn factors(&mut self) -> Result<Decimal> {
+    fn factors(&mut self) -> ParseResult<FixedPoint> {
         self.chain([("*", Operator::Multiply), ("/", Operator::Divide)], Self::signed)
     }
 
     fn chain(
         &mut self,
         operators: [(&str, Operator); 2],
-        operand: fn(&mut Self) -> Result<Decimal>,
-    ) -> Result<Decimal> {
-        let start = self.place().start;
+        operand: fn(&mut Self) -> ParseResult<FixedPoint>,
+    ) -> ParseResult<FixedPoint> {
+        let start = self.span().start;
         let mut left = operand(self)?;
         while let Some(&(_, operator)) =
-            operators.iter().find(|(sign, _)| self.take(Token::Sign(sign)))
+            operators.iter().find(|(symbol, _)| self.take(Token::Symbol(symbol)))
         {
             let right = operand(self)?;
             left = self.combine(start, operator, left, right)?;
@@ -88,37 +97,37 @@ impl Parser<'_> {
         Ok(left)
     }
 
-    fn signed(&mut self) -> Result<Decimal> {
-        let start = self.place().start;
-        if self.take(Token::Sign("-")) {
-            let Decimal { digits, places } = self.nested(Self::signed)?;
-            return Ok(Decimal { digits: Expr::Number(0) - digits, places });
+    fn signed(&mut self) -> ParseResult<FixedPoint> {
+        let start = self.span().start;
+        if self.take(Token::Symbol("-")) {
+            let FixedPoint { digits, places } = self.nested(Self::signed)?;
+            return Ok(FixedPoint { digits: Expr::Number(0) - digits, places });
         }
         let base = self.atom()?;
-        if !self.take(Token::Sign("^")) {
+        if !self.take(Token::Symbol("^")) {
             return Ok(base);
         }
         let power = self.nested(Self::signed)?;
         self.combine(start, Operator::Power, base, power)
     }
 
-    fn atom(&mut self) -> Result<Decimal> {
-        let start = self.place().start;
+    fn atom(&mut self) -> ParseResult<FixedPoint> {
+        let start = self.span().start;
         match self.peek() {
             Token::Number { digits, places } => {
                 self.at += 1;
-                Ok(Decimal { digits: Expr::Number(digits), places })
+                Ok(FixedPoint { digits: Expr::Number(digits), places })
             }
-            Token::Sign("(") => {
+            Token::Symbol("(") => {
                 self.at += 1;
                 let inside = self.nested(Self::terms)?;
                 self.expect(")", "close the parenthesis").map(|()| inside)
             }
-            Token::Name(name @ ("min" | "max")) if self.ahead(1) == Token::Sign("(") => {
+            Token::Name(name @ ("min" | "max")) if self.ahead(1) == Token::Symbol("(") => {
                 self.at += 2;
                 let operator = if name == "min" { Operator::Min } else { Operator::Max };
                 let mut result = self.nested(Self::terms)?;
-                while self.take(Token::Sign(",")) {
+                while self.take(Token::Symbol(",")) {
                     let next = self.nested(Self::terms)?;
                     result = self.combine(start, operator, result, next)?;
                 }
@@ -132,33 +141,33 @@ impl Parser<'_> {
         }
     }
 
-    fn name(&mut self, text: &str) -> Result<Decimal> {
-        let place = self.place();
+    fn name(&mut self, text: &str) -> ParseResult<FixedPoint> {
+        let span = self.span();
         self.at += 1;
-        let in_sight = || std::iter::successors(self.scope, |&slot| self.names[slot].outer);
-        let Some(slot) = in_sight().find(|&slot| self.names[slot].text == text) else {
+        let in_scope = || std::iter::successors(self.scope, |&slot| self.names[slot].outer);
+        let Some(slot) = in_scope().find(|&slot| self.names[slot].text == text) else {
             let known =
-                in_sight().map(|slot| self.names[slot].text).filter(|name| !name.is_empty());
-            let is_out_of_sight = self.names.iter().any(|name| name.text == text);
+                in_scope().map(|slot| self.names[slot].text).filter(|name| !name.is_empty());
+            let is_out_of_scope = self.names.iter().any(|name| name.text == text);
             let help = match nearest(text, &known.collect::<Vec<_>>()) {
-                _ if is_out_of_sight => {
+                _ if is_out_of_scope => {
                     "a name can be used only within the block that declares it".to_owned()
                 }
-                _ if matches!(text, "a" | "A") && self.peek() == Token::Sign("-") => {
+                _ if matches!(text, "a" | "A") && self.peek() == Token::Symbol("-") => {
                     "characters go in quotes: s[n]:\"a-z\"".to_owned()
                 }
                 Some(near) => format!("did you mean `{near}`?"),
                 None => "declare it earlier, as in n:1..100".to_owned(),
             };
-            return Err(Mistake::new(&place, format!("`{text}` has no value here"), help));
+            return Err(ShapeError::new(&span, format!("`{text}` has no value here"), help));
         };
-        match &self.names[slot].meaning {
-            &Meaning::Number { places } => Ok(Decimal { digits: Expr::Name(slot), places }),
-            Meaning::Total(total) if self.is_in_sum => {
-                Ok(Decimal { digits: total.clone(), places: 0 })
+        match &self.names[slot].binding {
+            &Binding::Number { places } => Ok(FixedPoint { digits: Expr::Name(slot), places }),
+            Binding::Total(total) if self.is_in_sum => {
+                Ok(FixedPoint { digits: total.clone(), places: 0 })
             }
-            Meaning::Total(_) => Err(Mistake::new(
-                &place,
+            Binding::Total(_) => Err(ShapeError::new(
+                &span,
                 format!("`{text}` is not a single number"),
                 "a rule about its elements belongs in a validator",
             )),
@@ -169,16 +178,16 @@ impl Parser<'_> {
         &self,
         start: usize,
         operator: Operator,
-        left: Decimal,
-        right: Decimal,
-    ) -> Result<Decimal> {
-        let mistake = |message, help| Err(Mistake::new(&self.since(start), message, help));
+        left: FixedPoint,
+        right: FixedPoint,
+    ) -> ParseResult<FixedPoint> {
+        let error = |message, help| Err(ShapeError::new(&self.span_from(start), message, help));
         let (places, left, right) = match operator {
             Operator::Multiply => (left.places + right.places, left.digits, right.digits),
             Operator::Divide if right.places == 0 => (left.places, left.digits, right.digits),
             Operator::Power if left.places + right.places == 0 => (0, left.digits, right.digits),
             Operator::Divide | Operator::Power => {
-                return mistake("a decimal cannot be used in this way", "write out the result");
+                return error("a decimal cannot be used in this way", "write out the result");
             }
             _ => {
                 let places = left.places.max(right.places);
@@ -186,10 +195,10 @@ impl Parser<'_> {
             }
         };
         let digits = Expr::apply(operator, left, right);
-        if places > MOST_PLACES || (digits.names().is_empty() && digits.value(&[]).is_none()) {
+        if places > MAX_PLACES || (digits.names().is_empty() && digits.value(&[]).is_none()) {
             let help = "keep numbers within 1e37, powers whole and divisors away from zero";
-            return mistake("this cannot be worked out", help);
+            return error("this cannot be worked out", help);
         }
-        Ok(Decimal { digits, places })
+        Ok(FixedPoint { digits, places })
     }
 }

@@ -1,29 +1,31 @@
 //! Trees and graphs, which are rows that start with two vertices, and lists of parents.
 
-use super::{Parser, Result};
-use crate::tools::shape::Mistake;
+use super::{ParseResult, Parser};
+use crate::tools::shape::ShapeError;
 use crate::tools::shape::expr::Expr;
-use crate::tools::shape::item::{Bounds, Form, Graph, Item, Kind, List, Number, Repeat, Rows};
+use crate::tools::shape::item::{
+    Bounds, GraphSpec, Item, ItemKind, List, ListKind, Number, Repeat, RepeatKind,
+};
 use crate::tools::shape::lex::Token;
 
 const EXAMPLE: &str = "write it as tree(n), graph(n,m) or parents(n)";
 
 impl Parser<'_> {
-    pub(super) fn graph(&mut self) -> Result<Kind> {
-        let start = self.place().start;
+    pub(super) fn graph(&mut self) -> ParseResult<ItemKind> {
+        let start = self.span().start;
         let is_tree = self.peek() == Token::Name("tree");
         let vertices = self.vertex_count()?;
         let count = if is_tree {
             vertices.clone() + -1
         } else {
             self.expect(",", EXAMPLE)?;
-            self.whole_number()?
+            self.integer()?
         };
         self.expect(")", EXAMPLE)?;
-        let place = self.since(start);
+        let span = self.span_from(start);
         let outer = self.scope;
         let [slot, from, to] = [(); 3].map(|()| self.unnamed_slot());
-        let mut graph = Graph {
+        let mut graph = GraphSpec {
             vertices,
             first_vertex: 1,
             is_connected: is_tree,
@@ -40,20 +42,20 @@ impl Parser<'_> {
         self.scope = outer;
         if let Some(item) = on_each_edge.iter().find(|item| item.has_lines()) {
             let message = "this would stand on each edge's line";
-            return Err(Mistake::new(&item.place, message, "put `;` or a line break before it"));
+            return Err(ShapeError::new(&item.span, message, "put `;` or a line break before it"));
         }
         let last_vertex = graph.vertices.clone() + (graph.first_vertex - 1);
-        let bounds = Bounds::whole(Expr::Number(graph.first_vertex), last_vertex);
+        let bounds = Bounds::integer(Expr::Number(graph.first_vertex), last_vertex);
         let ends = [from, to].map(|slot| {
             let end = Number { slot, bounds: bounds.clone(), is_hidden: false };
-            Item::new(Kind::Number(end), &place)
+            Item::new(ItemKind::Number(end), &span)
         });
         let body = ends.into_iter().chain(on_each_edge).collect();
-        Ok(Kind::Repeat(Repeat { slot, count, body, rows: Rows::Edges(graph) }))
+        Ok(ItemKind::Repeat(Repeat { slot, count, body, kind: RepeatKind::Edges(graph) }))
     }
 
-    /// False if no option comes next.
-    fn graph_option(&mut self, graph: &mut Graph) -> bool {
+    /// Applies the graph options that come next. False if there are none.
+    fn graph_option(&mut self, graph: &mut GraphSpec) -> bool {
         let before = self.at;
         graph.is_connected |= self.take_option("connected");
         graph.is_directed |= self.take_option("directed");
@@ -65,24 +67,24 @@ impl Parser<'_> {
         self.at > before
     }
 
-    pub(super) fn parents(&mut self) -> Result<Kind> {
+    pub(super) fn parents(&mut self) -> ParseResult<ItemKind> {
         let vertices = self.vertex_count()?;
         self.expect(")", EXAMPLE)?;
         let root = i128::from(!self.take_option("zero-based"));
-        Ok(Kind::List(List {
+        Ok(ItemKind::List(List {
             slot: self.unnamed_slot(),
             length: vertices.clone() + -1,
-            bounds: Bounds::whole(Expr::Number(root), vertices + (root - 2)),
-            form: Form::Parents,
+            bounds: Bounds::integer(Expr::Number(root), vertices + (root - 2)),
+            kind: ListKind::Parents,
             is_distinct: false,
             is_sorted: false,
             is_column: self.take_option("column"),
         }))
     }
 
-    fn vertex_count(&mut self) -> Result<Expr> {
+    fn vertex_count(&mut self) -> ParseResult<Expr> {
         self.at += 1;
         self.expect("(", EXAMPLE)?;
-        self.whole_number()
+        self.integer()
     }
 }

@@ -6,16 +6,16 @@ mod values;
 
 use std::ops::Range;
 
-use super::Mistake;
+use super::ShapeError;
 use super::expr::{Expr, Slot};
-use super::item::{Item, Kind, Repeat, Rows, Sum};
+use super::item::{Item, ItemKind, Repeat, RepeatKind, Sum, SumTerm};
 use super::lex::{self, Token};
 use crate::support::error::nearest;
 
-const DEEPEST: usize = 16;
-const MOST_TOKENS: usize = 4000;
+const MAX_DEPTH: usize = 16;
+const MAX_TOKENS: usize = 4000;
 
-type Result<T> = std::result::Result<T, Mistake>;
+type ParseResult<T> = Result<T, ShapeError>;
 
 pub struct Parsed {
     pub items: Vec<Item>,
@@ -26,37 +26,43 @@ pub struct Parsed {
 struct Parser<'a> {
     tokens: Vec<(Token<'a>, Range<usize>)>,
     at: usize,
-    /// One for each slot.
+    /// Indexed by slot.
     names: Vec<Name<'a>>,
-    /// The newest name in sight.
+    /// The newest name in scope. The others are reached through `Name::outer`.
     scope: Option<Slot>,
-    /// Of blocks and parentheses together.
+    /// The nesting depth of blocks and parentheses together.
     depth: usize,
     /// Where the expression of each `sum` starts. Its names may be declared later.
     sums: Vec<usize>,
     is_in_sum: bool,
 }
 
+struct ParsedCount {
+    /// For a count that is given as bounds, the hidden number that holds it.
+    hidden: Option<ItemKind>,
+    count: Expr,
+}
+
 struct Name<'a> {
     text: &'a str,
-    meaning: Meaning,
-    /// The name that was newest in sight before this one.
+    binding: Binding,
+    /// The name that was newest in scope when this name was declared.
     outer: Option<Slot>,
 }
 
-enum Meaning {
+enum Binding {
     Number {
         places: u32,
     },
-    /// Only a `sum` can use it, and there it means this.
+    /// An array or a word. Only a `sum` can use the name, where it stands for this expression.
     Total(Expr),
 }
 
-pub fn parse(text: &str) -> Result<Parsed> {
+pub fn parse(text: &str) -> ParseResult<Parsed> {
     let tokens = lex::tokens(text)?;
-    if let Some((_, place)) = tokens.get(MOST_TOKENS) {
-        let message = format!("the shape has more than {MOST_TOKENS} words and signs");
-        return Err(Mistake::new(place, message, "use arrays and `repeat` for what recurs"));
+    if let Some((_, span)) = tokens.get(MAX_TOKENS) {
+        let message = format!("the shape has more than {MAX_TOKENS} words and signs");
+        return Err(ShapeError::new(span, message, "use arrays and `repeat` for what recurs"));
     }
     let mut parser = Parser {
         tokens,
@@ -71,16 +77,17 @@ pub fn parse(text: &str) -> Result<Parsed> {
     if parser.peek() != Token::End {
         return Err(parser.expected("an item", "remove it, or open a block before it"));
     }
-    let sums = parser.sums.clone().into_iter().map(|at| parser.sum(at)).collect::<Result<_>>()?;
+    let sums =
+        parser.sums.clone().into_iter().map(|at| parser.sum(at)).collect::<ParseResult<_>>()?;
     Ok(Parsed { items, sums, slots: parser.names.len() })
 }
 
 impl<'a> Parser<'a> {
-    /// Items up to a closing brace, a bar or the end. Their names go out of sight there.
-    fn block(&mut self) -> Result<Vec<Item>> {
+    /// Items up to a closing brace, a bar or the end. Their names go out of scope there.
+    fn block(&mut self) -> ParseResult<Vec<Item>> {
         let outer = self.scope;
         let mut items = Vec::new();
-        while !matches!(self.peek(), Token::End | Token::Sign("}" | "|")) {
+        while !matches!(self.peek(), Token::End | Token::Symbol("}" | "|")) {
             if !self.take(Token::LineEnd) {
                 self.item(&mut items)?;
             } else if let Some(last) = items.last_mut() {
@@ -88,20 +95,20 @@ impl<'a> Parser<'a> {
             }
         }
         self.scope = outer;
-        // What a block is part of decides whether a line ends with it.
-        let last = items.last_mut().ok_or_else(|| self.no_item())?;
+        // The enclosing item decides whether a line ends after the block.
+        let last = items.last_mut().ok_or_else(|| self.expected_item())?;
         last.ends_line = false;
         Ok(items)
     }
 
-    fn item(&mut self, items: &mut Vec<Item>) -> Result<()> {
-        let start = self.place().start;
+    fn item(&mut self, items: &mut Vec<Item>) -> ParseResult<()> {
+        let start = self.span().start;
         let kinds = match self.peek() {
             Token::Name(name) if self.is_at_declaration() => self.declaration(name)?,
             Token::Quoted(quoted) => self.literals(quoted),
-            Token::Name("repeat") => self.repeat(Rows::Lines)?,
-            Token::Name("tests") => self.repeat(Rows::Tests)?,
-            Token::Name("across") => self.repeat(Rows::Across)?,
+            Token::Name("repeat") => self.repeat(RepeatKind::Lines)?,
+            Token::Name("tests") => self.repeat(RepeatKind::Tests)?,
+            Token::Name("across") => self.repeat(RepeatKind::Across)?,
             Token::Name("either") => vec![self.either()?],
             Token::Name("tree" | "graph") => vec![self.graph()?],
             Token::Name("parents") => vec![self.parents()?],
@@ -112,14 +119,14 @@ impl<'a> Parser<'a> {
                 }
                 Vec::new()
             }
-            _ => return Err(self.no_item()),
+            _ => return Err(self.expected_item()),
         };
-        let place = self.since(start);
-        items.extend(kinds.into_iter().map(|kind| Item::new(kind, &place)));
+        let span = self.span_from(start);
+        items.extend(kinds.into_iter().map(|kind| Item::new(kind, &span)));
         Ok(())
     }
 
-    fn no_item(&self) -> Mistake {
+    fn expected_item(&self) -> ShapeError {
         const WORDS: &str = "repeat tests across either tree graph parents \
                              distinct sorted column connected directed acyclic multi";
         let near = match self.peek() {
@@ -138,7 +145,7 @@ impl<'a> Parser<'a> {
             Token::Name("undirected") => {
                 "leave it out: a graph is undirected unless it says `directed`"
             }
-            Token::Sign(",") => {
+            Token::Symbol(",") => {
                 "leave the comma out: items are set apart by spaces, and numbers have none"
             }
             Token::Name(_) if !near.is_empty() => &near,
@@ -151,32 +158,35 @@ impl<'a> Parser<'a> {
         self.expected("an item", help)
     }
 
-    fn repeat(&mut self, rows: Rows) -> Result<Vec<Kind>> {
+    fn repeat(&mut self, kind: RepeatKind) -> ParseResult<Vec<ItemKind>> {
         self.at += 1;
-        let (hidden, count) = self.count()?;
+        let ParsedCount { hidden, count } = self.count()?;
         let slot = self.unnamed_slot();
         let body = self.braced(Self::block)?;
-        if matches!(rows, Rows::Across)
+        if matches!(kind, RepeatKind::Across)
             && let Some(item) = body.iter().find(|item| item.ends_line || item.has_lines())
         {
             let message = "`across` stays on one line, but this item ends the line";
-            return Err(Mistake::new(&item.place, message, "use `repeat` for whole lines"));
+            return Err(ShapeError::new(&item.span, message, "use `repeat` for whole lines"));
         }
-        Ok(hidden.into_iter().chain([Kind::Repeat(Repeat { slot, count, body, rows })]).collect())
+        Ok(hidden
+            .into_iter()
+            .chain([ItemKind::Repeat(Repeat { slot, count, body, kind })])
+            .collect())
     }
 
-    fn either(&mut self) -> Result<Kind> {
+    fn either(&mut self) -> ParseResult<ItemKind> {
         self.at += 1;
         self.braced(|parser| {
             let mut choices = vec![parser.block()?];
-            while parser.take(Token::Sign("|")) {
+            while parser.take(Token::Symbol("|")) {
                 choices.push(parser.block()?);
             }
-            Ok(Kind::Either(choices))
+            Ok(ItemKind::Either(choices))
         })
     }
 
-    fn braced<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn braced<T>(&mut self, inside: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         while self.take(Token::LineEnd) {}
         self.expect("{", "put the items in braces: repeat n { x:1..9 }")?;
         let content = self.nested(inside)?;
@@ -184,14 +194,16 @@ impl<'a> Parser<'a> {
         Ok(content)
     }
 
-    /// Reads the `sum` at a token once for each declaration that could complete its expression.
-    fn sum(&mut self, start: usize) -> Result<Sum> {
+    /// Parses the `sum` whose expression starts at this token. A name may be declared many times,
+    /// so the expression is parsed in the scope of each declaration that it mentions.
+    fn sum(&mut self, start: usize) -> ParseResult<Sum> {
         const EXAMPLE: &str = "write it as: sum n <= 2e5";
         self.at = start;
         self.is_in_sum = true;
         let line = self.tokens[start..].iter().map(|(token, _)| *token);
-        let line: Vec<Token> =
-            line.take_while(|token| !matches!(token, Token::LineEnd | Token::Sign("<="))).collect();
+        let line: Vec<Token> = line
+            .take_while(|token| !matches!(token, Token::LineEnd | Token::Symbol("<=")))
+            .collect();
         let mut failure = self.expected("a name of the shape", EXAMPLE);
         let mut terms = Vec::new();
         let mut end = start;
@@ -199,14 +211,14 @@ impl<'a> Parser<'a> {
             if line.contains(&Token::Name(self.names[slot].text)) {
                 self.at = start;
                 self.scope = Some(slot);
-                // A reading that failed may have left it raised.
+                // A failed attempt may have left the depth raised.
                 self.depth = 0;
-                match self.whole_number() {
+                match self.integer() {
                     Ok(term) => {
-                        terms.push((slot, term));
+                        terms.push(SumTerm { slot, amount: term });
                         end = self.at;
                     }
-                    Err(mistake) => failure = mistake,
+                    Err(error) => failure = error,
                 }
             }
         }
@@ -216,30 +228,30 @@ impl<'a> Parser<'a> {
         self.at = end;
         self.scope = None;
         self.expect("<=", EXAMPLE)?;
-        let bound = self.place();
-        let most = self.whole_number().ok().and_then(|most| most.value(&[]));
-        let most =
-            most.ok_or_else(|| Mistake::new(&bound, "a sum's bound is a number", EXAMPLE))?;
+        let bound = self.span();
+        let limit = self.integer().ok().and_then(|limit| limit.value(&[]));
+        let limit =
+            limit.ok_or_else(|| ShapeError::new(&bound, "a sum's bound is a number", EXAMPLE))?;
         if !self.is_at_line_end() {
             return Err(self.expected("the end of the line", "put `;` after a sum"));
         }
-        Ok(Sum { most, terms, place: self.since(self.tokens[start - 1].1.start) })
+        Ok(Sum { limit, terms, span: self.span_from(self.tokens[start - 1].1.start) })
     }
 
-    fn declare(&mut self, text: &'a str, meaning: Meaning) -> Slot {
+    fn declare(&mut self, text: &'a str, binding: Binding) -> Slot {
         let outer = self.scope.replace(self.names.len());
-        self.names.push(Name { text, meaning, outer });
+        self.names.push(Name { text, binding, outer });
         self.names.len() - 1
     }
 
     fn unnamed_slot(&mut self) -> Slot {
-        self.declare("", Meaning::Number { places: 0 })
+        self.declare("", Binding::Number { places: 0 })
     }
 
-    fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth == DEEPEST {
-            let message = format!("the shape is nested more than {DEEPEST} deep");
-            return Err(Mistake::new(&self.place(), message, "write it with fewer levels"));
+    fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
+        if self.depth == MAX_DEPTH {
+            let message = format!("the shape is nested more than {MAX_DEPTH} deep");
+            return Err(ShapeError::new(&self.span(), message, "write it with fewer levels"));
         }
         self.depth += 1;
         let content = inside(self)?;
@@ -256,11 +268,11 @@ impl<'a> Parser<'a> {
     }
 
     fn is_at_declaration(&self) -> bool {
-        matches!(self.ahead(1), Token::Sign(":" | "["))
+        matches!(self.ahead(1), Token::Symbol(":" | "["))
     }
 
     fn is_at_line_end(&self) -> bool {
-        matches!(self.peek(), Token::LineEnd | Token::End | Token::Sign("}" | "|"))
+        matches!(self.peek(), Token::LineEnd | Token::End | Token::Symbol("}" | "|"))
     }
 
     fn take(&mut self, token: Token) -> bool {
@@ -274,29 +286,29 @@ impl<'a> Parser<'a> {
         !self.is_at_declaration() && self.take(Token::Name(word))
     }
 
-    fn expect(&mut self, sign: &str, help: &str) -> Result<()> {
-        if self.take(Token::Sign(sign)) {
+    fn expect(&mut self, symbol: &str, help: &str) -> ParseResult<()> {
+        if self.take(Token::Symbol(symbol)) {
             Ok(())
         } else {
-            Err(self.expected(&format!("`{sign}`"), help))
+            Err(self.expected(&format!("`{symbol}`"), help))
         }
     }
 
-    fn expected(&self, what: &str, help: &str) -> Mistake {
+    fn expected(&self, what: &str, help: &str) -> ShapeError {
         let message = match self.peek() {
             Token::End => format!("the shape ends where {what} should be"),
             Token::LineEnd => format!("the line ends where {what} should be"),
             _ => format!("{what} should be here"),
         };
-        Mistake::new(&self.place(), message, help)
+        ShapeError::new(&self.span(), message, help)
     }
 
-    fn place(&self) -> Range<usize> {
+    fn span(&self) -> Range<usize> {
         self.tokens[self.at].1.clone()
     }
 
     /// From an offset to the end of the last token that was taken.
-    fn since(&self, start: usize) -> Range<usize> {
+    fn span_from(&self, start: usize) -> Range<usize> {
         start..self.tokens[self.at - 1].1.end
     }
 }

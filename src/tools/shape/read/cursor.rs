@@ -1,18 +1,18 @@
-//! A place in the text of an input.
+//! A position in the text of an input.
 
 use crate::support::text::is_space;
 
 #[derive(Clone, Copy)]
-pub struct Cursor<'a> {
+pub struct InputCursor<'a> {
     text: &'a str,
     at: usize,
-    /// Where the last token started, or where one was looked for in vain.
+    /// Where the last token started, or where a missing token was expected.
     pub last_token: usize,
     /// An item has been read from this line, so the next token has to be on it too.
     is_within_line: bool,
 }
 
-impl<'a> Cursor<'a> {
+impl<'a> InputCursor<'a> {
     pub fn new(text: &'a str) -> Self {
         Self { text: text.trim_ascii_end(), at: 0, last_token: 0, is_within_line: false }
     }
@@ -29,8 +29,8 @@ impl<'a> Cursor<'a> {
         Some(&self.text[self.last_token..self.at]).filter(|token| !token.is_empty())
     }
 
-    /// Passes an item that is empty. On a line of its own, the blank line may have been left out.
-    pub fn pass_nothing(&mut self) {
+    /// Skips an empty item. On a line of its own, the blank line may have been left out.
+    pub fn skip_empty_item(&mut self) {
         self.skip(|byte| is_space(byte) && byte != b'\n');
         self.is_within_line |= self.text[self.at..].starts_with('\n');
     }

@@ -3,72 +3,77 @@
 use std::ops::Range;
 
 use crate::support::error::Error;
-use crate::tools::shape::expr::Span;
-use crate::tools::shape::pointing_at;
+use crate::tools::shape::annotated_line;
+use crate::tools::shape::expr::Interval;
 use crate::tools::shape::print::decimal;
 
-pub struct Misfit {
-    /// In the input.
+pub struct ReadError {
+    /// The byte offset in the input.
     pub at: usize,
-    /// In the shape.
+    /// Where the item that does not fit is in the shape's text.
     pub item: Range<usize>,
-    pub reason: Reason,
+    pub kind: ReadErrorKind,
 }
 
-/// Trying one choice after another makes many of these, so they are put into words only at the end.
+/// Backtracking makes many errors, so only the last is formatted as a message.
 #[derive(Clone, Copy)]
-pub enum Reason {
-    InputEnds,
-    InputGoesOn,
-    LineEnds,
-    LineGoesOn,
-    /// With the number of places.
-    Outside(Span, u32),
-    Length(Span),
-    OtherWord,
-    OtherCharacter(char),
-    NoChoice,
+pub enum ReadErrorKind {
+    UnexpectedEnd,
+    TrailingInput,
+    UnexpectedLineEnd,
+    TrailingToken,
+    OutOfRange { interval: Interval, places: u32 },
+    WrongLength(Interval),
+    WrongWord,
+    InvalidCharacter(char),
+    NoMatchingChoice,
     Unsorted,
-    Repeated,
-    Graph(&'static str),
-    OverSum(i128),
-    NoValue,
-    Unclear,
+    Duplicate,
+    InvalidGraph(&'static str),
+    SumExceeded(i128),
+    InvalidExpression,
+    TooAmbiguous,
 }
 
-impl Misfit {
-    pub fn explain(self, shape: &str, input: &str) -> Error {
+impl ReadError {
+    pub fn into_error(self, shape: &str, input: &str) -> Error {
         let length = input[self.at..].find(char::is_whitespace).unwrap_or(input.len() - self.at);
-        let cause = match self.reason {
-            Reason::InputEnds => "the input ends too soon".to_owned(),
-            Reason::InputGoesOn => "the input should have ended before this".to_owned(),
-            Reason::LineEnds => "the line ends too soon".to_owned(),
-            Reason::LineGoesOn => "the line should have ended before this".to_owned(),
-            Reason::Outside(Span { least, most }, places) => {
-                let [least, most] = [least, most].map(|end| decimal(end, places));
-                format!("this should be a number from {least} to {most}")
+        let cause = match self.kind {
+            ReadErrorKind::UnexpectedEnd => "the input ends too soon".to_owned(),
+            ReadErrorKind::TrailingInput => "the input should have ended before this".to_owned(),
+            ReadErrorKind::UnexpectedLineEnd => "the line ends too soon".to_owned(),
+            ReadErrorKind::TrailingToken => "the line should have ended before this".to_owned(),
+            ReadErrorKind::OutOfRange { interval: Interval { low, high }, places } => {
+                let [low, high] = [low, high].map(|end| decimal(end, places));
+                format!("this should be a number from {low} to {high}")
             }
-            Reason::Length(Span { least, most }) if least == most => {
-                format!("this should have a length of {least}")
+            ReadErrorKind::WrongLength(Interval { low, high }) if low == high => {
+                format!("this should have a length of {low}")
             }
-            Reason::Length(Span { least, most }) => {
-                format!("this should have a length from {least} to {most}")
+            ReadErrorKind::WrongLength(Interval { low, high }) => {
+                format!("this should have a length from {low} to {high}")
             }
-            Reason::OtherWord => "another word should be here".to_owned(),
-            Reason::OtherCharacter(c) => format!("this word cannot have `{c}` in it"),
-            Reason::NoChoice => "none of the choices starts like this".to_owned(),
-            Reason::Unsorted => "this is out of order".to_owned(),
-            Reason::Repeated => "this repeats a value, but they are to be distinct".to_owned(),
-            Reason::Graph(flaw) => flaw.to_owned(),
-            Reason::OverSum(total) => format!("this brings the sum to {total}"),
-            Reason::NoValue => "a count or a bound is negative or too large here".to_owned(),
-            Reason::Unclear => "the shape can be read in too many ways to tell".to_owned(),
+            ReadErrorKind::WrongWord => "another word should be here".to_owned(),
+            ReadErrorKind::InvalidCharacter(c) => format!("this word cannot have `{c}` in it"),
+            ReadErrorKind::NoMatchingChoice => "none of the choices starts like this".to_owned(),
+            ReadErrorKind::Unsorted => "this is out of order".to_owned(),
+            ReadErrorKind::Duplicate => {
+                "this repeats a value, but they are to be distinct".to_owned()
+            }
+            ReadErrorKind::InvalidGraph(violation) => violation.to_owned(),
+            ReadErrorKind::SumExceeded(total) => format!("this brings the sum to {total}"),
+            ReadErrorKind::InvalidExpression => {
+                "a count or a bound is negative or too large here".to_owned()
+            }
+            ReadErrorKind::TooAmbiguous => {
+                "the shape can be read in too many ways to tell".to_owned()
+            }
         };
         let line = 1 + input[..self.at].matches('\n').count();
-        let place = pointing_at(input, self.at..self.at + length);
+        let excerpt = annotated_line(input, self.at..self.at + length);
         let item = shape[self.item].split_whitespace().collect::<Vec<_>>().join(" ");
         let item = item.split(" {").next().unwrap_or_default();
-        Error::new(format!("line {line} does not fit `{item}`: {cause}\n{place}"))
+        Error::new(format!("line {line} does not fit `{item}`: {cause}\n{excerpt}"))
             .help("correct the input, or the shape")
     }
 }

@@ -3,54 +3,56 @@
 //! Lines must break where the shape's do. Spare spaces and blank lines do not matter.
 
 mod cursor;
-mod misfit;
+mod error;
 mod uncounted;
 
 use std::collections::HashSet;
 
-use cursor::Cursor;
-use misfit::{Misfit, Reason};
+use cursor::InputCursor;
+use error::{ReadError, ReadErrorKind};
 
-use super::expr::{Expr, LARGEST, Slot, Span};
-use super::item::{Bounds, Form, Item, Kind, List, Repeat, Rows, total};
-use super::{Input, MOST_VALUES, Shape, Value};
+use super::expr::{Expr, Interval, MAX_MAGNITUDE, Slot};
+use super::item::{Bounds, Item, ItemKind, List, ListKind, Repeat, RepeatKind, total};
+use super::{Input, ItemValue, MAX_VALUES, Shape};
 use crate::support::error::Result;
 
 impl Shape {
     /// The error points at the place in the input, and at the item that it does not fit.
     pub fn read(&self, text: &[u8]) -> Result<Input> {
         let text = String::from_utf8_lossy(text);
-        self.reading(&text).map_err(|misfit| misfit.explain(&self.text, &text))
+        self.read_str(&text).map_err(|error| error.into_error(&self.text, &text))
     }
 
-    /// Likewise, but with no time spent on an error.
+    /// Like [`Self::read`], but spends no time on an error message.
     pub(super) fn try_read(&self, text: &[u8]) -> Option<Input> {
-        self.reading(str::from_utf8(text).ok()?).ok()
+        self.read_str(str::from_utf8(text).ok()?).ok()
     }
 
-    fn reading(&self, text: &str) -> std::result::Result<Input, Misfit> {
+    fn read_str(&self, text: &str) -> std::result::Result<Input, ReadError> {
         let mut reader = Reader {
             shape: self,
-            cursor: Cursor::new(text),
-            known: vec![0; self.rules.uses.len()],
-            spent: vec![0; self.sums.len()],
+            cursor: InputCursor::new(text),
+            known: vec![0; self.constraints.uses.len()],
+            sum_totals: vec![0; self.sums.len()],
             item: &self.items[0],
-            misfit: None,
+            error: None,
             steps_left: 50 * text.len() + 100_000,
         };
         let mut values = Vec::new();
-        match reader.block(&self.items, Closing::Input, &mut values) {
+        match reader.block(&self.items, Terminator::Input, &mut values) {
             Some(()) => Ok(Input(values)),
-            None => {
-                Err(reader.misfit.unwrap_or(Misfit { at: 0, item: 0..0, reason: Reason::Unclear }))
-            }
+            None => Err(reader.error.unwrap_or(ReadError {
+                at: 0,
+                item: 0..0,
+                kind: ReadErrorKind::TooAmbiguous,
+            })),
         }
     }
 }
 
 /// What must end with a block.
 #[derive(Clone, Copy, PartialEq)]
-enum Closing {
+enum Terminator {
     Nothing,
     Line,
     Input,
@@ -58,13 +60,13 @@ enum Closing {
 
 struct Reader<'a> {
     shape: &'a Shape,
-    cursor: Cursor<'a>,
+    cursor: InputCursor<'a>,
     known: Vec<i128>,
-    spent: Vec<i128>,
+    sum_totals: Vec<i128>,
     item: &'a Item,
-    /// Of all the ways that were tried, the one that got furthest.
-    misfit: Option<Misfit>,
-    /// Choices within choices could otherwise take for ever.
+    /// The error of the attempt that got furthest into the input.
+    error: Option<ReadError>,
+    /// Bounds the backtracking, which nested choices make exponential.
     steps_left: usize,
 }
 
@@ -72,168 +74,178 @@ impl<'a> Reader<'a> {
     fn block(
         &mut self,
         items: &'a [Item],
-        closing: Closing,
-        values: &mut Vec<Value>,
+        terminator: Terminator,
+        values: &mut Vec<ItemValue>,
     ) -> Option<()> {
         for (at, item) in items.iter().enumerate() {
             self.item = item;
             self.steps_left = self.steps_left.saturating_sub(1);
-            self.require(self.steps_left > 0, Reason::Unclear)?;
+            self.require(self.steps_left > 0, ReadErrorKind::TooAmbiguous)?;
             let later = &items[at + 1..];
-            let ends_line = item.ends_line || (later.is_empty() && closing != Closing::Nothing);
+            let ends_line =
+                item.ends_line || (later.is_empty() && terminator != Terminator::Nothing);
             let value = match (&item.kind, later.first().map(|next| &next.kind)) {
-                (Kind::Number(count), Some(Kind::Repeat(repeat))) if count.is_hidden => {
-                    return self.uncounted_rows(count, repeat, later, closing, values);
+                (ItemKind::Number(count), Some(ItemKind::Repeat(repeat))) if count.is_hidden => {
+                    return self.uncounted_rows(count, repeat, later, terminator, values);
                 }
-                (Kind::Number(count), Some(Kind::List(list))) if count.is_hidden => {
+                (ItemKind::Number(count), Some(ItemKind::List(list))) if count.is_hidden => {
                     self.uncounted_length(count, list, later)?
                 }
-                (Kind::Number(number), _) => {
-                    let value = self.number(&number.bounds, LARGEST)?;
-                    self.fill(number.slot, value).map(|()| Value::Number(value))?
+                (ItemKind::Number(number), _) => {
+                    let value = self.number(&number.bounds, MAX_MAGNITUDE)?;
+                    self.fill(number.slot, value).map(|()| ItemValue::Number(value))?
                 }
-                (Kind::List(list), _) => self.list(list)?,
-                (Kind::Literal(word), _) => self.literal(word)?,
-                (Kind::Repeat(repeat), _) => self.rows(repeat)?,
-                (Kind::Either(choices), _) => self.choice(choices, ends_line)?,
+                (ItemKind::List(list), _) => self.list(list)?,
+                (ItemKind::Literal(word), _) => self.literal(word)?,
+                (ItemKind::Repeat(repeat), _) => self.rows(repeat)?,
+                (ItemKind::Either(choices), _) => self.choice(choices, ends_line)?,
             };
             values.push(value);
             if item.ends_line {
                 self.end_line()?;
             }
         }
-        if closing != Closing::Nothing {
+        if terminator != Terminator::Nothing {
             self.end_line()?;
         }
-        let is_over = closing != Closing::Input || self.cursor.token().is_none();
-        self.require(is_over, Reason::InputGoesOn)
+        let is_over = terminator != Terminator::Input || self.cursor.token().is_none();
+        self.require(is_over, ReadErrorKind::TrailingInput)
     }
 
-    fn choice(&mut self, choices: &'a [Vec<Item>], ends_line: bool) -> Option<Value> {
-        let closing = if ends_line { Closing::Line } else { Closing::Nothing };
+    fn choice(&mut self, choices: &'a [Vec<Item>], ends_line: bool) -> Option<ItemValue> {
+        let terminator = if ends_line { Terminator::Line } else { Terminator::Nothing };
         let either = self.item;
         let start = self.cursor;
-        let spent = self.spent.clone();
+        let sum_totals = self.sum_totals.clone();
         for (items, choice) in choices.iter().zip(0..) {
             self.cursor = start;
-            self.spent.clone_from(&spent);
+            self.sum_totals.clone_from(&sum_totals);
             let mut values = Vec::with_capacity(items.len());
-            if self.block(items, closing, &mut values).is_some() {
-                return Some(Value::Choice(choice, values));
+            if self.block(items, terminator, &mut values).is_some() {
+                return Some(ItemValue::Choice(choice, values));
             }
         }
         self.item = either;
         self.cursor = start;
-        self.fail_at_next_token(Reason::NoChoice)
+        self.fail_at_next_token(ReadErrorKind::NoMatchingChoice)
     }
 
-    fn literal(&mut self, word: &str) -> Option<Value> {
+    fn literal(&mut self, word: &str) -> Option<ItemValue> {
         if word.is_empty() {
-            self.cursor.pass_nothing();
+            self.cursor.skip_empty_item();
         } else {
             let token = self.token()?;
-            self.require(token == word, Reason::OtherWord)?;
+            self.require(token == word, ReadErrorKind::WrongWord)?;
         }
-        Some(Value::Literal)
+        Some(ItemValue::Literal)
     }
 
-    fn number(&mut self, bounds: &Bounds, ceiling: i128) -> Option<i128> {
+    fn number(&mut self, bounds: &Bounds, max: i128) -> Option<i128> {
         let token = self.token()?;
-        let span = bounds.span(&self.known).or_else(|| self.fail(Reason::NoValue))?;
-        let span = Span { most: span.most.min(ceiling), ..span };
-        let value = number(token, bounds.places).filter(|&value| span.contains(value));
-        value.or_else(|| self.fail(Reason::Outside(span, bounds.places)))
+        let interval =
+            bounds.interval(&self.known).or_else(|| self.fail(ReadErrorKind::InvalidExpression))?;
+        let interval = Interval { high: interval.high.min(max), ..interval };
+        let value = number(token, bounds.places).filter(|&value| interval.contains(value));
+        value.or_else(|| self.fail(ReadErrorKind::OutOfRange { interval, places: bounds.places }))
     }
 
-    fn list(&mut self, list: &List) -> Option<Value> {
+    fn list(&mut self, list: &List) -> Option<ItemValue> {
         let length = self.count(&list.length)?;
         let mut values = Vec::new();
         let mut seen = HashSet::new();
         let mut add = |reader: &mut Self, value: i128| {
-            reader.require(!list.is_sorted || values.last() <= Some(&value), Reason::Unsorted)?;
-            reader.require(!list.is_distinct || seen.insert(value), Reason::Repeated)?;
+            reader.require(
+                !list.is_sorted || values.last() <= Some(&value),
+                ReadErrorKind::Unsorted,
+            )?;
+            reader.require(!list.is_distinct || seen.insert(value), ReadErrorKind::Duplicate)?;
             values.push(value);
             Some(())
         };
-        match &list.form {
-            _ if length == 0 && !list.is_column => self.cursor.pass_nothing(),
-            Form::Word(alphabet) => {
+        match &list.kind {
+            _ if length == 0 && !list.is_column => self.cursor.skip_empty_item(),
+            ListKind::Word(alphabet) => {
                 let word = self.token()?;
-                let wanted = Span::only(length as i128);
-                self.require(word.chars().count() == length, Reason::Length(wanted))?;
+                let wanted = Interval::point(length as i128);
+                self.require(word.chars().count() == length, ReadErrorKind::WrongLength(wanted))?;
                 for c in word.chars() {
-                    let place = alphabet.iter().position(|&letter| letter == c);
-                    let place = place.or_else(|| self.fail(Reason::OtherCharacter(c)))?;
-                    add(self, place as i128)?;
+                    let index = alphabet.iter().position(|&letter| letter == c);
+                    let index = index.or_else(|| self.fail(ReadErrorKind::InvalidCharacter(c)))?;
+                    add(self, index as i128)?;
                 }
             }
-            form => {
-                let root = list.bounds.least.value(&[]).filter(|_| *form == Form::Parents);
+            kind => {
+                let root = list.bounds.low.value(&[]).filter(|_| *kind == ListKind::Parents);
                 for index in 0..length {
                     if list.is_column {
                         self.end_line()?;
                     }
-                    let ceiling = root.map_or(LARGEST, |root| root + index as i128);
-                    let value = self.number(&list.bounds, ceiling)?;
+                    let max = root.map_or(MAX_MAGNITUDE, |root| root + index as i128);
+                    let value = self.number(&list.bounds, max)?;
                     add(self, value)?;
                 }
             }
         }
-        self.fill(list.slot, total(&values)).map(|()| Value::List(values))
+        self.fill(list.slot, total(&values)).map(|()| ItemValue::List(values))
     }
 
-    fn rows(&mut self, repeat: &'a Repeat) -> Option<Value> {
+    fn rows(&mut self, repeat: &'a Repeat) -> Option<ItemValue> {
         let item = self.item;
         let count = self.count(&repeat.count)?;
         self.before_rows(repeat)?;
         let mut values = Vec::new();
         let mut edge_starts = Vec::new();
         for _ in 0..count {
-            if let Rows::Edges(_) = repeat.rows {
+            if let RepeatKind::Edges(_) = repeat.kind {
                 edge_starts.push(self.cursor);
             }
             self.row(repeat, &mut values)?;
         }
         self.item = item;
-        if let Rows::Edges(graph) = &repeat.rows {
+        if let RepeatKind::Edges(graph) = &repeat.kind {
             let edges: Vec<_> =
                 values.chunks(repeat.body.len()).map(|row| graph.edge_of(row)).collect();
-            if let Some((at, flaw)) = graph.flaw(graph.vertices.value(&self.known)?, &edges) {
+            if let Some((at, violation)) =
+                graph.violation(graph.vertices.value(&self.known)?, &edges)
+            {
                 self.cursor = edge_starts.get(at).copied().unwrap_or(self.cursor);
-                // The flaw is to be told, even if some choice that failed got further.
-                self.misfit = None;
-                return self.fail_at_next_token(Reason::Graph(flaw));
+                // Report this violation, even if some choice that failed got further.
+                self.error = None;
+                return self.fail_at_next_token(ReadErrorKind::InvalidGraph(violation));
             }
         }
-        Some(Value::Rows(values))
+        Some(ItemValue::Rows(values))
     }
 
     fn before_rows(&mut self, repeat: &Repeat) -> Option<()> {
         if repeat.is_across() {
-            self.cursor.pass_nothing();
+            self.cursor.skip_empty_item();
             return Some(());
         }
         self.end_line()
     }
 
-    fn row(&mut self, repeat: &'a Repeat, values: &mut Vec<Value>) -> Option<()> {
-        let closing = if repeat.is_across() { Closing::Nothing } else { Closing::Line };
-        self.block(&repeat.body, closing, values)
+    fn row(&mut self, repeat: &'a Repeat, values: &mut Vec<ItemValue>) -> Option<()> {
+        let terminator = if repeat.is_across() { Terminator::Nothing } else { Terminator::Line };
+        self.block(&repeat.body, terminator, values)
     }
 
     fn count(&mut self, count: &Expr) -> Option<usize> {
         let count = count.value(&self.known).and_then(|count| usize::try_from(count).ok());
-        count.filter(|&count| count <= MOST_VALUES).or_else(|| self.fail(Reason::NoValue))
+        count
+            .filter(|&count| count <= MAX_VALUES)
+            .or_else(|| self.fail(ReadErrorKind::InvalidExpression))
     }
 
     fn fill(&mut self, slot: Slot, value: i128) -> Option<()> {
         self.known[slot] = value;
         for (at, sum) in self.shape.sums.iter().enumerate() {
-            self.spent[at] = self.spent[at].saturating_add(sum.share_of(slot, &self.known));
-            if self.spent[at] > sum.most {
-                let reason = Reason::OverSum(self.spent[at]);
-                self.misfit =
-                    Some(Misfit { at: self.cursor.last_token, item: sum.place.clone(), reason });
+            self.sum_totals[at] =
+                self.sum_totals[at].saturating_add(sum.contribution(slot, &self.known));
+            if self.sum_totals[at] > sum.limit {
+                let kind = ReadErrorKind::SumExceeded(self.sum_totals[at]);
+                self.error =
+                    Some(ReadError { at: self.cursor.last_token, item: sum.span.clone(), kind });
                 return None;
             }
         }
@@ -242,35 +254,39 @@ impl<'a> Reader<'a> {
 
     fn token(&mut self) -> Option<&'a str> {
         let token = self.cursor.token();
-        let reason = if self.cursor.is_at_end() { Reason::InputEnds } else { Reason::LineEnds };
-        token.or_else(|| self.fail(reason))
+        let kind = if self.cursor.is_at_end() {
+            ReadErrorKind::UnexpectedEnd
+        } else {
+            ReadErrorKind::UnexpectedLineEnd
+        };
+        token.or_else(|| self.fail(kind))
     }
 
     fn end_line(&mut self) -> Option<()> {
         let has_ended = self.cursor.end_line();
-        self.require(has_ended, Reason::LineGoesOn)
+        self.require(has_ended, ReadErrorKind::TrailingToken)
     }
 
-    fn require(&mut self, holds: bool, reason: Reason) -> Option<()> {
-        if holds { Some(()) } else { self.fail(reason) }
+    fn require(&mut self, holds: bool, kind: ReadErrorKind) -> Option<()> {
+        if holds { Some(()) } else { self.fail(kind) }
     }
 
-    /// Notes a misfit at the last token, unless another way of reading got further.
-    fn fail<T>(&mut self, reason: Reason) -> Option<T> {
+    /// Records an error at the last token, unless another attempt got further.
+    fn fail<T>(&mut self, kind: ReadErrorKind) -> Option<T> {
         let at = self.cursor.last_token;
-        if self.misfit.as_ref().is_none_or(|other| other.at <= at) {
-            self.misfit = Some(Misfit { at, item: self.item.place.clone(), reason });
+        if self.error.as_ref().is_none_or(|other| other.at <= at) {
+            self.error = Some(ReadError { at, item: self.item.span.clone(), kind });
         }
         None
     }
 
-    fn fail_at_next_token<T>(&mut self, reason: Reason) -> Option<T> {
+    fn fail_at_next_token<T>(&mut self, kind: ReadErrorKind) -> Option<T> {
         self.cursor.token();
-        self.fail(reason)
+        self.fail(kind)
     }
 }
 
-/// A plain number with at most so many places, without its point. `007` and `+1` are not plain.
+/// Parses a number with at most `places` decimals to a scaled integer. Rejects `007` and `+1`.
 pub(super) fn number(token: &str, places: u32) -> Option<i128> {
     let (whole, fraction) = match token.split_once('.') {
         Some((_, "")) => return None,
@@ -284,5 +300,7 @@ pub(super) fn number(token: &str, places: u32) -> Option<i128> {
     let digits =
         if fraction.is_empty() { whole.parse() } else { format!("{whole}{fraction}").parse() };
     let digits: i128 = digits.ok()?;
-    digits.checked_mul(10_i128.pow(missing)).filter(|digits| (-LARGEST..=LARGEST).contains(digits))
+    digits
+        .checked_mul(10_i128.pow(missing))
+        .filter(|digits| (-MAX_MAGNITUDE..=MAX_MAGNITUDE).contains(digits))
 }

@@ -26,31 +26,31 @@ pub enum Format<'a> {
     Unknown,
 }
 
-/// The oracle will answer no more.
+/// The oracle has run out of budget or was interrupted, so shrinking ends.
 pub struct Stop;
 
-type Step<T = ()> = Result<T, Stop>;
+type OrStop<T = ()> = Result<T, Stop>;
 
 pub trait Oracle {
     /// The index of the first candidate that still fails, which is then the best so far.
-    fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Step<Option<usize>>;
+    fn first_failing(&mut self, candidates: &[Vec<u8>]) -> OrStop<Option<usize>>;
 
-    /// A length from which on it has given up telling whether an input fails.
+    /// The length in bytes from which inputs are too large for the oracle to judge.
     fn ceiling(&self) -> usize {
         usize::MAX
     }
 }
 
-type Pass = fn(&mut Shrinker) -> Step;
+type ShrinkPass = fn(&mut Shrinker) -> OrStop;
 
-/// Those that remove most for least come first.
-const PASSES: [Pass; 9] = [
+/// The passes that remove the most for the fewest candidates come first.
+const PASSES: [ShrinkPass; 9] = [
     removal::windows,
     removal::ranges,
     removal::from_equal_counts,
     removal::with_extreme_values,
     numbers::in_bulk,
-    numbers::equal_ones_together,
+    numbers::equal_values_together,
     numbers::one_by_one,
     removal::single_items,
     removal::with_an_unknown_count,
@@ -58,24 +58,25 @@ const PASSES: [Pass; 9] = [
 
 /// The last input that the oracle found failing is the result.
 pub fn shrink(text: &[u8], format: Format, oracle: &mut dyn Oracle) {
-    let mut search = Search { format, oracle, text: text.to_vec(), offered: HashSet::new() };
+    let mut search = ShrinkSearch { format, oracle, text: text.to_vec(), offered: HashSet::new() };
     let _ = search.run();
 }
 
-struct Search<'a> {
+struct ShrinkSearch<'a> {
     format: Format<'a>,
     oracle: &'a mut dyn Oracle,
-    /// The best so far.
+    /// The smallest failing input so far.
     text: Vec<u8>,
+    /// The fingerprints of the candidates that the oracle has tried.
     offered: HashSet<u64>,
 }
 
-impl Search<'_> {
-    fn run(&mut self) -> Step {
+impl ShrinkSearch<'_> {
+    fn run(&mut self) -> OrStop {
         let mut guesses = match self.format {
             Format::Given(_) => Guesses::default(),
             Format::KnownToValidator => guess::for_validator(&self.text),
-            Format::Unknown => guess::with_care(&self.text),
+            Format::Unknown => guess::without_validator(&self.text),
         };
         let mut next = 0;
         while let Some(pass) = PASSES.get(next) {
@@ -83,7 +84,7 @@ impl Search<'_> {
             let given = if let Format::Given(shape) = self.format { Some(shape) } else { None };
             for shape in given.into_iter().chain(&guesses.shapes) {
                 if let Some(best) = shape.try_read(&self.text) {
-                    pass(&mut Shrinker::new(self, shape, &guesses.rivals, best))?;
+                    pass(&mut Shrinker::new(self, shape, &guesses.alternatives, best))?;
                 }
             }
             next = if self.text == before { next + 1 } else { 0 };
@@ -98,32 +99,46 @@ impl Search<'_> {
 
 /// A search, with its best input read by one shape.
 struct Shrinker<'a, 'b> {
-    search: &'a mut Search<'b>,
+    search: &'a mut ShrinkSearch<'b>,
     shape: &'a Shape,
     /// Other shapes that a candidate has to fit.
-    rivals: &'a [Shape],
+    alternatives: &'a [Shape],
     best: Input,
-    size: Size,
+    size: InputSize,
 }
 
-/// Compared in this order.
+/// The measure that shrinking minimises. The fields are compared in order.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-struct Size {
+struct InputSize {
     tokens: usize,
     bytes: usize,
-    /// Of all the values from zero.
-    distance: u128,
+    /// The sum of the absolute values.
+    magnitude: u128,
+}
+
+struct Candidate {
+    /// The index of the change that made this input.
+    change: usize,
+    input: Input,
+    size: InputSize,
+}
+
+/// A number or a character that is not a count.
+#[derive(Clone, Copy)]
+struct Datum {
+    slot: Slot,
+    value: i128,
 }
 
 impl<'a, 'b> Shrinker<'a, 'b> {
     fn new(
-        search: &'a mut Search<'b>,
+        search: &'a mut ShrinkSearch<'b>,
         shape: &'a Shape,
-        rivals: &'a [Shape],
+        alternatives: &'a [Shape],
         mut best: Input,
     ) -> Self {
         let size = size(shape, &mut best, &search.text);
-        Self { search, shape, rivals, best, size }
+        Self { search, shape, alternatives, best, size }
     }
 
     /// Makes each change in turn to a copy of the best input, until one gives a better one.
@@ -132,43 +147,43 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         &mut self,
         changes: &[C],
         apply: impl Fn(&mut Input, &C) -> Option<()>,
-    ) -> Step<Option<usize>> {
+    ) -> OrStop<Option<usize>> {
         // A whole batch is held in memory.
         let batch = if self.search.text.len() < 1 << 16 { 32 } else { 2 };
-        self.offer_made(changes, batch, |best, change| {
+        self.offer_in_batches(changes, batch, |best, change| {
             let mut input = best.clone();
             apply(&mut input, change).map(|()| input)
         })
     }
 
-    /// Whether one of these is better.
-    fn offer_whole(&mut self, inputs: &[Input]) -> Step<bool> {
-        Ok(self.offer_made(inputs, 32, |_, input| Some(input.clone()))?.is_some())
+    /// Offers complete inputs, and returns whether any became the best.
+    fn offer_inputs(&mut self, inputs: &[Input]) -> OrStop<bool> {
+        Ok(self.offer_in_batches(inputs, 32, |_, input| Some(input.clone()))?.is_some())
     }
 
     /// The oracle is given `batch` candidates at a time.
-    fn offer_made<C>(
+    fn offer_in_batches<C>(
         &mut self,
         changes: &[C],
         batch: usize,
         make: impl Fn(&Input, &C) -> Option<Input>,
-    ) -> Step<Option<usize>> {
+    ) -> OrStop<Option<usize>> {
         for (number, changes) in changes.chunks(batch).enumerate() {
-            let (mut texts, mut inputs) = (Vec::new(), Vec::new());
+            let (mut texts, mut candidates) = (Vec::new(), Vec::new());
             for (at, change) in changes.iter().enumerate() {
                 let Some(mut input) = make(&self.best, change) else { continue };
                 if let Some((text, size)) = self.admit(&mut input)
                     && !texts.contains(&text)
                 {
                     texts.push(text);
-                    inputs.push((number * batch + at, input, size));
+                    candidates.push(Candidate { change: number * batch + at, input, size });
                 }
             }
             let failing = self.search.oracle.first_failing(&texts)?;
             let tried = &texts[..failing.map_or(texts.len(), |at| at + 1)];
             self.search.offered.extend(tried.iter().map(fingerprint));
             if let Some(at) = failing {
-                let (change, input, size) = inputs.swap_remove(at);
+                let Candidate { change, input, size } = candidates.swap_remove(at);
                 self.best = input;
                 self.size = size;
                 self.search.text = texts.swap_remove(at);
@@ -183,73 +198,76 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         &mut self,
         mut changes: &[C],
         apply: impl Fn(&mut Input, &C) -> Option<()>,
-    ) -> Step {
+    ) -> OrStop {
         while let Some(at) = self.offer(changes, &apply)? {
             changes = &changes[at + 1..];
         }
         Ok(())
     }
 
-    /// Its text and size, if it is worth asking the oracle about.
-    fn admit(&self, input: &mut Input) -> Option<(Vec<u8>, Size)> {
+    /// A candidate's text and size, if it is smaller, valid and new.
+    fn admit(&self, input: &mut Input) -> Option<(Vec<u8>, InputSize)> {
         let text = self.shape.print(input);
         let size = size(self.shape, input, &text);
         let fits = |shape: &Shape| shape.try_read(&text).is_some();
-        let is_worth_it = (size, &text) < (self.size, &self.search.text)
+        let is_admissible = (size, &text) < (self.size, &self.search.text)
             && text.len() < self.search.oracle.ceiling()
             && !self.search.offered.contains(&fingerprint(&text))
             && fits(self.shape)
-            && self.rivals.iter().all(fits);
-        is_worth_it.then_some((text, size))
+            && self.alternatives.iter().all(fits);
+        is_admissible.then_some((text, size))
     }
 
-    fn data(&mut self) -> Vec<(Slot, i128)> {
+    fn data(&mut self) -> Vec<Datum> {
         self.shape.data(&mut self.best)
     }
 
     fn counts(&mut self) -> Vec<usize> {
         let mut counts = Vec::new();
-        self.shape.each_cell(&mut self.best, |cell| {
-            if self.shape.rules.uses[cell.slot].is_count {
-                counts.push(usize::try_from(*cell.value).unwrap_or(0));
+        self.shape.each_scalar(&mut self.best, |scalar| {
+            if self.shape.constraints.uses[scalar.slot].is_count {
+                counts.push(usize::try_from(*scalar.value).unwrap_or(0));
             }
         });
         counts
     }
 
-    /// No small change to an input like this could be judged.
-    fn is_out_of_reach(&self) -> bool {
+    /// Whether even half of the best input is too large for the oracle.
+    fn is_too_large_to_judge(&self) -> bool {
         self.search.text.len() / 2 >= self.search.oracle.ceiling()
     }
 }
 
 impl Shape {
-    /// The slot and the value of each number and character that is no count.
-    fn data(&self, input: &mut Input) -> Vec<(Slot, i128)> {
+    fn data(&self, input: &mut Input) -> Vec<Datum> {
         let mut data = Vec::new();
-        self.each_datum(input, |cell| data.push((cell.slot, *cell.value)));
+        self.each_non_count(input, |scalar| {
+            data.push(Datum { slot: scalar.slot, value: *scalar.value })
+        });
         data
     }
 
-    /// Lets `change` set each of the data, given its index among them, and mends the rest.
+    /// Lets `change` set each of the data, given its index among them, and repairs the rest.
     fn change_data(
         &self,
         input: &mut Input,
         mut change: impl FnMut(usize, &mut i128),
     ) -> Option<()> {
         let mut index = 0;
-        self.each_datum(input, |cell| {
-            change(index, cell.value);
+        self.each_non_count(input, |scalar| {
+            change(index, scalar.value);
             index += 1;
         });
-        self.mend_values(input)
+        self.repair_values(input)
     }
 }
 
-fn size(shape: &Shape, input: &mut Input, text: &[u8]) -> Size {
-    let mut distance = 0_u128;
-    shape.each_cell(input, |cell| distance = distance.saturating_add(cell.value.unsigned_abs()));
-    Size { tokens: tokens(text).count(), bytes: text.len(), distance }
+fn size(shape: &Shape, input: &mut Input, text: &[u8]) -> InputSize {
+    let mut magnitude = 0_u128;
+    shape.each_scalar(input, |scalar| {
+        magnitude = magnitude.saturating_add(scalar.value.unsigned_abs())
+    });
+    InputSize { tokens: tokens(text).count(), bytes: text.len(), magnitude }
 }
 
 /// The whole length, then halves, quarters and so on down to 1.
@@ -259,11 +277,11 @@ fn halvings(length: usize) -> impl Iterator<Item = usize> {
     })
 }
 
-/// At most `most` ranges of this size below `length`. They come from the end first, so that a
+/// At most `max_ranges` ranges of this size below `length`. They come from the end first, so that a
 /// removal does not move what is still to be tried.
-fn ranges_of(size: usize, length: usize, most: usize) -> Vec<Range<usize>> {
+fn ranges_of(size: usize, length: usize, max_ranges: usize) -> Vec<Range<usize>> {
     /// Up to this length every position is tried, which finds pairs such as "()".
     const SHORT: usize = 8;
-    let step = if length <= SHORT { 1 } else { size.max(length / most) };
+    let step = if length <= SHORT { 1 } else { size.max(length / max_ranges) };
     (1..=length).rev().step_by(step).map(|end| end.saturating_sub(size)..end).collect()
 }

@@ -2,18 +2,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Shrinker, Step, halvings, ranges_of};
+use super::{Datum, OrStop, Shrinker, halvings, ranges_of};
 
 /// Changes many values at once, which spares a long input a search for each of them.
-pub fn in_bulk(shrinker: &mut Shrinker) -> Step {
-    if shrinker.is_out_of_reach() {
+pub fn in_bulk(shrinker: &mut Shrinker) -> OrStop {
+    if shrinker.is_too_large_to_judge() {
         return Ok(());
     }
     let shape = shrinker.shape;
     let data = shrinker.data();
     // Ranks keep every comparison between the numbers as it was.
     let distinct: Vec<i128> =
-        BTreeSet::from_iter(data.iter().map(|&(_, value)| value)).into_iter().collect();
+        BTreeSet::from_iter(data.iter().map(|datum| datum.value)).into_iter().collect();
     let first_rank = 1 - distinct.partition_point(|&value| value <= 0) as i128;
     shrinker.offer(&[first_rank], |input, first| {
         shape.change_data(input, |_, value| {
@@ -35,9 +35,9 @@ pub fn in_bulk(shrinker: &mut Shrinker) -> Step {
 }
 
 /// A vertex, or a duplicate that matters, can move only if all its mentions do.
-pub fn equal_ones_together(shrinker: &mut Shrinker) -> Step {
+pub fn equal_values_together(shrinker: &mut Shrinker) -> OrStop {
     let mut groups = BTreeMap::<(i128, Option<usize>), Vec<usize>>::new();
-    for (at, (slot, value)) in shrinker.data().into_iter().enumerate() {
+    for (at, Datum { slot, value }) in shrinker.data().into_iter().enumerate() {
         groups.entry((value, None)).or_default().push(at);
         groups.entry((value, Some(slot))).or_default().push(at);
     }
@@ -47,9 +47,9 @@ pub fn equal_ones_together(shrinker: &mut Shrinker) -> Step {
     groups.iter().try_for_each(|group| lower(shrinker, group))
 }
 
-/// From the last, so that limits come after the values that they bound.
-pub fn one_by_one(shrinker: &mut Shrinker) -> Step {
-    for (at, (_, value)) in shrinker.data().into_iter().enumerate().rev() {
+/// Lowers each value, last to first, so that a bound is lowered after the values that it bounds.
+pub fn one_by_one(shrinker: &mut Shrinker) -> OrStop {
+    for (at, Datum { value, .. }) in shrinker.data().into_iter().enumerate().rev() {
         if value != 0 {
             lower(shrinker, &[at])?;
         }
@@ -57,20 +57,20 @@ pub fn one_by_one(shrinker: &mut Shrinker) -> Step {
     Ok(())
 }
 
-/// Moves the values at these places, which are in order, as near to zero as they will go together.
-fn lower(shrinker: &mut Shrinker, places: &[usize]) -> Step {
+/// Moves the values at these sorted indices as near to zero as they will go together.
+fn lower(shrinker: &mut Shrinker, indices: &[usize]) -> OrStop {
     /// All values up to here are tried, since a bug often depends on a remainder, not a size.
     const SMALL: i128 = 10;
-    if shrinker.is_out_of_reach() {
+    if shrinker.is_too_large_to_judge() {
         return Ok(());
     }
-    let Some(&(_, value)) = shrinker.data().get(places[0]) else {
+    let Some(&Datum { value, .. }) = shrinker.data().get(indices[0]) else {
         return Ok(());
     };
     let shape = shrinker.shape;
     let set = |input: &mut _, &target: &i128| {
         shape.change_data(input, |at, value| {
-            if places.binary_search(&at).is_ok() {
+            if indices.binary_search(&at).is_ok() {
                 *value = target;
             }
         })

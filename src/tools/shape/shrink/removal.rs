@@ -3,28 +3,28 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::{Format, Shrinker, Step, halvings, ranges_of};
+use super::{Format, OrStop, Shrinker, halvings, ranges_of};
 use crate::tools::shape::edit::{Count, Cut, Redirect};
 use crate::tools::shape::{Aim, Input, Shape};
 
 const REDIRECTS: [Redirect; 3] = [Redirect::Backward, Redirect::Forward, Redirect::Nowhere];
 /// A long list that needs all its items should not use up the budget before its values are lowered.
-const FEW_RANGES: usize = 32;
+const MAX_RANGES: usize = 32;
 
 impl Shape {
     /// Takes a range out of the counts that are `chosen`.
     fn cut(
         &self,
         input: &mut Input,
-        gone: &Range<usize>,
+        removed: &Range<usize>,
         redirect: Redirect,
         chosen: impl Fn(Count) -> bool,
     ) -> Option<()> {
         let mut has_cut = false;
-        self.mend(input, redirect, &mut |count| {
-            let is_due = chosen(count) && gone.end <= count.value;
-            has_cut |= is_due;
-            is_due.then(|| Cut::of(gone.clone()))
+        self.repair(input, redirect, &mut |count| {
+            let is_chosen = chosen(count) && removed.end <= count.value;
+            has_cut |= is_chosen;
+            is_chosen.then(|| Cut::of(removed.clone()))
         })?;
         has_cut.then_some(())
     }
@@ -32,18 +32,18 @@ impl Shape {
 
 impl Shrinker<'_, '_> {
     /// Calls `visit` with the ordinal of each count in turn, and with ever smaller ranges of it.
-    fn by_halves(
+    fn each_count_by_halves(
         &mut self,
-        most: usize,
-        mut visit: impl FnMut(&mut Self, usize, Vec<Range<usize>>) -> Step,
-    ) -> Step {
+        max_ranges: usize,
+        mut visit: impl FnMut(&mut Self, usize, Vec<Range<usize>>) -> OrStop,
+    ) -> OrStop {
         let mut ordinal = 0;
-        while !self.is_out_of_reach()
+        while !self.is_too_large_to_judge()
             && let Some(&length) = self.counts().get(ordinal)
         {
             for size in halvings(length) {
                 let length = self.counts().get(ordinal).copied().unwrap_or(0);
-                visit(self, ordinal, ranges_of(size, length, most))?;
+                visit(self, ordinal, ranges_of(size, length, max_ranges))?;
             }
             ordinal += 1;
         }
@@ -51,20 +51,21 @@ impl Shrinker<'_, '_> {
     }
 }
 
-fn pairs<A: Clone, B: Clone>(firsts: &[A], seconds: &[B]) -> Vec<(A, B)> {
+fn product<A: Clone, B: Clone>(firsts: &[A], seconds: &[B]) -> Vec<(A, B)> {
     firsts.iter().flat_map(|a| seconds.iter().map(|b| (a.clone(), b.clone()))).collect()
 }
 
-/// Keeps only a window of every count at once, starting with the narrowest. That is the way into a
-/// large input, of which a brute force cannot answer even half.
-pub fn windows(shrinker: &mut Shrinker) -> Step {
+/// Keeps only a window of every count at once, starting with the narrowest. This shrinks an input
+/// so large that the brute force cannot answer even half of it.
+pub fn windows(shrinker: &mut Shrinker) -> OrStop {
     const LARGE_BYTES: usize = 4000;
-    const MOST_WINDOWS: usize = 1024;
+    const MAX_WINDOWS: usize = 1024;
     let shape = shrinker.shape;
-    let keep_window = |input: &mut Input, &(width, turn): &(usize, usize)| {
-        shape.mend(input, Redirect::Backward, &mut |Count { value, span, .. }| {
-            let width = width.max(span.least.try_into().unwrap_or(0)).min(value);
-            let start = (turn % value.div_ceil(width.max(1)).max(1) * width).min(value - width);
+    let keep_window = |input: &mut Input, &(width, window_index): &(usize, usize)| {
+        shape.repair(input, Redirect::Backward, &mut |Count { value, interval, .. }| {
+            let width = width.max(interval.low.try_into().unwrap_or(0)).min(value);
+            let start =
+                (window_index % value.div_ceil(width.max(1)).max(1) * width).min(value - width);
             (width < value).then(|| Cut::all_but(start..start + width, value))
         })
     };
@@ -72,7 +73,7 @@ pub fn windows(shrinker: &mut Shrinker) -> Step {
     if shrinker.size.bytes < LARGE_BYTES && shrinker.search.oracle.ceiling() == usize::MAX {
         return Ok(());
     }
-    let mut answered = 1;
+    let mut judged_width = 1;
     for width in halvings(longest).skip(1).collect::<Vec<_>>().into_iter().rev() {
         let ends = [(width, 0), (width, longest.div_ceil(width) - 1)];
         if shrinker.offer(&ends, keep_window)?.is_some() {
@@ -85,18 +86,18 @@ pub fn windows(shrinker: &mut Shrinker) -> Step {
             if try_generated_inputs(shrinker)? {
                 return Ok(());
             }
-            let turns =
-                (0..longest.div_ceil(answered).min(MOST_WINDOWS)).map(|turn| (answered, turn));
-            return shrinker.offer(&turns.collect::<Vec<_>>(), keep_window).map(drop);
+            let windows = (0..longest.div_ceil(judged_width).min(MAX_WINDOWS))
+                .map(|window_index| (judged_width, window_index));
+            return shrinker.offer(&windows.collect::<Vec<_>>(), keep_window).map(drop);
         }
-        // The widest that was answered may have been slow, and every window is still to be tried.
-        answered = width.div_ceil(2);
+        // Half the width, since the widest judged window may have been slow, and many may follow.
+        judged_width = width.div_ceil(2);
     }
     Ok(())
 }
 
 /// Whether a newly generated small input fails too. The seeds are fixed, so the result is as well.
-fn try_generated_inputs(shrinker: &mut Shrinker) -> Step<bool> {
+fn try_generated_inputs(shrinker: &mut Shrinker) -> OrStop<bool> {
     const SEEDS: u64 = 480;
     let Format::Given(shape) = shrinker.search.format else { return Ok(false) };
     for seeds in Vec::from_iter(0..SEEDS).chunks(32) {
@@ -104,93 +105,94 @@ fn try_generated_inputs(shrinker: &mut Shrinker) -> Step<bool> {
             .iter()
             .flat_map(|&seed| shape.generate(seed, Aim::Small(2 + seed as usize / 16)))
             .collect();
-        if shrinker.offer_whole(&inputs)? {
+        if shrinker.offer_inputs(&inputs)? {
             return Ok(true);
         }
     }
     Ok(false)
 }
 
-/// Tries at most `most` ranges of each size, in each count.
-fn remove_ranges(shrinker: &mut Shrinker, most: usize) -> Step {
+/// Tries at most `max_ranges` ranges of each size, in each count.
+fn remove_ranges(shrinker: &mut Shrinker, max_ranges: usize) -> OrStop {
     let shape = shrinker.shape;
-    shrinker.by_halves(most, |shrinker, ordinal, ranges| {
-        shrinker.offer_all(&pairs(&ranges, &REDIRECTS), |input, (gone, redirect)| {
-            shape.cut(input, gone, *redirect, |count| count.ordinal == ordinal)
+    shrinker.each_count_by_halves(max_ranges, |shrinker, ordinal, ranges| {
+        shrinker.offer_all(&product(&ranges, &REDIRECTS), |input, (removed, redirect)| {
+            shape.cut(input, removed, *redirect, |count| count.ordinal == ordinal)
         })
     })
 }
 
-pub fn ranges(shrinker: &mut Shrinker) -> Step {
-    remove_ranges(shrinker, FEW_RANGES)
+pub fn ranges(shrinker: &mut Shrinker) -> OrStop {
+    remove_ranges(shrinker, MAX_RANGES)
 }
 
-pub fn single_items(shrinker: &mut Shrinker) -> Step {
+pub fn single_items(shrinker: &mut Shrinker) -> OrStop {
     remove_ranges(shrinker, usize::MAX)
 }
 
-/// For a failure that needs a square grid, or two words of one length.
-pub fn from_equal_counts(shrinker: &mut Shrinker) -> Step {
+/// Cuts equal counts together, for a failure that needs a square grid or words of one length.
+pub fn from_equal_counts(shrinker: &mut Shrinker) -> OrStop {
     let shape = shrinker.shape;
-    let mut how_many = BTreeMap::<usize, usize>::new();
-    shrinker.counts().into_iter().for_each(|count| *how_many.entry(count).or_default() += 1);
-    for (length, _) in how_many.into_iter().rev().filter(|&(_, counts)| counts > 1).take(4) {
+    let mut occurrences = BTreeMap::<usize, usize>::new();
+    shrinker.counts().into_iter().for_each(|count| *occurrences.entry(count).or_default() += 1);
+    for (length, _) in occurrences.into_iter().rev().filter(|&(_, counts)| counts > 1).take(4) {
         let ranges: Vec<_> = halvings(length).flat_map(|size| ranges_of(size, length, 8)).collect();
-        shrinker.offer(&ranges, |input, gone| {
-            shape.cut(input, gone, Redirect::Backward, |count| count.value == length)
+        shrinker.offer(&ranges, |input, removed| {
+            shape.cut(input, removed, Redirect::Backward, |count| count.value == length)
         })?;
     }
     Ok(())
 }
 
 /// A sum that overflows needs fewer items if they are larger, so removal is tried again with the
-/// remaining values at a bound: those of every item, and then those of each one.
-pub fn with_extreme_values(shrinker: &mut Shrinker) -> Step {
+/// remaining values at a bound: first those of all items, and then those of one item at a time.
+pub fn with_extreme_values(shrinker: &mut Shrinker) -> OrStop {
     let shape = shrinker.shape;
-    let slots: BTreeSet<usize> = shrinker.data().into_iter().map(|(slot, _)| slot).collect();
+    let slots: BTreeSet<usize> = shrinker.data().into_iter().map(|datum| datum.slot).collect();
     let chosen: Vec<Option<usize>> =
         [None].into_iter().chain(slots.into_iter().map(Some).take(6)).collect();
-    let fills = pairs(&chosen, &[1, -1]);
-    shrinker.by_halves(2, |shrinker, ordinal, ranges| {
-        shrinker.offer_all(&pairs(&ranges, &fills), |input, (gone, (only, sign))| {
-            shape.cut(input, gone, Redirect::Backward, |count| count.ordinal == ordinal)?;
+    let extremes = product(&chosen, &[1, -1]);
+    shrinker.each_count_by_halves(2, |shrinker, ordinal, ranges| {
+        shrinker.offer_all(&product(&ranges, &extremes), |input, (removed, (only, sign))| {
+            shape.cut(input, removed, Redirect::Backward, |count| count.ordinal == ordinal)?;
             let mut has_changed = false;
-            shape.each_datum(input, |cell| {
-                let bound = if *sign > 0 { &cell.bounds.most } else { &cell.bounds.least };
-                if only.is_none_or(|slot| slot == cell.slot)
+            shape.each_non_count(input, |scalar| {
+                let bound = if *sign > 0 { &scalar.bounds.high } else { &scalar.bounds.low };
+                if only.is_none_or(|slot| slot == scalar.slot)
                     && let Some(extreme) = bound.value(&[])
                     && extreme * sign > 1
                 {
-                    has_changed |= std::mem::replace(cell.value, extreme) != extreme;
+                    has_changed |= std::mem::replace(scalar.value, extreme) != extreme;
                 }
             });
-            if has_changed { shape.mend_values(input) } else { None }
+            if has_changed { shape.repair_values(input) } else { None }
         })
     })
 }
 
-/// The last resort for a format that no guess has caught: removes something, and lowers each of
-/// the first numbers and of those just before it, in case that is its count.
-pub fn with_an_unknown_count(shrinker: &mut Shrinker) -> Step {
+/// The last resort for a format that no guess has caught: removes a range, and lowers a number
+/// that may be its count. The suspects are the first numbers and those just before the range.
+pub fn with_an_unknown_count(shrinker: &mut Shrinker) -> OrStop {
     const NEAREST: usize = 5;
     let shape = shrinker.shape;
-    if !matches!(shrinker.search.format, Format::KnownToValidator) || !shape.is_formless() {
+    if !matches!(shrinker.search.format, Format::KnownToValidator) || !shape.is_generic_guess() {
         return Ok(());
     }
-    shrinker.by_halves(FEW_RANGES, |shrinker, ordinal, ranges| {
+    shrinker.each_count_by_halves(MAX_RANGES, |shrinker, ordinal, ranges| {
         let suspects: Vec<usize> = (0..2 * NEAREST).collect();
-        shrinker.offer_all(&pairs(&ranges, &suspects), |input, (gone, suspect)| {
+        shrinker.offer_all(&product(&ranges, &suspects), |input, (removed, suspect)| {
             let old = shape.data(input);
-            shape.cut(input, gone, Redirect::Nowhere, |count| count.ordinal == ordinal)?;
+            shape.cut(input, removed, Redirect::Nowhere, |count| count.ordinal == ordinal)?;
             let new = shape.data(input);
-            let unchanged = old.iter().zip(&new).take_while(|(old, new)| old.1 == new.1).count();
+            let unchanged =
+                old.iter().zip(&new).take_while(|(old, new)| old.value == new.value).count();
             let could_count =
-                |&at: &usize| (gone.len()..=old.len()).contains(&(old[at].1 as usize));
+                |&at: &usize| (removed.len()..=old.len()).contains(&(old[at].value as usize));
             let earlier = || (0..unchanged).filter(could_count);
             let count = earlier().take(NEAREST).chain(earlier().rev()).nth(*suspect)?;
             shape.change_data(input, |at, value| {
                 if at == count {
-                    *value -= gone.len() as i128;
+                    *value -= removed.len() as i128;
                 }
             })
         })

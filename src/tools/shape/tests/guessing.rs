@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::*;
 
-type Rows = Vec<Vec<i64>>;
+type NumberRows = Vec<Vec<i64>>;
 
-fn rows(text: &str) -> Option<Rows> {
+fn rows(text: &str) -> Option<NumberRows> {
     text.lines()
         .map(|line| line.split_whitespace().map(|token| token.parse().ok()).collect())
         .collect()
@@ -227,17 +227,17 @@ fn walk(format: &str, line: &mut impl FnMut(usize, bool) -> Option<Vec<i64>>) ->
 
 #[test]
 fn without_a_validator_common_formats_stay_well_formed() {
-    let mut state = 7_u64;
+    let mut partial = 7_u64;
     let mut up_to = |most: u64| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (1 + (state >> 33) % most) as i64
+        partial = partial.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (1 + (partial >> 33) % most) as i64
     };
     let mut broken = Vec::new();
     for format in FORMATS {
         let mut shrank = 0;
         // Small sizes match one another by chance most often.
         for most in [2, 3, 4, 6, 12].repeat(40) {
-            let mut input = Rows::new();
+            let mut input = NumberRows::new();
             walk(format, &mut |width, is_header| {
                 input.push(
                     (0..width).map(|_| up_to(if is_header { most } else { 2 * most })).collect(),

@@ -51,7 +51,7 @@ fn the_largest_inputs_are_as_large_as_the_bounds_allow() {
 }
 
 #[test]
-fn a_mistake_is_pointed_at() {
+fn an_error_in_a_shape_is_pointed_at() {
     let nested = "repeat 1 { ".repeat(40);
     for (text, words) in [
         (

@@ -2,8 +2,8 @@
 
 mod guessing;
 mod language;
-mod plain;
 mod planted;
+mod validity;
 
 use super::*;
 

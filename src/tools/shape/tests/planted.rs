@@ -4,14 +4,14 @@
 use super::*;
 use crate::tools::stress::Plan;
 
-type Rows = Vec<Vec<i64>>;
+type NumberRows = Vec<Vec<i64>>;
 
-fn rows(text: &str) -> Rows {
+fn rows(text: &str) -> NumberRows {
     text.lines().map(|line| line.split(' ').flat_map(str::parse).collect()).collect()
 }
 
-/// `least` counts the numbers, and the characters of words.
-fn ends_at(shape: &str, least: usize, fails: impl Fn(&str) -> bool) {
+/// `minimum` counts the numbers, and the characters of words.
+fn assert_shrinks_to(shape: &str, minimum: usize, fails: impl Fn(&str) -> bool) {
     let shape = parsed(shape);
     for first_seed in [0, 10_000, 20_000, 30_000] {
         let plan = Plan { runs: 1000, seed: first_seed, size: Plan::USUAL_SIZE };
@@ -23,51 +23,54 @@ fn ends_at(shape: &str, least: usize, fails: impl Fn(&str) -> bool) {
         let size = |token: &str| if token.parse::<i64>().is_ok() { 1 } else { token.len() };
         assert_eq!(
             best.split_whitespace().map(size).sum::<usize>(),
-            least,
+            minimum,
             "seed {first_seed}:\n{best}"
         );
     }
 }
 
-fn on_array(shape: &str, length: usize, fails: impl Fn(&[i64]) -> bool) {
-    ends_at(shape, 1 + length, |text| fails(&rows(text)[1]));
+fn assert_array_shrinks_to(shape: &str, length: usize, fails: impl Fn(&[i64]) -> bool) {
+    assert_shrinks_to(shape, 1 + length, |text| fails(&rows(text)[1]));
 }
 
 const ARRAY: &str = "n:1..2e5; a[n]:1..1e9";
 
 fn distances(vertices: i64, edges: &[Vec<i64>], rounds: i64) -> Vec<i64> {
-    let mut far = vec![i64::MAX / 2; vertices as usize + 1];
-    far[1] = 0;
+    let mut distance = vec![i64::MAX / 2; vertices as usize + 1];
+    distance[1] = 0;
     for edge in (0..rounds).flat_map(|_| edges) {
         let (a, b, weight) = (edge[0] as usize, edge[1] as usize, *edge.get(2).unwrap_or(&1));
-        (far[a], far[b]) = (far[a].min(far[b] + weight), far[b].min(far[a] + weight));
+        (distance[a], distance[b]) =
+            (distance[a].min(distance[b] + weight), distance[b].min(distance[a] + weight));
     }
-    far.split_off(1)
+    distance.split_off(1)
 }
 
 #[test]
 fn a_sum_in_32_bits() {
     // Two values reach only 2e9.
-    on_array(ARRAY, 3, |values| values.iter().sum::<i64>() > i32::MAX.into());
+    assert_array_shrinks_to(ARRAY, 3, |values| values.iter().sum::<i64>() > i32::MAX.into());
 }
 
 #[test]
 fn a_maximum_that_skips_the_last_value() {
-    // It starts from the first, so that one value is right.
-    on_array(ARRAY, 2, |values| {
+    // The maximum starts from the first value, so a single value gives the right answer.
+    assert_array_shrinks_to(ARRAY, 2, |values| {
         values[..(values.len() - 1).max(1)].iter().max() != values.iter().max()
     });
 }
 
 #[test]
 fn a_best_sum_that_starts_at_zero() {
-    on_array("n:1..2e5; a[n]:-1e9..1e9", 1, |values| values.iter().all(|&value| value < 0));
+    assert_array_shrinks_to("n:1..2e5; a[n]:-1e9..1e9", 1, |values| {
+        values.iter().all(|&value| value < 0)
+    });
 }
 
 #[test]
 fn duplicates_that_are_sought_only_side_by_side() {
     // Something must stand between the two.
-    on_array(ARRAY, 3, |values| {
+    assert_array_shrinks_to(ARRAY, 3, |values| {
         let has_any = (0..values.len()).any(|at| values[..at].contains(&values[at]));
         has_any && !values.windows(2).any(|pair| pair[0] == pair[1])
     });
@@ -75,7 +78,7 @@ fn duplicates_that_are_sought_only_side_by_side() {
 
 #[test]
 fn a_permutation_whose_cycles_are_taken_to_be_short() {
-    on_array("n:1..2e5; p[n]:1..n distinct", 4, |next| {
+    assert_array_shrinks_to("n:1..2e5; p[n]:1..n distinct", 4, |next| {
         let cycle = |start: i64| {
             std::iter::successors(Some(start), move |&at| {
                 Some(next[at as usize - 1]).filter(|&to| to != start)
@@ -88,7 +91,7 @@ fn a_permutation_whose_cycles_are_taken_to_be_short() {
 #[test]
 fn a_maximum_that_is_left_over_between_tests() {
     // Two tests of one value each.
-    ends_at("t:1..1e4; tests t { n:1..2e5; a[n]:1..1e9 }; sum n <= 2e5", 5, |text| {
+    assert_shrinks_to("t:1..1e4; tests t { n:1..2e5; a[n]:1..1e9 }; sum n <= 2e5", 5, |text| {
         !rows(text)[1..].chunks(2).map(|test| test[1].iter().max().copied()).is_sorted()
     });
 }
@@ -98,7 +101,7 @@ fn prefix_sums_that_an_update_leaves_stale() {
     // One value, an update and a query.
     let shape = r#"n:1..2e5 q:1..2e5; a[n]:1..1e9
         repeat q { either { "1" i:1..n x:1..1e9 | "2" l:1..n r:l..n } }"#;
-    ends_at(shape, 2 + 1 + 3 + 3, |text| {
+    assert_shrinks_to(shape, 2 + 1 + 3 + 3, |text| {
         let rows = rows(text);
         let mut values = rows[1].clone();
         rows[2..].iter().any(|query| {
@@ -115,7 +118,7 @@ fn prefix_sums_that_an_update_leaves_stale() {
 #[test]
 fn a_pattern_whose_overlaps_are_missed() {
     // "aaa" and "aa".
-    ends_at(r#"s[1..1e5]:"a-z"; p[1..1e5]:"a-z""#, 5, |text| {
+    assert_shrinks_to(r#"s[1..1e5]:"a-z"; p[1..1e5]:"a-z""#, 5, |text| {
         let (text, pattern) = text.trim().split_once('\n').unwrap();
         (0..text.len()).filter(|&at| text[at..].starts_with(pattern)).count()
             != text.matches(pattern).count()
@@ -125,7 +128,7 @@ fn a_pattern_whose_overlaps_are_missed() {
 #[test]
 fn brackets_that_are_only_counted() {
     // ")(".
-    ends_at(r#"n:1..1e6; s[n]:"()""#, 3, |text| {
+    assert_shrinks_to(r#"n:1..1e6; s[n]:"()""#, 3, |text| {
         let word = text.lines().nth(1).unwrap();
         let depth = |end: usize| 2 * word[..end].matches('(').count() as i64 - end as i64;
         depth(word.len()) == 0 && (0..word.len()).any(|end| depth(end) < 0)
@@ -134,7 +137,7 @@ fn brackets_that_are_only_counted() {
 
 #[test]
 fn a_grid_whose_cells_touch_at_a_corner() {
-    ends_at(r#"n:1..1000 m:1..1000; repeat n { row[m]:".#" }"#, 2 + 4, |text| {
+    assert_shrinks_to(r#"n:1..1000 m:1..1000; repeat n { row[m]:".#" }"#, 2 + 4, |text| {
         let grid: Vec<&str> = text.lines().skip(1).collect();
         let has_corner = |pair: &[&str]| {
             (1..pair[0].len())
@@ -146,7 +149,7 @@ fn a_grid_whose_cells_touch_at_a_corner() {
 
 #[test]
 fn a_tree_with_a_vertex_of_degree_four() {
-    ends_at("n:2..2e5; tree(n)", 1 + 4 * 2, |text| {
+    assert_shrinks_to("n:2..2e5; tree(n)", 1 + 4 * 2, |text| {
         let rows = rows(text);
         (1..=rows[0][0])
             .any(|vertex| rows[1..].iter().filter(|edge| edge.contains(&vertex)).count() >= 4)
@@ -155,7 +158,7 @@ fn a_tree_with_a_vertex_of_degree_four() {
 
 #[test]
 fn a_tree_that_is_six_deep() {
-    ends_at("n:2..2e5; tree(n)", 1 + 6 * 2, |text| {
+    assert_shrinks_to("n:2..2e5; tree(n)", 1 + 6 * 2, |text| {
         let rows = rows(text);
         distances(rows[0][0], &rows[1..], rows[0][0]).contains(&6)
     });
@@ -164,15 +167,17 @@ fn a_tree_that_is_six_deep() {
 #[test]
 fn a_path_whose_length_overflows() {
     // Three edges in a row.
-    ends_at("n:2..2e5; tree(n) w:1..1e9", 1 + 3 * 3, |text| {
+    assert_shrinks_to("n:2..2e5; tree(n) w:1..1e9", 1 + 3 * 3, |text| {
         let rows = rows(text);
-        distances(rows[0][0], &rows[1..], rows[0][0]).iter().any(|&far| far > i32::MAX.into())
+        distances(rows[0][0], &rows[1..], rows[0][0])
+            .iter()
+            .any(|&distance| distance > i32::MAX.into())
     });
 }
 
 #[test]
 fn parents_that_are_five_deep() {
-    on_array("n:2..2e5; parents(n)", 5, |parents| {
+    assert_array_shrinks_to("n:2..2e5; parents(n)", 5, |parents| {
         let above = |vertex: &i64| (*vertex > 1).then(|| parents[*vertex as usize - 2]);
         parents.iter().any(|&parent| std::iter::successors(Some(parent), above).count() >= 5)
     });
@@ -181,19 +186,19 @@ fn parents_that_are_five_deep() {
 #[test]
 fn a_direct_edge_that_is_taken_for_the_shortest_path() {
     // A triangle.
-    ends_at("n:2..1e5 m:1..2e5; graph(n,m) connected w:1..1e9", 2 + 3 * 3, |text| {
+    assert_shrinks_to("n:2..1e5 m:1..2e5; graph(n,m) connected w:1..1e9", 2 + 3 * 3, |text| {
         let rows = rows(text);
-        let far = distances(rows[0][0], &rows[1..], rows[0][0]);
-        rows[1..]
-            .iter()
-            .any(|edge| edge[..2].contains(&1) && far[(edge[0] + edge[1]) as usize - 2] < edge[2])
+        let distance = distances(rows[0][0], &rows[1..], rows[0][0]);
+        rows[1..].iter().any(|edge| {
+            edge[..2].contains(&1) && distance[(edge[0] + edge[1]) as usize - 2] < edge[2]
+        })
     });
 }
 
 #[test]
 fn edges_that_are_relaxed_only_once() {
     // A path of two edges, the far one first.
-    ends_at("n:2..1e5 m:1..2e5; graph(n,m)", 2 + 2 * 2, |text| {
+    assert_shrinks_to("n:2..1e5 m:1..2e5; graph(n,m)", 2 + 2 * 2, |text| {
         let rows = rows(text);
         distances(rows[0][0], &rows[1..], 1) != distances(rows[0][0], &rows[1..], rows[0][0])
     });

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::*;
 
-struct Lines<'a>(std::str::Lines<'a>);
+struct LineReader<'a>(std::str::Lines<'a>);
 
-impl<'a> Lines<'a> {
+impl<'a> LineReader<'a> {
     fn words(&mut self) -> Vec<&'a str> {
         let line = self.0.next().expect("another line");
         line.split(' ').filter(|_| !line.is_empty()).collect()
@@ -44,7 +44,7 @@ fn is_simple(edges: &[[i64; 2]]) -> bool {
         && are_distinct(edges.iter().map(|&[a, b]| (a.min(b), a.max(b))))
 }
 
-fn parts(vertices: i64, edges: &[[i64; 2]]) -> usize {
+fn components(vertices: i64, edges: &[[i64; 2]]) -> usize {
     let mut colours: Vec<i64> = (0..=vertices).collect();
     for &[a, b] in edges {
         let (old, new) = (colours[a as usize], colours[b as usize]);
@@ -53,9 +53,9 @@ fn parts(vertices: i64, edges: &[[i64; 2]]) -> usize {
     colours[1..].iter().collect::<HashSet<_>>().len()
 }
 
-type Check = fn(&mut Lines);
+type Validator = fn(&mut LineReader);
 
-const CHECKED: [(&str, Check); 13] = [
+const CHECKED: [(&str, Validator); 13] = [
     ("n:1..30 k:0..n; h[k]:1..n sorted distinct column; parents(n) column", |lines| {
         let [n, k] = lines.numbers([(1, 30), (0, 30)]);
         assert!((0..k).map(|_| lines.numbers([(1, n)])).is_sorted_by(|a, b| a < b));
@@ -80,12 +80,12 @@ const CHECKED: [(&str, Check); 13] = [
         let [n] = lines.numbers([(2, 60)]);
         let rows = (1..n).map(|_| lines.numbers([(1, n), (1, n), (1, 9)]));
         let edges: Vec<_> = rows.map(|[a, b, _]| [a, b]).collect();
-        assert_eq!(parts(n, &edges), 1);
+        assert_eq!(components(n, &edges), 1);
     }),
     ("n:2..12 m:1..200; graph(n,m) connected", |lines| {
         let [n, m] = lines.numbers([(2, 12), (1, 200)]);
         let edges: Vec<_> = (0..m).map(|_| lines.numbers([(1, n); 2])).collect();
-        assert!(is_simple(&edges) && parts(n, &edges) == 1);
+        assert!(is_simple(&edges) && components(n, &edges) == 1);
     }),
     ("n:1..40 m:0..60; graph(n,m) directed acyclic zero-based", |lines| {
         let [n, m] = lines.numbers([(1, 40), (0, 60)]);
@@ -100,7 +100,7 @@ const CHECKED: [(&str, Check); 13] = [
     ("n:1..40 m:0..60; graph(n,m) acyclic", |lines| {
         let [n, m] = lines.numbers([(1, 40), (0, 60)]);
         let edges: Vec<_> = (0..m).map(|_| lines.numbers([(1, n); 2])).collect();
-        assert_eq!(parts(n, &edges) as i64, n - m);
+        assert_eq!(components(n, &edges) as i64, n - m);
     }),
     ("n:2..50; parents(n); c[n]:0..1", |lines| {
         let [n] = lines.numbers([(2, 50)]);
@@ -147,9 +147,9 @@ const CHECKED: [(&str, Check); 13] = [
     }),
 ];
 
-fn verify(check: Check, text: &str) {
+fn verify(check: Validator, text: &str) {
     let passed = std::panic::catch_unwind(|| {
-        let mut lines = Lines(text.lines());
+        let mut lines = LineReader(text.lines());
         check(&mut lines);
         assert!(lines.0.next().is_none() && text.ends_with('\n'));
     });
