@@ -18,11 +18,11 @@ const TICK: Duration = Duration::from_millis(10);
 
 /// Enforces a program's CPU and memory limits.
 pub struct Launcher {
-    running: Mutex<Option<Watcher>>,
+    running: Mutex<Option<WatcherThread>>,
 }
 
 /// The thread that watches the running program.
-struct Watcher {
+struct WatcherThread {
     thread: JoinHandle<Exit>,
     state: Arc<WatchState>,
 }
@@ -54,7 +54,7 @@ impl Launcher {
         let (tree, shared) = (ProcessTree::new(job, leader), state.clone());
         let thread =
             thread::Builder::new().spawn(move || shared.watch_until_exit(tree, limits, started))?;
-        *locked(&self.running) = Some(Watcher { thread, state });
+        *locked(&self.running) = Some(WatcherThread { thread, state });
         Ok(())
     }
 
