@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf, is_separator};
 use super::Profile;
 use crate::problem::Problem;
 use crate::problem::settings::Language;
-use crate::run::{Program, SHELL, SHELL_SIGNS, find_executable};
+use crate::run::{Program, SHELL, SHELL_METACHARACTERS, find_executable};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::os::path_from_bytes;
 use crate::support::limits::Limits;
@@ -117,7 +117,7 @@ pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<
         Error::new(format!("--command {line:?} is empty or has an unclosed quote"))
             .help("write it as you would in a shell: --command 'python3 a.py'")
     })?;
-    let needs_shell = line.contains(|c| SHELL_SIGNS.contains(c))
+    let needs_shell = line.contains(|c| SHELL_METACHARACTERS.contains(c))
         || words[0].contains('=')
         || SHELL_WORDS.split(' ').any(|word| word == words[0]);
     let here = std::env::current_dir().on_file("open", Path::new("."))?;

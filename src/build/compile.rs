@@ -1,35 +1,22 @@
 //! Running a compiler, unless the store already has what it would produce.
 
-use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::command::Placeholders;
-use super::family::{self, Compiler};
+use super::compilation::{Compilation, slashed, without_base};
+use super::family::Compiler;
 use super::inputs::{Inputs, Record};
 use super::store::Store;
 use super::uses::{folders_near, neighbours};
-use super::{Build, BuildTarget, Profile, toolchain, warnings};
-use crate::run::{End, HeadAndTail, Program, Runner};
-use crate::support::cache::Cache;
+use super::{Build, warnings};
+use crate::run::{End, HeadAndTail, Runner};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::os::{self, path_from_bytes};
-use crate::support::files::{self, ScratchFolder};
+use crate::support::files::{self};
 use crate::support::limits::Bytes;
-use crate::support::text::{printable, shown, with_slashes};
-
-pub struct Compilation<'a> {
-    pub cache: &'a Cache,
-    pub target: &'a BuildTarget<'a>,
-    /// Where the compiler runs.
-    pub base: &'a Path,
-    /// The compiler's command line, with the places of its results still as placeholders.
-    pub command: Vec<OsString>,
-    /// Changes when the compiler, or a variable that steers it, does.
-    pub compiler: u64,
-    staging: ScratchFolder,
-}
+use crate::support::text::{printable, shown};
 
 /// A build in the store.
 pub struct Compiled {
@@ -46,34 +33,7 @@ impl Compiled {
     }
 }
 
-impl<'a> Compilation<'a> {
-    pub fn new(
-        cache: &'a Cache,
-        target: &'a BuildTarget<'a>,
-        family: &dyn Compiler,
-        values: &Placeholders,
-    ) -> Result<Self> {
-        let path = &target.source.path;
-        let root = target.problem.root.as_deref().filter(|root| path.starts_with(root));
-        let base = root.or(path.parent()).unwrap_or(path);
-        let command = command(target, values, base)?;
-        let compiler =
-            toolchain::identity(Path::new(&command[0]), base, family.steering_variables());
-        Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
-    }
-
-    /// One that is not to be run, but to ask the compiler something.
-    pub fn for_asking(
-        cache: &'a Cache,
-        target: &'a BuildTarget<'a>,
-    ) -> Result<(Self, Placeholders)> {
-        let mut values =
-            Placeholders::new(&target.source.path, &target.source.language, "", target.limits);
-        let job = Self::new(cache, target, &*family::compiler_for(target.source), &values)?;
-        values.set_build_folder(job.staging());
-        Ok((job, values))
-    }
-
+impl Compilation<'_> {
     pub fn find_or_run(
         &self,
         runner: &mut Runner,
@@ -97,7 +57,7 @@ impl<'a> Compilation<'a> {
         ));
         let store = Store::of(self.cache, source);
         if let Some((folder, record)) = store.find(recipe) {
-            self.note_inputs(record.into_paths());
+            self.log_inputs(record.into_paths());
             return Ok(Build::Ready(Compiled { folder, is_fresh: false }));
         }
 
@@ -105,23 +65,23 @@ impl<'a> Compilation<'a> {
         files::create_folder(&output)?;
         values.set_build_folder(&output);
         values.set("source", slashed(as_argument(source, self.base)));
-        let mut said = self.run(runner, family, &mut values)?;
-        if let Build::Rejected(complaint) = &said
-            && family.gives_up_shortcut(complaint)
+        let mut messages = self.run(runner, family, &mut values)?;
+        if let Build::Rejected(errors) = &messages
+            && family.retry_without_precompiled_header(errors)
         {
-            said = self.run(runner, family, &mut values)?;
+            messages = self.run(runner, family, &mut values)?;
         }
         let mut inputs = Inputs::default();
         inputs.paths.extend(self.files_in_command().chain([source.clone()]));
         family.list_inputs(self, runner, &values, &mut inputs)?;
-        let messages = match said {
+        let messages = match messages {
             Build::Ready(messages) => messages,
-            Build::Rejected(complaint) => {
-                self.note_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
-                self.note_inputs(inputs.paths.into_iter().chain(neighbours(source)));
+            Build::Rejected(errors) => {
+                self.log_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
+                self.log_inputs(inputs.paths.into_iter().chain(neighbours(source)));
                 // A new file may mend it too, and shows as a change of its folder.
-                self.note_inputs(folders_near(source));
-                return self.rejection(family, complaint, &text);
+                self.log_inputs(folders_near(source));
+                return self.rejection(family, errors, &text);
             }
         };
         let warnings = warnings::brief(&messages);
@@ -132,51 +92,13 @@ impl<'a> Compilation<'a> {
         let folder = store.publish(&output, recipe, record.as_ref())?;
         self.cache.build_log().folders_to_prune.insert(store.folder);
         match record {
-            Some(record) => self.note_inputs(record.into_paths()),
-            None => self.note_inputs(inputs.paths.into_iter().chain(neighbours(source))),
+            Some(record) => self.log_inputs(record.into_paths()),
+            None => self.log_inputs(inputs.paths.into_iter().chain(neighbours(source))),
         }
         Ok(Build::Ready(Compiled { folder, is_fresh: true }))
     }
 
-    /// The stack that has to be asked of the linker, on Windows.
-    pub fn linked_stack(&self) -> Option<Bytes> {
-        cfg!(windows).then(|| self.target.profile.relax(self.target.limits).stack)
-    }
-
-    pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {
-        command(self.target, values, self.base)
-    }
-
-    /// A folder for this build alone.
-    pub fn staging(&self) -> &Path {
-        self.staging.path()
-    }
-
-    /// A command line, to be run as the compiler is.
-    pub fn program(&self, argv: Vec<OsString>) -> Program {
-        // A compiler that is killed then leaves nothing in the temporary folder.
-        let temporary = ["TMPDIR", "TMP"].map(|name| (name.into(), self.staging().into()));
-        // Microsoft's linkers would otherwise share a server, which dies with the first to end.
-        let server =
-            cfg!(windows).then(|| ("_MSPDBSRV_ENDPOINT_".into(), files::unique_name().into()));
-        Program {
-            env: temporary
-                .into_iter()
-                .chain(server)
-                .chain(self.target.source.variables.clone())
-                .collect(),
-            ..Program::new(argv, self.target.problem.settings.compiler_limits())
-                .in_folder(self.base)
-        }
-    }
-
-    /// Tells `--watch` of paths at which a change matters to this source.
-    pub fn note_inputs(&self, paths: impl IntoIterator<Item = PathBuf>) {
-        let source = self.target.source.path.clone();
-        self.cache.build_log().inputs.entry(source).or_default().extend(paths);
-    }
-
-    /// Runs the compiler, and gives what it said.
+    /// Runs the compiler, and gives what it printed.
     fn run(
         &self,
         runner: &mut Runner,
@@ -187,19 +109,20 @@ impl<'a> Compilation<'a> {
         let argv = [self.command_with(values)?, extra].concat();
         let mut stdout = HeadAndTail::default();
         let run = runner.run(&self.program(argv), None, &mut stdout)?;
-        let said = family.reword(printable(&[&stdout.into_bytes()[..], &run.stderr.kept].concat()));
-        let said = without_base(&said, self.base);
+        let messages =
+            family.reword(printable(&[&stdout.into_bytes()[..], &run.stderr.kept].concat()));
+        let messages = without_base(&messages, self.base);
         Ok(match run.end {
-            End::Exited(0) => Build::Ready(said),
+            End::Exited(0) => Build::Ready(messages),
             // How a launch script, or the Microsoft Store's stand-in, says that the real compiler
             // is missing.
             End::Exited(126 | 127 | 9009) => {
                 let compiler = self.command[0].display();
-                let message = format!("the compiler {compiler} could not start\n{said}");
+                let message = format!("the compiler {compiler} could not start\n{messages}");
                 return Err(Error::missing_tool(message).help("check that it runs in this shell"));
             }
-            End::Exited(_) if !said.is_empty() => Build::Rejected(said),
-            _ => Build::Rejected(format!("the compiler {run}\n{said}").trim_end().to_owned()),
+            End::Exited(_) if !messages.is_empty() => Build::Rejected(messages),
+            _ => Build::Rejected(format!("the compiler {run}\n{messages}").trim_end().to_owned()),
         })
     }
 
@@ -213,7 +136,7 @@ impl<'a> Compilation<'a> {
         const FULL: [&str; 3] =
             ["No space left on device", "Disk quota exceeded", "not enough space on the disk"];
         let path = shown(&self.target.source.path);
-        if let Some(advice) = family.shortcoming(&message) {
+        if let Some(advice) = family.advice_if_compiler_at_fault(&message) {
             return Err(
                 Error::new(format!("this compiler cannot build {path}\n{message}")).help(advice)
             );
@@ -237,35 +160,6 @@ impl<'a> Compilation<'a> {
         let parts = words.flat_map(|word| word.split(|byte| b"=,:@".contains(byte)).chain([word]));
         parts.map(|part| self.base.join(path_from_bytes(part))).filter(|path| path.is_file())
     }
-}
-
-fn command(target: &BuildTarget, values: &Placeholders, base: &Path) -> Result<Vec<OsString>> {
-    let language = &target.source.language;
-    let checks = if target.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
-    let local = if target.is_local { &language.local_flags[..] } else { &[] };
-    // `-Wl,` and its like only pass options on.
-    let is_on_warnings =
-        |word: &String| word == "-w" || (word.starts_with("-W") && !word.contains(','));
-    let has_own_warnings = language.flags.iter().any(is_on_warnings);
-    let warnings = if has_own_warnings { &[] } else { &language.warning_flags[..] };
-    let words = [&language.compile, warnings, &language.flags, local, checks, &language.deps_flags];
-    values.command(&target.adapt(&words.concat()), language, base)
-}
-
-/// Shortens the absolute paths below the folder in which the compiler ran.
-pub fn without_base(message: &str, base: &Path) -> String {
-    match base.parent() {
-        Some(_) => {
-            let prefix = base.join("").to_string_lossy().into_owned();
-            message.replace(&prefix, "").replace(&with_slashes(&prefix), "")
-        }
-        None => message.to_owned(),
-    }
-}
-
-/// With forward slashes, which the compiler will then use in its messages too.
-pub fn slashed(path: &Path) -> PathBuf {
-    path.to_str().map_or_else(|| path.to_owned(), |text| with_slashes(text).into())
 }
 
 /// The source as seen from `base`, in a form that cannot be taken for an option.

@@ -59,7 +59,7 @@ impl Inputs {
         let mut absent: BTreeMap<&Path, BTreeSet<&OsStr>> = BTreeMap::new();
         let files = self.paths.iter().filter(|path| {
             let is_file = path.is_file();
-            if !is_file && let Some((folder, name)) = first_gap(path) {
+            if !is_file && let Some((folder, name)) = first_missing_step(path) {
                 absent.entry(folder).or_default().insert(name);
             }
             is_file
@@ -84,7 +84,7 @@ impl Inputs {
 }
 
 /// The last folder on the way to `path` that exists, and the name that it lacks.
-fn first_gap(path: &Path) -> Option<(&Path, &OsStr)> {
+fn first_missing_step(path: &Path) -> Option<(&Path, &OsStr)> {
     let mut steps = path.ancestors().zip(path.ancestors().skip(1));
     let (missing, folder) = steps.find(|(_, folder)| folder.is_dir())?;
     Some((folder, missing.file_name()?)).filter(|_| !missing.exists())
@@ -129,7 +129,7 @@ struct Absent {
 impl Record {
     const FILE: &str = "inputs.json";
 
-    /// The record in a build's folder, whether or not it still holds.
+    /// The record in a build's folder, whether or not it is still current.
     pub fn read(build: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(build.join(Self::FILE)).ok()?).ok()
     }
@@ -145,7 +145,7 @@ impl Record {
         files::remove(&build.join(Self::FILE));
     }
 
-    pub fn holds(&self) -> bool {
+    pub fn is_current(&self) -> bool {
         let is_same = |Present { path, stamp, content }: &Present| {
             let now = Stamp::of(path);
             now.is_some_and(|now| Some(now) == *stamp || content_hash(path, now) == Some(*content))

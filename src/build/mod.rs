@@ -1,6 +1,7 @@
 //! Turns a source file into a program, compiling only when something it depends on has changed.
 
 mod command;
+mod compilation;
 mod compile;
 mod depfile;
 mod family;
@@ -17,7 +18,7 @@ use std::path::Path;
 
 use command::Placeholders;
 pub use command::{check_installed, ready_command};
-use compile::Compilation;
+use compilation::Compilation;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
 pub use uses::{FilesUsed, files_used};
@@ -87,7 +88,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     let folder = path.parent().unwrap_or(path);
     let (mut warnings, mut is_fresh) = (Vec::new(), false);
     if !language.compile.is_empty() {
-        let compilation = Compilation::new(cache, target, &*family, &values)?;
+        let compilation = Compilation::new(cache, target, family.relevant_variables(), &values)?;
         match compilation.find_or_run(runner, &mut *family, values.clone())? {
             Build::Ready(compiled) => {
                 values.set_build_folder(&compiled.folder);
@@ -113,9 +114,9 @@ pub fn warm_up(runner: &mut Runner, cache: &Cache, target: &BuildTarget) {
     let language = &target.source.language;
     if !language.precompile.is_empty()
         && !language.compile.is_empty()
-        && let Ok((job, values)) = Compilation::for_asking(cache, target)
+        && let Ok((compilation, values)) = family::query(cache, target)
     {
-        let _ = family::compiler_for(target.source).warm_up(&job, runner, values);
+        let _ = family::compiler_for(target.source).warm_up(&compilation, runner, values);
     }
 }
 

@@ -28,7 +28,9 @@ impl Store {
                 .file_name()
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
         });
-        builds.find_map(|build| Some((build.clone(), Record::read(&build).filter(Record::holds)?)))
+        builds.find_map(|build| {
+            Some((build.clone(), Record::read(&build).filter(Record::is_current)?))
+        })
     }
 
     pub fn newest_record(&self) -> Option<Record> {

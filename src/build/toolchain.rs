@@ -23,12 +23,12 @@ pub fn variables_matching(patterns: &str) -> Vec<(&OsString, &OsString)> {
 }
 
 /// A number that changes when `compiler`, run in `folder`, may be a different compiler or be
-/// steered differently. Unless `steering` names its variables, any of them may matter.
-pub fn identity(compiler: &Path, folder: &Path, steering: Option<&str>) -> u64 {
+/// steered differently. Unless `relevant` names its variables, any of them may matter.
+pub fn identity(compiler: &Path, folder: &Path, relevant: Option<&str>) -> u64 {
     let mut variables =
-        variables_matching(steering.filter(|_| !files::is_script(compiler)).unwrap_or("*"));
+        variables_matching(relevant.filter(|_| !files::is_script(compiler)).unwrap_or("*"));
     variables.retain(|(name, _)| !matches_any(NOISE, &name.to_string_lossy()));
-    let mut deciders = vec![compiler.to_owned()];
+    let mut files = vec![compiler.to_owned()];
     let mut chosen_toolchain = None;
     // rustup's `rustc` is a proxy, which stays the same when the compiler behind it changes.
     if compiler.with_file_name("rustup").with_extension(EXE_EXTENSION).exists() {
@@ -37,7 +37,7 @@ pub fn identity(compiler: &Path, folder: &Path, steering: Option<&str>) -> u64 {
             env::var_os("RUSTUP_HOME").map(PathBuf::from).or_else(below_home).unwrap_or_default();
         let toolchains = files::children(&rustup.join("toolchains"));
         let rustc = Path::new("bin/rustc").with_extension(EXE_EXTENSION);
-        deciders.extend(toolchains.iter().map(|toolchain| toolchain.join(&rustc)));
+        files.extend(toolchains.iter().map(|toolchain| toolchain.join(&rustc)));
         let pins = folder.ancestors().flat_map(|above| {
             ["rust-toolchain", "rust-toolchain.toml"].map(|name| above.join(name))
         });
@@ -48,8 +48,8 @@ pub fn identity(compiler: &Path, folder: &Path, steering: Option<&str>) -> u64 {
             pins.is_empty() && settings.contains(&format!("default_toolchain = \"{name}\""))
         };
         chosen_toolchain = env::var("RUSTUP_TOOLCHAIN").ok().filter(|name| !is_default(name));
-        deciders.extend(pins.into_iter().chain([rustup.join("settings.toml")]));
+        files.extend(pins.into_iter().chain([rustup.join("settings.toml")]));
     }
-    let stamps: Vec<Stamp> = deciders.iter().filter_map(|path| Stamp::of(path)).collect();
+    let stamps: Vec<Stamp> = files.iter().filter_map(|path| Stamp::of(path)).collect();
     fingerprint((compiler, stamps, chosen_toolchain, variables))
 }

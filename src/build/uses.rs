@@ -44,11 +44,17 @@ pub(super) fn folders_near(source: &Path) -> [PathBuf; 2] {
 /// For want of a full list, the files near the source in which a change may matter. The problem's
 /// other programs are left out.
 pub(super) fn neighbours(source: &Path) -> Vec<PathBuf> {
-    let is_kin = |path: &PathBuf| {
+    let is_related = |path: &PathBuf| {
         let is_header = path.extension().is_some_and(|end| end == "h" || end == "hpp");
         (is_header || path.extension() == source.extension()) && Role::of(path).is_none()
     };
     let below =
         folders_near(source).map(|folder| WalkDir::new(folder).max_depth(3).into_iter().take(2000));
-    below.into_iter().flatten().flatten().map(walkdir::DirEntry::into_path).filter(is_kin).collect()
+    below
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .filter(is_related)
+        .collect()
 }

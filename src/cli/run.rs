@@ -12,7 +12,7 @@ use crate::judge::{Programs, Solution};
 use crate::problem::load::{Overrides, Workspace};
 use crate::problem::{Problem, Role};
 use crate::report::{self, Console, Stream};
-use crate::run::{Attended, END_OF_INPUT, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
+use crate::run::{END_OF_INPUT, Foreground, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
 use crate::support::limits::Bytes;
@@ -118,7 +118,7 @@ fn run_live(
     let prints_directly = io::stdout().is_terminal()
         && !problem.is_interactive()
         && problem.settings.output_file.0.is_none();
-    runner.run_attended(&solution.program, Attended { input, prints_directly }, &mut Live)
+    runner.run_in_foreground(&solution.program, Foreground { input, prints_directly }, &mut Live)
 }
 
 /// Writes the file only if the run succeeds.
@@ -131,8 +131,8 @@ fn run_into(
     console: &Console,
 ) -> Result<Run> {
     let output = runner.folder.path(RunFile::Output);
-    let how = Attended { input, prints_directly: false };
-    let run = runner.run_attended(&solution.program, how, &mut files::recreate(&output)?)?;
+    let how = Foreground { input, prints_directly: false };
+    let run = runner.run_in_foreground(&solution.program, how, &mut files::recreate(&output)?)?;
     if run.succeeded() && !run.printed_instead {
         let file = File::open(&output).on_file("read", &output)?;
         let size = Bytes(file.metadata()?.len());

@@ -9,7 +9,7 @@ use clap::Args;
 
 use super::watch::Watcher;
 use crate::build::{self, BuildTarget};
-use crate::context::{Command, Context, Format, ProgramFlags, SharedFlags};
+use crate::context::{Command, Context, ProgramFlags, ReportFormat, SharedFlags};
 use crate::judge::{Detail, Event, Outcome, Session};
 use crate::problem::load::{Overrides, Selection};
 use crate::problem::{Case, CaseName, Role};
@@ -48,8 +48,8 @@ pub struct Test {
     #[arg(long)]
     pub watch: bool,
     /// The format of the report on stdout
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    pub format: Format,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Human)]
+    pub format: ReportFormat,
     #[command(flatten)]
     pub shared: SharedFlags,
 }
@@ -132,18 +132,18 @@ impl Test {
         cases: impl IntoIterator<Item = &'c Case>,
     ) -> Listing<'a> {
         let listing = Listing::new(context.console, cases);
-        if self.format == Format::Human { listing } else { listing.without_lines() }
+        if self.format == ReportFormat::Human { listing } else { listing.without_lines() }
     }
 
     /// `scores` is a package's table of subtasks, which goes above the summary.
     fn report(&self, Context { console, rerun, .. }: &Context, outcome: &Outcome, scores: &str) {
         let theme = console.out;
         let text = match self.format {
-            Format::Human => {
+            ReportFormat::Human => {
                 report::screens(theme, outcome, rerun) + scores + &report::summary(theme, outcome)
             }
-            Format::Json => report::json::outcome(outcome, self.package.is_some()),
-            Format::Junit => report::junit::document(outcome, rerun),
+            ReportFormat::Json => report::json::outcome(outcome, self.package.is_some()),
+            ReportFormat::Junit => report::junit::document(outcome, rerun),
         };
         console.end_progress();
         console.write(Stream::Stdout, &text);

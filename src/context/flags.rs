@@ -92,7 +92,7 @@ impl ProgramFlags {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum ReportFormat {
     Human,
     Json,
     Junit,

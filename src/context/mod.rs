@@ -6,7 +6,7 @@ mod stdin;
 
 use std::num::NonZeroUsize;
 
-pub use flags::{Common, Format, ProgramFlags, SharedFlags, SolutionFlags};
+pub use flags::{Common, ProgramFlags, ReportFormat, SharedFlags, SolutionFlags};
 pub use stdin::read_stdin;
 
 use crate::judge::SetupFailure;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::attempt::Finding;
+use super::finding::Finding;
 use super::grader::CaseFiles;
 use super::{Programs, SetupFailure, crash};
 use crate::problem::Role;

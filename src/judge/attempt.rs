@@ -1,10 +1,14 @@
 //! One run of a solution on one input, and what was found.
 
-use super::compare::Difference;
-use super::{Grader, Points, Solution, crash};
-use crate::run::{Dialogue, End, Run, RunFolder};
-use crate::support::error::Error;
-use crate::support::files::TextFile;
+use std::path::Path;
+
+use super::finding::Finding;
+use super::grader::CaseFiles;
+use super::protocol::NEXT_PASS;
+use super::{Caveat, Grader, Solution, crash, verdict_of_run};
+use crate::run::{Dialogue, End, Run, RunFile, RunFolder, Runner};
+use crate::support::error::Result;
+use crate::support::files::{self, TextFile};
 use crate::support::limits::Limit;
 use crate::support::verdict::Verdict;
 
@@ -25,32 +29,6 @@ pub struct Attempt<'a> {
     pub(super) pass: usize,
 }
 
-/// A reason to doubt a pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Caveat {
-    /// The checker was given an empty answer.
-    NoExpectedFile,
-    /// The interactor left a result for a checker, and there is none.
-    UnreadTout,
-}
-
-pub enum Finding {
-    /// With the message of a checker or an interactor, if it left one.
-    Right(String, Option<Points>),
-    /// The checker or the interactor has written the input of another run.
-    AnotherPass,
-    /// The run itself went wrong, in the way that its end tells.
-    BadRun(Verdict),
-    Differs {
-        expected: TextFile,
-        at: Difference,
-    },
-    /// By a checker or an interactor, with this message.
-    Rejected(String),
-    Deadlock,
-    HelperFailed(Error),
-}
-
 /// What two failures must share to count as the same one.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Symptom {
@@ -66,11 +44,78 @@ impl Symptom {
     }
 }
 
-impl Finding {
-    pub const RIGHT: Self = Self::Right(String::new(), None);
+impl Grader {
+    /// Runs the solution on an input, as often as a multi-pass checker asks, and decides on it.
+    pub fn attempt<'a>(
+        &'a self,
+        runner: &'a mut Runner,
+        solution: &'a Solution,
+        input: &Path,
+        expected: Option<&Path>,
+    ) -> Result<Attempt<'a>> {
+        let input = TextFile::new(input, self.form);
+        let expected = expected.map(|path| TextFile::new(path, self.form));
+        let mut case = CaseFiles { input, expected, pass: 1 };
+        let mut last = self.run_pass(runner, solution, &case)?;
+        while let Finding::AnotherPass = last.finding {
+            let next = runner.folder.path(RunFile::NextInput);
+            files::relocate(&runner.folder.path(RunFile::Feedback).join(NEXT_PASS), &next)?;
+            case = CaseFiles { input: TextFile::raw(next), pass: case.pass + 1, ..case };
+            let earlier = last.run.usage;
+            last = self.run_pass(runner, solution, &case)?;
+            // The limits are those of one pass, so the figures are too.
+            let usage = &mut last.run.usage;
+            usage.cpu = usage.cpu.max(earlier.cpu);
+            usage.memory = usage.memory.max(earlier.memory);
+        }
+        let attempt = Attempt {
+            grader: self,
+            solution,
+            finding: last.finding,
+            run: last.run,
+            output_in: last.has_stored_output.then_some(&runner.folder),
+            dialogue: last.dialogue,
+            is_flaky: last.is_flaky,
+            caveats: self.caveats(&runner.folder, &case),
+            input: case.input,
+            pass: case.pass,
+        };
+        Ok(attempt.within_time_limit())
+    }
 
-    pub fn is_right(&self) -> bool {
-        matches!(self, Self::Right(..))
+    /// For an input whose answer is unknown, where any output will do. An interactor still decides.
+    pub fn attempt_unchecked<'a>(
+        &'a self,
+        runner: &'a mut Runner,
+        solution: &'a Solution,
+        input: &Path,
+    ) -> Result<Attempt<'a>> {
+        if self.interactor.is_some() {
+            return self.attempt(runner, solution, input, None);
+        }
+        let mut output = files::recreate(&runner.folder.path(RunFile::Output))?;
+        let run = runner.run(&solution.program, Some(input), &mut output)?;
+        Ok(Attempt {
+            grader: self,
+            solution,
+            finding: verdict_of_run(&run).map_or(Finding::RIGHT, Finding::BadRun),
+            run,
+            input: TextFile::raw(input),
+            output_in: Some(&runner.folder),
+            dialogue: None,
+            is_flaky: false,
+            caveats: Vec::new(),
+            pass: 1,
+        })
+    }
+
+    fn caveats(&self, folder: &RunFolder, case: &CaseFiles) -> Vec<Caveat> {
+        let has_tout = || folder.path(RunFile::Output).metadata().is_ok_and(|file| file.len() > 0);
+        match (&self.checker, &self.interactor) {
+            (Some(_), _) if case.expected.is_none() => vec![Caveat::NoExpectedFile],
+            (None, Some(_)) if has_tout() => vec![Caveat::UnreadTout],
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -106,20 +151,4 @@ impl Attempt<'_> {
             Finding::HelperFailed(_) | Finding::AnotherPass => Verdict::JudgeError,
         }
     }
-}
-
-/// The verdict that a run earns whatever it printed, if any.
-pub fn verdict_of_run(run: &Run) -> Option<Verdict> {
-    Some(match run.end {
-        End::Exited(0) => return run.printed_instead.then_some(Verdict::WrongAnswer),
-        End::Exceeded(Limit::Time | Limit::Idle) => Verdict::TimeLimit,
-        End::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
-        End::Exceeded(Limit::Output) => Verdict::OutputLimit,
-        // A request for far too much fails without any memory having been used.
-        End::Exited(_) | End::Signalled(_) if crash::failed_to_allocate(&run.stderr.kept) => {
-            Verdict::MemoryLimit
-        }
-        End::Exited(_) | End::Signalled(_) => Verdict::RuntimeError,
-        End::Stopped => Verdict::JudgeError,
-    })
 }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::attempt::Finding;
 use super::compare::{Mismatch, looser_setting};
+use super::finding::Finding;
 use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash};
 use crate::problem::CaseName;
 use crate::run::{End, MOST_STDERR, Run, RunFile, Stderr};

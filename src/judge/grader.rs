@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use super::attempt::{Attempt, Caveat, Finding, verdict_of_run};
 use super::compare::{Capture, first_difference};
-use super::protocol::{Call, NEXT_PASS};
-use super::{Detail, Helper, Solution, crash};
+use super::finding::Finding;
+use super::protocol::Call;
+use super::{Detail, Helper, Solution, crash, verdict_of_run};
 use crate::problem::settings::CompareRules;
 use crate::problem::{Arguments, Case, ContestRules, Expected, Problem, Role};
 use crate::run::{Dialogue, End, HeadAndTail, Run, RunFile, RunFolder, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
-use crate::support::files::{self, Form, TextFile};
+use crate::support::files::{Form, TextFile};
 use crate::support::limits::Limit;
 use crate::support::text::shown;
 use crate::support::verdict::Verdict;
@@ -85,53 +85,12 @@ impl Grader {
         }
     }
 
-    pub fn attempt<'a>(
-        &'a self,
-        runner: &'a mut Runner,
-        solution: &'a Solution,
-        input: &Path,
-        expected: Option<&Path>,
-    ) -> Result<Attempt<'a>> {
-        let input = TextFile::new(input, self.form);
-        let expected = expected.map(|path| TextFile::new(path, self.form));
-        let mut case = CaseFiles { input, expected, pass: 1 };
-        let mut last = self.run_pass(runner, solution, &case)?;
-        while let Finding::AnotherPass = last.finding {
-            let next = runner.folder.path(RunFile::NextInput);
-            files::relocate(&runner.folder.path(RunFile::Feedback).join(NEXT_PASS), &next)?;
-            case = CaseFiles { input: TextFile::raw(next), pass: case.pass + 1, ..case };
-            let earlier = last.run.usage;
-            last = self.run_pass(runner, solution, &case)?;
-            // The limits are those of one pass, so the figures are too.
-            let usage = &mut last.run.usage;
-            usage.cpu = usage.cpu.max(earlier.cpu);
-            usage.memory = usage.memory.max(earlier.memory);
-        }
-        let attempt = Attempt {
-            grader: self,
-            solution,
-            finding: last.finding,
-            run: last.run,
-            output_in: last.has_stored_output.then_some(&runner.folder),
-            dialogue: last.dialogue,
-            is_flaky: last.is_flaky,
-            caveats: self.caveats(&runner.folder, &case),
-            input: case.input,
-            pass: case.pass,
-        };
-        Ok(attempt.within_time_limit())
-    }
-
-    fn caveats(&self, folder: &RunFolder, case: &CaseFiles) -> Vec<Caveat> {
-        let has_tout = || folder.path(RunFile::Output).metadata().is_ok_and(|file| file.len() > 0);
-        match (&self.checker, &self.interactor) {
-            (Some(_), _) if case.expected.is_none() => vec![Caveat::NoExpectedFile],
-            (None, Some(_)) if has_tout() => vec![Caveat::UnreadTout],
-            _ => Vec::new(),
-        }
-    }
-
-    fn run_pass(&self, runner: &mut Runner, solution: &Solution, case: &CaseFiles) -> Result<Pass> {
+    pub(super) fn run_pass(
+        &self,
+        runner: &mut Runner,
+        solution: &Solution,
+        case: &CaseFiles,
+    ) -> Result<Pass> {
         if let Some(interactor) = &self.interactor {
             return self.interact(runner, solution, interactor, case);
         }
@@ -161,32 +120,6 @@ impl Grader {
             finding = Finding::BadRun(Verdict::MemoryLimit);
         }
         Ok(Pass { has_stored_output: true, ..Pass::new(finding, run) })
-    }
-
-    /// For an input whose answer is unknown, where any output will do. An interactor still decides.
-    pub fn attempt_unchecked<'a>(
-        &'a self,
-        runner: &'a mut Runner,
-        solution: &'a Solution,
-        input: &Path,
-    ) -> Result<Attempt<'a>> {
-        if self.interactor.is_some() {
-            return self.attempt(runner, solution, input, None);
-        }
-        let mut output = files::recreate(&runner.folder.path(RunFile::Output))?;
-        let run = runner.run(&solution.program, Some(input), &mut output)?;
-        Ok(Attempt {
-            grader: self,
-            solution,
-            finding: verdict_of_run(&run).map_or(Finding::RIGHT, Finding::BadRun),
-            run,
-            input: TextFile::raw(input),
-            output_in: Some(&runner.folder),
-            dialogue: None,
-            is_flaky: false,
-            caveats: Vec::new(),
-            pass: 1,
-        })
     }
 
     /// Decides on the output in the runner's folder.

@@ -1,10 +1,10 @@
 //! A pass in which the solution talks to an interactor, and which of the two is to blame.
 
-use super::attempt::{Finding, verdict_of_run};
+use super::finding::Finding;
 use super::grader::{CaseFiles, Pass};
-use super::{Detail, Grader, Helper, Solution};
+use super::{Detail, Grader, Helper, Solution, verdict_of_run};
 use crate::problem::settings::Protocol;
-use crate::run::{Conversation, End, Mishap, Partners, RunFile, Runner, Side, Wiring};
+use crate::run::{Conversation, DialogueFault, End, Participants, RunFile, Runner, Side, Wiring};
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -48,21 +48,23 @@ impl Grader {
     ) -> Result<Option<Pass>> {
         let call = case.call(&runner.folder, interactor)?;
         files::recreate(&runner.folder.path(RunFile::Output))?;
-        let partners = Partners {
+        let participants = Participants {
             solution: &solution.program,
             interactor: &call.command(&interactor.program),
             accepting_end: call.accepting_end(),
         };
-        let Some(talk) = runner.converse(partners, wiring)? else {
+        let Some(talk) = runner.converse(participants, wiring)? else {
             return Ok(None);
         };
         let is_checked = self.checker.is_some() && interactor.source.protocol == Protocol::Testlib;
         let ruling = self.ruling(interactor, case, &call, &talk.interactor, b"");
         let finding = match (ruling, verdict_of_run(&talk.solution)) {
-            _ if talk.mishap == Some(Mishap::Deadlock) => Finding::Deadlock,
+            _ if talk.fault == Some(DialogueFault::Deadlock) => Finding::Deadlock,
             (_, Some(verdict)) if talk.interactor.end == End::Stopped => Finding::BadRun(verdict),
             (failed @ Finding::HelperFailed(_), _) => failed,
-            (Finding::Rejected(_), _) if talk.mishap == Some(Mishap::NeverBegan) => {
+            (Finding::Rejected(_), _)
+                if talk.fault == Some(DialogueFault::InteractorNeverStarted) =>
+            {
                 let failure =
                     interactor.failure_saying(&talk.interactor, &call.message(&talk.interactor));
                 let help = "it ended before reading or printing anything: check `protocol`, \

@@ -9,6 +9,7 @@ mod attempt;
 pub mod compare;
 mod crash;
 mod explain;
+mod finding;
 mod grader;
 mod helper;
 mod interaction;
@@ -17,16 +18,17 @@ mod protocol;
 mod results;
 mod ruling;
 mod session;
+mod setup_failure;
 mod solution;
 
 pub use answer::{Answer, AnswerSource};
-pub use attempt::{Attempt, Caveat, Symptom, verdict_of_run};
+pub use attempt::{Attempt, Symptom};
+pub use finding::{Caveat, verdict_of_run};
 pub use grader::Grader;
 pub use helper::Helper;
 pub use programs::{Programs, Validity};
 pub use protocol::Points;
-pub use results::{
-    CaseResult, ContestResult, Detail, Evidence, Outcome, Preview, ProblemResult, SetupFailure,
-};
+pub use results::{CaseResult, ContestResult, Detail, Evidence, Outcome, Preview, ProblemResult};
 pub use session::{Event, Session};
+pub use setup_failure::SetupFailure;
 pub use solution::Solution;

@@ -58,8 +58,8 @@ impl<'a> Call<'a> {
     ) -> Result<Self> {
         let call = Self {
             callee,
-            input: folder.path(RunFile::LentInput),
-            answer: folder.path(RunFile::LentAnswer),
+            input: folder.path(RunFile::InputCopy),
+            answer: folder.path(RunFile::AnswerCopy),
             output: folder.path(RunFile::Output),
             feedback: folder.path(RunFile::Feedback),
         };

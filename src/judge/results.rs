@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::compare::Mismatch;
 use super::crash::SourceLine;
-use super::{Caveat, Points, Solution};
+use super::{Caveat, Points, SetupFailure, Solution};
 use crate::problem::{CaseName, Problem};
 use crate::run::Dialogue;
 use crate::support::error::{Error, Result};
@@ -50,13 +50,6 @@ pub struct ContestResult {
     pub verdict: Verdict,
     /// `None` if the problem has no scores.
     pub score: Option<f64>,
-}
-
-/// Why none of a problem's cases could run: a CE or a JE.
-#[derive(Clone, Debug)]
-pub struct SetupFailure {
-    pub verdict: Verdict,
-    pub error: Error,
 }
 
 #[derive(Clone)]
@@ -195,18 +188,5 @@ impl CaseResult {
             Some(hint) => error.help(hint),
             None => error,
         })
-    }
-}
-
-impl From<Error> for SetupFailure {
-    fn from(error: Error) -> Self {
-        Self { verdict: Verdict::JudgeError, error }
-    }
-}
-
-/// For a caller to whom it no longer matters whose fault it was.
-impl From<SetupFailure> for Error {
-    fn from(failure: SetupFailure) -> Self {
-        failure.error
     }
 }

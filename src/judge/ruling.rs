@@ -1,6 +1,6 @@
 //! What a checker or an interactor means by its run.
 
-use super::attempt::Finding;
+use super::finding::Finding;
 use super::grader::CaseFiles;
 use super::protocol::{Call, Decision};
 use super::{Grader, Helper, Points, crash};

@@ -31,7 +31,7 @@ pub struct Session {
 }
 
 /// The start of a problem is a step too, which keeps it in order with the cases around it.
-enum Step<'a> {
+enum SessionStep<'a> {
     Start(&'a Selection, &'a Result<Programs<'a>, SetupFailure>),
     Judge(&'a Programs<'a>, &'a Case),
 }
@@ -59,9 +59,11 @@ impl Session {
             pool.map(selections, |runner, selection| self.build(runner, cache, selection))?;
         let mut steps = Vec::new();
         for (selection, programs) in selections.iter().zip(&built) {
-            steps.push(Step::Start(selection, programs));
+            steps.push(SessionStep::Start(selection, programs));
             if let Ok(programs) = programs {
-                steps.extend(selection.cases().iter().map(|case| Step::Judge(programs, case)));
+                steps.extend(
+                    selection.cases().iter().map(|case| SessionStep::Judge(programs, case)),
+                );
             }
         }
 
@@ -116,9 +118,9 @@ impl Session {
         Ok(programs)
     }
 
-    fn run_step<'a>(&self, runner: &mut Runner, step: &Step<'a>) -> StepResult<'a> {
+    fn run_step<'a>(&self, runner: &mut Runner, step: &SessionStep<'a>) -> StepResult<'a> {
         match *step {
-            Step::Start(selection, programs) => {
+            SessionStep::Start(selection, programs) => {
                 let heading = programs
                     .as_ref()
                     .map_err(Clone::clone)
@@ -126,7 +128,7 @@ impl Session {
                 let not_run = |failure| ProblemResult::not_run(&selection.name, failure);
                 StepResult::Started(selection, heading.unwrap_or_else(not_run))
             }
-            Step::Judge(programs, case) => {
+            SessionStep::Judge(programs, case) => {
                 let result = self.judge_case(runner, programs, case);
                 StepResult::Judged(
                     result.unwrap_or_else(|error| CaseResult::unjudged(&case.name, &error)),

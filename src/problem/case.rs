@@ -129,7 +129,7 @@ pub struct Cases {
     /// What the name of a new case has to start with, to be found again.
     pub prefix: String,
     /// The folder is where `judge add` would put a case, rather than one that a flag named.
-    pub is_its_own: bool,
+    pub is_default_folder: bool,
     /// In the order of their names.
     pub found: Vec<Case>,
     /// Expected files without an input.

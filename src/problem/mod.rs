@@ -150,12 +150,12 @@ impl Problem {
     }
 
     pub fn require_cases(&self) -> Result<()> {
-        let Cases { folder, prefix, is_its_own, found, .. } = &self.cases;
+        let Cases { folder, prefix, is_default_folder, found, .. } = &self.cases;
         if !found.is_empty() {
             return Ok(());
         }
         let add = format!(", or run `judge add {}`", shell_word(&self.handle));
-        let add = if *is_its_own { &add } else { "" };
+        let add = if *is_default_folder { &add } else { "" };
         Err(Error::new(format!("there are no cases in {}", shown(folder)))
             .help(format!("put {prefix}NAME.in and {prefix}NAME.out there{add}")))
     }

@@ -1,6 +1,6 @@
 //! The judge's stdout and stderr, and the progress line that shares the terminal with them.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 use clap::ColorChoice;
 
 use super::style::{Theme, clip};
-use crate::run::{signals, stdout_is_closed, terminal_width, understands_escapes};
+use super::{Stream, write_stdout};
+use crate::run::{signals, stdout_is_closed, terminal_width};
 use crate::support::error::{Error, Result};
 use crate::support::text::escape;
 
@@ -17,45 +18,16 @@ const REFRESH: Duration = Duration::from_millis(50);
 /// Work that ends sooner than this shows no progress, which would only flicker.
 const QUIET: Duration = Duration::from_millis(200);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Stream {
-    Stdout,
-    Stderr,
-}
-
-impl Stream {
-    pub fn is_terminal(self) -> bool {
-        let is_terminal = match self {
-            Self::Stdout => io::stdout().is_terminal(),
-            Self::Stderr => io::stderr().is_terminal(),
-        };
-        is_terminal
-            && understands_escapes()
-            && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
-    }
-}
-
-/// Holds nothing back. A Windows console refuses whatever is not UTF-8.
-pub fn write_stdout(bytes: &[u8]) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    if cfg!(windows) && stdout.is_terminal() {
-        stdout.write_all(String::from_utf8_lossy(bytes).as_bytes())?;
-    } else {
-        stdout.write_all(bytes)?;
-    }
-    stdout.flush()
-}
-
 pub struct Console {
     /// How text for stdout is drawn.
     pub out: Theme,
     /// How text for stderr is drawn.
     pub err: Theme,
-    state: Mutex<State>,
+    state: Mutex<ConsoleState>,
 }
 
 #[derive(Default)]
-struct State {
+struct ConsoleState {
     /// For stdout, which is written a few times a second rather than once a case.
     pending: Vec<u8>,
     progress: Option<(String, Instant)>,
@@ -133,12 +105,12 @@ impl Console {
         state.erase_progress();
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, ConsoleState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl State {
+impl ConsoleState {
     fn flush(&mut self) {
         if self.pending.is_empty() {
             return;

@@ -10,7 +10,7 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use super::Theme;
 use super::style::{DIM, GREEN, RED, cell_width};
-use crate::judge::compare::{Excerpt, Line, Mismatch, tokens_match};
+use crate::judge::compare::{Excerpt, ExcerptLine, Mismatch, tokens_match};
 use crate::problem::settings::{CompareMode, CompareRules};
 use crate::support::text::{escape, is_space};
 
@@ -27,11 +27,11 @@ enum Sign {
 }
 
 /// Lines or words of the expected file and of the output that go together.
-type Span = (DiffTag, Range<usize>, Range<usize>);
+type Hunk = (DiffTag, Range<usize>, Range<usize>);
 
 struct Row<'a> {
     sign: Sign,
-    line: &'a Line,
+    line: &'a ExcerptLine,
     /// The bytes of the changed words.
     marked: Vec<Range<usize>>,
 }
@@ -64,11 +64,14 @@ pub fn draw(theme: Theme, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) 
 fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
     let Mismatch { expected, output, rules, .. } = mismatch;
     let (old, new) = (expected.real_lines(), output.real_lines());
-    let old_words: Vec<Words> = old.iter().map(|line| Words::of(line, rules)).collect();
-    let new_words: Vec<Words> = (0..new.len())
-        .map(|at| Words::of(&new[at], rules).forgiven(old_words.get(at), rules))
+    let old_words: Vec<LineWords> = old.iter().map(|line| LineWords::of(line, rules)).collect();
+    let new_words: Vec<LineWords> = (0..new.len())
+        .map(|at| {
+            LineWords::of(&new[at], rules).with_accepted_words_equal(old_words.get(at), rules)
+        })
         .collect();
-    let keys = |lines: &[Words]| lines.iter().map(|words| words.keys.concat()).collect::<Vec<_>>();
+    let keys =
+        |lines: &[LineWords]| lines.iter().map(|words| words.keys.concat()).collect::<Vec<_>>();
     let operations = align(&keys(&old_words), &keys(&new_words), [expected, output]);
     let row = |sign, line, marked| Row { sign, line, marked };
     let mut rows = Vec::new();
@@ -92,7 +95,7 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
 }
 
 /// Calls the one algorithm directly, so that the others are not compiled.
-fn shortest_edit(old: &[Vec<u8>], new: &[Vec<u8>]) -> Vec<Span> {
+fn shortest_edit(old: &[Vec<u8>], new: &[Vec<u8>]) -> Vec<Hunk> {
     let mut edit = Compact::new(Replace::new(Capture::new()), old, new);
     let Ok(()) = myers::diff(&mut edit, old, 0..old.len(), new, 0..new.len());
     edit.into_inner().into_inner().ops().iter().map(|step| step.as_tag_tuple()).collect()
@@ -100,16 +103,16 @@ fn shortest_edit(old: &[Vec<u8>], new: &[Vec<u8>]) -> Vec<Span> {
 
 /// Pairs lines by position, unless a few missing or extra lines explain the difference better.
 /// Answers repeat so often that a free alignment would match them by chance.
-fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) -> Vec<Span> {
+fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) -> Vec<Hunk> {
     const LONGEST_SHIFT: usize = 3;
     let line = |lines: &[Vec<u8>], at: usize| at.min(lines.len())..(at + 1).min(lines.len());
     let by_position = (0..old.len().max(new.len())).map(|at| {
         let tag = if old.get(at) == new.get(at) { DiffTag::Equal } else { DiffTag::Replace };
         (tag, line(old, at), line(new, at))
     });
-    let by_position: Vec<Span> = by_position.collect();
+    let by_position: Vec<Hunk> = by_position.collect();
     let mut shifted = shortest_edit(old, new);
-    let changed = |spans: &[Span]| -> usize {
+    let changed = |spans: &[Hunk]| -> usize {
         let changes = spans.iter().filter(|(tag, ..)| *tag != DiffTag::Equal);
         changes.map(|(_, old, new)| old.len() + new.len()).sum()
     };
@@ -126,14 +129,14 @@ fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) ->
 }
 
 /// The parts of a line that the rules look at.
-struct Words {
+struct LineWords {
     spans: Vec<Range<usize>>,
     /// Each ends in a separator, so that joined keys compare as lines do.
     keys: Vec<Vec<u8>>,
 }
 
-impl Words {
-    fn of(line: &Line, rules: &CompareRules) -> Self {
+impl LineWords {
+    fn of(line: &ExcerptLine, rules: &CompareRules) -> Self {
         let mut words = Self { spans: Vec::new(), keys: Vec::new() };
         let mut start = 0;
         for run in line.text.chunk_by(|a, b| !is_space(*a) && !is_space(*b)) {
@@ -151,7 +154,7 @@ impl Words {
     }
 
     /// Gives each word that the rules accept the key of the expected word.
-    fn forgiven(mut self, expected: Option<&Self>, rules: &CompareRules) -> Self {
+    fn with_accepted_words_equal(mut self, expected: Option<&Self>, rules: &CompareRules) -> Self {
         for (key, wanted) in self.keys.iter_mut().zip(expected.iter().flat_map(|words| &words.keys))
         {
             if tokens_match(&wanted[..wanted.len() - 1], &key[..key.len() - 1], rules) {
@@ -179,7 +182,7 @@ struct Painter {
 }
 
 /// A character on screen.
-struct Cell {
+struct ScreenCell {
     character: char,
     /// It belongs to a changed word.
     is_marked: bool,
@@ -206,7 +209,7 @@ impl Painter {
         // Without colour, carets do the marking.
         let has_marks = focus.is_some() && cells.iter().any(|cell| cell.is_marked);
         if !self.theme.has_color && row.sign == Sign::Output && has_marks {
-            let caret = |cell: &Cell| {
+            let caret = |cell: &ScreenCell| {
                 let mark = if cell.is_marked { "^" } else { " " };
                 mark.repeat(cell_width(cell.character))
             };
@@ -216,10 +219,10 @@ impl Painter {
         text
     }
 
-    fn visible_cells(&self, row: &Row, focus: usize) -> Vec<Cell> {
-        let Line { text, cut_before, cut_after, .. } = row.line;
+    fn visible_cells(&self, row: &Row, focus: usize) -> Vec<ScreenCell> {
+        let ExcerptLine { text, cut_before, cut_after, .. } = row.line;
         let text = if self.shows_whitespace { text } else { text.trim_ascii_end() };
-        let mut cells: Vec<Cell> = Vec::new();
+        let mut cells: Vec<ScreenCell> = Vec::new();
         let (mut at, mut focus_cell) = (0, 0);
         // Each chunk is one character of UTF-8, or else a few bytes that are not valid.
         for bytes in text.chunk_by(|a, b| !a.is_ascii() && b & 0xC0 == 0x80) {
@@ -231,7 +234,7 @@ impl Painter {
                 _ => escape(bytes),
             };
             let is_marked = row.marked.iter().any(|word| word.contains(&at));
-            cells.extend(drawn.chars().map(|character| Cell { character, is_marked }));
+            cells.extend(drawn.chars().map(|character| ScreenCell { character, is_marked }));
             at += bytes.len();
         }
         let widest = cells.iter().map(|cell| cell_width(cell.character)).fold(1, usize::max);
@@ -239,7 +242,8 @@ impl Painter {
         let fits = cells.len() <= room && !cut_before;
         let start = if fits { 0 } else { focus_cell.saturating_sub(room / 2) };
         let end = cells.len().min(start + room);
-        let ellipsis = |is_cut: bool| is_cut.then_some(Cell { character: '…', is_marked: false });
+        let ellipsis =
+            |is_cut: bool| is_cut.then_some(ScreenCell { character: '…', is_marked: false });
         let before = ellipsis(start > 0 || *cut_before);
         let after = ellipsis(end < cells.len() || *cut_after);
         before.into_iter().chain(cells.drain(start..end)).chain(after).collect()

@@ -1,10 +1,12 @@
 //! Text from a file or a program on screen: whole if it is small, or else with every cut marked.
 
 use super::Theme;
-use super::screen::{content, content_width};
-use super::style::{DIM, cell_width};
+use super::style::{DIM, cell_width, clip};
 use crate::judge::Preview;
 use crate::support::text::{counted, printable};
+
+/// The margin of a screen, in which each text has its label.
+pub const LABEL_WIDTH: usize = 8;
 
 /// How much of a text is shown.
 #[derive(Clone, Copy)]
@@ -50,4 +52,13 @@ fn folded(line: &str, width: usize) -> Vec<String> {
         row.push(c);
     }
     rows.into_iter().chain([row]).collect()
+}
+
+/// A line that comes from a file or a program, set off from our own words.
+pub fn content(theme: Theme, line: &str) -> String {
+    format!("{} {}", theme.paint(DIM, "│"), clip(line, content_width(theme)))
+}
+
+fn content_width(theme: Theme) -> usize {
+    theme.width - LABEL_WIDTH - 2
 }

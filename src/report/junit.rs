@@ -9,7 +9,7 @@ use crate::support::error::Error;
 use crate::support::text::without_controls;
 use crate::support::verdict::{Status, Verdict};
 
-pub struct Test<'a> {
+pub struct TestCase<'a> {
     pub name: &'a str,
     /// `None` if it was skipped.
     pub status: Option<Status>,
@@ -26,8 +26,8 @@ pub fn document(outcome: &Outcome, rerun: &Rerun) -> String {
 }
 
 /// A problem that could not run still has to show up as a test that did not pass.
-pub fn setup(verdict: Verdict, error: &Error) -> Test<'_> {
-    Test {
+pub fn setup(verdict: Verdict, error: &Error) -> TestCase<'_> {
+    TestCase {
         name: "(setup)",
         status: Some(verdict.status()),
         verdict,
@@ -41,8 +41,8 @@ pub fn wall_time(case: &CaseResult) -> Duration {
     case.usage.unwrap_or_default().wall
 }
 
-fn cases<'a>(problem: &'a ProblemResult, rerun: &Rerun) -> Vec<Test<'a>> {
-    let test = |case: &'a CaseResult| Test {
+fn cases<'a>(problem: &'a ProblemResult, rerun: &Rerun) -> Vec<TestCase<'a>> {
+    let test = |case: &'a CaseResult| TestCase {
         name: case.name.as_str(),
         status: Some(case.verdict.status()),
         verdict: case.verdict,
@@ -60,8 +60,8 @@ fn cases<'a>(problem: &'a ProblemResult, rerun: &Rerun) -> Vec<Test<'a>> {
     setup.chain(problem.cases.iter().map(test)).collect()
 }
 
-pub fn suites_element(suites: &[(&str, Vec<Test>)], elapsed: Duration) -> String {
-    let suite = |(name, tests): &(&str, Vec<Test>)| {
+pub fn suites_element(suites: &[(&str, Vec<TestCase>)], elapsed: Duration) -> String {
+    let suite = |(name, tests): &(&str, Vec<TestCase>)| {
         let name = xml_text(name);
         let totals = totals(tests.iter(), tests.iter().map(|test| test.time).sum());
         let body: String = tests.iter().map(|test| test.element(&name)).collect();
@@ -73,7 +73,7 @@ pub fn suites_element(suites: &[(&str, Vec<Test>)], elapsed: Duration) -> String
     format!("{declaration}\n<testsuites name=\"judge\" {totals}>\n{body}</testsuites>\n")
 }
 
-impl Test<'_> {
+impl TestCase<'_> {
     fn element(&self, class: &str) -> String {
         let verdict = self.verdict;
         let name = xml_text(self.name);
@@ -94,7 +94,7 @@ impl Test<'_> {
     }
 }
 
-fn totals<'a>(tests: impl Iterator<Item = &'a Test<'a>> + Clone, time: Duration) -> String {
+fn totals<'a>(tests: impl Iterator<Item = &'a TestCase<'a>> + Clone, time: Duration) -> String {
     let count = |status| tests.clone().filter(|test| test.status == Some(status)).count();
     format!(
         r#"tests="{}" failures="{}" errors="{}" time="{:.3}""#,

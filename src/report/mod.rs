@@ -9,9 +9,10 @@ pub mod junit;
 mod listing;
 mod rerun;
 pub mod screen;
+mod stream;
 pub mod style;
 
-pub use console::{Console, Stream, write_stdout};
+pub use console::Console;
 pub use human::{
     aside, compiler_warnings, figures, lone_run, setup_failure, summary, unanswered, warnings,
     warnings_on,
@@ -19,4 +20,5 @@ pub use human::{
 pub use listing::Listing;
 pub use rerun::Rerun;
 pub use screen::{changes, quoted, screens};
+pub use stream::{Stream, write_stdout};
 pub use style::Theme;

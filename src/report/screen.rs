@@ -1,6 +1,6 @@
 //! A case on one screen. Every part has a limit on its lines, however large the files are.
 
-use super::excerpt::{self, Room};
+use super::excerpt::{self, LABEL_WIDTH, Room, content};
 use super::style::{CYAN, DIM, cells, clip};
 use super::{Rerun, Theme, diff};
 use crate::judge::compare::Mismatch;
@@ -11,18 +11,17 @@ use crate::support::verdict::Verdict;
 
 /// Failures beyond this many have only their line in the list.
 const SCREENS: usize = 3;
-const LABEL_WIDTH: usize = 8;
 const MESSAGE_LINES: usize = 9;
 const WARNINGS: usize = 3;
 
 /// How much of each part a screen has.
-struct Layout {
+struct ScreenLimits {
     file: Room,
     stderr: Room,
     dialogue_lines: usize,
 }
 
-impl Layout {
+impl ScreenLimits {
     fn of(detail: Detail) -> Self {
         let room = |whole, head, tail| Room { whole, head, tail };
         match detail {
@@ -72,7 +71,7 @@ pub fn case(
     };
     let mut text = heading(theme, result.verdict, &format!("{}/{}", problem.name, result.name));
     text += &first_lines(theme, &evidence.message, MESSAGE_LINES);
-    text += &fields(theme, evidence, &Layout::of(detail));
+    text += &fields(theme, evidence, &ScreenLimits::of(detail));
     if result.verdict == Verdict::Accepted {
         return text;
     }
@@ -85,7 +84,7 @@ pub fn case(
     text + &field(theme, "rerun", [rerun])
 }
 
-fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
+fn fields(theme: Theme, evidence: &Evidence, limits: &ScreenLimits) -> String {
     let mut text = String::new();
     if let Some(mismatch) = &evidence.mismatch {
         text += &diff::draw(theme, mismatch, ["expected", "output"]);
@@ -95,7 +94,7 @@ fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
         text += &field(theme, "source", [place, content(theme, &printable(line.code.as_bytes()))]);
     }
     if let Some(dialogue) = &evidence.dialogue {
-        text += &field(theme, "talk", last_words(theme, dialogue, layout.dialogue_lines));
+        text += &field(theme, "talk", end_of_dialogue(theme, dialogue, limits.dialogue_lines));
     }
     let titled = |label, title: Option<String>, preview: Option<&Preview>, room| {
         let rows = preview.into_iter().flat_map(|preview| excerpt::draw(theme, preview, room));
@@ -105,19 +104,19 @@ fn fields(theme: Theme, evidence: &Evidence, layout: &Layout) -> String {
         evidence.input_file.as_ref().map(|(path, size)| format!("{} ({size})", shown(path)));
     // The test to blame says more than the start of a long file.
     let is_short =
-        |input: &Preview| input.line_count.is_some_and(|count| count <= layout.file.whole / 2);
+        |input: &Preview| input.line_count.is_some_and(|count| count <= limits.file.whole / 2);
     let input = evidence.input.as_ref().filter(|input| evidence.test.is_none() || is_short(input));
-    text += &titled("input", title, input, layout.file);
+    text += &titled("input", title, input, limits.file);
     if let Some((number, test)) = &evidence.test {
         let title = format!("number {number} of that input");
-        text += &titled("test", Some(title), Some(test), layout.file);
+        text += &titled("test", Some(title), Some(test), limits.file);
     }
     let part = if evidence.is_stderr_saved_in_part { "its start is " } else { "" };
     let saved =
         evidence.saved_stderr.as_ref().map(|path| format!("{part}saved in {}", shown(path)));
-    text += &titled("stderr", saved, evidence.stderr.as_ref(), layout.stderr);
+    text += &titled("stderr", saved, evidence.stderr.as_ref(), limits.stderr);
     let saved = evidence.saved_output.as_ref().map(|path| format!("saved in {}", shown(path)));
-    text + &titled("output", saved, evidence.output.as_ref(), layout.file)
+    text + &titled("output", saved, evidence.output.as_ref(), limits.file)
 }
 
 /// The start of a message, with a mark if there is more.
@@ -141,7 +140,7 @@ pub fn changes(theme: Theme, mismatch: &Mismatch) -> String {
 
 /// A text that belongs to no case's screen.
 pub fn quoted(theme: Theme, label: &str, text: &[u8]) -> String {
-    let room = Layout::of(Detail::Failures).file;
+    let room = ScreenLimits::of(Detail::Failures).file;
     field(theme, label, excerpt::draw(theme, &Preview::of_text(text), room))
 }
 
@@ -166,16 +165,7 @@ pub fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = String>)
     text
 }
 
-/// A line that comes from a file or a program, set off from our own words.
-pub fn content(theme: Theme, line: &str) -> String {
-    format!("{} {}", theme.paint(DIM, "│"), clip(line, content_width(theme)))
-}
-
-pub fn content_width(theme: Theme) -> usize {
-    theme.width - LABEL_WIDTH - 2
-}
-
-fn last_words(theme: Theme, dialogue: &Dialogue, most: usize) -> Vec<String> {
+fn end_of_dialogue(theme: Theme, dialogue: &Dialogue, most: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for (side, said) in dialogue.turns() {
         let speaker = if *side == Side::Solution { "solution  " } else { "interactor" };

@@ -16,8 +16,8 @@ pub enum RunFile {
     /// A case's input with its encoding and line ends made plain.
     CleanInput,
     /// The copies that a checker or an interactor is given, so that it cannot harm the real ones.
-    LentInput,
-    LentAnswer,
+    InputCopy,
+    AnswerCopy,
     /// What the solution printed, or what a testlib interactor wrote for the checker.
     Output,
     /// The folder in which a Kattis checker leaves its messages.
@@ -48,8 +48,8 @@ impl RunFolder {
             RunFile::CleanNewInput => "clean-new-input",
             RunFile::NewAnswer => "new-answer",
             RunFile::CleanInput => "clean-input",
-            RunFile::LentInput => "input",
-            RunFile::LentAnswer => "answer",
+            RunFile::InputCopy => "input",
+            RunFile::AnswerCopy => "answer",
             RunFile::Output => "output",
             RunFile::Feedback => "feedback/",
             RunFile::NextInput => "next-input",
@@ -66,11 +66,11 @@ impl RunFolder {
     /// Empties the working folder, since what one run leaves behind must not change the verdict
     /// of the next. Returns the names of what was there.
     pub(super) fn sweep(&self) -> Vec<PathBuf> {
-        let litter = files::children(&self.working);
-        if !litter.is_empty() || !files::os::is_accessible(&self.working) {
+        let leftovers = files::children(&self.working);
+        if !leftovers.is_empty() || !files::os::is_accessible(&self.working) {
             files::remove(&self.working);
             let _ = files::create_folder(&self.working);
         }
-        litter.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect()
+        leftovers.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect()
     }
 }

@@ -6,7 +6,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::os::{self, Event};
+use super::os::{self, PollEvent};
 use crate::support::error::Result;
 
 const TICK: Duration = Duration::from_millis(20);
@@ -33,6 +33,6 @@ impl Ticker {
     }
 }
 
-pub fn waits_for_judge<const N: usize>(events: [Event; N]) -> Result<bool> {
+pub fn waits_for_judge<const N: usize>(events: [PollEvent; N]) -> Result<bool> {
     Ok(os::wait_for(events, Duration::ZERO)?.contains(&true))
 }

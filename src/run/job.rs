@@ -4,10 +4,11 @@ use std::io::{self, PipeReader, Read, Write};
 use std::path::Path;
 use std::time::Duration;
 
+use super::busy_wait::BusyWait;
 use super::line_ends::LineEnds;
-use super::os::{self, Activity, Event, Exit, LaunchError, Launcher};
+use super::os::{self, Activity, Exit, LaunchError, Launcher, PollEvent};
 use super::stderr::StderrLog;
-use super::{End, Program, Run, RunFolder};
+use super::{Cancel, End, Program, Run, RunFolder};
 use crate::support::error::{Error, Result};
 use crate::support::limits::Limit;
 
@@ -17,14 +18,22 @@ pub enum Stdout {
     Captured,
     /// To the judge, which notices when the program closes it.
     Relayed,
-    Direct(os::Stream),
+    Direct(os::StdioHandle),
 }
 
 pub struct Streams {
-    pub stdin: os::Stream,
+    pub stdin: os::StdioHandle,
     pub stdout: Stdout,
     /// `None` to have the judge keep it.
-    pub stderr: Option<os::Stream>,
+    pub stderr: Option<os::StdioHandle>,
+}
+
+/// What a runner lends to the jobs of one run.
+pub struct RunContext<'a> {
+    pub folder: &'a RunFolder,
+    pub buffer: &'a mut [u8],
+    pub busy_wait: &'a mut BusyWait,
+    pub cancel: &'a Cancel,
 }
 
 pub struct Job<'a> {
@@ -35,11 +44,11 @@ pub struct Job<'a> {
     stderr: PipeReader,
     /// Held so that the pipes never reach end of file. That would prove nothing, since a stray
     /// child can keep them open; the launcher's word marks the end.
-    _writers: Vec<os::Stream>,
+    _writers: Vec<os::StdioHandle>,
     printed: u64,
     line_ends: LineEnds,
     /// It has written something since its activity was last asked for.
-    has_spoken: bool,
+    has_printed: bool,
     stderr_log: StderrLog<'a>,
     stopped_for: Option<End>,
     exit: Option<Exit>,
@@ -53,7 +62,7 @@ impl<'a> Job<'a> {
         Streams { stdin, stdout, stderr: shown_stderr }: Streams,
     ) -> Result<Self> {
         let (stderr, stderr_writer) = os::pipe()?;
-        let stderr_writer = os::Stream::from(stderr_writer);
+        let stderr_writer = os::StdioHandle::from(stderr_writer);
         let folder = program.folder.as_deref().unwrap_or(&run_folder.working);
         let is_held = matches!(stdout, Stdout::Captured);
         let (stdout, stdout_writer) = match stdout {
@@ -76,7 +85,7 @@ impl<'a> Job<'a> {
             _writers: held.into_iter().chain([stderr_writer]).collect(),
             printed: 0,
             line_ends: LineEnds::default(),
-            has_spoken: false,
+            has_printed: false,
             stderr_log: StderrLog::new(run_folder.scratch.path()),
             stopped_for: None,
             exit: None,
@@ -84,17 +93,20 @@ impl<'a> Job<'a> {
     }
 
     /// What to wait for: stdout, stderr and the exit.
-    pub fn events(&self) -> [Event<'_>; 3] {
+    pub fn events(&self) -> [PollEvent<'_>; 3] {
         let [stdout, stderr] = self.pipes();
         if self.has_ended() {
-            [Event::Never; 3]
+            [PollEvent::Never; 3]
         } else {
-            [stdout, stderr, Event::Ended(self.launcher)]
+            [stdout, stderr, PollEvent::Ended(self.launcher)]
         }
     }
 
-    fn pipes(&self) -> [Event<'_>; 2] {
-        [self.stdout.as_ref().map_or(Event::Never, Event::Readable), Event::Readable(&self.stderr)]
+    fn pipes(&self) -> [PollEvent<'_>; 2] {
+        [
+            self.stdout.as_ref().map_or(PollEvent::Never, PollEvent::Readable),
+            PollEvent::Readable(&self.stderr),
+        ]
     }
 
     /// Handles those of [`Self::events`] that have happened.
@@ -126,12 +138,12 @@ impl<'a> Job<'a> {
     fn read(&mut self, ready: [bool; 2], buffer: &mut [u8], sink: &mut dyn Write) -> Result<()> {
         const PLENTY: u64 = 64 * 1024;
         let [stdout, stderr] = ready;
-        self.has_spoken |= stdout || stderr;
+        self.has_printed |= stdout || stderr;
         if let Some(pipe) = self.stdout.as_mut().filter(|_| stdout) {
             let count = pipe.read(buffer)? as u64;
             let allowed = self.program.limits.output.0.saturating_sub(self.printed);
             if self.printed < PLENTY && self.printed + count >= PLENTY {
-                os::enlarge(pipe);
+                os::grow_pipe_buffer(pipe);
             }
             self.printed += count;
             self.line_ends.pass_on(&buffer[..allowed.min(count) as usize], sink)?;
@@ -167,11 +179,11 @@ impl<'a> Job<'a> {
     /// What it is doing at this instant. Where the system cannot tell, recent output counts as
     /// work.
     pub fn activity(&mut self) -> Activity {
-        let has_spoken = std::mem::take(&mut self.has_spoken);
+        let has_printed = std::mem::take(&mut self.has_printed);
         match self.launcher.activity() {
             _ if self.has_ended() => Activity::Waiting,
             Some(activity) => activity,
-            None if has_spoken => Activity::Working,
+            None if has_printed => Activity::Working,
             None => Activity::Reading,
         }
     }

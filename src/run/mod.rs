@@ -25,15 +25,15 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use cancel::Cancel;
-pub use conversation::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
+pub use conversation::{Conversation, Dialogue, DialogueFault, Participants, Side, Wiring};
 pub use environment::inherited_variables;
 pub use folder::{RunFile, RunFolder};
 pub use os::{
-    END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_SIGNS, detach, detached_task, is_executable,
-    serve_if_launcher, signals, stdout_is_closed, terminal_width, understands_escapes,
+    END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_METACHARACTERS, detach, detached_task,
+    is_executable, serve_if_launcher, signals, stdout_is_closed, supports_ansi, terminal_width,
 };
 pub use pool::Pool;
-pub use runner::{Attended, Runner};
+pub use runner::{Foreground, Runner};
 pub use stderr::{MOST_STDERR, Stderr};
 pub use tail::HeadAndTail;
 
@@ -158,13 +158,14 @@ pub fn find_executable(name: &Path) -> Option<PathBuf> {
         1 => std::env::split_paths(&std::env::var_os("PATH")?).collect(),
         _ => vec![PathBuf::new()],
     };
-    let names = os::names_for(name);
+    let names = os::executable_names(name);
     // As in a shell, a nearer folder wins over a likelier extension, but not over a likelier name.
     let candidates = names.chunk_by(|a, b| a.file_stem() == b.file_stem()).flat_map(|same| {
         folders.iter().flat_map(move |folder| same.iter().map(|name| folder.join(name)))
     });
     let mut found = candidates.filter(|path| is_executable(path));
     let first = found.next()?;
-    let real = os::may_be_stand_in(&first).then(|| found.find(|path| !os::may_be_stand_in(path)));
+    let real =
+        os::may_be_store_stub(&first).then(|| found.find(|path| !os::may_be_store_stub(path)));
     std::path::absolute(real.flatten().unwrap_or(first)).ok()
 }

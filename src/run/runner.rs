@@ -6,11 +6,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::busy_wait::BusyWait;
-use super::conversation::{self, Conversation, Partners, Wiring};
+use super::conversation::{self, Conversation, Participants, Wiring};
 use super::idle::{Ticker, waits_for_judge};
-use super::job::{Job, Stdout, Streams};
+use super::job::{Job, RunContext, Stdout, Streams};
 use super::line_ends::LineEnds;
-use super::os::{self, Activity, Event, Launcher};
+use super::os::{self, Activity, Launcher, PollEvent};
 use super::{Cancel, End, Program, Run, RunFolder};
 use crate::support::error::{FileContext, Result};
 use crate::support::limits::Limit;
@@ -24,17 +24,9 @@ pub struct Runner {
     pub(super) cancel: Cancel,
 }
 
-/// What a runner lends to the jobs of one run.
-pub(super) struct RunContext<'a> {
-    pub folder: &'a RunFolder,
-    pub buffer: &'a mut [u8],
-    pub busy_wait: &'a mut BusyWait,
-    pub cancel: &'a Cancel,
-}
-
 /// A run that a person watches. Its stderr is the judge's own.
 #[derive(Clone, Copy)]
-pub struct Attended<'a> {
+pub struct Foreground<'a> {
     /// `None` for the judge's own stdin, on which the program may wait for as long as it likes.
     pub input: Option<&'a Path>,
     /// Its stdout is the judge's own too, so that it is buffered as on any terminal.
@@ -60,20 +52,23 @@ impl Runner {
         input: Option<&Path>,
         output: &mut dyn Write,
     ) -> Result<Run> {
-        let streams =
-            Streams { stdin: self.offer(program, input)?, stdout: Stdout::Captured, stderr: None };
+        let streams = Streams {
+            stdin: self.open_input(program, input)?,
+            stdout: Stdout::Captured,
+            stderr: None,
+        };
         self.run_on(program, streams, program.limits.idle(), output)
     }
 
-    pub fn run_attended(
+    pub fn run_in_foreground(
         &mut self,
         program: &Program,
-        how: Attended,
+        how: Foreground,
         output: &mut dyn Write,
     ) -> Result<Run> {
         let [own_stdin, own_stdout, own_stderr] = os::own_streams()?;
-        let (stdin, patience) = match how.input {
-            Some(input) => (self.offer(program, Some(input))?, program.limits.idle()),
+        let (stdin, idle_limit) = match how.input {
+            Some(input) => (self.open_input(program, Some(input))?, program.limits.idle()),
             None => {
                 os::hold_foreground();
                 (own_stdin, Duration::MAX)
@@ -81,11 +76,16 @@ impl Runner {
         };
         let stdout =
             if how.prints_directly { Stdout::Direct(own_stdout) } else { Stdout::Captured };
-        self.run_on(program, Streams { stdin, stdout, stderr: Some(own_stderr) }, patience, output)
+        self.run_on(
+            program,
+            Streams { stdin, stdout, stderr: Some(own_stderr) },
+            idle_limit,
+            output,
+        )
     }
 
     /// Puts the input where the program expects it, and returns its stdin.
-    fn offer(&self, program: &Program, input: Option<&Path>) -> Result<os::Stream> {
+    fn open_input(&self, program: &Program, input: Option<&Path>) -> Result<os::StdioHandle> {
         let named = program.files.input.as_ref().zip(input);
         if let Some((name, input)) = named {
             io::copy(
@@ -103,7 +103,7 @@ impl Runner {
         &mut self,
         program: &Program,
         streams: Streams,
-        patience: Duration,
+        idle_limit: Duration,
         output: &mut dyn Write,
     ) -> Result<Run> {
         let named = program.files.output.as_ref().map(|name| self.folder.working.join(name));
@@ -114,14 +114,14 @@ impl Runner {
             let stdout: &mut dyn Write = if named.is_some() { &mut printed } else { output };
             let mut job = Job::start(launcher, program, context.folder, streams)?;
             let (mut ticker, mut idle) = (Ticker::start(), Duration::ZERO);
-            let mut has_spoken = false;
+            let mut has_printed = false;
             while !job.has_ended() {
                 let ready = os::wait_for(job.events(), ticker.remaining())?;
                 job.advance(ready, context.buffer, stdout)?;
                 context.cancel.check()?;
                 // Most programs print once, and then exit.
-                if ready == [true, false, false] && !std::mem::replace(&mut has_spoken, true) {
-                    let ended = || os::wait_for([Event::Ended(launcher)], Duration::ZERO);
+                if ready == [true, false, false] && !std::mem::replace(&mut has_printed, true) {
+                    let ended = || os::wait_for([PollEvent::Ended(launcher)], Duration::ZERO);
                     context.busy_wait.until(|| !matches!(ended(), Ok([false])));
                 }
                 if let Some(passed) = ticker.tick()
@@ -130,7 +130,7 @@ impl Runner {
                 {
                     idle += passed;
                 }
-                if idle > patience {
+                if idle > idle_limit {
                     job.stop(End::Exceeded(Limit::Idle));
                 }
                 if is_too_long() {
@@ -140,18 +140,22 @@ impl Runner {
             Ok(job.into_run())
         });
         let run = run.and_then(|run| match &named {
-            Some(path) => collect(program, run, path, &printed, output),
+            Some(path) => collect_output_file(program, run, path, &printed, output),
             None => Ok(run),
         });
-        let litter = self.folder.sweep();
-        let file_created = litter.into_iter().find(|name| !program.files.has(name));
+        let leftovers = self.folder.sweep();
+        let file_created = leftovers.into_iter().find(|name| !program.files.has(name));
         Ok(Run { file_created, ..run? })
     }
 
     /// Runs two programs, each reading what the other prints. `None` if `wiring` gave up.
-    pub fn converse(&mut self, partners: Partners, wiring: Wiring) -> Result<Option<Conversation>> {
+    pub fn converse(
+        &mut self,
+        participants: Participants,
+        wiring: Wiring,
+    ) -> Result<Option<Conversation>> {
         let conversation = self.with_launchers(|launchers, context| {
-            conversation::hold(launchers, partners, wiring, context)
+            conversation::converse(launchers, participants, wiring, context)
         });
         self.folder.sweep();
         conversation
@@ -181,7 +185,7 @@ impl Runner {
 }
 
 /// Passes on the file at `path` as the program's output. `printed` is what it wrote to stdout.
-fn collect(
+fn collect_output_file(
     program: &Program,
     run: Run,
     path: &Path,

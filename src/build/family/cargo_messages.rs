@@ -6,13 +6,13 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 #[derive(Deserialize)]
-pub struct Metadata {
-    pub packages: Vec<Package>,
-    pub resolve: Graph,
+pub struct CargoMetadata {
+    pub packages: Vec<CargoPackage>,
+    pub resolve: CrateGraph,
 }
 
 #[derive(Deserialize)]
-pub struct Package {
+pub struct CargoPackage {
     pub id: String,
     pub name: String,
     pub version: String,
@@ -23,20 +23,20 @@ pub struct Package {
 }
 
 #[derive(Deserialize)]
-pub struct Graph {
+pub struct CrateGraph {
     pub root: String,
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<CrateNode>,
 }
 
 #[derive(Deserialize)]
-pub struct Node {
+pub struct CrateNode {
     pub id: String,
-    pub deps: Vec<Edge>,
+    pub deps: Vec<CrateEdge>,
     pub features: Vec<String>,
 }
 
 #[derive(Deserialize)]
-pub struct Edge {
+pub struct CrateEdge {
     /// As the code spells it.
     pub name: String,
     pub pkg: String,

@@ -8,12 +8,12 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::cargo_messages::{Artifact, Edge, Metadata, parse};
+use super::cargo_messages::{Artifact, CargoMetadata, CrateEdge, parse};
 use crate::build::command::option_values;
-use crate::build::compile::Compilation;
+use crate::build::compilation::Compilation;
 use crate::build::inputs::{Inputs, Record};
 use crate::build::toolchain::variables_matching;
-use crate::build::{BuildTarget, depfile};
+use crate::build::{BuildTarget, depfile, family};
 use crate::problem::settings::toml_string;
 use crate::run::{Program, Runner, find_executable};
 use crate::support::cache::Cache;
@@ -73,9 +73,9 @@ pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> 
     if target.source.crates.is_empty() {
         return Ok(vec![Crate::default()]);
     }
-    let (job, _) = Compilation::for_asking(cache, target)?;
-    let Metadata { packages, mut resolve } =
-        Cargo { job: &job, runner, package: &package(&job)? }.metadata()?;
+    let (compilation, _) = family::query(cache, target)?;
+    let CargoMetadata { packages, mut resolve } =
+        Cargo { compilation: &compilation, runner, package: &package(&compilation)? }.metadata()?;
     resolve.nodes.sort_by_key(|node| node.id != resolve.root);
     let index = |id: &String| resolve.nodes.iter().position(|node| node.id == *id);
     let crates = resolve.nodes.iter().map(|node| {
@@ -102,11 +102,12 @@ pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> 
 }
 
 /// The folder of the package that depends on the solution's crates, which is written if need be.
-fn package(job: &Compilation) -> Result<PathBuf> {
-    const STEERING: &str = "CARGO_BUILD_* CARGO_UNSTABLE_* CARGO_TARGET_*_LINKER CC CFLAGS";
-    let (crates, triple) = (&job.target.source.crates, option_values(&job.command, &["--target"]));
-    let key = fingerprint((crates, job.compiler, triple, variables_matching(STEERING)));
-    let package = job.cache.crates().join(format!("{key:016x}"));
+fn package(compilation: &Compilation) -> Result<PathBuf> {
+    const RELEVANT: &str = "CARGO_BUILD_* CARGO_UNSTABLE_* CARGO_TARGET_*_LINKER CC CFLAGS";
+    let (crates, triple) =
+        (&compilation.target.source.crates, option_values(&compilation.command, &["--target"]));
+    let key = fingerprint((crates, compilation.compiler, triple, variables_matching(RELEVANT)));
+    let package = compilation.cache.crates().join(format!("{key:016x}"));
     let manifest = package.join("Cargo.toml");
     if !manifest.exists() {
         let lines = crates.iter().map(|(name, dependency)| {
@@ -118,13 +119,14 @@ fn package(job: &Compilation) -> Result<PathBuf> {
     Ok(package)
 }
 
-pub fn link(job: &Compilation, runner: &mut Runner) -> Result<Linkage> {
-    let dependencies = &job.target.source.crates;
+pub fn link(compilation: &Compilation, runner: &mut Runner) -> Result<Linkage> {
+    let dependencies = &compilation.target.source.crates;
     if dependencies.is_empty() {
         return Ok(Linkage::default());
     }
-    let (package, triple) = (package(job)?, option_values(&job.command, &["--target"]).pop());
-    let is_unchanged = Record::read(&package).is_some_and(|record| record.holds());
+    let (package, triple) =
+        (package(compilation)?, option_values(&compilation.command, &["--target"]).pop());
+    let is_unchanged = Record::read(&package).is_some_and(|record| record.is_current());
     let saved = fs::read(package.join("linkage.json")).unwrap_or_default();
     // A local crate has a manifest and perhaps a build script, of which only Cargo keeps track.
     let has_local = dependencies.values().any(|dependency| dependency.is_local);
@@ -135,7 +137,7 @@ pub fn link(job: &Compilation, runner: &mut Runner) -> Result<Linkage> {
     {
         return Ok(linkage);
     }
-    let mut cargo = Cargo { job, runner, package: &package };
+    let mut cargo = Cargo { compilation, runner, package: &package };
     let triple = triple.map_or_else(|| cargo.host(), |given| Ok(given.display().to_string()))?;
     let linkage = cargo.build(&triple, !is_unchanged && !saved.is_empty())?;
     files::replace(
@@ -146,7 +148,7 @@ pub fn link(job: &Compilation, runner: &mut Runner) -> Result<Linkage> {
 }
 
 struct Cargo<'a> {
-    job: &'a Compilation<'a>,
+    compilation: &'a Compilation<'a>,
     runner: &'a mut Runner,
     package: &'a Path,
 }
@@ -162,7 +164,7 @@ impl Cargo<'_> {
         format!("--manifest-path={}", self.package.join("Cargo.toml").display())
     }
 
-    fn metadata(&mut self) -> Result<Metadata> {
+    fn metadata(&mut self) -> Result<CargoMetadata> {
         let json =
             self.run(&["metadata", "--quiet", &self.manifest_option(), "--format-version=1"])?;
         parse(&json).next().ok_or_else(|| Error::new("`cargo metadata` was not understood"))
@@ -172,7 +174,7 @@ impl Cargo<'_> {
         let started = SystemTime::now();
         let manifest = self.manifest_option();
         let options = ["--quiet", &manifest, "--profile=judge", "--target", triple];
-        let Metadata { packages, resolve } = self.metadata()?;
+        let CargoMetadata { packages, resolve } = self.metadata()?;
         // Cargo goes by modification times, and would miss an older file put back in place.
         for local in packages.iter().filter(|package| has_changed && package.source.is_none()) {
             self.run(&[&["clean", "--package", &local.id], &options[..]].concat())?;
@@ -189,7 +191,7 @@ impl Cargo<'_> {
         let mut flags: Vec<String> =
             folders.iter().map(|folder| format!("-Ldependency={}", folder.display())).collect();
         let root = resolve.nodes.iter().filter(|node| node.id == resolve.root);
-        for Edge { name, pkg } in root.flat_map(|node| &node.deps) {
+        for CrateEdge { name, pkg } in root.flat_map(|node| &node.deps) {
             // A crate that a macro also uses is built twice; the optimised one is ours.
             let builds = artifacts.iter().filter(|built| built.package_id == *pkg);
             let usable = builds.filter(|built| built.libraries().next().is_some());
@@ -207,14 +209,16 @@ impl Cargo<'_> {
         let mut inputs = Inputs::default();
         let library = own.iter().flat_map(|artifact| &artifact.filenames).next();
         let list = library.map(|library| library.with_extension("d")).unwrap_or_default();
-        depfile::read_into(&mut inputs, &list, self.job.base);
+        depfile::read_into(&mut inputs, &list, self.compilation.base);
         inputs.paths.remove(&self.package.join("lib.rs"));
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
         let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
-        for folder in self.job.base.ancestors().map(|above| above.join(".cargo")).chain(home) {
+        for folder in
+            self.compilation.base.ancestors().map(|above| above.join(".cargo")).chain(home)
+        {
             inputs.paths.extend(["config", "config.toml"].map(|name| folder.join(name)));
         }
-        self.job.note_inputs(inputs.paths.iter().cloned());
+        self.compilation.log_inputs(inputs.paths.iter().cloned());
         match inputs.record(started) {
             Some(record) => record.write(self.package),
             None => Record::forget(self.package),
@@ -226,11 +230,11 @@ impl Cargo<'_> {
             Error::new("`cargo`, which [dependencies] needs, was not found on PATH")
                 .help("install Rust from https://rustup.rs")
         })?;
-        let limits = self.job.target.problem.settings.compiler_limits();
+        let limits = self.compilation.target.problem.settings.compiler_limits();
         // Many crates, and a download.
         let limits = Limits { time: limits.time.max(Duration::from_secs(600)), ..limits };
         // It runs where rustc will, since rustup chooses the toolchain by folder.
-        let mut program = Program { limits, ..self.job.program(vec![cargo.into()]) };
+        let mut program = Program { limits, ..self.compilation.program(vec![cargo.into()]) };
         program.env.extend([
             ("CARGO_TARGET_DIR".into(), self.package.join("target").into()),
             ("CARGO_BUILD_BUILD_DIR".into(), self.package.join("target").into()),
@@ -239,8 +243,8 @@ impl Cargo<'_> {
         let mut stdout = Vec::new();
         let run = self.runner.run(&program.with_args(args), None, &mut stdout)?;
         if !run.succeeded() {
-            let said = printable(&run.stderr.kept);
-            return Err(Error::new(format!("cargo could not build [dependencies]\n{said}"))
+            let messages = printable(&run.stderr.kept);
+            return Err(Error::new(format!("cargo could not build [dependencies]\n{messages}"))
                 .help("check the names and versions; the first build needs the network"));
         }
         Ok(String::from_utf8_lossy(&stdout).into_owned())

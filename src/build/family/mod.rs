@@ -14,18 +14,19 @@ pub use c::{include_folders, precompile_if_asked, preprocess};
 pub use crates::{Crate, crate_graph};
 
 use super::command::Placeholders;
-use super::compile::Compilation;
-use super::depfile;
+use super::compilation::Compilation;
 use super::inputs::Inputs;
+use super::{BuildTarget, depfile};
 use crate::problem::Source;
 use crate::problem::settings::Family;
 use crate::run::Runner;
+use crate::support::cache::Cache;
 use crate::support::error::Result;
 use crate::support::limits::Bytes;
 
 pub trait Compiler {
     /// Patterns for the variables that its real compiler looks at, if they are known.
-    fn steering_variables(&self) -> Option<&'static str> {
+    fn relevant_variables(&self) -> Option<&'static str> {
         None
     }
 
@@ -50,13 +51,13 @@ pub trait Compiler {
         Ok(Vec::new())
     }
 
-    /// Whether `prepare` took a shortcut that may be to blame for this complaint. If so, it will
-    /// not take it again.
-    fn gives_up_shortcut(&mut self, _complaint: &str) -> bool {
+    /// Whether a precompiled header may be to blame for these errors. If so, `prepare` will leave it
+    /// out from now on.
+    fn retry_without_precompiled_header(&mut self, _complaint: &str) -> bool {
         false
     }
 
-    /// Begins to make in the background whatever that shortcut needs.
+    /// Begins to precompile headers in the background.
     fn warm_up(
         &self,
         _job: &Compilation,
@@ -69,14 +70,14 @@ pub trait Compiler {
     /// Adds to `inputs` what the compiler has just read or looked for.
     fn list_inputs(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         runner: &mut Runner,
         values: &Placeholders,
         inputs: &mut Inputs,
     ) -> Result<()>;
 
-    /// What to do, if this complaint says that the compiler falls short, and not the source.
-    fn shortcoming(&self, _complaint: &str) -> Option<&'static str> {
+    /// What to do, if these errors say that the compiler is at fault, and not the source.
+    fn advice_if_compiler_at_fault(&self, _complaint: &str) -> Option<&'static str> {
         None
     }
 
@@ -93,6 +94,19 @@ pub fn compiler_for(source: &Source) -> Box<dyn Compiler> {
         Family::Java => Box::<java::Java>::default(),
         Family::Python | Family::Other => Box::new(Other),
     }
+}
+
+/// A compilation that is not to be run, but only to ask the compiler something.
+pub fn query<'a>(
+    cache: &'a Cache,
+    target: &'a BuildTarget,
+) -> Result<(Compilation<'a>, Placeholders)> {
+    let Source { path, language, .. } = target.source;
+    let mut values = Placeholders::new(path, language, "", target.limits);
+    let relevant = compiler_for(target.source).relevant_variables();
+    let compilation = Compilation::new(cache, target, relevant, &values)?;
+    values.set_build_folder(compilation.staging());
+    Ok((compilation, values))
 }
 
 /// What a compiler for Windows links with.
@@ -121,21 +135,23 @@ struct Other;
 impl Compiler for Other {
     fn list_inputs(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         _runner: &mut Runner,
         values: &Placeholders,
         inputs: &mut Inputs,
     ) -> Result<()> {
-        let language = &job.target.source.language;
+        let language = &compilation.target.source.language;
         match &language.reads {
-            Some(words) => {
-                words.iter().for_each(|word| inputs.add_tree(&job.base.join(values.fill(word))))
-            }
+            Some(words) => words
+                .iter()
+                .for_each(|word| inputs.add_tree(&compilation.base.join(values.fill(word)))),
             None => {
                 // How it searches is not known, but most compilers look beside the source first.
-                let files = depfile::read_into(inputs, &values.deps_file(), job.base);
+                let files = depfile::read_into(inputs, &values.deps_file(), compilation.base);
                 let names = files.iter().filter_map(|file| file.file_name());
-                inputs.paths.extend(names.map(|name| job.target.source.path.with_file_name(name)));
+                inputs
+                    .paths
+                    .extend(names.map(|name| compilation.target.source.path.with_file_name(name)));
             }
         }
         Ok(())

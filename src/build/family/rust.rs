@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::{Compiler, Linker, crates};
 use crate::build::command::{Placeholders, option_values};
-use crate::build::compile::Compilation;
+use crate::build::compilation::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::Inputs;
 use crate::run::Runner;
@@ -18,31 +18,33 @@ pub struct Rust {
 }
 
 impl Compiler for Rust {
-    fn steering_variables(&self) -> Option<&'static str> {
+    fn relevant_variables(&self) -> Option<&'static str> {
         Some("PATH RUSTC* RUST_TARGET_PATH LIBRARY_PATH SDKROOT MACOSX_*")
     }
 
-    fn link(&mut self, job: &Compilation, runner: &mut Runner) -> Result<u64> {
-        let linkage = crates::link(job, runner)?;
+    fn link(&mut self, compilation: &Compilation, runner: &mut Runner) -> Result<u64> {
+        let linkage = crates::link(compilation, runner)?;
         self.crate_flags = linkage.flags.iter().map(OsString::from).collect();
         Ok(fingerprint(linkage))
     }
 
     fn prepare(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         runner: &mut Runner,
         values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
         let mut extra = self.crate_flags.clone();
-        if let Some(bytes) = job.linked_stack() {
-            let question = job.program(job.command_with(values)?).with_args(["--print", "cfg"]);
-            let mut said = Vec::new();
-            runner.run(&question, None, &mut said)?;
-            let said = String::from_utf8_lossy(&said);
+        if let Some(bytes) = compilation.linked_stack() {
+            let question = compilation
+                .program(compilation.command_with(values)?)
+                .with_args(["--print", "cfg"]);
+            let mut messages = Vec::new();
+            runner.run(&question, None, &mut messages)?;
+            let messages = String::from_utf8_lossy(&messages);
             let linker = Linker {
-                is_microsofts: said.contains("target_env=\"msvc\""),
-                is_32_bit: said.contains("target_pointer_width=\"32\""),
+                is_microsofts: messages.contains("target_env=\"msvc\""),
+                is_32_bit: messages.contains("target_pointer_width=\"32\""),
             };
             extra.push(format!("-Clink-arg={}", linker.stack_option(bytes, "")).into());
         }
@@ -51,25 +53,25 @@ impl Compiler for Rust {
 
     fn list_inputs(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         _runner: &mut Runner,
         values: &Placeholders,
         inputs: &mut Inputs,
     ) -> Result<()> {
         // A module is in `x.rs` or in `x/mod.rs`, and it is an error for both to exist.
-        for file in depfile::read_into(inputs, &values.deps_file(), job.base) {
+        for file in depfile::read_into(inputs, &values.deps_file(), compilation.base) {
             inputs.paths.insert(match file.parent().filter(|_| file.ends_with("mod.rs")) {
                 Some(folder) => folder.with_extension("rs"),
                 None => file.with_extension("").join("mod.rs"),
             });
         }
         // rustc does not list the libraries that it found for itself.
-        for folder in option_values(&job.command, &["-L"]) {
+        for folder in option_values(&compilation.command, &["-L"]) {
             let folder = folder
                 .to_str()
                 .and_then(|text| text.rsplit('=').next())
                 .map_or(&*folder, Path::new);
-            inputs.add_tree(&job.base.join(folder));
+            inputs.add_tree(&compilation.base.join(folder));
         }
         Ok(())
     }

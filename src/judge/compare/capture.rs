@@ -12,10 +12,10 @@ use crate::support::files::{self, TextFile, TextReader};
 
 pub struct Capture<'a> {
     path: PathBuf,
-    state: State<'a>,
+    state: CaptureState<'a>,
 }
 
-enum State<'a> {
+enum CaptureState<'a> {
     Following { expected: &'a TextFile, reader: TextReader<'a>, matched: u64 },
     Storing(File),
 }
@@ -24,16 +24,18 @@ impl<'a> Capture<'a> {
     /// `path` is where the output goes if it has to be stored.
     pub fn new(path: PathBuf, expected: Option<&'a TextFile>) -> Result<Self> {
         let state = match expected {
-            Some(expected) => State::Following { expected, reader: expected.open()?, matched: 0 },
-            None => State::Storing(files::recreate(&path)?),
+            Some(expected) => {
+                CaptureState::Following { expected, reader: expected.open()?, matched: 0 }
+            }
+            None => CaptureState::Storing(files::recreate(&path)?),
         };
         Ok(Self { path, state })
     }
 
     pub fn equals_expected(&mut self) -> Result<bool> {
         Ok(match &mut self.state {
-            State::Following { reader, .. } => reader.fill_buf()?.is_empty(),
-            State::Storing(_) => false,
+            CaptureState::Following { reader, .. } => reader.fill_buf()?.is_empty(),
+            CaptureState::Storing(_) => false,
         })
     }
 
@@ -44,7 +46,7 @@ impl<'a> Capture<'a> {
 
     /// Skips what agrees with the expected file, and returns the rest.
     fn follow<'b>(&mut self, mut bytes: &'b [u8]) -> io::Result<&'b [u8]> {
-        while let State::Following { reader, matched, .. } = &mut self.state
+        while let CaptureState::Following { reader, matched, .. } = &mut self.state
             && !bytes.is_empty()
         {
             let ahead = reader.fill_buf()?;
@@ -61,14 +63,14 @@ impl<'a> Capture<'a> {
 
     fn store(&mut self, bytes: &[u8]) -> Result<()> {
         match &mut self.state {
-            State::Storing(file) => file.write_all(bytes).on_file("write", &self.path),
-            State::Following { expected, matched, .. } => {
+            CaptureState::Storing(file) => file.write_all(bytes).on_file("write", &self.path),
+            CaptureState::Following { expected, matched, .. } => {
                 let mut file = files::recreate(&self.path)?;
                 if *matched > 0 {
                     io::copy(&mut expected.open()?.take(*matched), &mut file)
                         .on_file("write", &self.path)?;
                 }
-                self.state = State::Storing(file);
+                self.state = CaptureState::Storing(file);
                 self.store(bytes)
             }
         }

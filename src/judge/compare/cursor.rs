@@ -8,7 +8,7 @@ use crate::support::text::is_space;
 const LONGEST_TOKEN: usize = 32 * 1024;
 const CAPACITY: usize = 3 * LONGEST_TOKEN;
 
-pub struct Cursor<R> {
+pub struct StreamCursor<R> {
     source: R,
     buffer: Vec<u8>,
     at: usize,
@@ -19,7 +19,7 @@ pub struct Cursor<R> {
     failure: Option<io::Error>,
 }
 
-impl<R: Read> Cursor<R> {
+impl<R: Read> StreamCursor<R> {
     pub fn new(source: R) -> Self {
         Self { source, buffer: vec![0; CAPACITY], at: 0, filled: 0, discarded: 0, failure: None }
     }

@@ -5,7 +5,7 @@
 
 use std::io::{self, Read};
 
-use super::cursor::Cursor;
+use super::cursor::StreamCursor;
 use super::number;
 use crate::problem::settings::{CompareMode, CompareRules, Tolerance};
 use crate::support::text::is_space;
@@ -24,7 +24,7 @@ pub fn first_difference(
     output: impl Read,
     rules: &CompareRules,
 ) -> io::Result<Option<Difference>> {
-    let (mut expected, mut output) = (Cursor::new(expected), Cursor::new(output));
+    let (mut expected, mut output) = (StreamCursor::new(expected), StreamCursor::new(output));
     let difference = walk(&mut expected, &mut output, rules);
     expected.finish().and(output.finish()).map(|()| difference)
 }
@@ -36,14 +36,14 @@ pub fn tokens_match(expected: &[u8], output: &[u8], rules: &CompareRules) -> boo
 }
 
 fn walk(
-    expected: &mut Cursor<impl Read>,
-    output: &mut Cursor<impl Read>,
+    expected: &mut StreamCursor<impl Read>,
+    output: &mut StreamCursor<impl Read>,
     rules: &CompareRules,
 ) -> Option<Difference> {
     let is_gap = |byte: Option<u8>| byte.is_none_or(is_space);
     let is_blank =
         |byte: u8| is_space(byte) && (byte != b'\n' || rules.mode == CompareMode::Tokens);
-    let here = |expected: &Cursor<_>, output: &Cursor<_>, within_token| Difference {
+    let here = |expected: &StreamCursor<_>, output: &StreamCursor<_>, within_token| Difference {
         expected_at: expected.offset(),
         output_at: output.offset(),
         within_token,
@@ -94,8 +94,8 @@ fn walk(
 }
 
 fn numbers_agree(
-    expected: &mut Cursor<impl Read>,
-    output: &mut Cursor<impl Read>,
+    expected: &mut StreamCursor<impl Read>,
+    output: &mut StreamCursor<impl Read>,
     tolerance: Tolerance,
 ) -> bool {
     let tokens = expected.finish_token().zip(output.finish_token());

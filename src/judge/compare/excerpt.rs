@@ -13,9 +13,9 @@ const REACH: u64 = 256;
 
 #[derive(Clone, Debug)]
 pub struct Excerpt {
-    pub before: Vec<Line>,
+    pub before: Vec<ExcerptLine>,
     /// The line with the offset in it, then those after it. At the end of a file it is empty.
-    pub lines: Vec<Line>,
+    pub lines: Vec<ExcerptLine>,
     /// The offset, within `lines[0]`.
     pub column: usize,
     /// How many tokens begin on that line before the offset.
@@ -25,7 +25,7 @@ pub struct Excerpt {
 }
 
 #[derive(Clone, Debug)]
-pub struct Line {
+pub struct ExcerptLine {
     pub number: u64,
     /// With its line break, if it has one and is not cut.
     pub text: Vec<u8>,
@@ -35,21 +35,21 @@ pub struct Line {
 
 impl Excerpt {
     pub(super) fn around(file: &TextFile, offset: u64) -> Result<Self> {
-        let position = Position::find(file.open()?.take(offset))?;
+        let position = EndPosition::find(file.open()?.take(offset))?;
         let mut reader = file.open()?;
         let count_before = LINES_BEFORE.min(position.line as usize - 1);
         skip(&mut reader, position.line_starts[count_before])?;
         let before = (position.line - count_before as u64..position.line)
-            .map(|number| Line::read(&mut reader, number, REACH))
+            .map(|number| ExcerptLine::read(&mut reader, number, REACH))
             .collect::<io::Result<_>>()?;
 
         let column = REACH.min(offset - position.line_starts[0]);
         let skipped = offset - position.line_starts[0] - column;
         skip(&mut reader, skipped)?;
-        let focus = Line::read(&mut reader, position.line, column + REACH)?;
-        let mut lines = vec![Line { cut_before: skipped > 0, ..focus }];
+        let focus = ExcerptLine::read(&mut reader, position.line, column + REACH)?;
+        let mut lines = vec![ExcerptLine { cut_before: skipped > 0, ..focus }];
         while lines.len() <= LINES_AFTER && !reader.fill_buf()?.is_empty() {
-            lines.push(Line::read(&mut reader, position.line + lines.len() as u64, REACH)?);
+            lines.push(ExcerptLine::read(&mut reader, position.line + lines.len() as u64, REACH)?);
         }
         Ok(Self {
             before,
@@ -60,17 +60,17 @@ impl Excerpt {
         })
     }
 
-    pub fn focus(&self) -> &Line {
+    pub fn focus(&self) -> &ExcerptLine {
         &self.lines[0]
     }
 
     /// The lines that exist, which the one at the very end of a file does not.
-    pub fn real_lines(&self) -> &[Line] {
+    pub fn real_lines(&self) -> &[ExcerptLine] {
         if self.focus().text.is_empty() { &[] } else { &self.lines }
     }
 }
 
-impl Line {
+impl ExcerptLine {
     fn read(reader: &mut impl BufRead, number: u64, most: u64) -> io::Result<Self> {
         let mut text = Vec::new();
         reader.take(most).read_until(b'\n', &mut text)?;
@@ -80,14 +80,14 @@ impl Line {
 }
 
 /// Where a stream ends.
-struct Position {
+struct EndPosition {
     line: u64,
     tokens: u64,
     /// The offsets of that line and of those before it, nearest first.
     line_starts: [u64; LINES_BEFORE + 1],
 }
 
-impl Position {
+impl EndPosition {
     fn find(mut stream: impl BufRead) -> io::Result<Self> {
         let mut position = Self { line: 1, tokens: 0, line_starts: [0; LINES_BEFORE + 1] };
         let (mut offset, mut after_space) = (0, true);

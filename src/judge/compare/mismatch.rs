@@ -18,7 +18,7 @@ pub struct Mismatch {
 }
 
 /// What one side has at the difference.
-enum Found<'a> {
+enum AtDifference<'a> {
     /// A token or a run of whitespace, and the difference's offset within it.
     Text(&'a [u8], usize),
     EndOfLine,
@@ -52,12 +52,14 @@ impl Mismatch {
 
     fn tokens(&self) -> Option<[&[u8]; 2]> {
         match [&self.expected, &self.output].map(|side| self.found(side)) {
-            [Found::Text(expected, _), Found::Text(output, _)] => Some([expected, output]),
+            [AtDifference::Text(expected, _), AtDifference::Text(output, _)] => {
+                Some([expected, output])
+            }
             _ => None,
         }
     }
 
-    fn found<'a>(&self, side: &'a Excerpt) -> Found<'a> {
+    fn found<'a>(&self, side: &'a Excerpt) -> AtDifference<'a> {
         let (before, after) = side.focus().text.split_at(side.column);
         let in_gap = !self.within_token && after.first().is_some_and(|&byte| is_space(byte));
         let belongs = |byte: &&u8| is_space(**byte) == in_gap;
@@ -65,9 +67,12 @@ impl Mismatch {
             if self.within_token { before.iter().rev().take_while(belongs).count() } else { 0 };
         let forward = after.iter().take_while(belongs).count();
         match back + forward {
-            0 => Found::EndOfFile,
-            _ if in_gap && self.rules.mode != CompareMode::Exact => Found::EndOfLine,
-            _ => Found::Text(&side.focus().text[side.column - back..side.column + forward], back),
+            0 => AtDifference::EndOfFile,
+            _ if in_gap && self.rules.mode != CompareMode::Exact => AtDifference::EndOfLine,
+            _ => AtDifference::Text(
+                &side.focus().text[side.column - back..side.column + forward],
+                back,
+            ),
         }
     }
 
@@ -91,12 +96,13 @@ impl Mismatch {
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (wanted, found) = (self.found(&self.expected), self.found(&self.output));
-        let side = if matches!(found, Found::EndOfFile) { &self.expected } else { &self.output };
+        let side =
+            if matches!(found, AtDifference::EndOfFile) { &self.expected } else { &self.output };
         let token = side.tokens_before + u64::from(!self.within_token);
         let describe = |found| match found {
-            Found::Text(text, focus) => quote(text, focus),
-            Found::EndOfLine => "the end of the line".to_owned(),
-            Found::EndOfFile => "the end of the output".to_owned(),
+            AtDifference::Text(text, focus) => quote(text, focus),
+            AtDifference::EndOfLine => "the end of the line".to_owned(),
+            AtDifference::EndOfFile => "the end of the output".to_owned(),
         };
         let (line, wanted, found) = (side.focus().number, describe(wanted), describe(found));
         write!(f, "line {line}, token {token}: expected {wanted}, got {found}")?;

@@ -12,7 +12,7 @@ pub mod number;
 
 pub use capture::Capture;
 pub use difference::{Difference, first_difference, tokens_match};
-pub use excerpt::{Excerpt, Line};
+pub use excerpt::{Excerpt, ExcerptLine};
 
 pub use hint::looser_setting;
 pub use mismatch::Mismatch;

@@ -22,7 +22,8 @@ impl Distance {
         }
         let (wanted, found) = (real(expected)?, real(output)?);
         // Two numbers that are the same double, such as 0 and 1e-4000, still differ by something.
-        let differ_unseen = wanted == found && !Decimal::of(expected).equals(&Decimal::of(output));
+        let differ_unseen =
+            wanted == found && !ExactDecimal::of(expected).equals(&ExactDecimal::of(output));
         let absolute = if differ_unseen { 0_f64.next_up() } else { (found - wanted).abs() };
         Some(Self { absolute, scale: wanted.abs() })
     }
@@ -40,7 +41,7 @@ pub fn within(expected: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
 }
 
 /// A number as its digits, from the first to the last that is not zero.
-struct Decimal<'a> {
+struct ExactDecimal<'a> {
     /// They may have the point among them.
     digits: &'a str,
     /// The power of ten of the first.
@@ -48,7 +49,7 @@ struct Decimal<'a> {
     is_negative: bool,
 }
 
-impl<'a> Decimal<'a> {
+impl<'a> ExactDecimal<'a> {
     fn of(number: &'a [u8]) -> Self {
         let number = str::from_utf8(number).unwrap_or_default();
         let (mantissa, exponent) = number.split_once(['e', 'E']).unwrap_or((number, "0"));

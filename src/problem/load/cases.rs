@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::naming::{self, CaseFile, Kind};
+use super::naming::{self, CaseFile, FileKind};
 use super::paired;
 use crate::problem::{Case, CaseName, Cases, Expected, Problem};
 use crate::support::error::Error;
@@ -15,7 +15,7 @@ use crate::support::text::shown;
 /// The files that claim one case's name.
 #[derive(Default)]
 struct Claims {
-    files: Vec<(Kind, PathBuf)>,
+    files: Vec<(FileKind, PathBuf)>,
     defect: Option<Error>,
 }
 
@@ -78,16 +78,16 @@ fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
     let Cases { folder, found, orphans, .. } = cases;
     claims.files.sort_by(|a, b| a.1.cmp(&b.1));
     let of = |kind| claims.files.iter().filter(move |file| file.0 == kind).map(|file| &file.1);
-    let mut expected: Vec<&PathBuf> = of(Kind::Answer).collect();
-    let mut inputs: Vec<&PathBuf> = of(Kind::Input).collect();
+    let mut expected: Vec<&PathBuf> = of(FileKind::Answer).collect();
+    let mut inputs: Vec<&PathBuf> = of(FileKind::Input).collect();
     if inputs.is_empty() {
-        inputs.extend(of(Kind::Number));
+        inputs.extend(of(FileKind::Number));
     }
     if inputs.is_empty() && !expected.is_empty() {
-        inputs.extend(of(Kind::Bare));
+        inputs.extend(of(FileKind::Bare));
     }
     if expected.is_empty() {
-        expected.extend(of(Kind::Output));
+        expected.extend(of(FileKind::Output));
     }
     let Some(&input) = inputs.first() else {
         orphans.extend(expected.into_iter().map(|path| (name.clone(), path.clone())));
@@ -123,7 +123,8 @@ fn collect_claims(
     let is_visible = |entry: &walkdir::DirEntry| {
         files::clear_if_abandoned(entry.path());
         entry.depth() == 0
-            || (!naming::is_clutter(&entry.file_name().to_string_lossy()) && wanted(entry.path()))
+            || (!naming::is_hidden_or_backup(&entry.file_name().to_string_lossy())
+                && wanted(entry.path()))
     };
     for entry in walk.into_iter().filter_entry(is_visible) {
         match entry {
@@ -131,14 +132,14 @@ fn collect_claims(
             Ok(entry) => {
                 let relative = below(folder, entry.path());
                 let file = naming::classify(&relative);
-                if file.as_ref().is_none_or(|file| file.kind == Kind::Bare)
+                if file.as_ref().is_none_or(|file| file.kind == FileKind::Bare)
                     && entry.file_type().is_file()
                 {
                     unclaimed.push(entry.path().to_owned());
                 }
                 if let Some(file) = file {
                     // Opening a pipe or a device could block for ever.
-                    let special = !entry.file_type().is_file() && file.kind != Kind::Bare;
+                    let special = !entry.file_type().is_file() && file.kind != FileKind::Bare;
                     let defect = special.then(|| {
                         Error::new(format!("{} is not a regular file", shown(entry.path())))
                             .help("replace it with a file")
@@ -165,16 +166,17 @@ fn collect_claims(
 /// Takes from `unclaimed` the files that are named as other tools do, where they complete a case.
 /// They never compete with a file in one of the usual schemes.
 fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: &mut Vec<PathBuf>) {
-    let mut offers: HashMap<String, Vec<(Kind, PathBuf)>> = HashMap::new();
+    let mut offers: HashMap<String, Vec<(FileKind, PathBuf)>> = HashMap::new();
     for path in unclaimed.iter() {
         if let Some(CaseFile { case, kind }) = paired::classify(&below(folder, path)) {
             offers.entry(case).or_default().push((kind, path.clone()));
         }
     }
-    let has = |files: &[(Kind, PathBuf)], kinds: [Kind; 2]| {
+    let has = |files: &[(FileKind, PathBuf)], kinds: [FileKind; 2]| {
         files.iter().any(|file| kinds.contains(&file.0))
     };
-    let (inputs, answers) = ([Kind::Input, Kind::Number], [Kind::Output, Kind::Answer]);
+    let (inputs, answers) =
+        ([FileKind::Input, FileKind::Number], [FileKind::Output, FileKind::Answer]);
     let mut taken = HashSet::new();
     for (case, offered) in offers {
         let files = &mut by_name.entry(case).or_default().files;
@@ -182,7 +184,7 @@ fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: 
         // `in1.txt` is in a usual scheme, and `ans1.txt` is not.
         let is_partner = !has(&offered, inputs)
             && files.iter().any(|(kind, path)| {
-                *kind == Kind::Input && paired::classify(&below(folder, path)).is_some()
+                *kind == FileKind::Input && paired::classify(&below(folder, path)).is_some()
             });
         if (is_pair || is_partner) && !has(files, answers) {
             taken.extend(offered.iter().map(|(_, path)| path.clone()));
@@ -194,13 +196,13 @@ fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: 
 
 /// What cannot be read may hide cases, so it stands in the report as a case itself.
 fn unreadable(relative: &str) -> Option<CaseFile> {
-    if relative.split('/').any(naming::is_clutter) {
+    if relative.split('/').any(naming::is_hidden_or_backup) {
         return None;
     }
     let case = if relative.is_empty() { "unreadable" } else { relative }.to_owned();
-    let as_case_file =
-        naming::classify(relative).filter(|file| file.kind != Kind::Bare && !file.case.is_empty());
-    as_case_file.or(Some(CaseFile { case, kind: Kind::Input }))
+    let as_case_file = naming::classify(relative)
+        .filter(|file| file.kind != FileKind::Bare && !file.case.is_empty());
+    as_case_file.or(Some(CaseFile { case, kind: FileKind::Input }))
 }
 
 fn describe(error: &walkdir::Error, path: &Path) -> Error {

@@ -65,7 +65,7 @@ pub fn solutions_in(folder: &Path, defaults: &[Layer]) -> Vec<PathBuf> {
     paths.retain(|path| {
         is_known(path)
             && path.is_file()
-            && !naming::is_clutter(&name(path))
+            && !naming::is_hidden_or_backup(&name(path))
             && helper_role(path).is_none()
     });
     paths

@@ -7,6 +7,7 @@
 
 pub mod archive;
 mod cases;
+mod catalogue;
 mod extension;
 mod lone;
 pub mod naming;
@@ -15,16 +16,15 @@ mod paired;
 mod programs;
 mod project;
 mod selection;
-mod target;
 
 use std::path::{Path, PathBuf};
 
 pub use cases::discover;
+use catalogue::{Catalogue, ProblemLocation, Selector};
 pub use extension::Extension;
 pub use overrides::Overrides;
 pub use project::{Project, files_by_role};
 pub use selection::Selection;
-use target::{Catalogue, Home, Target};
 
 use super::settings::{Layer, Settings};
 use super::{Problem, Role};
@@ -65,11 +65,11 @@ impl Workspace {
     pub fn problem_with_cases(&self, text: Option<&str>) -> Result<(Problem, Option<String>)> {
         let defaults = defaults(self.project.as_ref())?;
         let catalogue = Catalogue::new(self, &defaults)?;
-        let Target { home, cases } = match text {
+        let Selector { location, cases } = match text {
             Some(text) => catalogue.parse(text)?,
-            None => catalogue.at_hand(None)?,
+            None => catalogue.current(None)?,
         };
-        Ok((self.load(&home, &defaults, &[cases.as_deref()])?.problem?, cases))
+        Ok((self.load(&location, &defaults, &[cases.as_deref()])?.problem?, cases))
     }
 
     /// The problems and cases that `PROBLEM[/CASE]` arguments name, read afresh from the disk.
@@ -78,8 +78,8 @@ impl Workspace {
         let catalogue = Catalogue::new(self, &defaults)?;
         let replaces_files = self.overrides.has_solution() || self.overrides.tests.is_some();
         let solution = self.overrides.files.get(&Role::Main).map(PathBuf::as_path);
-        let targets: Result<Vec<Target>> = match texts {
-            [] if replaces_files => catalogue.at_hand(solution).map(|target| vec![target]),
+        let targets: Result<Vec<Selector>> = match texts {
+            [] if replaces_files => catalogue.current(solution).map(|target| vec![target]),
             [] => catalogue.everything(),
             [here] if here == "." && self.project.is_none() && !replaces_files => {
                 catalogue.everything()
@@ -87,34 +87,40 @@ impl Workspace {
             _ => texts.iter().map(|text| catalogue.parse(text)).collect(),
         };
         let mut targets = match targets {
-            Err(_) if self.overrides.make_a_problem() => {
+            Err(_) if self.overrides.define_a_problem() => {
                 return Ok(vec![overrides::load(self, &defaults, texts)?]);
             }
             targets => targets?,
         };
-        targets.sort_by(|a, b| a.home.order(&b.home));
-        let load = |same: &[Target]| {
+        targets.sort_by(|a, b| a.location.order(&b.location));
+        let load = |same: &[Selector]| {
             let filters: Vec<Option<&str>> =
                 same.iter().map(|target| target.cases.as_deref()).collect();
-            self.load(&same[0].home, &defaults, &filters)
+            self.load(&same[0].location, &defaults, &filters)
         };
-        targets.chunk_by(|a, b| a.home == b.home).map(load).collect()
+        targets.chunk_by(|a, b| a.location == b.location).map(load).collect()
     }
 
     /// Every problem here that can be loaded, with all its cases.
     pub fn all_problems(&self) -> Vec<Problem> {
         let defaults = defaults(self.project.as_ref()).unwrap_or_default();
-        let homes =
-            Catalogue::new(self, &defaults).map(|catalogue| catalogue.homes).unwrap_or_default();
-        homes.iter().flat_map(|home| self.load(home, &defaults, &[])?.problem).collect()
+        let locations = Catalogue::new(self, &defaults)
+            .map(|catalogue| catalogue.locations)
+            .unwrap_or_default();
+        locations.iter().flat_map(|location| self.load(location, &defaults, &[])?.problem).collect()
     }
 
-    fn load(&self, home: &Home, defaults: &[Layer], filters: &[Option<&str>]) -> Result<Selection> {
-        match home {
-            Home::InProject(project, name) => {
+    fn load(
+        &self,
+        location: &ProblemLocation,
+        defaults: &[Layer],
+        filters: &[Option<&str>],
+    ) -> Result<Selection> {
+        match location {
+            ProblemLocation::InProject(project, name) => {
                 Selection::new(name, project.load(name, defaults, self), filters)
             }
-            Home::Lone(path) => {
+            ProblemLocation::Lone(path) => {
                 Selection::new(&lone::name(path), lone::load(path, defaults, self), filters)
             }
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     Input,
     /// A file with no extension, which is an input if Polygon's `.a` lies beside it.
     Bare,
@@ -17,14 +17,14 @@ pub enum Kind {
 #[derive(Debug, PartialEq, Eq)]
 pub struct CaseFile {
     pub case: String,
-    pub kind: Kind,
+    pub kind: FileKind,
 }
 
 /// Words that mark a folder or the start of a name: as an input, and as the matching output.
 const MARKERS: [(&str, &str); 3] = [("inputs", "outputs"), ("input", "output"), ("in", "out")];
 
 /// Hidden files, and what editors and archivers leave behind.
-pub fn is_clutter(name: &str) -> bool {
+pub fn is_hidden_or_backup(name: &str) -> bool {
     name.starts_with(['.', '#'])
         || name.starts_with("~$")
         || name.ends_with('~')
@@ -47,10 +47,14 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
 
     let plain = strip_extension(file, "txt");
     let bare = plain.unwrap_or(file);
-    let by_extension =
-        [("in", Kind::Input), ("out", Kind::Output), ("ans", Kind::Answer), ("a", Kind::Answer)]
-            .into_iter()
-            .find_map(|(extension, kind)| Some((strip_extension(bare, extension)?, kind)));
+    let by_extension = [
+        ("in", FileKind::Input),
+        ("out", FileKind::Output),
+        ("ans", FileKind::Answer),
+        ("a", FileKind::Answer),
+    ]
+    .into_iter()
+    .find_map(|(extension, kind)| Some((strip_extension(bare, extension)?, kind)));
     let (stem, kind) = match by_extension {
         Some(found) => found,
         None if plain.is_none() && file.contains('.') => return None,
@@ -58,8 +62,10 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
             (Some((number, kind)), _) => (number, folder_kind.unwrap_or(kind)),
             (None, Some(kind)) => (bare, kind),
             (None, None) if plain.is_some() => return None,
-            (None, None) if bare.bytes().all(|byte| byte.is_ascii_digit()) => (bare, Kind::Number),
-            (None, None) => (bare, Kind::Bare),
+            (None, None) if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
+                (bare, FileKind::Number)
+            }
+            (None, None) => (bare, FileKind::Bare),
         },
     };
     folders.push(stem);
@@ -72,7 +78,7 @@ pub fn resembles_input(relative: &str) -> bool {
     let mut words =
         file.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).rev();
     let last = words.find(|word| !word.eq_ignore_ascii_case("txt"));
-    last.and_then(marker) == Some(Kind::Input)
+    last.and_then(marker) == Some(FileKind::Input)
 }
 
 /// Where the expected file of an input belongs, in the input's own scheme.
@@ -94,15 +100,15 @@ pub fn expected_for(relative: &str) -> PathBuf {
     parts.iter().collect()
 }
 
-fn marker(word: &str) -> Option<Kind> {
+fn marker(word: &str) -> Option<FileKind> {
     MARKERS.iter().find_map(|(input, output)| {
-        let is_input = word.eq_ignore_ascii_case(input).then_some(Kind::Input);
-        is_input.or(word.eq_ignore_ascii_case(output).then_some(Kind::Output))
+        let is_input = word.eq_ignore_ascii_case(input).then_some(FileKind::Input);
+        is_input.or(word.eq_ignore_ascii_case(output).then_some(FileKind::Output))
     })
 }
 
 /// `input07` or `out_7` as its number and kind. A plain `input` and `output` are the case "input".
-fn numbered(stem: &str) -> Option<(&str, Kind)> {
+fn numbered(stem: &str) -> Option<(&str, FileKind)> {
     let word = stem.trim_end_matches(|c: char| c.is_ascii_digit());
     let kind = marker(word.trim_end_matches(['-', '_', '.']))?;
     let number = &stem[word.len()..];
@@ -142,12 +148,12 @@ mod tests {
             ("1.IN", "1.OUT", "1"),
             ("1.in.txt", "1.out.txt", "1"),
         ] {
-            let kind = if input == "01" { Kind::Number } else { Kind::Input };
+            let kind = if input == "01" { FileKind::Number } else { FileKind::Input };
             assert_eq!(classify(input), Some(CaseFile { case: case.to_owned(), kind }));
             assert_eq!(expected_for(input), Path::new(expected));
             let partner = classify(expected).unwrap();
             assert_eq!(partner.case, case);
-            assert!(matches!(partner.kind, Kind::Output | Kind::Answer), "{expected}");
+            assert!(matches!(partner.kind, FileKind::Output | FileKind::Answer), "{expected}");
         }
     }
 
@@ -163,7 +169,7 @@ mod tests {
             ".x.in",
             "#x.in#",
         ] {
-            assert!(is_clutter(path) || classify(path).is_none(), "{path}");
+            assert!(is_hidden_or_backup(path) || classify(path).is_none(), "{path}");
         }
     }
 }

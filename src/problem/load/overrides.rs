@@ -28,7 +28,7 @@ impl Overrides {
         self.command.is_some() || self.files.contains_key(&Role::Main)
     }
 
-    pub fn make_a_problem(&self) -> bool {
+    pub fn define_a_problem(&self) -> bool {
         self.has_solution() && self.tests.is_some()
     }
 }
@@ -51,7 +51,7 @@ impl Workspace {
         }
         problem.cases = match self.given_cases()? {
             Some(folder) => discover(&folder),
-            None => Cases { is_its_own: true, ..own_cases() },
+            None => Cases { is_default_folder: true, ..own_cases() },
         };
         for extension in self.extensions {
             extension.complete(&mut problem, &self.overrides)?;

@@ -4,7 +4,7 @@
 //! Each is a word for its kind, with a name before it, a number after it, or both: `ans1.txt`,
 //! `A.in1`, `A_input0.txt`, `I.1`, `task.in.1a`, `x_input.txt`.
 
-use super::naming::{CaseFile, Kind};
+use super::naming::{CaseFile, FileKind};
 
 const SEPARATORS: [char; 3] = ['.', '_', '-'];
 
@@ -26,11 +26,11 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
         (before_number.trim_end_matches(SEPARATORS), &stem[before_number.len()..]);
     let name = marked.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let kind = match marked[name.len()..].to_ascii_lowercase().as_str() {
-        "in" | "input" => Kind::Input,
-        "out" | "output" => Kind::Output,
-        "ans" | "answer" => Kind::Answer,
-        "i" if name.is_empty() => Kind::Input,
-        "o" if name.is_empty() => Kind::Output,
+        "in" | "input" => FileKind::Input,
+        "out" | "output" => FileKind::Output,
+        "ans" | "answer" => FileKind::Answer,
+        "i" if name.is_empty() => FileKind::Input,
+        "o" if name.is_empty() => FileKind::Output,
         _ => return None,
     };
     let case = match (name.trim_end_matches(SEPARATORS), number) {

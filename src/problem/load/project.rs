@@ -110,7 +110,7 @@ fn folder_names(parent: &Path) -> Result<Vec<String>> {
     for entry in parent.read_dir().on_file("read", parent)? {
         let entry = entry.on_file("read", parent)?;
         let name = entry.file_name().to_string_lossy().into_owned();
-        if entry.path().is_dir() && !naming::is_clutter(&name) {
+        if entry.path().is_dir() && !naming::is_hidden_or_backup(&name) {
             names.push(name);
         }
     }

@@ -2,14 +2,12 @@
 //! languages.toml, and needs a [`Family`] only if a table cannot say all that it needs.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use super::Layer;
 use super::declare::declare_keys;
 use super::entry::Entry;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Bytes;
-use crate::support::text::{matches_any, shown};
+use crate::support::text::matches_any;
 
 /// What a command may contain in braces.
 const PLACEHOLDERS: [&str; 10] = [
@@ -54,7 +52,7 @@ declare_keys! {
         pub name: String,
         pub family: Family,
         /// The user's settings, and not only the built-in table, have given its extensions.
-        has_user_extensions: bool,
+        pub(super) has_user_extensions: bool,
     }
 
     #[derive(Clone, Debug, Default)]
@@ -96,10 +94,10 @@ fn read_command(entry: &Entry) -> Result<Vec<String>> {
 /// One `[languages.NAME]` table, which overrides only the keys that it has.
 #[derive(Clone, Debug)]
 pub struct LanguageTable {
-    name: String,
+    pub(super) name: String,
     /// The file and the line, for an error.
     place: String,
-    keys: PartialLanguage,
+    pub(super) keys: PartialLanguage,
 }
 
 impl LanguageTable {
@@ -134,7 +132,10 @@ impl Language {
         }
     }
 
-    fn with(mut self, LanguageTable { name, place, keys }: &LanguageTable) -> Result<Self> {
+    pub(super) fn with(
+        mut self,
+        LanguageTable { name, place, keys }: &LanguageTable,
+    ) -> Result<Self> {
         if keys.compile.is_some() {
             // What one compiler reads and warns of says nothing about another.
             (self.reads, self.warning_flags) = (None, Vec::new());
@@ -161,67 +162,5 @@ impl Language {
 
     pub fn covers(&self, source: &Path) -> bool {
         source.extension().is_some_and(|found| self.extensions.iter().any(|ours| found == &**ours))
-    }
-}
-
-/// Where two languages claim an extension, the one configured last has it.
-#[derive(Clone, Debug, Default)]
-pub struct Languages(Vec<Language>);
-
-impl Languages {
-    pub fn built_in() -> &'static Self {
-        static BUILT_IN: LazyLock<Languages> =
-            LazyLock::new(|| Languages::read_built_in().expect("the built-in languages are valid"));
-        &BUILT_IN
-    }
-
-    fn read_built_in() -> Result<Self> {
-        let for_this_system =
-            if cfg!(windows) { include_str!("languages-windows.toml") } else { "" };
-        let mut all = Self::default();
-        for text in [include_str!("languages.toml"), for_this_system] {
-            all.apply(&Layer::parse(text, Path::new(""))?.languages)?;
-        }
-        all.0.iter_mut().for_each(|language| language.has_user_extensions = false);
-        Ok(all)
-    }
-
-    pub(super) fn apply(&mut self, tables: &[LanguageTable]) -> Result<()> {
-        for table in tables {
-            let earlier = self.0.extract_if(.., |language| language.name == table.name).next();
-            // Format version 1 had no Kotlin, Go or JavaScript. A complete table for one of them
-            // may date from then, so it inherits nothing from the built-in table.
-            let is_complete = table.keys.extensions.is_some() && table.keys.run.is_some();
-            let is_replaced = |earlier: &Language| {
-                is_complete
-                    && !earlier.has_user_extensions
-                    && matches_any("kotlin go javascript", &earlier.name)
-            };
-            let base = earlier.filter(|earlier| !is_replaced(earlier)).unwrap_or_default();
-            self.0.push(base.with(table)?);
-        }
-        Ok(())
-    }
-
-    pub fn for_source(&self, source: &Path) -> Result<&Language> {
-        self.0.iter().rev().find(|language| language.covers(source)).ok_or_else(|| {
-            let known: Vec<&str> =
-                self.0.iter().flat_map(|l| &l.extensions).map(String::as_str).collect();
-            Error::new(format!("no language is set up for {}", shown(source))).help(format!(
-                "use one of .{}, or add a [languages.NAME] table to judge.toml",
-                known.join(", .")
-            ))
-        })
-    }
-
-    pub fn named(&self, name: &str) -> Result<&Language> {
-        let has_name = |language: &&Language| language.name == name;
-        let has_extension = |language: &&Language| language.extensions.iter().any(|e| e == name);
-        let found =
-            self.0.iter().find(has_name).or_else(|| self.0.iter().rev().find(has_extension));
-        found.ok_or_else(|| {
-            let known = self.0.iter().map(|language| language.name.as_str());
-            Error::new(format!("there is no language `{name}`")).suggest(name, known)
-        })
     }
 }

@@ -5,6 +5,7 @@ mod compare;
 mod declare;
 mod entry;
 mod language;
+mod languages;
 mod layer;
 mod values;
 
@@ -16,7 +17,8 @@ pub use compare::{CompareMode, CompareRules, Tolerance};
 use declare::declare_keys;
 use entry::Entry;
 pub use entry::toml_string;
-pub use language::{Family, Language, Languages};
+pub use language::{Family, Language};
+pub use languages::Languages;
 pub use layer::{Dependency, Layer};
 use values::{Bound, Words};
 pub use values::{FileName, Protocol, ShapeText};

@@ -3,17 +3,16 @@
 use std::io;
 use std::time::Duration;
 
-use super::{Conversation, Partners, Side};
+use super::{Conversation, Participants, Side};
 use crate::run::End;
 use crate::run::idle::Ticker;
-use crate::run::job::{Job, Stdout, Streams};
+use crate::run::job::{Job, RunContext, Stdout, Streams};
 use crate::run::os::{self, Activity, Launcher};
-use crate::run::runner::RunContext;
 use crate::support::error::Result;
 
-pub fn hold(
+pub fn converse(
     launchers: [&Launcher; 2],
-    partners: Partners,
+    participants: Participants,
     context: RunContext,
 ) -> Result<Option<Conversation>> {
     let Some(written_before) = launchers[0].bytes_written() else {
@@ -25,10 +24,10 @@ pub fn hold(
         let (stdin, stdout) = (stdin.try_clone()?.into(), Stdout::Direct(stdout.into()));
         Job::start(launcher, program, context.folder, Streams { stdin, stdout, stderr: None })
     };
-    let mut solution = start(launchers[0], partners.solution, &answers, asking)?;
-    let mut interactor = start(launchers[1], partners.interactor, &questions, answering)?;
+    let mut solution = start(launchers[0], participants.solution, &answers, asking)?;
+    let mut interactor = start(launchers[1], participants.interactor, &questions, answering)?;
 
-    let limits = partners.solution.limits;
+    let limits = participants.solution.limits;
     let (mut ticker, mut idle) = (Ticker::start(), Duration::ZERO);
     while !(solution.has_ended() && interactor.has_ended()) {
         let both = [solution.events(), interactor.events()];
@@ -46,7 +45,8 @@ pub fn hold(
         if idle > limits.idle() {
             interactor.stop(End::Stopped);
         }
-        if interactor.end().is_some_and(|end| end != partners.accepting_end) || idle > limits.idle()
+        if interactor.end().is_some_and(|end| end != participants.accepting_end)
+            || idle > limits.idle()
         {
             solution.stop(End::Stopped);
         }
@@ -58,7 +58,7 @@ pub fn hold(
         solution: solution.into_run(),
         interactor: interactor.into_run(),
         left_first: if was_stopped { Side::Interactor } else { Side::Solution },
-        mishap: None,
+        fault: None,
         dialogue: None,
     }))
 }

@@ -9,8 +9,8 @@ mod relay;
 
 use std::collections::VecDeque;
 
+use super::job::RunContext;
 use super::os::Launcher;
-use super::runner::RunContext;
 use super::{End, Program, Run};
 use crate::support::error::Result;
 
@@ -35,17 +35,17 @@ pub struct Conversation {
     pub interactor: Run,
     /// Who ended, or closed its stdout, first.
     pub left_first: Side,
-    pub mishap: Option<Mishap>,
+    pub fault: Option<DialogueFault>,
     /// `None` over plain pipes.
     pub dialogue: Option<Dialogue>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mishap {
+pub enum DialogueFault {
     /// Both sides were waiting to read, with nothing on its way to either.
     Deadlock,
     /// The interactor ended without having read or printed anything.
-    NeverBegan,
+    InteractorNeverStarted,
 }
 
 /// The end of what the two sides said, in turns.
@@ -83,7 +83,7 @@ impl Dialogue {
 
 /// The two programs, and how to tell that the interactor has accepted.
 #[derive(Clone, Copy)]
-pub struct Partners<'a> {
+pub struct Participants<'a> {
     pub solution: &'a Program,
     pub interactor: &'a Program,
     /// The solution is stopped once the interactor has ended in any other way.
@@ -91,18 +91,18 @@ pub struct Partners<'a> {
 }
 
 /// `None` if it was given up. Either way, no process is left.
-pub(super) fn hold(
+pub(super) fn converse(
     launchers: [&Launcher; 2],
-    partners: Partners,
+    participants: Participants,
     wiring: Wiring,
     context: RunContext,
 ) -> Result<Option<Conversation>> {
     match wiring {
-        Wiring::Direct => direct::hold(launchers, partners, context),
+        Wiring::Direct => direct::converse(launchers, participants, context),
         // Plain pipes need a count of what was printed, which not every system has.
         Wiring::RelayedWhileShort if launchers[0].bytes_written().is_none() => {
-            relay::hold(launchers, partners, Wiring::Relayed, context)
+            relay::converse(launchers, participants, Wiring::Relayed, context)
         }
-        _ => relay::hold(launchers, partners, wiring, context),
+        _ => relay::converse(launchers, participants, wiring, context),
     }
 }

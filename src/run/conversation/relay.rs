@@ -7,11 +7,10 @@ use std::collections::VecDeque;
 use std::io::{PipeReader, PipeWriter};
 use std::time::{Duration, Instant};
 
-use super::{Conversation, Dialogue, Mishap, Partners, Side, Wiring};
+use super::{Conversation, Dialogue, DialogueFault, Participants, Side, Wiring};
 use crate::run::idle::{Ticker, waits_for_judge};
-use crate::run::job::{Job, Stdout, Streams};
-use crate::run::os::{self, Activity, Event, Launcher};
-use crate::run::runner::RunContext;
+use crate::run::job::{Job, RunContext, Stdout, Streams};
+use crate::run::os::{self, Activity, Launcher, PollEvent};
 use crate::run::{End, Program};
 use crate::support::error::Result;
 use crate::support::limits::Limit;
@@ -60,13 +59,13 @@ impl<'a> Party<'a> {
         })
     }
 
-    fn events(&self, other: &Self) -> [Event<'_>; 4] {
+    fn events(&self, other: &Self) -> [PollEvent<'_>; 4] {
         let [mut stdout, stderr, ended] = self.job.events();
         if other.unsent.len() > Self::BACKLOG {
-            stdout = Event::Never;
+            stdout = PollEvent::Never;
         }
         let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
-        [stdout, stderr, ended, stdin.map_or(Event::Never, Event::Writable)]
+        [stdout, stderr, ended, stdin.map_or(PollEvent::Never, PollEvent::Writable)]
     }
 
     fn deliver(&mut self, input_has_ended: bool) {
@@ -103,15 +102,20 @@ struct Relay<'a> {
     deadlocked: bool,
 }
 
-pub fn hold(
+pub fn converse(
     launchers: [&Launcher; 2],
-    partners: Partners,
+    participants: Participants,
     wiring: Wiring,
     context: RunContext,
 ) -> Result<Option<Conversation>> {
     let mut relay = Relay {
-        solution: Party::start(Side::Solution, launchers[0], partners.solution, &context)?,
-        interactor: Party::start(Side::Interactor, launchers[1], partners.interactor, &context)?,
+        solution: Party::start(Side::Solution, launchers[0], participants.solution, &context)?,
+        interactor: Party::start(
+            Side::Interactor,
+            launchers[1],
+            participants.interactor,
+            &context,
+        )?,
         dialogue: Dialogue::default(),
         left_first: None,
         has_begun: false,
@@ -123,11 +127,11 @@ pub fn hold(
         let ready = os::wait_for(relay.events(), ticker.remaining())?;
         relay.listen(ready, context.buffer)?;
         context.cancel.check()?;
-        if relay.interactor.job.end().is_some_and(|end| end != partners.accepting_end) {
+        if relay.interactor.job.end().is_some_and(|end| end != participants.accepting_end) {
             relay.solution.job.stop(End::Stopped);
         }
         if let Some(passed) = ticker.tick() {
-            relay.count_idleness(passed)?;
+            relay.charge_idle_time(passed)?;
             if wiring == Wiring::RelayedWhileShort && relay.is_the_bottleneck(started) {
                 is_given_up = true;
                 relay.solution.job.stop(End::Stopped);
@@ -142,7 +146,7 @@ pub fn hold(
 }
 
 impl Relay<'_> {
-    fn events(&self) -> [Event<'_>; 8] {
+    fn events(&self) -> [PollEvent<'_>; 8] {
         let both = [self.solution.events(&self.interactor), self.interactor.events(&self.solution)];
         std::array::from_fn(|at| both[at / 4][at % 4])
     }
@@ -163,24 +167,24 @@ impl Relay<'_> {
         self.has_begun |= pass_on(interactor, solution, &ready[4..])?;
         self.has_begun =
             self.has_begun || interactor.unread().is_some_and(|unread| unread < interactor.sent);
-        self.note_leavers();
+        self.update_left_first();
         Ok(())
     }
 
-    fn note_leavers(&mut self) {
+    fn update_left_first(&mut self) {
         let leaver = [&self.solution, &self.interactor].into_iter().find(|party| party.has_left);
         self.left_first = self.left_first.or(leaver.map(|party| party.side));
     }
 
     /// Charges idle time to the side that the other is waiting for, and stops it at its limit.
-    fn count_idleness(&mut self, passed: Duration) -> Result<()> {
+    fn charge_idle_time(&mut self, passed: Duration) -> Result<()> {
         let activities = [&mut self.solution, &mut self.interactor].map(|party| {
             let activity = party.job.activity();
             // A program that is about to exit closes its stdout too, but is not asleep.
             party.has_left |= party.job.has_closed_stdout() && activity != Activity::Working;
             (activity, party.awaits_input(activity))
         });
-        self.note_leavers();
+        self.update_left_first();
         let [(solution, solution_awaits), (interactor, interactor_awaits)] = activities;
         let is_asleep = interactor != Activity::Working && !self.interactor.job.has_ended();
         self.has_begun |= interactor_awaits || (self.solution.has_left && is_asleep);
@@ -211,12 +215,12 @@ impl Relay<'_> {
     }
 
     fn finish(self) -> Conversation {
-        let never_began = (!self.has_begun).then_some(Mishap::NeverBegan);
+        let never_began = (!self.has_begun).then_some(DialogueFault::InteractorNeverStarted);
         Conversation {
             solution: self.solution.job.into_run(),
             interactor: self.interactor.job.into_run(),
             left_first: self.left_first.unwrap_or(Side::Solution),
-            mishap: self.deadlocked.then_some(Mishap::Deadlock).or(never_began),
+            fault: self.deadlocked.then_some(DialogueFault::Deadlock).or(never_began),
             dialogue: Some(self.dialogue),
         }
     }

@@ -3,11 +3,11 @@
 //!
 //! - To start a program, wait for it, kill it and measure it: [`Launcher`].
 //! - To wait for several pipes and programs at once: [`wait_for`], [`pipe`], [`make_nonblocking`],
-//!   [`write_some`], [`enlarge`] and [`unread_bytes`].
+//!   [`write_some`], [`grow_pipe_buffer`] and [`unread_bytes`].
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
-//! - To find a command: [`names_for`], [`is_executable`] and [`may_be_stand_in`].
-//! - To query the terminal: [`own_streams`], [`terminal_width`], [`understands_escapes`],
+//! - To find a command: [`executable_names`], [`is_executable`] and [`may_be_store_stub`].
+//! - To query the terminal: [`own_streams`], [`terminal_width`], [`supports_ansi`],
 //!   [`stdout_is_closed`] and the constants.
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
@@ -22,10 +22,11 @@ use std::io::{PipeReader, PipeWriter};
 use serde::{Deserialize, Serialize};
 
 pub use platform::{
-    END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL, SHELL_SIGNS,
-    Stream, detach, detached_task, enlarge, explain_start_failure, hold_foreground, is_executable,
-    make_nonblocking, may_be_stand_in, names_for, own_streams, pipe, serve_if_launcher, signals,
-    stdout_is_closed, terminal_width, understands_escapes, unread_bytes, wait_for, write_some,
+    END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL,
+    SHELL_METACHARACTERS, StdioHandle, detach, detached_task, executable_names,
+    explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable, make_nonblocking,
+    may_be_store_stub, own_streams, pipe, serve_if_launcher, signals, stdout_is_closed,
+    supports_ansi, terminal_width, unread_bytes, wait_for, write_some,
 };
 
 use super::End;
@@ -60,7 +61,7 @@ pub enum Activity {
 
 /// Something to wait for.
 #[derive(Clone, Copy)]
-pub enum Event<'a> {
+pub enum PollEvent<'a> {
     Readable(&'a PipeReader),
     #[cfg_attr(windows, expect(dead_code))]
     Writable(&'a PipeWriter),

@@ -79,7 +79,7 @@ pub fn check_name(name: &str) -> Result<()> {
     let is_awkward = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     if name.trim().is_empty()
         || name.starts_with('-')
-        || naming::is_clutter(name)
+        || naming::is_hidden_or_backup(name)
         || name.contains(is_awkward)
         || (cfg!(windows) && files::is_reserved_on_windows(name))
     {

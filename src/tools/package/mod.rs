@@ -10,5 +10,6 @@ pub mod verify_command;
 
 pub use group::{CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule};
 pub use model::{
-    Expectation, Generation, Goal, MissingFiles, Package, Requirement, Scope, Submission, Timing,
+    CaseScope, Expectation, Generation, Goal, MissingFiles, Package, Requirement, Submission,
+    Timing,
 };

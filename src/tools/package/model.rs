@@ -89,7 +89,7 @@ pub struct Expectation {
 #[derive(Clone, Default)]
 pub struct Requirement {
     /// `None` for every case.
-    pub scope: Option<Scope>,
+    pub scope: Option<CaseScope>,
     /// Verdicts that no case may have.
     pub forbidden: Vec<Verdict>,
     /// Unless it is empty, some case must have one of these.
@@ -102,7 +102,7 @@ pub struct Requirement {
 }
 
 #[derive(Clone)]
-pub struct Scope {
+pub struct CaseScope {
     pub pattern: String,
     pub cases: BTreeSet<usize>,
     pub groups: Vec<String>,

@@ -8,7 +8,7 @@ use super::load::NamedPackage;
 use super::report::human::{self, VerifiedPackage};
 use super::report::{json, junit};
 use super::verify::verify;
-use crate::context::{Command, Context, Format, SharedFlags};
+use crate::context::{Command, Context, ReportFormat, SharedFlags};
 use crate::report::{self, Stream};
 use crate::support::error::{Error, Result};
 use crate::support::verdict::Status;
@@ -19,8 +19,8 @@ pub struct Verify {
     #[arg(value_name = "PATH | PROBLEM")]
     pub targets: Vec<String>,
     /// The format of the report on stdout
-    #[arg(long, value_enum, default_value_t = Format::Human)]
-    pub format: Format,
+    #[arg(long, value_enum, default_value_t = ReportFormat::Human)]
+    pub format: ReportFormat,
     #[command(flatten)]
     pub shared: SharedFlags,
 }
@@ -44,15 +44,15 @@ impl Command for Verify {
                 return Err(Error::cancelled());
             }
             let verified = VerifiedPackage { name, outcome };
-            if self.format == Format::Human {
+            if self.format == ReportFormat::Human {
                 console.write(Stream::Stdout, &human::problem(console.out, &verified, rerun));
             }
             all.push(verified);
         }
         let text = match self.format {
-            Format::Human => human::summary(console.out, &all, started.elapsed()),
-            Format::Json => json::verification(&all),
-            Format::Junit => junit::verification(&all, rerun, started.elapsed()),
+            ReportFormat::Human => human::summary(console.out, &all, started.elapsed()),
+            ReportFormat::Json => json::verification(&all),
+            ReportFormat::Junit => junit::verification(&all, rerun, started.elapsed()),
         };
         console.write(Stream::Stdout, &text);
         Ok(human::status(&all))

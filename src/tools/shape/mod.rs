@@ -28,16 +28,16 @@ mod tests;
 use std::ops::Range;
 use std::str::FromStr;
 
+use constraints::Constraints;
 pub use generate::Aim;
 pub use guess::draft;
+use item::{Item, Sum};
 pub use of_problem::ShapeParser;
 pub use pattern::Pattern;
 pub use random::Random;
-pub use shrink::{Format, Oracle, Stop, shrink};
+pub use shrink::{FormatKnowledge, Oracle, StopShrinking, shrink};
 
 use crate::support::error::Error;
-use constraints::Constraints;
-use item::{Item, Sum};
 
 /// The most numbers and characters that an input may have.
 const MAX_VALUES: usize = 30_000_000;

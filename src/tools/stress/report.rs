@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::inputs::{InputSource, USUAL_SIZE};
 use super::largest::LargeRun;
-use super::search::{Failure, SearchPlan, SearchResult};
+use super::search::{FoundFailure, SearchPlan, SearchResult};
 use super::shrinking::{ShrinkEnd, Shrunk};
 use super::trial::Counterexample;
 use crate::judge::{Detail, ProblemResult};
@@ -28,7 +28,7 @@ pub fn search(
     let repeat = format!("(--seed {} --runs {}{size})", plan.seed, plan.runs);
     match *result {
         SearchResult::Failed(ref found) => {
-            let Failure { run, spec, example } = &**found;
+            let FoundFailure { run, spec, example } = &**found;
             let verdict = theme.verdict(example.result.verdict);
             let command = inputs.describe(*spec);
             let tokens = tokens(example);

@@ -12,7 +12,7 @@ use crate::support::error::Result;
 use crate::support::files::{self, ScratchFolder};
 use crate::support::verdict::Status;
 use crate::tools::author::create_numbered_case;
-use crate::tools::shape::{Format, Shape, failing_test};
+use crate::tools::shape::{FormatKnowledge, Shape, failing_test};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum FoundIn {
@@ -65,9 +65,9 @@ fn format_of<'a>(
     problem: &Problem,
     shape: Option<&'a Shape>,
     example: &Counterexample,
-) -> Format<'a> {
+) -> FormatKnowledge<'a> {
     match shape.map(|shape| (shape, shape.read(&example.input))) {
-        Some((shape, Ok(_))) => return Format::Given(shape),
+        Some((shape, Ok(_))) => return FormatKnowledge::Given(shape),
         Some((_, Err(error))) => {
             let warning =
                 console.err.warning("the shape cannot shrink what the generator printed:");
@@ -75,7 +75,11 @@ fn format_of<'a>(
         }
         None => {}
     }
-    if problem.has_validator() { Format::KnownToValidator } else { Format::Unknown }
+    if problem.has_validator() {
+        FormatKnowledge::KnownToValidator
+    } else {
+        FormatKnowledge::Unknown
+    }
 }
 
 fn save_case(

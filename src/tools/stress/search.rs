@@ -35,7 +35,7 @@ impl SearchPlan {
     }
 }
 
-pub struct Failure {
+pub struct FoundFailure {
     /// Counted from 1.
     pub run: usize,
     pub spec: InputSpec,
@@ -43,7 +43,7 @@ pub struct Failure {
 }
 
 pub enum SearchResult {
-    Failed(Box<Failure>),
+    Failed(Box<FoundFailure>),
     /// `tried` leaves out the runs with no usable input, and `distinct` the repeated inputs too.
     Passed {
         tried: usize,
@@ -78,7 +78,7 @@ pub fn search(
 ) -> Result<SearchResult> {
     /// If so many runs at the start are all skipped, the rest would be too.
     const MOST_SKIPPED_AT_START: usize = 30;
-    let search = Search { inputs, plan, scratch, brute_speed: Mutex::default() };
+    let search = FailureSearch { inputs, plan, scratch, brute_speed: Mutex::default() };
     let mut seen = HashSet::new();
     let mut tried = 0;
     let mut ending = None;
@@ -100,7 +100,7 @@ pub fn search(
             }
             Ok(RunResult::Skipped(_)) => {}
             Ok(RunResult::Failed(spec, example)) => {
-                let found = Failure { run: run + 1, spec, example: *example };
+                let found = FoundFailure { run: run + 1, spec, example: *example };
                 ending = Some(Ok(SearchResult::Failed(Box::new(found))));
             }
             Err(error) => ending = Some(Err(error)),
@@ -111,7 +111,7 @@ pub fn search(
     ending.unwrap_or(Ok(SearchResult::Passed { tried, distinct: seen.len() }))
 }
 
-struct Search<'a> {
+struct FailureSearch<'a> {
     inputs: &'a InputSource<'a>,
     plan: SearchPlan,
     scratch: &'a Path,
@@ -160,7 +160,7 @@ impl InputSize {
     }
 }
 
-impl Search<'_> {
+impl FailureSearch<'_> {
     fn brute_speed(&self) -> MutexGuard<'_, BruteSpeed> {
         self.brute_speed.lock().unwrap_or_else(PoisonError::into_inner)
     }

@@ -11,7 +11,7 @@ use crate::judge::{Programs, Validity};
 use crate::run::{Pool, RunFile, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files;
-use crate::tools::shape::{self, Format, Oracle, Stop};
+use crate::tools::shape::{self, FormatKnowledge, Oracle, StopShrinking};
 
 const MOST_CANDIDATES: usize = 5000;
 const MOST_TIME: Duration = Duration::from_secs(120);
@@ -39,12 +39,12 @@ pub enum ShrinkEnd {
 pub fn shrink(
     pool: &mut Pool,
     programs: &Programs,
-    format: Format,
+    format: FormatKnowledge,
     original: &Counterexample,
     scratch: &Path,
     on_progress: &mut dyn FnMut(usize, &Counterexample),
 ) -> Shrunk {
-    let is_valid = !matches!(format, Format::Unknown);
+    let is_valid = !matches!(format, FormatKnowledge::Unknown);
     let trials = Trials { programs, original, scratch, ceiling: AtomicUsize::new(usize::MAX) };
     let shrunk = Shrunk { smaller: None, is_valid, candidates: 0, ending: ShrinkEnd::Minimal };
     let mut oracle = ProgramOracle {
@@ -57,7 +57,9 @@ pub fn shrink(
     };
     shape::shrink(&original.input, format, &mut oracle);
     let best = oracle.shrunk.smaller.as_ref().unwrap_or(original);
-    if matches!(oracle.shrunk.ending, ShrinkEnd::Minimal) && best.input.len() >= oracle.ceiling() {
+    if matches!(oracle.shrunk.ending, ShrinkEnd::Minimal)
+        && best.input.len() >= oracle.max_input_len()
+    {
         oracle.shrunk.ending = ShrinkEnd::OutOfReach;
     }
     oracle.shrunk
@@ -74,7 +76,7 @@ struct ProgramOracle<'a> {
 }
 
 impl Oracle for ProgramOracle<'_> {
-    fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Result<Option<usize>, Stop> {
+    fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Result<Option<usize>, StopShrinking> {
         let Self { pool, trials, shrunk, quickest, started, .. } = self;
         let earlier = shrunk.candidates;
         let mut adopted = None;
@@ -108,12 +110,16 @@ impl Oracle for ProgramOracle<'_> {
             }
             Ok(()) => return Ok(adopted),
         }
-        Err(Stop)
+        Err(StopShrinking)
     }
 
     /// A crash shows without an answer, so no input is too large for it.
-    fn ceiling(&self) -> usize {
-        if self.trials.original.symptom.needs_answer() { self.trials.ceiling() } else { usize::MAX }
+    fn max_input_len(&self) -> usize {
+        if self.trials.original.symptom.needs_answer() {
+            self.trials.max_input_len()
+        } else {
+            usize::MAX
+        }
     }
 }
 
@@ -133,7 +139,7 @@ struct Trial {
 }
 
 impl Trials<'_> {
-    fn ceiling(&self) -> usize {
+    fn max_input_len(&self) -> usize {
         self.ceiling.load(Ordering::Relaxed)
     }
 
@@ -151,7 +157,7 @@ impl Trials<'_> {
         if let Validity::Invalid(_) = run_validator(programs, runner, &input)? {
             return Ok(Trial::default());
         }
-        let reply = (text.len() < self.ceiling())
+        let reply = (text.len() < self.max_input_len())
             .then(|| ask_brute(programs, runner, &input, timeout))
             .transpose()?;
         let (answer, brute_time) = match reply {

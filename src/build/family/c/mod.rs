@@ -14,7 +14,7 @@ pub use probe::{include_folders, preprocess};
 
 use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
-use crate::build::compile::{Compilation, slashed};
+use crate::build::compilation::{Compilation, slashed};
 use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
 use crate::problem::Source;
@@ -28,11 +28,11 @@ pub struct C {
     installation: Option<Installation>,
     /// The precompiled header in use, with the record of what went into it.
     header: Option<(Precompiled, Record)>,
-    must_be_plain: bool,
+    skips_precompiled_header: bool,
 }
 
 impl Compiler for C {
-    fn steering_variables(&self) -> Option<&'static str> {
+    fn relevant_variables(&self) -> Option<&'static str> {
         Some(
             "PATH CPATH *_INCLUDE_PATH LIBRARY_PATH LD_RUN_PATH COMPILER_PATH GCC_* CCC_* CLANG_* \
              SOURCE_DATE_EPOCH SDKROOT DEVELOPER_DIR MACOSX_* CCACHE_* NIX_*",
@@ -41,14 +41,14 @@ impl Compiler for C {
 
     fn prepare(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         runner: &mut Runner,
         values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
-        self.installation = probe::installation(job, runner, values)?;
+        self.installation = probe::installation(compilation, runner, values)?;
         let mut extra: Vec<OsString> = Vec::new();
         // `#include __FILE__` needs an absolute path, and one that reads the same in quotes.
-        let Source { path, language, .. } = job.target.source;
+        let Source { path, language, .. } = compilation.target.source;
         // MinGW reads its arguments in the code page, which may lack the letters of a folder's
         // name.
         let is_safe =
@@ -59,13 +59,17 @@ impl Compiler for C {
             extra.extend(["-iquote".into(), ".".into()]);
         }
         let linker = self.installation.as_ref().map(|found| found.linker).unwrap_or_default();
-        extra.extend(job.linked_stack().map(|bytes| linker.stack_option(bytes, "-Wl,").into()));
-        let name = leading_header(path, &language.precompile).filter(|_| !self.must_be_plain);
+        extra.extend(
+            compilation.linked_stack().map(|bytes| linker.stack_option(bytes, "-Wl,").into()),
+        );
+        let name =
+            leading_header(path, &language.precompile).filter(|_| !self.skips_precompiled_header);
         let wanted = name.zip(self.installation.as_ref());
-        let header = wanted
-            .and_then(|(name, installation)| Precompiled::of(job, values, installation, name));
-        self.header =
-            header.and_then(|header| header.ready_or_begun().map(|record| (header, record)));
+        let header = wanted.and_then(|(name, installation)| {
+            Precompiled::of(compilation, values, installation, name)
+        });
+        self.header = header
+            .and_then(|header| header.record_or_start_building().map(|record| (header, record)));
         if let Some((header, _)) = &self.header {
             extra.extend(["-include".into(), header.prelude.clone().into()]);
         }
@@ -73,25 +77,25 @@ impl Compiler for C {
     }
 
     /// An error in the source is the same without the header, and is not worth a slow build.
-    fn gives_up_shortcut(&mut self, complaint: &str) -> bool {
+    fn retry_without_precompiled_header(&mut self, errors: &str) -> bool {
         const TROUBLE: [&str; 6] =
             ["PCH", "precompiled", ".gch", "internal compiler", "<command", "the compiler "];
         let is_about_source =
             |line: &str| line.contains(": error: ") || line.contains("undefined reference");
-        let mut errors = complaint.lines().filter(|line| !line.trim_start().starts_with("from "));
-        let is_trouble = errors.any(|line| TROUBLE.iter().any(|words| line.contains(words)));
-        self.must_be_plain =
-            self.header.is_some() && (is_trouble || !complaint.lines().any(is_about_source));
-        self.must_be_plain
+        let mut lines = errors.lines().filter(|line| !line.trim_start().starts_with("from "));
+        let is_trouble = lines.any(|line| TROUBLE.iter().any(|words| line.contains(words)));
+        self.skips_precompiled_header =
+            self.header.is_some() && (is_trouble || !errors.lines().any(is_about_source));
+        self.skips_precompiled_header
     }
 
-    fn shortcoming(&self, complaint: &str) -> Option<&'static str> {
+    fn advice_if_compiler_at_fault(&self, errors: &str) -> Option<&'static str> {
         const OLD: &str = "install a newer compiler, or put an older standard in judge.toml, \
             such as languages.cpp.standard = \"gnu++14\"";
         const NO_GNU_HEADER: &str = "only GCC's library has this header: install GCC and name it \
             in `languages.cpp.compile`, or include the standard headers";
         let is_said = |forms: &[&str]| {
-            complaint.lines().any(|line| forms.iter().any(|form| matches_pattern(form, line)))
+            errors.lines().any(|line| forms.iter().any(|form| matches_pattern(form, line)))
         };
         if is_said(&[
             "*: error: unrecognized command*line option *-std=*",
@@ -102,24 +106,29 @@ impl Compiler for C {
         is_said(&["*fatal error: 'bits/stdc++.h' file not found"]).then_some(NO_GNU_HEADER)
     }
 
-    fn warm_up(&self, job: &Compilation, runner: &mut Runner, values: Placeholders) -> Result<()> {
-        if let Some(installation) = probe::installation(job, runner, &values)? {
-            let names = job.target.source.language.precompile.iter();
+    fn warm_up(
+        &self,
+        compilation: &Compilation,
+        runner: &mut Runner,
+        values: Placeholders,
+    ) -> Result<()> {
+        if let Some(installation) = probe::installation(compilation, runner, &values)? {
+            let names = compilation.target.source.language.precompile.iter();
             let headers =
-                names.filter_map(|name| Precompiled::of(job, &values, &installation, name));
-            headers.for_each(|header| drop(header.ready_or_begun()));
+                names.filter_map(|name| Precompiled::of(compilation, &values, &installation, name));
+            headers.for_each(|header| drop(header.record_or_start_building()));
         }
         Ok(())
     }
 
     fn list_inputs(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         runner: &mut Runner,
         values: &Placeholders,
         inputs: &mut Inputs,
     ) -> Result<()> {
-        let mut read = depfile::read_into(inputs, &values.deps_file(), job.base);
+        let mut read = depfile::read_into(inputs, &values.deps_file(), compilation.base);
         if let Some((header, record)) = self.header.take() {
             let covered = record.files();
             let is_its_own = |file: &PathBuf| {
@@ -130,14 +139,15 @@ impl Compiler for C {
             inputs.inherited = record;
         }
         // Each source overwrites the list of the one before, so with several, each is asked again.
-        let others = probe::other_sources(job);
-        for source in others.iter().chain(others.first().and(Some(&job.target.source.path))) {
-            probe::run_preprocessor(job, runner, values, source)?;
-            read.extend(depfile::read_into(inputs, &values.deps_file(), job.base));
+        let others = probe::other_sources(compilation);
+        for source in others.iter().chain(others.first().and(Some(&compilation.target.source.path)))
+        {
+            probe::run_preprocessor(compilation, runner, values, source)?;
+            read.extend(depfile::read_into(inputs, &values.deps_file(), compilation.base));
         }
         // A response file can hold any option.
         let has_hidden_options =
-            job.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"));
+            compilation.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"));
         let Some(installation) = self.installation.as_ref().filter(|_| !has_hidden_options) else {
             inputs.is_incomplete = true;
             return Ok(());
@@ -146,33 +156,33 @@ impl Compiler for C {
         let mut search = installation.include_folders.clone();
         // `-include` starts in the working folder.
         search.extend(
-            option_values(&job.command, &["-include", "-imacros"])
+            option_values(&compilation.command, &["-include", "-imacros"])
                 .first()
-                .map(|_| job.base.to_owned()),
+                .map(|_| compilation.base.to_owned()),
         );
         // A compiler that misses a header lists nothing, and `--watch` has to see it appear.
         if read.is_empty() {
-            read.push(job.target.source.path.clone());
+            read.push(compilation.target.source.path.clone());
         }
         headers::add_searched(inputs, &read, &search);
-        add_libraries(inputs, job, &installation.library_folders);
+        add_libraries(inputs, compilation, &installation.library_folders);
         Ok(())
     }
 }
 
 /// Every place in which the linker may have looked for a `-l` library.
-fn add_libraries(inputs: &mut Inputs, job: &Compilation, usual_folders: &[PathBuf]) {
-    let given = option_values(&job.command, &["-L"]);
-    for name in option_values(&job.command, &["-l"]) {
+fn add_libraries(inputs: &mut Inputs, compilation: &Compilation, usual_folders: &[PathBuf]) {
+    let given = option_values(&compilation.command, &["-L"]);
+    for name in option_values(&compilation.command, &["-l"]) {
         let name = name.to_string_lossy();
         let files = match name.strip_prefix(':') {
             Some(file) => vec![file.to_owned()],
             None => ["a", "so", "dylib"].map(|kind| format!("lib{name}.{kind}")).to_vec(),
         };
         for folder in given.iter().chain(usual_folders) {
-            inputs
-                .paths
-                .extend(files.iter().map(|file| job.base.join(folder).join(Path::new(file))));
+            inputs.paths.extend(
+                files.iter().map(|file| compilation.base.join(folder).join(Path::new(file))),
+            );
         }
     }
 }

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use super::headers;
 use super::probe::{self, Installation};
 use crate::build::command::{BINARY, Placeholders};
-use crate::build::compile::Compilation;
+use crate::build::compilation::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
 use crate::run::{self, Cancel, Pool, Program};
@@ -27,11 +27,11 @@ use crate::support::limits::{Bytes, Limits};
 use crate::support::text::blank_comments_and_literals;
 
 /// The name under which the judge runs itself to make one.
-const MAKER: &str = "knight-precompiler";
+const TASK_NAME: &str = "knight-precompiler";
 /// The least recently used go once all of them take more than this.
-const ROOM: Bytes = Bytes::mib(1024);
+const MOST_SPACE: Bytes = Bytes::mib(1024);
 /// How long a header that failed to compile is left alone.
-const REST: Duration = Duration::from_secs(60 * 60);
+const RETRY_AFTER: Duration = Duration::from_secs(60 * 60);
 
 /// One header for one compiler with one set of options, and how to make it.
 #[derive(Serialize, Deserialize)]
@@ -67,7 +67,7 @@ pub fn leading_header<'a>(source: &Path, wanted: &'a [String]) -> Option<&'a str
 impl Precompiled {
     /// `None` if these options put something before the header, or there is nowhere to keep it.
     pub fn of(
-        job: &Compilation,
+        compilation: &Compilation,
         values: &Placeholders,
         installation: &Installation,
         name: &str,
@@ -80,20 +80,23 @@ impl Precompiled {
                     .any(|option| word.starts_with(option))
         };
         // Another source of the build need not start with the header.
-        if job.command.iter().any(comes_first) || !probe::other_sources(job).is_empty() {
+        if compilation.command.iter().any(comes_first)
+            || !probe::other_sources(compilation).is_empty()
+        {
             return None;
         }
         let command_in = |folder: &Path, prelude: &Path| {
             let mut values = values.clone();
             values.set_build_folder(folder);
             values.set("source", prelude);
-            job.command_with(&values).ok()
+            compilation.command_with(&values).ok()
         };
-        let is_c = job.target.source.path.extension().is_some_and(|extension| extension == "c");
+        let is_c =
+            compilation.target.source.path.extension().is_some_and(|extension| extension == "c");
         let prelude = Path::new(if is_c { "prelude.h" } else { "prelude.hpp" });
         let key = files::fingerprint((
             command_in(Path::new(""), prelude)?,
-            job.compiler,
+            compilation.compiler,
             installation,
             name,
         ));
@@ -102,25 +105,25 @@ impl Precompiled {
         Some(Self {
             argv: [command_in(&folder, &prelude)?, vec!["-c".into(), "-w".into()]].concat(),
             name: name.to_owned(),
-            base: job.base.to_owned(),
+            base: compilation.base.to_owned(),
             search: installation.include_folders.clone(),
             programs: installation.programs.clone(),
-            limits: job.target.problem.settings.compiler_limits(),
+            limits: compilation.target.problem.settings.compiler_limits(),
             folder,
             prelude,
         })
     }
 
     /// The record of its inputs, if it is ready and up to date. Otherwise its making is begun.
-    pub fn ready_or_begun(&self) -> Option<Record> {
+    pub fn record_or_start_building(&self) -> Option<Record> {
         let record = self.record();
         if record.is_some() {
             let _ = os::touch(&self.folder);
-        } else if !self.is_resting()
+        } else if !self.failed_recently()
             && self.lock().is_some()
             && let Ok(json) = serde_json::to_string(self)
         {
-            run::detach(MAKER, &json);
+            run::detach(TASK_NAME, &json);
         }
         record
     }
@@ -137,19 +140,19 @@ impl Precompiled {
     }
 
     /// Changes if anything touches the two files that the compiler is given.
-    fn seal(&self) -> String {
+    fn checksum(&self) -> String {
         files::fingerprint([Stamp::of(&self.prelude), Stamp::of(&self.compiled())]).to_string()
     }
 
     fn record(&self) -> Option<Record> {
-        let is_sealed =
-            fs::read_to_string(self.folder.join("seal")).is_ok_and(|seal| seal == self.seal());
-        is_sealed.then(|| Record::read(&self.folder).filter(Record::holds)).flatten()
+        let is_intact = fs::read_to_string(self.folder.join("checksum"))
+            .is_ok_and(|checksum| checksum == self.checksum());
+        is_intact.then(|| Record::read(&self.folder).filter(Record::is_current)).flatten()
     }
 
-    fn is_resting(&self) -> bool {
+    fn failed_recently(&self) -> bool {
         let failed = self.folder.join("failed").metadata().and_then(|file| file.modified());
-        failed.is_ok_and(|time| time.elapsed().is_ok_and(|passed| passed < REST))
+        failed.is_ok_and(|time| time.elapsed().is_ok_and(|passed| passed < RETRY_AFTER))
     }
 
     /// `None` if another process is making it.
@@ -184,20 +187,20 @@ impl Precompiled {
             Some(record) => record.write(&self.folder),
             None => self.discard(),
         }
-        fs::write(self.folder.join("seal"), self.seal())?;
-        self.folder.parent().inspect(|headers| make_room(headers));
+        fs::write(self.folder.join("checksum"), self.checksum())?;
+        self.folder.parent().inspect(|headers| evict_old_headers(headers));
         Ok(())
     }
 }
 
-fn make_room(headers: &Path) {
+fn evict_old_headers(headers: &Path) {
     let mut used = 0;
     for (rank, folder) in files::newest_first(headers).iter().enumerate() {
         let sizes =
             files::children(folder).into_iter().filter_map(|file| Some(Stamp::of(&file)?.size));
         // Even one that failed counts for something, or those would pile up.
-        used += sizes.sum::<u64>().max(ROOM.0 / 64);
-        if rank > 0 && used > ROOM.0 {
+        used += sizes.sum::<u64>().max(MOST_SPACE.0 / 64);
+        if rank > 0 && used > MOST_SPACE.0 {
             files::remove_unless_locked(folder);
         }
     }
@@ -205,7 +208,7 @@ fn make_room(headers: &Path) {
 
 /// Makes a header and exits, if that is what this process was started for.
 pub fn precompile_if_asked() {
-    if let Some(json) = run::detached_task(MAKER) {
+    if let Some(json) = run::detached_task(TASK_NAME) {
         let made =
             serde_json::from_str(&json).is_ok_and(|header: Precompiled| header.make().is_ok());
         std::process::exit(i32::from(!made));

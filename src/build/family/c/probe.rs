@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use crate::build::command::Placeholders;
-use crate::build::compile::{Compilation, without_base};
-use crate::build::family::Linker;
+use crate::build::compilation::{Compilation, without_base};
+use crate::build::family::{self, Linker};
 use crate::build::{Build, BuildTarget};
 use crate::run::{Run, Runner, find_executable};
 use crate::support::cache::Cache;
@@ -25,61 +25,64 @@ pub struct Installation {
 }
 
 /// The sources that the user's options add to the build.
-pub fn other_sources(job: &Compilation) -> Vec<PathBuf> {
-    let words = job.command[1..].iter().filter(|word| is_other_source(job, word));
-    words.map(|word| job.base.join(word)).collect()
+pub fn other_sources(compilation: &Compilation) -> Vec<PathBuf> {
+    let words = compilation.command[1..].iter().filter(|word| is_other_source(compilation, word));
+    words.map(|word| compilation.base.join(word)).collect()
 }
 
-fn is_other_source(job: &Compilation, word: &OsString) -> bool {
+fn is_other_source(compilation: &Compilation, word: &OsString) -> bool {
     const SOURCES: [&str; 9] = ["c", "cc", "cp", "cpp", "cxx", "c++", "C", "CPP", "S"];
-    let path = job.base.join(word);
+    let path = compilation.base.join(word);
     let is_source = path.extension().is_some_and(|end| SOURCES.iter().any(|known| end == *known));
-    let is_forced_in = job.command.windows(2).any(|pair| pair[0] == "-include" && pair[1] == *word);
-    is_source && !is_forced_in && path.is_file() && path != job.target.source.path
+    let is_forced_in =
+        compilation.command.windows(2).any(|pair| pair[0] == "-include" && pair[1] == *word);
+    is_source && !is_forced_in && path.is_file() && path != compilation.target.source.path
 }
 
 /// The build's command for `source` alone, in place of all that it was for.
 pub fn command_for(
-    job: &Compilation,
+    compilation: &Compilation,
     values: &Placeholders,
     source: &Path,
 ) -> Result<Vec<OsString>> {
     let mut values = values.clone();
     values.set("source", source);
-    values.set("binary", job.staging().join("scrap"));
-    let mut argv = job.command_with(&values)?;
+    values.set("binary", compilation.staging().join("scrap"));
+    let mut argv = compilation.command_with(&values)?;
     let mut is_first = true;
     argv.retain(|word| {
         let is_wanted = word == source.as_os_str() && std::mem::take(&mut is_first);
-        is_wanted || !is_other_source(job, word)
+        is_wanted || !is_other_source(compilation, word)
     });
     Ok(argv)
 }
 
 /// Runs only the preprocessor, which writes its list of headers and talks about itself.
 pub fn run_preprocessor(
-    job: &Compilation,
+    compilation: &Compilation,
     runner: &mut Runner,
     values: &Placeholders,
     source: &Path,
 ) -> Result<Run> {
     files::remove(&values.deps_file());
-    let argv =
-        [command_for(job, values, source)?, ["-E", "-dD", "-v", "-w"].map(OsString::from).into()];
-    runner.run(&job.program(argv.concat()), None, &mut std::io::sink())
+    let argv = [
+        command_for(compilation, values, source)?,
+        ["-E", "-dD", "-v", "-w"].map(OsString::from).into(),
+    ];
+    runner.run(&compilation.program(argv.concat()), None, &mut std::io::sink())
 }
 
 pub fn installation(
-    job: &Compilation,
+    compilation: &Compilation,
     runner: &mut Runner,
     values: &Placeholders,
 ) -> Result<Option<Installation>> {
-    let extension = job.target.source.path.extension().unwrap_or_default();
-    let empty = job.staging().join("empty").with_extension(extension);
+    let extension = compilation.target.source.path.extension().unwrap_or_default();
+    let empty = compilation.staging().join("empty").with_extension(extension);
     files::recreate(&empty)?;
-    let run = run_preprocessor(job, runner, values, &empty)?;
+    let run = run_preprocessor(compilation, runner, values, &empty)?;
     files::remove(&values.deps_file());
-    Ok(parse(&run.stderr.kept, job.base))
+    Ok(parse(&run.stderr.kept, compilation.base))
 }
 
 /// A source after the preprocessor, with its line markers and macro definitions.
@@ -95,17 +98,23 @@ pub fn preprocess(
     cache: &Cache,
     target: &BuildTarget,
 ) -> Result<Build<Preprocessed>> {
-    const END_OF_CHATTER: &str = "End of search list.\n";
-    let (job, values) = Compilation::for_asking(cache, target)?;
-    let run = run_preprocessor(&job, runner, &values, &target.source.path)?;
-    let output = std::fs::read(job.staging().join("scrap"));
-    Ok(match (parse(&run.stderr.kept, job.base), output) {
+    const END_OF_SEARCH_LIST: &str = "End of search list.\n";
+    let (compilation, values) = family::query(cache, target)?;
+    let run = run_preprocessor(&compilation, runner, &values, &target.source.path)?;
+    let output = std::fs::read(compilation.staging().join("scrap"));
+    Ok(match (parse(&run.stderr.kept, compilation.base), output) {
         (Some(Installation { include_folders, .. }), Ok(output)) if run.succeeded() => {
-            Build::Ready(Preprocessed { output, base: job.base.to_owned(), include_folders })
+            Build::Ready(Preprocessed {
+                output,
+                base: compilation.base.to_owned(),
+                include_folders,
+            })
         }
         _ => {
-            let said = without_base(&printable(&run.stderr.kept), job.base);
-            Build::Rejected(said.rsplit(END_OF_CHATTER).next().unwrap_or_default().to_owned())
+            let messages = without_base(&printable(&run.stderr.kept), compilation.base);
+            Build::Rejected(
+                messages.rsplit(END_OF_SEARCH_LIST).next().unwrap_or_default().to_owned(),
+            )
         }
     })
 }
@@ -115,12 +124,15 @@ pub fn include_folders(
     cache: &Cache,
     target: &BuildTarget,
 ) -> Result<Vec<PathBuf>> {
-    let (job, values) = Compilation::for_asking(cache, target)?;
-    Ok(installation(&job, runner, &values)?.map(|found| found.include_folders).unwrap_or_default())
+    let (compilation, values) = family::query(cache, target)?;
+    Ok(installation(&compilation, runner, &values)?
+        .map(|found| found.include_folders)
+        .unwrap_or_default())
 }
 
-fn parse(said: &[u8], base: &Path) -> Option<Installation> {
-    let lines: Vec<&[u8]> = said.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
+fn parse(messages: &[u8], base: &Path) -> Option<Installation> {
+    let lines: Vec<&[u8]> =
+        messages.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii_end).collect();
     let start = lines.iter().position(|line| line.ends_with(b"search starts here:"))?;
     let end = lines.iter().position(|line| *line == b"End of search list.")?;
     let after =

@@ -14,7 +14,7 @@ use class::{Outline, as_path};
 
 use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
-use crate::build::compile::Compilation;
+use crate::build::compilation::Compilation;
 use crate::build::inputs::Inputs;
 use crate::run::Runner;
 use crate::support::error::Result;
@@ -34,13 +34,13 @@ fn outline(path: &Path) -> Result<Outline> {
 }
 
 /// Where the classes of each package are, around one source.
-struct Layout<'a> {
+struct PackageFolders<'a> {
     package: PathBuf,
     /// Holds the source's own package, whatever it is called.
     folder: &'a Path,
 }
 
-impl Layout<'_> {
+impl PackageFolders<'_> {
     /// The real file for a path below the root of the packages.
     fn locate(&self, class_file: &Path) -> PathBuf {
         let levels =
@@ -76,7 +76,7 @@ impl Java {
 }
 
 impl Compiler for Java {
-    fn steering_variables(&self) -> Option<&'static str> {
+    fn relevant_variables(&self) -> Option<&'static str> {
         Some("CLASSPATH JAVA_HOME JAVA_VERSION")
     }
 
@@ -86,15 +86,18 @@ impl Compiler for Java {
 
     fn prepare(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         _runner: &mut Runner,
         values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
-        let source = &job.target.source.path;
+        let source = &compilation.target.source.path;
         let main = outline(source)?;
-        let layout =
-            Layout { package: as_path(&main.package), folder: source.parent().unwrap_or(source) };
-        let (alone, root) = (job.staging().join("main"), job.staging().join("classes"));
+        let folders = PackageFolders {
+            package: as_path(&main.package),
+            folder: source.parent().unwrap_or(source),
+        };
+        let (alone, root) =
+            (compilation.staging().join("main"), compilation.staging().join("classes"));
         let name = main.public_class.as_ref().map_or("Source", String::as_str);
         let copy = alone.join(name).with_extension("java");
         values.set("source", &copy);
@@ -105,7 +108,7 @@ impl Compiler for Java {
         let mut unread = vec![main];
         while let Some(mentioning) = unread.pop() {
             for class_file in class_files(&mentioning) {
-                let original = layout.locate(&class_file);
+                let original = folders.locate(&class_file);
                 if self.sought.insert(original.clone()) && original.is_file() {
                     unread.push(outline(&original)?);
                     self.copy(&original, root.join(class_file))?;
@@ -117,7 +120,7 @@ impl Compiler for Java {
 
     fn list_inputs(
         &mut self,
-        job: &Compilation,
+        compilation: &Compilation,
         _runner: &mut Runner,
         _values: &Placeholders,
         inputs: &mut Inputs,
@@ -134,16 +137,16 @@ impl Compiler for Java {
         ];
         inputs.paths.append(&mut self.sought);
         // Whatever is on a path that the user gave may have been read.
-        let mut lists = option_values(&job.command, &PATHS);
-        if option_values(&job.command, &PATHS[..3]).is_empty() {
+        let mut lists = option_values(&compilation.command, &PATHS);
+        if option_values(&compilation.command, &PATHS[..3]).is_empty() {
             lists.push(std::env::var_os("CLASSPATH").unwrap_or(".".into()).into());
         }
         for entry in lists.iter().flat_map(std::env::split_paths) {
             let folder = entry.parent().filter(|_| entry.ends_with("*")).unwrap_or(&entry);
-            inputs.add_tree(&job.base.join(folder));
+            inputs.add_tree(&compilation.base.join(folder));
         }
         inputs.is_incomplete |=
-            job.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"));
+            compilation.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"));
         Ok(())
     }
 

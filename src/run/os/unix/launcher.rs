@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::Pid;
 
 use super::wire::{self, LaunchReply, LaunchRequest};
-use super::{Stream, server, system};
+use super::{StdioHandle, server, system};
 use crate::run::os::{Activity, Exit, LaunchError};
 use crate::run::{Program, inherited_variables};
 
@@ -47,7 +47,12 @@ impl Launcher {
     }
 
     /// Starts a program on these standard streams. One call of [`Self::wait`] must follow.
-    pub fn spawn(&self, program: &Program, folder: &Path, stdio: [&Stream; 3]) -> io::Result<()> {
+    pub fn spawn(
+        &self,
+        program: &Program,
+        folder: &Path,
+        stdio: [&StdioHandle; 3],
+    ) -> io::Result<()> {
         let stdio = stdio.map(AsFd::as_fd);
         wire::send(&self.socket, &LaunchRequest::new(program, folder)?, &stdio)
     }

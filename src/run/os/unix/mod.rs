@@ -49,13 +49,13 @@ pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
 pub use std::io::pipe;
 pub use stdout::stdout_is_closed;
-pub use system::enlarge;
+pub use system::grow_pipe_buffer;
 pub use terminal::{
-    END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground, terminal_width, understands_escapes,
+    END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground, supports_ansi, terminal_width,
 };
 
 /// An open file or pipe, to be a standard stream of a program.
-pub type Stream = std::os::fd::OwnedFd;
+pub type StdioHandle = std::os::fd::OwnedFd;
 
 pub const NULL_DEVICE: &str = "/dev/null";
 /// English messages, a decimal point and UTF-8.
@@ -64,10 +64,10 @@ pub const PLAIN_LOCALE: (&str, &str) =
 /// The arguments that run a command line, which follows them, in the shell.
 pub const SHELL: [&str; 2] = ["/bin/sh", "-c"];
 /// A command line with one of these needs the shell.
-pub const SHELL_SIGNS: &str = "|&;<>()$`*?[~\n";
+pub const SHELL_METACHARACTERS: &str = "|&;<>()$`*?[~\n";
 
 /// Copies of the judge's own stdin, stdout and stderr.
-pub fn own_streams() -> io::Result<[Stream; 3]> {
+pub fn own_streams() -> io::Result<[StdioHandle; 3]> {
     let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
     let [stdin, stdout, stderr] =
         [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()].map(|fd| fd.try_clone_to_owned());
@@ -79,11 +79,11 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 /// The files that a command may stand for.
-pub fn names_for(command: &Path) -> Vec<PathBuf> {
+pub fn executable_names(command: &Path) -> Vec<PathBuf> {
     vec![command.to_owned()]
 }
 
-pub fn may_be_stand_in(_executable: &Path) -> bool {
+pub fn may_be_store_stub(_executable: &Path) -> bool {
     false
 }
 

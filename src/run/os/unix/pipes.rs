@@ -7,15 +7,18 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use crate::run::os::Event;
+use crate::run::os::PollEvent;
 
 /// Waits until any event has happened, and says which have. A timeout or a signal leaves all false.
-pub fn wait_for<const N: usize>(events: [Event; N], timeout: Duration) -> io::Result<[bool; N]> {
+pub fn wait_for<const N: usize>(
+    events: [PollEvent; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
     let wanted = events.map(|event| match event {
-        Event::Readable(pipe) => Some((pipe.as_fd(), PollFlags::IN)),
-        Event::Writable(pipe) => Some((pipe.as_fd(), PollFlags::OUT)),
-        Event::Ended(launcher) => Some((launcher.socket.as_fd(), PollFlags::IN)),
-        Event::Never => None,
+        PollEvent::Readable(pipe) => Some((pipe.as_fd(), PollFlags::IN)),
+        PollEvent::Writable(pipe) => Some((pipe.as_fd(), PollFlags::OUT)),
+        PollEvent::Ended(launcher) => Some((launcher.socket.as_fd(), PollFlags::IN)),
+        PollEvent::Never => None,
     });
     let mut fds: Vec<PollFd> =
         wanted.iter().flatten().map(|&(fd, flags)| PollFd::from_borrowed_fd(fd, flags)).collect();

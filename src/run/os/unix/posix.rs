@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use rustix::process::Pid;
 
 pub use super::fork::spawn as spawn_vfork;
+
 use super::sample::UsageSample;
 use crate::run::os::Activity;
 
@@ -13,7 +14,7 @@ pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
-pub fn enlarge(_pipe: &PipeReader) {}
+pub fn grow_pipe_buffer(_pipe: &PipeReader) {}
 
 pub fn children(_parent: Pid) -> Vec<Pid> {
     Vec::new()

@@ -9,7 +9,7 @@ pub const LONGEST_TYPED_LINE: usize = if cfg!(target_os = "linux") { 4095 } else
 
 pub const END_OF_INPUT: &str = "Ctrl-D";
 
-pub fn understands_escapes() -> bool {
+pub fn supports_ansi() -> bool {
     true
 }
 

@@ -31,7 +31,7 @@ pub fn terminal_width() -> Option<usize> {
 }
 
 /// Whether colour and the progress line can be drawn. The first call turns escape sequences on.
-pub fn understands_escapes() -> bool {
+pub fn supports_ansi() -> bool {
     static ENABLED: LazyLock<bool> = LazyLock::new(|| {
         let enable = |handle: HANDLE| {
             let (mut mode, wanted) =

@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use super::job::{self, ProcessTree};
-use super::{Stream, spawn};
+use super::{StdioHandle, spawn};
 use crate::run::os::{Activity, Exit, LaunchError};
 use crate::run::{End, Program};
 use crate::support::limits::{Limits, Usage};
@@ -44,7 +44,12 @@ impl Launcher {
     }
 
     /// Starts a program on these standard streams. One call of [`Self::wait`] must follow.
-    pub fn spawn(&self, program: &Program, folder: &Path, stdio: [&Stream; 3]) -> io::Result<()> {
+    pub fn spawn(
+        &self,
+        program: &Program,
+        folder: &Path,
+        stdio: [&StdioHandle; 3],
+    ) -> io::Result<()> {
         let (job, started, limits) = (job::create()?, Instant::now(), program.limits);
         let leader = spawn::spawn(&program.argv, &program.env, folder, stdio, Some(&job))?;
         let state = Arc::new(WatchState {

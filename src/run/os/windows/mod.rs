@@ -32,12 +32,12 @@ use std::{env, io};
 
 use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, HANDLE};
 
-pub use console::{END_OF_INPUT, LONGEST_TYPED_LINE, terminal_width, understands_escapes};
+pub use console::{END_OF_INPUT, LONGEST_TYPED_LINE, supports_ansi, terminal_width};
 pub use launcher::Launcher;
-pub use pipes::{enlarge, make_nonblocking, pipe, unread_bytes, wait_for, write_some};
+pub use pipes::{grow_pipe_buffer, make_nonblocking, pipe, unread_bytes, wait_for, write_some};
 
 /// An open file or pipe, to be a standard stream of a program.
-pub type Stream = OwnedHandle;
+pub type StdioHandle = OwnedHandle;
 
 pub const NULL_DEVICE: &str = "NUL";
 /// UTF-8, where a runtime would use the code page.
@@ -45,7 +45,7 @@ pub const PLAIN_LOCALE: (&str, &str) = ("PYTHONUTF8", "1");
 /// The arguments that run a command line, which follows them, in the shell.
 pub const SHELL: [&str; 2] = ["cmd.exe", "/c"];
 /// A command line with one of these needs the shell.
-pub const SHELL_SIGNS: &str = "|&<>%^";
+pub const SHELL_METACHARACTERS: &str = "|&<>%^";
 
 /// Turns a Win32 `BOOL` into a result, with the last error on failure.
 fn checked(success: i32) -> io::Result<()> {
@@ -62,7 +62,7 @@ unsafe fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
 }
 
 /// Copies of the judge's own stdin, stdout and stderr.
-pub fn own_streams() -> io::Result<[Stream; 3]> {
+pub fn own_streams() -> io::Result<[StdioHandle; 3]> {
     let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
     let [stdin, stdout, stderr] = [stdin.as_handle(), stdout.as_handle(), stderr.as_handle()]
         .map(|handle| handle.try_clone_to_owned());
@@ -88,7 +88,7 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 /// The files that a command may stand for, the likeliest first.
-pub fn names_for(command: &Path) -> Vec<PathBuf> {
+pub fn executable_names(command: &Path) -> Vec<PathBuf> {
     let stems = if command == Path::new("python3") {
         ["python3", "py", "python"].map(Path::new).to_vec()
     } else {
@@ -105,7 +105,7 @@ pub fn names_for(command: &Path) -> Vec<PathBuf> {
 }
 
 /// Whether the executable may be a stub that only opens the Microsoft Store.
-pub fn may_be_stand_in(executable: &Path) -> bool {
+pub fn may_be_store_stub(executable: &Path) -> bool {
     executable
         .parent()
         .and_then(Path::file_name)
@@ -134,7 +134,7 @@ pub fn stdout_is_closed() -> bool {
 /// Failures are not reported.
 pub fn detach(name: &str, task: &str) {
     let start = || {
-        let null = Stream::from(File::options().read(true).write(true).open(NULL_DEVICE)?);
+        let null = StdioHandle::from(File::options().read(true).write(true).open(NULL_DEVICE)?);
         // A command line is too short for the task.
         let variables = [(name.into(), task.into())];
         let argv = [env::current_exe()?.into(), name.into()];

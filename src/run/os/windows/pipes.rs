@@ -10,7 +10,7 @@ use windows_sys::Win32::System::Pipes::{
 };
 
 use super::{checked, owned};
-use crate::run::os::Event;
+use crate::run::os::PollEvent;
 
 /// The buffer is large, so that a program can keep printing while the judge sleeps between polls.
 pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
@@ -22,25 +22,28 @@ pub fn pipe() -> io::Result<(PipeReader, PipeWriter)> {
     }
 }
 
-pub fn enlarge(_pipe: &PipeReader) {}
+pub fn grow_pipe_buffer(_pipe: &PipeReader) {}
 
 /// Waits until any event has happened, and says which have. A timeout leaves all false.
 ///
-/// Windows cannot tell whether a pipe has room, so `Event::Writable` is never reported. That event
+/// Windows cannot tell whether a pipe has room, so `PollEvent::Writable` is never reported. That event
 /// only shortens the wait, so that the caller retries its write.
-pub fn wait_for<const N: usize>(events: [Event; N], timeout: Duration) -> io::Result<[bool; N]> {
+pub fn wait_for<const N: usize>(
+    events: [PollEvent; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
     /// An interactive program usually replies before the shortest possible sleep would end.
     const SPIN_TIME: Duration = Duration::from_micros(300);
     const POLL_INTERVAL: Duration = Duration::from_millis(1);
-    let wants_room = events.iter().any(|event| matches!(event, Event::Writable(_)));
+    let wants_room = events.iter().any(|event| matches!(event, PollEvent::Writable(_)));
     let (started, timeout) =
         (Instant::now(), if wants_room { timeout.min(POLL_INTERVAL) } else { timeout });
     loop {
         let ready = events.map(|event| match event {
             // A pipe that has been closed is ready, to give its end of file.
-            Event::Readable(pipe) => peek(pipe) != Some(0),
-            Event::Ended(launcher) => launcher.has_ended(),
-            Event::Writable(_) | Event::Never => false,
+            PollEvent::Readable(pipe) => peek(pipe) != Some(0),
+            PollEvent::Ended(launcher) => launcher.has_ended(),
+            PollEvent::Writable(_) | PollEvent::Never => false,
         });
         match started.elapsed() {
             waited if ready.contains(&true) || waited >= timeout => return Ok(ready),

@@ -21,7 +21,7 @@ use windows_sys::Win32::System::Threading::{
 };
 
 use super::command_line::{command_line, environment, wide};
-use super::{Stream, checked, owned};
+use super::{StdioHandle, checked, owned};
 
 pub struct Child {
     pub id: u32,
@@ -34,7 +34,7 @@ pub fn spawn(
     argv: &[OsString],
     variables: &[(OsString, OsString)],
     folder: &Path,
-    stdio: [&Stream; 3],
+    stdio: [&StdioHandle; 3],
     job: Option<&OwnedHandle>,
 ) -> io::Result<Child> {
     static NO_DIALOGS: Once = Once::new();
@@ -100,7 +100,7 @@ pub fn spawn(
     }
 }
 
-fn inheritable_copy(stream: &Stream) -> io::Result<Stream> {
+fn inheritable_copy(stream: &StdioHandle) -> io::Result<StdioHandle> {
     let copy = stream.try_clone()?;
     // SAFETY: the handle is open, and only its flag changes.
     checked(unsafe {

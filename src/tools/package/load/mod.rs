@@ -159,13 +159,13 @@ fn packages_below(folder: &Path) -> Vec<PathBuf> {
     let mut found = Vec::new();
     while let Some(entry) = walk.next() {
         let Some(entry) = entry.ok().filter(|entry| entry.path().is_dir()) else { continue };
-        let is_clutter =
-            entry.depth() > 0 && naming::is_clutter(&entry.file_name().to_string_lossy());
-        if is_clutter || is_package(entry.path()) {
+        let is_hidden_or_backup =
+            entry.depth() > 0 && naming::is_hidden_or_backup(&entry.file_name().to_string_lossy());
+        if is_hidden_or_backup || is_package(entry.path()) {
             if entry.file_type().is_dir() {
                 walk.skip_current_dir();
             }
-            if !is_clutter {
+            if !is_hidden_or_backup {
                 found.push(entry.into_path());
             }
         }
@@ -228,7 +228,7 @@ impl PackageFolder<'_> {
 /// What a folder holds, apart from hidden files.
 fn contents(folder: &Path) -> Vec<PathBuf> {
     let mut paths = files::children(folder);
-    paths.retain(|path| !naming::is_clutter(&file_name(path)));
+    paths.retain(|path| !naming::is_hidden_or_backup(&file_name(path)));
     paths
 }
 

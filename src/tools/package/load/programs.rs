@@ -186,7 +186,7 @@ fn with_interpreter(python: &Language, interpreter: &str) -> Language {
 fn files_of(path: &Path) -> Files {
     let base = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
     let is_visible = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0 || !naming::is_clutter(&file_name(entry.path()))
+        entry.depth() == 0 || !naming::is_hidden_or_backup(&file_name(entry.path()))
     };
     let entries =
         WalkDir::new(path).follow_links(true).into_iter().filter_entry(is_visible).flatten();

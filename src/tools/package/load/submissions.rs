@@ -10,7 +10,7 @@ use crate::support::error::Result;
 use crate::support::files::TextFile;
 use crate::support::text::{matches_glob, shown};
 use crate::support::verdict::Verdict::{self, *};
-use crate::tools::package::{Expectation, Group, Package, Requirement, Scope, Submission};
+use crate::tools::package::{CaseScope, Expectation, Group, Package, Requirement, Submission};
 
 /// Kattis has no verdicts of its own for too much memory or too much output.
 const WRONG: &[Verdict] = &[WrongAnswer, OutputLimit];
@@ -174,7 +174,7 @@ fn add_requirements(
         let cases =
             names.filter(|(_, name)| matches_glob(pattern, name)).map(|(index, _)| index).collect();
         let groups = groups_matching(pattern, &package.groups);
-        let scope = Some(Scope { pattern: pattern.clone(), cases, groups });
+        let scope = Some(CaseScope { pattern: pattern.clone(), cases, groups });
         expectation
             .requirements
             .push(requirement(part, Requirement { scope, ..Requirement::default() })?);

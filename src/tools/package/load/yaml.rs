@@ -15,10 +15,10 @@ pub struct Yaml {
     file: Rc<str>,
     line: usize,
     /// Shared, so that aliases of aliases cannot fill the memory.
-    value: Rc<Value>,
+    value: Rc<YamlValue>,
 }
 
-enum Value {
+enum YamlValue {
     Null,
     Text(String),
     List(Vec<Yaml>),
@@ -62,10 +62,10 @@ impl Yaml {
                 Event::Scalar(text, ScalarStyle::Plain, anchor, _)
                     if matches!(&*text, "" | "~" | "null") =>
                 {
-                    (anchor, node(line, Value::Null))
+                    (anchor, node(line, YamlValue::Null))
                 }
                 Event::Scalar(text, _, anchor, _) => {
-                    (anchor, node(line, Value::Text(text.into_owned())))
+                    (anchor, node(line, YamlValue::Text(text.into_owned())))
                 }
                 Event::Alias(anchor) => match anchors.get(&anchor) {
                     // The parser gives 0 to whatever has no anchor.
@@ -75,8 +75,11 @@ impl Yaml {
                 Event::SequenceEnd | Event::MappingEnd => {
                     let (line, anchor, items) = open.pop().unwrap_or_default();
                     let is_list = event == Event::SequenceEnd;
-                    let value =
-                        if is_list { Value::List(items) } else { Value::Map(pairs(&items)?) };
+                    let value = if is_list {
+                        YamlValue::List(items)
+                    } else {
+                        YamlValue::Map(pairs(&items)?)
+                    };
                     (anchor, node(line, value))
                 }
                 _ => continue,
@@ -87,14 +90,14 @@ impl Yaml {
                 None => return Ok(done),
             }
         }
-        Ok(node(1, Value::Null))
+        Ok(node(1, YamlValue::Null))
     }
 
     /// The value at a path of keys such as "limits.memory", unless it is missing or empty.
     pub fn get(&self, path: &str) -> Option<&Self> {
         path.split('.').try_fold(self, |map, key| {
             let (_, value) = map.entries().ok()?.iter().rfind(|(name, _)| name == key)?;
-            (!matches!(*value.value, Value::Null)).then_some(value)
+            (!matches!(*value.value, YamlValue::Null)).then_some(value)
         })
     }
 
@@ -113,15 +116,15 @@ impl Yaml {
 
     pub fn entries(&self) -> Result<&[(String, Self)]> {
         match &*self.value {
-            Value::Map(entries) => Ok(entries),
-            Value::Null => Ok(&[]),
+            YamlValue::Map(entries) => Ok(entries),
+            YamlValue::Null => Ok(&[]),
             _ => Err(self.expected("lines of the form `key: value`")),
         }
     }
 
     pub fn text(&self) -> Result<&str> {
         match &*self.value {
-            Value::Text(text) => Ok(text),
+            YamlValue::Text(text) => Ok(text),
             _ => Err(self.expected("a single value")),
         }
     }
@@ -140,8 +143,10 @@ impl Yaml {
     /// The items of a list, or the words of a text.
     pub fn words(&self) -> Result<Vec<String>> {
         match &*self.value {
-            Value::List(items) => items.iter().map(|item| item.text().map(str::to_owned)).collect(),
-            Value::Null => Ok(Vec::new()),
+            YamlValue::List(items) => {
+                items.iter().map(|item| item.text().map(str::to_owned)).collect()
+            }
+            YamlValue::Null => Ok(Vec::new()),
             _ => Ok(self.text()?.split_whitespace().map(str::to_owned).collect()),
         }
     }
@@ -157,7 +162,7 @@ impl Yaml {
     }
 
     pub fn expected(&self, what: &str) -> Error {
-        let found = if let Value::Text(text) = &*self.value {
+        let found = if let YamlValue::Text(text) = &*self.value {
             format!("`{text}`")
         } else {
             "this".to_owned()

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use super::table::{self, Cell};
+use super::table::{self, TableCell};
 use crate::judge::Detail;
 use crate::problem::Source;
 use crate::problem::settings::Family;
@@ -93,37 +93,37 @@ fn submission_table(theme: Theme, package: &Package, verified: &VerifiedPackage)
     if groups.len() > MOST_COLUMNS {
         groups = package.groups.subgroups().take(MOST_COLUMNS).collect();
     }
-    let mut titles = Vec::from(["", "", "verdict", "slowest"].map(Cell::plain));
-    titles.extend(groups.iter().map(|group| Cell::plain(short_name(group))));
+    let mut titles = Vec::from(["", "", "verdict", "slowest"].map(TableCell::plain));
+    titles.extend(groups.iter().map(|group| TableCell::plain(short_name(group))));
     let mut rows = vec![titles];
     for (submission, outcome) in verified.submissions() {
-        let name = Cell::plain(&submission.name);
+        let name = TableCell::plain(&submission.name);
         let SubmissionResult::Judged { scorecard, violation, .. } = outcome else {
-            rows.push(vec![Cell::plain("-"), name, Cell::plain("skipped")]);
+            rows.push(vec![TableCell::plain("-"), name, TableCell::plain("skipped")]);
             continue;
         };
         let sign = match violation {
-            None => Cell::colored(Verdict::Accepted, "ok"),
-            Some(_) => Cell::colored(Verdict::WrongAnswer, "BAD"),
+            None => TableCell::colored(Verdict::Accepted, "ok"),
+            Some(_) => TableCell::colored(Verdict::WrongAnswer, "BAD"),
         };
         let whole = scorecard.summarise(&package.groups);
         let verdict = scorecard.result.verdict();
         let score = whole.score.map_or_else(String::new, |score| format!(" {}", points(score)));
-        let result = Cell::colored(verdict, format!("{verdict}{score}"));
+        let result = TableCell::colored(verdict, format!("{verdict}{score}"));
         let slowest = whole.verdict.map_or_else(String::new, |_| seconds(whole.slowest));
-        let mut row = vec![sign, name, result, Cell::plain(slowest)];
+        let mut row = vec![sign, name, result, TableCell::plain(slowest)];
         row.extend(groups.iter().map(|group| summary_cell(&scorecard.summarise(group))));
         rows.push(row);
     }
     table::draw(theme, &rows)
 }
 
-fn summary_cell(summary: &GroupSummary) -> Cell {
+fn summary_cell(summary: &GroupSummary) -> TableCell {
     match summary.verdict {
         Some(verdict) => {
-            Cell::colored(verdict, format!("{verdict:<3} {}", seconds(summary.slowest)))
+            TableCell::colored(verdict, format!("{verdict:<3} {}", seconds(summary.slowest)))
         }
-        None => Cell::plain("-"),
+        None => TableCell::plain("-"),
     }
 }
 
@@ -209,7 +209,7 @@ pub fn scores(theme: Theme, package: &Package, scorecard: &Scorecard) -> String 
         let most =
             Some(*group.range.end()).filter(|most| most.is_finite() && package.goal.is_some());
         let score = out_of(summary.score.unwrap_or(0.0), most);
-        vec![Cell::plain(&group.name), summary_cell(&summary), Cell::plain(score)]
+        vec![TableCell::plain(&group.name), summary_cell(&summary), TableCell::plain(score)]
     };
     let rows: Vec<_> =
         package.subtasks().into_iter().filter(|_| contest.score.is_some()).map(row).collect();

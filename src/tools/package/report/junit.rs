@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::human::{VerifiedPackage, explanation};
-use crate::report::junit::{Test, setup, suites_element, wall_time};
+use crate::report::junit::{TestCase, setup, suites_element, wall_time};
 use crate::report::{Rerun, Theme};
 use crate::support::verdict::Verdict;
 use crate::tools::package::verify::SubmissionResult;
@@ -13,20 +13,20 @@ pub fn verification(all: &[VerifiedPackage], rerun: &Rerun, elapsed: Duration) -
     suites_element(&suites.collect::<Vec<_>>(), elapsed)
 }
 
-fn submissions<'a>(verified: &'a VerifiedPackage, rerun: &Rerun) -> Vec<Test<'a>> {
+fn submissions<'a>(verified: &'a VerifiedPackage, rerun: &Rerun) -> Vec<TestCase<'a>> {
     let mut tests = Vec::from_iter(verified.fault().map(|error| setup(Verdict::JudgeError, error)));
     let Ok((package, _)) = &verified.outcome else { return tests };
     for (submission, outcome) in verified.submissions() {
         let (name, status) = (submission.name.as_str(), outcome.status());
         tests.push(match outcome {
             SubmissionResult::Skipped(why) => {
-                Test { name, status, ..setup(Verdict::JudgeError, why) }
+                TestCase { name, status, ..setup(Verdict::JudgeError, why) }
             }
             SubmissionResult::Judged { scorecard, violation, .. } => {
                 let explain = |violation| {
                     explanation(Theme::plain(), package, submission, scorecard, violation, rerun)
                 };
-                Test {
+                TestCase {
                     name,
                     status,
                     verdict: scorecard.result.verdict(),

@@ -5,12 +5,12 @@ use crate::report::style::cells;
 use crate::support::text::escape;
 use crate::support::verdict::Verdict;
 
-pub struct Cell {
+pub struct TableCell {
     text: String,
     color: Option<Verdict>,
 }
 
-impl Cell {
+impl TableCell {
     pub fn plain(text: impl Into<String>) -> Self {
         Self { text: text.into(), color: None }
     }
@@ -21,7 +21,7 @@ impl Cell {
 }
 
 /// Rows may differ in length.
-pub fn draw(theme: Theme, rows: &[Vec<Cell>]) -> String {
+pub fn draw(theme: Theme, rows: &[Vec<TableCell>]) -> String {
     let width = |column: usize| {
         rows.iter().filter_map(|row| row.get(column)).map(|cell| cells(&cell.text)).max()
     };

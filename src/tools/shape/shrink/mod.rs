@@ -18,7 +18,7 @@ use crate::support::text::tokens;
 
 /// What is known of an input's format.
 #[derive(Clone, Copy)]
-pub enum Format<'a> {
+pub enum FormatKnowledge<'a> {
     Given(&'a Shape),
     /// A validator rejects whatever breaks the format, so every plausible shape is worth a try.
     KnownToValidator,
@@ -27,16 +27,16 @@ pub enum Format<'a> {
 }
 
 /// The oracle has run out of budget or was interrupted, so shrinking ends.
-pub struct Stop;
+pub struct StopShrinking;
 
-type OrStop<T = ()> = Result<T, Stop>;
+type OrStop<T = ()> = Result<T, StopShrinking>;
 
 pub trait Oracle {
     /// The index of the first candidate that still fails, which is then the best so far.
     fn first_failing(&mut self, candidates: &[Vec<u8>]) -> OrStop<Option<usize>>;
 
     /// The length in bytes from which inputs are too large for the oracle to judge.
-    fn ceiling(&self) -> usize {
+    fn max_input_len(&self) -> usize {
         usize::MAX
     }
 }
@@ -57,13 +57,13 @@ const PASSES: [ShrinkPass; 9] = [
 ];
 
 /// The last input that the oracle found failing is the result.
-pub fn shrink(text: &[u8], format: Format, oracle: &mut dyn Oracle) {
+pub fn shrink(text: &[u8], format: FormatKnowledge, oracle: &mut dyn Oracle) {
     let mut search = ShrinkSearch { format, oracle, text: text.to_vec(), offered: HashSet::new() };
     let _ = search.run();
 }
 
 struct ShrinkSearch<'a> {
-    format: Format<'a>,
+    format: FormatKnowledge<'a>,
     oracle: &'a mut dyn Oracle,
     /// The smallest failing input so far.
     text: Vec<u8>,
@@ -74,14 +74,15 @@ struct ShrinkSearch<'a> {
 impl ShrinkSearch<'_> {
     fn run(&mut self) -> OrStop {
         let mut guesses = match self.format {
-            Format::Given(_) => Guesses::default(),
-            Format::KnownToValidator => guess::for_validator(&self.text),
-            Format::Unknown => guess::without_validator(&self.text),
+            FormatKnowledge::Given(_) => Guesses::default(),
+            FormatKnowledge::KnownToValidator => guess::for_validator(&self.text),
+            FormatKnowledge::Unknown => guess::without_validator(&self.text),
         };
         let mut next = 0;
         while let Some(pass) = PASSES.get(next) {
             let before = self.text.clone();
-            let given = if let Format::Given(shape) = self.format { Some(shape) } else { None };
+            let given =
+                if let FormatKnowledge::Given(shape) = self.format { Some(shape) } else { None };
             for shape in given.into_iter().chain(&guesses.shapes) {
                 if let Some(best) = shape.try_read(&self.text) {
                     pass(&mut Shrinker::new(self, shape, &guesses.alternatives, best))?;
@@ -89,7 +90,7 @@ impl ShrinkSearch<'_> {
             }
             next = if self.text == before { next + 1 } else { 0 };
             // Small numbers match lengths by chance, so without a validator the first guess stands.
-            if next == 0 && matches!(self.format, Format::KnownToValidator) {
+            if next == 0 && matches!(self.format, FormatKnowledge::KnownToValidator) {
                 guesses = guess::for_validator(&self.text);
             }
         }
@@ -211,7 +212,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
         let size = size(self.shape, input, &text);
         let fits = |shape: &Shape| shape.try_read(&text).is_some();
         let is_admissible = (size, &text) < (self.size, &self.search.text)
-            && text.len() < self.search.oracle.ceiling()
+            && text.len() < self.search.oracle.max_input_len()
             && !self.search.offered.contains(&fingerprint(&text))
             && fits(self.shape)
             && self.alternatives.iter().all(fits);
@@ -234,7 +235,7 @@ impl<'a, 'b> Shrinker<'a, 'b> {
 
     /// Whether even half of the best input is too large for the oracle.
     fn is_too_large_to_judge(&self) -> bool {
-        self.search.text.len() / 2 >= self.search.oracle.ceiling()
+        self.search.text.len() / 2 >= self.search.oracle.max_input_len()
     }
 }
 

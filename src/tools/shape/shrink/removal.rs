@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::{Format, OrStop, Shrinker, halvings, ranges_of};
+use super::{FormatKnowledge, OrStop, Shrinker, halvings, ranges_of};
 use crate::tools::shape::edit::{Count, Cut, Redirect};
 use crate::tools::shape::{Aim, Input, Shape};
 
@@ -70,7 +70,7 @@ pub fn windows(shrinker: &mut Shrinker) -> OrStop {
         })
     };
     let longest = shrinker.counts().into_iter().max().unwrap_or(0);
-    if shrinker.size.bytes < LARGE_BYTES && shrinker.search.oracle.ceiling() == usize::MAX {
+    if shrinker.size.bytes < LARGE_BYTES && shrinker.search.oracle.max_input_len() == usize::MAX {
         return Ok(());
     }
     let mut judged_width = 1;
@@ -81,7 +81,7 @@ pub fn windows(shrinker: &mut Shrinker) -> OrStop {
         }
         let mut window = shrinker.best.clone();
         keep_window(&mut window, &ends[0]);
-        if shape.print(&window).len() >= shrinker.search.oracle.ceiling() {
+        if shape.print(&window).len() >= shrinker.search.oracle.max_input_len() {
             // Most bugs show in many inputs, and making a new one costs less than cutting one out.
             if try_generated_inputs(shrinker)? {
                 return Ok(());
@@ -99,7 +99,7 @@ pub fn windows(shrinker: &mut Shrinker) -> OrStop {
 /// Whether a newly generated small input fails too. The seeds are fixed, so the result is as well.
 fn try_generated_inputs(shrinker: &mut Shrinker) -> OrStop<bool> {
     const SEEDS: u64 = 480;
-    let Format::Given(shape) = shrinker.search.format else { return Ok(false) };
+    let FormatKnowledge::Given(shape) = shrinker.search.format else { return Ok(false) };
     for seeds in Vec::from_iter(0..SEEDS).chunks(32) {
         let inputs: Vec<Input> = seeds
             .iter()
@@ -175,7 +175,9 @@ pub fn with_extreme_values(shrinker: &mut Shrinker) -> OrStop {
 pub fn with_an_unknown_count(shrinker: &mut Shrinker) -> OrStop {
     const NEAREST: usize = 5;
     let shape = shrinker.shape;
-    if !matches!(shrinker.search.format, Format::KnownToValidator) || !shape.is_generic_guess() {
+    if !matches!(shrinker.search.format, FormatKnowledge::KnownToValidator)
+        || !shape.is_generic_guess()
+    {
         return Ok(());
     }
     shrinker.each_count_by_halves(MAX_RANGES, |shrinker, ordinal, ranges| {

@@ -23,14 +23,14 @@ fn scattered(count: i64, most: i64) -> Vec<i64> {
     (1..=count).map(|at| 1 + (at * at * 7919 + at * 104_729) % most).collect()
 }
 
-fn shrunk_text(input: &str, format: Format, fails: impl FnMut(&str) -> bool) -> String {
+fn shrunk_text(input: &str, format: FormatKnowledge, fails: impl FnMut(&str) -> bool) -> String {
     let (best, candidates) = shrunk_by(input, format, fails);
     assert!(candidates < 3000, "{candidates} candidates to reach {best:?}");
     best
 }
 
 fn shrunk(input: &[Vec<i64>], fails: impl Fn(&[Vec<i64>]) -> bool) -> String {
-    shrunk_text(&text(input), Format::KnownToValidator, |candidate| {
+    shrunk_text(&text(input), FormatKnowledge::KnownToValidator, |candidate| {
         rows(candidate).is_some_and(|rows| fails(&rows))
     })
 }
@@ -157,20 +157,23 @@ fn one_of_many_tests_is_kept() {
 fn a_square_grid_loses_rows_and_columns_separately() {
     let mut grid = vec![".".repeat(20); 20];
     grid[11].replace_range(7..9, "##");
-    let best =
-        shrunk_text(&format!("20 20\n{}\n", grid.join("\n")), Format::KnownToValidator, |text| {
+    let best = shrunk_text(
+        &format!("20 20\n{}\n", grid.join("\n")),
+        FormatKnowledge::KnownToValidator,
+        |text| {
             let lines: Vec<&str> = text.lines().collect();
             let [header, first, ..] = lines[..] else { return false };
             header == format!("{} {}", lines.len() - 1, first.len())
                 && lines[1..].iter().all(|row| row.len() == first.len())
                 && text.contains("##")
-        });
+        },
+    );
     assert_eq!(best, "1 2\n##\n");
 }
 
 #[test]
 fn a_string_is_shortened() {
-    for format in [Format::KnownToValidator, Format::Unknown] {
+    for format in [FormatKnowledge::KnownToValidator, FormatKnowledge::Unknown] {
         assert_eq!(
             shrunk_text("thequickbrownfoxjumps\n", format, |text| text.contains("ox")),
             "ox\n"
@@ -180,9 +183,12 @@ fn a_string_is_shortened() {
 
 #[test]
 fn without_a_validator_every_candidate_keeps_the_shape() {
-    let best = shrunk_text(&text(&[vec![200], scattered(200, 90)]), Format::Unknown, |text| {
-        has_duplicate(array(&rows(text).unwrap()).unwrap_or_else(|| panic!("malformed: {text}")))
-    });
+    let best =
+        shrunk_text(&text(&[vec![200], scattered(200, 90)]), FormatKnowledge::Unknown, |text| {
+            has_duplicate(
+                array(&rows(text).unwrap()).unwrap_or_else(|| panic!("malformed: {text}")),
+            )
+        });
     assert_eq!(best, "2\n1 1\n");
 }
 
@@ -245,7 +251,7 @@ fn without_a_validator_common_formats_stay_well_formed() {
                 input.last().cloned()
             });
             let input = text(&input);
-            let best = shrunk_text(&input, Format::Unknown, |candidate| {
+            let best = shrunk_text(&input, FormatKnowledge::Unknown, |candidate| {
                 let mut lines = rows(candidate).unwrap().into_iter();
                 let fits =
                     walk(format, &mut |width, _| lines.next().filter(|line| line.len() == width));
@@ -264,12 +270,15 @@ fn without_a_validator_common_formats_stay_well_formed() {
 
 #[test]
 fn without_a_validator_equal_sizes_and_inline_counts_still_shrink() {
-    let always = |input: &str| shrunk_text(input, Format::Unknown, |_| true);
+    let always = |input: &str| shrunk_text(input, FormatKnowledge::Unknown, |_| true);
     assert_eq!(always(&format!("12 12\n{}", "............\n".repeat(12))), "1 1\n.\n");
     assert_eq!(
         always(&format!("9\n{}\n9\n{}", "5 ".repeat(9), "2 3\n".repeat(9))),
         "1\n1\n1\n1 1\n"
     );
     assert_eq!(always(&format!("50 7 {}", "9 ".repeat(50))), "1 1 1\n");
-    assert_eq!(shrunk_text("2.25\n", Format::Unknown, |text| text.contains('.')), "0.01\n");
+    assert_eq!(
+        shrunk_text("2.25\n", FormatKnowledge::Unknown, |text| text.contains('.')),
+        "0.01\n"
+    );
 }

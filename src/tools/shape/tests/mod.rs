@@ -17,14 +17,21 @@ fn generated(shape: &Shape, seed: u64, aim: Aim) -> String {
 }
 
 /// The smallest input found, and how many candidates that took.
-fn shrunk_by(input: &str, format: Format, mut fails: impl FnMut(&str) -> bool) -> (String, usize) {
+fn shrunk_by(
+    input: &str,
+    format: FormatKnowledge,
+    mut fails: impl FnMut(&str) -> bool,
+) -> (String, usize) {
     struct Function<F> {
         fails: F,
         best: String,
         asked: usize,
     }
     impl<F: FnMut(&str) -> bool> Oracle for Function<F> {
-        fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Result<Option<usize>, Stop> {
+        fn first_failing(
+            &mut self,
+            candidates: &[Vec<u8>],
+        ) -> Result<Option<usize>, StopShrinking> {
             Ok(candidates.iter().position(|candidate| {
                 let text = str::from_utf8(candidate).unwrap();
                 self.asked += 1;

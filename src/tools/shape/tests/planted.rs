@@ -2,7 +2,6 @@
 //! show it. The comment on each says why there can be no fewer.
 
 use super::*;
-use crate::tools::stress::Plan;
 
 type NumberRows = Vec<Vec<i64>>;
 
@@ -14,12 +13,11 @@ fn rows(text: &str) -> NumberRows {
 fn assert_shrinks_to(shape: &str, minimum: usize, fails: impl Fn(&str) -> bool) {
     let shape = parsed(shape);
     for first_seed in [0, 10_000, 20_000, 30_000] {
-        let plan = Plan { runs: 1000, seed: first_seed, size: Plan::USUAL_SIZE };
-        let mut inputs = (0..plan.runs)
-            .map(|run| plan.recipe(run))
-            .map(|recipe| generated(&shape, recipe.seed, recipe.aim));
+        // As in `judge stress`, the size climbs from 1 to 100 over a thousand runs.
+        let mut inputs = (0..1000)
+            .map(|run| generated(&shape, first_seed + run as u64, Aim::Small(1 + 99 * run / 999)));
         let found = inputs.find(|input| fails(input)).expect("the bug shows");
-        let (best, _) = shrunk_by(&found, Format::Given(&shape), &fails);
+        let (best, _) = shrunk_by(&found, FormatKnowledge::Given(&shape), &fails);
         let size = |token: &str| if token.parse::<i64>().is_ok() { 1 } else { token.len() };
         assert_eq!(
             best.split_whitespace().map(size).sum::<usize>(),

@@ -179,7 +179,7 @@ fn every_candidate_of_the_shrinker_fits() {
                 verify(check, candidate);
                 candidate == input || random.one_in(8)
             };
-            candidates += shrunk_by(&input, Format::Given(&shape), fails).1;
+            candidates += shrunk_by(&input, FormatKnowledge::Given(&shape), fails).1;
         }
         assert!(candidates > 10, "{text}");
     }

@@ -6,8 +6,9 @@ use std::io::{self, PipeReader};
 use std::path::PathBuf;
 
 use libc::{c_int, c_void};
-pub use procfs::{activity, bytes_written, children, sample};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
+
+pub use procfs::{activity, bytes_written, children, sample};
 
 use super::exec::Exec;
 
@@ -18,7 +19,7 @@ pub fn own_executable() -> io::Result<PathBuf> {
 }
 
 /// Lets a program with much to print fill the pipe for longer between two wake-ups of the judge.
-pub fn enlarge(pipe: &PipeReader) {
+pub fn grow_pipe_buffer(pipe: &PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 

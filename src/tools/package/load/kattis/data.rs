@@ -1,7 +1,8 @@
 //! The `data/` folder: its cases, its groups, and the arguments that each case's programs get.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::inherited::Inherited;
 use super::{Metadata, scoring};
 use crate::problem::settings::{CompareMode, CompareRules, PartialSettings};
 use crate::problem::{Arguments, Case, CaseName, Expected, Problem};
@@ -12,25 +13,6 @@ use crate::tools::package::load::submissions::FormatVersion;
 use crate::tools::package::load::yaml::Yaml;
 use crate::tools::package::load::{contents, file_name, unsupported};
 use crate::tools::package::{CaseScoring, Group, Member};
-
-/// The settings files that apply at one place, the nearest last.
-#[derive(Clone, Default)]
-pub struct Inherited(Vec<Yaml>);
-
-impl Inherited {
-    fn with(&self, files: &[PathBuf]) -> Result<Self> {
-        let mut all = self.0.clone();
-        for path in files {
-            all.push(Yaml::read(path)?);
-        }
-        Ok(Self(all))
-    }
-
-    /// The nearest value of any of these keys.
-    pub fn get(&self, keys: &[&str]) -> Option<&Yaml> {
-        self.0.iter().rev().find_map(|file| keys.iter().find_map(|key| file.get(key)))
-    }
-}
 
 struct Walker<'a> {
     problem: &'a mut Problem,

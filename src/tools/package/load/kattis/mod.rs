@@ -2,6 +2,7 @@
 //! file or key has it, and unknown keys are ignored.
 
 mod data;
+mod inherited;
 mod scoring;
 
 use std::path::{Path, PathBuf};

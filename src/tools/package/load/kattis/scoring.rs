@@ -1,7 +1,7 @@
 //! What the two versions of the format say of a group's verdict and score.
 
 use super::Metadata;
-use super::data::Inherited;
+use super::inherited::Inherited;
 use crate::support::error::{Error, Result};
 use crate::tools::package::load::unsupported;
 use crate::tools::package::load::yaml::Yaml;

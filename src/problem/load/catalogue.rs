@@ -12,13 +12,13 @@ use crate::support::text::{natural_order, shell_word, shown, with_slashes};
 
 /// Where a problem is.
 #[derive(Clone, PartialEq)]
-pub enum Home<'a> {
+pub enum ProblemLocation<'a> {
     InProject(&'a Project, String),
     /// A source file that is a problem of its own.
     Lone(PathBuf),
 }
 
-impl Home<'_> {
+impl ProblemLocation<'_> {
     /// What can be typed to name it.
     fn handle(&self) -> String {
         match self {
@@ -32,16 +32,16 @@ impl Home<'_> {
     }
 }
 
-pub struct Target<'a> {
-    pub home: Home<'a>,
+pub struct Selector<'a> {
+    pub location: ProblemLocation<'a>,
     /// A case's name, a folder or a pattern. `None` asks for every case.
     pub cases: Option<String>,
 }
 
-impl<'a> Target<'a> {
-    fn new(home: Home<'a>, cases: &str) -> Self {
+impl<'a> Selector<'a> {
+    fn new(location: ProblemLocation<'a>, cases: &str) -> Self {
         let cases = Some(cases.trim_end_matches('/')).filter(|cases| !cases.is_empty());
-        Self { home, cases: cases.map(str::to_owned) }
+        Self { location, cases: cases.map(str::to_owned) }
     }
 }
 
@@ -49,54 +49,56 @@ impl<'a> Target<'a> {
 pub struct Catalogue<'a> {
     workspace: &'a Workspace,
     defaults: &'a [Layer],
-    pub homes: Vec<Home<'a>>,
+    pub locations: Vec<ProblemLocation<'a>>,
 }
 
 impl<'a> Catalogue<'a> {
     pub fn new(workspace: &'a Workspace, defaults: &'a [Layer]) -> Result<Self> {
-        let homes = match &workspace.project {
+        let locations = match &workspace.project {
             Some(project) => {
                 let names = project.problem_names()?.into_iter();
-                names.map(|name| Home::InProject(project, name)).collect()
+                names.map(|name| ProblemLocation::InProject(project, name)).collect()
             }
-            None if workspace.overrides.make_a_problem() => Vec::new(),
+            None if workspace.overrides.define_a_problem() => Vec::new(),
             None => {
                 let here = std::env::current_dir().unwrap_or_default();
-                lone::solutions_in(&here, defaults).into_iter().map(Home::Lone).collect()
+                lone::solutions_in(&here, defaults).into_iter().map(ProblemLocation::Lone).collect()
             }
         };
-        Ok(Self { workspace, defaults, homes })
+        Ok(Self { workspace, defaults, locations })
     }
 
     /// In a flat folder, a solution with no cases is probably not begun, and is left out.
-    pub fn everything(&self) -> Result<Vec<Target<'a>>> {
-        let is_begun = |home: &&Home| match home {
-            Home::InProject(..) => true,
-            Home::Lone(path) => lone::has_cases(path, self.defaults),
+    pub fn everything(&self) -> Result<Vec<Selector<'a>>> {
+        let is_begun = |location: &&ProblemLocation| match location {
+            ProblemLocation::InProject(..) => true,
+            ProblemLocation::Lone(path) => lone::has_cases(path, self.defaults),
         };
-        let begun = self.homes.iter().filter(is_begun).map(|home| Target::new(home.clone(), ""));
-        let targets: Vec<Target> = begun.collect();
+        let begun = self
+            .locations
+            .iter()
+            .filter(is_begun)
+            .map(|location| Selector::new(location.clone(), ""));
+        let targets: Vec<Selector> = begun.collect();
         if targets.is_empty() { Err(self.nothing_here()) } else { Ok(targets) }
     }
 
     /// The problem whose folder holds `solution` or else the working directory, or the only one.
-    pub fn at_hand(&self, solution: Option<&Path>) -> Result<Target<'a>> {
+    pub fn current(&self, solution: Option<&Path>) -> Result<Selector<'a>> {
         let mut places = solution.into_iter().chain([Path::new(".")]);
-        match (places.find_map(|place| self.in_project_at(place)), self.homes.as_slice()) {
-            (Some(target), _) => Ok(Target::new(target.home, "")),
+        match (places.find_map(|place| self.in_project_at(place)), self.locations.as_slice()) {
+            (Some(target), _) => Ok(Selector::new(target.location, "")),
             (None, []) => Err(self.nothing_here()),
-            (None, [only]) if !self.workspace.overrides.make_a_problem() => {
-                Ok(Target::new(only.clone(), ""))
+            (None, [only]) if !self.workspace.overrides.define_a_problem() => {
+                Ok(Selector::new(only.clone(), ""))
             }
-            (None, homes) => {
-                Err(Error::new("the judge needs to know which problem is meant")
-                    .help(name_one(homes)))
-            }
+            (None, locations) => Err(Error::new("the judge needs to know which problem is meant")
+                .help(name_one(locations))),
         }
     }
 
     /// A path into problems/ or testdata/, as a shell completes it, works too.
-    pub fn parse(&self, text: &str) -> Result<Target<'a>> {
+    pub fn parse(&self, text: &str) -> Result<Selector<'a>> {
         let text = &with_slashes(text);
         let (name, cases) = text.split_once('/').unwrap_or((text, ""));
         let path = Path::new(text);
@@ -118,18 +120,18 @@ impl<'a> Catalogue<'a> {
             return Err(Error::new(format!("{text} is an archive, not a problem")).help(help));
         }
         // With a solution and tests of its own, any other word is one of those tests.
-        if !self.workspace.overrides.make_a_problem() {
+        if !self.workspace.overrides.define_a_problem() {
             let ends = text.match_indices('/').map(|(at, _)| at).chain([text.len()]);
             let mut splits = ends.map(|end| text.split_at(end));
             if let Some((file, rest)) = splits.find(|(file, _)| Path::new(file).is_file())
                 && (file.contains('.') || self.starting_with(name).is_empty())
             {
-                let home = Home::Lone(std::path::absolute(file)?);
-                return Ok(Target::new(home, rest.trim_start_matches('/')));
+                let location = ProblemLocation::Lone(std::path::absolute(file)?);
+                return Ok(Selector::new(location, rest.trim_start_matches('/')));
             }
             match self.starting_with(name).as_slice() {
                 [] => {}
-                [only] => return Ok(Target::new(only.clone(), cases)),
+                [only] => return Ok(Selector::new(only.clone(), cases)),
                 several => {
                     let error = Error::new(format!("several problems start with `{name}`"));
                     return Err(error.help(name_one(several)));
@@ -139,36 +141,36 @@ impl<'a> Catalogue<'a> {
         if let Some(error) = self.workspace.explain(path) {
             return Err(error);
         }
-        if self.workspace.project.is_none() && self.homes.is_empty() {
+        if self.workspace.project.is_none() && self.locations.is_empty() {
             return Err(self.nothing_here());
         }
-        let known: Vec<String> = self.homes.iter().map(Home::handle).collect();
+        let known: Vec<String> = self.locations.iter().map(ProblemLocation::handle).collect();
         let error = Error::new(format!("there is no problem `{name}`"));
         Err(error.suggest(name, known.iter().map(String::as_str)))
     }
 
-    fn named(&self, text: &str) -> Option<Target<'a>> {
+    fn named(&self, text: &str) -> Option<Selector<'a>> {
         let (name, cases) = text.split_once('/').unwrap_or((text, ""));
-        let is_named = |home: &&Home| matches!(home, Home::InProject(_, known) if known == name);
-        Some(Target::new(self.homes.iter().find(is_named)?.clone(), cases))
+        let is_named = |location: &&ProblemLocation| matches!(location, ProblemLocation::InProject(_, known) if known == name);
+        Some(Selector::new(self.locations.iter().find(is_named)?.clone(), cases))
     }
 
     /// In any letter case. A whole name wins over the longer ones that start with it.
-    fn starting_with(&self, start: &str) -> Vec<Home<'a>> {
+    fn starting_with(&self, start: &str) -> Vec<ProblemLocation<'a>> {
         let start = start.to_lowercase();
-        let name = |home: &Home| match home {
-            Home::InProject(_, name) => name.to_lowercase(),
-            Home::Lone(path) => lone::name(path).to_lowercase(),
+        let name = |location: &ProblemLocation| match location {
+            ProblemLocation::InProject(_, name) => name.to_lowercase(),
+            ProblemLocation::Lone(path) => lone::name(path).to_lowercase(),
         };
-        let is_whole = self.homes.iter().any(|home| name(home) == start);
-        let fits = |home: &&Home| {
-            if is_whole { name(home) == start } else { name(home).starts_with(&start) }
+        let is_whole = self.locations.iter().any(|location| name(location) == start);
+        let fits = |location: &&ProblemLocation| {
+            if is_whole { name(location) == start } else { name(location).starts_with(&start) }
         };
-        self.homes.iter().filter(|_| !start.is_empty()).filter(fits).cloned().collect()
+        self.locations.iter().filter(|_| !start.is_empty()).filter(fits).cloned().collect()
     }
 
     /// What a file or a folder of the project belongs to.
-    fn in_project_at(&self, path: &Path) -> Option<Target<'a>> {
+    fn in_project_at(&self, path: &Path) -> Option<Selector<'a>> {
         let (project, path) = (self.workspace.project.as_ref()?, path.real().ok()?);
         let text = match path.strip_prefix(project.problems()) {
             Ok(inside) => inside.iter().next()?.to_string_lossy().into_owned(),
@@ -186,7 +188,7 @@ impl<'a> Catalogue<'a> {
             return Error::new(format!("there are no problems in {}", shown(&project.problems())))
                 .help("start one with `judge new PROBLEM`");
         }
-        if let Some(first) = self.homes.first() {
+        if let Some(first) = self.locations.first() {
             return Error::new("no project here, and no source file with cases of its own")
                 .help(format!("add one with `judge add {}`", first.handle()));
         }
@@ -198,6 +200,9 @@ impl<'a> Catalogue<'a> {
     }
 }
 
-fn name_one(homes: &[Home]) -> String {
-    format!("name one: {}", homes.iter().map(Home::handle).collect::<Vec<_>>().join(", "))
+fn name_one(locations: &[ProblemLocation]) -> String {
+    format!(
+        "name one: {}",
+        locations.iter().map(ProblemLocation::handle).collect::<Vec<_>>().join(", ")
+    )
 }

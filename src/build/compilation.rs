@@ -1,0 +1,109 @@
+//! One use of a compiler: its command line, and the folders in which it works.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::command::Placeholders;
+use super::{BuildTarget, Profile, toolchain};
+use crate::run::Program;
+use crate::support::cache::Cache;
+use crate::support::error::Result;
+use crate::support::files::{self, ScratchFolder};
+use crate::support::limits::Bytes;
+use crate::support::text::with_slashes;
+
+pub struct Compilation<'a> {
+    pub cache: &'a Cache,
+    pub target: &'a BuildTarget<'a>,
+    /// Where the compiler runs.
+    pub base: &'a Path,
+    /// The compiler's command line, with the places of its results still as placeholders.
+    pub command: Vec<OsString>,
+    /// Changes when the compiler, or a variable that steers it, does.
+    pub compiler: u64,
+    staging: ScratchFolder,
+}
+
+impl<'a> Compilation<'a> {
+    /// `relevant` is what [`Compiler::relevant_variables`](super::family::Compiler) says.
+    pub fn new(
+        cache: &'a Cache,
+        target: &'a BuildTarget<'a>,
+        relevant: Option<&str>,
+        values: &Placeholders,
+    ) -> Result<Self> {
+        let path = &target.source.path;
+        let root = target.problem.root.as_deref().filter(|root| path.starts_with(root));
+        let base = root.or(path.parent()).unwrap_or(path);
+        let command = command(target, values, base)?;
+        let compiler = toolchain::identity(Path::new(&command[0]), base, relevant);
+        Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
+    }
+
+    /// The stack that has to be asked of the linker, on Windows.
+    pub fn linked_stack(&self) -> Option<Bytes> {
+        cfg!(windows).then(|| self.target.profile.relax(self.target.limits).stack)
+    }
+
+    pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {
+        command(self.target, values, self.base)
+    }
+
+    /// A folder for this build alone.
+    pub fn staging(&self) -> &Path {
+        self.staging.path()
+    }
+
+    /// A command line, to be run as the compiler is.
+    pub fn program(&self, argv: Vec<OsString>) -> Program {
+        // A compiler that is killed then leaves nothing in the temporary folder.
+        let temporary = ["TMPDIR", "TMP"].map(|name| (name.into(), self.staging().into()));
+        // Microsoft's linkers would otherwise share a server, which dies with the first to end.
+        let server =
+            cfg!(windows).then(|| ("_MSPDBSRV_ENDPOINT_".into(), files::unique_name().into()));
+        Program {
+            env: temporary
+                .into_iter()
+                .chain(server)
+                .chain(self.target.source.variables.clone())
+                .collect(),
+            ..Program::new(argv, self.target.problem.settings.compiler_limits())
+                .in_folder(self.base)
+        }
+    }
+
+    /// Tells `--watch` of paths at which a change matters to this source.
+    pub fn log_inputs(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        let source = self.target.source.path.clone();
+        self.cache.build_log().inputs.entry(source).or_default().extend(paths);
+    }
+}
+
+fn command(target: &BuildTarget, values: &Placeholders, base: &Path) -> Result<Vec<OsString>> {
+    let language = &target.source.language;
+    let checks = if target.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
+    let local = if target.is_local { &language.local_flags[..] } else { &[] };
+    // `-Wl,` and its like only pass options on.
+    let is_on_warnings =
+        |word: &String| word == "-w" || (word.starts_with("-W") && !word.contains(','));
+    let has_own_warnings = language.flags.iter().any(is_on_warnings);
+    let warnings = if has_own_warnings { &[] } else { &language.warning_flags[..] };
+    let words = [&language.compile, warnings, &language.flags, local, checks, &language.deps_flags];
+    values.command(&target.adapt(&words.concat()), language, base)
+}
+
+/// Shortens the absolute paths below the folder in which the compiler ran.
+pub fn without_base(message: &str, base: &Path) -> String {
+    match base.parent() {
+        Some(_) => {
+            let prefix = base.join("").to_string_lossy().into_owned();
+            message.replace(&prefix, "").replace(&with_slashes(&prefix), "")
+        }
+        None => message.to_owned(),
+    }
+}
+
+/// With forward slashes, which the compiler will then use in its messages too.
+pub fn slashed(path: &Path) -> PathBuf {
+    path.to_str().map_or_else(|| path.to_owned(), |text| with_slashes(text).into())
+}

@@ -1,0 +1,59 @@
+//! What the grader found in one run of a solution.
+
+use super::compare::Difference;
+use super::{Points, crash};
+use crate::run::{End, Run};
+use crate::support::error::Error;
+use crate::support::files::TextFile;
+use crate::support::limits::Limit;
+use crate::support::verdict::Verdict;
+
+pub enum Finding {
+    /// With the message of a checker or an interactor, if it left one.
+    Right(String, Option<Points>),
+    /// The checker or the interactor has written the input of another run.
+    AnotherPass,
+    /// The run itself went wrong, in the way that its end tells.
+    BadRun(Verdict),
+    Differs {
+        expected: TextFile,
+        at: Difference,
+    },
+    /// By a checker or an interactor, with this message.
+    Rejected(String),
+    Deadlock,
+    HelperFailed(Error),
+}
+
+impl Finding {
+    pub const RIGHT: Self = Self::Right(String::new(), None);
+
+    pub fn is_right(&self) -> bool {
+        matches!(self, Self::Right(..))
+    }
+}
+
+/// A reason to doubt a pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caveat {
+    /// The checker was given an empty answer.
+    NoExpectedFile,
+    /// The interactor left a result for a checker, and there is none.
+    UnreadTout,
+}
+
+/// The verdict that a run earns whatever it printed, if any.
+pub fn verdict_of_run(run: &Run) -> Option<Verdict> {
+    Some(match run.end {
+        End::Exited(0) => return run.printed_instead.then_some(Verdict::WrongAnswer),
+        End::Exceeded(Limit::Time | Limit::Idle) => Verdict::TimeLimit,
+        End::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
+        End::Exceeded(Limit::Output) => Verdict::OutputLimit,
+        // A request for far too much fails without any memory having been used.
+        End::Exited(_) | End::Signalled(_) if crash::failed_to_allocate(&run.stderr.kept) => {
+            Verdict::MemoryLimit
+        }
+        End::Exited(_) | End::Signalled(_) => Verdict::RuntimeError,
+        End::Stopped => Verdict::JudgeError,
+    })
+}
