@@ -1,5 +1,7 @@
 //! `judge run`.
 
+use std::io::Write;
+
 use crate::sandbox::*;
 
 #[test]
@@ -34,10 +36,17 @@ fn an_output_file_is_written_only_by_a_run_that_succeeds() {
 
 #[test]
 fn waiting_for_the_input_is_no_time_limit() {
-    let sandbox = Sandbox::echoing();
-    sandbox.write("slow.act", "echo early; sleep 1.6; echo late");
-    let ran = sandbox.shell("actor slow.act | judge run --time-limit 100ms");
-    assert_eq!(ran.exits(0).stdout, "early\nlate\n");
+    let sandbox = Sandbox::with_solution("main.act", "echo ready; read a; echo $a");
+    let (stdin, mut keyboard) = std::io::pipe().unwrap();
+    let mut waiting = sandbox.start_on(stdin, "run --time-limit 100ms");
+    sandbox.wait_for("log", "ready\n", 1);
+    // A run that has its input is the clock: it starts later and has a longer limit, so by the
+    // time that it is stopped, the first has waited for longer than its own limit allows.
+    sandbox.write("asleep.act", "sleep 600").case("a", "", "");
+    sandbox.judge("run p/a --solution asleep.act --time-limit 300ms").exits(1).says(&["blocked"]);
+    keyboard.write_all(b"late\n").unwrap();
+    assert!(waiting.0.wait().unwrap().success(), "{}", sandbox.read("log"));
+    assert_contains(&sandbox.read("log"), &["ready\nlate\n"]);
 }
 
 #[test]

@@ -242,8 +242,14 @@ impl Sandbox {
 
     /// Starts the judge, with stdout and stderr going to the file `log`.
     pub fn start(&self, args: &str) -> Running {
+        self.start_on(Stdio::null(), args)
+    }
+
+    /// Starts the judge likewise, with this as its stdin.
+    pub fn start_on(&self, stdin: impl Into<Stdio>, args: &str) -> Running {
         let log = fs::File::create(self.path("log")).unwrap();
-        Running(self.command(args).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap())
+        let mut judge = self.command(args);
+        Running(judge.stdin(stdin).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap())
     }
 
     /// Waits until a file holds `text` at least `count` times, and returns its content.
