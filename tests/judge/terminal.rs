@@ -16,15 +16,22 @@ fn colour_follows_the_terminal_and_no_color() {
 }
 
 #[test]
-fn progress_shows_and_is_erased() {
+fn progress_shows_only_on_a_terminal_and_is_erased() {
     let sandbox = Sandbox::scripted();
-    sandbox.case("slow", "await $BOX/seen", "");
+    sandbox.case("slow", "echo began > $BOX/state; await $BOX/seen", "");
+    // The redirected judge starts first, so its progress is due once the terminal shows any.
+    let mut redirected = sandbox.start("--time-limit 60");
+    sandbox.wait_for("state", "began", 1);
     let mut terminal = Terminal::start(sandbox.command("--time-limit 60 --color never"));
     terminal.reply("judging: 0 of 1 cases done", "");
     sandbox.write("seen", "");
     let (screen, status) = terminal.finish();
     assert_eq!(status, Some(0));
     assert_contains(&screen, &["\x1b[K\x1b[K  AC  slow"]);
+
+    assert!(redirected.0.wait().unwrap().success());
+    let log = sandbox.read("log");
+    assert!(!log.contains("judging") && !log.contains(['\r', '\x1b']), "{log:?}");
 }
 
 #[test]

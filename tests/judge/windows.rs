@@ -120,3 +120,11 @@ fn exceptions_are_named() {
     report.has("division", "RE", &["division by zero"]).has("negative", "RE", &["status -1"]);
     assert_contains(report.case("overflow")["message"].as_str().unwrap(), &["stack overflow"]);
 }
+
+/// The tests have no terminal here that could show when progress is due, so the case lasts until
+/// the judge stops it, after a second or more.
+#[test]
+fn a_pipe_gets_no_progress() {
+    let ran = Sandbox::scripted().case("slow", "sleep 600", "").judge("--time-limit 200ms");
+    assert_eq!(ran.exits(1).says(&["blocked"]).stderr, "");
+}
