@@ -140,132 +140,89 @@ fn a_build_in_use_outlives_any_number_of_newer_ones_and_old_ones_go_afterwards()
     assert_eq!(sandbox.names(&format!("target/judge/builds/{program}")).len(), 8);
 }
 
-/// A project, and the files that may be created, changed and deleted in it. `§` in a file's content
-/// stands for a random digit.
-struct Edits {
-    main: (&'static str, &'static str),
-    settings: &'static str,
-    /// The first `always` of them are never deleted.
-    files: &'static [(&'static str, &'static str)],
-    always: usize,
-    variable: (&'static str, &'static [&'static str]),
-    rounds: usize,
-}
-
-fn cached_equals_fresh(edits: &Edits) {
-    let mut state = 2026_u64;
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (state >> 33) as usize % bound
-    };
-    let sandbox = Sandbox::with_solution(edits.main.0, edits.main.1);
-    sandbox.case("a", "", "never").write("problems/p/problem.toml", edits.settings);
-    for (path, content) in &edits.files[..edits.always] {
-        sandbox.write(path, content.replace('§', "0"));
-    }
-    let (name, values) = edits.variable;
-    let mut value = values[0];
-    let (mut results, mut chosen) = (Vec::new(), 0);
-    for round in 0..edits.rounds {
-        let result = || {
-            let ran = Ran::of(sandbox.command("--format json").env(name, value));
-            let json: serde_json::Value = serde_json::from_str(&ran.stdout).unwrap();
-            let problem = &json["problems"][0];
-            format!("{} {}", problem["verdict"], problem["cases"][0]["message"])
-        };
-        let cached = result();
-        sandbox.rename("target", "kept");
-        assert_eq!(cached, result(), "round {round}");
-        sandbox.remove("target").rename("kept", "target");
-        // A file that broke the build goes again, or it would hide the edits that follow.
-        if !cached.starts_with("\"CE") {
-            chosen = below(edits.files.len() + 1);
-        }
-        results.push(cached);
-        match edits.files.get(chosen) {
-            None => value = values[below(values.len())],
-            Some((path, _)) if chosen >= edits.always && sandbox.has(path) => {
-                std::fs::remove_file(sandbox.path(path)).unwrap();
-            }
-            Some((path, content)) => {
-                _ = sandbox.write(path, content.replace('§', &(1 + below(9)).to_string()))
-            }
-        }
-    }
-    results.dedup();
-    assert!(results.len() > edits.rounds / 3, "too few edits mattered: {results:?}");
+/// It prints `output`, whichever builds the cache holds by now.
+#[track_caller]
+fn prints(sandbox: &Sandbox, variables: &str, output: &str) {
+    sandbox.case("a", "", output).judge(variables).exits(0);
 }
 
 #[test]
-fn random_edits_in_cpp() {
+fn a_series_of_edits_in_cpp_never_brings_back_a_stale_build() {
     if !have("g++") {
         return;
     }
     let main = "#include \"a.h\"\n#include <b.h>\n#if __has_include(\"c.h\")\n#include \"c.h\"\n#else\n#define C 0\n#endif\n\
                 extern \"C\" int printf(const char *, ...);\nint main() { printf(\"%d%d%d%d\", A, B, C, D); }";
-    cached_equals_fresh(&Edits {
-        main: ("main.cpp", main),
-        settings: "languages.cpp.flags = '-I first -isystem last'",
-        files: &[
-            ("last/a.h", "#define A §\n#include \"deep/d.h\""),
-            ("one/b.h", "#define B §"),
-            ("two/b.h", "#define B 1§"),
-            ("one/deep/d.h", "#define D §"),
-            ("two/deep/d.h", "#define D 1§"),
-            ("problems/p/a.h", "#define A 2§\n#include \"deep/d.h\""),
-            ("first/b.h", "#define B 2§"),
-            ("first/c.h", "#define C §"),
-            ("problems/p/c.h", "#define C 2§"),
-            ("last/deep/d.h", "#define D 2§"),
-        ],
-        always: 5,
-        variable: ("CPLUS_INCLUDE_PATH", &["one", "two"]),
-        rounds: 30,
-    });
+    let sandbox = Sandbox::with_solution("main.cpp", main);
+    sandbox
+        .write("problems/p/problem.toml", "languages.cpp.flags = '-I first -isystem last'")
+        .write("last/a.h", "#define A 1\n#include \"deep/d.h\"")
+        .write("one/b.h", "#define B 1")
+        .write("two/b.h", "#define B 2")
+        .write("one/deep/d.h", "#define D 1")
+        .write("two/deep/d.h", "#define D 2");
+    let (one, two) = ("CPLUS_INCLUDE_PATH=one", "CPLUS_INCLUDE_PATH=two");
+    prints(&sandbox, one, "1101");
+    prints(&sandbox, two, "1202");
+    // A header that only another header includes is hidden by one beside that header.
+    prints(sandbox.write("last/deep/d.h", "#define D 3"), two, "1203");
+    prints(&sandbox, one, "1103");
+    // A hidden header changes, and then comes to light: the first build must not be used again.
+    prints(sandbox.write("one/deep/d.h", "#define D 4"), one, "1103");
+    prints(sandbox.remove("last/deep/d.h"), one, "1104");
+    prints(sandbox.write("first/b.h", "#define B 5"), one, "1504");
+    // A header that was only asked about appears, is hidden, comes to light and goes.
+    prints(sandbox.write("first/c.h", "#define C 6"), one, "1564");
+    prints(sandbox.write("problems/p/c.h", "#define C 7"), one, "1574");
+    prints(sandbox.remove("problems/p/c.h"), one, "1564");
+    prints(sandbox.remove("first/c.h").remove("first/b.h"), one, "1104");
+    prints(sandbox.write("problems/p/a.h", "#define A 8\n#include \"deep/d.h\""), one, "8104");
 }
 
 #[test]
-fn random_edits_in_rust() {
+fn a_series_of_edits_in_rust_never_brings_back_a_stale_build() {
     let main =
         "mod a;\nfn main() { print!(\"{}{}{}\", a::b::V, include_str!(\"t.txt\"), env!(\"IT\")); }";
-    cached_equals_fresh(&Edits {
-        main: ("main.rs", main),
-        settings: "",
-        files: &[
-            ("problems/p/a.rs", "pub mod b; // §"),
-            ("problems/p/a/b.rs", "pub const V: u8 = §;"),
-            ("problems/p/t.txt", "§"),
-            ("problems/p/a/b/mod.rs", "pub const V: u8 = 1§;"),
-        ],
-        always: 3,
-        variable: ("IT", &["x", "y", "z"]),
-        rounds: 16,
-    });
+    let sandbox = Sandbox::with_solution("main.rs", main);
+    sandbox
+        .write("problems/p/a.rs", "pub mod b;")
+        .write("problems/p/a/b.rs", "pub const V: u8 = 1;")
+        .write("problems/p/t.txt", "1");
+    prints(&sandbox, "IT=x", "11x");
+    prints(&sandbox, "IT=y", "11y");
+    prints(sandbox.write("problems/p/t.txt", "2"), "IT=y", "12y");
+    // No file that was read has changed, but a module may not be in both of its places.
+    sandbox.write("problems/p/a/b/mod.rs", "pub const V: u8 = 9;");
+    sandbox.judge("IT=y").exits(1).says(&["CE"]);
+    prints(sandbox.remove("problems/p/a/b/mod.rs"), "IT=y", "12y");
+    prints(sandbox.write("problems/p/a/b.rs", "pub const V: u8 = 3;"), "IT=y", "32y");
+    prints(&sandbox, "IT=x", "32x");
 }
 
 #[test]
-fn random_edits_in_java() {
+fn a_series_of_edits_in_java_never_brings_back_a_stale_build() {
     if !have("javac") {
         return;
     }
-    let main = "import other.*;\nclass Main { public static void main(String[] a) { System.out.print(\"\" + Solver.v() + Brute.V + Near.V); } }";
-    cached_equals_fresh(&Edits {
-        main: ("Main.java", main),
-        settings: "",
-        files: &[
-            ("problems/p/Solver.java", "class Solver { static int v() { return util.V.V + §0; } }"),
-            ("problems/p/util/V.java", "package util; public class V { public static int V = §; }"),
-            ("problems/p/Brute.java", "class Brute { static int V = §; }"),
-            (
-                "problems/p/other/Near.java",
-                "package other; public class Near { public static int V = §; }",
-            ),
-            ("problems/p/Near.java", "class Near { static int V = 1§; }"),
-        ],
-        always: 4,
-        variable: ("UNUSED", &[""]),
-        rounds: 10,
-    });
+    let main = "import other.*;\nclass Main { public static void main(String[] a) { \
+                System.out.print(100 * Solver.far() + 10 * Brute.V + Near.V); } }";
+    let class = |package: &str, name: &str, v: u8| {
+        format!("{package} public class {name} {{ public static int V = {v}; }}")
+    };
+    let sandbox = Sandbox::with_solution("Main.java", main);
+    let write = |file: &str, code: String| sandbox.write(&format!("problems/p/{file}.java"), code);
+    write("Solver", "class Solver { static int far() { return util.Far.V; } }".to_owned());
+    write("util/Far", class("package util;", "Far", 1));
+    write("Brute", class("", "Brute", 1));
+    write("other/Near", class("package other;", "Near", 1));
+    prints(&sandbox, "", "111");
+    // A class that only another class mentions, and one that is named like a helper.
+    prints(write("util/Far", class("package util;", "Far", 2)), "", "211");
+    prints(write("Brute", class("", "Brute", 3)), "", "231");
+    // A class of the solution's own package hides an imported one, which changes meanwhile.
+    prints(write("Near", class("", "Near", 4)), "", "234");
+    write("other/Near", class("package other;", "Near", 5));
+    prints(sandbox.remove("problems/p/Near.java"), "", "235");
 }
 
 #[test]
