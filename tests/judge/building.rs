@@ -19,11 +19,6 @@ fn printing_a_module() -> Sandbox {
 }
 
 #[test]
-fn the_shipped_problems_pass() {
-    Sandbox::shipped().judge("").exits(0).says(&["knight-walk", "knight-reach", "passed:"]);
-}
-
-#[test]
 fn only_a_change_of_content_flags_or_compiler_rebuilds() {
     let sandbox = printing_a_module();
     wrap_rustc(&sandbox, "");

@@ -183,7 +183,7 @@ fn a_series_of_edits_in_cpp_never_brings_back_a_stale_build() {
 fn a_series_of_edits_in_rust_never_brings_back_a_stale_build() {
     let main =
         "mod a;\nfn main() { print!(\"{}{}{}\", a::b::V, include_str!(\"t.txt\"), env!(\"IT\")); }";
-    let sandbox = Sandbox::with_solution("main.rs", main);
+    let sandbox = Sandbox::with_solution("main.rs", main).unoptimised();
     sandbox
         .write("problems/p/a.rs", "pub mod b;")
         .write("problems/p/a/b.rs", "pub const V: u8 = 1;")

@@ -4,7 +4,10 @@ use crate::sandbox::*;
 
 /// `judge new` gives a solution that builds, runs and bundles at once.
 fn template_works(language: &str, file: &str) {
-    let sandbox = Sandbox::empty();
+    template_works_in(&Sandbox::empty(), language, file);
+}
+
+fn template_works_in(sandbox: &Sandbox, language: &str, file: &str) {
     sandbox
         .judge(&format!("new p --lang {language}"))
         .exits(0)
@@ -145,9 +148,17 @@ fn go() {
 
 #[test]
 fn kotlin() {
-    if have("kotlinc") {
-        template_works("kotlin", "main.kt");
+    if !have("kotlinc") {
+        return;
     }
+    let sandbox = Sandbox::empty();
+    // These halve the compiler's time and change nothing in what it builds. The batch file that
+    // starts it on Windows would split the first at its `=`.
+    if cfg!(unix) {
+        let flags = "-J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -J-Xms256m";
+        sandbox.write("judge.toml", format!("languages.kotlin.flags = '{flags}'"));
+    }
+    template_works_in(&sandbox, "kotlin", "main.kt");
 }
 
 #[test]
@@ -168,9 +179,10 @@ fn newer_built_in_languages_change_nothing_in_an_older_project() {
         .judge("")
         .exits(0);
     if have("g++") {
+        // Only a C++ compiler knows `new`, and only its library defines it.
         for file in ["a.c++", "a.C"] {
             sandbox
-                .write(file, "#include <iostream>\nint main() { std::cout << 1; }")
+                .write(file, "#include <cstdio>\nint *one = new int(1);\nint main() { std::printf(\"%d\", *one); }")
                 .judge(&format!("p --solution {file}"))
                 .exits(0);
         }

@@ -16,6 +16,7 @@ mod debugging;
 mod files;
 mod flat;
 mod interaction;
+mod knights;
 mod languages;
 mod libraries;
 mod limits;

@@ -20,7 +20,7 @@ fn lines_match(shown: &[&str], real: &[&str]) -> bool {
 }
 
 fn run_page(page: &str) {
-    let sandbox = Sandbox::shipped();
+    let sandbox = Sandbox::shipped().unoptimised();
     // Cargo has built the judge already, and is busy running this test.
     let cargo = r#"#!/bin/sh
         [ "$1 $2 $3" = 'run --bin judge' ] || exit 9

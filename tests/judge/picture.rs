@@ -49,7 +49,7 @@ fn draw(screen: &str) -> String {
 
 #[test]
 fn the_picture_shows_what_the_judge_prints() {
-    let sandbox = Sandbox::shipped();
+    let sandbox = Sandbox::shipped().unoptimised();
     // A solution that forgets what a corner does to its diagonal neighbour.
     let distance = sandbox.read("problems/knight-walk/distance.rs");
     sandbox.write(

@@ -9,7 +9,7 @@ const SOLUTION: &str = include_str!("fixtures/shaped.rs");
 
 /// The task is to print the largest value of an array. The solution skips the last value.
 fn maximum() -> Sandbox {
-    let sandbox = Sandbox::with_solution("main.rs", SOLUTION);
+    let sandbox = Sandbox::with_solution("main.rs", SOLUTION).unoptimised();
     sandbox.write("problems/p/brute.rs", SOLUTION).write("problems/p/problem.toml", ARRAY);
     sandbox
 }

@@ -12,7 +12,7 @@ fn agreeing() -> Sandbox {
 #[test]
 fn a_failure_shrinks_to_its_minimum_and_becomes_a_case() {
     let program = include_str!("fixtures/array.rs");
-    let sandbox = Sandbox::with_solution("main.rs", program);
+    let sandbox = Sandbox::with_solution("main.rs", program).unoptimised();
     for role in ["brute", "gen", "validator"] {
         sandbox.write(&format!("problems/p/{role}.rs"), program);
     }
@@ -32,7 +32,7 @@ fn a_failure_shrinks_to_its_minimum_and_becomes_a_case() {
 
     sandbox.judge("BUG=crash stress p --seed 1").exits(1).says(&["RE on run 1", "too big"]);
     assert_eq!(saved(2), ["1\n4001\n", "1\n"]);
-    sandbox.judge("BUG=loop stress p --seed 1 --time-limit 100ms").exits(1).says(&["TLE"]);
+    sandbox.judge("BUG=loop stress p --seed 1 --time-limit 50ms").exits(1).says(&["TLE"]);
     assert_eq!(saved(3), ["2\n1 1\n", "1\n"]);
 
     sandbox
@@ -44,14 +44,6 @@ fn a_failure_shrinks_to_its_minimum_and_becomes_a_case() {
     assert_eq!(saved(4)[0].split_whitespace().count(), 201);
     assert_eq!(sandbox.read("target/judge/unused/p-stress-4.in"), saved(1)[0]);
     sandbox.judge("p/stress-4").exits(0);
-}
-
-#[test]
-fn the_shipped_solutions_agree_with_their_brute_forces() {
-    let sandbox = Sandbox::shipped();
-    for problem in ["knight-walk", "knight-reach"] {
-        sandbox.judge(&format!("stress {problem} --runs 100 --seed 1")).exits(0);
-    }
 }
 
 #[test]

@@ -178,8 +178,3 @@ fn every_report_tells_of_each_submission() {
         .exits(2)
         .says(&["broken/problem.yaml", "1 submission as expected"]);
 }
-
-#[test]
-fn the_knight_problems_prove_their_cases() {
-    Sandbox::shipped().judge("verify").exits(0).says(&["9 submissions as expected in"]);
-}

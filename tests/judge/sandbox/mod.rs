@@ -27,6 +27,8 @@ pub const INVALID_ACCESS: &str = if cfg!(windows) { "access violation" } else { 
 /// The clipboard command that the judge tries first.
 pub const CLIPBOARD: &str = if cfg!(windows) { "clip" } else { "pbcopy" };
 
+const USER_SETTINGS: &str = "../config/knight-judge/judge.toml";
+
 pub struct Sandbox {
     _home: TempDir,
     pub root: PathBuf,
@@ -39,10 +41,7 @@ impl Sandbox {
         fs::create_dir(&root).unwrap();
         let sandbox = Self { _home: home, root };
         // Otherwise each new C++ problem would leave a compiler running for seconds.
-        sandbox.write(
-            "../config/knight-judge/judge.toml",
-            format!("languages.cpp.precompile = []\n{}", *OLDER_STANDARD),
-        );
+        sandbox.write(USER_SETTINGS, format!("languages.cpp.precompile = []\n{}", *OLDER_STANDARD));
         sandbox
     }
 
@@ -72,6 +71,14 @@ impl Sandbox {
             sandbox.copy(checkout.join(folder).to_str().unwrap(), folder);
         }
         sandbox
+    }
+
+    /// Builds Rust in a third of the time, for a test in which a program's speed plays no part.
+    /// Overflow still wraps, as it does with the judge's own flags.
+    pub fn unoptimised(self) -> Self {
+        let flags = "languages.rust.flags = '-C opt-level=0 -C debug-assertions=off'\n";
+        self.write(USER_SETTINGS, self.read(USER_SETTINGS) + flags);
+        self
     }
 
     pub fn path(&self, relative: &str) -> PathBuf {
@@ -177,8 +184,13 @@ impl Sandbox {
     /// Any program, with `bin/`, the judge and the actor on its PATH and the sandbox in `$BOX`.
     pub fn program(&self, program: impl AsRef<Path>) -> Command {
         let inherited = env::var_os("PATH").unwrap();
-        let ours =
-            [self.path("bin"), Path::new(JUDGE).with_file_name(""), ACTOR.with_file_name("")];
+        let ours = [
+            self.path("bin"),
+            Path::new(JUDGE).with_file_name(""),
+            ACTOR.with_file_name(""),
+            #[cfg(unix)]
+            tools::PYTHON_FOLDER.clone(),
+        ];
         let mut command = Command::new(program.as_ref());
         command
             .current_dir(&self.root)

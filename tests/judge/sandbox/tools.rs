@@ -15,22 +15,42 @@ pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 /// Windows has no `python3` of its own.
 pub const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 
-/// `fixtures/actor.rs`, built once and alone in its folder.
-pub static ACTOR: LazyLock<PathBuf> = LazyLock::new(|| {
-    let (code, mut hasher) = (include_str!("../fixtures/actor.rs"), DefaultHasher::new());
-    code.hash(&mut hasher);
+/// A folder that `fill` has filled, which all tests share until `key` changes.
+fn made_once(name: &str, key: impl Hash, fill: impl FnOnce(&Path)) -> PathBuf {
+    let mut hasher = DefaultHasher::new();
+    key.hash(&mut hasher);
     let kept = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let folder = kept.join(format!("actor-{:x}", hasher.finish()));
+    let folder = kept.join(format!("{name}-{:x}", hasher.finish()));
     if !folder.exists() {
         fs::create_dir_all(kept).unwrap();
         let draft = tempfile::tempdir_in(kept).unwrap();
-        fs::write(draft.path().join("actor.rs"), code).unwrap();
-        let args = ["--edition=2024", "-Copt-level=1", "-Cstrip=symbols", "-Dwarnings", "actor.rs"];
-        Ran::of(Command::new("rustc").args(args).current_dir(&draft)).exits(0);
+        fill(draft.path());
         // This fails if a test in another process was quicker.
         let _ = fs::rename(&draft, &folder);
     }
+    folder
+}
+
+/// `fixtures/actor.rs`, built once and alone in its folder.
+pub static ACTOR: LazyLock<PathBuf> = LazyLock::new(|| {
+    let code = include_str!("../fixtures/actor.rs");
+    let folder = made_once("actor", code, |draft| {
+        fs::write(draft.join("actor.rs"), code).unwrap();
+        let args = ["--edition=2024", "-Copt-level=1", "-Cstrip=symbols", "-Dwarnings", "actor.rs"];
+        Ran::of(Command::new("rustc").args(args).current_dir(draft)).exits(0);
+    });
     folder.join(format!("actor{EXE_SUFFIX}"))
+});
+
+/// The `bin` of an empty virtual environment. The `python3` on PATH takes several times as long to
+/// start if it is a version manager's script, or if installed packages hook into its start.
+#[cfg(unix)]
+pub static PYTHON_FOLDER: LazyLock<PathBuf> = LazyLock::new(|| {
+    let folder = made_once("python", env::var_os("PATH"), |draft| {
+        // If this fails, the tests use the `python3` that comes later on PATH, if any.
+        let _ = Command::new(PYTHON).args(["-m", "venv", "--without-pip"]).arg(draft).output();
+    });
+    folder.join("bin")
 });
 
 /// Settings for a GCC that is too old for the judge's standard, as many on Windows are.
