@@ -14,6 +14,10 @@ pub fn judge_zip(sandbox: &Sandbox, fill: &str) -> Ran {
 const LINK: &str =
     "link = zipfile.ZipInfo('2.in'); link.external_attr = 0o120777 << 16; z.writestr(link,";
 
+/// Lists 100,001 empty files that share one body, since writing each would take seconds.
+const CROWDED: &str = "z.writestr('first', '', zipfile.ZIP_STORED)
+    for n in range(100000): i = zipfile.ZipInfo(str(n)); i.header_offset = i.CRC = 0; z.filelist.append(i)";
+
 #[test]
 fn a_zip_is_judged_as_its_folder_and_unpacked_once() {
     if !have(PYTHON) {
@@ -41,7 +45,7 @@ fn a_bad_zip_is_refused_with_the_reason() {
         (r"z.writestr('..\\1.in', '')", "outside"),
         ("import os; z.writestr(zipfile.ZipInfo(os.environ['BOX'] + '/1.in'), '')", "outside"),
         (&format!("{LINK} '../../../t.zip')"), "no file in it"),
-        ("[z.writestr(str(n), '', zipfile.ZIP_STORED) for n in range(100001)]", "limit of 100000"),
+        (CROWDED, "limit of 100000"),
         ("z.writestr('1.in', ''); z.filelist[0].file_size = 1 << 40", "limit of 4096 MiB"),
         ("z.writestr('1.in', 'x' * 99999); z.filelist[0].file_size = 1", "1.in"),
     ] {

@@ -1,5 +1,7 @@
 //! The comparison modes, and the hints on a near miss.
 
+use std::fmt::Write;
+
 use crate::sandbox::*;
 
 /// The expected file, the output, the verdict, and what the message must say.
@@ -140,14 +142,15 @@ fn bytes_are_compared_as_bytes_and_escaped_on_screen() {
 
 #[test]
 fn huge_outputs_fail_on_one_screen() {
-    let numbers = |count: u32, wrong: u32, separator: &str| -> String {
-        (1..=count)
-            .map(|number| format!("{}{separator}", if number == wrong { 0 } else { number }))
-            .collect()
-    };
     let sandbox = Sandbox::echoing();
-    sandbox.case("tall", numbers(1_000_000, 765_432, "\n"), numbers(1_000_000, 0, "\n"));
-    sandbox.case("wide", numbers(2_700_000, 2_345_678, " "), numbers(2_700_000, 0, " "));
+    for (name, count, wrong, gap) in
+        [("tall", 1_000_000, 765_432, '\n'), ("wide", 2_700_000, 2_345_678, ' ')]
+    {
+        let mut right = String::new();
+        (1..=count).for_each(|number| write!(right, "{number}{gap}").unwrap());
+        let printed = right.replacen(&format!("{gap}{wrong}{gap}"), &format!("{gap}0{gap}"), 1);
+        sandbox.case(name, printed, right);
+    }
     for (name, place, neighbour) in [
         ("tall", "line 765432, token 1:", "765431"),
         ("wide", "line 1, token 2345678:", "2345677 0 2345679"),

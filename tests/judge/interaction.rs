@@ -112,7 +112,8 @@ fn a_checker_judges_what_a_testlib_interactor_wrote() {
         .says(&["TOUT, but nothing read it"]);
 }
 
-/// On Windows a long dialogue is relayed just as a short one is.
+/// A dialogue is long from 1,000 turns, and this has 10,000. On Windows a long one is relayed just
+/// as a short one is.
 #[test]
 #[cfg(unix)]
 fn a_long_dialogue_gets_the_verdict_and_the_record_of_a_short_one() {
@@ -120,15 +121,15 @@ fn a_long_dialogue_gets_the_verdict_and_the_record_of_a_short_one() {
     let sandbox = Sandbox::with_solution("main.rs", program);
     sandbox
         .write("problems/p/interactor.rs", program)
-        .write("testdata/p/a.in", "30000")
-        .write("testdata/p/b.in", "30000");
+        .write("testdata/p/a.in", "5000")
+        .write("testdata/p/b.in", "5000");
     sandbox.judge("-j 2 --time-limit 20").exits(0);
     let with = |bug: &str, flags: &str| sandbox.judge(&format!("BUG={bug} p/a {flags}")).exits(1);
-    with("wrong", "--time-limit 20").says(&["WA", "interactor  29000", "solution    oops"]);
-    with("crash", "--time-limit 20").says(&["RE", "status 3", "interactor  29000"]);
-    with("silent", "--time-limit 1500ms").says(&["both waiting", "interactor  29000"]);
+    with("wrong", "--time-limit 20").says(&["WA", "interactor  4900", "solution    oops"]);
+    with("crash", "--time-limit 20").says(&["RE", "status 3", "interactor  4900"]);
+    with("silent", "--time-limit 500ms").says(&["both waiting", "interactor  4900"]);
     with("once", "--time-limit 20").says(&["WA"]);
-    with("none", "--time-limit 20 --output-limit 150KiB").says(&["OLE"]);
+    with("none", "--time-limit 20 --output-limit 22KiB").says(&["OLE"]);
 }
 
 #[test]
@@ -143,17 +144,20 @@ fn an_interactor_may_close_its_stdout_to_end_the_input() {
 #[test]
 #[cfg(target_os = "linux")]
 fn both_are_said_to_wait_only_when_they_do() {
-    let sandbox = guessing("testlib");
     let with = |solution: &str, interactor: &str, verdict: &str| {
+        let sandbox = guessing("testlib");
         sandbox
             .write("problems/p/main.act", solution)
             .write("problems/p/interactor.act", interactor);
         let report = sandbox.report("--time-limit 100ms --helper-time-limit 500ms");
         assert!(!report.has("0", verdict, &["blocked"]).ran.stdout.contains("flush"), "{solution}");
     };
-    with(r"flood READ\n", "read word; sleep 600", "TLE");
-    with("sleep 600", "read word", "TLE");
-    with("read word", "sleep 600", "JE");
+    // Each only waits for a limit, so they can all wait at once.
+    std::thread::scope(|scope| {
+        scope.spawn(|| with(r"flood READ\n", "read word; sleep 600", "TLE"));
+        scope.spawn(|| with("sleep 600", "read word", "TLE"));
+        scope.spawn(|| with("read word", "sleep 600", "JE"));
+    });
 }
 
 #[test]

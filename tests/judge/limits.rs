@@ -10,17 +10,9 @@ fn misbehaving(behaviours: &[&str]) -> Sandbox {
     sandbox
 }
 
-#[cfg(unix)]
-/// The peak memory of a command in KiB, by GNU time.
-fn peak_kib(sandbox: &Sandbox, command: &str) -> f64 {
-    sandbox
-        .shell(&format!("/usr/bin/time -f %M {command}"))
-        .stderr
-        .lines()
-        .last()
-        .unwrap()
-        .parse()
-        .unwrap()
+/// The peak memory in KiB of a command that ran under `/usr/bin/time -f %M`.
+fn peak_kib(timed: &Ran) -> f64 {
+    timed.stderr.lines().last().unwrap().parse().unwrap()
 }
 
 #[test]
@@ -63,7 +55,8 @@ fn memory_agrees_with_gnu_time_whatever_the_workers() {
     for workers in [1, 4] {
         let report = sandbox.report(&format!("-j {workers}"));
         for name in behaviours {
-            let truth = peak_kib(&sandbox, &format!("./solution < 'testdata/p/{name}.in'"));
+            let command = format!("/usr/bin/time -f %M ./solution < 'testdata/p/{name}.in'");
+            let truth = peak_kib(&sandbox.shell(&command));
             let reported = report.case(name)["memory_kib"].as_f64().unwrap();
             assert!(
                 (reported - truth).abs() <= (truth / 10.0).max(2048.0),
@@ -124,13 +117,13 @@ fn waiting_for_a_core_is_not_held_against_a_solution() {
     };
     let rival = on_core("while :; do :; done");
     // At the lowest priority beside a rival, it runs until the kernel says that it has waited for
-    // a core for 3 s, which is well over the idle limit.
+    // a core for 2 s, which is well over the idle limit of 1.4 s.
     let sandbox = crate::processes::in_shell();
     let starve =
-        "until read ran waited rest < /proc/self/schedstat; [ $waited -gt 3000000000 ]; do :; done";
+        "until read ran waited rest < /proc/self/schedstat; [ $waited -gt 2000000000 ]; do :; done";
     sandbox.case("starved", format!("exec taskset -c {core} nice -n 19 sh -c '{starve}'"), "");
-    let report = sandbox.report("--time-limit 700ms");
-    assert!(report.has("starved", "AC", &[]).case("starved")["wall_ms"].as_f64() > Some(3000.0));
+    let report = sandbox.report("--time-limit 400ms");
+    assert!(report.has("starved", "AC", &[]).case("starved")["wall_ms"].as_f64() > Some(2000.0));
     drop(rival);
 }
 
@@ -151,12 +144,15 @@ fn big_streams_neither_deadlock_nor_grow_the_judge() {
         r"flood y\n",
         "y",
     );
-    sandbox.report("").has("noisy", "AC", &[]).has("endless", "OLE", &["64 MiB"]);
-    #[cfg(unix)]
-    if have("/usr/bin/time") {
-        let peak = peak_kib(&sandbox, "judge");
+    let ran = if cfg!(unix) && have("/usr/bin/time") {
+        let timed = sandbox.shell("/usr/bin/time -f %M judge");
+        let peak = peak_kib(&timed);
         assert!(peak < 50_000.0, "the judge held a stream in memory: {peak} KiB");
-    }
+        timed
+    } else {
+        sandbox.judge("")
+    };
+    ran.exits(1).says(&["1 AC, 1 OLE", "OLE p/endless", "limit of 64 MiB"]);
 }
 
 #[test]

@@ -68,17 +68,20 @@ fn java_runs_in_any_folder_and_locale() {
     if !have("javac") {
         return;
     }
+    // The large array shows that the heap is the judge's choice. Only the first run needs it.
     let main = "class Helper { static void main(int n) {} }\nclass Solution { public static void main(String... a) {\n\
-                System.out.printf(\"%.2f é\", new java.util.Scanner(System.in).nextDouble() * Two.V + new int[45_000_000][7]); } }";
-    let sandbox = Sandbox::with_solution(
-        "Main.java",
-        &main.replace("new int[45_000_000][7]", "(new int[45_000_000])[7]"),
-    );
+                int[] zeros = new int[System.getenv(\"LARGE\") == null ? 8 : 45_000_000];\n\
+                System.out.printf(\"%.2f é\", new java.util.Scanner(System.in).nextDouble() * Two.V + zeros[7]); } }";
+    let sandbox = Sandbox::with_solution("Main.java", main);
     sandbox
         .write("problems/p/Two.java", "\u{feff}class Two { static int V = 2; }")
         .case("a", "1.25", "2.50 é");
-    Ran::of(sandbox.command("LANG=de_DE.UTF-8").env("_JAVA_OPTIONS", "-Duser.language=de -Xmx20m"))
-        .exits(0);
+    Ran::of(
+        sandbox
+            .command("LANG=de_DE.UTF-8 LARGE=1")
+            .env("_JAVA_OPTIONS", "-Duser.language=de -Xmx20m"),
+    )
+    .exits(0);
     passes_anywhere(&sandbox);
 
     let sandbox = Sandbox::empty();
