@@ -135,26 +135,33 @@ fn the_largest_inputs_need_no_brute_force() {
 fn the_failing_test_among_thousands_is_named() {
     let sandbox = Sandbox::with_solution("main.rs", SOLUTION);
     let with = |bug: &str| sandbox.judge(&format!("TASK=list BUG={bug} p")).exits(1);
-    let (mut input, mut answer) = ("10000\n".to_owned(), String::new());
-    for test in 1..=10_000 {
-        let values = vec![test.to_string(); 1 + test % 3];
-        input += &format!("{}\n{}\n", values.len(), values.join(" "));
-        answer += &(values.join("\n") + "\n");
-    }
-    sandbox.write("problems/p/problem.toml", TESTS).case("many", &input, &answer);
+    let write_case = |count: usize| {
+        let (mut input, mut answer) = (format!("{count}\n"), String::new());
+        for test in 1..=count {
+            let values = vec![test.to_string(); 1 + test % 3];
+            input += &format!("{}\n{}\n", values.len(), values.join(" "));
+            answer += &(values.join("\n") + "\n");
+        }
+        sandbox.case("many", &input, &answer);
+    };
+    sandbox.write("problems/p/problem.toml", TESTS);
     for has_brute in [false, true] {
         if has_brute {
             sandbox.write("problems/p/brute.rs", SOLUTION);
         }
+        // One search takes the most tests that the shape allows, and the others a fifth of that.
+        write_case(10_000);
+        with("too-few").says(&["WA", "test 1777 of 10000", "│ 1777 1777\n"]);
+        write_case(2000);
         for (bug, verdict) in
             [("too-many", "WA"), ("crash", "RE"), ("left-over", "WA"), ("too-few", "WA")]
         {
-            let run = with(bug).says(&[verdict, "test 7777 of 10000", "│ 2\n", "│ 7777 7777\n"]);
+            let run = with(bug).says(&[verdict, "test 1777 of 2000", "│ 2\n", "│ 1777 1777\n"]);
             assert_eq!(run.stdout.contains("state is probably left over"), bug == "left-over");
         }
         // These go wrong at the end, and so in every shorter file too.
         for bug in ["stops-early", "goes-on"] {
-            with(bug).says(&["test 10000 of 10000"]);
+            with(bug).says(&["test 2000 of 2000"]);
         }
     }
 }

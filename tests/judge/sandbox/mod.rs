@@ -27,6 +27,9 @@ pub const INVALID_ACCESS: &str = if cfg!(windows) { "access violation" } else { 
 /// The clipboard command that the judge tries first.
 pub const CLIPBOARD: &str = if cfg!(windows) { "clip" } else { "pbcopy" };
 
+/// Flags for a quick run of rustc. Overflow still wraps, as it does with the judge's own flags.
+pub const UNOPTIMISED: &str = "-C opt-level=0 -C debug-assertions=off";
+
 const USER_SETTINGS: &str = "../config/knight-judge/judge.toml";
 
 pub struct Sandbox {
@@ -74,10 +77,9 @@ impl Sandbox {
     }
 
     /// Builds Rust in a third of the time, for a test in which a program's speed plays no part.
-    /// Overflow still wraps, as it does with the judge's own flags.
     pub fn unoptimised(self) -> Self {
-        let flags = "languages.rust.flags = '-C opt-level=0 -C debug-assertions=off'\n";
-        self.write(USER_SETTINGS, self.read(USER_SETTINGS) + flags);
+        let flags = format!("languages.rust.flags = '{UNOPTIMISED}'\n");
+        self.write(USER_SETTINGS, self.read(USER_SETTINGS) + &flags);
         self
     }
 
