@@ -190,6 +190,7 @@ mod tests {
     use crate::problem::settings::Settings;
     use crate::run::Program;
     use crate::support::files::Form;
+    use crate::support::limits::Usage;
 
     #[test]
     fn a_right_answer_that_came_too_late_has_no_hint_about_a_dialogue() {
