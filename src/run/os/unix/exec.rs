@@ -1,24 +1,33 @@
 //! What a new child does between its creation and the start of the program.
 
-use std::convert::Infallible;
 use std::ffi::{CStr, CString};
-use std::os::fd::OwnedFd;
-use std::{io, ptr};
+use std::io::{self, IsTerminal};
+use std::os::fd::{AsRawFd, OwnedFd};
+use std::ptr;
 
-use libc::c_char;
-use rustix::process::{Resource, Rlimit, chdir, getrlimit, setpgid, setrlimit, setsid};
-use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
-use rustix::termios::isatty;
+use libc::{c_char, c_int};
+use rustix::process::{Resource, getrlimit};
 
 use super::signals::{self, Blocked};
 use super::wire::LaunchRequest;
 
-/// Everything the child needs, prepared beforehand because it may not allocate.
+/// Everything the child needs, as plain numbers and pointers.
+///
+/// The child may not allocate. It should also run as little of the judge's code as it can, since
+/// every page that it touches counts towards the program's peak memory.
 pub struct Exec<'a> {
-    request: &'a LaunchRequest,
-    stdio: [OwnedFd; 3],
-    argv: Vec<*const c_char>,
-    envp: Vec<*const c_char>,
+    stdio: [c_int; 3],
+    uses_terminal: bool,
+    folder: *const c_char,
+    stack_limit: libc::rlimit,
+    core_limit: libc::rlimit,
+    cpu_limit: libc::rlimit,
+    no_signals: libc::sigset_t,
+    executable: *const c_char,
+    argv: *const *const c_char,
+    envp: *const *const c_char,
+    /// What the fields above refer to.
+    _owners: (&'a LaunchRequest, [OwnedFd; 3], [Vec<*const c_char>; 2]),
 }
 
 impl<'a> Exec<'a> {
@@ -27,46 +36,65 @@ impl<'a> Exec<'a> {
         let kept = inherited
             .iter()
             .filter(|entry| !overridden.iter().any(|name| entry.as_bytes().starts_with(name)));
+        let argv = null_terminated(request.argv.iter());
+        let envp = null_terminated(kept.chain(&request.env));
         Self {
-            request,
-            stdio,
-            argv: null_terminated(request.argv.iter()),
-            envp: null_terminated(kept.chain(&request.env)),
+            stdio: stdio.each_ref().map(AsRawFd::as_raw_fd),
+            uses_terminal: stdio.iter().any(IsTerminal::is_terminal),
+            folder: request.folder.as_ptr(),
+            stack_limit: soft_limit(Resource::Stack, request.limits.stack.0),
+            core_limit: soft_limit(Resource::Core, 0),
+            // Only a backstop: the launcher normally notices first.
+            cpu_limit: soft_limit(Resource::Cpu, request.limits.time.as_secs() + 2),
+            no_signals: signals::set_of(Blocked::None),
+            executable: argv[0],
+            argv: argv.as_ptr(),
+            envp: envp.as_ptr(),
+            _owners: (request, stdio, [argv, envp]),
         }
     }
 
-    /// Replaces the calling process by the program, and so returns only a failure. It allocates
-    /// nothing and takes no lock.
-    pub fn become_program(&self) -> io::Result<Infallible> {
-        // The launcher's handlers must not run in the child, and Rust ignores SIGPIPE.
-        let changed = signals::INTERRUPTS.into_iter().chain([libc::SIGCHLD, libc::SIGPIPE]);
-        changed.for_each(signals::restore_default);
-        signals::block(Blocked::None);
-        signals::die_with_parent();
-        let [stdin, stdout, stderr] = &self.stdio;
-        // Either way the program leads its own process group. A background group of the judge's
-        // session would be stopped for using the terminal, so that case needs a new session.
-        if isatty(stdin) || isatty(stderr) || isatty(stdout) {
-            setsid()?;
-        } else {
-            setpgid(None, None)?;
+    /// Replaces the calling process by the program, and so returns only a failure.
+    pub fn become_program(&self) -> io::Error {
+        let [stdin, stdout, stderr] = self.stdio;
+        // SAFETY: each call is async-signal-safe. Each pointer is to a field, or to something that
+        // `self` keeps alive, and `argv` and `envp` end in a null pointer.
+        unsafe {
+            // The launcher's handlers must not run in the child, and Rust ignores SIGPIPE.
+            libc::signal(libc::SIGINT, libc::SIG_DFL);
+            libc::signal(libc::SIGTERM, libc::SIG_DFL);
+            libc::signal(libc::SIGHUP, libc::SIG_DFL);
+            libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+            libc::signal(libc::SIGPIPE, libc::SIG_DFL);
+            libc::sigprocmask(libc::SIG_SETMASK, &self.no_signals, NO_OLD_MASK);
+            // Only Linux can kill the program when its launcher is killed.
+            #[cfg(all(target_os = "linux", not(plain_posix)))]
+            libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+            libc::setrlimit(libc::RLIMIT_STACK, &self.stack_limit);
+            libc::setrlimit(libc::RLIMIT_CORE, &self.core_limit);
+            libc::setrlimit(libc::RLIMIT_CPU, &self.cpu_limit);
+            // Either way the program leads its own process group. A background group of the judge's
+            // session would be stopped for using the terminal, so that case needs a new session.
+            let leads_group = if self.uses_terminal { libc::setsid() } else { libc::setpgid(0, 0) };
+            if leads_group != -1
+                && libc::dup2(stdin, 0) != -1
+                && libc::dup2(stdout, 1) != -1
+                && libc::dup2(stderr, 2) != -1
+                && libc::chdir(self.folder) != -1
+            {
+                libc::execve(self.executable, self.argv, self.envp);
+            }
         }
-        dup2_stdin(stdin).and(dup2_stdout(stdout)).and(dup2_stderr(stderr))?;
-        chdir(self.request.folder.as_c_str())?;
-        for (resource, wanted) in [
-            (Resource::Stack, self.request.limits.stack.0),
-            (Resource::Core, 0),
-            // Only a backstop: the launcher normally notices first.
-            (Resource::Cpu, self.request.limits.time.as_secs() + 2),
-        ] {
-            let maximum = getrlimit(resource).maximum;
-            let current = Some(wanted.min(maximum.unwrap_or(u64::MAX)));
-            let _ = setrlimit(resource, Rlimit { current, maximum });
-        }
-        // SAFETY: both arrays end in a null pointer, and point to strings that outlive `self`.
-        unsafe { libc::execve(self.argv[0], self.argv.as_ptr(), self.envp.as_ptr()) };
-        Err(io::Error::last_os_error())
+        io::Error::last_os_error()
     }
+}
+
+const NO_OLD_MASK: *mut libc::sigset_t = ptr::null_mut();
+
+/// As much of `wanted` as the hard limit allows.
+fn soft_limit(resource: Resource, wanted: u64) -> libc::rlimit {
+    let rlim_max = getrlimit(resource).maximum.map_or(libc::RLIM_INFINITY, |most| most as _);
+    libc::rlimit { rlim_cur: rlim_max.min(wanted as _), rlim_max }
 }
 
 /// `NAME=` of `NAME=value`.

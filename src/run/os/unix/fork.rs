@@ -15,7 +15,7 @@ pub unsafe fn spawn(exec: &Exec) -> io::Result<Pid> {
     // SAFETY: with one thread, the child is a complete and consistent copy of us.
     let pid = unsafe { libc::fork() };
     if pid == 0 {
-        let Err(error) = exec.become_program();
+        let error = exec.become_program();
         let _ = error_writer.write_all(&error.raw_os_error().unwrap_or(libc::EINVAL).to_ne_bytes());
         signal_hook::low_level::exit(127);
     }

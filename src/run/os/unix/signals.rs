@@ -7,7 +7,7 @@ use std::{mem, ptr};
 use libc::c_int;
 use signal_hook::low_level;
 
-pub(super) const INTERRUPTS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
+const INTERRUPTS: [c_int; 3] = [libc::SIGINT, libc::SIGTERM, libc::SIGHUP];
 
 /// The first signal that asked this process to stop, or zero.
 static INTERRUPT: AtomicI32 = AtomicI32::new(0);
@@ -72,12 +72,6 @@ pub(super) fn restore_default(signal: c_int) {
     unsafe { libc::signal(signal, libc::SIG_DFL) };
 }
 
-/// Has the kernel kill this process if its launcher is killed. Only Linux can do that.
-pub(super) fn die_with_parent() {
-    #[cfg(all(target_os = "linux", not(plain_posix)))]
-    let _ = rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
-}
-
 #[derive(Clone, Copy)]
 pub(super) enum Blocked {
     All,
@@ -86,6 +80,11 @@ pub(super) enum Blocked {
 
 /// Sets which signals this thread leaves pending.
 pub(super) fn block(blocked: Blocked) {
+    // SAFETY: the new mask is a valid set, and the old one is not asked for.
+    unsafe { libc::pthread_sigmask(libc::SIG_SETMASK, &set_of(blocked), ptr::null_mut()) };
+}
+
+pub(super) fn set_of(blocked: Blocked) -> libc::sigset_t {
     // SAFETY: all zeros is a valid `sigset_t`, and each call is given a pointer to that local.
     unsafe {
         let mut set: libc::sigset_t = mem::zeroed();
@@ -93,7 +92,7 @@ pub(super) fn block(blocked: Blocked) {
             Blocked::All => libc::sigfillset(&mut set),
             Blocked::None => libc::sigemptyset(&mut set),
         };
-        libc::pthread_sigmask(libc::SIG_SETMASK, &set, ptr::null_mut());
+        set
     }
 }
 

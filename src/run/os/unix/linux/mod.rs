@@ -44,7 +44,7 @@ pub unsafe fn spawn_vfork(exec: &Exec) -> io::Result<Pid> {
     extern "C" fn child(context: *mut c_void) -> c_int {
         // SAFETY: the parent passed a `ChildContext`, and is suspended until we exec or exit.
         let context = unsafe { &mut *context.cast::<ChildContext>() };
-        context.failure = context.exec.become_program().err();
+        context.failure = Some(context.exec.become_program());
         127
     }
 
