@@ -21,7 +21,7 @@ pub use command::{check_installed, ready_command};
 use compilation::Compilation;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
-pub use uses::{FilesUsed, files_used};
+pub use uses::{files_used, uses_file};
 
 use crate::problem::settings::Language;
 use crate::problem::{Problem, Source};

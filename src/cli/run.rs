@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::build;
 use crate::context::{Command, Context, SharedFlags, SolutionFlags, protect, read_stdin};
 use crate::judge::{Programs, Solution};
+use crate::problem::Problem;
 use crate::problem::load::{Overrides, Workspace};
-use crate::problem::{Problem, Role};
 use crate::report::{self, Console, Stream};
 use crate::run::{END_OF_INPUT, Foreground, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
 use crate::support::error::{Error, FileContext, Result};
@@ -49,6 +48,9 @@ impl Command for RunCommand {
         let Context { console, workspace, .. } = *context;
         let (problem, filter) = workspace.problem_with_cases(self.target.as_deref())?;
         let input = self.input_file(&problem, filter)?;
+        if let Some(output) = &self.output {
+            protect::check_output(output, workspace, &problem, [])?;
+        }
         // A program that reads a file needs all of it first, and Ctrl-C must still work meanwhile.
         let needs_whole_stdin = input.is_none() && problem.settings.input_file.0.is_some();
         let typed = needs_whole_stdin.then(|| read_stdin(console)).transpose()?;
@@ -62,12 +64,6 @@ impl Command for RunCommand {
         };
         console.end_progress();
         report::compiler_warnings(console, solution.fresh_warnings());
-        // Only now that the solution is built is it known which files it uses.
-        if let Some(output) = &self.output {
-            let main = problem.source(Role::Main)?;
-            let modules = main.map(|main| build::files_used(&workspace.cache, main).importable);
-            protect::check_output(output, workspace, &problem, modules.unwrap_or_default())?;
-        }
 
         let runner = context.pool.runner()?;
         let input = match typed {

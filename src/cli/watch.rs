@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::build::{self, FilesUsed};
+use crate::build;
 use crate::problem::load::{Selection, Workspace};
 use crate::problem::{Expected, Problem, Role};
 use crate::run::{Cancel, signals};
@@ -96,9 +96,8 @@ impl Snapshot {
                 Ok(None) => {}
                 Ok(Some(source)) => {
                     named.push(source.path.clone());
-                    let FilesUsed { known, importable } =
-                        build::files_used(&workspace.cache, source);
-                    self.included.extend(known.into_iter().chain(importable).map(stamped));
+                    let used = build::files_used(&workspace.cache, source);
+                    self.included.extend(used.into_iter().map(stamped));
                 }
                 Err(error) => self.errors.push(error.to_string()),
             }

@@ -27,10 +27,10 @@ pub fn check_output(
     if receipt.is_ok_and(|receipt| Some(receipt) == version(&real)) {
         return Ok(());
     }
-    let mut precious = files_of(workspace, problem);
+    let mut precious = files_of(workspace, problem, &real);
     precious.extend(in_use);
     let others = workspace.all_problems();
-    precious.extend(others.iter().flat_map(|other| files_of(workspace, other)));
+    precious.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
     if let Some(project) = &workspace.project {
         // An earlier output may lie in the problem's own folder, but not in any other.
         let folders = files::children(&project.problems());
@@ -62,8 +62,8 @@ fn version(path: &Path) -> Option<String> {
     Stamp::of(path).map(|stamp| files::fingerprint(stamp).to_string())
 }
 
-/// A problem's cases, programs and templates, and whatever the programs include.
-fn files_of(workspace: &Workspace, problem: &Problem) -> Vec<PathBuf> {
+/// A problem's cases, programs and templates, and `output` too if a program uses it.
+fn files_of(workspace: &Workspace, problem: &Problem, output: &Path) -> Vec<PathBuf> {
     let mut paths = files::children(&problem.folder);
     paths.retain(|path| Role::of(path).is_some());
     for case in &problem.cases.found {
@@ -72,7 +72,7 @@ fn files_of(workspace: &Workspace, problem: &Problem) -> Vec<PathBuf> {
     }
     for source in problem.sources.values().flatten() {
         paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));
-        paths.extend(build::files_used(&workspace.cache, source).known);
+        paths.extend(build::uses_file(&workspace.cache, source, output).then(|| output.to_owned()));
     }
     paths
 }

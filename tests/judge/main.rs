@@ -18,6 +18,7 @@ mod flat;
 mod interaction;
 mod knights;
 mod languages;
+mod layers;
 mod libraries;
 mod limits;
 mod listening;

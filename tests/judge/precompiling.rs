@@ -23,8 +23,8 @@ fn project() -> Sandbox {
 }
 
 fn wait_for_headers(sandbox: &Sandbox, count: usize) {
-    let sealed = || sandbox.find("../cache/knight-judge/headers", "/seal").len();
-    eventually(|| sealed() == count, || format!("{count} precompiled headers"));
+    let finished = || sandbox.find("../cache/knight-judge/headers", "/checksum").len();
+    eventually(|| finished() == count, || format!("{count} precompiled headers"));
 }
 
 /// Judges this code, and says whether its last compilation was given the precompiled header.

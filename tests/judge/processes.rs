@@ -75,7 +75,11 @@ fn a_judge_that_is_killed_leaves_no_process_and_the_next_clears_its_files() {
     eventually(|| !has_survivors(&sandbox), || "the solution to be killed".to_owned());
     let left_behind = sandbox.names("target/judge/scratch");
     assert!(!left_behind.is_empty(), "the killed judge left nothing to clear");
-    sandbox.write("testdata/p/.judge-1-a-0", "half").case("long", "", "").judge("").exits(0);
+    sandbox
+        .write("testdata/p/.judge-scratch-0123456789ab", "half")
+        .case("long", "", "")
+        .judge("")
+        .exits(0);
     assert!(sandbox.names("target/judge/scratch").is_empty(), "it had {left_behind:?}");
     assert!(!sandbox.find(".", "").iter().any(|file| file.contains("/.judge-")));
 }
