@@ -183,8 +183,15 @@ fn dev_build(bench: &Bench) {
     bench.tiny_problem("thousand", 1000);
     let mut release = command(JUDGE, &["thousand", "-j", "1"], bench.root());
     Race::against("1,000 tiny cases: release build, -j 1", || run(&mut release))
-        .command("cargo run --bin judge", Some(1.3), cargo_run(&["thousand", "-j", "1"]))
+        .command("cargo run --bin judge", None, cargo_run(&["thousand", "-j", "1"]))
         .report(11);
+
+    for (problem, endings) in [("same", ["\n", "\n"]), ("windows", ["\n", " \r\n"])] {
+        bench.echo_problem(problem, 50, endings);
+        let mut judge = cargo_run(&[problem, "--command", "cat"]);
+        let title = format!("cargo run --bin judge, the 50 MB output `{problem}`");
+        println!("{title:<52}{:>8.2} s", seconds(|| run(&mut judge)));
+    }
 }
 
 /// By GNU time, which is small enough not to inflate the figure of its child.

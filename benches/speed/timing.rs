@@ -22,14 +22,14 @@ pub fn seconds(work: impl FnOnce()) -> f64 {
     started.elapsed().as_secs_f64()
 }
 
-struct Entrant<'a> {
+struct Competitor<'a> {
     title: &'a str,
     target: Option<f64>,
     work: Box<dyn FnMut() + 'a>,
 }
 
-/// The first entrant is the baseline.
-pub struct Race<'a>(Vec<Entrant<'a>>);
+/// The first competitor is the baseline.
+pub struct Race<'a>(Vec<Competitor<'a>>);
 
 impl<'a> Race<'a> {
     pub fn against(title: &'a str, baseline: impl FnMut() + 'a) -> Self {
@@ -37,7 +37,7 @@ impl<'a> Race<'a> {
     }
 
     pub fn add(mut self, title: &'a str, target: Option<f64>, work: impl FnMut() + 'a) -> Self {
-        self.0.push(Entrant { title, target, work: Box::new(work) });
+        self.0.push(Competitor { title, target, work: Box::new(work) });
         self
     }
 
@@ -52,12 +52,12 @@ impl<'a> Race<'a> {
         }
     }
 
-    /// Prints each entrant's median time, and the median of its ratios to the baseline's time in
+    /// Prints each competitor's median time, and the median of its ratios to the baseline's time in
     /// the same round. One more round comes first, to warm the caches.
     pub fn report(mut self, rounds: usize) {
-        let mut round = || self.0.iter_mut().map(|entrant| seconds(&mut entrant.work)).collect();
+        let mut round = || self.0.iter_mut().map(|competitor| seconds(&mut competitor.work)).collect();
         let times: Vec<Vec<f64>> = (0..=rounds).map(|_| round()).collect();
-        for (at, Entrant { title, target, .. }) in self.0.iter().enumerate() {
+        for (at, Competitor { title, target, .. }) in self.0.iter().enumerate() {
             let millis = median(times[1..].iter().map(|round| round[at] * 1000.0));
             let ratio = median(times[1..].iter().map(|round| round[at] / round[0]));
             match target {

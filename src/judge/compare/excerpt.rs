@@ -89,28 +89,26 @@ struct EndPosition {
 
 impl EndPosition {
     fn find(mut stream: impl BufRead) -> io::Result<Self> {
-        let mut position = Self { line: 1, tokens: 0, line_starts: [0; LINES_BEFORE + 1] };
-        let (mut offset, mut after_space) = (0, true);
-        loop {
-            let chunk = stream.fill_buf()?;
-            for &byte in chunk {
-                offset += 1;
-                position.tokens += u64::from(after_space & !is_space(byte));
-                after_space = is_space(byte);
+        let (mut line, mut tokens, mut line_starts) = (1, 0, [0; LINES_BEFORE + 1]);
+        let (mut chunk_start, mut after_space) = (0, true);
+        while let chunk @ [_, ..] = stream.fill_buf()? {
+            // The loop uses no iterator, so that it is quick unoptimised too.
+            let (mut at, length) = (0, chunk.len());
+            while at < length {
+                let byte = chunk[at];
+                at += 1;
+                let is_space = is_space(byte);
+                tokens += (after_space & !is_space) as u64;
+                after_space = is_space;
                 if byte == b'\n' {
-                    let [last, second_last, _] = position.line_starts;
-                    position = Self {
-                        line: position.line + 1,
-                        tokens: 0,
-                        line_starts: [offset, last, second_last],
-                    };
+                    (line, tokens) = (line + 1, 0);
+                    line_starts = [chunk_start + at as u64, line_starts[0], line_starts[1]];
                 }
             }
-            match chunk.len() {
-                0 => return Ok(position),
-                length => stream.consume(length),
-            }
+            chunk_start += length as u64;
+            stream.consume(length);
         }
+        Ok(Self { line, tokens, line_starts })
     }
 }
 
