@@ -1,4 +1,4 @@
-//! Command lines: a language's, with its placeholders filled in, and the user's ready one.
+//! Command lines: a language's, with its placeholders filled in, and the one from `--command`.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -92,7 +92,7 @@ pub fn option_values(command: &[OsString], options: &[&str]) -> Vec<PathBuf> {
     values
 }
 
-/// An error if its compiler or its interpreter is missing.
+/// Fails if the language's compiler or interpreter is missing.
 pub fn check_installed(language: &Language) -> Result<()> {
     let tools = language.compile.first().into_iter().chain(language.run.first());
     let mut missing = tools.filter(|tool| {
@@ -121,7 +121,7 @@ pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<
         || words[0].contains('=')
         || SHELL_WORDS.split(' ').any(|word| word == words[0]);
     let here = std::env::current_dir().on_file("open", Path::new("."))?;
-    // Named files need a scratch folder, from which the user's own must still be found.
+    // With named files the command runs in a scratch folder, so file arguments are made absolute.
     let moves = problem.settings.named_files().are_used();
     let argument = |word: &String| {
         if moves && here.join(word).is_file() {

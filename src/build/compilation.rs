@@ -19,7 +19,7 @@ pub struct Compilation<'a> {
     pub base: &'a Path,
     /// The compiler's command line, with the places of its results still as placeholders.
     pub command: Vec<OsString>,
-    /// Changes when the compiler, or a variable that steers it, does.
+    /// A fingerprint of the compiler and of the variables that affect it.
     pub compiler: u64,
     staging: ScratchFolder,
 }
@@ -40,7 +40,7 @@ impl<'a> Compilation<'a> {
         Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
     }
 
-    /// The stack that has to be asked of the linker, on Windows.
+    /// The stack size to pass to the linker. Only Windows fixes it at link time.
     pub fn linked_stack(&self) -> Option<Bytes> {
         cfg!(windows).then(|| self.target.profile.relax(self.target.limits).stack)
     }
@@ -54,9 +54,9 @@ impl<'a> Compilation<'a> {
         self.staging.path()
     }
 
-    /// A command line, to be run as the compiler is.
+    /// `argv` with the compiler's folder, environment and limits.
     pub fn program(&self, argv: Vec<OsString>) -> Program {
-        // A compiler that is killed then leaves nothing in the temporary folder.
+        // Temporary files go to the staging folder, so that a killed compiler leaves none behind.
         let temporary = ["TMPDIR", "TMP"].map(|name| (name.into(), self.staging().into()));
         // Microsoft's linkers would otherwise share a server, which dies with the first to end.
         let server =

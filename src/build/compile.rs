@@ -79,7 +79,7 @@ impl Compilation<'_> {
             Build::Rejected(errors) => {
                 self.log_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
                 self.log_inputs(inputs.paths.into_iter().chain(neighbours(source)));
-                // A new file may mend it too, and shows as a change of its folder.
+                // A new file may fix the error too, and shows up as a change to its folder.
                 self.log_inputs(folders_near(source));
                 return self.rejection(family, errors, &text);
             }
@@ -114,8 +114,8 @@ impl Compilation<'_> {
         let messages = without_base(&messages, self.base);
         Ok(match run.end {
             End::Exited(0) => Build::Ready(messages),
-            // How a launch script, or the Microsoft Store's stand-in, says that the real compiler
-            // is missing.
+            // With these statuses a wrapper script or a Microsoft Store stub reports that the real
+            // compiler is missing.
             End::Exited(126 | 127 | 9009) => {
                 let compiler = self.command[0].display();
                 let message = format!("the compiler {compiler} could not start\n{messages}");
@@ -126,7 +126,7 @@ impl Compilation<'_> {
         })
     }
 
-    /// A compiler that ran out of disk, or that falls short, has said nothing about the source.
+    /// A compile error, unless a full disk or an unsuitable compiler is to blame.
     fn rejection(
         &self,
         family: &dyn Compiler,
@@ -142,7 +142,7 @@ impl Compilation<'_> {
             );
         }
         let source = String::from_utf8_lossy(source);
-        // A linker that maps its output into memory only dies of SIGBUS.
+        // On a full disk, a linker that maps its output into memory dies of SIGBUS with no message.
         let is_tight = os::free_space(self.staging()).is_some_and(|free| free < Bytes::mib(64).0);
         if FULL.iter().any(|words| message.contains(words) && !source.contains(words))
             || (is_tight && message.contains("Bus error"))

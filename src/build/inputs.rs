@@ -24,14 +24,14 @@ pub struct Inputs {
     /// Folders in which any new name matters.
     listed_folders: BTreeSet<PathBuf>,
     pub variables: BTreeSet<String>,
-    /// The compiler may have read something else too, so the build can serve only once.
+    /// The compiler may have read other files too, so the build must not be reused.
     pub is_incomplete: bool,
-    /// The record of something that went into the build ready-made.
+    /// The inputs of a precompiled header that the build used.
     pub inherited: Record,
 }
 
 impl Inputs {
-    /// A file that the compiler said it read. If it is not there, that was misunderstood.
+    /// Adds a file that the compiler listed. If it is missing, the list was misparsed.
     pub fn add_reported(&mut self, path: PathBuf) {
         self.is_incomplete |= !path.exists();
         self.paths.insert(path);
@@ -91,7 +91,7 @@ fn first_missing_step(path: &Path) -> Option<(&Path, &OsStr)> {
 }
 
 fn content_hash(path: &Path, stamp: Stamp) -> Option<u64> {
-    /// Above this size it is a compiler or a library, which nobody saves again unchanged.
+    /// A larger file is a compiler or a library, so its stamp stands in for its content.
     const LARGEST_READ: u64 = 4 << 20;
     Some(match path.is_dir() {
         true => fingerprint(files::children(path)),
@@ -114,7 +114,7 @@ pub struct Record {
 #[derive(Clone, Serialize, Deserialize)]
 struct Present {
     path: PathBuf,
-    /// `None` if it cannot be trusted.
+    /// `None` if the stamp could miss a change, so that the content must be hashed.
     stamp: Option<Stamp>,
     content: u64,
 }
@@ -134,7 +134,7 @@ impl Record {
         serde_json::from_slice(&fs::read(build.join(Self::FILE)).ok()?).ok()
     }
 
-    /// A failure only costs a rebuild.
+    /// Errors are ignored, since a missing record only costs a rebuild.
     pub fn write(&self, build: &Path) {
         if let Ok(json) = serde_json::to_vec(self) {
             let _ = files::replace(&build.join(Self::FILE), json.as_slice());

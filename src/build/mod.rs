@@ -32,15 +32,15 @@ use crate::support::limits::{Bytes, Limits};
 
 pub enum Build<T> {
     Ready(T),
-    /// It does not compile, and this is what the compiler said.
+    /// The source does not compile. Holds the compiler's messages.
     Rejected(String),
 }
 
 pub struct Built {
     pub program: Program,
-    /// The compiler's, a line each.
+    /// The compiler's warnings, one line each.
     pub warnings: Vec<String>,
-    /// The compiler has run just now.
+    /// The program was compiled just now, not taken from the cache.
     pub is_fresh: bool,
 }
 
@@ -64,7 +64,7 @@ impl<'a> BuildTarget<'a> {
         let limits = problem.settings.helper_limits();
         Self { source, problem, profile: Profile::Judge, is_local: false, limits }
     }
-    /// A language's words as this build has them.
+    /// A language's command, with LOCAL in place of ONLINE_JUDGE if this is a local build.
     fn adapt(&self, words: &[String]) -> Vec<String> {
         let for_local = |word: &String| match word
             .trim_start_matches("-D")
@@ -108,8 +108,8 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     Ok(Build::Ready(Built { program, warnings, is_fresh }))
 }
 
-/// Begins in the background whatever will make later builds of this kind quicker. The source need
-/// not exist, and a failure only means that they will not be.
+/// Starts precompiling headers in the background, to speed up later builds. The source need not
+/// exist, and failures are ignored.
 pub fn warm_up(runner: &mut Runner, cache: &Cache, target: &BuildTarget) {
     let language = &target.source.language;
     if !language.precompile.is_empty()

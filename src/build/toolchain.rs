@@ -10,8 +10,7 @@ use crate::run::inherited_variables;
 use crate::support::files::{self, Stamp, fingerprint};
 use crate::support::text::matches_any;
 
-/// Variables that differ from one terminal to the next, or that `cargo run` adds, and that steer
-/// no compiler.
+/// Variables that differ between terminals, or that `cargo run` adds, and affect no compiler.
 const NOISE: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS1 PS2 *TERM* *COLOR* TMUX* STY WINDOW* \
     *DISPLAY SSH_* XDG_SESSION_* DBUS_* GPG_TTY VSCODE_* KITTY_* KONSOLE_* ALACRITTY_* WT_* \
     WSL_INTEROP *_PID INVOCATION_ID JOURNAL_STREAM CARGO CARGO_PKG_* CARGO_MANIFEST_* \
@@ -22,8 +21,8 @@ pub fn variables_matching(patterns: &str) -> Vec<(&OsString, &OsString)> {
     variables.filter(|(name, _)| matches_any(patterns, &name.to_string_lossy())).collect()
 }
 
-/// A number that changes when `compiler`, run in `folder`, may be a different compiler or be
-/// steered differently. Unless `relevant` names its variables, any of them may matter.
+/// A fingerprint of `compiler`, as run in `folder`, and of its environment. `relevant` has patterns
+/// for the variables that it reads; with `None`, any variable may matter.
 pub fn identity(compiler: &Path, folder: &Path, relevant: Option<&str>) -> u64 {
     let mut variables =
         variables_matching(relevant.filter(|_| !files::is_script(compiler)).unwrap_or("*"));

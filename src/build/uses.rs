@@ -70,8 +70,8 @@ pub(super) fn folders_near(source: &Path) -> [PathBuf; 2] {
     [folder.to_owned(), folder.with_file_name("common")]
 }
 
-/// For want of a full list, the files near the source in which a change may matter. The problem's
-/// other programs are left out.
+/// The files near the source that it may use, for when there is no exact list. The problem's other
+/// programs are left out.
 pub(super) fn neighbours(source: &Path) -> Vec<PathBuf> {
     let is_related = |path: &PathBuf| could_be_part_of(source, path) && Role::of(path).is_none();
     let below =

@@ -4,8 +4,7 @@ pub fn brief(messages: &str) -> Vec<String> {
     let lines: Vec<&str> = messages.lines().collect();
     let mut warnings = Vec::new();
     for (at, line) in lines.iter().enumerate() {
-        // rustc gives the place on the next line, and GCC, Clang, javac and Python before the
-        // words.
+        // rustc gives the location on the next line; GCC, Clang, javac and Python give it first.
         let place = lines.get(at + 1).and_then(|next| next.trim_start().strip_prefix("--> "));
         let before_words =
             [": warning: ", "Warning: "].iter().find_map(|mark| line.split_once(mark));
@@ -19,7 +18,7 @@ pub fn brief(messages: &str) -> Vec<String> {
         });
     }
     warnings.dedup();
-    // Only the first few are shown, and these seldom explain a failure.
+    // Only the first few warnings are shown, and "unused" ones seldom explain a failure.
     warnings.sort_by_key(|warning| warning.contains("unused"));
     warnings
 }

@@ -149,14 +149,14 @@ impl Test {
         console.write(Stream::Stdout, &text);
     }
 
-    /// Ends only by a signal.
+    /// Judges again on each save, until a signal ends the judge.
     fn watch(&self, context: &mut Context) -> Result<Status> {
         let Context { console, workspace, .. } = *context;
         let select = || match &self.package {
             Some(path) => Ok(vec![workspace.package(path).into_selection(&self.targets)?]),
             None => workspace.select(&self.targets),
         };
-        // A mistake on the command line ends the command. Later ones are in files, and can be mended.
+        // Only this first selection is fatal: later errors come from files, which can be fixed.
         self.warm_up(&mut context.with_cancel(Cancel::default()), &select()?)?;
         let mut watcher = Watcher::start(workspace, &select);
         let mut failed = CaseSet::new();
@@ -188,7 +188,7 @@ impl Test {
         Ok(Status::Passed)
     }
 
-    /// A contest's problems are built alike, so warming up for one of them does for all.
+    /// Precompiles headers for one problem only, since a contest's problems share their flags.
     fn warm_up(&self, context: &mut Context, selections: &[Selection]) -> Result<()> {
         let problems = selections.iter().flat_map(|selection| &selection.problem);
         let profile = self.programs.solution.profile();
@@ -212,7 +212,7 @@ fn move_to_front(selections: &mut [Selection], first: &CaseSet) {
     });
 }
 
-/// A case that did not run, as after a compile error, keeps its place.
+/// A case that did not run, as after a compile error, stays in or out of `failed` as before.
 fn update_failures(failed: &mut CaseSet, outcome: &Outcome) {
     for problem in &outcome.problems {
         for case in &problem.cases {

@@ -22,7 +22,7 @@ pub trait Command {
     /// The flags that it shares with every such command.
     fn shared(&self) -> &SharedFlags;
 
-    /// Adds what its own flags put in place of a problem's parts.
+    /// Adds the overrides from the command's own flags, such as `--solution`.
     fn add_overrides(&self, _overrides: &mut Overrides) {}
 
     fn run(&self, context: &mut Context) -> Result<Status>;

@@ -1,4 +1,4 @@
-//! Keeps a slip in `-o FILE` from overwriting the user's work.
+//! Keeps a mistyped `-o FILE` from overwriting the user's work.
 
 use std::fs;
 use std::io::Read;

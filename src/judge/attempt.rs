@@ -18,14 +18,14 @@ pub struct Attempt<'a> {
     pub(super) finding: Finding,
     pub(super) run: Run,
     pub(super) input: TextFile,
-    /// Where the output is, unless the run passed or was interactive. Holding the folder keeps its
-    /// runner from running anything else, which would replace the output.
+    /// Where the output is, unless the run passed or was interactive. The borrow keeps the runner
+    /// from running anything else, which would replace the output.
     pub(super) output_in: Option<&'a RunFolder>,
     pub(super) dialogue: Option<Dialogue>,
-    /// It failed, and then passed when it was run again to record the dialogue.
+    /// The solution failed, and then passed when it was run again to record the dialogue.
     pub(super) is_flaky: bool,
     pub(super) caveats: Vec<Caveat>,
-    /// Which run on this case it was, counted from 1.
+    /// The pass of a multi-pass case, counted from 1.
     pub(super) pass: usize,
 }
 
@@ -33,12 +33,12 @@ pub struct Attempt<'a> {
 #[derive(Debug, PartialEq, Eq)]
 pub struct Symptom {
     verdict: Verdict,
-    /// How a crash ended, and on which line if it said so.
+    /// For a crash, how the run ended and the source line, if stderr names it.
     crash: Option<(End, Option<usize>)>,
 }
 
 impl Symptom {
-    /// Whether it shows only against a right answer.
+    /// Whether this failure can be detected only with an expected output.
     pub fn needs_answer(&self) -> bool {
         self.verdict == Verdict::WrongAnswer
     }
@@ -63,7 +63,7 @@ impl Grader {
             case = CaseFiles { input: TextFile::raw(next), pass: case.pass + 1, ..case };
             let earlier = last.run.usage;
             last = self.run_pass(runner, solution, &case)?;
-            // The limits are those of one pass, so the figures are too.
+            // Limits apply to each pass, so report the maximum over the passes.
             let usage = &mut last.run.usage;
             usage.cpu = usage.cpu.max(earlier.cpu);
             usage.memory = usage.memory.max(earlier.memory);
@@ -120,7 +120,7 @@ impl Grader {
 }
 
 impl Attempt<'_> {
-    /// A run that was let go on past its time limit is a TLE, whatever it printed.
+    /// A run that used the margin above its real time limit is a TLE, whatever it printed.
     pub(super) fn within_time_limit(mut self) -> Self {
         if let Some(limit) = self.solution.time_limit
             && self.run.usage.cpu > limit

@@ -72,7 +72,7 @@ pub fn cause(stderr: &str) -> Option<String> {
         .find_map(from_marker)
         .or(above_stack.map(|pair| pair[0]))
         .or_else(|| allocation_failure(stderr))?;
-    // What follows in a sanitizer's line is addresses, which differ from run to run.
+    // Drop a sanitizer's addresses, which differ from run to run.
     let words = [" on address 0x", " on unknown address 0x"]
         .iter()
         .fold(found, |line, noise| line.split_once(noise).map_or(line, |(words, _)| words));

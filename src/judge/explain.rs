@@ -89,7 +89,7 @@ impl Attempt<'_> {
             }
         }
         if self.pass > 1 {
-            // That was a scratch file.
+            // The input of a later pass is a scratch file, so its path is of no use.
             evidence.input_file = None;
             evidence.message = format!("pass {}: {}", self.pass, evidence.message);
         }
@@ -147,7 +147,7 @@ fn save_stderr(stderr: &Stderr, path: &Path) -> Result<Option<PathBuf>> {
         Some(whole) => files::relocate(whole.file.path(), path)?,
         None if stderr.size > 0 => files::replace(path, stderr.kept.as_slice())?,
         None => {
-            // An earlier run's would mislead.
+            // Remove the stderr of an earlier run, which would mislead.
             files::remove(path);
             return Ok(None);
         }

@@ -13,7 +13,7 @@ pub enum Finding {
     Right(String, Option<Points>),
     /// The checker or the interactor has written the input of another run.
     AnotherPass,
-    /// The run itself went wrong, in the way that its end tells.
+    /// The run itself failed; its [`End`] says how.
     BadRun(Verdict),
     Differs {
         expected: TextFile,
@@ -33,7 +33,7 @@ impl Finding {
     }
 }
 
-/// A reason to doubt a pass.
+/// A reason to doubt an accepted verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caveat {
     /// The checker was given an empty answer.
@@ -49,7 +49,7 @@ pub fn verdict_of_run(run: &Run) -> Option<Verdict> {
         End::Exceeded(Limit::Time | Limit::Idle) => Verdict::TimeLimit,
         End::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
         End::Exceeded(Limit::Output) => Verdict::OutputLimit,
-        // A request for far too much fails without any memory having been used.
+        // A huge allocation fails without raising the measured memory.
         End::Exited(_) | End::Signalled(_) if crash::failed_to_allocate(&run.stderr.kept) => {
             Verdict::MemoryLimit
         }

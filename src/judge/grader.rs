@@ -57,7 +57,7 @@ impl Grader {
         })
     }
 
-    /// With what a package says of one case.
+    /// This grader with a package's comparison rules and checker arguments for one case.
     pub fn for_case(&self, arguments: &Arguments) -> Cow<'_, Self> {
         if arguments.rules.is_none() && arguments.checker.is_empty() {
             return Cow::Borrowed(self);
@@ -69,7 +69,7 @@ impl Grader {
         Cow::Owned(own)
     }
 
-    /// `None` if the case has none and needs none. An error if it cannot be judged.
+    /// `None` if the case has no expected file and needs none. An error if it cannot be judged.
     pub fn expected_file<'a>(&self, case: &'a Case) -> Result<Option<&'a Path>> {
         match (&case.defect, &case.expected) {
             (Some(defect), _) => Err(Error::clone(defect)),

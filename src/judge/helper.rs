@@ -61,7 +61,7 @@ impl Helper {
         format!("the {} {}", self.role.noun(), shown(&self.source.path))
     }
 
-    /// Says how it ended, and then what it wrote to stderr.
+    /// An error that says how the helper ended, followed by the end of its stderr.
     pub fn failure(&self, run: &Run) -> Error {
         self.failure_saying(run, &printable(&run.stderr.kept))
     }

@@ -19,7 +19,7 @@ impl Grader {
         case: &CaseFiles,
     ) -> Result<Pass> {
         let mut converse = |wiring| self.converse(runner, solution, interactor, case, wiring);
-        // One of several passes cannot be repeated, since the interactor keeps notes between them.
+        // A pass of a multi-pass case cannot be rerun, since the interactor keeps state.
         let is_multi_pass = self.contest.unwrap_or_default().passes > 1;
         let must_run_once = self.detail == Detail::Everything || is_multi_pass;
         let wiring = if must_run_once { Wiring::Relayed } else { Wiring::RelayedWhileShort };
@@ -37,7 +37,7 @@ impl Grader {
         })
     }
 
-    /// `None` if the dialogue was too long for this wiring.
+    /// `None` if this wiring abandoned the run.
     fn converse(
         &self,
         runner: &mut Runner,

@@ -58,14 +58,14 @@ impl<'a> Programs<'a> {
         Self { detail, ..self }
     }
 
-    /// Builds the programs of these roles in parallel. A helper's failure comes before a CE.
+    /// Builds the programs of these roles in parallel. A helper's failure outranks a CE.
     pub fn build_all(&self, pool: &mut Pool, roles: &[Role]) -> Result<(), SetupFailure> {
         let built = pool.map(roles, |runner, &role| self.build(runner, role))?;
         let failures = built.into_iter().filter_map(Result::err);
         failures.max_by_key(|failure| failure.verdict.status()).map_or(Ok(()), Err)
     }
 
-    /// A role that nothing plays is no failure, unless it is the solution's.
+    /// Builds the program of one role. Only a missing solution is a failure.
     pub fn build(&self, runner: &mut Runner, role: Role) -> Result<(), SetupFailure> {
         match role {
             Role::Main => _ = self.solution(runner)?,

@@ -18,7 +18,7 @@ pub enum Decision {
     /// testlib's `quitp`, or its `_pc`.
     Partial,
     Rejected,
-    /// It asks for the solution to be run again on another input.
+    /// The helper asks for the solution to be run again on another input.
     AnotherPass,
     /// The program failed, or does not follow the protocol.
     Broken,
@@ -31,12 +31,12 @@ pub const NEXT_PASS: &str = "nextpass.in";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Points {
     Absolute(f64),
-    /// Of what the case is worth.
+    /// A fraction of what the case is worth.
     Share(f64),
 }
 
-/// The files with which a checker or an interactor is called on one case. All are in the run
-/// folder, so that one which opens the wrong argument for writing harms nothing.
+/// The files passed to a checker or an interactor for one case. All are in the run folder, so a
+/// helper that opens the wrong argument for writing cannot damage the test data.
 pub struct Call<'a> {
     callee: &'a Source,
     input: PathBuf,
@@ -63,7 +63,7 @@ impl<'a> Call<'a> {
             output: folder.path(RunFile::Output),
             feedback: folder.path(RunFile::Feedback),
         };
-        // A validator keeps its notes from one pass to the next.
+        // The feedback folder is cleared only once a case, since it carries state between passes.
         if callee.protocol == Protocol::Kattis && pass == 1 {
             files::remove(&call.feedback);
             files::create_folder(&call.feedback)?;
@@ -95,7 +95,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn decision(&self, run: &Run) -> Decision {
-        // testlib's `_pc(n)` exits with n, whatever n is, so only its words give it away.
+        // testlib's `_pc(n)` can exit with any status, so only its message identifies it.
         let is_partial = || {
             let said = String::from_utf8_lossy(&run.stderr.kept);
             said.lines().any(|line| line.starts_with("partially correct ("))
@@ -115,7 +115,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// The points that it gave, if any. The error says what is wrong with them.
+    /// The points that the helper gave, if any. The error says what is wrong with them.
     pub fn points(&self, run: &Run) -> Result<Option<Points>, String> {
         match self.callee.protocol {
             Protocol::Testlib if self.decision(run) == Decision::Partial => {
@@ -139,7 +139,7 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// What it left in the feedback folder, or else on stderr.
+    /// The helper's message: from the feedback folder, or else from stderr.
     pub fn message(&self, run: &Run) -> String {
         let read = |name: &str| {
             let mut message = Vec::new();

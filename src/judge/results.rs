@@ -32,15 +32,15 @@ pub struct Outcome {
 #[derive(Default)]
 pub struct ProblemResult {
     pub name: String,
-    /// What to type to name it.
+    /// The argument that selects this problem on the command line.
     pub handle: String,
-    /// The compiler's, on the solution.
+    /// The compiler's warnings about the solution.
     pub warnings: Vec<String>,
     /// The solution was compiled just now, so nobody has seen its warnings yet.
     pub is_freshly_built: bool,
     pub setup_failure: Option<SetupFailure>,
     pub cases: Vec<CaseResult>,
-    /// What its contest would say, if it is a package and was judged in full.
+    /// The verdict under the contest's rules, if the problem is a package and was judged in full.
     pub contest_result: Option<ContestResult>,
 }
 
@@ -69,7 +69,7 @@ pub struct CaseResult {
 /// All that is known about a case.
 #[derive(Clone, Default)]
 pub struct Evidence {
-    /// The first line stands on its own.
+    /// The first line must make sense alone, as the list of cases shows no more.
     pub message: String,
     pub hint: Option<String>,
     pub mismatch: Option<Mismatch>,
@@ -94,7 +94,7 @@ pub struct Evidence {
 pub struct Preview {
     pub text: Vec<u8>,
     pub is_whole: bool,
-    /// Of the whole text, if that is known.
+    /// The number of lines in the whole text, if known.
     pub line_count: Option<usize>,
 }
 
@@ -118,7 +118,7 @@ impl Outcome {
         self.problems.iter().flat_map(|problem| &problem.cases)
     }
 
-    /// One for each case, and one for each problem that could not run.
+    /// A verdict for each case, and for each problem that could not run.
     pub fn verdicts(&self) -> impl Iterator<Item = Verdict> {
         let setup_failures =
             self.problems.iter().filter_map(|problem| problem.setup_failure.as_ref());
@@ -129,7 +129,7 @@ impl Outcome {
         self.cases().filter(|case| case.caveats.contains(&caveat)).count()
     }
 
-    /// Having judged nothing is no pass.
+    /// The worst status of all. Judging nothing counts as [`Status::Broken`].
     pub fn status(&self) -> Status {
         let of_contests =
             self.problems.iter().filter_map(|problem| Some(problem.contest_result?.verdict));
@@ -138,7 +138,7 @@ impl Outcome {
 }
 
 impl ProblemResult {
-    /// One that has run, with no cases yet.
+    /// The result for a problem whose solution has been built, with no cases yet.
     pub fn new(problem: &Problem, solution: &Solution) -> Self {
         let (name, handle) = (problem.name.clone(), problem.handle.clone());
         let (warnings, is_freshly_built) = (solution.warnings.clone(), solution.is_fresh);

@@ -1,4 +1,4 @@
-//! What a checker or an interactor means by its run.
+//! Interprets the run of a checker or an interactor.
 
 use super::finding::Finding;
 use super::grader::CaseFiles;
@@ -11,7 +11,7 @@ use crate::support::limits::Limit;
 use crate::support::text::printable;
 
 impl Grader {
-    /// `stdout` is its message if it left no other.
+    /// `stdout` is used as the helper's message if there is none in its feedback or on stderr.
     pub(super) fn ruling(
         &self,
         helper: &Helper,

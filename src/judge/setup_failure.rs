@@ -16,7 +16,7 @@ impl From<Error> for SetupFailure {
     }
 }
 
-/// For a caller to whom it no longer matters whose fault it was.
+/// Drops the verdict, for callers that only report the error.
 impl From<SetupFailure> for Error {
     fn from(failure: SetupFailure) -> Self {
         failure.error

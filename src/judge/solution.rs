@@ -17,13 +17,13 @@ use crate::support::verdict::Verdict;
 #[derive(Clone)]
 pub struct Solution {
     pub program: Program,
-    /// `None` for a ready command.
+    /// `None` for `--command`.
     pub source: Option<PathBuf>,
     /// Building with [`Profile::Debug`] would add checks that this build lacks.
     pub(super) has_unused_checks: bool,
-    /// The compiler's, a line each.
+    /// The compiler's warnings, one line each.
     pub(super) warnings: Vec<String>,
-    /// The compiler has run just now.
+    /// The solution was compiled just now, not taken from the cache.
     pub(super) is_fresh: bool,
     /// Keeps its saved outputs apart from those of a package's other submissions.
     pub submission_name: Option<String>,
@@ -57,7 +57,7 @@ impl Solution {
         }
     }
 
-    /// Any solution to the problem.
+    /// Builds `source` as a solution to the problem.
     pub fn of(
         runner: &mut Runner,
         cache: &Cache,
@@ -86,14 +86,14 @@ impl Solution {
         }
     }
 
-    /// A run may take `margin` times the limit, to show how far over it is. It is a TLE all the same.
+    /// Lets a run take `margin` times the limit, to measure the overrun. It is still a TLE.
     pub fn with_time_limit(&self, limit: Duration, margin: f64) -> Self {
         let mut solution = Self { time_limit: Some(limit), ..self.clone() };
         solution.program.limits.time = limit.mul_f64(margin);
         solution
     }
 
-    /// With the arguments that a package gives it on one case.
+    /// This solution with the arguments that a package gives it for one case.
     pub fn for_case(&self, arguments: &Arguments) -> Cow<'_, Self> {
         if arguments.solution.is_empty() {
             return Cow::Borrowed(self);
@@ -106,7 +106,7 @@ impl Solution {
         if self.is_fresh { &self.warnings } else { &[] }
     }
 
-    /// How a run of it went wrong.
+    /// How a run of this solution went wrong.
     pub fn describe(&self, run: &Run) -> String {
         match &self.program.files.output {
             Some(file) if run.printed_instead && run.succeeded() => {

@@ -28,7 +28,7 @@ pub struct Console {
 
 #[derive(Default)]
 struct ConsoleState {
-    /// For stdout, which is written a few times a second rather than once a case.
+    /// Buffered stdout, which is flushed a few times a second rather than after each case.
     pending: Vec<u8>,
     progress: Option<(String, Instant)>,
     progress_is_drawn: bool,
@@ -44,7 +44,7 @@ impl Console {
         let result = thread::scope(|scope| {
             // The sender is dropped when `work` returns or panics, which ends the thread.
             let (_running, finished) = mpsc::channel::<()>();
-            // Without this thread the output only comes later.
+            // If the thread cannot be spawned, output is only delayed.
             let _ = thread::Builder::new().spawn_scoped(scope, move || {
                 while finished.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
                     let mut state = console.state();

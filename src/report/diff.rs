@@ -14,7 +14,7 @@ use crate::judge::compare::{Excerpt, ExcerptLine, Mismatch, tokens_match};
 use crate::problem::settings::{CompareMode, CompareRules};
 use crate::support::text::{escape, is_space};
 
-/// From the first difference on.
+/// The most rows shown, counted from the first difference.
 const MOST_ROWS: usize = 6;
 const GUTTER: usize = 10;
 const LONGEST_IGNORED_FRAGMENT: usize = 32;
@@ -48,7 +48,7 @@ pub fn draw(theme: Theme, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) 
     let mut rows = rows(mismatch);
     let is_cut = rows.len() > MOST_ROWS || expected.has_more || output.has_more;
     rows.truncate(MOST_ROWS);
-    // The mark of a cut takes the place of a line that says nothing.
+    // The ellipsis replaces a last row that is unchanged.
     rows.pop_if(|row| is_cut && row.sign == Sign::Same);
     for row in &rows {
         let side = if row.sign == Sign::Expected { expected } else { output };
@@ -94,7 +94,7 @@ fn rows(mismatch: &Mismatch) -> Vec<Row<'_>> {
     rows
 }
 
-/// Calls the one algorithm directly, so that the others are not compiled.
+/// Calls Myers' algorithm directly, so that the other algorithms of `similar` are not compiled.
 fn shortest_edit(old: &[Vec<u8>], new: &[Vec<u8>]) -> Vec<Hunk> {
     let mut edit = Compact::new(Replace::new(Capture::new()), old, new);
     let Ok(()) = myers::diff(&mut edit, old, 0..old.len(), new, 0..new.len());
@@ -119,7 +119,7 @@ fn align(old: &[Vec<u8>], new: &[Vec<u8>], [expected, output]: [&Excerpt; 2]) ->
     if changed(&shifted) >= changed(&by_position) || changed(&shifted[..1]) > LONGEST_SHIFT {
         return by_position;
     }
-    // Lines that only one excerpt reaches are not known to be changes.
+    // A trailing insertion or deletion may only mean that the other excerpt was cut short.
     shifted.pop_if(|(tag, ..)| match tag {
         DiffTag::Insert => expected.has_more,
         DiffTag::Delete => output.has_more,
@@ -184,7 +184,7 @@ struct Painter {
 /// A character on screen.
 struct ScreenCell {
     character: char,
-    /// It belongs to a changed word.
+    /// The character belongs to a changed word.
     is_marked: bool,
 }
 

@@ -13,7 +13,7 @@ pub const LABEL_WIDTH: usize = 8;
 pub struct Room {
     /// A text that fits in this many rows is shown whole.
     pub whole: usize,
-    /// Of a longer one, this many lines from the start and from the end.
+    /// A longer text shows this many lines from its start, and `tail` lines from its end.
     pub head: usize,
     pub tail: usize,
 }

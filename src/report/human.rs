@@ -32,20 +32,20 @@ pub fn warnings(console: &Console, warnings: &[String]) {
     warnings.iter().for_each(|warning| console.eprintln(console.err.warning(warning)));
 }
 
-/// What its loader passed over.
+/// Prints the warnings from loading a problem and its cases.
 pub fn warnings_on(console: &Console, problem: &Problem) {
     warnings(console, &problem.warnings);
     warnings(console, &Vec::from_iter(problem.cases.warnings()));
 }
 
-/// A line of ours that has to stand back from a program's own.
+/// A line of the judge's own, dimmed to set it apart from a program's output.
 pub fn aside(theme: Theme, text: &str) -> String {
     theme.paint(DIM, text)
 }
 
 /// The end of `judge run`.
 pub fn lone_run(theme: Theme, solution: &Solution, run: &Run) -> String {
-    // Spaces that fill a line wrap only if the program left one unfinished.
+    // Start a new line only if needed: a row of spaces wraps only after an unfinished line.
     let width = terminal_width().filter(|_| Stream::Stderr.is_terminal());
     let mut text = width.map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
     if let Some(verdict) = verdict_of_run(run) {

@@ -15,7 +15,7 @@ pub struct Listing<'a> {
     name_width: usize,
     total: usize,
     done: usize,
-    /// The present problem has had its warning.
+    /// The warning about an unread TOUT has been printed for the current problem.
     has_warned_of_tout: bool,
 }
 

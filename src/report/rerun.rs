@@ -16,7 +16,7 @@ impl Rerun {
         [&[program(), shell_word(&format!("{problem}/{case}"))], &self.0[..]].concat().join(" ")
     }
 
-    /// For an input that is no case and has no expected file.
+    /// The command for an input that is not a saved case and has no expected file.
     pub fn on_input(&self, problem: &Problem, input: &Path) -> String {
         let handle = shell_word(&problem.handle);
         let mut flags = self.0.clone();
@@ -36,7 +36,7 @@ impl Rerun {
     }
 }
 
-/// The judge, in the way that it was started.
+/// The command that starts the judge, as the user typed it.
 fn program() -> String {
     let is_here = |package| env::current_dir().is_ok_and(|here| here.starts_with(package));
     let by_cargo = env::var_os("CARGO_PKG_NAME").is_some_and(|name| name == env!("CARGO_PKG_NAME"))

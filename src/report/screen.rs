@@ -9,7 +9,7 @@ use crate::run::{Dialogue, Side};
 use crate::support::text::{counted, escape, printable, shown};
 use crate::support::verdict::Verdict;
 
-/// Failures beyond this many have only their line in the list.
+/// How many failures are shown in full. The rest have only their line in the list.
 const SCREENS: usize = 3;
 const MESSAGE_LINES: usize = 9;
 const WARNINGS: usize = 3;
@@ -102,7 +102,7 @@ fn fields(theme: Theme, evidence: &Evidence, limits: &ScreenLimits) -> String {
     };
     let title =
         evidence.input_file.as_ref().map(|(path, size)| format!("{} ({size})", shown(path)));
-    // The test to blame says more than the start of a long file.
+    // When the failing test is known, show it instead of the start of a long input.
     let is_short =
         |input: &Preview| input.line_count.is_some_and(|count| count <= limits.file.whole / 2);
     let input = evidence.input.as_ref().filter(|input| evidence.test.is_none() || is_short(input));

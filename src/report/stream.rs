@@ -20,7 +20,7 @@ impl Stream {
     }
 }
 
-/// Holds nothing back. A Windows console refuses whatever is not UTF-8.
+/// Writes and flushes. Invalid UTF-8 is replaced on a Windows console, which would reject it.
 pub fn write_stdout(bytes: &[u8]) -> io::Result<()> {
     let mut stdout = io::stdout().lock();
     if cfg!(windows) && stdout.is_terminal() {

@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 const LONGEST: Duration = Duration::from_micros(400);
-/// How many chances are passed up once waiting has not paid.
+/// How many calls skip spinning after a spin has timed out.
 const REST: u32 = 8;
 
 #[derive(Default)]

@@ -1,8 +1,8 @@
 //! Telling when a run has nothing to do.
 //!
-//! At each tick the judge first looks at what the programs are doing, and then at whether any of
-//! their pipes is waiting for the judge itself. Since it moves no bytes in between, a run that is
-//! asleep with nothing pending is truly idle. Waiting for a core or for the judge never counts.
+//! At each tick the judge samples what the programs are doing, and then checks whether any of their
+//! pipes is waiting for the judge itself. Since it moves no bytes in between, a run that is asleep
+//! with nothing pending is truly idle. Waiting for a core or for the judge never counts.
 
 use std::time::{Duration, Instant};
 
@@ -24,11 +24,11 @@ impl Ticker {
         TICK.saturating_sub(self.last.elapsed())
     }
 
-    /// If a look is due, the time that it stands for.
+    /// If a sample is due, the length of time that it represents.
     pub fn tick(&mut self) -> Option<Duration> {
         let passed = Some(self.last.elapsed()).filter(|&passed| passed >= TICK)?;
         self.last = Instant::now();
-        // One look says little about a long gap, in which the judge itself was held up.
+        // One sample says little about a long gap, in which the judge itself was held up.
         Some(passed.min(3 * TICK))
     }
 }

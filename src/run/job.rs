@@ -14,7 +14,7 @@ use crate::support::limits::Limit;
 
 /// Where a job's stdout goes.
 pub enum Stdout {
-    /// To the judge, which has no use for its end of file and is not woken for it.
+    /// To the judge, which holds the pipe open so that end of file causes no wake-up.
     Captured,
     /// To the judge, which notices when the program closes it.
     Relayed,
@@ -24,7 +24,7 @@ pub enum Stdout {
 pub struct Streams {
     pub stdin: os::StdioHandle,
     pub stdout: Stdout,
-    /// `None` to have the judge keep it.
+    /// `None` to capture stderr.
     pub stderr: Option<os::StdioHandle>,
 }
 
@@ -39,15 +39,15 @@ pub struct RunContext<'a> {
 pub struct Job<'a> {
     launcher: &'a Launcher,
     program: &'a Program,
-    /// `None` if it is direct, or has been closed.
+    /// `None` if stdout bypasses the judge, or has been closed.
     stdout: Option<PipeReader>,
     stderr: PipeReader,
-    /// Held so that the pipes never reach end of file. That would prove nothing, since a stray
-    /// child can keep them open; the launcher's word marks the end.
+    /// Held so that the pipes never reach end of file. A stray child can keep them open anyway, so
+    /// only the launcher's report marks the end of the run.
     _writers: Vec<os::StdioHandle>,
     printed: u64,
     line_ends: LineEnds,
-    /// It has written something since its activity was last asked for.
+    /// The program has written something since the last call of `activity`.
     has_printed: bool,
     stderr_log: StderrLog<'a>,
     stopped_for: Option<End>,
@@ -160,7 +160,7 @@ impl<'a> Job<'a> {
         Ok(())
     }
 
-    /// Has the job killed. The first reason given becomes its end.
+    /// Asks the launcher to kill the program. The first reason given becomes its [`End`].
     pub fn stop(&mut self, reason: End) {
         if self.stopped_for.is_none() {
             self.stopped_for = Some(reason);
@@ -176,8 +176,7 @@ impl<'a> Job<'a> {
         self.stdout.is_none()
     }
 
-    /// What it is doing at this instant. Where the system cannot tell, recent output counts as
-    /// work.
+    /// What the program is doing now. Where the OS cannot tell, recent output counts as work.
     pub fn activity(&mut self) -> Activity {
         let has_printed = std::mem::take(&mut self.has_printed);
         match self.launcher.activity() {
@@ -194,7 +193,7 @@ impl<'a> Job<'a> {
             (Some(reason @ End::Exceeded(Limit::Output)), _) | (Some(reason), End::Stopped) => {
                 reason
             }
-            // It ended by itself before the request to stop arrived, or was over a limit by then.
+            // The program exited, or went over a limit, before the request to stop arrived.
             _ => reported,
         })
     }

@@ -46,7 +46,7 @@ pub struct Program {
     pub argv: Vec<OsString>,
     /// Added to the judge's own environment.
     pub env: Vec<(OsString, OsString)>,
-    /// Where it runs. By default a scratch folder, so that files it writes litter nothing.
+    /// The working directory. By default a scratch folder, so that stray files are cleaned up.
     pub folder: Option<PathBuf>,
     pub limits: Limits,
     pub files: NamedFiles,
@@ -96,9 +96,10 @@ pub struct Run {
     pub stderr: Stderr,
     /// How many bytes of its stdout the judge has read.
     pub printed: u64,
-    /// It was to write a named file, and printed to stdout instead.
+    /// The program should have written a named file, but printed to stdout.
     pub printed_instead: bool,
-    /// A file that it left in its scratch folder. Not known in a conversation, where two share one.
+    /// A stray file left in the scratch folder. Unknown in interactive runs, which share the
+    /// folder.
     pub file_created: Option<PathBuf>,
 }
 
@@ -159,7 +160,7 @@ pub fn find_executable(name: &Path) -> Option<PathBuf> {
         _ => vec![PathBuf::new()],
     };
     let names = os::executable_names(name);
-    // As in a shell, a nearer folder wins over a likelier extension, but not over a likelier name.
+    // As in a shell, try each name on the whole PATH, and all its extensions in each folder.
     let candidates = names.chunk_by(|a, b| a.file_stem() == b.file_stem()).flat_map(|same| {
         folders.iter().flat_map(move |folder| same.iter().map(|name| folder.join(name)))
     });

@@ -92,7 +92,7 @@ impl Pool {
         if let Some((first, others)) = self.runners(count, batch)?.split_first_mut() {
             std::thread::scope(|scope| {
                 for runner in others {
-                    // If the system has no thread to give, the other workers take its share.
+                    // If a thread cannot be spawned, the other workers take its share.
                     let _ = std::thread::Builder::new().spawn_scoped(scope, || serve(runner));
                 }
                 serve(first);

@@ -29,7 +29,7 @@ pub struct Runner {
 pub struct Foreground<'a> {
     /// `None` for the judge's own stdin, on which the program may wait for as long as it likes.
     pub input: Option<&'a Path>,
-    /// Its stdout is the judge's own too, so that it is buffered as on any terminal.
+    /// The program inherits the judge's stdout too, and so buffers as on any terminal.
     pub prints_directly: bool,
 }
 
@@ -119,7 +119,7 @@ impl Runner {
                 let ready = os::wait_for(job.events(), ticker.remaining())?;
                 job.advance(ready, context.buffer, stdout)?;
                 context.cancel.check()?;
-                // Most programs print once, and then exit.
+                // Most programs print once and then exit, so spin briefly instead of sleeping.
                 if ready == [true, false, false] && !std::mem::replace(&mut has_printed, true) {
                     let ended = || os::wait_for([PollEvent::Ended(launcher)], Duration::ZERO);
                     context.busy_wait.until(|| !matches!(ended(), Ok([false])));

@@ -1,5 +1,5 @@
-//! What a program writes to stderr: its start and end in memory, and all of it in a file once it
-//! is more than that.
+//! Captures a program's stderr: the start and the end in memory and, if it is too long for that,
+//! the whole stream in a file.
 
 use std::io::Write;
 use std::path::Path;
@@ -15,14 +15,14 @@ pub const MOST_STDERR: Bytes = Bytes::mib(256);
 pub struct Stderr {
     /// The start and the end, with a mark between them if something is left out.
     pub kept: Vec<u8>,
-    /// If something is, up to [`MOST_STDERR`] of it.
+    /// The first [`MOST_STDERR`] bytes, if `kept` leaves something out.
     pub whole: Option<ScratchFile>,
     pub size: u64,
     pub line_breaks: usize,
 }
 
 pub(super) struct StderrLog<'a> {
-    /// Where the file goes.
+    /// The folder for the overflow file.
     folder: &'a Path,
     kept: HeadAndTail,
     so_far: Stderr,

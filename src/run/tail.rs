@@ -12,7 +12,7 @@ pub struct HeadAndTail {
 }
 
 impl HeadAndTail {
-    /// Whether this many more bytes would be the first to be left out.
+    /// Whether pushing `count` more bytes would drop data for the first time.
     pub fn is_about_to_lose(&self, count: usize) -> bool {
         !self.has_gap && self.head.len() + self.tail.len() + count > 3 * KEPT
     }

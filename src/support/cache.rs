@@ -12,9 +12,9 @@ use crate::support::files::{self, Lock, ScratchFolder, os};
 
 pub struct Cache {
     root: PathBuf,
-    /// Where compilers write. It is `root`, unless that has a character that they would misread.
+    /// Where compilers write: `root`, unless its path has a character that they would misread.
     build_root: PathBuf,
-    /// Every judge holds this shared, and old builds are removed only by one that is alone.
+    /// Every judge holds this lock shared. Removing old builds needs it exclusively.
     in_use_lock: Mutex<Option<File>>,
     build_log: Mutex<BuildLog>,
     /// The size of the outputs that this run has kept.
@@ -62,15 +62,15 @@ impl Cache {
         self.build_log.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Whether an output of this size may still be kept. A thousand cases that each print without
-    /// end must not fill the disk.
+    /// Counts `size` against the quota for saved outputs, and returns whether there was room left.
+    /// A thousand cases that each print without end must not fill the disk.
     pub fn reserve_room_for_output(&self, size: u64) -> bool {
         const MOST_SAVED: Bytes = Bytes::mib(1024);
         self.bytes_saved.fetch_add(size, Ordering::Relaxed) < MOST_SAVED.0
     }
 
-    /// Removes old builds, unless another judge may be running them, and renews the room for
-    /// outputs. No program of this judge may be running.
+    /// Resets the output quota, and removes old builds unless another judge may be running them. No
+    /// program of this judge may be running.
     pub fn end_run(&self) {
         const KEPT: usize = 8;
         self.bytes_saved.store(0, Ordering::Relaxed);
@@ -121,7 +121,7 @@ impl Cache {
         self.root.join("generated")
     }
 
-    /// Where the derived time limit of a package in this state is noted.
+    /// The file that caches a package's derived time limit. `state` is the package's fingerprint.
     pub fn time_limit(&self, state: u64) -> PathBuf {
         self.root.join("time-limits").join(format!("{state:016x}"))
     }
@@ -140,7 +140,7 @@ impl Cache {
         self.root.join("large").join(problem)
     }
 
-    /// For cases that passed, and were shown all the same.
+    /// For the outputs of passing cases under `--show`.
     pub fn shown_outputs(&self, problem: &str) -> PathBuf {
         self.root.join("shown").join(problem)
     }
@@ -163,7 +163,7 @@ impl Drop for Cache {
 }
 
 /// Tools split their options at commas and equals signs, and their search paths at colons.
-/// MinGW's also lose whatever letters the code page lacks.
+/// MinGW's tools also lose any character that is not in the code page.
 fn suits_compilers(folder: &Path) -> bool {
     let is_awkward =
         |c: char| c.is_control() || ",:;=\"\\".contains(c) || (cfg!(windows) && !c.is_ascii());

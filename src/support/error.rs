@@ -53,7 +53,7 @@ impl Error {
         Self { help: Some(without_controls(help.as_ref())), ..self }
     }
 
-    /// Puts words before the message, to say what was being done.
+    /// Prefixes the message with what was being done.
     pub fn during(self, words: &str) -> Self {
         if self.is_cancelled() {
             return self;
@@ -104,7 +104,7 @@ pub fn nearest<'a>(name: &str, known: &[&'a str]) -> Option<&'a str> {
         .copied()
 }
 
-/// The system's words without the error number, which tells a reader nothing.
+/// The OS error text without its number, which tells a reader nothing.
 fn reason(cause: &io::Error) -> String {
     let text = cause.to_string();
     match text.split_once(" (os error") {

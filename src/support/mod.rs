@@ -1,4 +1,4 @@
-//! What every other module uses, and that knows nothing of problems or programs.
+//! Utilities for every other module. Nothing here knows about problems or programs.
 
 pub mod cache;
 pub mod error;

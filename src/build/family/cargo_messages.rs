@@ -18,7 +18,7 @@ pub struct CargoPackage {
     pub version: String,
     pub manifest_path: PathBuf,
     pub targets: Vec<CargoTarget>,
-    /// `None` for a local one.
+    /// `None` for a path dependency.
     pub source: Option<String>,
 }
 
@@ -37,7 +37,7 @@ pub struct CrateNode {
 
 #[derive(Deserialize)]
 pub struct CrateEdge {
-    /// As the code spells it.
+    /// The crate's name in code.
     pub name: String,
     pub pkg: String,
 }
@@ -74,7 +74,7 @@ pub struct Optimisation {
 }
 
 impl Artifact {
-    /// The files that rustc can use it by.
+    /// The files that can be passed to `--extern`.
     pub fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
         let is_macro = self.target.is_macro();
         let wanted =

@@ -45,11 +45,11 @@ overflow-checks = false
 [dependencies]
 "#;
 
-/// How rustc is told of the crates.
+/// The flags that give rustc the crates, and the libraries that they name.
 #[derive(Default, Hash, Serialize, Deserialize)]
 pub struct Linkage {
     pub flags: Vec<String>,
-    /// So that a rebuilt crate rebuilds the solution.
+    /// Stamped, so that a rebuilt crate rebuilds the solution.
     libraries: Vec<(PathBuf, Option<Stamp>)>,
 }
 
@@ -64,11 +64,11 @@ pub struct Crate {
     pub is_macro: bool,
     pub edition: String,
     pub features: Vec<String>,
-    /// Each as its code spells it, with its place in the graph.
+    /// Each dependency's name in code, and its index in the graph.
     pub dependencies: Vec<(String, usize)>,
 }
 
-/// The solution comes first.
+/// The solution's dependency graph, with the solution itself at index 0.
 pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result<Vec<Crate>> {
     if target.source.crates.is_empty() {
         return Ok(vec![Crate::default()]);
@@ -101,7 +101,8 @@ pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> 
     Ok(crates.map(Option::unwrap_or_default).collect())
 }
 
-/// The folder of the package that depends on the solution's crates, which is written if need be.
+/// The folder of the generated package that depends on the solution's crates. Creates it if
+/// missing.
 fn package(compilation: &Compilation) -> Result<PathBuf> {
     const RELEVANT: &str = "CARGO_BUILD_* CARGO_UNSTABLE_* CARGO_TARGET_*_LINKER CC CFLAGS";
     let (crates, triple) =
@@ -192,7 +193,7 @@ impl Cargo<'_> {
             folders.iter().map(|folder| format!("-Ldependency={}", folder.display())).collect();
         let root = resolve.nodes.iter().filter(|node| node.id == resolve.root);
         for CrateEdge { name, pkg } in root.flat_map(|node| &node.deps) {
-            // A crate that a macro also uses is built twice; the optimised one is ours.
+            // A crate that a proc macro also uses is built twice; link the optimised build.
             let builds = artifacts.iter().filter(|built| built.package_id == *pkg);
             let usable = builds.filter(|built| built.libraries().next().is_some());
             let ours = usable.min_by_key(|built| built.profile.opt_level == "0");
@@ -231,9 +232,9 @@ impl Cargo<'_> {
                 .help("install Rust from https://rustup.rs")
         })?;
         let limits = self.compilation.target.problem.settings.compiler_limits();
-        // Many crates, and a download.
+        // Cargo may have many crates to download and build.
         let limits = Limits { time: limits.time.max(Duration::from_secs(600)), ..limits };
-        // It runs where rustc will, since rustup chooses the toolchain by folder.
+        // Cargo runs in the same folder as rustc, since rustup chooses the toolchain by folder.
         let mut program = Program { limits, ..self.compilation.program(vec![cargo.into()]) };
         program.env.extend([
             ("CARGO_TARGET_DIR".into(), self.package.join("target").into()),

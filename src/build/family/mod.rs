@@ -25,7 +25,7 @@ use crate::support::error::Result;
 use crate::support::limits::Bytes;
 
 pub trait Compiler {
-    /// Patterns for the variables that its real compiler looks at, if they are known.
+    /// Patterns for the environment variables that the compiler reads, if they are known.
     fn relevant_variables(&self) -> Option<&'static str> {
         None
     }
@@ -81,7 +81,7 @@ pub trait Compiler {
         None
     }
 
-    /// Makes the compiler's words speak of the user's own files.
+    /// Rewrites the compiler's messages to name the user's files instead of their copies.
     fn reword(&self, message: String) -> String {
         message
     }
@@ -96,7 +96,7 @@ pub fn compiler_for(source: &Source) -> Box<dyn Compiler> {
     }
 }
 
-/// A compilation that is not to be run, but only to ask the compiler something.
+/// A compilation that is used only to query the compiler.
 pub fn query<'a>(
     cache: &'a Cache,
     target: &'a BuildTarget,
@@ -119,7 +119,7 @@ pub struct Linker {
 impl Linker {
     /// `prefix` passes an option through the compiler to Microsoft's linker.
     fn stack_option(self, wanted: Bytes, prefix: &str) -> String {
-        // Every thread reserves this much, and a 32-bit program has 2 GiB of addresses in all.
+        // Every thread reserves this much, and a 32-bit program has only 2 GiB of address space.
         let Bytes(bytes) = wanted.min(Bytes::mib(if self.is_32_bit { 256 } else { 1024 }));
         if self.is_microsofts {
             format!("{prefix}/STACK:{bytes}")
@@ -129,7 +129,7 @@ impl Linker {
     }
 }
 
-/// A compiler of which only its table is known.
+/// A compiler known only from its `[languages]` table.
 struct Other;
 
 impl Compiler for Other {
@@ -146,7 +146,7 @@ impl Compiler for Other {
                 .iter()
                 .for_each(|word| inputs.add_tree(&compilation.base.join(values.fill(word)))),
             None => {
-                // How it searches is not known, but most compilers look beside the source first.
+                // The search order is unknown, but most compilers look beside the source first.
                 let files = depfile::read_into(inputs, &values.deps_file(), compilation.base);
                 let names = files.iter().filter_map(|file| file.file_name());
                 inputs

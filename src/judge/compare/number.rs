@@ -44,7 +44,7 @@ pub fn within(expected: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
 struct ExactDecimal<'a> {
     /// They may have the point among them.
     digits: &'a str,
-    /// The power of ten of the first.
+    /// The power of ten of the first digit.
     exponent: i64,
     is_negative: bool,
 }

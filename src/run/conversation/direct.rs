@@ -36,7 +36,8 @@ pub fn converse(
         solution.advance([ready[0], ready[1], ready[2]], context.buffer, &mut io::sink())?;
         interactor.advance([ready[3], ready[4], ready[5]], context.buffer, &mut io::sink())?;
         context.cancel.check()?;
-        // Both may be caught asleep in turn while they talk, so this can only be too much.
+        // The sides are sampled one after the other, so both can look idle in mid-dialogue. This
+        // can overestimate the idle time, so an overrun is left for the relay to judge.
         if let Some(passed) = ticker.tick()
             && ![solution.activity(), interactor.activity()].contains(&Activity::Working)
         {
@@ -51,7 +52,7 @@ pub fn converse(
             solution.stop(End::Stopped);
         }
     }
-    // This counts stderr and files too, so again it can only be too much.
+    // An upper bound on the output, since the count includes stderr and files.
     let written = launchers[0].bytes_written().map_or(u64::MAX, |total| total - written_before);
     let was_stopped = solution.end() == Some(End::Stopped);
     Ok((idle <= limits.idle() && written <= limits.output.0).then(|| Conversation {

@@ -24,9 +24,9 @@ pub enum Side {
 pub enum Wiring {
     /// Through the judge, to the end.
     Relayed,
-    /// Likewise, but given up once plain pipes would clearly be quicker.
+    /// Through the judge, but abandoned once plain pipes would clearly be quicker.
     RelayedWhileShort,
-    /// Over plain pipes. It is given up on anything that only the relay can judge.
+    /// Over plain pipes. Abandoned if the idle or output limit may have been exceeded.
     Direct,
 }
 
@@ -48,7 +48,7 @@ pub enum DialogueFault {
     InteractorNeverStarted,
 }
 
-/// The end of what the two sides said, in turns.
+/// The last turns of the transcript.
 #[derive(Clone, Debug, Default)]
 pub struct Dialogue {
     turns: VecDeque<(Side, Vec<u8>)>,
@@ -90,7 +90,7 @@ pub struct Participants<'a> {
     pub accepting_end: End,
 }
 
-/// `None` if it was given up. Either way, no process is left.
+/// `None` if the run was abandoned (see [`Wiring`]). Either way, no process is left.
 pub(super) fn converse(
     launchers: [&Launcher; 2],
     participants: Participants,

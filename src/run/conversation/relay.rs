@@ -21,11 +21,11 @@ struct Party<'a> {
     job: Job<'a>,
     /// `None` once closed.
     stdin: Option<PipeWriter>,
-    /// The program's end of that pipe, to see how much it has not read.
+    /// The read end of the stdin pipe, kept to count the bytes that the program has not read.
     inbox: PipeReader,
     sent: u64,
     unsent: VecDeque<u8>,
-    /// It has ended, or lives on with its stdout closed.
+    /// The program has ended, or is still running with its stdout closed.
     has_left: bool,
     idle: Duration,
     idle_limit: Duration,
@@ -82,7 +82,7 @@ impl<'a> Party<'a> {
         }
     }
 
-    /// Whether it is asleep until the other side prints.
+    /// Whether this side is blocked reading, with nothing left in its pipe.
     fn awaits_input(&self, activity: Activity) -> bool {
         activity == Activity::Reading && self.stdin.is_some() && self.unread().unwrap_or(0) == 0
     }
@@ -139,7 +139,8 @@ pub fn converse(
             }
         }
         relay.solution.deliver(relay.interactor.has_left);
-        // Held back so that an interactor that fails to start is never blamed on the solution.
+        // Delay end of file until the interactor has begun, so that its failure to start is never
+        // blamed on the solution.
         relay.interactor.deliver(relay.solution.has_left && relay.has_begun);
     }
     Ok((!is_given_up).then(|| relay.finish()))
@@ -206,7 +207,7 @@ impl Relay<'_> {
         Ok(())
     }
 
-    /// Whether the turns are so many and so quick that passing them on takes much of the time.
+    /// Whether the turns are so many and so quick that relaying them takes much of the time.
     fn is_the_bottleneck(&self, started: Instant) -> bool {
         const MANY: u32 = 1000;
         const QUICK: Duration = Duration::from_micros(100);

@@ -70,7 +70,7 @@ pub fn is_script(path: &Path) -> bool {
     first_bytes(path).starts_with(b"#!")
 }
 
-/// Whether it starts with bytes that text would not have.
+/// Whether the file starts with bytes that text would not have.
 pub fn is_binary(path: &Path) -> bool {
     first_bytes(path).windows(2).any(|pair| pair == [0, 0])
 }

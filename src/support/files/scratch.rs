@@ -75,7 +75,7 @@ fn create_locked<T: AsRef<Path>>(
     let attempt = || {
         let created = create(Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS))?;
         let lock = os::lock(created.as_ref(), Lock::Shared)?;
-        // Another judge may have taken it for abandoned in the instant before it was locked.
+        // Another judge may have removed the entry as abandoned just before it was locked.
         created.as_ref().metadata().map(|_| (lock, created))
     };
     attempt().or_else(|_| attempt()).or_else(|_| attempt())

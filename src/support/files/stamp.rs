@@ -23,7 +23,7 @@ impl Stamp {
         Some(Self { id: os::file_id(&file), size: file.len(), changed: os::change_time(&file)? })
     }
 
-    /// Of every file below a folder.
+    /// The stamps of all files below a folder.
     pub fn of_tree(folder: &Path) -> Vec<Self> {
         let entries = WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
         entries
@@ -37,7 +37,7 @@ impl Stamp {
     }
 }
 
-/// Stable from run to run of one build of the judge, and no longer.
+/// A hash that is stable between runs of the same judge binary, but not between versions.
 pub fn fingerprint(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);

@@ -12,7 +12,7 @@ use rustix::fs::{FlockOperation, flock};
 
 use super::Lock;
 
-/// No program can set the time of a file's last change.
+/// Stamps use the ctime, which no program can set.
 pub const STAMPS_SHOW_EVERY_WRITE: bool = true;
 
 pub fn file_id(file: &Metadata) -> u64 {
@@ -80,8 +80,8 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
     fs::rename(from, to)
 }
 
-/// Locks a file or a folder until the result is closed, however its holder ends. Where the file
-/// system has no locks, a shared one is taken on trust.
+/// Locks a file or a folder until the result is closed or the process dies. On a file system
+/// without locks, a shared lock succeeds without locking.
 pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
     let file = File::open(path)?;
     match lock {

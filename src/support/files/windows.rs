@@ -11,10 +11,10 @@ use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, FILE_W
 
 use super::Lock;
 
-/// Copying a file over another keeps the time of the one and the id of the other.
+/// Copying over a file keeps the source's modification time and the target's creation time.
 pub const STAMPS_SHOW_EVERY_WRITE: bool = false;
 
-/// A file that is saved anew mostly has a new time of creation. Its real id needs an open handle.
+/// The creation time, which a new save usually changes. The real file id needs an open handle.
 pub fn file_id(file: &Metadata) -> u64 {
     file.creation_time()
 }
@@ -41,7 +41,7 @@ pub fn user_settings() -> Option<PathBuf> {
     folder_in("XDG_CONFIG_HOME").or_else(|| folder_in("APPDATA"))
 }
 
-/// Not asked, since a linker here says so itself when the disk is full.
+/// Not needed on Windows, where linkers report a full disk themselves.
 pub fn free_space(_path: &Path) -> Option<u64> {
     None
 }
@@ -101,7 +101,7 @@ pub fn rename(from: &Path, to: &Path) -> io::Result<()> {
 
 /// Locks a file or a folder until the result is closed, however its holder ends.
 ///
-/// To have it open is the lock, and an open that shares nothing finds out whether anyone else has.
+/// An open handle is the lock. Opening with no sharing tests whether anyone else holds one.
 pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
     let mut options = File::options();
     options.read(true).custom_flags(FILE_FLAG_BACKUP_SEMANTICS);

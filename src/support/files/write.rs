@@ -34,7 +34,7 @@ pub fn replace(path: &Path, mut content: impl Read) -> Result<()> {
             .map(drop)
             .on_file("write", path);
     }
-    // Likewise, write through a symlink rather than over it.
+    // Write through a symlink, which a rename would replace.
     let path =
         if path.is_symlink() { path.real().on_file("write", path)? } else { path.to_owned() };
     let staged = stage(&path, content)?;
@@ -72,7 +72,7 @@ fn stage(path: &Path, mut content: impl Read) -> Result<ScratchFile> {
 /// Moves one of the judge's own files, replacing what was there.
 pub fn relocate(from: &Path, to: &Path) -> Result<()> {
     create_parent(to)?;
-    // Renaming over the old one would make ext4 flush the new one to disk.
+    // Renaming over an existing file would make ext4 flush the new file to disk.
     let _ = fs::remove_file(to);
     os::rename(from, to).on_file("write", to)
 }

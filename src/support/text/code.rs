@@ -49,7 +49,7 @@ pub fn logical_lines(source: &str) -> Vec<&str> {
     lines.filter(|line| !line.is_empty()).collect()
 }
 
-/// Also without blank lines and indentation.
+/// `source` without comments, blank lines and indentation.
 pub fn without_comments(source: &str) -> String {
     let mut code = source.to_owned();
     for comment in
@@ -58,7 +58,7 @@ pub fn without_comments(source: &str) -> String {
         code.replace_range(comment, " ");
     }
     let lines = logical_lines(&code).into_iter().map(|line| line.trim_matches([' ', '\t', '\n']));
-    // A backslash at the end must still have an empty line to join.
+    // After a trailing backslash, keep an empty line, or the next line of code would be joined.
     lines
         .filter(|line| !line.is_empty())
         .flat_map(|line| [line, if line.ends_with('\\') { "\n\n" } else { "\n" }])

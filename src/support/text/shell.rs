@@ -39,18 +39,17 @@ pub fn shell_word(word: &str) -> String {
     }
 }
 
-/// Double quotes suit both of its shells, but PowerShell, the usual one, expands some signs in
-/// them.
+/// Double quotes suit both cmd and PowerShell, but PowerShell expands `$` and backticks in them.
 fn quoted_for_windows(word: &str) -> String {
     if word.contains(['$', '`']) {
         return format!("'{}'", word.replace('\'', "''"));
     }
-    // A backslash before the last quote would hide it from the program.
+    // A backslash before the closing quote would escape it, so `dir\` becomes `dir\.`.
     let dot = if word.ends_with('\\') { "." } else { "" };
     format!("\"{}{dot}\"", word.replace('"', "\"\""))
 }
 
-/// A path or a `PROBLEM/CASE` with the separator that names use.
+/// Turns backslashes into slashes on Windows, as problem and case names use slashes everywhere.
 pub fn with_slashes(text: &str) -> String {
     if cfg!(windows) { text.replace('\\', "/") } else { text.to_owned() }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use crate::build::inputs::Inputs;
 use crate::support::files::os::path_from_bytes;
 
-/// How a line asks for a header. Comments and conditions are ignored, which can only add names.
+/// How a line names a header. Comments and `#if` are ignored: extra names do no harm.
 enum Request<'a> {
     Quoted(&'a [u8]),
     Angled(&'a [u8]),
@@ -25,7 +25,7 @@ pub fn add_searched(inputs: &mut Inputs, read: &[PathBuf], search: &[PathBuf]) {
         let folder = file.parent().unwrap_or(file);
         let text = fs::read(file).unwrap_or_default();
         for line in text.split(|&byte| byte == b'\n') {
-            // What these two look for is in no list.
+            // The files behind `.incbin` and a computed `__has_include` cannot be tracked.
             let mut is_untraceable = find(line, b".incbin").is_some();
             let tests: Vec<Request> = existence_tests(line).collect();
             is_untraceable |= tests.iter().any(|test| matches!(test, Request::Computed));
@@ -41,7 +41,7 @@ pub fn add_searched(inputs: &mut Inputs, read: &[PathBuf], search: &[PathBuf]) {
                 }
             }
         }
-        // Whatever found this file, it may have been by this name.
+        // A macro may have named this file, so add its name relative to each include folder.
         names.extend(search.iter().flat_map(|folder| file.strip_prefix(folder)).map(PathBuf::from));
     }
     places.extend(folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name))));

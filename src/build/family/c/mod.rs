@@ -24,7 +24,7 @@ use crate::support::text::matches_pattern;
 
 #[derive(Default)]
 pub struct C {
-    /// `None` if the compiler would not say.
+    /// `None` if the compiler's `-v` output was not understood.
     installation: Option<Installation>,
     /// The precompiled header in use, with the record of what went into it.
     header: Option<(Precompiled, Record)>,
@@ -49,8 +49,7 @@ impl Compiler for C {
         let mut extra: Vec<OsString> = Vec::new();
         // `#include __FILE__` needs an absolute path, and one that reads the same in quotes.
         let Source { path, language, .. } = compilation.target.source;
-        // MinGW reads its arguments in the code page, which may lack the letters of a folder's
-        // name.
+        // MinGW reads its arguments in the code page, which may lack some characters of a path.
         let is_safe =
             |text: &str| !text.contains(['"', '\\', '\n']) && (cfg!(unix) || text.is_ascii());
         if slashed(path).to_str().is_some_and(is_safe) {
@@ -138,7 +137,7 @@ impl Compiler for C {
             inputs.paths.retain(|file| !is_its_own(file));
             inputs.inherited = record;
         }
-        // Each source overwrites the list of the one before, so with several, each is asked again.
+        // Each source overwrites the depfile, so with several sources, preprocess each separately.
         let others = probe::other_sources(compilation);
         for source in others.iter().chain(others.first().and(Some(&compilation.target.source.path)))
         {

@@ -1,9 +1,8 @@
 //! Precompiled headers, which spare a build the seconds that `bits/stdc++.h` takes to parse.
 //!
-//! One is used only by a source whose very first code is its `#include`, so that no macro or pragma
-//! can mean anything else to it. It is made in the background by a process that outlives the judge,
-//! and is kept in the user's cache with a record of its own inputs. Until it is ready, and after
-//! any trouble, builds are plain.
+//! A header is used only if its `#include` is the first code in the source, so that no macro or
+//! pragma can change its meaning. A background process that outlives the judge builds it into the
+//! user's cache, with a record of its inputs. Until it is ready, or if it fails, builds go without.
 
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -26,9 +25,9 @@ use crate::support::files::{self, Lock, Stamp, TextFile, os};
 use crate::support::limits::{Bytes, Limits};
 use crate::support::text::blank_comments_and_literals;
 
-/// The name under which the judge runs itself to make one.
+/// The name under which the judge runs itself to precompile a header.
 const TASK_NAME: &str = "knight-precompiler";
-/// The least recently used go once all of them take more than this.
+/// Above this total size, the least recently used headers are evicted.
 const MOST_SPACE: Bytes = Bytes::mib(1024);
 /// How long a header that failed to compile is left alone.
 const RETRY_AFTER: Duration = Duration::from_secs(60 * 60);
@@ -114,7 +113,7 @@ impl Precompiled {
         })
     }
 
-    /// The record of its inputs, if it is ready and up to date. Otherwise its making is begun.
+    /// The record of the header's inputs, if it is up to date. Otherwise starts a background build.
     pub fn record_or_start_building(&self) -> Option<Record> {
         let record = self.record();
         if record.is_some() {
@@ -155,7 +154,7 @@ impl Precompiled {
         failed.is_ok_and(|time| time.elapsed().is_ok_and(|passed| passed < RETRY_AFTER))
     }
 
-    /// `None` if another process is making it.
+    /// `None` if another process is building this header.
     fn lock(&self) -> Option<File> {
         files::create_folder(&self.folder).ok()?;
         os::lock(&self.folder, Lock::ExclusiveOrFail).ok()
@@ -166,7 +165,7 @@ impl Precompiled {
             return Ok(());
         };
         files::children(&self.folder).iter().for_each(|leftover| files::remove(leftover));
-        // The source includes the header again, so one that cannot bear that must fail here.
+        // The source includes the header again, so a header without a guard must fail here.
         fs::write(&self.prelude, format!("#include <{}>\n", self.name).repeat(2))?;
         let started = SystemTime::now();
         let mut pool = Pool::new(NonZeroUsize::MIN, self.folder.clone(), Cancel::default());
@@ -198,7 +197,7 @@ fn evict_old_headers(headers: &Path) {
     for (rank, folder) in files::newest_first(headers).iter().enumerate() {
         let sizes =
             files::children(folder).into_iter().filter_map(|file| Some(Stamp::of(&file)?.size));
-        // Even one that failed counts for something, or those would pile up.
+        // Charge a minimum size, or the folders of failed builds would pile up.
         used += sizes.sum::<u64>().max(MOST_SPACE.0 / 64);
         if rank > 0 && used > MOST_SPACE.0 {
             files::remove_unless_locked(folder);

@@ -19,7 +19,7 @@ pub struct Installation {
     /// In the order in which they are searched, with those that do not exist yet at the end.
     pub include_folders: Vec<PathBuf>,
     pub library_folders: Vec<PathBuf>,
-    /// What does the work behind the command, which may be only a wrapper.
+    /// The executables behind the compiler command, which may be only a wrapper.
     pub programs: Vec<PathBuf>,
     pub linker: Linker,
 }
@@ -39,7 +39,7 @@ fn is_other_source(compilation: &Compilation, word: &OsString) -> bool {
     is_source && !is_forced_in && path.is_file() && path != compilation.target.source.path
 }
 
-/// The build's command for `source` alone, in place of all that it was for.
+/// The build's command with `source` as its only source file.
 pub fn command_for(
     compilation: &Compilation,
     values: &Placeholders,
@@ -57,7 +57,7 @@ pub fn command_for(
     Ok(argv)
 }
 
-/// Runs only the preprocessor, which writes its list of headers and talks about itself.
+/// Runs only the preprocessor, which writes the depfile and prints its search paths to stderr.
 pub fn run_preprocessor(
     compilation: &Compilation,
     runner: &mut Runner,

@@ -25,7 +25,7 @@ use crate::support::text::shown;
 pub struct Java {
     /// Every file that would be used if it existed.
     sought: BTreeSet<PathBuf>,
-    /// Each copy, and the file that it is of.
+    /// Pairs of a copy and its original.
     copies: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -36,7 +36,7 @@ fn outline(path: &Path) -> Result<Outline> {
 /// Where the classes of each package are, around one source.
 struct PackageFolders<'a> {
     package: PathBuf,
-    /// Holds the source's own package, whatever it is called.
+    /// The folder of the source's own package, even if it is not named after the package.
     folder: &'a Path,
 }
 
