@@ -112,19 +112,20 @@ fn not_installed(tool: &str, language: &Language) -> Error {
 /// A command line as the user typed it. It runs in their folder, and through the shell only if
 /// it needs one, since a shell would add its own time and turn a signal into an exit status.
 pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<Program> {
-    const SHELL_WORDS: &str = ". : ! cd command eval exec exit export read set trap ulimit umask";
+    const SHELL_BUILTINS: &str =
+        ". : ! cd command eval exec exit export read set trap ulimit umask";
     let words = split_words(line).filter(|words| !words.is_empty()).ok_or_else(|| {
         Error::new(format!("--command {line:?} is empty or has an unclosed quote"))
             .help("write it as you would in a shell: --command 'python3 a.py'")
     })?;
     let needs_shell = line.contains(|c| SHELL_METACHARACTERS.contains(c))
         || words[0].contains('=')
-        || SHELL_WORDS.split(' ').any(|word| word == words[0]);
+        || SHELL_BUILTINS.split(' ').any(|word| word == words[0]);
     let here = std::env::current_dir().on_file("open", Path::new("."))?;
     // With named files the command runs in a scratch folder, so file arguments are made absolute.
-    let moves = problem.settings.named_files().are_used();
+    let runs_in_scratch = problem.settings.named_files().are_used();
     let argument = |word: &String| {
-        if moves && here.join(word).is_file() {
+        if runs_in_scratch && here.join(word).is_file() {
             here.join(word).into()
         } else {
             OsString::from(word)
@@ -141,7 +142,7 @@ pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<
     };
     Ok(Program {
         env: profile.environment(problem.settings.local),
-        folder: (!moves).then_some(here),
+        folder: (!runs_in_scratch).then_some(here),
         ..Program::new(argv, profile.relax(problem.settings.solution_limits()))
     })
 }

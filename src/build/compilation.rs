@@ -84,9 +84,9 @@ fn command(target: &BuildTarget, values: &Placeholders, base: &Path) -> Result<V
     let checks = if target.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
     let local = if target.is_local { &language.local_flags[..] } else { &[] };
     // `-Wl,` and its like only pass options on.
-    let is_on_warnings =
+    let is_warning_flag =
         |word: &String| word == "-w" || (word.starts_with("-W") && !word.contains(','));
-    let has_own_warnings = language.flags.iter().any(is_on_warnings);
+    let has_own_warnings = language.flags.iter().any(is_warning_flag);
     let warnings = if has_own_warnings { &[] } else { &language.warning_flags[..] };
     let words = [&language.compile, warnings, &language.flags, local, checks, &language.deps_flags];
     values.command(&target.adapt(&words.concat()), language, base)

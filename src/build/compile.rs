@@ -133,7 +133,7 @@ impl Compilation<'_> {
         message: String,
         source: &[u8],
     ) -> Result<Build<Compiled>> {
-        const FULL: [&str; 3] =
+        const DISK_FULL_MESSAGES: [&str; 3] =
             ["No space left on device", "Disk quota exceeded", "not enough space on the disk"];
         let path = shown(&self.target.source.path);
         if let Some(advice) = family.advice_if_compiler_at_fault(&message) {
@@ -143,9 +143,10 @@ impl Compilation<'_> {
         }
         let source = String::from_utf8_lossy(source);
         // On a full disk, a linker that maps its output into memory dies of SIGBUS with no message.
-        let is_tight = os::free_space(self.staging()).is_some_and(|free| free < Bytes::mib(64).0);
-        if FULL.iter().any(|words| message.contains(words) && !source.contains(words))
-            || (is_tight && message.contains("Bus error"))
+        let is_disk_nearly_full =
+            os::free_space(self.staging()).is_some_and(|free| free < Bytes::mib(64).0);
+        if DISK_FULL_MESSAGES.iter().any(|words| message.contains(words) && !source.contains(words))
+            || (is_disk_nearly_full && message.contains("Bus error"))
         {
             let folder = shown(&self.cache.builds());
             return Err(Error::new(format!("the disk is too full to compile {path}\n{message}"))

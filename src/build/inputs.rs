@@ -39,10 +39,10 @@ impl Inputs {
 
     /// A file, or a folder with everything below it.
     pub fn add_tree(&mut self, path: &Path) {
-        const MOST: usize = 5000;
+        const MAX_ENTRIES: usize = 5000;
         self.paths.insert(path.to_owned());
         let mut entries = WalkDir::new(path).follow_links(true).into_iter().flatten();
-        for entry in entries.by_ref().take(MOST) {
+        for entry in entries.by_ref().take(MAX_ENTRIES) {
             let is_folder = entry.file_type().is_dir();
             let set = if is_folder { &mut self.listed_folders } else { &mut self.paths };
             set.insert(entry.into_path());
@@ -59,7 +59,7 @@ impl Inputs {
         let mut absent: BTreeMap<&Path, BTreeSet<&OsStr>> = BTreeMap::new();
         let files = self.paths.iter().filter(|path| {
             let is_file = path.is_file();
-            if !is_file && let Some((folder, name)) = first_missing_step(path) {
+            if !is_file && let Some((folder, name)) = first_missing_component(path) {
                 absent.entry(folder).or_default().insert(name);
             }
             is_file
@@ -84,7 +84,7 @@ impl Inputs {
 }
 
 /// The last folder on the way to `path` that exists, and the name that it lacks.
-fn first_missing_step(path: &Path) -> Option<(&Path, &OsStr)> {
+fn first_missing_component(path: &Path) -> Option<(&Path, &OsStr)> {
     let mut steps = path.ancestors().zip(path.ancestors().skip(1));
     let (missing, folder) = steps.find(|(_, folder)| folder.is_dir())?;
     Some((folder, missing.file_name()?)).filter(|_| !missing.exists())
@@ -92,10 +92,10 @@ fn first_missing_step(path: &Path) -> Option<(&Path, &OsStr)> {
 
 fn content_hash(path: &Path, stamp: Stamp) -> Option<u64> {
     /// A larger file is a compiler or a library, so its stamp stands in for its content.
-    const LARGEST_READ: u64 = 4 << 20;
+    const MAX_HASHED_SIZE: u64 = 4 << 20;
     Some(match path.is_dir() {
         true => fingerprint(files::children(path)),
-        false if stamp.size > LARGEST_READ => fingerprint(stamp),
+        false if stamp.size > MAX_HASHED_SIZE => fingerprint(stamp),
         false => fingerprint(fs::read(path).ok()?),
     })
 }

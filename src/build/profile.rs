@@ -36,10 +36,10 @@ impl Profile {
                 ("UBSAN_OPTIONS", "print_stacktrace=1"),
             ],
         };
-        let audience = (if is_local { "LOCAL" } else { "ONLINE_JUDGE" }, "1");
+        let mode_variable = (if is_local { "LOCAL" } else { "ONLINE_JUDGE" }, "1");
         variables
             .iter()
-            .chain([&audience])
+            .chain([&mode_variable])
             .map(|&(name, value)| (name.into(), value.into()))
             .collect()
     }

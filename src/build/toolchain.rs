@@ -11,7 +11,8 @@ use crate::support::files::{self, Stamp, fingerprint};
 use crate::support::text::matches_any;
 
 /// Variables that differ between terminals, or that `cargo run` adds, and affect no compiler.
-const NOISE: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS1 PS2 *TERM* *COLOR* TMUX* STY WINDOW* \
+const IGNORED_VARIABLES: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS1 PS2 \
+    *TERM* *COLOR* TMUX* STY WINDOW* \
     *DISPLAY SSH_* XDG_SESSION_* DBUS_* GPG_TTY VSCODE_* KITTY_* KONSOLE_* ALACRITTY_* WT_* \
     WSL_INTEROP *_PID INVOCATION_ID JOURNAL_STREAM CARGO CARGO_PKG_* CARGO_MANIFEST_* \
     RUSTUP_TOOLCHAIN* RUST_RECURSION_COUNT =* PROMPT SESSIONNAME";
@@ -26,7 +27,7 @@ pub fn variables_matching(patterns: &str) -> Vec<(&OsString, &OsString)> {
 pub fn identity(compiler: &Path, folder: &Path, relevant: Option<&str>) -> u64 {
     let mut variables =
         variables_matching(relevant.filter(|_| !files::is_script(compiler)).unwrap_or("*"));
-    variables.retain(|(name, _)| !matches_any(NOISE, &name.to_string_lossy()));
+    variables.retain(|(name, _)| !matches_any(IGNORED_VARIABLES, &name.to_string_lossy()));
     let mut files = vec![compiler.to_owned()];
     let mut chosen_toolchain = None;
     // rustup's `rustc` is a proxy, which stays the same when the compiler behind it changes.

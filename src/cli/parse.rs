@@ -20,7 +20,7 @@ pub struct Invocation {
 /// Parses the command line, or exits with help or a usage error.
 pub fn parse() -> Invocation {
     let mut words: Vec<OsString> = std::env::args_os().collect();
-    // PartialSettings may come before the command, where clap would take the command for a problem.
+    // Flags may come before the command, where clap would take the command for a problem.
     if let Some(at) = position_of_command(&words) {
         words[1..=at].rotate_right(1);
     }

@@ -140,7 +140,7 @@ fn run_into(
     Ok(run)
 }
 
-/// The judge's stdout, with nothing held back.
+/// The judge's stdout, unbuffered.
 struct Live;
 
 impl Write for Live {

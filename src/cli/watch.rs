@@ -16,7 +16,7 @@ use crate::support::error::Result;
 use crate::support::files::Stamp;
 use crate::support::text::split_words;
 
-const PAUSE: Duration = Duration::from_millis(100);
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Loads the problems that are watched, afresh from the disk.
 type Select<'a> = &'a (dyn Fn() -> Result<Vec<Selection>> + Sync);
@@ -42,7 +42,7 @@ impl<'a> Watcher<'a> {
         Self { workspace, select, seen: Snapshot::take(workspace, select) }
     }
 
-    /// Returns once a save is complete, having set `run` at its first sign, or when interrupted.
+    /// Cancels `run` at the first change, and returns when the changes stop or on an interrupt.
     pub fn wait_for_save(&mut self, run: &Cancel, run_started: SystemTime) {
         while !run.is_set() {
             if self.changed_during_pause(run_started) {
@@ -54,7 +54,7 @@ impl<'a> Watcher<'a> {
     }
 
     fn changed_during_pause(&mut self, run_started: SystemTime) -> bool {
-        thread::sleep(PAUSE);
+        thread::sleep(POLL_INTERVAL);
         let started = Instant::now();
         let before = std::mem::replace(&mut self.seen, Snapshot::take(self.workspace, self.select));
         // In a huge project, rest long enough to leave the cores to the solutions.
@@ -63,7 +63,7 @@ impl<'a> Watcher<'a> {
         let was_saved = |(path, stamp): (&PathBuf, &Option<Stamp>)| match before.included.get(path)
         {
             Some(old) => old != stamp,
-            // Learning of a module is no change, but it may have been saved since it was compiled.
+            // A newly listed input counts only if it was saved after the run started.
             None => stamp.is_some_and(|stamp| stamp.changed_since(run_started)),
         };
         before.errors != *errors || before.named != *named || included.iter().any(was_saved)
@@ -112,7 +112,7 @@ impl Snapshot {
     }
 }
 
-/// The words of a command that may be files it runs. One after a redirection may be written to.
+/// The files that a command line names. Those after `>` are outputs, and are left out.
 fn program_files(line: &str) -> Vec<PathBuf> {
     let before_redirection = line.split('>').next().and_then(split_words).unwrap_or_default();
     before_redirection.into_iter().map(PathBuf::from).filter(|path| path.is_file()).collect()

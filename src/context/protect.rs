@@ -27,10 +27,10 @@ pub fn check_output(
     if receipt.is_ok_and(|receipt| Some(receipt) == version(&real)) {
         return Ok(());
     }
-    let mut precious = files_of(workspace, problem, &real);
-    precious.extend(in_use);
+    let mut protected = files_of(workspace, problem, &real);
+    protected.extend(in_use);
     let others = workspace.all_problems();
-    precious.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
+    protected.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
     if let Some(project) = &workspace.project {
         // An earlier output may lie in the problem's own folder, but not in any other.
         let folders = files::children(&project.problems());
@@ -38,10 +38,10 @@ pub fn check_output(
         let trees = folders
             .chain([project.testdata(), problem.folder.join("submissions")])
             .map(|folder| WalkDir::new(folder).follow_links(true));
-        precious.extend(trees.flatten().flatten().map(walkdir::DirEntry::into_path));
+        protected.extend(trees.flatten().flatten().map(walkdir::DirEntry::into_path));
     }
     let is_settings = real.extension().is_some_and(|extension| extension == "toml");
-    if is_settings || precious.iter().any(|path| path.real().is_ok_and(|path| path == real)) {
+    if is_settings || protected.iter().any(|path| path.real().is_ok_and(|path| path == real)) {
         let output = shown(output);
         return Err(Error::new(format!("{output} is part of the solution or the project"))
             .help("write to another file"));

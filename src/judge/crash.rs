@@ -125,11 +125,11 @@ pub fn source_line(stderr: &str, source: &Path) -> Option<SourceLine> {
     Some(SourceLine { path: source.to_owned(), number, code })
 }
 
-/// Drops what buries a sanitizer's report: its dump of shadow memory, its sign-off, and the
+/// Drops what buries a sanitizer's report: its dump of shadow memory, its summary, and the
 /// frames of system libraries.
 pub fn without_sanitizer_noise(stderr: &str) -> String {
     const SYSTEM: [&str; 7] = [" /usr/", " (/", " ../", " __", " std::", " nptl/", " stdlib/"];
-    const SIGN_OFFS: [&str; 3] =
+    const TRAILERS: [&str; 3] =
         ["SUMMARY: AddressSanitizer", "AddressSanitizer can not", "Shadow bytes around"];
     let is_system_frame = |line: &&str| {
         line.starts_with("    #")
@@ -137,7 +137,7 @@ pub fn without_sanitizer_noise(stderr: &str) -> String {
             && SYSTEM.iter().any(|mark| line.contains(mark))
     };
     let report =
-        stderr.lines().take_while(|line| !SIGN_OFFS.iter().any(|start| line.starts_with(start)));
+        stderr.lines().take_while(|line| !TRAILERS.iter().any(|start| line.starts_with(start)));
     let kept: Vec<&str> = report.filter(|line| !is_system_frame(line)).collect();
     let mark = if kept.len() < stderr.lines().count() {
         "\n… without the sanitizer's details"

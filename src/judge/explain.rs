@@ -94,9 +94,9 @@ impl Attempt<'_> {
             evidence.message = format!("pass {}: {}", self.pass, evidence.message);
         }
         if self.is_flaky {
-            let unsteady =
+            let flaky =
                 "it passed when it was run again to record the dialogue, so look for randomness";
-            evidence.hint = Some(unsteady.to_owned());
+            evidence.hint = Some(flaky.to_owned());
         }
         evidence.hint = evidence.hint.or_else(|| hint_on_files(solution, &run));
         evidence.worth_debugging = solution.has_unused_checks

@@ -53,31 +53,37 @@ impl Grader {
             interactor: &call.command(&interactor.program),
             accepting_end: call.accepting_end(),
         };
-        let Some(talk) = runner.converse(participants, wiring)? else {
+        let Some(conversation) = runner.converse(participants, wiring)? else {
             return Ok(None);
         };
         let is_checked = self.checker.is_some() && interactor.source.protocol == Protocol::Testlib;
-        let ruling = self.ruling(interactor, case, &call, &talk.interactor, b"");
-        let finding = match (ruling, verdict_of_run(&talk.solution)) {
-            _ if talk.fault == Some(DialogueFault::Deadlock) => Finding::Deadlock,
-            (_, Some(verdict)) if talk.interactor.end == End::Stopped => Finding::BadRun(verdict),
+        let ruling = self.ruling(interactor, case, &call, &conversation.interactor, b"");
+        let finding = match (ruling, verdict_of_run(&conversation.solution)) {
+            _ if conversation.fault == Some(DialogueFault::Deadlock) => Finding::Deadlock,
+            (_, Some(verdict)) if conversation.interactor.end == End::Stopped => {
+                Finding::BadRun(verdict)
+            }
             (failed @ Finding::HelperFailed(_), _) => failed,
             (Finding::Rejected(_), _)
-                if talk.fault == Some(DialogueFault::InteractorNeverStarted) =>
+                if conversation.fault == Some(DialogueFault::InteractorNeverStarted) =>
             {
-                let failure =
-                    interactor.failure_saying(&talk.interactor, &call.message(&talk.interactor));
+                let failure = interactor.failure_saying(
+                    &conversation.interactor,
+                    &call.message(&conversation.interactor),
+                );
                 let help = "it ended before reading or printing anything: check `protocol`, \
                             `interactor-args` and the input file";
                 Finding::HelperFailed(failure.help(help))
             }
             // Whatever the solution does after a rejection is only a consequence of it.
-            (rejected @ Finding::Rejected(_), _) if talk.left_first == Side::Interactor => rejected,
+            (rejected @ Finding::Rejected(_), _) if conversation.left_first == Side::Interactor => {
+                rejected
+            }
             (_, Some(verdict)) => Finding::BadRun(verdict),
             (Finding::Right(..), None) if is_checked => self.check(runner, case)?,
             (ruling, None) => ruling,
         };
-        let Conversation { solution: run, dialogue, .. } = talk;
+        let Conversation { solution: run, dialogue, .. } = conversation;
         Ok(Some(Pass { dialogue, ..Pass::new(finding, run) }))
     }
 }

@@ -100,10 +100,10 @@ pub struct Preview {
 
 impl Preview {
     pub(super) fn of(file: &TextFile) -> Result<Self> {
-        const MOST: u64 = 8 * 1024;
+        const MAX_BYTES: u64 = 8 * 1024;
         let mut text = Vec::new();
-        file.open()?.take(MOST).read_to_end(&mut text)?;
-        let is_whole = (text.len() as u64) < MOST;
+        file.open()?.take(MAX_BYTES).read_to_end(&mut text)?;
+        let is_whole = (text.len() as u64) < MAX_BYTES;
         Ok(if is_whole { Self::of_text(&text) } else { Self { text, is_whole, line_count: None } })
     }
 

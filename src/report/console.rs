@@ -16,7 +16,7 @@ use crate::support::text::escape;
 
 const REFRESH: Duration = Duration::from_millis(50);
 /// Work that ends sooner than this shows no progress, which would only flicker.
-const QUIET: Duration = Duration::from_millis(200);
+const PROGRESS_DELAY: Duration = Duration::from_millis(200);
 
 pub struct Console {
     /// How text for stdout is drawn.
@@ -127,7 +127,7 @@ impl ConsoleState {
 
     fn draw_progress(&mut self) {
         if let Some((text, since)) = &self.progress
-            && since.elapsed() > QUIET
+            && since.elapsed() > PROGRESS_DELAY
         {
             // A line that wraps could not be erased again.
             let room = terminal_width().unwrap_or(80).saturating_sub(1);

@@ -15,7 +15,7 @@ use crate::problem::settings::{CompareMode, CompareRules};
 use crate::support::text::{escape, is_space};
 
 /// The most rows shown, counted from the first difference.
-const MOST_ROWS: usize = 6;
+const MAX_ROWS: usize = 6;
 const GUTTER: usize = 10;
 const LONGEST_IGNORED_FRAGMENT: usize = 32;
 
@@ -46,8 +46,8 @@ pub fn draw(theme: Theme, mismatch: &Mismatch, [old_name, new_name]: [&str; 2]) 
         text += &painter.row(&Row { sign: Sign::Same, line, marked: Vec::new() }, None);
     }
     let mut rows = rows(mismatch);
-    let is_cut = rows.len() > MOST_ROWS || expected.has_more || output.has_more;
-    rows.truncate(MOST_ROWS);
+    let is_cut = rows.len() > MAX_ROWS || expected.has_more || output.has_more;
+    rows.truncate(MAX_ROWS);
     // The ellipsis replaces a last row that is unchanged.
     rows.pop_if(|row| is_cut && row.sign == Sign::Same);
     for row in &rows {

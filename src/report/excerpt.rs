@@ -10,7 +10,7 @@ pub const LABEL_WIDTH: usize = 8;
 
 /// How much of a text is shown.
 #[derive(Clone, Copy)]
-pub struct Room {
+pub struct LineLimits {
     /// A text that fits in this many rows is shown whole.
     pub whole: usize,
     /// A longer text shows this many lines from its start, and `tail` lines from its end.
@@ -18,11 +18,11 @@ pub struct Room {
     pub tail: usize,
 }
 
-pub fn draw(theme: Theme, preview: &Preview, room: Room) -> Vec<String> {
+pub fn draw(theme: Theme, preview: &Preview, room: LineLimits) -> Vec<String> {
     let lines: Vec<String> =
         preview.text.split_inclusive(|&byte| byte == b'\n').map(printable).collect();
     let rows: Vec<String> =
-        lines.iter().flat_map(|line| folded(line, content_width(theme))).collect();
+        lines.iter().flat_map(|line| hard_wrap(line, content_width(theme))).collect();
     if preview.is_whole && rows.len() <= room.whole {
         return rows.iter().map(|row| content(theme, row)).collect();
     }
@@ -41,7 +41,7 @@ pub fn draw(theme: Theme, preview: &Preview, room: Room) -> Vec<String> {
 }
 
 /// A line as rows of at most `width` cells.
-fn folded(line: &str, width: usize) -> Vec<String> {
+fn hard_wrap(line: &str, width: usize) -> Vec<String> {
     let (mut rows, mut row, mut used) = (Vec::new(), String::new(), 0);
     for c in line.chars() {
         used += cell_width(c);

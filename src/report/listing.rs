@@ -79,7 +79,7 @@ impl<'a> Listing<'a> {
 
     fn case(&self, case: &CaseResult) -> String {
         /// Even in a narrow terminal, a failure's only line has to say something.
-        const LEAST_ROOM: usize = 60;
+        const MIN_MESSAGE_WIDTH: usize = 60;
         let name = escape(case.name.as_str().as_bytes());
         let padding = " ".repeat(self.name_width.saturating_sub(cells(&name)));
         let usage = case.usage.map_or_else(String::new, figures);
@@ -90,7 +90,8 @@ impl<'a> Listing<'a> {
         );
         if let Some(failure) = case.failure_message() {
             let room = self.theme.width.saturating_sub(8 + self.name_width + usage.len());
-            line += &format!("  {}", clip(first_line(failure.message()), room.max(LEAST_ROOM)));
+            line +=
+                &format!("  {}", clip(first_line(failure.message()), room.max(MIN_MESSAGE_WIDTH)));
         }
         line + "\n"
     }

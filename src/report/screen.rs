@@ -1,6 +1,6 @@
 //! A case on one screen. Every part has a limit on its lines, however large the files are.
 
-use super::excerpt::{self, LABEL_WIDTH, Room, content};
+use super::excerpt::{self, LABEL_WIDTH, LineLimits, content};
 use super::style::{CYAN, DIM, cells, clip};
 use super::{Rerun, Theme, diff};
 use crate::judge::compare::Mismatch;
@@ -10,20 +10,20 @@ use crate::support::text::{counted, escape, printable, shown};
 use crate::support::verdict::Verdict;
 
 /// How many failures are shown in full. The rest have only their line in the list.
-const SCREENS: usize = 3;
+const MAX_SCREENS: usize = 3;
 const MESSAGE_LINES: usize = 9;
-const WARNINGS: usize = 3;
+const MAX_WARNINGS: usize = 3;
 
 /// How much of each part a screen has.
 struct ScreenLimits {
-    file: Room,
-    stderr: Room,
+    file: LineLimits,
+    stderr: LineLimits,
     dialogue_lines: usize,
 }
 
 impl ScreenLimits {
     fn of(detail: Detail) -> Self {
-        let room = |whole, head, tail| Room { whole, head, tail };
+        let room = |whole, head, tail| LineLimits { whole, head, tail };
         match detail {
             Detail::Failures => {
                 Self { file: room(20, 3, 0), stderr: room(30, 5, 5), dialogue_lines: 8 }
@@ -37,7 +37,7 @@ impl ScreenLimits {
 
 /// Every problem that could not run, and the first few failed cases or else all cases.
 pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
-    let most = if outcome.detail == Detail::Everything { usize::MAX } else { SCREENS };
+    let limit = if outcome.detail == Detail::Everything { usize::MAX } else { MAX_SCREENS };
     let mut text = String::new();
     let mut count = 0;
     for problem in &outcome.problems {
@@ -46,14 +46,14 @@ pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
         }
         for result in problem.cases.iter().filter(|case| case.evidence.is_some()) {
             count += 1;
-            if count <= most {
+            if count <= limit {
                 let rerun = rerun.command(&problem.handle, &result.name);
                 text += &format!("\n{}", case(theme, problem, result, rerun, outcome.detail));
             }
         }
     }
-    if count > most {
-        let rest = counted(count - most, "more failure");
+    if count > limit {
+        let rest = counted(count - limit, "more failure");
         text += &format!("\n{rest} in the list above; name a case to see it in full\n");
     }
     if text.is_empty() { text } else { text + "\n" }
@@ -120,15 +120,15 @@ fn fields(theme: Theme, evidence: &Evidence, limits: &ScreenLimits) -> String {
 }
 
 /// The start of a message, with a mark if there is more.
-pub fn first_lines(theme: Theme, message: &str, most: usize) -> String {
-    let lines = message.lines().take(most).map(|line| clip(line, 3 * theme.width) + "\n");
-    let left_out = message.lines().count().saturating_sub(most);
+pub fn first_lines(theme: Theme, message: &str, limit: usize) -> String {
+    let lines = message.lines().take(limit).map(|line| clip(line, 3 * theme.width) + "\n");
+    let left_out = message.lines().count().saturating_sub(limit);
     let mark = theme.paint(DIM, format!("… and {}", counted(left_out, "more line"))) + "\n";
     lines.chain((left_out > 0).then_some(mark)).collect()
 }
 
 pub fn few_warnings(warnings: &[String]) -> Vec<String> {
-    let (shown, rest) = warnings.split_at(warnings.len().min(WARNINGS));
+    let (shown, rest) = warnings.split_at(warnings.len().min(MAX_WARNINGS));
     let mark = (!rest.is_empty()).then(|| format!("… and {}", counted(rest.len(), "more warning")));
     shown.iter().cloned().chain(mark).collect()
 }
@@ -165,7 +165,7 @@ pub fn field(theme: Theme, label: &str, lines: impl IntoIterator<Item = String>)
     text
 }
 
-fn end_of_dialogue(theme: Theme, dialogue: &Dialogue, most: usize) -> Vec<String> {
+fn end_of_dialogue(theme: Theme, dialogue: &Dialogue, limit: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for (side, said) in dialogue.turns() {
         let speaker = if *side == Side::Solution { "solution  " } else { "interactor" };
@@ -177,7 +177,7 @@ fn end_of_dialogue(theme: Theme, dialogue: &Dialogue, most: usize) -> Vec<String
     if lines.is_empty() {
         return vec!["neither side printed anything".to_owned()];
     }
-    let left_out = lines.len().saturating_sub(most);
+    let left_out = lines.len().saturating_sub(limit);
     let mark = (left_out > 0 || dialogue.is_cut).then(|| theme.paint(DIM, "… earlier lines"));
     mark.into_iter().chain(lines.drain(left_out..)).collect()
 }

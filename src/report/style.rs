@@ -28,12 +28,12 @@ pub struct Theme {
 
 impl Theme {
     pub fn new(stream: Stream, color: ColorChoice) -> Self {
-        let is_declined = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
+        let has_no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         Self {
             width: terminal_width().filter(|_| stream.is_terminal()).unwrap_or(100).clamp(40, 160),
             wraps: stream.is_terminal(),
             has_color: color == ColorChoice::Always
-                || (color == ColorChoice::Auto && stream.is_terminal() && !is_declined),
+                || (color == ColorChoice::Auto && stream.is_terminal() && !has_no_color),
         }
     }
 

@@ -5,28 +5,28 @@
 
 use std::time::{Duration, Instant};
 
-const LONGEST: Duration = Duration::from_micros(400);
+const MAX_SPIN: Duration = Duration::from_micros(400);
 /// How many calls skip spinning after a spin has timed out.
-const REST: u32 = 8;
+const BACKOFF_CALLS: u32 = 8;
 
 #[derive(Default)]
 pub struct BusyWait {
-    resting: u32,
+    calls_to_skip: u32,
 }
 
 impl BusyWait {
     /// Returns when `has_happened`, or very soon. The caller still has to wait for the event.
     pub fn until(&mut self, has_happened: impl Fn() -> bool) {
-        if self.resting > 0 {
-            self.resting -= 1;
+        if self.calls_to_skip > 0 {
+            self.calls_to_skip -= 1;
             return;
         }
         let started = Instant::now();
         while !has_happened() {
             std::thread::yield_now();
             // Either the event is far off, or this core has other work and was not going to idle.
-            if started.elapsed() > LONGEST {
-                self.resting = REST;
+            if started.elapsed() > MAX_SPIN {
+                self.calls_to_skip = BACKOFF_CALLS;
                 return;
             }
         }

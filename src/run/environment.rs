@@ -23,8 +23,9 @@ pub fn inherited_variables() -> &'static BTreeMap<OsString, OsString> {
     static VARIABLES: LazyLock<BTreeMap<OsString, OsString>> = LazyLock::new(|| {
         let is_inherited = |name: &str| matches_any(KEPT, name) || !matches_any(WITHHELD, name);
         // Variable names are case-insensitive on Windows.
-        let spelled = |name: OsString| if cfg!(windows) { name.to_ascii_uppercase() } else { name };
-        let all = std::env::vars_os().map(|(name, value)| (spelled(name), value));
+        let normalise =
+            |name: OsString| if cfg!(windows) { name.to_ascii_uppercase() } else { name };
+        let all = std::env::vars_os().map(|(name, value)| (normalise(name), value));
         let inherited = all.filter(|(name, _)| name.to_str().is_none_or(is_inherited));
         inherited.chain([(PLAIN_LOCALE.0.into(), PLAIN_LOCALE.1.into())]).collect()
     });

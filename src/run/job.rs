@@ -50,7 +50,7 @@ pub struct Job<'a> {
     /// The program has written something since the last call of `activity`.
     has_printed: bool,
     stderr_log: StderrLog<'a>,
-    stopped_for: Option<End>,
+    stop_reason: Option<End>,
     exit: Option<Exit>,
 }
 
@@ -87,7 +87,7 @@ impl<'a> Job<'a> {
             line_ends: LineEnds::default(),
             has_printed: false,
             stderr_log: StderrLog::new(run_folder.scratch.path()),
-            stopped_for: None,
+            stop_reason: None,
             exit: None,
         })
     }
@@ -136,17 +136,17 @@ impl<'a> Job<'a> {
     }
 
     fn read(&mut self, ready: [bool; 2], buffer: &mut [u8], sink: &mut dyn Write) -> Result<()> {
-        const PLENTY: u64 = 64 * 1024;
+        const GROW_PIPE_AFTER: u64 = 64 * 1024;
         let [stdout, stderr] = ready;
         self.has_printed |= stdout || stderr;
         if let Some(pipe) = self.stdout.as_mut().filter(|_| stdout) {
             let count = pipe.read(buffer)? as u64;
             let allowed = self.program.limits.output.0.saturating_sub(self.printed);
-            if self.printed < PLENTY && self.printed + count >= PLENTY {
+            if self.printed < GROW_PIPE_AFTER && self.printed + count >= GROW_PIPE_AFTER {
                 os::grow_pipe_buffer(pipe);
             }
             self.printed += count;
-            self.line_ends.pass_on(&buffer[..allowed.min(count) as usize], sink)?;
+            self.line_ends.forward(&buffer[..allowed.min(count) as usize], sink)?;
             if count > allowed {
                 self.stop(End::Exceeded(Limit::Output));
             } else if count == 0 {
@@ -162,8 +162,8 @@ impl<'a> Job<'a> {
 
     /// Asks the launcher to kill the program. The first reason given becomes its [`End`].
     pub fn stop(&mut self, reason: End) {
-        if self.stopped_for.is_none() {
-            self.stopped_for = Some(reason);
+        if self.stop_reason.is_none() {
+            self.stop_reason = Some(reason);
             self.launcher.kill();
         }
     }
@@ -189,7 +189,7 @@ impl<'a> Job<'a> {
 
     pub fn end(&self) -> Option<End> {
         let reported = self.exit?.end;
-        Some(match (self.stopped_for, reported) {
+        Some(match (self.stop_reason, reported) {
             (Some(reason @ End::Exceeded(Limit::Output)), _) | (Some(reason), End::Stopped) => {
                 reason
             }

@@ -6,29 +6,29 @@ use std::io::{self, Write};
 #[derive(Default)]
 pub struct LineEnds {
     /// The last piece ended in a CR, which has not been passed on.
-    holds_return: bool,
+    has_pending_cr: bool,
 }
 
 impl LineEnds {
-    pub fn pass_on(&mut self, piece: &[u8], sink: &mut dyn Write) -> io::Result<()> {
-        if cfg!(windows) { sink.write_all(&self.mend(piece)) } else { sink.write_all(piece) }
+    pub fn forward(&mut self, piece: &[u8], sink: &mut dyn Write) -> io::Result<()> {
+        if cfg!(windows) { sink.write_all(&self.crlf_to_lf(piece)) } else { sink.write_all(piece) }
     }
 
     pub fn finish(&mut self, sink: &mut dyn Write) -> io::Result<()> {
-        if std::mem::take(&mut self.holds_return) { sink.write_all(b"\r") } else { Ok(()) }
+        if std::mem::take(&mut self.has_pending_cr) { sink.write_all(b"\r") } else { Ok(()) }
     }
 
-    fn mend(&mut self, piece: &[u8]) -> Vec<u8> {
-        let mut mended = Vec::with_capacity(piece.len() + 1);
+    fn crlf_to_lf(&mut self, piece: &[u8]) -> Vec<u8> {
+        let mut converted = Vec::with_capacity(piece.len() + 1);
         for &byte in piece {
-            if std::mem::replace(&mut self.holds_return, byte == b'\r') && byte != b'\n' {
-                mended.push(b'\r');
+            if std::mem::replace(&mut self.has_pending_cr, byte == b'\r') && byte != b'\n' {
+                converted.push(b'\r');
             }
             if byte != b'\r' {
-                mended.push(byte);
+                converted.push(byte);
             }
         }
-        mended
+        converted
     }
 }
 
@@ -41,9 +41,10 @@ mod tests {
         let text = b"a\r\nb\r\r\nc\rd\n\r";
         for at in 0..=text.len() {
             let mut ends = LineEnds::default();
-            let mut mended = [ends.mend(&text[..at]), ends.mend(&text[at..])].concat();
-            ends.finish(&mut mended).unwrap();
-            assert_eq!(mended, b"a\nb\r\nc\rd\n\r");
+            let mut converted =
+                [ends.crlf_to_lf(&text[..at]), ends.crlf_to_lf(&text[at..])].concat();
+            ends.finish(&mut converted).unwrap();
+            assert_eq!(converted, b"a\nb\r\nc\rd\n\r");
         }
     }
 }

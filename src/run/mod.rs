@@ -166,6 +166,7 @@ pub fn find_executable(name: &Path) -> Option<PathBuf> {
     });
     let mut found = candidates.filter(|path| is_executable(path));
     let first = found.next()?;
+    // A Microsoft Store stub is the last resort, since it may only open the Store.
     let real =
         os::may_be_store_stub(&first).then(|| found.find(|path| !os::may_be_store_stub(path)));
     std::path::absolute(real.flatten().unwrap_or(first)).ok()

@@ -39,18 +39,18 @@ impl Pool {
         let batch = self.cancel.child();
         // Workers deliver for one another, so a result costs no wake-up of a third thread.
         let queue = Mutex::new((0, HashMap::new(), deliver));
-        self.share_out(count, &batch, &|runner, index| {
+        self.distribute(count, &batch, &|runner, index| {
             let result = work(runner, index);
             let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-            let (due, waiting, deliver) = &mut *queue;
+            let (next_to_deliver, waiting, deliver) = &mut *queue;
             waiting.insert(index, result);
             while !batch.is_set()
-                && let Some(result) = waiting.remove(due)
+                && let Some(result) = waiting.remove(next_to_deliver)
             {
-                if deliver(*due, result).is_break() {
+                if deliver(*next_to_deliver, result).is_break() {
                     batch.set();
                 }
-                *due += 1;
+                *next_to_deliver += 1;
             }
         })?;
         self.cancel.check()
@@ -73,16 +73,16 @@ impl Pool {
 
     /// Gives each index to the next free worker, until `batch` is set. This is not generic, so that
     /// the threading is compiled once rather than for each caller.
-    fn share_out(
+    fn distribute(
         &mut self,
         count: usize,
         batch: &Cancel,
         work: &(dyn Fn(&mut Runner, usize) + Sync),
     ) -> Result<()> {
-        let taken = AtomicUsize::new(0);
+        let next_index = AtomicUsize::new(0);
         let serve = |runner: &mut Runner| {
             loop {
-                let index = taken.fetch_add(1, Ordering::Relaxed);
+                let index = next_index.fetch_add(1, Ordering::Relaxed);
                 if index >= count || batch.is_set() {
                     return;
                 }
@@ -104,7 +104,7 @@ impl Pool {
     fn runners(&mut self, wanted: usize, cancel: &Cancel) -> Result<&mut [Runner]> {
         let count = wanted.min(self.size.get());
         while self.runners.len() < count {
-            // From here on there are processes and scratch files, so Ctrl-C waits for their clean-up.
+            // A runner has processes and scratch files, so Ctrl-C must now wait for clean-up.
             signals::catch_interrupts();
             self.runners.push(Runner::new(&self.scratch_parent, cancel.clone())?);
         }

@@ -198,7 +198,7 @@ fn collect_output_file(
         let mut line_ends = LineEnds::default();
         let mut piece = vec![0; 64 * 1024];
         while let count @ 1.. = file.read(&mut piece)? {
-            line_ends.pass_on(&piece[..count], output)?;
+            line_ends.forward(&piece[..count], output)?;
         }
         line_ends.finish(output)?;
     } else if program.files.are_optional {

@@ -39,6 +39,7 @@ impl<'a> StderrLog<'a> {
             *whole = ScratchFile::new_in(self.folder).ok();
             whole.take_if(|whole| whole.file.write_all(&self.kept.clone().into_bytes()).is_err());
         }
+        // After a failed write the file is dropped, and only `kept` remains.
         let room = MOST_STDERR.0.saturating_sub(*size).min(bytes.len() as u64);
         whole.take_if(|whole| whole.file.write_all(&bytes[..room as usize]).is_err());
         *size += bytes.len() as u64;

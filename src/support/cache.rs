@@ -65,14 +65,14 @@ impl Cache {
     /// Counts `size` against the quota for saved outputs, and returns whether there was room left.
     /// A thousand cases that each print without end must not fill the disk.
     pub fn reserve_room_for_output(&self, size: u64) -> bool {
-        const MOST_SAVED: Bytes = Bytes::mib(1024);
-        self.bytes_saved.fetch_add(size, Ordering::Relaxed) < MOST_SAVED.0
+        const OUTPUT_QUOTA: Bytes = Bytes::mib(1024);
+        self.bytes_saved.fetch_add(size, Ordering::Relaxed) < OUTPUT_QUOTA.0
     }
 
     /// Resets the output quota, and removes old builds unless another judge may be running them. No
     /// program of this judge may be running.
     pub fn end_run(&self) {
-        const KEPT: usize = 8;
+        const BUILDS_KEPT: usize = 8;
         self.bytes_saved.store(0, Ordering::Relaxed);
         let folders_to_prune = &mut self.build_log().folders_to_prune;
         if folders_to_prune.is_empty() {
@@ -83,7 +83,10 @@ impl Cache {
         let locked = os::lock(&self.build_root, Lock::ExclusiveOrFail);
         if !locked.as_ref().is_err_and(|error| error.kind() == std::io::ErrorKind::WouldBlock) {
             for folder in std::mem::take(folders_to_prune) {
-                files::newest_first(&folder).iter().skip(KEPT).for_each(|old| files::remove(old));
+                files::newest_first(&folder)
+                    .iter()
+                    .skip(BUILDS_KEPT)
+                    .for_each(|old| files::remove(old));
             }
         }
         drop(locked);
@@ -165,9 +168,9 @@ impl Drop for Cache {
 /// Tools split their options at commas and equals signs, and their search paths at colons.
 /// MinGW's tools also lose any character that is not in the code page.
 fn suits_compilers(folder: &Path) -> bool {
-    let is_awkward =
+    let is_unsafe =
         |c: char| c.is_control() || ",:;=\"\\".contains(c) || (cfg!(windows) && !c.is_ascii());
-    let is_plain = |part: &str| !part.contains(is_awkward);
+    let is_plain = |part: &str| !part.contains(is_unsafe);
     folder.components().all(
         |part| !matches!(part, Component::Normal(name) if !name.to_str().is_some_and(is_plain)),
     )

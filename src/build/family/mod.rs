@@ -37,30 +37,30 @@ pub trait Compiler {
 
     /// Builds what the source links with, and returns a number that changes when that does. This
     /// runs even if the source itself needs no build.
-    fn link(&mut self, _job: &Compilation, _runner: &mut Runner) -> Result<u64> {
+    fn link(&mut self, _compilation: &Compilation, _runner: &mut Runner) -> Result<u64> {
         Ok(0)
     }
 
     /// Does what must precede the compiler, and returns any arguments to add for it.
     fn prepare(
         &mut self,
-        _job: &Compilation,
+        _compilation: &Compilation,
         _runner: &mut Runner,
         _values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
         Ok(Vec::new())
     }
 
-    /// Whether a precompiled header may be to blame for these errors. If so, `prepare` will leave it
-    /// out from now on.
-    fn retry_without_precompiled_header(&mut self, _complaint: &str) -> bool {
+    /// Whether a precompiled header may be to blame for these errors. If so, `prepare` will leave
+    /// it out from now on.
+    fn retry_without_precompiled_header(&mut self, _errors: &str) -> bool {
         false
     }
 
     /// Begins to precompile headers in the background.
     fn warm_up(
         &self,
-        _job: &Compilation,
+        _compilation: &Compilation,
         _runner: &mut Runner,
         _values: Placeholders,
     ) -> Result<()> {
@@ -77,7 +77,7 @@ pub trait Compiler {
     ) -> Result<()>;
 
     /// What to do, if these errors say that the compiler is at fault, and not the source.
-    fn advice_if_compiler_at_fault(&self, _complaint: &str) -> Option<&'static str> {
+    fn advice_if_compiler_at_fault(&self, _errors: &str) -> Option<&'static str> {
         None
     }
 
@@ -112,7 +112,7 @@ pub fn query<'a>(
 /// What a compiler for Windows links with.
 #[derive(Clone, Copy, Default, Hash)]
 pub struct Linker {
-    is_microsofts: bool,
+    is_msvc: bool,
     is_32_bit: bool,
 }
 
@@ -121,7 +121,7 @@ impl Linker {
     fn stack_option(self, wanted: Bytes, prefix: &str) -> String {
         // Every thread reserves this much, and a 32-bit program has only 2 GiB of address space.
         let Bytes(bytes) = wanted.min(Bytes::mib(if self.is_32_bit { 256 } else { 1024 }));
-        if self.is_microsofts {
+        if self.is_msvc {
             format!("{prefix}/STACK:{bytes}")
         } else {
             format!("-Wl,--stack,{bytes}")

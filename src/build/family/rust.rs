@@ -36,14 +36,14 @@ impl Compiler for Rust {
     ) -> Result<Vec<OsString>> {
         let mut extra = self.crate_flags.clone();
         if let Some(bytes) = compilation.linked_stack() {
-            let question = compilation
+            let print_cfg = compilation
                 .program(compilation.command_with(values)?)
                 .with_args(["--print", "cfg"]);
             let mut messages = Vec::new();
-            runner.run(&question, None, &mut messages)?;
+            runner.run(&print_cfg, None, &mut messages)?;
             let messages = String::from_utf8_lossy(&messages);
             let linker = Linker {
-                is_microsofts: messages.contains("target_env=\"msvc\""),
+                is_msvc: messages.contains("target_env=\"msvc\""),
                 is_32_bit: messages.contains("target_pointer_width=\"32\""),
             };
             extra.push(format!("-Clink-arg={}", linker.stack_option(bytes, "")).into());

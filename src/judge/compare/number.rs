@@ -22,9 +22,10 @@ impl Distance {
         }
         let (wanted, found) = (real(expected)?, real(output)?);
         // Two numbers that are the same double, such as 0 and 1e-4000, still differ by something.
-        let differ_unseen =
+        let differ_below_precision =
             wanted == found && !ExactDecimal::of(expected).equals(&ExactDecimal::of(output));
-        let absolute = if differ_unseen { 0_f64.next_up() } else { (found - wanted).abs() };
+        let absolute =
+            if differ_below_precision { 0_f64.next_up() } else { (found - wanted).abs() };
         Some(Self { absolute, scale: wanted.abs() })
     }
 
@@ -42,7 +43,7 @@ pub fn within(expected: &[u8], output: &[u8], tolerance: Tolerance) -> bool {
 
 /// A number as its digits, from the first to the last that is not zero.
 struct ExactDecimal<'a> {
-    /// They may have the point among them.
+    /// The significant digits, which may include the decimal point.
     digits: &'a str,
     /// The power of ten of the first digit.
     exponent: i64,

@@ -58,8 +58,8 @@ pub struct Dialogue {
 }
 
 impl Dialogue {
-    const TURNS: usize = 200;
-    const BYTES_A_TURN: usize = 4096;
+    const MAX_TURNS: usize = 200;
+    const MAX_TURN_BYTES: usize = 4096;
 
     pub fn turns(&self) -> impl Iterator<Item = &(Side, Vec<u8>)> {
         self.turns.iter()
@@ -70,13 +70,13 @@ impl Dialogue {
             self.turns.push_back((side, Vec::new()));
             self.turn_count = self.turn_count.saturating_add(1);
         }
-        if self.turns.len() > Self::TURNS {
+        if self.turns.len() > Self::MAX_TURNS {
             self.is_cut |= self.turns.pop_front().is_some();
         }
         if let Some((_, said)) = self.turns.back_mut() {
             said.extend_from_slice(bytes);
-            self.is_cut |= said.len() > Self::BYTES_A_TURN;
-            said.drain(..said.len().saturating_sub(Self::BYTES_A_TURN));
+            self.is_cut |= said.len() > Self::MAX_TURN_BYTES;
+            said.drain(..said.len().saturating_sub(Self::MAX_TURN_BYTES));
         }
     }
 }

@@ -16,13 +16,13 @@ use crate::support::error::Result;
 use crate::support::limits::Limit;
 
 /// One side, and what is on its way to that side's stdin.
-struct Party<'a> {
+struct Endpoint<'a> {
     side: Side,
     job: Job<'a>,
     /// `None` once closed.
     stdin: Option<PipeWriter>,
     /// The read end of the stdin pipe, kept to count the bytes that the program has not read.
-    inbox: PipeReader,
+    stdin_reader: PipeReader,
     sent: u64,
     unsent: VecDeque<u8>,
     /// The program has ended, or is still running with its stdout closed.
@@ -31,9 +31,9 @@ struct Party<'a> {
     idle_limit: Duration,
 }
 
-impl<'a> Party<'a> {
+impl<'a> Endpoint<'a> {
     /// With this much unsent, the other side has to wait, as it would on a full pipe.
-    const BACKLOG: usize = 1 << 20;
+    const MAX_BACKLOG: usize = 1 << 20;
 
     fn start(
         side: Side,
@@ -41,16 +41,19 @@ impl<'a> Party<'a> {
         program: &'a Program,
         context: &RunContext<'a>,
     ) -> Result<Self> {
-        let (inbox, writer) = os::pipe()?;
+        let (stdin_reader, writer) = os::pipe()?;
         os::make_nonblocking(&writer)?;
-        let streams =
-            Streams { stdin: inbox.try_clone()?.into(), stdout: Stdout::Relayed, stderr: None };
+        let streams = Streams {
+            stdin: stdin_reader.try_clone()?.into(),
+            stdout: Stdout::Relayed,
+            stderr: None,
+        };
         let job = Job::start(launcher, program, context.folder, streams)?;
         Ok(Self {
             side,
             job,
             stdin: Some(writer),
-            inbox,
+            stdin_reader,
             sent: 0,
             unsent: VecDeque::new(),
             has_left: false,
@@ -61,7 +64,7 @@ impl<'a> Party<'a> {
 
     fn events(&self, other: &Self) -> [PollEvent<'_>; 4] {
         let [mut stdout, stderr, ended] = self.job.events();
-        if other.unsent.len() > Self::BACKLOG {
+        if other.unsent.len() > Self::MAX_BACKLOG {
             stdout = PollEvent::Never;
         }
         let stdin = self.stdin.as_ref().filter(|_| !self.unsent.is_empty());
@@ -88,17 +91,17 @@ impl<'a> Party<'a> {
     }
 
     fn unread(&self) -> Option<u64> {
-        os::unread_bytes(&self.inbox, !self.job.has_ended())
+        os::unread_bytes(&self.stdin_reader, !self.job.has_ended())
     }
 }
 
 struct Relay<'a> {
-    solution: Party<'a>,
-    interactor: Party<'a>,
+    solution: Endpoint<'a>,
+    interactor: Endpoint<'a>,
     dialogue: Dialogue,
     left_first: Option<Side>,
     /// The interactor has printed, read or waited for something.
-    has_begun: bool,
+    interactor_has_begun: bool,
     deadlocked: bool,
 }
 
@@ -109,8 +112,8 @@ pub fn converse(
     context: RunContext,
 ) -> Result<Option<Conversation>> {
     let mut relay = Relay {
-        solution: Party::start(Side::Solution, launchers[0], participants.solution, &context)?,
-        interactor: Party::start(
+        solution: Endpoint::start(Side::Solution, launchers[0], participants.solution, &context)?,
+        interactor: Endpoint::start(
             Side::Interactor,
             launchers[1],
             participants.interactor,
@@ -118,14 +121,14 @@ pub fn converse(
         )?,
         dialogue: Dialogue::default(),
         left_first: None,
-        has_begun: false,
+        interactor_has_begun: false,
         deadlocked: false,
     };
     let (started, mut ticker) = (Instant::now(), Ticker::start());
-    let mut is_given_up = false;
+    let mut is_abandoned = false;
     while !(relay.solution.job.has_ended() && relay.interactor.job.has_ended()) {
         let ready = os::wait_for(relay.events(), ticker.remaining())?;
-        relay.listen(ready, context.buffer)?;
+        relay.read_ready(ready, context.buffer)?;
         context.cancel.check()?;
         if relay.interactor.job.end().is_some_and(|end| end != participants.accepting_end) {
             relay.solution.job.stop(End::Stopped);
@@ -133,7 +136,7 @@ pub fn converse(
         if let Some(passed) = ticker.tick() {
             relay.charge_idle_time(passed)?;
             if wiring == Wiring::RelayedWhileShort && relay.is_the_bottleneck(started) {
-                is_given_up = true;
+                is_abandoned = true;
                 relay.solution.job.stop(End::Stopped);
                 relay.interactor.job.stop(End::Stopped);
             }
@@ -141,9 +144,9 @@ pub fn converse(
         relay.solution.deliver(relay.interactor.has_left);
         // Delay end of file until the interactor has begun, so that its failure to start is never
         // blamed on the solution.
-        relay.interactor.deliver(relay.solution.has_left && relay.has_begun);
+        relay.interactor.deliver(relay.solution.has_left && relay.interactor_has_begun);
     }
-    Ok((!is_given_up).then(|| relay.finish()))
+    Ok((!is_abandoned).then(|| relay.finish()))
 }
 
 impl Relay<'_> {
@@ -152,43 +155,44 @@ impl Relay<'_> {
         std::array::from_fn(|at| both[at / 4][at % 4])
     }
 
-    fn listen(&mut self, ready: [bool; 8], buffer: &mut [u8]) -> Result<()> {
+    fn read_ready(&mut self, ready: [bool; 8], buffer: &mut [u8]) -> Result<()> {
         let Self { solution, interactor, dialogue, .. } = self;
-        let mut pass_on = |speaker: &mut Party, listener: &mut Party, ready: &[bool]| {
-            let mut heard = Vec::new();
-            speaker.job.advance([ready[0], ready[1], ready[2]], buffer, &mut heard)?;
-            if !heard.is_empty() {
-                dialogue.record(speaker.side, &heard);
-                listener.unsent.extend(&heard);
+        let mut forward = |sender: &mut Endpoint, receiver: &mut Endpoint, ready: &[bool]| {
+            let mut bytes = Vec::new();
+            sender.job.advance([ready[0], ready[1], ready[2]], buffer, &mut bytes)?;
+            if !bytes.is_empty() {
+                dialogue.record(sender.side, &bytes);
+                receiver.unsent.extend(&bytes);
             }
-            speaker.has_left |= speaker.job.has_ended();
-            Result::<bool>::Ok(!heard.is_empty())
+            sender.has_left |= sender.job.has_ended();
+            Result::<bool>::Ok(!bytes.is_empty())
         };
-        pass_on(solution, interactor, &ready[..4])?;
-        self.has_begun |= pass_on(interactor, solution, &ready[4..])?;
-        self.has_begun =
-            self.has_begun || interactor.unread().is_some_and(|unread| unread < interactor.sent);
+        forward(solution, interactor, &ready[..4])?;
+        self.interactor_has_begun |= forward(interactor, solution, &ready[4..])?;
+        self.interactor_has_begun = self.interactor_has_begun
+            || interactor.unread().is_some_and(|unread| unread < interactor.sent);
         self.update_left_first();
         Ok(())
     }
 
     fn update_left_first(&mut self) {
-        let leaver = [&self.solution, &self.interactor].into_iter().find(|party| party.has_left);
-        self.left_first = self.left_first.or(leaver.map(|party| party.side));
+        let leaver =
+            [&self.solution, &self.interactor].into_iter().find(|endpoint| endpoint.has_left);
+        self.left_first = self.left_first.or(leaver.map(|endpoint| endpoint.side));
     }
 
     /// Charges idle time to the side that the other is waiting for, and stops it at its limit.
     fn charge_idle_time(&mut self, passed: Duration) -> Result<()> {
-        let activities = [&mut self.solution, &mut self.interactor].map(|party| {
-            let activity = party.job.activity();
+        let activities = [&mut self.solution, &mut self.interactor].map(|endpoint| {
+            let activity = endpoint.job.activity();
             // A program that is about to exit closes its stdout too, but is not asleep.
-            party.has_left |= party.job.has_closed_stdout() && activity != Activity::Working;
-            (activity, party.awaits_input(activity))
+            endpoint.has_left |= endpoint.job.has_closed_stdout() && activity != Activity::Working;
+            (activity, endpoint.awaits_input(activity))
         });
         self.update_left_first();
         let [(solution, solution_awaits), (interactor, interactor_awaits)] = activities;
         let is_asleep = interactor != Activity::Working && !self.interactor.job.has_ended();
-        self.has_begun |= interactor_awaits || (self.solution.has_left && is_asleep);
+        self.interactor_has_begun |= interactor_awaits || (self.solution.has_left && is_asleep);
         if solution == Activity::Working
             || interactor == Activity::Working
             || waits_for_judge(self.events())?
@@ -209,14 +213,15 @@ impl Relay<'_> {
 
     /// Whether the turns are so many and so quick that relaying them takes much of the time.
     fn is_the_bottleneck(&self, started: Instant) -> bool {
-        const MANY: u32 = 1000;
-        const QUICK: Duration = Duration::from_micros(100);
+        const MIN_TURNS: u32 = 1000;
+        const MAX_MEAN_TURN: Duration = Duration::from_micros(100);
         let turns = self.dialogue.turn_count;
-        self.left_first.is_none() && turns >= MANY && started.elapsed() < QUICK * turns
+        self.left_first.is_none() && turns >= MIN_TURNS && started.elapsed() < MAX_MEAN_TURN * turns
     }
 
     fn finish(self) -> Conversation {
-        let never_began = (!self.has_begun).then_some(DialogueFault::InteractorNeverStarted);
+        let never_began =
+            (!self.interactor_has_begun).then_some(DialogueFault::InteractorNeverStarted);
         Conversation {
             solution: self.solution.job.into_run(),
             interactor: self.interactor.job.into_run(),

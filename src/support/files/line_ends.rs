@@ -5,7 +5,7 @@ pub struct LineEndCleaner {
     /// Unknown until a chunk has a line break.
     style: Option<LineEnd>,
     /// The last chunk ended in a CR, which may be the first half of a CRLF.
-    has_pending_return: bool,
+    has_pending_cr: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -18,10 +18,10 @@ enum LineEnd {
 impl LineEndCleaner {
     /// Returns whether any line end was changed.
     pub fn clean(&mut self, chunk: &mut Vec<u8>, is_last: bool) -> bool {
-        if std::mem::take(&mut self.has_pending_return) {
+        if std::mem::take(&mut self.has_pending_cr) {
             chunk.insert(0, b'\r');
         }
-        self.has_pending_return = !is_last && chunk.pop_if(|last| *last == b'\r').is_some();
+        self.has_pending_cr = !is_last && chunk.pop_if(|last| *last == b'\r').is_some();
         if self.style.is_none() && chunk.contains(&b'\n') {
             self.style = Some(LineEnd::Lf);
         }
@@ -29,7 +29,7 @@ impl LineEndCleaner {
             return false;
         }
         match self.style.get_or_insert(LineEnd::LoneCr) {
-            LineEnd::Lf => drop_returns_before_line_feeds(chunk),
+            LineEnd::Lf => crlf_to_lf(chunk),
             LineEnd::LoneCr => {
                 chunk.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
                 true
@@ -39,7 +39,7 @@ impl LineEndCleaner {
 }
 
 /// Returns whether there were any. The loop uses no iterator, so that it is quick unoptimised too.
-fn drop_returns_before_line_feeds(chunk: &mut Vec<u8>) -> bool {
+fn crlf_to_lf(chunk: &mut Vec<u8>) -> bool {
     let (length, bytes) = (chunk.len(), chunk.as_mut_slice());
     let (mut at, mut kept, mut previous) = (0, 0, 0);
     while at < length {

@@ -51,7 +51,7 @@ impl TextFile {
                 let mut file = BufReader::with_capacity(chunk_size(size), file);
                 let start = file.fill_buf().on_file("read", path)?;
                 let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
-                let encoding = marked.or_else(|| unmarked_utf16(start));
+                let encoding = marked.or_else(|| utf16_without_bom(start));
                 let decoder = DecodeReaderBytesBuilder::new()
                     .encoding(encoding.filter(|_| marked.is_none()))
                     .utf8_passthru(true)
@@ -84,12 +84,12 @@ impl TextFile {
     }
 
     /// A path that a program can read the text from: the file itself or, if it needs cleaning,
-    /// a copy written to `spare`.
-    pub fn on_disk(&self, spare: PathBuf) -> Result<PathBuf> {
-        if self.form == Form::Raw || !self.open()?.alters_anything()? {
+    /// a copy written to `copy_path`.
+    pub fn on_disk(&self, copy_path: PathBuf) -> Result<PathBuf> {
+        if self.form == Form::Raw || !self.open()?.needs_cleaning()? {
             return Ok(self.path.clone());
         }
-        self.copy_to(&spare).map(|()| spare)
+        self.copy_to(&copy_path).map(|()| copy_path)
     }
 
     pub fn copy_to(&self, path: &Path) -> Result<()> {
@@ -104,7 +104,7 @@ impl TextFile {
 
 /// The byte order of ASCII text that was saved as UTF-16 with no mark. Released versions of
 /// `judge add` stored such cases as they came, so they must still open.
-fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+fn utf16_without_bom(start: &[u8]) -> Option<&'static Encoding> {
     let (pairs, []) = start.as_chunks::<2>() else { return None };
     let is_ascii = |decode: fn([u8; 2]) -> u16| {
         let is_text = |pair: &[u8; 2]| matches!(decode(*pair), 0x09..=0x0D | 0x20..=0x7E);
@@ -134,7 +134,7 @@ impl TextReader<'_> {
         self.size
     }
 
-    fn alters_anything(mut self) -> Result<bool> {
+    fn needs_cleaning(mut self) -> Result<bool> {
         while !self.is_finished && !self.is_altered {
             self.read_chunk()?;
         }
@@ -192,8 +192,9 @@ mod tests {
     fn cleaned(saved: &[u8]) -> Vec<u8> {
         let file = tempfile::NamedTempFile::new().unwrap();
         std::fs::write(&file, saved).unwrap();
-        let spare = tempfile::NamedTempFile::new().unwrap();
-        std::fs::read(TextFile::clean(file.path()).on_disk(spare.path().into()).unwrap()).unwrap()
+        let copy_path = tempfile::NamedTempFile::new().unwrap();
+        std::fs::read(TextFile::clean(file.path()).on_disk(copy_path.path().into()).unwrap())
+            .unwrap()
     }
 
     fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {

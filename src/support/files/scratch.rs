@@ -99,15 +99,15 @@ pub fn remove_unless_locked(path: &Path) {
 pub fn remove(path: &Path) {
     let attempt = || fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     if attempt().is_err_and(|error| error.kind() == io::ErrorKind::PermissionDenied) {
-        unlock_folders(path);
+        make_tree_accessible(path);
         let _ = attempt();
     }
 }
 
-fn unlock_folders(folder: &Path) {
+fn make_tree_accessible(folder: &Path) {
     os::make_accessible(folder);
     let inside = WalkDir::new(folder).min_depth(1).max_depth(1).into_iter().flatten();
     inside
         .filter(|entry| entry.file_type().is_dir())
-        .for_each(|entry| unlock_folders(entry.path()));
+        .for_each(|entry| make_tree_accessible(entry.path()));
 }

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 /// Where the comments and the literals are. A line comment does not include its line break.
-fn opaque_parts(source: &str) -> Vec<Range<usize>> {
+fn comments_and_literals(source: &str) -> Vec<Range<usize>> {
     let (mut parts, mut at) = (Vec::new(), 0);
     while at < source.len() {
-        match source.get(at..).and_then(|rest| opaque_length(&source[..at], rest)) {
+        match source.get(at..).and_then(|rest| comment_or_literal_length(&source[..at], rest)) {
             Some(length) => {
                 let length =
                     length - usize::from(source[..at + length].ends_with('\n') && length > 1);
@@ -23,7 +23,7 @@ fn opaque_parts(source: &str) -> Vec<Range<usize>> {
 /// whatever is found in the result is real code and has the same offset in `source`.
 pub fn blank_comments_and_literals(source: &str) -> String {
     let mut code = source.as_bytes().to_vec();
-    for part in opaque_parts(source) {
+    for part in comments_and_literals(source) {
         let opening_quote = usize::from(code[part.start] == b'"');
         let inside = code[part.start + opening_quote..part.end].iter_mut();
         inside.filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
@@ -34,7 +34,7 @@ pub fn blank_comments_and_literals(source: &str) -> String {
 /// Lines as a preprocessor sees them: none ends inside a comment or a literal, or after a
 /// backslash.
 pub fn logical_lines(source: &str) -> Vec<&str> {
-    let parts = opaque_parts(source);
+    let parts = comments_and_literals(source);
     let is_inside = |at: usize| {
         parts
             .get(parts.partition_point(|part| part.end <= at))
@@ -52,8 +52,10 @@ pub fn logical_lines(source: &str) -> Vec<&str> {
 /// `source` without comments, blank lines and indentation.
 pub fn without_comments(source: &str) -> String {
     let mut code = source.to_owned();
-    for comment in
-        opaque_parts(source).into_iter().rev().filter(|part| source[part.start..].starts_with('/'))
+    for comment in comments_and_literals(source)
+        .into_iter()
+        .rev()
+        .filter(|part| source[part.start..].starts_with('/'))
     {
         code.replace_range(comment, " ");
     }
@@ -66,7 +68,7 @@ pub fn without_comments(source: &str) -> String {
 }
 
 /// The length of the comment or literal that `rest` starts with, if it does.
-fn opaque_length(before: &str, rest: &str) -> Option<usize> {
+fn comment_or_literal_length(before: &str, rest: &str) -> Option<usize> {
     let through = |from: usize, end: &str| {
         rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
     };

@@ -28,8 +28,9 @@ pub fn tokens(line: &[u8]) -> impl Iterator<Item = &[u8]> {
 /// A path for a message: relative to the working directory where it lies below it. It has
 /// forward slashes on Windows too, where every shell takes them in an argument.
 pub fn shown(path: &Path) -> String {
-    static HERE: LazyLock<PathBuf> = LazyLock::new(|| std::env::current_dir().unwrap_or_default());
-    match path.strip_prefix(&*HERE) {
+    static CURRENT_DIR: LazyLock<PathBuf> =
+        LazyLock::new(|| std::env::current_dir().unwrap_or_default());
+    match path.strip_prefix(&*CURRENT_DIR) {
         Ok(below) if below.as_os_str().is_empty() => ".".to_owned(),
         below => {
             let bytes = below.unwrap_or(path).as_os_str().as_encoded_bytes();

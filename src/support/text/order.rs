@@ -3,11 +3,11 @@
 use std::cmp::Ordering;
 
 pub fn natural_order(left: &str, right: &str) -> Ordering {
-    pieces(left).cmp(pieces(right)).then_with(|| left.cmp(right))
+    sort_key(left).cmp(sort_key(right)).then_with(|| left.cmp(right))
 }
 
 /// Each character as itself, and each run of digits as a number of any length.
-fn pieces(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+fn sort_key(name: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
     name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(|run| {
         if !run[0].is_ascii_digit() {
             return (run[0].to_ascii_lowercase(), 0, &run[..0]);

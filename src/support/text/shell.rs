@@ -26,8 +26,8 @@ fn split_without_escapes(line: &str) -> Option<Vec<String>> {
 
 /// One word of a command that the user can paste into a shell.
 pub fn shell_word(word: &str) -> String {
-    let signs = if cfg!(windows) { r"-_./+:=\" } else { "-_./+,:@=" };
-    let is_plain = |c: char| c.is_alphanumeric() || signs.contains(c);
+    let safe_punctuation = if cfg!(windows) { r"-_./+:=\" } else { "-_./+,:@=" };
+    let is_plain = |c: char| c.is_alphanumeric() || safe_punctuation.contains(c);
     if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_plain) {
         return word.to_owned();
     }

@@ -77,32 +77,34 @@ impl Compiler for C {
 
     /// An error in the source is the same without the header, and is not worth a slow build.
     fn retry_without_precompiled_header(&mut self, errors: &str) -> bool {
-        const TROUBLE: [&str; 6] =
+        const HEADER_FAILURES: [&str; 6] =
             ["PCH", "precompiled", ".gch", "internal compiler", "<command", "the compiler "];
         let is_about_source =
             |line: &str| line.contains(": error: ") || line.contains("undefined reference");
         let mut lines = errors.lines().filter(|line| !line.trim_start().starts_with("from "));
-        let is_trouble = lines.any(|line| TROUBLE.iter().any(|words| line.contains(words)));
+        let blames_header =
+            lines.any(|line| HEADER_FAILURES.iter().any(|words| line.contains(words)));
         self.skips_precompiled_header =
-            self.header.is_some() && (is_trouble || !errors.lines().any(is_about_source));
+            self.header.is_some() && (blames_header || !errors.lines().any(is_about_source));
         self.skips_precompiled_header
     }
 
     fn advice_if_compiler_at_fault(&self, errors: &str) -> Option<&'static str> {
-        const OLD: &str = "install a newer compiler, or put an older standard in judge.toml, \
-            such as languages.cpp.standard = \"gnu++14\"";
+        const COMPILER_TOO_OLD: &str = "install a newer compiler, or put an older standard in \
+            judge.toml, such as languages.cpp.standard = \"gnu++14\"";
         const NO_GNU_HEADER: &str = "only GCC's library has this header: install GCC and name it \
             in `languages.cpp.compile`, or include the standard headers";
-        let is_said = |forms: &[&str]| {
+        let has_line_matching = |forms: &[&str]| {
             errors.lines().any(|line| forms.iter().any(|form| matches_pattern(form, line)))
         };
-        if is_said(&[
+        if has_line_matching(&[
             "*: error: unrecognized command*line option *-std=*",
             "*error: invalid value * in '-std=*",
         ]) {
-            return Some(OLD);
+            return Some(COMPILER_TOO_OLD);
         }
-        is_said(&["*fatal error: 'bits/stdc++.h' file not found"]).then_some(NO_GNU_HEADER)
+        has_line_matching(&["*fatal error: 'bits/stdc++.h' file not found"])
+            .then_some(NO_GNU_HEADER)
     }
 
     fn warm_up(
@@ -130,17 +132,17 @@ impl Compiler for C {
         let mut read = depfile::read_into(inputs, &values.deps_file(), compilation.base);
         if let Some((header, record)) = self.header.take() {
             let covered = record.files();
-            let is_its_own = |file: &PathBuf| {
+            let belongs_to_header = |file: &PathBuf| {
                 file.parent() == header.prelude.parent() || covered.contains(file.as_path())
             };
-            read.retain(|file| !is_its_own(file));
-            inputs.paths.retain(|file| !is_its_own(file));
+            read.retain(|file| !belongs_to_header(file));
+            inputs.paths.retain(|file| !belongs_to_header(file));
             inputs.inherited = record;
         }
         // Each source overwrites the depfile, so with several sources, preprocess each separately.
         let others = probe::other_sources(compilation);
-        for source in others.iter().chain(others.first().and(Some(&compilation.target.source.path)))
-        {
+        let main_source = (!others.is_empty()).then_some(&compilation.target.source.path);
+        for source in others.iter().chain(main_source) {
             probe::run_preprocessor(compilation, runner, values, source)?;
             read.extend(depfile::read_into(inputs, &values.deps_file(), compilation.base));
         }
@@ -154,11 +156,9 @@ impl Compiler for C {
         inputs.paths.extend(installation.programs.iter().cloned());
         let mut search = installation.include_folders.clone();
         // `-include` starts in the working folder.
-        search.extend(
-            option_values(&compilation.command, &["-include", "-imacros"])
-                .first()
-                .map(|_| compilation.base.to_owned()),
-        );
+        if !option_values(&compilation.command, &["-include", "-imacros"]).is_empty() {
+            search.push(compilation.base.to_owned());
+        }
         // A compiler that misses a header lists nothing, and `--watch` has to see it appear.
         if read.is_empty() {
             read.push(compilation.target.source.path.clone());

@@ -28,7 +28,7 @@ use crate::support::text::blank_comments_and_literals;
 /// The name under which the judge runs itself to precompile a header.
 const TASK_NAME: &str = "knight-precompiler";
 /// Above this total size, the least recently used headers are evicted.
-const MOST_SPACE: Bytes = Bytes::mib(1024);
+const MAX_CACHE_SIZE: Bytes = Bytes::mib(1024);
 /// How long a header that failed to compile is left alone.
 const RETRY_AFTER: Duration = Duration::from_secs(60 * 60);
 
@@ -71,7 +71,7 @@ impl Precompiled {
         installation: &Installation,
         name: &str,
     ) -> Option<Self> {
-        let comes_first = |word: &OsString| {
+        let may_precede_header = |word: &OsString| {
             let word = word.to_string_lossy();
             word.starts_with('@')
                 || ["-include", "--include", "-imacros", "-x", "-Wp"]
@@ -79,7 +79,7 @@ impl Precompiled {
                     .any(|option| word.starts_with(option))
         };
         // Another source of the build need not start with the header.
-        if compilation.command.iter().any(comes_first)
+        if compilation.command.iter().any(may_precede_header)
             || !probe::other_sources(compilation).is_empty()
         {
             return None;
@@ -198,8 +198,8 @@ fn evict_old_headers(headers: &Path) {
         let sizes =
             files::children(folder).into_iter().filter_map(|file| Some(Stamp::of(&file)?.size));
         // Charge a minimum size, or the folders of failed builds would pile up.
-        used += sizes.sum::<u64>().max(MOST_SPACE.0 / 64);
-        if rank > 0 && used > MOST_SPACE.0 {
+        used += sizes.sum::<u64>().max(MAX_CACHE_SIZE.0 / 64);
+        if rank > 0 && used > MAX_CACHE_SIZE.0 {
             files::remove_unless_locked(folder);
         }
     }

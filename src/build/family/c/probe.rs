@@ -34,9 +34,9 @@ fn is_other_source(compilation: &Compilation, word: &OsString) -> bool {
     const SOURCES: [&str; 9] = ["c", "cc", "cp", "cpp", "cxx", "c++", "C", "CPP", "S"];
     let path = compilation.base.join(word);
     let is_source = path.extension().is_some_and(|end| SOURCES.iter().any(|known| end == *known));
-    let is_forced_in =
+    let is_force_included =
         compilation.command.windows(2).any(|pair| pair[0] == "-include" && pair[1] == *word);
-    is_source && !is_forced_in && path.is_file() && path != compilation.target.source.path
+    is_source && !is_force_included && path.is_file() && path != compilation.target.source.path
 }
 
 /// The build's command with `source` as its only source file.
@@ -150,7 +150,7 @@ fn parse(messages: &[u8], base: &Path) -> Option<Installation> {
     let target = String::from_utf8_lossy(after(b"Target: ").next().unwrap_or_default());
     Some(Installation {
         linker: Linker {
-            is_microsofts: target.ends_with("-msvc"),
+            is_msvc: target.ends_with("-msvc"),
             is_32_bit: matches_any("mingw32 i*86-*", &target),
         },
         include_folders: searched.chain(missing).map(path).collect(),

@@ -24,7 +24,7 @@ use crate::support::text::shown;
 #[derive(Default)]
 pub struct Java {
     /// Every file that would be used if it existed.
-    sought: BTreeSet<PathBuf>,
+    candidates: BTreeSet<PathBuf>,
     /// Pairs of a copy and its original.
     copies: Vec<(PathBuf, PathBuf)>,
 }
@@ -96,20 +96,20 @@ impl Compiler for Java {
             package: as_path(&main.package),
             folder: source.parent().unwrap_or(source),
         };
-        let (alone, root) =
+        let (main_folder, root) =
             (compilation.staging().join("main"), compilation.staging().join("classes"));
         let name = main.public_class.as_ref().map_or("Source", String::as_str);
-        let copy = alone.join(name).with_extension("java");
+        let copy = main_folder.join(name).with_extension("java");
         values.set("source", &copy);
         values.set("sourcepath", &root);
         self.copy(source, copy)?;
 
-        self.sought.insert(source.clone());
+        self.candidates.insert(source.clone());
         let mut unread = vec![main];
         while let Some(mentioning) = unread.pop() {
             for class_file in class_files(&mentioning) {
                 let original = folders.locate(&class_file);
-                if self.sought.insert(original.clone()) && original.is_file() {
+                if self.candidates.insert(original.clone()) && original.is_file() {
                     unread.push(outline(&original)?);
                     self.copy(&original, root.join(class_file))?;
                 }
@@ -135,7 +135,7 @@ impl Compiler for Java {
             "--processor-path",
             "--module-path",
         ];
-        inputs.paths.append(&mut self.sought);
+        inputs.paths.append(&mut self.candidates);
         // Whatever is on a path that the user gave may have been read.
         let mut lists = option_values(&compilation.command, &PATHS);
         if option_values(&compilation.command, &PATHS[..3]).is_empty() {
