@@ -135,7 +135,7 @@ impl Problem {
                 format!("{}{}.{}", self.helper_prefix, role.file_stem(), extension.display());
             let file = shown(&self.folder.join(name));
             Error::new(format!("{} has no {}", self.name, role.noun()))
-                .help(format!("create {file} (any language will do), which {}", role.duty()))
+                .help(format!("create {file} (any language will do), which {}", role.description()))
         })
     }
 

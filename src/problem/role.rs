@@ -36,7 +36,7 @@ impl Role {
         }
     }
 
-    pub(super) fn duty(self) -> &'static str {
+    pub(super) fn description(self) -> &'static str {
         match self {
             Self::Main => "reads an input on stdin and prints the answer",
             Self::Brute => "answers like the solution, slowly and plainly right",

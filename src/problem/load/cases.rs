@@ -34,7 +34,7 @@ fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases 
     if folder.symlink_metadata().is_ok() {
         let walk = WalkDir::new(folder).follow_links(true).max_depth(depth);
         for (name, claims) in collect_claims(folder, walk, wanted, &mut cases.misnamed) {
-            settle(&mut cases, CaseName::new(name), claims);
+            resolve_claims(&mut cases, CaseName::new(name), claims);
         }
     }
     cases.found.sort_by(|a, b| a.name.cmp(&b.name));
@@ -74,7 +74,7 @@ pub(super) fn without_strays(mut problem: Problem) -> Problem {
     problem
 }
 
-fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
+fn resolve_claims(cases: &mut Cases, name: CaseName, mut claims: Claims) {
     let Cases { folder, found, orphans, .. } = cases;
     claims.files.sort_by(|a, b| a.1.cmp(&b.1));
     let of = |kind| claims.files.iter().filter(move |file| file.0 == kind).map(|file| &file.1);
@@ -93,8 +93,8 @@ fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
         orphans.extend(expected.into_iter().map(|path| (name.clone(), path.clone())));
         return;
     };
-    let rivals = [inputs, expected.clone()].into_iter().find(|files| files.len() > 1);
-    let clash = rivals.map(|files| {
+    let duplicates = [inputs, expected.clone()].into_iter().find(|files| files.len() > 1);
+    let conflict = duplicates.map(|files| {
         let (first, second) = (shown(files[0]), shown(files[1]));
         Error::new(format!("{first} and {second} both claim the case {name}"))
             .help("rename or delete one of them")
@@ -104,7 +104,7 @@ fn settle(cases: &mut Cases, name: CaseName, mut claims: Claims) {
         None => Expected::Missing(folder.join(naming::expected_for(&below(folder, input)))),
     };
     let case = Case::new(name, input.clone(), expected);
-    found.push(Case { defect: claims.defect.or(clash).map(Box::new), ..case });
+    found.push(Case { defect: claims.defect.or(conflict).map(Box::new), ..case });
 }
 
 fn collect_claims(
@@ -149,10 +149,10 @@ fn collect_claims(
             }
             Err(error) => {
                 let path = error.path().unwrap_or(folder);
-                if let Some(file) =
-                    unreadable(&below(folder, path)).filter(|_| path == folder || wanted(path))
+                if let Some(file) = unreadable_as_case(&below(folder, path))
+                    .filter(|_| path == folder || wanted(path))
                 {
-                    claim(file, path.to_owned(), Some(describe(&error, path)));
+                    claim(file, path.to_owned(), Some(walk_error(&error, path)));
                 }
             }
         }
@@ -166,10 +166,10 @@ fn collect_claims(
 /// Takes from `unclaimed` the files that are named as other tools do, where they complete a case.
 /// They never compete with a file in one of the usual schemes.
 fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: &mut Vec<PathBuf>) {
-    let mut offers: HashMap<String, Vec<(FileKind, PathBuf)>> = HashMap::new();
+    let mut candidates_by_case: HashMap<String, Vec<(FileKind, PathBuf)>> = HashMap::new();
     for path in unclaimed.iter() {
         if let Some(CaseFile { case, kind }) = paired::classify(&below(folder, path)) {
-            offers.entry(case).or_default().push((kind, path.clone()));
+            candidates_by_case.entry(case).or_default().push((kind, path.clone()));
         }
     }
     let has = |files: &[(FileKind, PathBuf)], kinds: [FileKind; 2]| {
@@ -178,24 +178,24 @@ fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: 
     let (inputs, answers) =
         ([FileKind::Input, FileKind::Number], [FileKind::Output, FileKind::Answer]);
     let mut taken = HashSet::new();
-    for (case, offered) in offers {
+    for (case, candidates) in candidates_by_case {
         let files = &mut by_name.entry(case).or_default().files;
-        let is_pair = has(&offered, inputs) && has(&offered, answers) && !has(files, inputs);
+        let is_pair = has(&candidates, inputs) && has(&candidates, answers) && !has(files, inputs);
         // `in1.txt` is in a usual scheme, and `ans1.txt` is not.
-        let is_partner = !has(&offered, inputs)
+        let is_partner = !has(&candidates, inputs)
             && files.iter().any(|(kind, path)| {
                 *kind == FileKind::Input && paired::classify(&below(folder, path)).is_some()
             });
         if (is_pair || is_partner) && !has(files, answers) {
-            taken.extend(offered.iter().map(|(_, path)| path.clone()));
-            files.extend(offered);
+            taken.extend(candidates.iter().map(|(_, path)| path.clone()));
+            files.extend(candidates);
         }
     }
     unclaimed.retain(|path| !taken.contains(path));
 }
 
 /// What cannot be read may hide cases, so it stands in the report as a case itself.
-fn unreadable(relative: &str) -> Option<CaseFile> {
+fn unreadable_as_case(relative: &str) -> Option<CaseFile> {
     if relative.split('/').any(naming::is_hidden_or_backup) {
         return None;
     }
@@ -205,7 +205,7 @@ fn unreadable(relative: &str) -> Option<CaseFile> {
     as_case_file.or(Some(CaseFile { case, kind: FileKind::Input }))
 }
 
-fn describe(error: &walkdir::Error, path: &Path) -> Error {
+fn walk_error(error: &walkdir::Error, path: &Path) -> Error {
     match (error.loop_ancestor(), error.io_error()) {
         (None, Some(cause)) => Error::file("read", path, cause),
         (ancestor, _) => {

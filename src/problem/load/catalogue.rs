@@ -70,17 +70,17 @@ impl<'a> Catalogue<'a> {
 
     /// In a flat folder, a solution with no cases is probably not begun, and is left out.
     pub fn everything(&self) -> Result<Vec<Selector<'a>>> {
-        let is_begun = |location: &&ProblemLocation| match location {
+        let is_started = |location: &&ProblemLocation| match location {
             ProblemLocation::InProject(..) => true,
             ProblemLocation::Lone(path) => lone::has_cases(path, self.defaults),
         };
-        let begun = self
+        let started = self
             .locations
             .iter()
-            .filter(is_begun)
+            .filter(is_started)
             .map(|location| Selector::new(location.clone(), ""));
-        let targets: Vec<Selector> = begun.collect();
-        if targets.is_empty() { Err(self.nothing_here()) } else { Ok(targets) }
+        let targets: Vec<Selector> = started.collect();
+        if targets.is_empty() { Err(self.no_problems_error()) } else { Ok(targets) }
     }
 
     /// The problem whose folder holds `solution` or else the working directory, or the only one.
@@ -88,12 +88,12 @@ impl<'a> Catalogue<'a> {
         let mut places = solution.into_iter().chain([Path::new(".")]);
         match (places.find_map(|place| self.in_project_at(place)), self.locations.as_slice()) {
             (Some(target), _) => Ok(Selector::new(target.location, "")),
-            (None, []) => Err(self.nothing_here()),
+            (None, []) => Err(self.no_problems_error()),
             (None, [only]) if !self.workspace.overrides.define_a_problem() => {
                 Ok(Selector::new(only.clone(), ""))
             }
             (None, locations) => Err(Error::new("the judge needs to know which problem is meant")
-                .help(name_one(locations))),
+                .help(choices_help(locations))),
         }
     }
 
@@ -134,7 +134,7 @@ impl<'a> Catalogue<'a> {
                 [only] => return Ok(Selector::new(only.clone(), cases)),
                 several => {
                     let error = Error::new(format!("several problems start with `{name}`"));
-                    return Err(error.help(name_one(several)));
+                    return Err(error.help(choices_help(several)));
                 }
             }
         }
@@ -142,7 +142,7 @@ impl<'a> Catalogue<'a> {
             return Err(error);
         }
         if self.workspace.project.is_none() && self.locations.is_empty() {
-            return Err(self.nothing_here());
+            return Err(self.no_problems_error());
         }
         let known: Vec<String> = self.locations.iter().map(ProblemLocation::handle).collect();
         let error = Error::new(format!("there is no problem `{name}`"));
@@ -179,7 +179,7 @@ impl<'a> Catalogue<'a> {
         self.named(&text)
     }
 
-    fn nothing_here(&self) -> Error {
+    fn no_problems_error(&self) -> Error {
         let place = self.workspace.overrides.tests.as_deref().unwrap_or(Path::new("."));
         if let Some(error) = self.workspace.explain(place) {
             return error;
@@ -200,7 +200,7 @@ impl<'a> Catalogue<'a> {
     }
 }
 
-fn name_one(locations: &[ProblemLocation]) -> String {
+fn choices_help(locations: &[ProblemLocation]) -> String {
     format!(
         "name one: {}",
         locations.iter().map(ProblemLocation::handle).collect::<Vec<_>>().join(", ")

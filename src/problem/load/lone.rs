@@ -30,14 +30,14 @@ pub fn load(path: &Path, defaults: &[Layer], workspace: &Workspace) -> Result<Pr
     }
     programs::add(&mut problem, neighbours.helpers());
     for (role, file) in
-        neighbours.unowned_judges().filter(|(role, _)| !problem.sources.contains_key(role))
+        neighbours.unprefixed_helpers().filter(|(role, _)| !problem.sources.contains_key(role))
     {
         let (file, own) = (shown(&file), format!("{}_{}", name(path), role.file_stem()));
         problem.warnings.push(format!(
             "ignored {file}, which could be any solution's; if it is this one's, name it {own}"
         ));
     }
-    if let Some(tests) = neighbours.hidden_folder(&problem.cases) {
+    if let Some(tests) = neighbours.shadowed_test_folder(&problem.cases) {
         let (tests, own) = (shown(&tests), name(path));
         problem
             .warnings
@@ -74,7 +74,8 @@ pub fn solutions_in(folder: &Path, defaults: &[Layer]) -> Vec<PathBuf> {
 /// Whether it has cases that no other solution beside it shares.
 pub fn has_cases(path: &Path, defaults: &[Layer]) -> bool {
     let neighbours = Neighbours::of(path, defaults);
-    let cases = if neighbours.is_alone() { neighbours.cases() } else { neighbours.own_cases() };
+    let cases =
+        if neighbours.is_only_solution() { neighbours.cases() } else { neighbours.own_cases() };
     !cases.found.is_empty()
 }
 
@@ -160,7 +161,7 @@ impl<'a> Neighbours<'a> {
     }
 
     /// A folder whose cases would have been judged, were it not for those in use.
-    fn hidden_folder(&self, in_use: &Cases) -> Option<PathBuf> {
+    fn shadowed_test_folder(&self, in_use: &Cases) -> Option<PathBuf> {
         let tests = self.test_folders().find(|folder| !discover(folder).found.is_empty())?;
         let own = self.own_cases();
         (!own.found.is_empty() && own.folder == in_use.folder && own.folder != tests)
@@ -168,17 +169,17 @@ impl<'a> Neighbours<'a> {
     }
 
     /// Whether it is the only solution, apart from a template, a bundle or its own variants.
-    fn is_alone(&self) -> bool {
-        const NO_RIVALS: &str = "template* submit* submission* bundle*";
+    fn is_only_solution(&self) -> bool {
+        const NOT_SOLUTIONS: &str = "template* submit* submission* bundle*";
         self.other_names.iter().all(|name| {
             let rest = name.strip_prefix(&self.own_name);
-            matches_any(NO_RIVALS, name)
+            matches_any(NOT_SOLUTIONS, name)
                 || rest.is_some_and(|rest| rest.starts_with(['_', '-', '.']))
         })
     }
 
     /// A plain checker, interactor or validator, without which a verdict or a case may be wrong.
-    fn unowned_judges(&self) -> impl Iterator<Item = (Role, PathBuf)> {
+    fn unprefixed_helpers(&self) -> impl Iterator<Item = (Role, PathBuf)> {
         files::children(self.folder).into_iter().filter_map(|path| {
             Role::of(&path)
                 .filter(|role| matches!(role, Role::Checker | Role::Interactor | Role::Validator))
@@ -191,7 +192,7 @@ impl<'a> Neighbours<'a> {
         let mut by_role: BTreeMap<Role, Vec<PathBuf>> = BTreeMap::new();
         for path in files::children(self.folder).into_iter().filter(|path| path != self.source) {
             if let Some((owner, role)) = helper_role(&path)
-                && (owner == self.own_name || (owner.is_empty() && self.is_alone()))
+                && (owner == self.own_name || (owner.is_empty() && self.is_only_solution()))
             {
                 by_role.entry(role).or_default().push(path);
             }

@@ -30,9 +30,9 @@ pub fn add(problem: &mut Problem, files_by_role: BTreeMap<Role, Vec<PathBuf>>) {
 fn choose(problem: &Problem, role: Role, candidates: &[PathBuf]) -> Option<Result<Source>> {
     let source = |path: &PathBuf| Source::new(path, role, &problem.settings);
     let mut usable: Vec<Source> = candidates.iter().flat_map(source).collect();
-    let is_last_choice = |source: &Source| source.language.is_last_choice(&source.path);
-    if !usable.iter().all(is_last_choice) {
-        usable.retain(|source| !is_last_choice(source));
+    let is_fallback = |source: &Source| source.language.is_fallback(&source.path);
+    if !usable.iter().all(is_fallback) {
+        usable.retain(|source| !is_fallback(source));
     }
     match usable.as_slice() {
         // Ignoring a checker in an unknown language would give verdicts without it.

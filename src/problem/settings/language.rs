@@ -113,7 +113,7 @@ impl LanguageTable {
 
 impl Language {
     /// A file that lies beside a program's scripts, and changes when they have to build it again.
-    pub const SCRIPTS_MARK: &str = ".copied";
+    pub const REBUILD_MARKER: &str = ".copied";
 
     /// For a folder in which a `build` script, if there is one, leaves a `run` script.
     pub fn of_scripts() -> Self {
@@ -126,7 +126,7 @@ impl Language {
                 r#"cd "$0" && ([ ! -e build ] || ./build) && chmod +x run"#,
                 "{folder}",
             ]),
-            reads: Some(vec![format!("{{folder}}/{}", Self::SCRIPTS_MARK)]),
+            reads: Some(vec![format!("{{folder}}/{}", Self::REBUILD_MARKER)]),
             run: words(&["sh", "-c", r#"exec ./run "$@""#, "run"]),
             ..Self::default()
         }
@@ -155,7 +155,7 @@ impl Language {
 
     /// Whether a file plays a role only if no other is named for it. Format version 1 did not know
     /// these extensions, so a project may hold such a file beside its real program.
-    pub fn is_last_choice(&self, source: &Path) -> bool {
+    pub fn is_fallback(&self, source: &Path) -> bool {
         let extension = source.extension().unwrap_or_default().to_string_lossy();
         !self.has_user_extensions && matches_any("kt go js c++ C", &extension)
     }

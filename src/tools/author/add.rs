@@ -47,17 +47,17 @@ impl Command for Add {
         let input = self.input.as_deref().map_or_else(|| read_stdin(console), read)?;
 
         // What was typed must survive whatever goes wrong below.
-        let own =
+        let saved_input =
             workspace.cache.unused_input(&format!("{}-{}", problem.name, files::unique_name()));
-        files::replace(&own, input.as_slice())?;
+        files::replace(&saved_input, input.as_slice())?;
 
         console.progress("checking and answering the input".to_owned());
         let programs = Programs::new(&problem, &workspace.cache);
-        let added = add(context.pool.runner()?, &programs, name, &own, expected);
+        let added = add(context.pool.runner()?, &programs, name, &saved_input, expected);
         console.end_progress();
         match added {
             Ok((report, answer)) => {
-                let _ = fs::remove_file(&own);
+                let _ = fs::remove_file(&saved_input);
                 console.println(report);
                 answer.inspect(|answer| {
                     console.write(Stream::Stdout, &report::quoted(console.out, "answer", answer))
@@ -67,8 +67,8 @@ impl Command for Add {
             Err(SetupFailure { verdict, error }) => {
                 // The newest refused input has the short name, and the one before it moves aside.
                 let kept = workspace.cache.unused_input(&problem.name);
-                let _ = fs::rename(&kept, own.with_extension("earlier.in"));
-                files::relocate(&own, &kept)?;
+                let _ = fs::rename(&kept, saved_input.with_extension("earlier.in"));
+                files::relocate(&saved_input, &kept)?;
                 console.eprintln(console.err.error(error));
                 console
                     .eprintln(format!("no case was added; the input is kept in {}", shown(&kept)));

@@ -76,11 +76,11 @@ pub fn create_numbered_case(
 
 /// Checks one level of the name of a new problem or case.
 pub fn check_name(name: &str) -> Result<()> {
-    let is_awkward = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    let is_forbidden = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
     if name.trim().is_empty()
         || name.starts_with('-')
         || naming::is_hidden_or_backup(name)
-        || name.contains(is_awkward)
+        || name.contains(is_forbidden)
         || (cfg!(windows) && files::is_reserved_on_windows(name))
     {
         return Err(Error::new(format!("{name:?} cannot be used as a name")).help(

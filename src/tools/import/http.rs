@@ -8,10 +8,10 @@ use crate::support::error::{Error, Result};
 use crate::support::limits::Bytes;
 use crate::support::text::escape;
 
-const LARGEST_HEAD: usize = 32 * 1024;
-const LARGEST_BODY: Bytes = Bytes::mib(64);
+const MAX_HEAD_BYTES: usize = 32 * 1024;
+const MAX_BODY_SIZE: Bytes = Bytes::mib(64);
 /// For the whole request, so that a client cannot hold on by sending a byte now and then.
-const PATIENCE: Duration = Duration::from_secs(5);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
 struct Refusal {
     status: &'static str,
@@ -28,7 +28,8 @@ pub fn serve<T>(
     parse: impl FnOnce(&[u8]) -> Result<T>,
     deliver: impl FnOnce(Result<T>),
 ) {
-    let mut client = Client { stream, deadline: Instant::now() + PATIENCE, received: Vec::new() };
+    let mut client =
+        Client { stream, deadline: Instant::now() + REQUEST_TIMEOUT, received: Vec::new() };
     let parsed = client
         .read_body()
         .and_then(|body| parse(body).or_else(|error| refuse("400 Bad Request", error.message())));
@@ -64,7 +65,7 @@ struct Client {
 struct Head {
     length: usize,
     body_length: usize,
-    awaits_go_ahead: bool,
+    expects_continue: bool,
 }
 
 impl Client {
@@ -75,7 +76,7 @@ impl Client {
                 break head;
             }
         };
-        if head.awaits_go_ahead {
+        if head.expects_continue {
             let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
         }
         let body = head.length..head.length + head.body_length;
@@ -97,7 +98,7 @@ impl Client {
             Ok(count) => self.received.extend_from_slice(&buffer[..count]),
             Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
             Err(_) => {
-                let reason = format!("it stalled, and was not complete after {PATIENCE:?}");
+                let reason = format!("it stalled, and was not complete after {REQUEST_TIMEOUT:?}");
                 refuse("408 Request Timeout", reason)?
             }
         }
@@ -111,7 +112,7 @@ fn parse_head(received: &[u8]) -> Result<Option<Head>, Refusal> {
     let mut request = httparse::Request::new(&mut headers);
     let length = match request.parse(received) {
         Ok(httparse::Status::Complete(length)) => length,
-        Ok(httparse::Status::Partial) if received.len() < LARGEST_HEAD => return Ok(None),
+        Ok(httparse::Status::Partial) if received.len() < MAX_HEAD_BYTES => return Ok(None),
         Ok(httparse::Status::Partial) => {
             return refuse("431 Request Header Fields Too Large", "its headers are too long");
         }
@@ -135,13 +136,13 @@ fn parse_head(received: &[u8]) -> Result<Option<Head>, Refusal> {
     }
     match header("content-length").and_then(|length| length.parse::<u128>().ok()) {
         None => refuse("411 Length Required", "it has no valid Content-Length"),
-        Some(size) if size > LARGEST_BODY.0.into() => {
-            refuse("413 Content Too Large", format!("its body is over {LARGEST_BODY}"))
+        Some(size) if size > MAX_BODY_SIZE.0.into() => {
+            refuse("413 Content Too Large", format!("its body is over {MAX_BODY_SIZE}"))
         }
         Some(size) => Ok(Some(Head {
             length,
             body_length: size as usize,
-            awaits_go_ahead: header("expect").is_some(),
+            expects_continue: header("expect").is_some(),
         })),
     }
 }

@@ -59,12 +59,12 @@ fn bind(wanted: u16) -> io::Result<(Vec<TcpListener>, u16)> {
 
 /// Each connection gets a thread, so that a stalled client holds up nobody else.
 fn accept(socket: &TcpListener, sender: Sender<Result<Task>>) {
-    const MOST_CONNECTIONS: usize = 128;
+    const MAX_CONNECTIONS: usize = 128;
     const PAUSE: Duration = Duration::from_millis(20);
     // Each connection holds a clone, so the count of references is that of connections.
     let sender = Arc::new(sender);
     loop {
-        while Arc::strong_count(&sender) > MOST_CONNECTIONS {
+        while Arc::strong_count(&sender) > MAX_CONNECTIONS {
             thread::sleep(PAUSE);
         }
         let Ok((stream, _)) = socket.accept() else {

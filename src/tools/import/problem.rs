@@ -118,12 +118,12 @@ fn free_name(project: &Project, title: &str) -> String {
 }
 
 fn slug(title: &str) -> String {
-    const LONGEST: usize = 48;
+    const MAX_CHARS: usize = 48;
 
     let lower = title.to_lowercase().replace(['\'', '’'], "");
     let words: Vec<&str> =
         lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let slug: String = words.join("-").chars().take(LONGEST).collect();
+    let slug: String = words.join("-").chars().take(MAX_CHARS).collect();
     match slug.trim_end_matches('-') {
         "" => "problem".to_owned(),
         slug if files::is_reserved_on_windows(slug)

@@ -21,7 +21,7 @@ pub fn prepare(context: &mut Context, path: &Path) -> Result<NamedPackage> {
     let prepared = package.and_then(|mut package| {
         choose_solution(&mut package, context.console)?;
         verify::missing_files(context, &package)?;
-        if !package.timing.is_stated {
+        if !package.timing.is_declared {
             package.problem.settings.time_limit =
                 Time(verify::derived_time_limit(context, &package)?);
         }
@@ -53,8 +53,8 @@ pub fn judge(
     };
     observe(Event::Problem { problem: Some(problem), result: &heading });
 
-    let anything = Expectation::default();
-    let runs = SolutionRuns::new(package, &anything, solution);
+    let no_expectation = Expectation::default();
+    let runs = SolutionRuns::new(package, &no_expectation, solution);
     let scheduler = Scheduler::new(package, &programs);
     let scorecard =
         scheduler.judge_one(&mut context.pool, &runs, |case| observe(Event::Case(case)))?;

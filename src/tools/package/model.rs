@@ -35,7 +35,7 @@ pub enum Goal {
 #[derive(Clone, Copy)]
 pub struct Timing {
     /// If not, the problem's limit is only a cap until the real one has been derived.
-    pub is_stated: bool,
+    pub is_declared: bool,
     /// A derived limit is the slowest accepted case times this, rounded up to the resolution.
     pub factor: f64,
     pub resolution: Duration,
@@ -45,7 +45,7 @@ pub struct Timing {
 
 impl Default for Timing {
     fn default() -> Self {
-        Self { is_stated: true, factor: 2.0, resolution: Duration::from_secs(1), margin: 1.5 }
+        Self { is_declared: true, factor: 2.0, resolution: Duration::from_secs(1), margin: 1.5 }
     }
 }
 

@@ -13,7 +13,7 @@ use crate::support::text::{fill_in, shell_word};
 use crate::tools::shape::{Aim, Pattern, Random, Shape};
 
 /// The largest SIZE that a search reaches, unless `--size` says otherwise.
-pub const USUAL_SIZE: usize = 100;
+pub const DEFAULT_SIZE: usize = 100;
 
 pub struct InputSource<'a> {
     pub programs: &'a Programs<'a>,
@@ -65,7 +65,7 @@ impl<'a> InputSource<'a> {
     }
 
     /// Says on which input an error arose.
-    pub(super) fn add_input_to(&self, spec: InputSpec, error: Error) -> Error {
+    pub(super) fn with_input_context(&self, spec: InputSpec, error: Error) -> Error {
         error.during(&format!("on {},", self.describe(spec)))
     }
 
@@ -87,18 +87,20 @@ impl<'a> InputSource<'a> {
         &self,
         runner: &mut Runner,
         first: InputSpec,
-        spare_size: usize,
+        max_retry_size: usize,
         is_wanted: impl Fn(&[u8]) -> bool,
     ) -> Result<Generated> {
         let Some(shape) = self.shape.as_ref().filter(|_| self.generator_for(first.aim).is_none())
         else {
             let made = self.run_generator(runner, first);
-            return made.map(Generated::Valid).map_err(|error| self.add_input_to(first, error));
+            return made
+                .map(Generated::Valid)
+                .map_err(|error| self.with_input_context(first, error));
         };
         let mut random = Random::new(first.seed);
         let mut spec = first;
-        let mut chances = if matches!(first.aim, Aim::Small(_)) { 25 } else { 3 };
-        let mut complaint = None;
+        let mut attempts_left = if matches!(first.aim, Aim::Small(_)) { 25 } else { 3 };
+        let mut rejection = None;
         // An input that is not wanted costs no run of the validator, and so uses up no chance.
         for _ in 0..200 {
             let text = shape.print(&shape.generate(spec.seed, spec.aim)?);
@@ -106,23 +108,23 @@ impl<'a> InputSource<'a> {
                 let path = runner.folder.write(RunFile::NewInput, &text)?;
                 match run_validator(self.programs, runner, &path)? {
                     Validity::Valid => return Ok(Generated::Valid(NewInput { spec, path, text })),
-                    Validity::Invalid(why) => complaint = Some(why),
+                    Validity::Invalid(why) => rejection = Some(why),
                 }
-                chances -= 1;
+                attempts_left -= 1;
             }
-            if chances == 0 {
+            if attempts_left == 0 {
                 break;
             }
             // Small inputs are the likeliest to be valid by chance, and the quickest to answer.
-            let size = random.below(spare_size).min(random.below(spare_size)) + 1;
+            let size = random.below(max_retry_size).min(random.below(max_retry_size)) + 1;
             spec.seed = random.below(1_000_000_000) as u64;
             spec.aim = if let Aim::Small(_) = first.aim { Aim::Small(size) } else { first.aim };
         }
         if self.generator.is_none() {
-            return Ok(Generated::AllInvalid(complaint));
+            return Ok(Generated::AllInvalid(rejection));
         }
-        let for_generator = InputSpec { aim: Aim::Small(USUAL_SIZE), ..first };
-        self.generate_valid(runner, for_generator, spare_size, is_wanted)
+        let for_generator = InputSpec { aim: Aim::Small(DEFAULT_SIZE), ..first };
+        self.generate_valid(runner, for_generator, max_retry_size, is_wanted)
     }
 
     fn run_generator(&self, runner: &mut Runner, spec: InputSpec) -> Result<NewInput> {
@@ -161,20 +163,20 @@ impl Generated {
     pub fn required(self) -> Result<NewInput> {
         match self {
             Self::Valid(input) => Ok(input),
-            Self::AllInvalid(complaint) => Err(none_accepted(complaint)),
+            Self::AllInvalid(rejection) => Err(none_accepted(rejection)),
         }
     }
 }
 
-pub(super) fn none_accepted(complaint: Option<Error>) -> Error {
-    complaint
+pub(super) fn none_accepted(rejection: Option<Error>) -> Error {
+    rejection
         .unwrap_or_else(|| Error::new("none was small enough"))
         .during("no input of the shape was accepted:")
         .help("make the shape say more of what the validator wants, or write a generator")
 }
 
 fn arguments(generator: &Helper, InputSpec { seed, aim }: InputSpec) -> Vec<String> {
-    let size = if let Aim::Small(size) = aim { size } else { USUAL_SIZE };
+    let size = if let Aim::Small(size) = aim { size } else { DEFAULT_SIZE };
     let values = [("{seed}", seed.to_string()), ("{size}", size.to_string())];
     generator.source.args.iter().map(|word| fill_in(word, &values)).collect()
 }

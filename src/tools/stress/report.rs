@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::inputs::{InputSource, USUAL_SIZE};
+use super::inputs::{DEFAULT_SIZE, InputSource};
 use super::largest::LargeRun;
 use super::search::{FoundFailure, SearchPlan, SearchResult};
 use super::shrinking::{ShrinkEnd, Shrunk};
@@ -24,7 +24,7 @@ pub fn search(
     elapsed: Duration,
 ) -> String {
     let size =
-        if plan.size == USUAL_SIZE { String::new() } else { format!(" --size {}", plan.size) };
+        if plan.size == DEFAULT_SIZE { String::new() } else { format!(" --size {}", plan.size) };
     let repeat = format!("(--seed {} --runs {}{size})", plan.seed, plan.runs);
     match *result {
         SearchResult::Failed(ref found) => {
@@ -117,7 +117,7 @@ pub fn shrinking(shrunk: &Shrunk, original: &Counterexample) -> String {
         ShrinkEnd::Minimal if shrunk.smaller.is_none() => {
             format!("not shrunk: none of {candidates} fails in the same way")
         }
-        ShrinkEnd::OutOfReach => format!(
+        ShrinkEnd::BruteTooSlow => format!(
             "stopped at {tokens} after {candidates}: the brute force is too slow on this, and no \
              part that it can answer fails"
         ),
@@ -125,7 +125,7 @@ pub fn shrinking(shrunk: &Shrunk, original: &Counterexample) -> String {
         ShrinkEnd::OutOfBudget => {
             format!("shrunk to {tokens}, and gave up after {candidates}; a smaller input may exist")
         }
-        ShrinkEnd::CutShort(why) => {
+        ShrinkEnd::Aborted(why) => {
             format!("{} after {candidates}; the best so far has {tokens}", why.message())
         }
     }

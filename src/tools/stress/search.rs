@@ -7,7 +7,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::inputs::{Generated, InputSource, InputSpec, NewInput, none_accepted};
-use super::trial::{BruteReply, Counterexample, ask_brute, brute_timeout, try_solution};
+use super::trial::{BruteOutcome, Counterexample, brute_timeout, run_brute, try_solution};
 use crate::run::{Pool, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files::fingerprint;
@@ -30,8 +30,8 @@ impl SearchPlan {
     /// SIZE climbs from 1 over the first thousand runs, or all of them if there are fewer, and then
     /// starts again.
     fn size_of(&self, run: usize) -> usize {
-        let climb = self.runs.clamp(2, 1000);
-        1 + (self.size - 1).saturating_mul(run % climb) / (climb - 1)
+        let ramp_length = self.runs.clamp(2, 1000);
+        1 + (self.size - 1).saturating_mul(run % ramp_length) / (ramp_length - 1)
     }
 }
 
@@ -77,7 +77,7 @@ pub fn search(
     mut observe: impl FnMut(SearchEvent) + Send,
 ) -> Result<SearchResult> {
     /// If so many runs at the start are all skipped, the rest would be too.
-    const MOST_SKIPPED_AT_START: usize = 30;
+    const MAX_INITIAL_SKIPS: usize = 30;
     let search = FailureSearch { inputs, plan, scratch, brute_speed: Mutex::default() };
     let mut seen = HashSet::new();
     let mut tried = 0;
@@ -94,7 +94,7 @@ pub fn search(
                 tried += 1;
             }
             Ok(RunResult::Skipped(why))
-                if tried == 0 && run + 1 == MOST_SKIPPED_AT_START.min(plan.runs) =>
+                if tried == 0 && run + 1 == MAX_INITIAL_SKIPS.min(plan.runs) =>
             {
                 ending = Some(Err(none_accepted(why)));
             }
@@ -138,15 +138,15 @@ struct InputSize {
 
 impl InputSize {
     fn of(text: &[u8]) -> Self {
-        let mut weight = Self { length: 0, largest_number: 0 };
+        let mut size = Self { length: 0, largest_number: 0 };
         for token in tokens(text) {
             let whole = str::from_utf8(token)
                 .ok()
                 .and_then(|token| token.split('.').next()?.parse::<i128>().ok());
-            weight.length += whole.map_or(token.len(), |_| 1);
-            weight.largest_number = weight.largest_number.max(whole.map_or(0, i128::unsigned_abs));
+            size.length += whole.map_or(token.len(), |_| 1);
+            size.largest_number = size.largest_number.max(whole.map_or(0, i128::unsigned_abs));
         }
-        weight
+        size
     }
 
     /// Which of the two was to add_input_to is not known, so each slow input rules out only a corner, and
@@ -165,7 +165,7 @@ impl FailureSearch<'_> {
         self.brute_speed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn is_within_reach(&self, text: &[u8]) -> bool {
+    fn fits_brute_force(&self, text: &[u8]) -> bool {
         let ceilings = self.brute_speed().ceilings.clone();
         if ceilings.is_empty() {
             return true;
@@ -176,31 +176,32 @@ impl FailureSearch<'_> {
 
     fn run(&self, runner: &mut Runner, run: usize) -> Result<RunResult> {
         let Self { inputs, plan, .. } = self;
-        let spare_size = plan.size_of(run).max(10).min(plan.size);
-        let is_wanted = |text: &[u8]| self.is_within_reach(text);
-        let input = match inputs.generate_valid(runner, plan.spec(run), spare_size, is_wanted)? {
-            Generated::Valid(input) => input,
-            Generated::AllInvalid(why) => return Ok(RunResult::Skipped(why)),
-        };
+        let max_retry_size = plan.size_of(run).max(10).min(plan.size);
+        let is_wanted = |text: &[u8]| self.fits_brute_force(text);
+        let input =
+            match inputs.generate_valid(runner, plan.spec(run), max_retry_size, is_wanted)? {
+                Generated::Valid(input) => input,
+                Generated::AllInvalid(why) => return Ok(RunResult::Skipped(why)),
+            };
         let spec = input.spec;
-        self.try_input(runner, run, input).map_err(|error| inputs.add_input_to(spec, error))
+        self.try_input(runner, run, input).map_err(|error| inputs.with_input_context(spec, error))
     }
 
     fn try_input(&self, runner: &mut Runner, run: usize, input: NewInput) -> Result<RunResult> {
         let (inputs, programs) = (self.inputs, self.inputs.programs);
         let NewInput { spec, path, text } = input;
         // A generator's sizes are its author's choice, and it cannot be asked for a smaller input.
-        let is_shaped = inputs.generator.is_none();
-        let quickest = self.brute_speed().quickest.filter(|_| is_shaped);
+        let is_from_shape = inputs.generator.is_none();
+        let quickest = self.brute_speed().quickest.filter(|_| is_from_shape);
         let timeout =
-            quickest.map_or(Duration::MAX, |usual| brute_timeout(programs.problem, usual));
-        let answer = match ask_brute(programs, runner, &path, timeout)? {
-            BruteReply::Answered(answer, time) => {
+            quickest.map_or(Duration::MAX, |quickest| brute_timeout(programs.problem, quickest));
+        let answer = match run_brute(programs, runner, &path, timeout)? {
+            BruteOutcome::Answered(answer, time) => {
                 let quickest = &mut self.brute_speed().quickest;
                 *quickest = Some(quickest.map_or(time, |other| other.min(time)));
                 answer
             }
-            BruteReply::TooSlow(_) if is_shaped && self.brute_speed().quickest.is_some() => {
+            BruteOutcome::TooSlow(_) if is_from_shape && self.brute_speed().quickest.is_some() => {
                 let mut brute_speed = self.brute_speed();
                 if brute_speed.ceilings.is_empty() {
                     brute_speed.unreported = Some(spec);
@@ -208,7 +209,7 @@ impl FailureSearch<'_> {
                 brute_speed.ceilings.push(InputSize::of(&text).ceiling_below());
                 return Ok(RunResult::Skipped(None));
             }
-            BruteReply::TooSlow(why) | BruteReply::Crashed(why) => return Err(why),
+            BruteOutcome::TooSlow(why) | BruteOutcome::Crashed(why) => return Err(why),
         };
         let attempt = try_solution(programs, runner, &path, answer.as_deref())?;
         if attempt.verdict() == Verdict::Accepted {
@@ -221,7 +222,7 @@ impl FailureSearch<'_> {
         {
             return Err(error);
         }
-        example.is_within_reach = true;
+        example.fits_brute_force = true;
         Ok(RunResult::Failed(spec, Box::new(example)))
     }
 }

@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use super::inputs::run_validator;
-use super::trial::{BruteReply, Counterexample, ask_brute, brute_timeout, try_solution};
+use super::trial::{BruteOutcome, Counterexample, brute_timeout, run_brute, try_solution};
 use crate::judge::{Programs, Validity};
 use crate::run::{Pool, RunFile, Runner};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::tools::shape::{self, FormatKnowledge, Oracle, StopShrinking};
 
-const MOST_CANDIDATES: usize = 5000;
-const MOST_TIME: Duration = Duration::from_secs(120);
+const MAX_CANDIDATES: usize = 5000;
+const TIME_BUDGET: Duration = Duration::from_secs(120);
 
 pub struct Shrunk {
     /// `None` if nothing smaller fails.
@@ -29,10 +29,10 @@ pub enum ShrinkEnd {
     /// No change that we know makes it smaller.
     Minimal,
     /// It is too large for the brute force, and no part of it that is small enough fails.
-    OutOfReach,
+    BruteTooSlow,
     OutOfBudget,
     /// By Ctrl-C or an error. The best so far is kept.
-    CutShort(Error),
+    Aborted(Error),
 }
 
 /// `on_progress` is told how many candidates have been tried, and the best so far.
@@ -60,7 +60,7 @@ pub fn shrink(
     if matches!(oracle.shrunk.ending, ShrinkEnd::Minimal)
         && best.input.len() >= oracle.max_input_len()
     {
-        oracle.shrunk.ending = ShrinkEnd::OutOfReach;
+        oracle.shrunk.ending = ShrinkEnd::BruteTooSlow;
     }
     oracle.shrunk
 }
@@ -94,18 +94,18 @@ impl Oracle for ProgramOracle<'_> {
                         adopted = Some(at);
                     }
                 }
-                Err(error) => shrunk.ending = ShrinkEnd::CutShort(error),
+                Err(error) => shrunk.ending = ShrinkEnd::Aborted(error),
             }
-            let goes_on = adopted.is_none()
+            let should_continue = adopted.is_none()
                 && matches!(shrunk.ending, ShrinkEnd::Minimal)
-                && started.elapsed() < MOST_TIME;
-            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                && started.elapsed() < TIME_BUDGET;
+            if should_continue { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
         (self.on_progress)(shrunk.candidates, shrunk.smaller.as_ref().unwrap_or(trials.original));
         match ran {
-            Err(error) => shrunk.ending = ShrinkEnd::CutShort(error),
+            Err(error) => shrunk.ending = ShrinkEnd::Aborted(error),
             Ok(()) if !matches!(shrunk.ending, ShrinkEnd::Minimal) => {}
-            Ok(()) if shrunk.candidates >= MOST_CANDIDATES || started.elapsed() >= MOST_TIME => {
+            Ok(()) if shrunk.candidates >= MAX_CANDIDATES || started.elapsed() >= TIME_BUDGET => {
                 shrunk.ending = ShrinkEnd::OutOfBudget;
             }
             Ok(()) => return Ok(adopted),
@@ -151,22 +151,22 @@ impl Trials<'_> {
         timeout: Duration,
     ) -> Result<Trial> {
         /// Being slow on less than this, a brute force is in a loop rather than out of its depth.
-        const LEAST_CEILING: usize = 40;
+        const MIN_CEILING: usize = 40;
         let Self { programs, original, .. } = self;
         let input = runner.folder.write(RunFile::NewInput, text)?;
         if let Validity::Invalid(_) = run_validator(programs, runner, &input)? {
             return Ok(Trial::default());
         }
         let reply = (text.len() < self.max_input_len())
-            .then(|| ask_brute(programs, runner, &input, timeout))
+            .then(|| run_brute(programs, runner, &input, timeout))
             .transpose()?;
         let (answer, brute_time) = match reply {
-            Some(BruteReply::Answered(answer, time)) => (answer, Some(time)),
-            Some(BruteReply::Crashed(_)) => return Ok(Trial::default()),
-            Some(BruteReply::TooSlow(_)) | None => {
+            Some(BruteOutcome::Answered(answer, time)) => (answer, Some(time)),
+            Some(BruteOutcome::Crashed(_)) => return Ok(Trial::default()),
+            Some(BruteOutcome::TooSlow(_)) | None => {
                 // If the brute force has answered the original, which is larger, then it is this
                 // candidate's values that make it slow.
-                let is_size_to_blame = !original.is_within_reach && text.len() >= LEAST_CEILING;
+                let is_size_to_blame = !original.fits_brute_force && text.len() >= MIN_CEILING;
                 if is_size_to_blame && reply.is_some() {
                     self.ceiling.fetch_min(text.len() * 3 / 4, Ordering::Relaxed);
                 }

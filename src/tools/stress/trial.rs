@@ -19,11 +19,11 @@ pub struct Counterexample {
     pub result: CaseResult,
     pub symptom: Symptom,
     /// Its answer came from the brute force, so it is not too large for that.
-    pub(super) is_within_reach: bool,
+    pub(super) fits_brute_force: bool,
 }
 
 /// What the brute force made of an input.
-pub enum BruteReply {
+pub enum BruteOutcome {
     /// `None` where no answer is needed. The time is the CPU time that it took.
     Answered(Option<PathBuf>, Duration),
     /// Out of time or memory.
@@ -32,24 +32,24 @@ pub enum BruteReply {
 }
 
 /// Runs the brute force for at most `timeout` of CPU time. An interactive problem needs none.
-pub fn ask_brute(
+pub fn run_brute(
     programs: &Programs,
     runner: &mut Runner,
     input: &Path,
     timeout: Duration,
-) -> Result<BruteReply> {
+) -> Result<BruteOutcome> {
     let brute = programs.helper(runner, Role::Brute)?;
     let Some(brute) = brute.filter(|_| !programs.problem.is_interactive()) else {
-        return Ok(BruteReply::Answered(None, Duration::ZERO));
+        return Ok(BruteOutcome::Answered(None, Duration::ZERO));
     };
     let mut program = brute.program.clone();
     program.limits.time = program.limits.time.min(timeout);
     let (run, path) = Answer::run(runner, &program, input)?;
     let failure = || brute.failure(&run).help("fix it, or generate smaller inputs");
     Ok(match verdict_of_run(&run) {
-        None => BruteReply::Answered(Some(path), run.usage.cpu),
-        Some(Verdict::TimeLimit | Verdict::MemoryLimit) => BruteReply::TooSlow(failure()),
-        Some(_) => BruteReply::Crashed(failure()),
+        None => BruteOutcome::Answered(Some(path), run.usage.cpu),
+        Some(Verdict::TimeLimit | Verdict::MemoryLimit) => BruteOutcome::TooSlow(failure()),
+        Some(_) => BruteOutcome::Crashed(failure()),
     })
 }
 
@@ -89,7 +89,7 @@ impl Counterexample {
         if let Some(evidence) = &mut result.evidence {
             evidence.input_file = None;
         }
-        Ok(Self { input, answer, result, symptom, is_within_reach: false })
+        Ok(Self { input, answer, result, symptom, fits_brute_force: false })
     }
 
     pub fn token_count(&self) -> usize {

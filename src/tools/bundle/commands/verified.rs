@@ -19,7 +19,7 @@ use crate::tools::bundle::{self, Bundle, alone};
 use crate::tools::shape::failing_test;
 
 /// The smallest source limit among the large judges.
-const USUAL_LIMIT: usize = 64_000;
+const SOURCE_SIZE_LIMIT: usize = 64_000;
 
 #[derive(Args)]
 pub struct BundleFlags {
@@ -74,9 +74,9 @@ impl Bundler {
                 return self.refuse(console, context.report_failure(&problem.name, failure)?, "");
             }
         };
-        let (bundle, lone) = self.choose(context, drafts)?;
+        let (bundle, isolated) = self.choose(context, drafts)?;
         bundle.notes.iter().for_each(|note| console.eprintln(format!("note: {note}")));
-        let path = lone.required(Role::Main)?.path.clone();
+        let path = isolated.required(Role::Main)?.path.clone();
         let mut summary = format!(
             "bundled {}: {}, ",
             escape(problem.name.as_bytes()),
@@ -85,7 +85,7 @@ impl Bundler {
         if check == Check::Skipped {
             summary += "not verified";
         } else {
-            let outcome = judge(context, lone, &path)?;
+            let outcome = judge(context, isolated, &path)?;
             if outcome.status() != Status::Passed {
                 let advice =
                     if check == Check::Required { "" } else { "; --no-verify skips this check" };
@@ -110,18 +110,18 @@ impl Bundler {
         let (cache, mut drafts) = (context.cache(), drafts.into_iter().peekable());
         while let Some(mut draft) = drafts.next() {
             let size = draft.code.len();
-            let is_minified = (self.minify || size > USUAL_LIMIT) && draft.minified.is_some();
+            let is_minified = (self.minify || size > SOURCE_SIZE_LIMIT) && draft.minified.is_some();
             draft.code = draft.minified.clone().filter(|_| is_minified).unwrap_or(draft.code);
-            let lone = alone::problem(&self.problem, &draft, cache)?;
+            let isolated = alone::problem(&self.problem, &draft, cache)?;
             if drafts.peek().is_none()
-                || Solution::build(context.pool.runner()?, cache, &lone, Profile::Judge).is_ok()
+                || Solution::build(context.pool.runner()?, cache, &isolated, Profile::Judge).is_ok()
             {
                 if is_minified && !self.minify {
                     context.console.eprintln(format!(
                         "note: at {size} bytes the bundle was over 64 KB, so it is minified"
                     ));
                 }
-                return Ok((draft, lone));
+                return Ok((draft, isolated));
             }
         }
         Err(Error::new("there is nothing to bundle"))
@@ -142,7 +142,7 @@ impl Bundler {
     fn warnings(&self, bundle: &Bundle) -> Result<Vec<String>> {
         let (size, code) = (bundle.code.len(), String::from_utf8_lossy(&bundle.code));
         let mut warnings = Vec::new();
-        if size > USUAL_LIMIT {
+        if size > SOURCE_SIZE_LIMIT {
             warnings.push(format!(
                 "at {size} bytes the bundle is over 64 KB, which many judges refuse"
             ));
@@ -164,10 +164,10 @@ impl Bundler {
 }
 
 /// Judges the bundle at `path` in the problem in which it stands alone, and shows any failure.
-fn judge(context: &mut Context, lone: Problem, path: &Path) -> Result<Outcome> {
+fn judge(context: &mut Context, isolated: Problem, path: &Path) -> Result<Outcome> {
     let (console, cache) = (context.console, context.cache());
-    let mut listing = Listing::new(console, &lone.cases.found).without_lines();
-    let selections = [Selection { name: lone.name.clone(), problem: Ok(lone) }];
+    let mut listing = Listing::new(console, &isolated.cases.found).without_lines();
+    let selections = [Selection { name: isolated.name.clone(), problem: Ok(isolated) }];
     let session = Session {
         profile: Profile::Judge,
         fail_fast: true,

@@ -58,7 +58,7 @@ impl Assembler<'_> {
                 // A zip does not say which files are scripts.
                 files::os::make_accessible(&path);
                 // What a script builds lies in the copy, so a new copy has to be built anew.
-                let mark = path.with_file_name(Language::SCRIPTS_MARK);
+                let mark = path.with_file_name(Language::REBUILD_MARKER);
                 files::replace(&mark, files::unique_name().as_bytes())?;
             }
             files::publish(staging.path(), &folder)?;

@@ -61,10 +61,10 @@ impl<'a> ProgramLoader<'a> {
         let driver = entry(&included, &language, None).filter(|file| is_main(file));
         let entry = driver.or(own).ok_or_else(|| no_entry(path, declared))?;
         // The user's own file stays beside its library, unless included code has to find it there.
-        let is_sought =
+        let is_imported_by_included =
             language.family != Family::C && included.keys().any(|file| language.covers(file));
-        let stays = !path.starts_with(&self.problem.folder) && !is_sought;
-        let mut copied = if stays { Files::new() } else { files.clone() };
+        let builds_in_place = !path.starts_with(&self.problem.folder) && !is_imported_by_included;
+        let mut copied = if builds_in_place { Files::new() } else { files.clone() };
         copied.extend(included.clone());
         files.extend(included.clone());
         let assembler = self
@@ -96,12 +96,12 @@ impl<'a> ProgramLoader<'a> {
         let languages = &self.problem.settings.languages;
         let names: Vec<&str> =
             files.iter().filter_map(|(file, real)| self.language_of(file, real)).collect();
-        let commonest = names
+        let most_common = names
             .iter()
             .copied()
             .max_by_key(|name| names.iter().filter(|other| *other == name).count());
         let python = || languages.named("python");
-        let mut language = match declared.language.as_deref().or(commonest) {
+        let mut language = match declared.language.as_deref().or(most_common) {
             Some("python2") if languages.named("python2").is_err() => python_2(python()?),
             Some("python3" | "python") if self.kattis.is_some() => preferring_pypy(python()?),
             Some("pypy3") => preferring_pypy(python()?),

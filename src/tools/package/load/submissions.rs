@@ -28,7 +28,7 @@ pub fn of_project(package: &mut Package) -> Result<()> {
     let programs = ProgramLoader::plain(&package.problem);
     let (mut submissions, notes) = read(package, &programs, FormatVersion::Legacy)?;
     let main = package.problem.required(Role::Main)?;
-    let expectation = usual_expectation("accepted", FormatVersion::Legacy).unwrap_or_default();
+    let expectation = default_expectation("accepted", FormatVersion::Legacy).unwrap_or_default();
     let own = Submission {
         name: file_name(&main.path),
         path: main.path.clone(),
@@ -56,7 +56,8 @@ pub fn read(
         let label = file_name(folder);
         for path in programs_in(folder) {
             let name = format!("{label}/{}", file_name(&path));
-            let usual = from_comment(&path, &label).or_else(|| usual_expectation(&label, version));
+            let usual =
+                from_comment(&path, &label).or_else(|| default_expectation(&label, version));
             let mut expectation =
                 usual.unwrap_or(Expectation { label: label.clone(), ..Expectation::default() });
             let mut declared = Declared::default();
@@ -99,18 +100,18 @@ pub fn read(
     Ok((submissions, warnings))
 }
 
-fn usual_expectation(folder: &str, version: FormatVersion) -> Option<Expectation> {
-    let anything = &Requirement::FAILURES;
+fn default_expectation(folder: &str, version: FormatVersion) -> Option<Expectation> {
+    let any_failure = &Requirement::FAILURES;
     let requirement = match (folder, version) {
         ("accepted", _) => Requirement::new(&[], &[]),
         ("wrong_answer", _) => Requirement::new(WRONG, &[]),
         ("time_limit_exceeded", FormatVersion::Legacy) => Requirement::new(&[TimeLimit], WRONG),
         ("time_limit_exceeded", FormatVersion::Current) => Requirement::new(&[TimeLimit], &[]),
-        ("run_time_error", FormatVersion::Legacy) => Requirement::new(CRASH, anything),
+        ("run_time_error", FormatVersion::Legacy) => Requirement::new(CRASH, any_failure),
         ("run_time_error", FormatVersion::Current) => Requirement::new(CRASH, &[]),
-        ("rejected", _) => Requirement::new(anything, &[]),
+        ("rejected", _) => Requirement::new(any_failure, &[]),
         ("brute_force", _) => Requirement::new(&[&[TimeLimit], CRASH].concat(), &[]),
-        ("partially_accepted", _) => Requirement::new(&[], anything),
+        ("partially_accepted", _) => Requirement::new(&[], any_failure),
         _ => return None,
     };
     let sets_time_limit = folder == "accepted"
@@ -200,11 +201,11 @@ fn requirement(entry: &Yaml, mut requirement: Requirement) -> Result<Requirement
         entry.value("message", Yaml::text)?.map(str::to_owned).or(requirement.message);
     if let Some(score) = entry.get("score") {
         let ends = score.numbers()?;
-        let (least, most) = ends
+        let (min, max) = ends
             .first()
             .zip(ends.last())
             .ok_or_else(|| score.expected("a number, or a list of two"))?;
-        requirement.score = Some(*least..=*most);
+        requirement.score = Some(*min..=*max);
     }
     match entry.value("use_for_time_limit", Yaml::text)? {
         Some("false" | "False") => requirement.sets_time_limit = false,

@@ -36,7 +36,7 @@ impl Yaml {
     }
 
     fn parse(text: &str, file: Rc<str>) -> Result<Self> {
-        const DEEPEST: usize = 64;
+        const MAX_DEPTH: usize = 64;
         let node = |line, value| Self { file: file.clone(), line, value: Rc::new(value) };
         let broken = |line, why: &str| {
             let help = "it is not valid YAML; \
@@ -52,7 +52,7 @@ impl Yaml {
             })?;
             let line = span.start.line();
             let (anchor, done) = match event {
-                Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == DEEPEST => {
+                Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
                     return Err(broken(line, "this is nested too deeply"));
                 }
                 Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {

@@ -88,10 +88,10 @@ pub fn python<'a>(sources: impl Iterator<Item = &'a Source>) -> Option<String> {
 }
 
 fn submission_table(theme: Theme, package: &Package, verified: &VerifiedPackage) -> String {
-    const MOST_COLUMNS: usize = 12;
+    const MAX_COLUMNS: usize = 12;
     let mut groups = package.subtasks();
-    if groups.len() > MOST_COLUMNS {
-        groups = package.groups.subgroups().take(MOST_COLUMNS).collect();
+    if groups.len() > MAX_COLUMNS {
+        groups = package.groups.subgroups().take(MAX_COLUMNS).collect();
     }
     let mut titles = Vec::from(["", "", "verdict", "slowest"].map(TableCell::plain));
     titles.extend(groups.iter().map(|group| TableCell::plain(short_name(group))));
@@ -217,7 +217,7 @@ pub fn scores(theme: Theme, package: &Package, scorecard: &Scorecard) -> String 
         format!(", score {}", out_of(score, package.best_score()))
     });
     let limit = Time(package.problem.settings.solution_limits().time);
-    let origin = if package.timing.is_stated { "" } else { ", derived from its submissions" };
+    let origin = if package.timing.is_declared { "" } else { ", derived from its submissions" };
     let limit = theme.paint(DIM, format!("(time limit {limit}{origin})"));
     let verdict = theme.verdict(contest.verdict);
     format!("{}verdict: {verdict}{score} {limit}\n", table::draw(theme, &rows))

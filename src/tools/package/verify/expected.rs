@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::Scorecard;
-use super::score::SLACK;
+use super::score::SCORE_EPSILON;
 use crate::judge::CaseResult;
 use crate::support::limits::Time;
 use crate::support::verdict::Verdict;
@@ -44,7 +44,7 @@ pub fn violation(
             return unmet;
         }
     }
-    if expectation.is_partial { not_partial(package, scorecard) } else { None }
+    if expectation.is_partial { partial_score_violation(package, scorecard) } else { None }
 }
 
 /// One requirement, held against one submission's results.
@@ -137,8 +137,9 @@ impl<'a> RequirementCheck<'a> {
             requirement.scope.as_ref().map_or(vec![String::new()], |scope| scope.groups.clone());
         let mut scores =
             groups.iter().map(|name| scorecard.grades.get(name).map_or(0.0, |grade| grade.score));
-        let score =
-            scores.find(|score| !(range.start() - SLACK..=range.end() + SLACK).contains(score))?;
+        let score = scores.find(|score| {
+            !(range.start() - SCORE_EPSILON..=range.end() + SCORE_EPSILON).contains(score)
+        })?;
         let wanted = if range.start() == range.end() {
             range.start().to_string()
         } else {
@@ -148,7 +149,7 @@ impl<'a> RequirementCheck<'a> {
     }
 }
 
-fn not_partial(package: &Package, scorecard: &Scorecard) -> Option<Violation> {
+fn partial_score_violation(package: &Package, scorecard: &Scorecard) -> Option<Violation> {
     let result = &scorecard.result;
     let verdict = result.verdict();
     let score = result.contest_result?.score;

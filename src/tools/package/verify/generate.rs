@@ -81,7 +81,7 @@ fn make_inputs(
             let message = format!("{} wrote files, but none called {number}", built.title());
             return Err(Error::new(message).help("get a package that includes its inputs"));
         }
-        keep(file.as_ref().unwrap_or(&printed), &cases[index].input)?;
+        copy_file(file.as_ref().unwrap_or(&printed), &cases[index].input)?;
     }
     Ok(())
 }
@@ -114,9 +114,9 @@ fn make_answer(
             format!("test {} has no answer, and the main solution {source} {failure}", case.name);
         return Err(Error::new(message).help("get a package that includes its answers"));
     }
-    case.expected.path().map_or(Ok(()), |path| keep(&answer, path))
+    case.expected.path().map_or(Ok(()), |path| copy_file(&answer, path))
 }
 
-fn keep(made: &Path, place: &Path) -> Result<()> {
+fn copy_file(made: &Path, place: &Path) -> Result<()> {
     files::replace(place, File::open(made).on_file("read", made)?)
 }

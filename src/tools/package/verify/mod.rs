@@ -85,7 +85,7 @@ pub fn verify(context: &mut Context, package: &Package) -> Result<Verification> 
     let all = build_submissions(context, package, &programs, &[Role::Validator], |_| true)?;
     let mut scheduler = Scheduler::new(package, &programs);
     let input_error = inputs::validate(context, package, &programs, &scheduler.originals)?;
-    let is_derived = !package.timing.is_stated;
+    let is_derived = !package.timing.is_declared;
     let slowest =
         is_derived.then(|| time_limit::derive(context, &mut scheduler, &all)).transpose()?;
     let time_limit = scheduler.time_limit;

@@ -61,9 +61,9 @@ pub fn needed_cases<'a>(
             .zip(&mut shown)
             .filter(|(requirement, _)| requirement.covers(index))
             .collect();
-        let is_due = recorder.cases.contains_key(&index)
-            || requirements.iter().any(|(requirement, shown)| is_open(requirement, shown));
-        if !is_due {
+        let is_needed = recorder.cases.contains_key(&index)
+            || requirements.iter().any(|(requirement, shown)| is_undecided(requirement, shown));
+        if !is_needed {
             continue;
         }
         let Some(result) = recorder.case(index) else { continue };
@@ -86,7 +86,7 @@ pub fn needed_cases<'a>(
 }
 
 /// Whether another case could change how it stands.
-fn is_open(requirement: &Requirement, shown: &RequirementState) -> bool {
+fn is_undecided(requirement: &Requirement, shown: &RequirementState) -> bool {
     (!requirement.required.is_empty() && !shown.has_verdict)
         || (requirement.message.is_some() && !shown.has_message)
         || (!requirement.forbidden.is_empty() && !shown.has_timed_out)

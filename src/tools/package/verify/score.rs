@@ -10,7 +10,7 @@ use crate::tools::package::{
 };
 
 /// Scores that differ by less are the same.
-pub const SLACK: f64 = 1e-6;
+pub const SCORE_EPSILON: f64 = 1e-6;
 
 pub trait Results<'a> {
     /// `None` if it is not known yet, and is taken to pass.
@@ -50,7 +50,7 @@ pub fn grade<'a>(
     let mut members = Vec::new();
     for member in &group.members {
         let grade = match member {
-            Member::Case(index, worth) => of_case(results.case(*index), *worth)?,
+            Member::Case(index, scoring) => of_case(results.case(*index), *scoring)?,
             Member::Group(inner) => grade(inner, results, grades)?,
         };
         members.push(grade);
@@ -73,24 +73,24 @@ pub fn grade<'a>(
     Ok(grade)
 }
 
-fn of_case(result: Option<&CaseResult>, worth: CaseScoring) -> Result<Grade> {
+fn of_case(result: Option<&CaseResult>, scoring: CaseScoring) -> Result<Grade> {
     let verdict = result.map_or(Accepted, |result| result.verdict);
     let score = match result {
-        _ if verdict != Accepted => worth.failed,
-        Some(result) => score_of_passed(result, worth)?,
-        None => worth.passed.unwrap_or(0.0),
+        _ if verdict != Accepted => scoring.failed,
+        Some(result) => score_of_passed(result, scoring)?,
+        None => scoring.passed.unwrap_or(0.0),
     };
     let failure = (verdict != Accepted).then_some(verdict);
-    let is_full = failure.is_none() && worth.passed.is_none_or(|most| score >= most);
+    let is_full = failure.is_none() && scoring.passed.is_none_or(|most| score >= most);
     Ok(Grade { verdict, score, failure, is_full })
 }
 
 fn score_of_passed(
     CaseResult { name, points, .. }: &CaseResult,
-    worth: CaseScoring,
+    scoring: CaseScoring,
 ) -> Result<f64> {
-    let most = worth.passed.unwrap_or(f64::INFINITY);
-    if worth.caps_points && points.is_some_and(|points| !is_within(points, most)) {
+    let most = scoring.passed.unwrap_or(f64::INFINITY);
+    if scoring.caps_points && points.is_some_and(|points| !is_within(points, most)) {
         let message = format!(
             "the output validator gave {name} a score that it cannot have: \
              it is worth {most} by itself"
@@ -98,7 +98,7 @@ fn score_of_passed(
         let help = "check the `max_score` and the `score_aggregation` of its group";
         return Err(Error::new(message).help(help));
     }
-    match (*points, worth.passed) {
+    match (*points, scoring.passed) {
         (Some(Points::Absolute(points)), _) => Ok(points),
         (Some(Points::Share(share)), Some(most)) => Ok(share * most),
         (None, Some(most)) => Ok(most),
@@ -113,7 +113,7 @@ fn score_of_passed(
 
 fn is_within(points: Points, most: f64) -> bool {
     match points {
-        Points::Absolute(points) => (0.0..=most + SLACK).contains(&points),
+        Points::Absolute(points) => (0.0..=most + SCORE_EPSILON).contains(&points),
         Points::Share(share) => most > 0.0 || share == 1.0,
     }
 }
@@ -155,7 +155,7 @@ pub fn check_ranges(group: &Group, grades: &Grades) -> Result<()> {
     group.subgroups().try_for_each(|inner| check_ranges(inner, grades))?;
     let Some(&Grade { score, verdict, .. }) = grades.get(&group.name) else { return Ok(()) };
     let (least, most) = (group.range.start(), group.range.end());
-    if (score < least - SLACK && verdict == Accepted) || score > most + SLACK {
+    if (score < least - SCORE_EPSILON && verdict == Accepted) || score > most + SCORE_EPSILON {
         let name = if group.name.is_empty() { "the whole problem" } else { &group.name };
         let message = format!("{name} scored {score}, outside its range of {least} to {most}");
         return Err(Error::new(message).help("the package's scores and ranges disagree"));

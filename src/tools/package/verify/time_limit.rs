@@ -13,15 +13,15 @@ use crate::tools::package::{Package, Submission, Timing};
 
 /// The limit that was last derived, or a new one if the package has changed since.
 pub fn derived_time_limit(context: &mut Context, package: &Package) -> Result<Duration> {
-    let cached = fs::read_to_string(context.cache().time_limit(state(package))).ok();
+    let cached = fs::read_to_string(context.cache().time_limit(cache_key(package))).ok();
     if let Some(millis) = cached.and_then(|text| text.parse().ok()) {
         return Ok(Duration::from_millis(millis));
     }
-    let matters = |submission: &Submission| {
+    let sets_time_limit = |submission: &Submission| {
         submission.expectation.requirements.iter().any(|requirement| requirement.sets_time_limit)
     };
     let programs = Programs::new(&package.problem, context.cache());
-    let all = build_submissions(context, package, &programs, &[], matters)?;
+    let all = build_submissions(context, package, &programs, &[], sets_time_limit)?;
     let mut scheduler = Scheduler::new(package, &programs);
     derive(context, &mut scheduler, &all)?;
     Ok(scheduler.time_limit)
@@ -45,12 +45,12 @@ pub fn derive(
         resolution.mul_f64((slowest.div_duration_f64(resolution) * factor).ceil().max(1.0));
     // If this cannot be written, the limit is only derived again.
     let millis = scheduler.time_limit.as_millis().to_string();
-    let _ = files::replace(&context.cache().time_limit(state(package)), millis.as_bytes());
+    let _ = files::replace(&context.cache().time_limit(cache_key(package)), millis.as_bytes());
     Ok(slowest)
 }
 
 /// Changes when any of a package's files does, or the way in which its submissions are run.
-fn state(package: &Package) -> u64 {
+fn cache_key(package: &Package) -> u64 {
     let sources = package.submissions.iter().flat_map(Submission::runnable);
     let commands: Vec<_> = sources
         .map(|Source { language, .. }| (&language.compile, &language.flags, &language.run))

@@ -19,9 +19,9 @@ impl Bisection<'_> {
             return Ok(None);
         };
         let stops_early = difference.output_at == whole.len() as u64;
-        let to_the_fault = &whole[..whole.len().min(difference.output_at as usize + 1)];
+        let through_first_error = &whole[..whole.len().min(difference.output_at as usize + 1)];
         let printer = self.first_failing(|bisection, tests| {
-            Ok(bisection.output(tests)?.map(|output| output.starts_with(to_the_fault)))
+            Ok(bisection.output(tests)?.map(|output| output.starts_with(through_first_error)))
         })?;
         if let Some(owner) = self.owner_of(difference)? {
             let index =
@@ -76,8 +76,8 @@ impl Bisection<'_> {
 /// Whether the output goes on rightly after `before`, once a few expected lines are passed over.
 /// Then the answer before that place was cut short, and the one after it is not to blame.
 fn lacks_lines_after(before: &[u8], whole: &[u8], expected: &[u8]) -> bool {
-    const COMPARED: usize = 30;
-    const MOST_MISSING: usize = 1000;
+    const LINES_COMPARED: usize = 30;
+    const MAX_MISSING_LINES: usize = 1000;
     let lines = |text| -> Vec<Vec<&[u8]>> {
         <[u8]>::trim_ascii_end(text)
             .split(|&byte| byte == b'\n')
@@ -86,7 +86,7 @@ fn lacks_lines_after(before: &[u8], whole: &[u8], expected: &[u8]) -> bool {
     };
     let (expected, output) = (lines(expected), lines(whole));
     let at = before.iter().filter(|&&byte| byte == b'\n').count();
-    let later = || output.iter().skip(at).take(COMPARED);
-    (1..=expected.len().saturating_sub(output.len()).min(MOST_MISSING))
+    let later = || output.iter().skip(at).take(LINES_COMPARED);
+    (1..=expected.len().saturating_sub(output.len()).min(MAX_MISSING_LINES))
         .any(|missing| later().eq(expected.iter().skip(at + missing).take(later().len())))
 }

@@ -94,14 +94,15 @@ pub(super) fn require_input_source(problem: &Problem, say: impl Fn(String)) -> R
 
 /// From the samples or, if no case is named as one, from the first small cases.
 fn draft(problem: &Problem) -> Option<String> {
-    const MOST_CASES: usize = 10;
-    const LARGEST: u64 = 1 << 20;
+    const MAX_CASES: usize = 10;
+    const MAX_INPUT_BYTES: u64 = 1 << 20;
     let cases = &problem.cases.found;
     let has_samples = cases.iter().any(Case::is_sample);
-    let is_small = |case: &Case| Stamp::of(&case.input).is_some_and(|file| file.size < LARGEST);
-    let suits =
+    let is_small =
+        |case: &Case| Stamp::of(&case.input).is_some_and(|file| file.size < MAX_INPUT_BYTES);
+    let is_usable =
         |case: &&Case| case.is_sample() == has_samples && case.defect.is_none() && is_small(case);
-    let samples = cases.iter().filter(suits).take(MOST_CASES);
+    let samples = cases.iter().filter(is_usable).take(MAX_CASES);
     shape::draft(
         &samples.flat_map(|case| TextFile::clean(&case.input).read_all()).collect::<Vec<_>>(),
     )

@@ -19,7 +19,7 @@ use crate::support::error::Result;
 use crate::support::files::{self, ScratchFolder};
 use crate::support::verdict::Status;
 use crate::tools::stress;
-use crate::tools::stress::inputs::{InputSource, USUAL_SIZE, any_seed};
+use crate::tools::stress::inputs::{DEFAULT_SIZE, InputSource, any_seed};
 use crate::tools::stress::save::{FoundIn, shrink_and_save};
 use crate::tools::stress::search::{SearchEvent, SearchPlan, SearchResult};
 
@@ -87,7 +87,7 @@ impl Stress {
             return Ok(run_largest(context, &inputs, seed, self.runs)?);
         }
         let runs = self.runs.map_or(1000, NonZeroUsize::get);
-        let size = self.size.map_or(USUAL_SIZE, NonZeroUsize::get);
+        let size = self.size.map_or(DEFAULT_SIZE, NonZeroUsize::get);
         Ok(search(context, &inputs, SearchPlan { runs, seed, size })?)
     }
 }

@@ -55,8 +55,8 @@ impl Walker<'_> {
 
     /// In the order of their bytes, so that 10 comes before 2.
     fn members(&mut self, folder: &Path, name: &str, inherited: &Inherited) -> Result<Vec<Member>> {
-        const DEEPEST: usize = 20;
-        if name.split('/').count() > DEEPEST {
+        const MAX_DEPTH: usize = 20;
+        if name.split('/').count() > MAX_DEPTH {
             return Err(Error::new(format!("{} is in a loop of symlinks", shown(folder)))
                 .help("remove the link"));
         }

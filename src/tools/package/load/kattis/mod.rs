@@ -22,7 +22,7 @@ use crate::support::text::{matches_any, shown};
 use crate::tools::package::{Goal, Package, Timing};
 
 /// The time limit while the real one is being derived.
-const CAP: Duration = Duration::from_secs(60);
+const PROVISIONAL_TIME_LIMIT: Duration = Duration::from_secs(60);
 
 /// What problem.yaml says.
 struct Metadata {
@@ -67,14 +67,14 @@ impl Metadata {
     }
 
     fn settings(&self, time_limit: Option<Time>) -> Result<PartialSettings> {
-        let mebibytes = |key, usual| -> Result<_> {
-            Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(usual) * 1048576.0) as u64)))
+        let mebibytes = |key, default| -> Result<_> {
+            Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(default) * 1048576.0) as u64)))
         };
         let seconds = |key| -> Result<_> {
             Ok(Some(Time(Duration::from_secs_f64(self.limit(&[key])?.unwrap_or(60.0)))))
         };
         Ok(PartialSettings {
-            time_limit: time_limit.or(Some(Time(CAP))),
+            time_limit: time_limit.or(Some(Time(PROVISIONAL_TIME_LIMIT))),
             memory_limit: mebibytes("memory", 2048.0)?,
             output_limit: mebibytes("output", 8.0)?,
             helper_time_limit: seconds("validation_time")?,
@@ -104,7 +104,7 @@ impl Metadata {
         })
     }
 
-    fn stated_time_limit(&self, folder: &Path) -> Result<Option<Time>> {
+    fn declared_time_limit(&self, folder: &Path) -> Result<Option<Time>> {
         if let Some(seconds) = self.limit(&["time_limit"])? {
             return Ok(Some(Time(Duration::from_secs_f64(seconds))));
         }
@@ -129,15 +129,15 @@ impl Metadata {
         Ok(None)
     }
 
-    fn timing(&self, is_stated: bool) -> Result<Timing> {
-        let (usual_factor, usual_margin) =
+    fn timing(&self, is_declared: bool) -> Result<Timing> {
+        let (default_factor, default_margin) =
             if self.version == FormatVersion::Legacy { (5.0, 2.0) } else { (2.0, 1.5) };
         let factor = self.limit(&["time_multipliers.ac_to_time_limit", "time_multiplier"])?;
         let margin = self.limit(&["time_multipliers.time_limit_to_tle", "time_safety_margin"])?;
         Ok(Timing {
-            is_stated,
-            factor: factor.unwrap_or(usual_factor),
-            margin: margin.unwrap_or(usual_margin).max(1.0),
+            is_declared,
+            factor: factor.unwrap_or(default_factor),
+            margin: margin.unwrap_or(default_margin).max(1.0),
             resolution: Duration::from_secs_f64(self.limit(&["time_resolution"])?.unwrap_or(1.0)),
         })
     }
@@ -171,20 +171,20 @@ impl Metadata {
     }
 }
 
-pub fn load(site: &PackageFolder) -> Result<Package> {
-    let folder = &site.folder;
-    let overrides = &site.workspace.overrides;
+pub fn load(package_folder: &PackageFolder) -> Result<Package> {
+    let folder = &package_folder.folder;
+    let overrides = &package_folder.workspace.overrides;
     let metadata = Metadata::read(folder)?;
     if folder.join("static_validator").exists() {
         return Err(unsupported(&shown(&folder.join("static_validator")), "a static validator"));
     }
-    let time_limit = metadata.stated_time_limit(folder)?.or(overrides.settings.time_limit);
-    let mut problem = site.problem(metadata.settings(time_limit)?)?;
+    let time_limit = metadata.declared_time_limit(folder)?.or(overrides.settings.time_limit);
+    let mut problem = package_folder.problem(metadata.settings(time_limit)?)?;
     problem.settings.interactive = metadata.is("interactive");
     problem.contest = Some(metadata.contest_rules()?);
 
     let constants = &metadata.constants()?;
-    let assembler = Assembler { cache: &site.workspace.cache, folder, constants };
+    let assembler = Assembler { cache: &package_folder.workspace.cache, folder, constants };
     let role = if metadata.is("interactive") { Role::Interactor } else { Role::Checker };
     let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
     for (role, path) in paths.chain(overrides.files.clone()) {

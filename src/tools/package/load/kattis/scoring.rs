@@ -9,22 +9,22 @@ use crate::tools::package::{
     CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule,
 };
 
-fn set_scoring(group: &mut Group, worth: CaseScoring) {
+fn set_scoring(group: &mut Group, scoring: CaseScoring) {
     for member in &mut group.members {
         if let Member::Case(_, own) = member {
-            *own = worth;
+            *own = scoring;
         }
     }
 }
 
 /// By testdata.yaml.
 pub(super) fn legacy(mut group: Group, settings: &Inherited, metadata: &Metadata) -> Result<Group> {
-    let number = |key, usual| settings.get(&[key]).map_or(Ok(usual), Yaml::number);
+    let number = |key, default| settings.get(&[key]).map_or(Ok(default), Yaml::number);
     // For a key that has two possible values.
-    let is_other = |key, usual: &str, other: &str| match settings.get(&[key]) {
+    let is_other = |key, default: &str, other: &str| match settings.get(&[key]) {
         Some(node) if node.text()? == other => Ok(true),
-        Some(node) if node.text()? != usual => {
-            Err(node.expected(&format!("`{usual}` or `{other}`")))
+        Some(node) if node.text()? != default => {
+            Err(node.expected(&format!("`{default}` or `{other}`")))
         }
         _ => Ok(false),
     };
@@ -103,8 +103,8 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
     group.range = 0.0..=most.unwrap_or(f64::INFINITY);
     let aggregation =
         get(["score_aggregation", "scoring.score_aggregation", "scoring.aggregation"]);
-    let usual = if is_secret { "sum" } else { "pass-fail" };
-    let (rule, each) = match aggregation.map_or(Ok(usual), Yaml::text)? {
+    let default = if is_secret { "sum" } else { "pass-fail" };
+    let (rule, case_score) = match aggregation.map_or(Ok(default), Yaml::text)? {
         "sum" => (ScoreRule::Sum, most.map(|most| most / group.members.len() as f64)),
         "min" => (ScoreRule::Min, most),
         "pass-fail" => {
@@ -116,7 +116,7 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
         }
         _ => return Err(aggregation.unwrap_or(file).expected("`pass-fail`, `sum` or `min`")),
     };
-    set_scoring(&mut group, CaseScoring { passed: each, failed: 0.0, caps_points: true });
+    set_scoring(&mut group, CaseScoring { passed: case_score, failed: 0.0, caps_points: true });
     let has_cases_only = group.subgroups().next().is_none();
     Ok(Group {
         stops_at_failure: rule != ScoreRule::Sum && has_cases_only,

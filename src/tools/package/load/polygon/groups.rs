@@ -26,7 +26,7 @@ pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> 
     for group in &mut groups {
         group.stops_at_failure = *group.range.end() == 0.0;
         if let Some(&element) = description(&group.name) {
-            describe(group, element)?;
+            apply_description(group, element)?;
         }
         let is_unknown = |name: &&String| !names.contains(name) && description(name).is_none();
         if let Some(name) = group.requires.iter().find(is_unknown) {
@@ -37,11 +37,14 @@ pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> 
         group.requires.retain(|name| names.contains(name));
     }
     let total: f64 = groups.iter().map(|group| group.range.end()).sum();
-    let root = Group::new("", in_order(groups, testset)?.into_iter().map(Member::Group).collect());
+    let root = Group::new(
+        "",
+        sort_by_dependencies(groups, testset)?.into_iter().map(Member::Group).collect(),
+    );
     Ok(Group { stops_at_failure: total == 0.0, range: 0.0..=total, ..root })
 }
 
-fn describe(group: &mut Group, element: Element) -> Result<()> {
+fn apply_description(group: &mut Group, element: Element) -> Result<()> {
     let dependencies = element.all("dependencies/dependency").into_iter();
     group.requires = dependencies
         .filter_map(|dependency| Some(dependency.attribute("group")?.to_owned()))
@@ -61,7 +64,7 @@ fn describe(group: &mut Group, element: Element) -> Result<()> {
 }
 
 /// Each after those that it depends on.
-fn in_order(mut waiting: Vec<Group>, testset: Element) -> Result<Vec<Group>> {
+fn sort_by_dependencies(mut waiting: Vec<Group>, testset: Element) -> Result<Vec<Group>> {
     let mut ordered: Vec<Group> = Vec::new();
     while !waiting.is_empty() {
         let is_ready = |group: &Group| {

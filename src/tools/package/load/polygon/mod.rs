@@ -24,8 +24,8 @@ use crate::tools::package::{
     Expectation, Generation, Goal, MissingFiles, Package, Requirement, Submission,
 };
 
-pub fn load(site: &PackageFolder) -> Result<Package> {
-    let file = site.folder.join("problem.xml");
+pub fn load(package_folder: &PackageFolder) -> Result<Package> {
+    let file = package_folder.folder.join("problem.xml");
     let text = TextFile::clean(&file).read_to_string()?;
     let document = xml::parse(&text, &file)?;
     let root = Element::root(&document, &file);
@@ -35,7 +35,7 @@ pub fn load(site: &PackageFolder) -> Result<Package> {
     let testset = testsets.into_iter().find(|testset| testset.attribute("name") == Some("tests"));
     let testset = testset.ok_or_else(|| judging.error("it has no testset called `tests`"))?;
 
-    let mut problem = site.problem(settings(judging, testset)?)?;
+    let mut problem = package_folder.problem(settings(judging, testset)?)?;
     for (role, path) in [(Role::Checker, "assets/checker"), (Role::Interactor, "assets/interactor")]
     {
         if !problem.sources.contains_key(&role)
@@ -45,7 +45,7 @@ pub fn load(site: &PackageFolder) -> Result<Package> {
         }
     }
     let tests = testset.all("tests/test");
-    let missing = add_cases(&mut problem, site, root, testset, &tests)?;
+    let missing = add_cases(&mut problem, package_folder, root, testset, &tests)?;
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     let points = if is_percent { CheckerPoints::Percent } else { CheckerPoints::Absolute };
     problem.contest = Some(ContestRules { points, ..ContestRules::default() });
@@ -158,15 +158,15 @@ fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
 /// A file that the package lacks gets a place in the cache, which changes with the package.
 fn add_cases(
     problem: &mut Problem,
-    site: &PackageFolder,
+    package_folder: &PackageFolder,
     root: Element,
     testset: Element,
     tests: &[Element],
 ) -> Result<MissingFiles> {
-    const MOST: usize = 100_000;
+    const MAX_TESTS: usize = 100_000;
     let test_count = testset.required("test-count")?;
     let count: usize = test_count.parsed(test_count.text())?;
-    if count > MOST {
+    if count > MAX_TESTS {
         return Err(test_count.error("that is too many"));
     }
     if !tests.is_empty() && tests.len() != count {
@@ -174,18 +174,22 @@ fn add_cases(
             testset.error(&format!("its test-count is {count}, but it lists {}", tests.len()))
         );
     }
-    let version = Stamp::of_tree(&site.folder);
-    let spare =
-        site.workspace.cache.generated().join(format!("{:016x}", files::fingerprint(version)));
+    let version = Stamp::of_tree(&package_folder.folder);
+    let generated_folder = package_folder
+        .workspace
+        .cache
+        .generated()
+        .join(format!("{:016x}", files::fingerprint(version)));
     let mut missing = MissingFiles::default();
     let mut unanswered = Vec::new();
     for (index, number) in (0..count).zip(1..) {
         let input = numbered(testset.required("input-path-pattern")?, number)?;
         let answer = numbered(testset.required("answer-path-pattern")?, number)?;
         let name = CaseName::new(super::file_name(&input));
-        let or_spare =
-            |own: PathBuf, kind| if own.exists() { own } else { name.file_in(&spare, kind) };
-        let (input, answer) = (or_spare(input, "in"), or_spare(answer, "a"));
+        let or_generated = |own: PathBuf, kind| {
+            if own.exists() { own } else { name.file_in(&generated_folder, kind) }
+        };
+        let (input, answer) = (or_generated(input, "in"), or_generated(answer, "a"));
         let test = tests.get(index).copied().unwrap_or(testset);
         if !input.exists() {
             add_generation(&mut missing.inputs, test, index, root, tests, problem)?;
