@@ -8,7 +8,7 @@ use super::settings::CompareRules;
 use crate::support::error::{Error, Result};
 use crate::support::text::{counted, natural_order, shown};
 
-/// Folders and a last part, joined by `/` on every system. Names sort naturally: 2 before 10.
+/// A case's path below the test folder, with `/` on every system. Sorts naturally: 2 before 10.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct CaseName(String);
 
@@ -51,22 +51,22 @@ pub struct Case {
     pub name: CaseName,
     pub input: PathBuf,
     pub expected: Expected,
-    /// Why it cannot be judged. It is still a case, so that it cannot go unnoticed.
+    /// Why the case cannot be judged. A broken case is still listed, so that it gets noticed.
     pub defect: Option<Box<Error>>,
     /// The command line asked for this very case, and not for a folder or a pattern.
     pub is_named: bool,
     pub arguments: Arguments,
 }
 
-/// What a package gives the programs on one case, beyond what they get on all.
+/// The extra arguments that a package passes to the programs for one case.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Arguments {
     pub solution: Vec<String>,
     /// For the checker or the interactor.
     pub checker: Vec<String>,
-    /// In place of the problem's, where there is no checker.
+    /// Replaces the problem's comparison rules when there is no checker.
     pub rules: Option<CompareRules>,
-    /// For the input validator of this name, or else for all.
+    /// Pairs of a validator's name and its arguments. A name of `None` means every validator.
     pub validators: Vec<(Option<String>, Vec<String>)>,
 }
 
@@ -96,7 +96,7 @@ impl Case {
         }
     }
 
-    /// Whether it seems to come from the statement.
+    /// Whether the name suggests a sample from the statement.
     pub fn is_sample(&self) -> bool {
         let name = self.name.0.to_lowercase();
         name.contains("sample") || name.contains("example")
@@ -110,7 +110,7 @@ impl Case {
 #[derive(Clone, Debug)]
 pub enum Expected {
     At(PathBuf),
-    /// The path is where it should be created.
+    /// The path is where the expected file should be created.
     Missing(PathBuf),
 }
 
@@ -126,7 +126,7 @@ impl Expected {
 #[derive(Clone, Debug, Default)]
 pub struct Cases {
     pub folder: PathBuf,
-    /// What the name of a new case has to start with, to be found again.
+    /// The prefix that a new case's name needs for the loader to find it.
     pub prefix: String,
     /// The folder is where `judge add` would put a case, rather than one that a flag named.
     pub is_default_folder: bool,
@@ -154,7 +154,7 @@ impl Cases {
             || self.orphans.iter().any(|(case, _)| case == name)
     }
 
-    /// Those of `WORD-1`, `WORD-2`, ... that are free.
+    /// The unused names among `WORD-1`, `WORD-2`, ...
     pub fn free_names(&self, word: &str) -> impl Iterator<Item = CaseName> {
         let names =
             (1..).map(move |number: u64| CaseName(format!("{}{word}-{number}", self.prefix)));

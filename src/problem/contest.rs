@@ -1,4 +1,4 @@
-//! What a contest's package says of judging, beyond what any setting can.
+//! Judging rules that only a contest package can set.
 
 use super::Source;
 
@@ -13,7 +13,7 @@ pub struct ContestRules {
     pub valid_statuses: &'static [i32],
 }
 
-/// The rules for a problem that is no package.
+/// The rules for a problem that does not come from a package.
 impl Default for ContestRules {
     fn default() -> Self {
         Self {
@@ -26,10 +26,10 @@ impl Default for ContestRules {
     }
 }
 
-/// What the points that a checker gives mean.
+/// How to interpret the points that a checker awards.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum CheckerPoints {
-    /// The problem has no scores, so partial points are no pass.
+    /// The problem is pass-fail, so partial points count as a failure.
     Ignored,
     Absolute,
     /// A percentage of what the case is worth.
@@ -39,7 +39,7 @@ pub enum CheckerPoints {
 /// One of a package's input validators, of which there may be several.
 #[derive(Clone, Debug)]
 pub struct NamedValidator {
-    /// The name by which a case gives it arguments.
+    /// The key under which a case lists this validator's arguments.
     pub name: String,
     pub source: Source,
 }

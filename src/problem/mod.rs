@@ -26,16 +26,16 @@ use crate::support::text::{shell_word, shown};
 #[derive(Clone, Debug)]
 pub struct Problem {
     pub name: String,
-    /// What to type to name it.
+    /// The command-line argument that selects this problem.
     pub handle: String,
     pub settings: Settings,
-    /// `None` unless it is a contest's package.
+    /// `None` unless the problem comes from a contest package.
     pub contest: Option<ContestRules>,
     /// A package's input validators. Any other problem has its one validator among `sources`.
     pub validators: Vec<NamedValidator>,
-    /// What its shape, if it has one, says of its inputs.
+    /// Checks inputs against the problem's shape, if it has one.
     pub input_format: Option<Arc<dyn InputFormat>>,
-    /// Where compilers run for the sources below it, which keeps the paths in messages short.
+    /// The compilers' working folder for sources below it, to keep paths in messages short.
     pub root: Option<PathBuf>,
     /// An error, such as two files for one role, matters only to a command that needs the role.
     pub sources: BTreeMap<Role, Result<Source>>,
@@ -44,11 +44,11 @@ pub struct Problem {
     pub cases: Cases,
     /// Where a missing program should be created.
     pub folder: PathBuf,
-    /// What comes before the role in the name of such a program.
+    /// The file-name prefix of a helper program, such as `A_` in `A_brute.py`.
     pub helper_prefix: String,
     /// The settings files that were read or would have been, the most specific last.
     pub settings_files: Vec<PathBuf>,
-    /// What the loader passed over, in case that was not meant.
+    /// Warnings about files that the loader ignored.
     pub warnings: Vec<String>,
 }
 
@@ -63,26 +63,26 @@ pub struct Source {
     /// An absolute path.
     pub path: PathBuf,
     pub language: Language,
-    /// How it is called, if it is a checker or an interactor.
+    /// The calling convention, for a checker or an interactor.
     pub protocol: Protocol,
-    /// What follows the arguments that its role gives it.
+    /// Extra arguments, passed after those that the role requires.
     pub args: Vec<String>,
     pub crates: BTreeMap<String, Dependency>,
-    /// Set for its compiler and for itself.
+    /// Environment variables for both the compiler and the program.
     pub variables: Vec<(OsString, OsString)>,
-    /// Where it has to run, if it needs its other files there.
+    /// The folder to run in, for a program that needs its other files.
     pub working_folder: Option<PathBuf>,
 }
 
 impl Source {
-    /// In the language that its extension says.
+    /// Infers the language from the file's extension.
     pub fn new(path: &Path, role: Role, settings: &Settings) -> Result<Self> {
         let language = settings.languages.for_source(path)?.clone();
         let path = std::path::absolute(path).on_file("read", path)?;
         Ok(Self::in_language(&path, language, role, settings))
     }
 
-    /// `path` is an absolute one.
+    /// `path` must be absolute.
     pub fn in_language(path: &Path, language: Language, role: Role, settings: &Settings) -> Self {
         Self {
             path: path.to_owned(),

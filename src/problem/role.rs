@@ -10,7 +10,7 @@ pub enum Role {
     Validator,
     Checker,
     Interactor,
-    /// A package's custom grader. No file of a project plays it.
+    /// A package's custom grader. Projects have no such program.
     Scorer,
 }
 

@@ -19,7 +19,7 @@ struct Claims {
     defect: Option<Error>,
 }
 
-/// The cases at any depth.
+/// Finds the cases below `folder`, at any depth.
 pub fn discover(folder: &Path) -> Cases {
     gather(folder, usize::MAX, |_| true)
 }
@@ -43,8 +43,8 @@ fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases 
     cases
 }
 
-/// Drops files such as `1`, which a mistyped `2>1` leaves: a bare number with no answer, where the
-/// cases are named in another way. With a checker it is a case like any other.
+/// Drops stray files such as the `1` that a mistyped `2>1` leaves: a bare number with no answer,
+/// named unlike the other cases. With a checker no answer is needed, so nothing is dropped.
 pub(super) fn without_strays(mut problem: Problem) -> Problem {
     let number = |case: &Case| {
         let name = case.input.file_name()?.to_str()?;
@@ -194,7 +194,7 @@ fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: 
     unclaimed.retain(|path| !taken.contains(path));
 }
 
-/// What cannot be read may hide cases, so it stands in the report as a case itself.
+/// An unreadable path may hide cases, so it is reported as a broken case.
 fn unreadable_as_case(relative: &str) -> Option<CaseFile> {
     if relative.split('/').any(naming::is_hidden_or_backup) {
         return None;

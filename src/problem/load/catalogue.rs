@@ -1,4 +1,4 @@
-//! What a `PROBLEM[/CASE]` argument means, and what is meant when there is none.
+//! Resolves `PROBLEM[/CASE]` arguments, and picks the default when none is given.
 
 use std::cmp::Ordering;
 use std::path::{Path, PathBuf};
@@ -19,7 +19,7 @@ pub enum ProblemLocation<'a> {
 }
 
 impl ProblemLocation<'_> {
-    /// What can be typed to name it.
+    /// The command-line argument that selects this problem.
     fn handle(&self) -> String {
         match self {
             Self::InProject(_, name) => name.clone(),
@@ -68,7 +68,7 @@ impl<'a> Catalogue<'a> {
         Ok(Self { workspace, defaults, locations })
     }
 
-    /// In a flat folder, a solution with no cases is probably not begun, and is left out.
+    /// Selects every problem, except lone source files with no cases, which are probably unstarted.
     pub fn everything(&self) -> Result<Vec<Selector<'a>>> {
         let is_started = |location: &&ProblemLocation| match location {
             ProblemLocation::InProject(..) => true,
@@ -97,7 +97,7 @@ impl<'a> Catalogue<'a> {
         }
     }
 
-    /// A path into problems/ or testdata/, as a shell completes it, works too.
+    /// Parses `PROBLEM[/CASE]`, or a shell-completed path into problems/ or testdata/.
     pub fn parse(&self, text: &str) -> Result<Selector<'a>> {
         let text = &with_slashes(text);
         let (name, cases) = text.split_once('/').unwrap_or((text, ""));
@@ -119,7 +119,7 @@ impl<'a> Catalogue<'a> {
             }
             return Err(Error::new(format!("{text} is an archive, not a problem")).help(help));
         }
-        // With a solution and tests of its own, any other word is one of those tests.
+        // With both a solution and `--tests` given, other words are case filters, not problems.
         if !self.workspace.overrides.define_a_problem() {
             let ends = text.match_indices('/').map(|(at, _)| at).chain([text.len()]);
             let mut splits = ends.map(|end| text.split_at(end));
@@ -155,7 +155,7 @@ impl<'a> Catalogue<'a> {
         Some(Selector::new(self.locations.iter().find(is_named)?.clone(), cases))
     }
 
-    /// In any letter case. A whole name wins over the longer ones that start with it.
+    /// The problems whose names start with `start`, ignoring case. An exact match wins.
     fn starting_with(&self, start: &str) -> Vec<ProblemLocation<'a>> {
         let start = start.to_lowercase();
         let name = |location: &ProblemLocation| match location {
@@ -169,7 +169,7 @@ impl<'a> Catalogue<'a> {
         self.locations.iter().filter(|_| !start.is_empty()).filter(fits).cloned().collect()
     }
 
-    /// What a file or a folder of the project belongs to.
+    /// The problem, and the case if any, that a path inside the project belongs to.
     fn in_project_at(&self, path: &Path) -> Option<Selector<'a>> {
         let (project, path) = (self.workspace.project.as_ref()?, path.real().ok()?);
         let text = match path.strip_prefix(project.problems()) {

@@ -1,4 +1,4 @@
-//! How a tool takes part in loading, although no loader knows of any tool.
+//! Hooks through which tools take part in loading, so that loaders need not depend on tools.
 
 use std::path::Path;
 
@@ -6,7 +6,7 @@ use super::Overrides;
 use crate::problem::Problem;
 use crate::support::error::{Error, Result};
 
-/// The command line gives the workspace one of these for each tool that has something to add.
+/// A tool's hooks into loading. The command line registers them with the workspace.
 pub trait Extension: Sync {
     /// Adds to a problem whose settings and cases are known.
     fn complete(&self, problem: &mut Problem, overrides: &Overrides) -> Result<()>;

@@ -71,7 +71,7 @@ pub fn solutions_in(folder: &Path, defaults: &[Layer]) -> Vec<PathBuf> {
     paths
 }
 
-/// Whether it has cases that no other solution beside it shares.
+/// Whether the solution at `path` has cases that no other solution in its folder shares.
 pub fn has_cases(path: &Path, defaults: &[Layer]) -> bool {
     let neighbours = Neighbours::of(path, defaults);
     let cases =
@@ -79,7 +79,7 @@ pub fn has_cases(path: &Path, defaults: &[Layer]) -> bool {
     !cases.found.is_empty()
 }
 
-/// The role in a name such as `A_brute.py`, with what comes before it.
+/// Splits a name such as `A_brute.py` into the solution's lower-case name and the role.
 fn helper_role(path: &Path) -> Option<(String, Role)> {
     let stem = name(path);
     let (owner, word) = stem.rsplit_once(['_', '-', '.']).unwrap_or(("", &stem));
@@ -108,8 +108,8 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// The solution that a file is named for: the longest name that starts its own, and is not
-    /// followed by a letter.
+    /// The solution that `file` belongs to: the longest solution name that is a prefix of the
+    /// file's name and is not followed by a letter.
     fn owner(&self, file: &Path) -> Option<&str> {
         let file = file.file_name()?.to_string_lossy().to_lowercase();
         let starts = |name: &&String| {
@@ -119,8 +119,7 @@ impl<'a> Neighbours<'a> {
         names.filter(starts).max_by_key(|name| name.len()).map(String::as_str)
     }
 
-    /// The cases directly beside the source that are named for `owner`. A compiled `a.out` is not
-    /// one.
+    /// The cases beside the source that are named for `owner`, ignoring binaries such as `a.out`.
     fn cases_beside(&self, owner: Option<&str>) -> Cases {
         let is_binary = |path: &Path| is_executable(path) && files::is_binary(path);
         discover_among(self.folder, |path| self.owner(path) == owner && !is_binary(path))
@@ -160,7 +159,7 @@ impl<'a> Neighbours<'a> {
             .filter(|path| path.is_dir())
     }
 
-    /// A folder whose cases would have been judged, were it not for those in use.
+    /// The test/ or tests/ folder that is ignored because the solution has cases of its own.
     fn shadowed_test_folder(&self, in_use: &Cases) -> Option<PathBuf> {
         let tests = self.test_folders().find(|folder| !discover(folder).found.is_empty())?;
         let own = self.own_cases();
@@ -168,7 +167,8 @@ impl<'a> Neighbours<'a> {
             .then_some(tests)
     }
 
-    /// Whether it is the only solution, apart from a template, a bundle or its own variants.
+    /// Whether the source is the folder's only solution, not counting templates, bundles and its
+    /// own variants.
     fn is_only_solution(&self) -> bool {
         const NOT_SOLUTIONS: &str = "template* submit* submission* bundle*";
         self.other_names.iter().all(|name| {
@@ -178,7 +178,8 @@ impl<'a> Neighbours<'a> {
         })
     }
 
-    /// A plain checker, interactor or validator, without which a verdict or a case may be wrong.
+    /// Checkers, interactors and validators with no solution's prefix. Ignoring one can change a
+    /// verdict, so the caller warns.
     fn unprefixed_helpers(&self) -> impl Iterator<Item = (Role, PathBuf)> {
         files::children(self.folder).into_iter().filter_map(|path| {
             Role::of(&path)
@@ -187,7 +188,7 @@ impl<'a> Neighbours<'a> {
         })
     }
 
-    /// `A_brute.py`, or a plain `brute.py` where there is no other solution that it could be for.
+    /// The source's helpers: `A_brute.py`, or a plain `brute.py` if there is no other solution.
     fn helpers(&self) -> BTreeMap<Role, Vec<PathBuf>> {
         let mut by_role: BTreeMap<Role, Vec<PathBuf>> = BTreeMap::new();
         for path in files::children(self.folder).into_iter().filter(|path| path != self.source) {

@@ -50,7 +50,7 @@ impl Workspace {
         Ok(Self { project, cache, overrides, extensions })
     }
 
-    /// The one problem that `text` names, or else the one at hand.
+    /// The problem that `text` names, or else the current problem.
     pub fn problem(&self, text: Option<&str>) -> Result<Problem> {
         match self.problem_with_cases(text)? {
             (problem, None) => Ok(problem),
@@ -61,7 +61,8 @@ impl Workspace {
         }
     }
 
-    /// Likewise, with the filter after the slash if there was one. Only its cases are then left.
+    /// Loads a problem with only the cases that match the filter after the slash, if there is one.
+    /// Also returns that filter.
     pub fn problem_with_cases(&self, text: Option<&str>) -> Result<(Problem, Option<String>)> {
         let defaults = defaults(self.project.as_ref())?;
         let catalogue = Catalogue::new(self, &defaults)?;
@@ -126,7 +127,7 @@ impl Workspace {
         }
     }
 
-    /// What a path that names no problem is instead, if some tool knows.
+    /// Asks the extensions for a more helpful error about a path that is not a problem.
     fn explain(&self, path: &Path) -> Option<Error> {
         self.extensions.iter().find_map(|extension| extension.explain(path))
     }
@@ -140,7 +141,8 @@ impl Workspace {
     }
 }
 
-/// The user's own judge.toml and the project's. A mistake in them is not each problem's.
+/// Reads the user's and the project's judge.toml. Both are validated here, so that a mistake is
+/// reported once rather than for every problem.
 pub fn defaults(project: Option<&Project>) -> Result<Vec<Layer>> {
     let of_user = files::os::user_settings().map(|folder| folder.join("knight-judge"));
     let folders =

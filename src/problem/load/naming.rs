@@ -7,7 +7,7 @@ pub enum FileKind {
     Input,
     /// A file with no extension, which is an input if Polygon's `.a` lies beside it.
     Bare,
-    /// A file with only digits in its name, which is an input unless another claims to be.
+    /// A file named with digits only: an input, unless the case also has an `Input` file.
     Number,
     Output,
     /// Wins over an `Output`, which Kattis keeps only for display.
@@ -20,7 +20,7 @@ pub struct CaseFile {
     pub kind: FileKind,
 }
 
-/// Words that mark a folder or the start of a name: as an input, and as the matching output.
+/// The (input, output) word pairs that can name a folder or start a file name.
 const MARKERS: [(&str, &str); 3] = [("inputs", "outputs"), ("input", "output"), ("in", "out")];
 
 /// Hidden files, and what editors and archivers leave behind.

@@ -1,4 +1,4 @@
-//! What the command line puts in place of a problem's own parts, or makes a whole problem of.
+//! Command-line flags that replace parts of a problem, or define a whole problem.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -34,7 +34,7 @@ impl Overrides {
 }
 
 impl Workspace {
-    /// A problem of the flags and the layers below them, to which a loader adds what it finds.
+    /// Creates a problem from the flags and the settings layers `below` them, for a loader to fill.
     pub fn start_problem(
         &self,
         name: &str,

@@ -1,8 +1,8 @@
 //! The names that other tools give to test files. They are too varied to trust one file alone, so
 //! such a file belongs to a case only when its partner exists.
 //!
-//! Each is a word for its kind, with a name before it, a number after it, or both: `ans1.txt`,
-//! `A.in1`, `A_input0.txt`, `I.1`, `task.in.1a`, `x_input.txt`.
+//! Each name has a word for the file's kind, with a name before it, a number after it, or both:
+//! `ans1.txt`, `A.in1`, `A_input0.txt`, `I.1`, `task.in.1a`, `x_input.txt`.
 
 use super::naming::{CaseFile, FileKind};
 

@@ -26,7 +26,7 @@ pub fn add(problem: &mut Problem, files_by_role: BTreeMap<Role, Vec<PathBuf>>) {
     }
 }
 
-/// `None` if none of them looks like a program.
+/// Picks the source for `role`. `None` if no candidate looks like a program.
 fn choose(problem: &Problem, role: Role, candidates: &[PathBuf]) -> Option<Result<Source>> {
     let source = |path: &PathBuf| Source::new(path, role, &problem.settings);
     let mut usable: Vec<Source> = candidates.iter().flat_map(source).collect();

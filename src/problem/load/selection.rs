@@ -8,7 +8,7 @@ use crate::support::text::{matches_pattern, with_slashes};
 /// A problem with only those of its cases that were asked for.
 pub struct Selection {
     pub name: String,
-    /// One broken problem does not stop the others.
+    /// A load error is kept here, so that one broken problem does not stop the others.
     pub problem: Result<Problem>,
 }
 
@@ -46,7 +46,7 @@ impl Selection {
         Ok(Self { name: name.to_owned(), problem })
     }
 
-    /// Where there is only this problem, so that its name may be left out.
+    /// Selects cases by command-line arguments, in which the `PROBLEM/` prefix is optional.
     pub fn of_texts(name: &str, problem: Result<Problem>, texts: &[String]) -> Result<Self> {
         let texts: Vec<String> = texts.iter().map(|text| with_slashes(text)).collect();
         let prefix = format!("{name}/");

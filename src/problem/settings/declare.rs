@@ -5,7 +5,7 @@
 ///
 /// A line is `field: Type = default => reader;`, where the default may be left to the type and the
 /// reader takes the value from an [`Entry`](super::entry::Entry). The key is the field's name with
-/// dashes. Fields in the braces of the first struct are no keys.
+/// dashes. Fields in the braces of the first struct are ordinary fields, not keys.
 macro_rules! declare_keys {
     (
         $(#[$full_attribute:meta])*

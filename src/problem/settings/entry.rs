@@ -13,7 +13,7 @@ use crate::support::error::{Error, Result};
 use crate::support::limits::ShouldBe;
 use crate::support::text::{escape, shown, split_words};
 
-/// TOML's basic strings are a superset of JSON's, but for the delete character.
+/// Quotes `text` for TOML. JSON's escaping works, except that TOML also forbids a raw DEL.
 pub fn toml_string(text: &str) -> String {
     serde_json::Value::from(text).to_string().replace('\x7f', "\\u007F")
 }
@@ -33,7 +33,7 @@ impl<'a> TomlFile<'a> {
         })
     }
 
-    /// In the order of the file, so that the first mistake is the one reported.
+    /// The table's entries in file order, so that the first mistake is the one reported.
     pub fn entries(self, table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
         let mut entries: Vec<_> =
             table.iter().map(|(key, value)| Entry { file: self, key, value }).collect();
@@ -83,7 +83,7 @@ impl Entry<'_> {
         self.file.error(self.key.span(), message)
     }
 
-    /// Whether its key is the name of this field, with dashes for the underscores.
+    /// Whether the key is `field`, with dashes in place of underscores.
     pub fn is_for(&self, field: &str) -> bool {
         self.key().split('-').eq(field.split('_'))
     }
@@ -168,7 +168,7 @@ impl Entry<'_> {
         words.ok_or_else(|| self.expected("a list of strings, or one string with balanced quotes"))
     }
 
-    /// Words in which these names may stand in braces.
+    /// Like [`Self::words`], but rejects any `{placeholder}` that is not `known`.
     pub fn template(&self, known: &[&str]) -> Result<Vec<String>> {
         let words = self.words()?;
         match unknown_placeholder(&words, known) {

@@ -9,7 +9,7 @@ use crate::support::error::{Error, Result};
 use crate::support::limits::Bytes;
 use crate::support::text::matches_any;
 
-/// What a command may contain in braces.
+/// The `{placeholder}` names that a command may contain.
 const PLACEHOLDERS: [&str; 10] = [
     "source",
     "folder",
@@ -112,10 +112,10 @@ impl LanguageTable {
 }
 
 impl Language {
-    /// A file that lies beside a program's scripts, and changes when they have to build it again.
+    /// A marker file beside a program's scripts. It changes with each new copy, forcing a rebuild.
     pub const REBUILD_MARKER: &str = ".copied";
 
-    /// For a folder in which a `build` script, if there is one, leaves a `run` script.
+    /// The pseudo-language of a folder with a `run` script, or a `build` script that creates one.
     pub fn of_scripts() -> Self {
         let words = |words: &[&str]| words.iter().map(|&word| word.to_owned()).collect();
         Self {
@@ -137,7 +137,7 @@ impl Language {
         LanguageTable { name, place, keys }: &LanguageTable,
     ) -> Result<Self> {
         if keys.compile.is_some() {
-            // What one compiler reads and warns of says nothing about another.
+            // The inherited `reads` and `warning_flags` were meant for another compiler.
             (self.reads, self.warning_flags) = (None, Vec::new());
         }
         self.apply(keys);
@@ -153,8 +153,8 @@ impl Language {
         })
     }
 
-    /// Whether a file plays a role only if no other is named for it. Format version 1 did not know
-    /// these extensions, so a project may hold such a file beside its real program.
+    /// Whether `source` is used only when its role has no other candidate. Format version 1 ignored
+    /// these extensions, so an old project may hold such a file beside its real program.
     pub fn is_fallback(&self, source: &Path) -> bool {
         let extension = source.extension().unwrap_or_default().to_string_lossy();
         !self.has_user_extensions && matches_any("kt go js c++ C", &extension)

@@ -8,7 +8,7 @@ use super::layer::Layer;
 use crate::support::error::{Error, Result};
 use crate::support::text::{matches_any, shown};
 
-/// Where two languages claim an extension, the one configured last has it.
+/// If two languages claim an extension, the one configured last wins.
 #[derive(Clone, Debug, Default)]
 pub struct Languages(Vec<Language>);
 

@@ -14,7 +14,7 @@ use crate::support::text::shown;
 
 #[derive(Clone, Debug, Default)]
 pub struct Layer {
-    /// The file that it was read from, which need not exist.
+    /// The settings file of this layer, which need not exist.
     pub file: Option<PathBuf>,
     pub settings: PartialSettings,
     pub languages: Vec<LanguageTable>,
@@ -37,7 +37,7 @@ impl From<PartialSettings> for Layer {
 }
 
 impl Layer {
-    /// Reads a settings file. One that does not exist says nothing.
+    /// Reads a settings file. A missing file gives an empty layer.
     pub fn read(path: &Path) -> Result<Self> {
         if path.symlink_metadata().is_ok() {
             return Self::parse(&TextFile::clean(path).read_to_string()?, path);
@@ -75,7 +75,7 @@ fn read_each<T, All: FromIterator<T>>(table: &Entry, read: fn(&Entry) -> Result<
 }
 
 fn read_dependency(entry: &Entry) -> Result<(String, Dependency)> {
-    // Two settings share their names with crates.
+    // `local` and `shape` are both settings and crate names, so the value decides which is meant.
     let is_crate = match (entry.key(), entry.value()) {
         ("local", value) => !value.is_bool(),
         ("shape", value) => value.as_str().is_none_or(|text| !text.contains(':')),
@@ -98,7 +98,7 @@ fn read_language(heading: &Entry) -> Result<LanguageTable> {
     Ok(table)
 }
 
-/// A setting that is written below a `[table]` line belongs to that table, which is easily missed.
+/// Whether `key` is a top-level setting. Users easily misplace one below a `[table]` line.
 fn is_flag(key: &str) -> bool {
     let command = PartialSettings::augment_args(Command::new(""));
     command.get_arguments().any(|flag| flag.get_long() == Some(key))

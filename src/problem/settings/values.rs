@@ -5,7 +5,7 @@ use std::str::FromStr;
 use crate::support::limits::ShouldBe;
 use crate::support::text::split_words;
 
-/// A tolerance, or `none` to switch a lower layer's off.
+/// A tolerance, or `none` to disable the tolerance of a lower layer.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Bound(pub Option<f64>);
 
@@ -21,7 +21,7 @@ impl FromStr for Bound {
     }
 }
 
-/// The name of a file in the working folder. An empty one switches a lower layer's off.
+/// The name of a file in the working folder. An empty name clears a lower layer's value.
 #[derive(Clone, Debug, Default)]
 pub struct FileName(pub Option<String>);
 
@@ -51,7 +51,7 @@ impl FromStr for Words {
 }
 
 impl Words {
-    /// Words in which only the `known` names may stand in braces.
+    /// Splits `text` into words, and rejects any `{placeholder}` that is not `known`.
     pub(super) fn template(text: &str, known: &[&str]) -> Result<Self, String> {
         let words = text.parse::<Self>().map_err(|error| error.to_string())?;
         match unknown_placeholder(&words.0, known) {
@@ -61,7 +61,7 @@ impl Words {
     }
 }
 
-/// A name in braces that is not among the `known`.
+/// The first `{placeholder}` that is not `known`.
 pub(super) fn unknown_placeholder<'a>(words: &'a [String], known: &[&str]) -> Option<&'a str> {
     let braced = words.iter().flat_map(|word| word.split('{').skip(1));
     let is_name =
@@ -94,7 +94,7 @@ impl FromStr for Protocol {
 #[derive(Clone, Debug, Default)]
 pub struct ShapeText {
     pub text: String,
-    /// Where it was written, worded to stand before an error.
+    /// Where the shape was written, as a prefix for error messages.
     pub place: String,
 }
 

@@ -46,7 +46,7 @@ impl Command for Add {
         let expected = self.expected.as_deref().map(read).transpose()?;
         let input = self.input.as_deref().map_or_else(|| read_stdin(console), read)?;
 
-        // What was typed must survive whatever goes wrong below.
+        // Save the input first, so that typed text is not lost if a later step fails.
         let saved_input =
             workspace.cache.unused_input(&format!("{}-{}", problem.name, files::unique_name()));
         files::replace(&saved_input, input.as_slice())?;
@@ -65,7 +65,7 @@ impl Command for Add {
                 Ok(Status::Passed)
             }
             Err(SetupFailure { verdict, error }) => {
-                // The newest refused input has the short name, and the one before it moves aside.
+                // The latest rejected input gets the short name, so the previous one is renamed.
                 let kept = workspace.cache.unused_input(&problem.name);
                 let _ = fs::rename(&kept, saved_input.with_extension("earlier.in"));
                 files::relocate(&saved_input, &kept)?;
@@ -94,7 +94,7 @@ fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {
     Ok(Some(name))
 }
 
-/// Writes the case, and returns what to say about it, with its expected output.
+/// Writes the case. Returns the message to print and the expected output.
 fn add(
     runner: &mut Runner,
     programs: &Programs,

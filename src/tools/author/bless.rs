@@ -59,7 +59,7 @@ impl Command for Bless {
     }
 }
 
-/// Asking for one case by name is asking for its file to be written, so skipping it would mislead.
+/// Fails if a case named explicitly already has an expected file: a silent skip would mislead.
 fn refuse_named_existing(targets: &[String], selections: &[Selection]) -> Result<()> {
     let targets: Vec<String> = targets.iter().map(|target| with_slashes(target)).collect();
     for selection in selections {
@@ -123,7 +123,7 @@ impl BlessProgress<'_> {
     }
 }
 
-/// What to say about the file that was written, if one was.
+/// Blesses one case. Returns the message to print if a file was written.
 fn bless(
     runner: &mut Runner,
     programs: &Programs,
@@ -145,7 +145,7 @@ fn bless(
     }
 }
 
-/// Replaces a file that rejects the answer, unless the file is the more likely to be right.
+/// Replaces an expected file that disagrees with `answer`, unless the file is more trustworthy.
 fn overwrite(
     case: &Case,
     path: &Path,

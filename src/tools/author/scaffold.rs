@@ -11,7 +11,7 @@ use crate::support::files;
 use crate::support::text::shown;
 
 impl Project {
-    /// Writes a solution from the language's template and a problem.toml, and returns the former.
+    /// Writes a problem.toml and a solution from the template. Returns the solution's path.
     pub fn create_problem(
         &self,
         name: &str,
@@ -36,7 +36,7 @@ impl Project {
     }
 }
 
-/// Writes `NAME.in` and `NAME.out` below `folder`, and returns the former.
+/// Writes `NAME.in` and `NAME.out` below `folder`. Returns the input's path.
 pub fn create_case(
     folder: &Path,
     name: &CaseName,
@@ -51,8 +51,8 @@ pub fn create_case(
     Ok(input_path)
 }
 
-/// Like [`create_case`], under the first free name `WORD-N`. Another judge may take that name
-/// first, and then the next is tried.
+/// Like [`create_case`], under the first free name `WORD-N`. If a concurrent process takes that
+/// name first, the next name is tried.
 pub fn create_numbered_case(
     cases: &Cases,
     word: &str,
@@ -102,7 +102,7 @@ pub fn check_case_name(name: &str) -> Result<CaseName> {
     Ok(CaseName::new(name))
 }
 
-/// Commands that came after format version 1. A problem that has such a name keeps it.
+/// Commands added after format version 1. An existing problem with such a name takes precedence.
 pub const NEWER_COMMANDS: [&str; 5] = ["run", "submit", "gen", "shrink", "verify"];
 
 /// Whether `judge NAME` would mean something other than the problem of that name.

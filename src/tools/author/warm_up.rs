@@ -1,4 +1,4 @@
-//! Gets ready for the builds of problems that are still to come.
+//! Precompiles headers ahead of time, so that a new problem's first build is fast.
 
 use std::num::NonZeroUsize;
 

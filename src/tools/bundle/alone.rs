@@ -13,7 +13,7 @@ use crate::support::error::Result;
 use crate::support::files::{self, TextFile};
 use crate::support::text::matches_any;
 
-/// Each is emptied, since it could lead a compiler or an interpreter to a library.
+/// Environment variables to clear, since they could expose the user's libraries.
 const SEARCH_PATHS: [&str; 7] = [
     "CPATH",
     "C_INCLUDE_PATH",
@@ -65,7 +65,7 @@ fn copy_into(library: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The source with the built-in commands of its language, as far as the judge knows any.
+/// The source with its language's built-in commands, if any, and with no library search paths.
 pub(super) fn without_library(source: &Source) -> Result<Source> {
     let own = &source.language;
     let built_in = Languages::built_in();
@@ -117,7 +117,7 @@ fn standard_in(words: &[String]) -> Option<&str> {
     (0..words.len()).filter_map(standard_at).rfind(|standard| !standard.contains('{'))
 }
 
-/// The user's options that the check of a bundle goes without, and that a program could depend on.
+/// The user's compiler options that verification omits and that could affect the program.
 pub fn options_left_out(source: &Source) -> Result<Vec<String>> {
     let kept = compiler_words(&without_library(source)?.language);
     let is_harmless = |word: &str| matches_any("-W* -O* -g* -std=* --edition*", word);

@@ -1,8 +1,8 @@
 //! Turns a solution and its library into one file to submit.
 //!
 //! Each family of languages resolves what the solution uses, leaves out what it can, and emits one
-//! text. [`alone`] then gives the problem in which that text has nothing of the user's to lean on,
-//! for the caller to judge.
+//! text. [`alone`] then builds a problem in which that text has no access to the user's libraries
+//! or flags, for the caller to judge.
 
 pub mod alone;
 mod c;
@@ -25,21 +25,21 @@ use crate::support::text;
 #[derive(Clone, Default)]
 pub struct Bundle {
     pub code: Vec<u8>,
-    /// The same without comments and blank lines, for a language in which they can be told.
+    /// `code` without comments and blank lines, if the language has a minifier.
     pub minified: Option<Vec<u8>>,
-    /// Every file that went into it.
+    /// Every file that went into the bundle.
     pub sources: BTreeSet<PathBuf>,
-    /// The libraries that it uses and leaves to the online judge.
+    /// The libraries that the online judge is expected to provide.
     pub needs: BTreeSet<String>,
-    /// Ways in which it may differ from the solution.
+    /// Ways in which the bundle may differ from the solution.
     pub notes: Vec<String>,
-    /// The user's own copies of what it needs, as files or folders.
+    /// The user's local copies of the libraries in `needs`, as files or folders.
     provided: BTreeSet<PathBuf>,
-    /// The crates that it may be linked with.
+    /// The crates that the bundle may be linked with.
     crates: BTreeMap<String, Dependency>,
 }
 
-/// The bundles to try, smallest first. A later one is for when the one before does not compile.
+/// The bundles to try, smallest first. Each is a fallback in case the previous does not compile.
 pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Vec<Bundle>>> {
     let source = problem.required(Role::Main)?;
     let only = |built| match built {

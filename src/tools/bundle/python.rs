@@ -1,4 +1,4 @@
-//! Python. Only its interpreter knows how it finds modules, so python.py does the work there.
+//! Bundles Python. Only the interpreter knows how it finds modules, so python.py does the work.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;

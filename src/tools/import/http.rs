@@ -10,7 +10,7 @@ use crate::support::text::escape;
 
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 const MAX_BODY_SIZE: Bytes = Bytes::mib(64);
-/// For the whole request, so that a client cannot hold on by sending a byte now and then.
+/// Covers the whole request, so that a client cannot stay connected by trickling bytes.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
 struct Refusal {

@@ -61,7 +61,7 @@ fn bind(wanted: u16) -> io::Result<(Vec<TcpListener>, u16)> {
 fn accept(socket: &TcpListener, sender: Sender<Result<Task>>) {
     const MAX_CONNECTIONS: usize = 128;
     const PAUSE: Duration = Duration::from_millis(20);
-    // Each connection holds a clone, so the count of references is that of connections.
+    // Each connection holds a clone, so the reference count tracks the open connections.
     let sender = Arc::new(sender);
     loop {
         while Arc::strong_count(&sender) > MAX_CONNECTIONS {

@@ -1,4 +1,4 @@
-//! Makes a problem of a task. Nothing that is already in the project changes.
+//! Creates a problem from a Competitive Companion task, without changing existing files.
 
 use std::path::{Path, PathBuf};
 
@@ -45,7 +45,7 @@ pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imp
     Ok(Imported { name, new_solution, new_samples, notes })
 }
 
-/// The name of the problem that was made of this task before.
+/// The problem's name, if this task has been imported before.
 fn imported_as(project: &Project, task: &Task) -> Option<String> {
     let folder = files::children(&project.problems()).into_iter().find(|folder| {
         read_origin(&Project::settings_file(folder)).as_ref() == Some(&task.origin)

@@ -20,7 +20,7 @@ pub struct Task {
 
 pub enum NamedFile {
     Exactly(String),
-    /// By a pattern, or by a name that cannot be used.
+    /// A file given by a pattern, or by a name that is not a valid file name.
     Described(String),
 }
 

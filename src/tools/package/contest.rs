@@ -68,7 +68,7 @@ pub fn judge(
     Ok((outcome, scores))
 }
 
-/// Unless the command line has named one, takes an accepted submission that is likely to be quick.
+/// Picks an accepted submission that is likely to be fast, unless a solution was given.
 fn choose_solution(package: &mut Package, console: &Console) -> Result<()> {
     let Package { problem, submissions, .. } = package;
     if problem.command.is_none() && !problem.sources.contains_key(&Role::Main) {

@@ -12,7 +12,7 @@ pub struct Group {
     /// The earlier groups in which every case must pass, or else this one is not judged.
     pub requires: Vec<String>,
     pub grading: Grading,
-    /// The scores that it can have.
+    /// The group's possible scores.
     pub range: RangeInclusive<f64>,
 }
 
@@ -26,7 +26,7 @@ pub enum Member {
 /// What a case scores, unless its checker gives points.
 #[derive(Clone, Copy, Debug)]
 pub struct CaseScoring {
-    /// `None` if the checker has to say.
+    /// The score of a passing case. `None` if the checker must supply it.
     pub passed: Option<f64>,
     pub failed: f64,
     /// A checker's points have to be from zero to `passed`.
@@ -36,7 +36,7 @@ pub struct CaseScoring {
 #[derive(Clone, Debug)]
 pub enum Grading {
     Standard(StandardGrading),
-    /// By the package's own program, with these arguments.
+    /// Graded by the package's own grader, which gets these arguments.
     Custom(Vec<String>),
 }
 
@@ -64,7 +64,7 @@ pub enum ScoreRule {
     Average,
     Min,
     Max,
-    /// This much, if every case passes with all that it is worth.
+    /// These points if every case passes with its full score, and otherwise zero.
     AllOrNothing(f64),
 }
 
@@ -77,7 +77,7 @@ impl CaseScoring {
 }
 
 impl Group {
-    /// One that stops at its first failure, and has that verdict.
+    /// A group that stops at its first failure and takes that verdict.
     pub fn new(name: &str, members: Vec<Member>) -> Self {
         Self {
             name: name.to_owned(),
@@ -103,7 +103,7 @@ impl Group {
         })
     }
 
-    /// Its cases at any depth.
+    /// The indices of the group's cases, including those of its subgroups.
     pub fn cases(&self) -> Vec<usize> {
         let cases = |member: &Member| match member {
             Member::Case(index, _) => vec![*index],

@@ -16,7 +16,7 @@ pub struct Package {
     /// What `--package` would name. `None` for a problem of a project.
     pub path: Option<PathBuf>,
     pub groups: Group,
-    /// `None` if it is only passed or failed.
+    /// `None` for a pass-fail problem.
     pub goal: Option<Goal>,
     pub timing: Timing,
     pub submissions: Vec<Submission>,
@@ -34,7 +34,7 @@ pub enum Goal {
 
 #[derive(Clone, Copy)]
 pub struct Timing {
-    /// If not, the problem's limit is only a cap until the real one has been derived.
+    /// Whether a time limit was given. If not, the problem's limit is a cap until one is derived.
     pub is_declared: bool,
     /// A derived limit is the slowest accepted case times this, rounded up to the resolution.
     pub factor: f64,
@@ -52,15 +52,15 @@ impl Default for Timing {
 #[derive(Default)]
 pub struct MissingFiles {
     pub inputs: Vec<Generation>,
-    /// The cases that this solution has to answer.
+    /// The main solution, and the indices of the cases whose answers it must produce.
     pub answers: Option<(Source, Vec<usize>)>,
 }
 
 /// One run of a generator.
 pub struct Generation {
-    /// With its arguments.
+    /// The generator, with this run's arguments.
     pub generator: Source,
-    /// Each case, with the number of the file in which its input is if it is not printed.
+    /// Pairs of a case's index and the number of its file, for a generator that writes files.
     pub cases: Vec<(usize, usize)>,
 }
 
@@ -68,20 +68,19 @@ pub struct Submission {
     pub name: String,
     /// The file or the folder, as `--solution` would name it.
     pub path: PathBuf,
-    /// An error if it cannot be run here, as when its compiler is missing.
+    /// An error if the submission could not be loaded, as when its language is unknown.
     pub source: Result<Source>,
     pub expectation: Expectation,
 }
 
 #[derive(Clone, Default)]
 pub struct Expectation {
-    /// Its folder or its tag.
+    /// The submission's Kattis folder or Polygon tag.
     pub label: String,
     pub requirements: Vec<Requirement>,
-    /// It should score, but not the best.
+    /// The submission should get some points, but not the best score.
     pub is_partial: bool,
-    /// It is judged only as far as the contest would go, and the contest's verdict may be the
-    /// required one.
+    /// Judging stops where the contest's would, and the overall verdict can satisfy `required`.
     pub stops_with_contest: bool,
 }
 
@@ -92,7 +91,7 @@ pub struct Requirement {
     pub scope: Option<CaseScope>,
     /// Verdicts that no case may have.
     pub forbidden: Vec<Verdict>,
-    /// Unless it is empty, some case must have one of these.
+    /// Some case must get one of these verdicts, unless the list is empty.
     pub required: Vec<Verdict>,
     pub score: Option<RangeInclusive<f64>>,
     /// The checker must say this on some case.
@@ -157,7 +156,7 @@ impl Expectation {
 }
 
 impl Submission {
-    /// An error if it cannot be run here.
+    /// The source, or an error if it did not load or its compiler is not installed.
     pub fn runnable(&self) -> Result<&Source> {
         let source = self.source.as_ref().map_err(Clone::clone)?;
         build::check_installed(&source.language).map(|()| source)
@@ -165,7 +164,7 @@ impl Submission {
 }
 
 impl Package {
-    /// With no submissions, and no scores.
+    /// A pass-fail package with no submissions.
     pub fn new(problem: Problem, groups: Group) -> Self {
         Self {
             problem,
@@ -181,7 +180,7 @@ impl Package {
         }
     }
 
-    /// The best score that there is, if it is known.
+    /// The best possible score, if it is known.
     pub fn best_score(&self) -> Option<f64> {
         let range = &self.groups.range;
         let best = match self.goal? {

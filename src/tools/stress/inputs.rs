@@ -37,7 +37,7 @@ pub struct NewInput {
 
 pub enum Generated {
     Valid(NewInput),
-    /// With the validator's last complaint, or `None` if the caller wanted none of them.
+    /// Holds the validator's last error, or `None` if `is_wanted` rejected every input.
     AllInvalid(Option<Error>),
 }
 
@@ -47,7 +47,8 @@ impl<'a> InputSource<'a> {
         Ok(Self { programs, generator, shape: Shape::of(programs.problem)? })
     }
 
-    /// The generator, unless the shape makes such inputs. Only a shape knows the largest ones.
+    /// The generator to use for `aim`, or `None` to use the shape. The generator is preferred for
+    /// small inputs, and the shape for the largest, since it knows the bounds.
     fn generator_for(&self, aim: Aim) -> Option<&Helper> {
         self.generator.filter(|_| self.shape.is_none() || matches!(aim, Aim::Small(_)))
     }
@@ -64,7 +65,7 @@ impl<'a> InputSource<'a> {
         }
     }
 
-    /// Says on which input an error arose.
+    /// Prefixes `error` with the input on which it arose.
     pub(super) fn with_input_context(&self, spec: InputSpec, error: Error) -> Error {
         error.during(&format!("on {},", self.describe(spec)))
     }
@@ -74,15 +75,15 @@ impl<'a> InputSource<'a> {
         self.shape.as_ref().map_or_else(|| vec![Pattern::Random; 10], |shape| shape.patterns())
     }
 
-    /// Seeds in a row take the patterns in turn.
+    /// The spec of a largest input. Consecutive seeds cycle through the patterns.
     pub fn largest(&self, seed: u64) -> InputSpec {
         let patterns = self.patterns();
         InputSpec { seed, aim: Aim::Largest(patterns[(seed % patterns.len() as u64) as usize]) }
     }
 
-    /// The input of this spec. Where the validator rejects what a shape gives, or `is_wanted`
-    /// does, other seeds follow, with sizes up to `spare_size`. A generator has only one chance,
-    /// and stands in if none of the shape's largest inputs is valid.
+    /// Generates a valid input, starting from `first`. If the validator or `is_wanted` rejects a
+    /// shape's input, retries with other seeds and sizes up to `max_retry_size`. A generator is
+    /// never retried, and is the fallback when none of the shape's largest inputs is valid.
     pub fn generate_valid(
         &self,
         runner: &mut Runner,
@@ -101,7 +102,7 @@ impl<'a> InputSource<'a> {
         let mut spec = first;
         let mut attempts_left = if matches!(first.aim, Aim::Small(_)) { 25 } else { 3 };
         let mut rejection = None;
-        // An input that is not wanted costs no run of the validator, and so uses up no chance.
+        // An unwanted input costs no validator run, so it does not count as an attempt.
         for _ in 0..200 {
             let text = shape.print(&shape.generate(spec.seed, spec.aim)?);
             if is_wanted(&text) {
@@ -145,8 +146,8 @@ impl<'a> InputSource<'a> {
     }
 }
 
-/// The shape is not asked in the validator's place here. Its own inputs fit it, and a generator is
-/// free to go beyond it.
+/// Runs the validator, if there is one. The shape is not used as a fallback check: its own inputs
+/// always fit it, and a generator is allowed to exceed it.
 pub fn run_validator(programs: &Programs, runner: &mut Runner, input: &Path) -> Result<Validity> {
     if !programs.problem.has_validator() {
         return Ok(Validity::Valid);

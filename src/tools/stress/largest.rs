@@ -48,7 +48,7 @@ pub fn run_largest(
     let words: Vec<&str> =
         title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let name = CaseName::new(format!("{}-{}", words.join("-"), spec.seed));
-    // One folder for each, so that `--tests` can name it alone.
+    // Each input gets its own folder, so that `--tests` can select it alone.
     let folder = &folder.join(name.as_str());
     let attempt = try_solution(inputs.programs, runner, &input.path, None)?;
     let saved = (attempt.verdict() != Verdict::Accepted).then(|| name.file_in(folder, "in"));

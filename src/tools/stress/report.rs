@@ -80,7 +80,7 @@ pub fn largest(
         };
         let figures =
             theme.paint(DIM, format!("{}  on {size}", figures(result.usage.unwrap_or_default())));
-        // Nothing has checked the output, so a run that ends well is no AC.
+        // The output was not checked, so a clean run is shown as "ok" rather than AC.
         let word = if saved.is_some() { result.verdict.to_string() } else { "ok".to_owned() };
         let badge = theme.in_color_of(result.verdict, format_args!("{word:<3}"));
         text += &format!("  {badge} {title:width$}{figures}\n");

@@ -59,7 +59,7 @@ pub fn shrink_and_save(
     Ok(Status::Failed)
 }
 
-/// What the shrinker can know of the inputs that it may propose.
+/// How the shrinker can tell valid inputs: by the shape, by the validator, or not at all.
 fn format_of<'a>(
     console: &Console,
     problem: &Problem,

@@ -54,7 +54,7 @@ pub enum SearchResult {
 pub enum SearchEvent {
     /// This many runs are over.
     Progress(usize),
-    /// The brute force was too slow on this input. It comes once at most.
+    /// The brute force was too slow on this input. Sent at most once.
     TooSlow(InputSpec),
 }
 
@@ -76,7 +76,7 @@ pub fn search(
     scratch: &Path,
     mut observe: impl FnMut(SearchEvent) + Send,
 ) -> Result<SearchResult> {
-    /// If so many runs at the start are all skipped, the rest would be too.
+    /// If this many initial runs are all skipped, the search gives up.
     const MAX_INITIAL_SKIPS: usize = 30;
     let search = FailureSearch { inputs, plan, scratch, brute_speed: Mutex::default() };
     let mut seen = HashSet::new();
@@ -122,9 +122,9 @@ struct FailureSearch<'a> {
 #[derive(Default)]
 struct BruteSpeed {
     quickest: Option<Duration>,
-    /// An input that is at least as heavy as one of these in both ways is left out.
+    /// An input that reaches any of these ceilings in both measures is skipped.
     ceilings: Vec<InputSize>,
-    /// The first input on which it was too slow, until the observer has been told.
+    /// The first input on which the brute force was too slow, until the observer has been told.
     unreported: Option<InputSpec>,
 }
 
@@ -149,8 +149,8 @@ impl InputSize {
         size
     }
 
-    /// Which of the two was to add_input_to is not known, so each slow input rules out only a corner, and
-    /// the next one shows whether that was enough.
+    /// The ceiling to apply after a timeout at this size. Either measure may be the cause, so only
+    /// inputs that are large in both are ruled out; a further timeout adds another ceiling.
     fn ceiling_below(self) -> Self {
         let number = self.largest_number;
         Self {

@@ -19,19 +19,19 @@ const TIME_BUDGET: Duration = Duration::from_secs(120);
 pub struct Shrunk {
     /// `None` if nothing smaller fails.
     pub smaller: Option<Counterexample>,
-    /// A shape or a validator has vouched for it.
+    /// A shape or a validator has confirmed that `smaller` is a valid input.
     pub is_valid: bool,
     pub candidates: usize,
     pub ending: ShrinkEnd,
 }
 
 pub enum ShrinkEnd {
-    /// No change that we know makes it smaller.
+    /// No known reduction gives a smaller failing input.
     Minimal,
-    /// It is too large for the brute force, and no part of it that is small enough fails.
+    /// The input is too large for the brute force, and no part that is small enough fails.
     BruteTooSlow,
     OutOfBudget,
-    /// By Ctrl-C or an error. The best so far is kept.
+    /// Stopped by Ctrl-C or an error. The smallest failing input so far is kept.
     Aborted(Error),
 }
 
@@ -70,7 +70,7 @@ struct ProgramOracle<'a> {
     trials: Trials<'a>,
     on_progress: &'a mut dyn FnMut(usize, &Counterexample),
     started: Instant,
-    /// The quickest that the brute force has been.
+    /// The brute force's fastest time so far.
     quickest: Option<Duration>,
     shrunk: Shrunk,
 }
@@ -127,7 +127,7 @@ struct Trials<'a> {
     programs: &'a Programs<'a>,
     original: &'a Counterexample,
     scratch: &'a Path,
-    /// The brute force is not asked about an input of this length, as it has been too slow on one.
+    /// Inputs of at least this many bytes skip the brute force. Lowered after a timeout.
     ceiling: AtomicUsize,
 }
 
@@ -150,7 +150,7 @@ impl Trials<'_> {
         number: usize,
         timeout: Duration,
     ) -> Result<Trial> {
-        /// Being slow on less than this, a brute force is in a loop rather than out of its depth.
+        /// A timeout on fewer bytes than this suggests an endless loop, not too large an input.
         const MIN_CEILING: usize = 40;
         let Self { programs, original, .. } = self;
         let input = runner.folder.write(RunFile::NewInput, text)?;

@@ -1,4 +1,4 @@
-//! One input through the brute force and the solution.
+//! Runs the brute force and the solution on one input.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -18,13 +18,13 @@ pub struct Counterexample {
     pub answer: Option<Vec<u8>>,
     pub result: CaseResult,
     pub symptom: Symptom,
-    /// Its answer came from the brute force, so it is not too large for that.
+    /// The brute force answered this input, so its size is known to be manageable.
     pub(super) fits_brute_force: bool,
 }
 
-/// What the brute force made of an input.
+/// The outcome of running the brute force on an input.
 pub enum BruteOutcome {
-    /// `None` where no answer is needed. The time is the CPU time that it took.
+    /// The answer file (`None` if no brute force was run) and the CPU time used.
     Answered(Option<PathBuf>, Duration),
     /// Out of time or memory.
     TooSlow(Error),
@@ -85,7 +85,7 @@ impl Counterexample {
         let symptom = attempt.symptom();
         let mut result =
             attempt.into_result(&CaseName::default(), |_| Some(output_path.to_owned()))?;
-        // That was a scratch file.
+        // The input was a scratch file, so its path must not appear in reports.
         if let Some(evidence) = &mut result.evidence {
             evidence.input_file = None;
         }
@@ -96,7 +96,7 @@ impl Counterexample {
         tokens(&self.input).count()
     }
 
-    /// Moves its saved output to `path`, and its stderr beside that.
+    /// Moves the saved output to `path`, and the saved stderr beside it.
     pub fn move_files(&mut self, path: &Path) -> Result<()> {
         let Some(evidence) = &mut self.result.evidence else {
             return Ok(());

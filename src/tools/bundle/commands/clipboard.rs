@@ -14,7 +14,7 @@ const TOOLS: [(&str, &[&str]); 5] = [
     ("clip.exe", &[]),
 ];
 
-/// Returns the name of the command that took it.
+/// Copies `code` to the clipboard, and returns the name of the command that worked.
 pub fn copy(code: &[u8]) -> Result<&'static str> {
     let text = &String::from_utf8_lossy(code);
     let working = TOOLS.iter().find(|(tool, args)| feed(tool, args, text).unwrap_or(false));
@@ -27,7 +27,7 @@ pub fn copy(code: &[u8]) -> Result<&'static str> {
     })
 }
 
-/// Not through a runner: these commands leave a process behind on purpose, to own the clipboard.
+/// Bypasses the runner: these commands deliberately leave a process behind to own the clipboard.
 fn feed(tool: &str, args: &[&str], text: &str) -> io::Result<bool> {
     let mut child = Command::new(tool)
         .args(args)

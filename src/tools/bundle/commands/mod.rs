@@ -1,4 +1,4 @@
-//! One file a command.
+//! `judge bundle` and `judge submit`, and the code that they share.
 
 pub mod bundle;
 mod clipboard;

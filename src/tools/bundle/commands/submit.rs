@@ -69,7 +69,7 @@ impl Command for Submit {
             ("{file}", path.display().to_string()),
             ("{problem}", name.clone()),
         ];
-        // Not through a runner: it has the terminal, and may ask for a password or open a browser.
+        // Bypasses the runner: the uploader needs the terminal, and may prompt or open a browser.
         let status = process::Command::new(&uploader)
             .args(words[1..].iter().map(|word| fill_in(word, &values)))
             .status();

@@ -1,4 +1,4 @@
-//! Makes the bundle of a problem, and shows that this very file passes.
+//! Bundles a problem's solution, and verifies the resulting file against the cases.
 
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -35,7 +35,7 @@ pub struct BundleFlags {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Check {
     AllCases,
-    /// As `AllCases`, for a command that has no way to skip it.
+    /// Like `AllCases`, for a command that has no `--no-verify`.
     Required,
     Skipped,
 }
@@ -105,7 +105,7 @@ impl Bundler {
         Ok(ControlFlow::Continue(Finished { bundle, path, summary }))
     }
 
-    /// The first draft that compiles or else the last, with the problem in which it stands alone.
+    /// The first draft that compiles, or else the last, with the isolated problem that judges it.
     fn choose(&self, context: &mut Context, drafts: Vec<Bundle>) -> Result<(Bundle, Problem)> {
         let (cache, mut drafts) = (context.cache(), drafts.into_iter().peekable());
         while let Some(mut draft) = drafts.next() {
@@ -163,7 +163,7 @@ impl Bundler {
     }
 }
 
-/// Judges the bundle at `path` in the problem in which it stands alone, and shows any failure.
+/// Judges the bundle at `path` in its isolated problem, and shows any failure.
 fn judge(context: &mut Context, isolated: Problem, path: &Path) -> Result<Outcome> {
     let (console, cache) = (context.console, context.cache());
     let mut listing = Listing::new(console, &isolated.cases.found).without_lines();

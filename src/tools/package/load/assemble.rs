@@ -15,9 +15,9 @@ pub type Files = BTreeMap<PathBuf, PathBuf>;
 #[derive(Clone, Copy)]
 pub struct Assembler<'a> {
     pub cache: &'a Cache,
-    /// The package. Files from elsewhere have no constants.
+    /// The package's folder. Constants are substituted only in files below it.
     pub folder: &'a Path,
-    /// Each as it is written in a file, with its value.
+    /// Pairs of a `{{name}}` placeholder and its value.
     pub constants: &'a [(String, String)],
 }
 
@@ -37,7 +37,7 @@ impl Assembler<'_> {
                 .any(has_constant)
     }
 
-    /// A copy of the files, in a folder that is named for its content.
+    /// Copies the files into a content-addressed cache folder, and returns that folder.
     pub fn assemble(&self, files: &Files) -> Result<PathBuf> {
         let mut contents = BTreeMap::new();
         for (file, real) in files {

@@ -26,7 +26,7 @@ use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, RealPath};
 use crate::support::text::shown;
 
-/// What `judge verify` was asked for, by the name under which it is reported.
+/// A loaded package, or its load error, with the name to report it under.
 pub struct NamedPackage {
     pub name: String,
     /// One broken package does not stop the others.
@@ -34,7 +34,7 @@ pub struct NamedPackage {
 }
 
 impl NamedPackage {
-    /// As a problem like any other, with the cases that `targets` name.
+    /// Converts the package to an ordinary problem, with the cases that `targets` name.
     pub fn into_selection(self, targets: &[String]) -> Result<Selection> {
         Selection::of_texts(&self.name, self.package.map(|package| package.problem), targets)
     }
@@ -73,7 +73,7 @@ impl Workspace {
         Ok(without_uninstalled_validators(Package { path: Some(path.to_owned()), ..package }))
     }
 
-    /// What the words of `judge verify` name: packages, folders of them, and problems.
+    /// Loads the arguments of `judge verify`: packages, folders of packages, and problems.
     pub fn packages(&self, texts: &[String]) -> Result<Vec<NamedPackage>> {
         if texts.is_empty()
             && let Some(around) = package_around(Path::new("."))
@@ -158,7 +158,7 @@ fn not_a_package(path: &Path) -> Error {
     .help("name the folder or the zip that has one; plain test files go with --tests")
 }
 
-/// The folder itself if it is one, and otherwise those a few levels down.
+/// `folder` itself if it is a package, or else the packages up to three levels below it.
 fn packages_below(folder: &Path) -> Vec<PathBuf> {
     let mut walk = WalkDir::new(folder).max_depth(3).sort_by_file_name().into_iter();
     let mut found = Vec::new();

@@ -18,11 +18,11 @@ use crate::support::text::{matches_any, shown};
 
 pub struct ProgramLoader<'a> {
     problem: &'a Problem,
-    /// `None` if its programs are taken just as they are.
+    /// `None` outside Kattis packages, where programs are built as they are.
     kattis: Option<Assembler<'a>>,
 }
 
-/// What a package says of a program, beyond what its files do.
+/// The language and the entry point that a package declares for a program.
 #[derive(Default)]
 pub struct Declared {
     pub language: Option<String>,
@@ -57,10 +57,11 @@ impl<'a> ProgramLoader<'a> {
         let language = self.language(path, &files, declared)?;
         let included = if role == Role::Main { self.included(&language) } else { Files::new() };
         let own = entry(&files, &language, declared.entry.as_deref());
-        // A main file among the included ones calls the submission, and so is where it starts.
+        // An included main file is a driver that calls the submission, so it is the entry point.
         let driver = entry(&included, &language, None).filter(|file| is_main(file));
         let entry = driver.or(own).ok_or_else(|| no_entry(path, declared))?;
-        // The user's own file stays beside its library, unless included code has to find it there.
+        // A source outside the package is built in place, so that it finds the user's library,
+        // unless the included code has to import it from the copy.
         let is_imported_by_included =
             language.family != Family::C && included.keys().any(|file| language.covers(file));
         let builds_in_place = !path.starts_with(&self.problem.folder) && !is_imported_by_included;
@@ -91,7 +92,7 @@ impl<'a> ProgramLoader<'a> {
         Ok(Source { working_folder: copy, ..source })
     }
 
-    /// The one that is declared, or else that of most of its files.
+    /// The declared language, or else the most common language among the program's files.
     fn language(&self, path: &Path, files: &Files, declared: &Declared) -> Result<Language> {
         let languages = &self.problem.settings.languages;
         let names: Vec<&str> =
@@ -136,7 +137,7 @@ impl<'a> ProgramLoader<'a> {
         })
     }
 
-    /// What a Kattis package adds to every submission in this language.
+    /// The files in `include/` that a Kattis package adds to every submission in this language.
     fn included(&self, language: &Language) -> Files {
         let code = match language.name.as_str() {
             "python" if matches_any("*2 pypy", &language.run[0]) => "python2",
@@ -154,7 +155,7 @@ fn asks_for_python_2(script: &Path) -> bool {
     text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
-/// Under PyPy if that is installed, unless the user has chosen an interpreter.
+/// Switches to PyPy if it is installed, unless the user has chosen an interpreter.
 fn preferring_pypy(python: &Language) -> Language {
     if python.run[0] != "python3" {
         return python.clone();

@@ -16,7 +16,7 @@ use crate::tools::package::{CaseScope, Expectation, Group, Package, Requirement,
 const WRONG: &[Verdict] = &[WrongAnswer, OutputLimit];
 const CRASH: &[Verdict] = &[RuntimeError, MemoryLimit];
 
-/// How much a folder allows beside the failure that it is named for.
+/// The Kattis format version, which decides what other verdicts a submission folder permits.
 #[derive(Clone, Copy, PartialEq)]
 pub enum FormatVersion {
     Legacy,
@@ -144,7 +144,8 @@ fn from_comment(path: &Path, folder: &str) -> Option<Expectation> {
     ))
 }
 
-/// One entry of submissions.yaml. A folder's changes its usual requirement, and any other adds one.
+/// Applies one entry of submissions.yaml. An entry for a whole folder modifies that folder's
+/// default requirement; any other entry adds a requirement.
 fn add_requirements(
     expectation: &mut Expectation,
     entry: &Yaml,

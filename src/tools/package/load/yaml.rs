@@ -26,7 +26,7 @@ enum YamlValue {
 }
 
 impl Yaml {
-    /// A map of keys. A file that does not exist is an empty one.
+    /// Reads a file whose top level must be a map. A missing file counts as an empty map.
     pub fn read(path: &Path) -> Result<Self> {
         let exists = path.symlink_metadata().is_ok();
         let text = if exists { TextFile::clean(path).read_to_string()? } else { String::new() };
@@ -101,7 +101,7 @@ impl Yaml {
         })
     }
 
-    /// Likewise, read by `read`.
+    /// Like [`Self::get`], but converts the value with `read`.
     pub fn value<'a, T>(
         &'a self,
         path: &str,
@@ -134,7 +134,7 @@ impl Yaml {
         number.ok_or_else(|| self.expected("a number"))
     }
 
-    /// A limit or a factor.
+    /// A positive number in a range that makes sense for a limit or a factor.
     pub fn amount(&self) -> Result<f64> {
         let amount = self.number().ok().filter(|amount| (0.001..=1e6).contains(amount));
         amount.ok_or_else(|| self.expected("a number from 0.001 to a million"))
@@ -151,7 +151,7 @@ impl Yaml {
         }
     }
 
-    /// Its words, up to the first that is no number.
+    /// The leading words that parse as numbers.
     pub fn numbers(&self) -> Result<Vec<f64>> {
         Ok(self.words()?.iter().map_while(|word| word.parse().ok()).collect())
     }
@@ -172,7 +172,7 @@ impl Yaml {
     }
 }
 
-/// Keys and values in turn, as pairs. The key `<<` stands for those of another map.
+/// Pairs up alternating keys and values. The merge key `<<` inherits another map's entries.
 fn pairs(items: &[Yaml]) -> Result<Vec<(String, Yaml)>> {
     let mut pairs: Vec<(String, Yaml)> = Vec::new();
     for [key, value] in items.as_chunks().0 {

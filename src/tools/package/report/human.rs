@@ -31,7 +31,7 @@ impl VerifiedPackage {
         })
     }
 
-    /// What is wrong with the problem itself.
+    /// An error in the package itself, as opposed to one in a submission.
     pub(super) fn fault(&self) -> Option<&Error> {
         match &self.outcome {
             Ok((_, verification)) => verification.input_error.as_ref(),
@@ -40,7 +40,7 @@ impl VerifiedPackage {
     }
 }
 
-/// Having run nothing is no pass.
+/// The worst status of all the packages. If nothing was judged, that is `Broken`.
 pub fn status(all: &[VerifiedPackage]) -> Status {
     let of_submissions = all
         .iter()
@@ -50,7 +50,7 @@ pub fn status(all: &[VerifiedPackage]) -> Status {
     of_submissions.chain(faults).max().unwrap_or(Status::Broken)
 }
 
-/// The table of one problem, and then what has to be said of it.
+/// One problem's table of submissions, followed by its warnings and errors.
 pub fn problem(theme: Theme, verified: &VerifiedPackage, rerun: &Rerun) -> String {
     let mut text = theme.paint(BOLD, escape(verified.name.as_bytes()));
     if let Ok((package, verification)) = &verified.outcome {

@@ -35,12 +35,12 @@ fn sizes(case: &Case) -> [Option<u64>; 2] {
         .map(|path| Some(path?.metadata().ok()?.len()))
 }
 
-/// Of the files that have been read, by their real paths, since most duplicates are links.
+/// Content hashes, cached by real path because most duplicates are symlinks.
 #[derive(Default)]
 struct Fingerprints(HashMap<PathBuf, Option<u64>>);
 
 impl Fingerprints {
-    /// `None` if one of its files cannot be read.
+    /// `None` if one of the case's files cannot be read.
     fn of_case(&mut self, case: &Case) -> Option<u64> {
         let answer = match case.expected.path() {
             Some(path) => Some(self.of_file(path)?),

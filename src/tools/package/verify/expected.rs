@@ -1,4 +1,4 @@
-//! Whether a submission did as expected, and whether it was a near thing.
+//! Checks a submission's results against its expectation, and warns about narrow margins.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use crate::tools::package::{Expectation, Package, Requirement, Timing};
 
 pub struct Violation {
     pub message: String,
-    /// The place among its results of the case that shows it.
+    /// The index in the scorecard's results of the case that shows the violation.
     pub case: Option<usize>,
 }
 
@@ -47,12 +47,12 @@ pub fn violation(
     if expectation.is_partial { partial_score_violation(package, scorecard) } else { None }
 }
 
-/// One requirement, held against one submission's results.
+/// Checks one requirement against one submission's results.
 struct RequirementCheck<'a> {
     requirement: &'a Requirement,
     expectation: &'a Expectation,
     scorecard: &'a Scorecard,
-    /// The results that it covers, each with its place among them all.
+    /// The results in the requirement's scope, each with its index in the scorecard.
     covered: Vec<(usize, &'a CaseResult)>,
     /// " in secret/*", or nothing if it covers every case.
     scope: String,
@@ -164,7 +164,7 @@ fn partial_score_violation(package: &Package, scorecard: &Scorecard) -> Option<V
     is_whole.then(|| "should get only a part of the score, but got all of it".to_owned().into())
 }
 
-/// For a submission that did as expected.
+/// A warning for a submission that met its expectation, but with a doubtful time or score.
 pub fn warning(
     package: &Package,
     expectation: &Expectation,
@@ -195,7 +195,8 @@ pub fn warning(
     Some(format!("{took}, {over}; it should take {margin} times the limit"))
 }
 
-/// For a TLE that was allowed `margin` times the limit. One below the limit was blocked.
+/// Whether a TLE is beyond doubt: the run used `margin` times the limit, or it was blocked and
+/// timed out with its CPU time still within the limit.
 pub fn is_clearly_slow(case: &CaseResult, limit: Duration, margin: f64) -> bool {
     case.usage.is_none_or(|usage| usage.cpu <= limit || usage.cpu >= limit.mul_f64(margin))
 }

@@ -86,7 +86,7 @@ fn make_inputs(
     Ok(())
 }
 
-/// With an interactor, the answer is what that writes for the checker.
+/// Writes a case's answer: the main solution's output or, if interactive, the interactor's.
 fn make_answer(
     runner: &mut Runner,
     main: &Solution,

@@ -8,8 +8,8 @@ use crate::support::error::{Error, Result};
 use crate::support::text::{counted, shown};
 use crate::tools::package::Package;
 
-/// What is wrong with the first input that is rejected, or with a validator. `originals` tells
-/// which cases repeat an earlier one.
+/// Validates the inputs. Returns the error for the first invalid input, or for a validator that
+/// does not build. `originals` identifies the duplicate cases.
 pub fn validate(
     context: &mut Context,
     package: &Package,

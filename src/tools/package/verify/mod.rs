@@ -1,4 +1,4 @@
-//! Holds a package's submissions to what is expected of them, and judges as its contest does.
+//! Judges a package's submissions as its contest would, and checks them against expectations.
 
 mod duplicates;
 mod expected;
@@ -30,7 +30,7 @@ use crate::run::Runner;
 use crate::support::error::{Error, Result};
 use crate::support::verdict::Status;
 
-/// The programs that decide on every solution of a package.
+/// The helpers needed to judge any solution of a package.
 pub const JUDGING_ROLES: [Role; 2] = [Role::Checker, Role::Scorer];
 
 pub struct Verification {
@@ -123,7 +123,7 @@ fn build_submissions<'a>(
     let steps: Vec<_> = roles.chain(submissions.map(BuildStep::Submission)).collect();
     let built = Stage::Building.run(context, package, &steps, |runner, step| match *step {
         BuildStep::Helper(role) => {
-            // `programs` keeps a failure for whoever needs that helper.
+            // `programs` caches a build failure and reports it when the helper is needed.
             let _ = programs.build(runner, role);
             None
         }

@@ -11,7 +11,7 @@ use crate::tools::package::{Expectation, Package, Requirement};
 
 pub struct NeededCases<'a> {
     pub grades: Grades,
-    /// By their indices. `None` stands for a result that is not known yet.
+    /// Results by case index. `None` if the case has not run yet.
     pub cases: BTreeMap<usize, Option<&'a CaseResult>>,
 }
 
@@ -35,7 +35,8 @@ impl<'a> Results<'a> for Recorder<'a, '_> {
 struct RequirementState {
     has_verdict: bool,
     has_message: bool,
-    /// More cases would be as slow, which is too much to pay for the chance of another verdict.
+    /// A case clearly timed out. Running more slow cases just to find a forbidden verdict costs too
+    /// much.
     has_timed_out: bool,
 }
 
@@ -52,7 +53,7 @@ pub fn needed_cases<'a>(
 
     let mut shown = vec![RequirementState::default(); expectation.requirements.len()];
     let run_by_contest: Vec<usize> = recorder.cases.keys().copied().collect();
-    // What the contest has run comes first, since it may settle the requirements at no further cost.
+    // The contest's cases come first, since they may settle the requirements at no extra cost.
     let all = 0..if expectation.stops_with_contest { 0 } else { package.problem.cases.found.len() };
     'cases: for index in run_by_contest.into_iter().chain(all) {
         let mut requirements: Vec<_> = expectation
@@ -85,7 +86,7 @@ pub fn needed_cases<'a>(
     Ok(NeededCases { grades, cases: recorder.cases })
 }
 
-/// Whether another case could change how it stands.
+/// Whether running another case could change the requirement's outcome.
 fn is_undecided(requirement: &Requirement, shown: &RequirementState) -> bool {
     (!requirement.required.is_empty() && !shown.has_verdict)
         || (requirement.message.is_some() && !shown.has_message)

@@ -27,7 +27,7 @@ use crate::tools::package::{Expectation, Package, StandardGrading};
 pub struct Scheduler<'a> {
     pub package: &'a Package,
     pub time_limit: Duration,
-    /// For each case, the first one that is the same.
+    /// For each case, the index of the first identical case.
     pub originals: Vec<usize>,
     programs: &'a Programs<'a>,
 }
@@ -36,7 +36,7 @@ pub struct Scheduler<'a> {
 pub struct SolutionRuns<'a> {
     expectation: &'a Expectation,
     solution: Result<Solution, SetupFailure>,
-    /// A duplicate case has its result in the place of its original.
+    /// Results by case index. A duplicate case uses the slot of its original.
     results: Vec<OnceLock<CaseResult>>,
     /// Whether each case is needed if all those that have yet to run will pass.
     forecast: Mutex<Vec<bool>>,
@@ -98,7 +98,7 @@ impl<'a> Scheduler<'a> {
         mut observe: impl FnMut(&CaseResult) + Send,
     ) -> Result<Scorecard> {
         let order = self.package.groups.cases();
-        // What a package's own scorer will say cannot be foreseen.
+        // A custom grader's verdict cannot be forecast, so its cases are reported at the end.
         let is_forecast_exact = !self.package.problem.sources.contains_key(&Role::Scorer);
         let mut observed = HashSet::new();
         let work = |runner: &mut Runner, at: usize| self.run_if_forecast(runner, runs, order[at]);
@@ -119,7 +119,7 @@ impl<'a> Scheduler<'a> {
         Ok(scorecard)
     }
 
-    /// Runs the `wanted` cases of the forecasts, each solution's first before any second.
+    /// Runs the `wanted` forecast cases in parallel, one case at a time across all the solutions.
     fn run_ahead(
         &self,
         context: &mut Context,
@@ -152,7 +152,7 @@ impl<'a> Scheduler<'a> {
         }
     }
 
-    /// With a runner, whatever is needed gets run. Without one, this is a forecast.
+    /// With `live`, runs every needed case. Without it, forecasts from the results so far.
     fn needed_cases<'r>(
         &'r self,
         runs: &'r SolutionRuns,
@@ -226,7 +226,7 @@ impl<'a> Scheduler<'a> {
         runs.results[self.originals[index]].get()
     }
 
-    /// A result may have the name of a duplicate.
+    /// Copies a result under the name of case `index`, since duplicates share one result.
     fn under_own_name(&self, index: usize, result: &CaseResult) -> CaseResult {
         CaseResult { name: self.package.problem.cases.found[index].name.clone(), ..result.clone() }
     }

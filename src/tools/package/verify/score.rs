@@ -9,23 +9,23 @@ use crate::tools::package::{
     CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule,
 };
 
-/// Scores that differ by less are the same.
+/// Scores that differ by less than this count as equal.
 pub const SCORE_EPSILON: f64 = 1e-6;
 
 pub trait Results<'a> {
-    /// `None` if it is not known yet, and is taken to pass.
+    /// `None` if the case has not run yet, in which case grading assumes that it passes.
     fn case(&mut self, index: usize) -> Option<&'a CaseResult>;
 
-    /// What the package's own grader, given these arguments, makes of a group's members.
+    /// Runs the package's own grader with `args` on the grades of a group's members.
     fn custom(&mut self, args: &[String], members: &[Grade]) -> Result<(Verdict, f64)>;
 }
 
-/// Of a case or a group.
+/// The verdict and the score of a case or a group.
 #[derive(Clone, Copy, Debug)]
 pub struct Grade {
     pub verdict: Verdict,
     pub score: f64,
-    /// The verdict of its first case that failed. A group can be accepted in spite of one.
+    /// The verdict of the first failing case. A group can be accepted despite such a case.
     failure: Option<Verdict>,
     /// No case scored less than it is worth.
     is_full: bool,
@@ -34,7 +34,7 @@ pub struct Grade {
 /// The grade of each group that the contest would reach, by its name. The root's is "".
 pub type Grades = HashMap<String, Grade>;
 
-/// Asks only for those cases that the contest would run.
+/// Grades a group, asking `results` only for the cases that the contest would run.
 pub fn grade<'a>(
     group: &Group,
     results: &mut dyn Results<'a>,
@@ -145,7 +145,7 @@ pub fn standard(rules: StandardGrading, members: &[Grade]) -> (Verdict, f64) {
             members.iter().all(|member| member.is_full).then_some(points)
         }
     };
-    // Thirds of 100 have to add up to 100.
+    // Round away floating-point error, so that three thirds of 100 add up to 100.
     let rounded = score.map_or(0.0, |score| (score * 1e9).round() / 1e9);
     (failure.unwrap_or(Accepted), rounded)
 }

@@ -12,13 +12,13 @@ use crate::tools::package::{Group, Package};
 #[derive(Default)]
 pub struct Scorecard {
     pub result: ProblemResult,
-    /// For each of those case results, the index of its case in the problem.
+    /// For each entry of `result.cases`, the index of that case in the problem.
     pub(super) indices: Vec<usize>,
     pub(super) grades: Grades,
 }
 
 pub struct GroupSummary {
-    /// Of its first case that failed. `None` if no case of it was run.
+    /// The first failing verdict, or else AC. `None` if none of the group's cases ran.
     pub verdict: Option<Verdict>,
     pub slowest: Duration,
     pub score: Option<f64>,

@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::verdict::Verdict::{self, *};
 
-/// A code that is here twice is read as the first of its verdicts.
+/// The grader's verdict codes. A code that is listed twice is parsed as its first verdict.
 const CODES: [(Verdict, &str); 6] = [
     (Accepted, "AC"),
     (WrongAnswer, "WA"),

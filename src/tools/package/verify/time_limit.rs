@@ -27,7 +27,7 @@ pub fn derived_time_limit(context: &mut Context, package: &Package) -> Result<Du
     Ok(scheduler.time_limit)
 }
 
-/// Gives the scheduler its limit, and returns the slowest time that went into it.
+/// Derives and sets the scheduler's time limit. Returns the slowest time, on which it is based.
 pub fn derive(
     context: &mut Context,
     scheduler: &mut Scheduler,
@@ -43,13 +43,13 @@ pub fn derive(
     let Timing { resolution, factor, .. } = package.timing;
     scheduler.time_limit =
         resolution.mul_f64((slowest.div_duration_f64(resolution) * factor).ceil().max(1.0));
-    // If this cannot be written, the limit is only derived again.
+    // A failed cache write only means that the limit is derived again next time.
     let millis = scheduler.time_limit.as_millis().to_string();
     let _ = files::replace(&context.cache().time_limit(cache_key(package)), millis.as_bytes());
     Ok(slowest)
 }
 
-/// Changes when any of a package's files does, or the way in which its submissions are run.
+/// A cache key over the package's files and the commands that build and run its submissions.
 fn cache_key(package: &Package) -> u64 {
     let sources = package.submissions.iter().flat_map(Submission::runnable);
     let commands: Vec<_> = sources

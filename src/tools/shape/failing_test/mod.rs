@@ -1,7 +1,7 @@
 //! Finds the test to blame in an input that holds many.
 //!
-//! An answer may have any number of lines, so the place of a difference does not tell. Instead the
-//! solution is run on ever fewer of the tests, always from the first, since it may keep state.
+//! An answer may have any number of lines, so the position of a difference does not identify the
+//! test. Instead this bisects over prefixes of the tests, since a solution may carry state over.
 
 mod outputs;
 
@@ -104,7 +104,7 @@ struct Bisection<'a> {
     shape: &'a Shape,
     grader: &'a Grader,
     solution: &'a Solution,
-    /// Settles which test an answer belongs to, for as long as it is quick.
+    /// Used to tell which test an answer belongs to, as long as it answers quickly.
     brute: Option<&'a Helper>,
     runner: &'a mut Runner,
     input: Input,
@@ -166,13 +166,13 @@ impl Bisection<'_> {
         Ok(run.succeeded().then_some(path))
     }
 
-    /// A checker reads only as many answers as its input has tests, so the whole expected file will
-    /// do for the first few. It will not do for one test alone.
+    /// Bisects with the checker and the whole expected file. A checker reads only as many answers
+    /// as the input has tests, so that file works for any prefix, but not for a later test alone.
     fn by_checker(&mut self) -> Result<Option<FailingTest>> {
         let path =
             self.runner.folder.write(RunFile::NewAnswer, self.expected.unwrap_or_default())?;
         let found = self.by_verdicts(Answers::File(&path))?;
-        // One that compares whole files rejects every start, and would blame the first test.
+        // A checker that compares whole files rejects every prefix, and would blame the first test.
         let first = self.output(0..1)?;
         let is_sound = |found: &FailingTest| {
             found.index > 0 || first.is_some_and(|output| !self.starts_expected(&output))
@@ -180,12 +180,13 @@ impl Bisection<'_> {
         Ok(found.filter(is_sound).map(|found| FailingTest { passes_alone: false, ..found }))
     }
 
-    /// The first index at which the tests up to it fail. `fails` says `None` if it cannot tell.
+    /// Binary search for the test that ends the shortest failing prefix. `fails` returns `None` if
+    /// it cannot tell, which ends the search.
     fn first_failing(
         &mut self,
         fails: impl Fn(&mut Self, Range<usize>) -> Result<Option<bool>>,
     ) -> Result<Option<usize>> {
-        /// The verdict is known, and should not wait long for a detail.
+        /// The verdict is already known, so this detail must not delay the report for long.
         const TIME_BUDGET: Duration = Duration::from_secs(20);
         let (mut passing, mut failing) = (0, self.count + 1);
         while failing - passing > 1 {

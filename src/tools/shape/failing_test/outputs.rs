@@ -1,7 +1,7 @@
 //! The test to blame for a difference from the expected file.
 //!
-//! It is the test that printed the first wrong byte, or the one in whose answer the difference
-//! lies, whichever comes first. They differ where an answer is too long or too short.
+//! The culprit is the earlier of two tests: the one that printed the first wrong byte, and the one
+//! whose expected answer contains the difference. They differ if an answer has the wrong length.
 
 use super::{Answers, Bisection, FailingTest};
 use crate::judge::compare::{Difference, first_difference};
@@ -46,7 +46,7 @@ impl Bisection<'_> {
         Ok(Some(FailingTest { index, passes_alone }))
     }
 
-    /// The test whose answer has that place of the expected file in it, if a brute force can tell.
+    /// The test whose expected answer contains `difference`, if a brute force can tell.
     fn owner_of(&mut self, difference: Difference) -> Result<Option<usize>> {
         let (before, after) =
             self.expected.unwrap_or_default().split_at(difference.expected_at as usize);
@@ -73,8 +73,8 @@ impl Bisection<'_> {
     }
 }
 
-/// Whether the output goes on rightly after `before`, once a few expected lines are passed over.
-/// Then the answer before that place was cut short, and the one after it is not to blame.
+/// Whether the output after `before` matches again once some expected lines are skipped. If so, the
+/// previous test's answer was cut short, and the next test is not at fault.
 fn lacks_lines_after(before: &[u8], whole: &[u8], expected: &[u8]) -> bool {
     const LINES_COMPARED: usize = 30;
     const MAX_MISSING_LINES: usize = 1000;

@@ -1,4 +1,4 @@
-//! `judge gen`, and the draft that is offered where nothing could generate.
+//! `judge gen`, and the draft shape suggested for a problem with no shape or generator.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -68,7 +68,7 @@ impl Command for Gen {
     }
 }
 
-/// An error if there is neither a shape nor a generator. `say` is first given a draft, if one fits.
+/// Fails if there is no shape or generator, after passing any suggested shape to `say`.
 pub(super) fn require_input_source(problem: &Problem, say: impl Fn(String)) -> Result<()> {
     let Err(missing) = problem.required(Role::Generator) else { return Ok(()) };
     if problem.sources.contains_key(&Role::Generator) {
@@ -92,7 +92,7 @@ pub(super) fn require_input_source(problem: &Problem, say: impl Fn(String)) -> R
     Err(error.help(format!("{advice}; or {}", missing.advice().unwrap_or_default())))
 }
 
-/// From the samples or, if no case is named as one, from the first small cases.
+/// Infers a draft shape from the samples or, if there are none, from the first small cases.
 fn draft(problem: &Problem) -> Option<String> {
     const MAX_CASES: usize = 10;
     const MAX_INPUT_BYTES: u64 = 1 << 20;

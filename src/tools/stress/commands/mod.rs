@@ -1,4 +1,4 @@
-//! One file a command.
+//! The stress-testing commands, one per file.
 
 pub mod generate;
 pub mod shrink;

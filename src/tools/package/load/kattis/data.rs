@@ -18,9 +18,9 @@ struct Walker<'a> {
     problem: &'a mut Problem,
     metadata: &'a Metadata,
     assembler: &'a Assembler<'a>,
-    /// The command line's, which win over the package's.
+    /// Settings from the command line, which override the package's.
     flags: &'a PartialSettings,
-    /// Its groups are those of testdata.yaml.
+    /// Groups follow the legacy rules, configured by testdata.yaml.
     is_legacy: bool,
 }
 
@@ -53,7 +53,7 @@ impl Walker<'_> {
         }
     }
 
-    /// In the order of their bytes, so that 10 comes before 2.
+    /// A folder's cases and subgroups in byte order, so 10 comes before 2.
     fn members(&mut self, folder: &Path, name: &str, inherited: &Inherited) -> Result<Vec<Member>> {
         const MAX_DEPTH: usize = 20;
         if name.split('/').count() > MAX_DEPTH {
@@ -86,7 +86,7 @@ impl Walker<'_> {
                         members.extend(self.members(&path, &name, inherited)?);
                     }
                 }
-                // A link that leads nowhere may have been a whole group.
+                // A dangling symlink may have been a whole group, so it cannot be skipped.
                 None if !path.exists() => {
                     return Err(Error::file("read", &path, &std::io::ErrorKind::NotFound.into()));
                 }
@@ -157,7 +157,7 @@ impl Walker<'_> {
     }
 }
 
-/// What the flags of Kattis's own validator make of the rules.
+/// Applies the flags of Kattis's default output validator to the comparison rules.
 fn default_validator(
     mut rules: CompareRules,
     flags: &[String],

@@ -59,7 +59,7 @@ impl Metadata {
         self.kinds.iter().any(|known| known == kind)
     }
 
-    /// The first of these keys of `limits` that is there.
+    /// The value of the first of `keys` that is present under `limits`.
     fn limit(&self, keys: &[&str]) -> Result<Option<f64>> {
         keys.iter()
             .find_map(|key| self.yaml.value(&format!("limits.{key}"), Yaml::amount).transpose())
@@ -142,7 +142,7 @@ impl Metadata {
         })
     }
 
-    /// Each as it is written in a file, with its value.
+    /// The package's constants, as pairs of a `{{name}}` placeholder and its value.
     fn constants(&self) -> Result<Vec<(String, String)>> {
         let mut constants = Vec::new();
         let mut add = |name: &str, value: &str| {
@@ -242,7 +242,7 @@ fn only_program(folder: &Path) -> Result<Option<PathBuf>> {
     Ok(programs.pop())
 }
 
-/// One that cannot be run changes no verdict, so it gets only a warning.
+/// Loads the input validators. They affect no verdict, so an unusable one is only a warning.
 fn input_validators(
     folder: &Path,
     programs: &ProgramLoader,

@@ -17,10 +17,10 @@ fn set_scoring(group: &mut Group, scoring: CaseScoring) {
     }
 }
 
-/// By testdata.yaml.
+/// Configures a group's grading from the inherited testdata.yaml settings.
 pub(super) fn legacy(mut group: Group, settings: &Inherited, metadata: &Metadata) -> Result<Group> {
     let number = |key, default| settings.get(&[key]).map_or(Ok(default), Yaml::number);
-    // For a key that has two possible values.
+    // Reads a key with two possible values: true for `other`, false for the default.
     let is_other = |key, default: &str, other: &str| match settings.get(&[key]) {
         Some(node) if node.text()? == other => Ok(true),
         Some(node) if node.text()? != default => {
@@ -44,7 +44,7 @@ pub(super) fn legacy(mut group: Group, settings: &Inherited, metadata: &Metadata
         Grading::Custom(flags.map(Yaml::words).transpose()?.unwrap_or_default())
     } else {
         let mut rules = default_grader(flags)?;
-        // Other groups may inherit that flag, but only the root has the samples in it.
+        // Subgroups may inherit `ignore_sample`, but only the root contains the samples.
         rules.ignores_sample &= group.name.is_empty();
         Grading::Standard(rules)
     };
@@ -72,7 +72,7 @@ fn default_grader(flags: Option<&Yaml>) -> Result<StandardGrading> {
     Ok(rules)
 }
 
-/// By the group's own test_group.yaml, in a problem that is scored.
+/// Configures the grading of a scored problem's group from its own test_group.yaml.
 pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
     group.stops_at_failure = false;
     match group.name.as_str() {
@@ -124,7 +124,7 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
     })
 }
 
-/// `earlier` are the groups that are judged before this one.
+/// Checks that `require_pass` names only `earlier` groups: those judged before this one.
 fn check_requirements<'a>(group: &'a Group, earlier: &mut Vec<&'a str>) -> Result<()> {
     if let Some(name) = group.requires.iter().find(|name| !earlier.contains(&name.as_str())) {
         let error = Error::new(format!(

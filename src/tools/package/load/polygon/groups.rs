@@ -5,7 +5,7 @@ use crate::support::error::Result;
 use crate::tools::package::load::unsupported;
 use crate::tools::package::{CaseScoring, Group, Member, ScoreRule};
 
-/// `tests` is empty if the testset only counts them.
+/// Builds the root group. `tests` is empty if the testset has only a `<test-count>`.
 pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> {
     let mut groups: Vec<Group> = Vec::new();
     for index in 0..count {
@@ -63,7 +63,7 @@ fn apply_description(group: &mut Group, element: Element) -> Result<()> {
     Ok(())
 }
 
-/// Each after those that it depends on.
+/// Sorts the groups topologically: each comes after its dependencies.
 fn sort_by_dependencies(mut waiting: Vec<Group>, testset: Element) -> Result<Vec<Group>> {
     let mut ordered: Vec<Group> = Vec::new();
     while !waiting.is_empty() {

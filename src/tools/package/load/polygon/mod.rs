@@ -155,7 +155,8 @@ fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
     })
 }
 
-/// A file that the package lacks gets a place in the cache, which changes with the package.
+/// Adds the testset's cases, and returns the files still to be generated. Those get paths in a
+/// cache folder keyed by the package's version.
 fn add_cases(
     problem: &mut Problem,
     package_folder: &PackageFolder,

@@ -50,7 +50,7 @@ impl<'a> Element<'a> {
         self.first(path).ok_or_else(|| self.error(&format!("it has no <{path}>")))
     }
 
-    /// `None` if it is missing or empty.
+    /// `None` if the attribute is missing or empty.
     pub fn attribute(self, name: &str) -> Option<&'a str> {
         self.node.attribute(name).filter(|value| !value.is_empty())
     }
@@ -67,7 +67,7 @@ impl<'a> Element<'a> {
         self.attribute("points").map(|text| self.parsed(text)).transpose()
     }
 
-    /// A path that it gives, which has to lie within the package.
+    /// Resolves a path from problem.xml, and rejects one that leaves the package.
     pub fn file(self, relative: &str) -> Result<PathBuf> {
         let relative = PathBuf::from(relative.replace('\\', "/"));
         let is_within = |part| matches!(part, Component::Normal(_) | Component::CurDir);
