@@ -151,7 +151,10 @@ impl<'a> Catalogue<'a> {
 
     fn named(&self, text: &str) -> Option<Selector<'a>> {
         let (name, cases) = text.split_once('/').unwrap_or((text, ""));
-        let is_named = |location: &&ProblemLocation| matches!(location, ProblemLocation::InProject(_, known) if known == name);
+        let is_named = |location: &&ProblemLocation| match location {
+            ProblemLocation::InProject(_, known) => known == name,
+            ProblemLocation::Lone(_) => false,
+        };
         Some(Selector::new(self.locations.iter().find(is_named)?.clone(), cases))
     }
 

@@ -86,7 +86,10 @@ pub fn expected_for(relative: &str) -> PathBuf {
     let mut parts: Vec<String> = relative.split('/').map(str::to_owned).collect();
     let file = parts.pop().unwrap_or_default();
     let folder = parts.iter_mut().rev().find(|folder| marker(folder).is_some());
-    let in_folder = folder.map(|folder| *folder = as_output(folder)).is_some();
+    let in_folder = folder.is_some();
+    if let Some(folder) = folder {
+        *folder = as_output(folder);
+    }
 
     let bare = strip_extension(&file, "txt").unwrap_or(&file);
     let suffix = &file[bare.len()..];

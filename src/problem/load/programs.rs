@@ -16,7 +16,9 @@ pub fn add(problem: &mut Problem, files_by_role: BTreeMap<Role, Vec<PathBuf>>) {
             continue;
         }
         match choose(problem, role, &candidates) {
-            Some(source) => drop(problem.sources.insert(role, source)),
+            Some(source) => {
+                problem.sources.insert(role, source);
+            }
             None => problem.warnings.extend(
                 candidates
                     .iter()

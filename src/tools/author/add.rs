@@ -59,9 +59,9 @@ impl Command for Add {
             Ok((report, answer)) => {
                 let _ = fs::remove_file(&saved_input);
                 console.println(report);
-                answer.inspect(|answer| {
-                    console.write(Stream::Stdout, &report::quoted(console.out, "answer", answer))
-                });
+                if let Some(answer) = &answer {
+                    console.write(Stream::Stdout, &report::quoted(console.out, "answer", answer));
+                }
                 Ok(Status::Passed)
             }
             Err(SetupFailure { verdict, error }) => {

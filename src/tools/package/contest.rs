@@ -90,6 +90,8 @@ fn choose_solution(package: &mut Package, console: &Console) -> Result<()> {
         problem.sources.insert(Role::Main, Ok(source.clone()));
     }
     let python = human::python(problem.source(Role::Main).into_iter().flatten());
-    python.into_iter().for_each(|python| console.eprintln(report::aside(console.err, &python)));
+    if let Some(python) = python {
+        console.eprintln(report::aside(console.err, &python));
+    }
     Ok(())
 }

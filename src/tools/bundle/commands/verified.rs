@@ -111,7 +111,9 @@ impl Bundler {
         while let Some(mut draft) = drafts.next() {
             let size = draft.code.len();
             let is_minified = (self.minify || size > SOURCE_SIZE_LIMIT) && draft.minified.is_some();
-            draft.code = draft.minified.clone().filter(|_| is_minified).unwrap_or(draft.code);
+            if is_minified && let Some(minified) = &draft.minified {
+                draft.code.clone_from(minified);
+            }
             let isolated = alone::problem(&self.problem, &draft, cache)?;
             if drafts.peek().is_none()
                 || Solution::build(context.pool.runner()?, cache, &isolated, Profile::Judge).is_ok()

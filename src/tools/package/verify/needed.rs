@@ -54,8 +54,9 @@ pub fn needed_cases<'a>(
     let mut shown = vec![RequirementState::default(); expectation.requirements.len()];
     let run_by_contest: Vec<usize> = recorder.cases.keys().copied().collect();
     // The contest's cases come first, since they may settle the requirements at no extra cost.
-    let all = 0..if expectation.stops_with_contest { 0 } else { package.problem.cases.found.len() };
-    'cases: for index in run_by_contest.into_iter().chain(all) {
+    let case_count = package.problem.cases.found.len();
+    let further_cases = if expectation.stops_with_contest { 0..0 } else { 0..case_count };
+    'cases: for index in run_by_contest.into_iter().chain(further_cases) {
         let mut requirements: Vec<_> = expectation
             .requirements
             .iter()
