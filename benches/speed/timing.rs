@@ -55,7 +55,8 @@ impl<'a> Race<'a> {
     /// Prints each competitor's median time, and the median of its ratios to the baseline's time in
     /// the same round. One more round comes first, to warm the caches.
     pub fn report(mut self, rounds: usize) {
-        let mut round = || self.0.iter_mut().map(|competitor| seconds(&mut competitor.work)).collect();
+        let mut round =
+            || self.0.iter_mut().map(|competitor| seconds(&mut competitor.work)).collect();
         let times: Vec<Vec<f64>> = (0..=rounds).map(|_| round()).collect();
         for (at, Competitor { title, target, .. }) in self.0.iter().enumerate() {
             let millis = median(times[1..].iter().map(|round| round[at] * 1000.0));

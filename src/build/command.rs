@@ -111,7 +111,7 @@ fn not_installed(tool: &str, language: &Language) -> Error {
 
 /// A command line as the user typed it. It runs in their folder, and through the shell only if
 /// it needs one, since a shell would add its own time and turn a signal into an exit status.
-pub fn ready_command(line: &str, profile: Profile, problem: &Problem) -> Result<Program> {
+pub fn user_command(line: &str, profile: Profile, problem: &Problem) -> Result<Program> {
     const SHELL_BUILTINS: &str =
         ". : ! cd command eval exec exit export read set trap ulimit umask";
     let words = split_words(line).filter(|words| !words.is_empty()).ok_or_else(|| {

@@ -17,7 +17,7 @@ use std::fs;
 use std::path::Path;
 
 use command::Placeholders;
-pub use command::{check_installed, ready_command};
+pub use command::{check_installed, user_command};
 use compilation::Compilation;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;

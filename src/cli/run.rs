@@ -77,8 +77,8 @@ impl Command for RunCommand {
             Some(path) => run_into(runner, solution, input.as_deref(), path, workspace, console)?,
             None => run_live(runner, &problem, solution, input.as_deref())?,
         };
-        console.write(Stream::Stderr, &report::lone_run(console.err, solution, &run));
-        Ok(if run.succeeded() && !run.printed_instead { Status::Passed } else { Status::Failed })
+        console.write(Stream::Stderr, &report::run_summary(console.err, solution, &run));
+        Ok(if run.gave_output() { Status::Passed } else { Status::Failed })
     }
 }
 
@@ -101,7 +101,7 @@ fn prompt_for_input(console: &Console, problem: &Problem) {
     } else {
         format!("type or paste the input, in lines of up to {LONGEST_TYPED_LINE} bytes")
     };
-    console.eprintln(report::aside(console.err, &format!("{part}; {END_OF_INPUT} ends it")));
+    console.eprintln(report::dimmed(console.err, &format!("{part}; {END_OF_INPUT} ends it")));
 }
 
 fn run_live(
@@ -129,7 +129,7 @@ fn run_into(
     let output = runner.folder.path(RunFile::Output);
     let how = Foreground { input, prints_directly: false };
     let run = runner.run_in_foreground(&solution.program, how, &mut files::recreate(&output)?)?;
-    if run.succeeded() && !run.printed_instead {
+    if run.gave_output() {
         let file = File::open(&output).on_file("read", &output)?;
         let size = Bytes(file.metadata()?.len());
         protect::write_output(path, file, workspace)?;

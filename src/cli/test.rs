@@ -122,7 +122,7 @@ impl Test {
             profile: self.programs.solution.profile(),
             fail_fast: self.fail_fast,
             detail: if self.show { Detail::Everything } else { Detail::Failures },
-            add_evidence: failing_test::name_in_case,
+            add_evidence: failing_test::identify_in_case,
         }
     }
 

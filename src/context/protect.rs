@@ -23,8 +23,8 @@ pub fn check_output(
     let Ok(real) = output.real() else {
         return Ok(());
     };
-    let receipt = fs::read_to_string(workspace.cache.receipt(&real));
-    if receipt.is_ok_and(|receipt| Some(receipt) == version(&real)) {
+    let output_stamp = fs::read_to_string(workspace.cache.output_stamp(&real));
+    if output_stamp.is_ok_and(|output_stamp| Some(output_stamp) == version(&real)) {
         return Ok(());
     }
     let mut protected = files_of(workspace, problem, &real);
@@ -53,7 +53,7 @@ pub fn check_output(
 pub fn write_output(output: &Path, content: impl Read, workspace: &Workspace) -> Result<()> {
     files::replace(output, content)?;
     if let Some((real, version)) = output.real().ok().zip(version(output)) {
-        let _ = files::replace(&workspace.cache.receipt(&real), version.as_bytes());
+        let _ = files::replace(&workspace.cache.output_stamp(&real), version.as_bytes());
     }
     Ok(())
 }

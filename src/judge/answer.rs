@@ -68,7 +68,7 @@ impl Programs<'_> {
         let [input, expected] = [input, expected].map(|path| TextFile::new(path, grader.form));
         match grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })? {
             Finding::HelperFailed(error) => Err(error),
-            finding => Ok(finding.is_right()),
+            finding => Ok(finding.is_accepted()),
         }
     }
 
@@ -100,7 +100,7 @@ impl Programs<'_> {
         let author =
             format!("the solution {}", solution.source.as_deref().map(shown).unwrap_or_default());
         let (run, path) = Answer::run(runner, &solution.program, input)?;
-        if run.succeeded() && !run.printed_instead {
+        if run.gave_output() {
             return Ok(Answer { path, author, caveat: Some(caveat), source });
         }
         let ending = solution.describe(&run);

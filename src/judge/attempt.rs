@@ -31,13 +31,13 @@ pub struct Attempt<'a> {
 
 /// What two failures must share to count as the same one.
 #[derive(Debug, PartialEq, Eq)]
-pub struct Symptom {
+pub struct FailureSignature {
     verdict: Verdict,
     /// For a crash, how the run ended and the source line, if stderr names it.
     crash: Option<(End, Option<usize>)>,
 }
 
-impl Symptom {
+impl FailureSignature {
     /// Whether this failure can be detected only with an expected output.
     pub fn needs_answer(&self) -> bool {
         self.verdict == Verdict::WrongAnswer
@@ -98,7 +98,7 @@ impl Grader {
         Ok(Attempt {
             grader: self,
             solution,
-            finding: verdict_of_run(&run).map_or(Finding::RIGHT, Finding::BadRun),
+            finding: verdict_of_run(&run).map_or(Finding::ACCEPTED, Finding::BadRun),
             run,
             input: TextFile::raw(input),
             output_in: Some(&runner.folder),
@@ -132,11 +132,11 @@ impl Attempt<'_> {
         self
     }
 
-    pub fn symptom(&self) -> Symptom {
+    pub fn signature(&self) -> FailureSignature {
         let verdict = self.verdict();
         let stderr = String::from_utf8_lossy(&self.run.stderr.kept);
         let line = || Some(crash::source_line(&stderr, self.solution.source.as_ref()?)?.number);
-        Symptom {
+        FailureSignature {
             verdict,
             crash: (verdict == Verdict::RuntimeError).then(|| (self.run.end, line())),
         }
@@ -144,7 +144,7 @@ impl Attempt<'_> {
 
     pub fn verdict(&self) -> Verdict {
         match self.finding {
-            Finding::Right(..) => Verdict::Accepted,
+            Finding::Accepted(..) => Verdict::Accepted,
             Finding::BadRun(verdict) => verdict,
             Finding::Differs { .. } | Finding::Rejected(_) => Verdict::WrongAnswer,
             Finding::Deadlock => Verdict::TimeLimit,

@@ -6,7 +6,7 @@ use super::compare::{Mismatch, looser_setting};
 use super::finding::Finding;
 use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash};
 use crate::problem::CaseName;
-use crate::run::{End, MOST_STDERR, Run, RunFile, Stderr};
+use crate::run::{End, MAX_STDERR, Run, RunFile, Stderr};
 use crate::support::error::Result;
 use crate::support::files::{self, TextFile};
 use crate::support::limits::{Bytes, Limit};
@@ -25,7 +25,7 @@ impl Attempt<'_> {
         let usage = Some(self.run.usage);
         let caveats = self.caveats.clone();
         let (points, checker_message) = match &self.finding {
-            Finding::Right(checker_message, points) => (*points, checker_message.clone()),
+            Finding::Accepted(checker_message, points) => (*points, checker_message.clone()),
             Finding::Rejected(checker_message) => (None, checker_message.clone()),
             _ => (None, String::new()),
         };
@@ -66,7 +66,7 @@ impl Attempt<'_> {
                 evidence.message = mismatch.to_string();
                 evidence.mismatch = Some(mismatch);
             }
-            (Finding::Right(message, _) | Finding::Rejected(message), _) => {
+            (Finding::Accepted(message, _) | Finding::Rejected(message), _) => {
                 evidence.message = message
             }
             (Finding::Deadlock, _) => {
@@ -108,9 +108,9 @@ impl Attempt<'_> {
             Some(output) => output.open()?.size(),
             None => 0,
         };
-        if let Some(path) = save_at(output_size + run.stderr.size.min(MOST_STDERR.0)) {
+        if let Some(path) = save_at(output_size + run.stderr.size.min(MAX_STDERR.0)) {
             evidence.saved_stderr = save_stderr(&run.stderr, &path.with_extension("err"))?;
-            evidence.is_stderr_saved_in_part = run.stderr.size > MOST_STDERR.0;
+            evidence.is_stderr_saved_in_part = run.stderr.size > MAX_STDERR.0;
             if let Some(output) = output {
                 files::relocate(&output.path, &path)?;
                 evidence.saved_output = Some(path);
@@ -210,7 +210,7 @@ mod tests {
             grader: &grader,
             solution: &Solution::without_source(Program::new(Vec::new(), limits))
                 .with_time_limit(Duration::from_millis(1), 1.0),
-            finding: Finding::RIGHT,
+            finding: Finding::ACCEPTED,
             run: Run {
                 end: End::Exited(0),
                 usage: Usage { cpu: limits.time, ..Usage::default() },

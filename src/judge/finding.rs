@@ -10,7 +10,7 @@ use crate::support::verdict::Verdict;
 
 pub enum Finding {
     /// With the message of a checker or an interactor, if it left one.
-    Right(String, Option<Points>),
+    Accepted(String, Option<Points>),
     /// The checker or the interactor has written the input of another run.
     AnotherPass,
     /// The run itself failed; its [`End`] says how.
@@ -26,10 +26,10 @@ pub enum Finding {
 }
 
 impl Finding {
-    pub const RIGHT: Self = Self::Right(String::new(), None);
+    pub const ACCEPTED: Self = Self::Accepted(String::new(), None);
 
-    pub fn is_right(&self) -> bool {
-        matches!(self, Self::Right(..))
+    pub fn is_accepted(&self) -> bool {
+        matches!(self, Self::Accepted(..))
     }
 }
 

@@ -7,7 +7,7 @@ use super::compare::{Capture, first_difference};
 use super::finding::Finding;
 use super::protocol::Call;
 use super::{Detail, Helper, Solution, crash, verdict_of_run};
-use crate::problem::settings::CompareRules;
+use crate::problem::settings::{CompareMode, CompareRules};
 use crate::problem::{Arguments, Case, ContestRules, Expected, Problem, Role};
 use crate::run::{Dialogue, End, HeadAndTail, Run, RunFile, RunFolder, Runner};
 use crate::support::cache::Cache;
@@ -108,7 +108,7 @@ impl Grader {
         }
         let run_verdict = verdict_of_run(&run);
         if run_verdict.is_none() && capture.equals_expected()? {
-            return Ok(Pass::new(Finding::RIGHT, run));
+            return Ok(Pass::new(Finding::ACCEPTED, run));
         }
         capture.store_all()?;
         let mut finding = match run_verdict {
@@ -133,9 +133,12 @@ impl Grader {
         let Some(expected) = case.expected.clone() else {
             return Err(Error::new("there is nothing to check the output against"));
         };
+        let is_exact = self.rules.mode == CompareMode::Exact;
+        let expected =
+            if is_exact { expected } else { TextFile::new(expected.path, Form::Decoded) };
         let output = TextFile::raw(runner.folder.path(RunFile::Output));
         let difference = first_difference(expected.open()?, output.open()?, &self.rules)?;
-        Ok(difference.map_or(Finding::RIGHT, |at| Finding::Differs { expected, at }))
+        Ok(difference.map_or(Finding::ACCEPTED, |at| Finding::Differs { expected, at }))
     }
 }
 

@@ -4,7 +4,7 @@ use super::finding::Finding;
 use super::grader::{CaseFiles, Pass};
 use super::{Detail, Grader, Helper, Solution, verdict_of_run};
 use crate::problem::settings::Protocol;
-use crate::run::{Conversation, DialogueFault, End, Participants, RunFile, Runner, Side, Wiring};
+use crate::run::{Conversation, DialogueFault, End, Participants, PipeMode, RunFile, Runner, Side};
 use crate::support::error::Result;
 use crate::support::files;
 
@@ -18,21 +18,21 @@ impl Grader {
         interactor: &Helper,
         case: &CaseFiles,
     ) -> Result<Pass> {
-        let mut converse = |wiring| self.converse(runner, solution, interactor, case, wiring);
+        let mut converse = |pipe_mode| self.converse(runner, solution, interactor, case, pipe_mode);
         // A pass of a multi-pass case cannot be rerun, since the interactor keeps state.
         let is_multi_pass = self.contest.unwrap_or_default().passes > 1;
         let must_run_once = self.detail == Detail::Everything || is_multi_pass;
-        let wiring = if must_run_once { Wiring::Relayed } else { Wiring::RelayedWhileShort };
-        if let Some(pass) = converse(wiring)? {
+        let pipe_mode = if must_run_once { PipeMode::Relayed } else { PipeMode::RelayedWhileShort };
+        if let Some(pass) = converse(pipe_mode)? {
             return Ok(pass);
         }
-        let direct = match converse(Wiring::Direct)? {
-            Some(pass) if pass.finding.is_right() => return Ok(pass),
+        let direct = match converse(PipeMode::Direct)? {
+            Some(pass) if pass.finding.is_accepted() => return Ok(pass),
             other => other,
         };
-        let recorded = converse(Wiring::Relayed)?.expect("the relay never gives up");
+        let recorded = converse(PipeMode::Relayed)?.expect("the relay never gives up");
         Ok(match direct {
-            Some(failed) if recorded.finding.is_right() => Pass { is_flaky: true, ..failed },
+            Some(failed) if recorded.finding.is_accepted() => Pass { is_flaky: true, ..failed },
             _ => recorded,
         })
     }
@@ -44,7 +44,7 @@ impl Grader {
         solution: &Solution,
         interactor: &Helper,
         case: &CaseFiles,
-        wiring: Wiring,
+        pipe_mode: PipeMode,
     ) -> Result<Option<Pass>> {
         let call = case.call(&runner.folder, interactor)?;
         files::recreate(&runner.folder.path(RunFile::Output))?;
@@ -53,7 +53,7 @@ impl Grader {
             interactor: &call.command(&interactor.program),
             accepting_end: call.accepting_end(),
         };
-        let Some(conversation) = runner.converse(participants, wiring)? else {
+        let Some(conversation) = runner.converse(participants, pipe_mode)? else {
             return Ok(None);
         };
         let is_checked = self.checker.is_some() && interactor.source.protocol == Protocol::Testlib;
@@ -80,7 +80,7 @@ impl Grader {
                 rejected
             }
             (_, Some(verdict)) => Finding::BadRun(verdict),
-            (Finding::Right(..), None) if is_checked => self.check(runner, case)?,
+            (Finding::Accepted(..), None) if is_checked => self.check(runner, case)?,
             (ruling, None) => ruling,
         };
         let Conversation { solution: run, dialogue, .. } = conversation;

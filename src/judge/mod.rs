@@ -22,7 +22,7 @@ mod setup_failure;
 mod solution;
 
 pub use answer::{Answer, AnswerSource};
-pub use attempt::{Attempt, Symptom};
+pub use attempt::{Attempt, FailureSignature};
 pub use finding::{Caveat, verdict_of_run};
 pub use grader::Grader;
 pub use helper::Helper;

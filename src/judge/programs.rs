@@ -143,7 +143,7 @@ impl<'a> Programs<'a> {
     }
 
     /// The problem's result before any case has run.
-    pub fn heading(&self, runner: &mut Runner) -> Result<ProblemResult, SetupFailure> {
+    pub fn empty_result(&self, runner: &mut Runner) -> Result<ProblemResult, SetupFailure> {
         Ok(ProblemResult::new(self.problem, self.solution(runner)?))
     }
 

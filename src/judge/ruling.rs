@@ -39,7 +39,7 @@ impl Grader {
         };
         let ContestRules { points, passes, .. } = self.contest.unwrap_or_default();
         match (call.decision(run), points) {
-            (Decision::Accepted, CheckerPoints::Ignored) => Finding::Right(said, None),
+            (Decision::Accepted, CheckerPoints::Ignored) => Finding::Accepted(said, None),
             (Decision::Rejected, _) | (Decision::Partial, CheckerPoints::Ignored) => {
                 Finding::Rejected(if said.is_empty() {
                     format!("the {noun} rejected it, and {run}")
@@ -49,9 +49,9 @@ impl Grader {
             }
             (Decision::Accepted | Decision::Partial, given) => match call.points(run) {
                 Ok(Some(Points::Absolute(percent))) if given == CheckerPoints::Percent => {
-                    Finding::Right(said, Some(Points::Share(percent / 100.0)))
+                    Finding::Accepted(said, Some(Points::Share(percent / 100.0)))
                 }
-                Ok(points) => Finding::Right(said, points),
+                Ok(points) => Finding::Accepted(said, points),
                 Err(why) => failed(&why),
             },
             (Decision::AnotherPass, _) if passes == 1 => {

@@ -124,7 +124,7 @@ impl Session {
                 let heading = programs
                     .as_ref()
                     .map_err(Clone::clone)
-                    .and_then(|programs| programs.heading(runner));
+                    .and_then(|programs| programs.empty_result(runner));
                 let not_run = |failure| ProblemResult::not_run(&selection.name, failure);
                 StepResult::Started(selection, heading.unwrap_or_else(not_run))
             }

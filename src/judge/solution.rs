@@ -41,7 +41,7 @@ impl Solution {
         let Some(line) = &problem.command else {
             return Self::of(runner, cache, problem, problem.required(Role::Main)?, profile);
         };
-        let program = build::ready_command(line, profile, problem)?;
+        let program = build::user_command(line, profile, problem)?;
         Ok(Self::without_source(Program { files: problem.settings.named_files(), ..program }))
     }
 

@@ -99,7 +99,7 @@ impl Case {
     /// Whether the name suggests a sample from the statement.
     pub fn is_sample(&self) -> bool {
         let name = self.name.0.to_lowercase();
-        name.contains("sample") || name.contains("example")
+        name.contains("sample") || (name.contains("example") && !name.contains("counter"))
     }
 
     pub fn is_counterexample(&self) -> bool {

@@ -39,12 +39,12 @@ pub fn warnings_on(console: &Console, problem: &Problem) {
 }
 
 /// A line of the judge's own, dimmed to set it apart from a program's output.
-pub fn aside(theme: Theme, text: &str) -> String {
+pub fn dimmed(theme: Theme, text: &str) -> String {
     theme.paint(DIM, text)
 }
 
 /// The end of `judge run`.
-pub fn lone_run(theme: Theme, solution: &Solution, run: &Run) -> String {
+pub fn run_summary(theme: Theme, solution: &Solution, run: &Run) -> String {
     // Start a new line only if needed: a row of spaces wraps only after an unfinished line.
     let width = terminal_width().filter(|_| Stream::Stderr.is_terminal());
     let mut text = width.map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
@@ -56,7 +56,7 @@ pub fn lone_run(theme: Theme, solution: &Solution, run: &Run) -> String {
         text.push('\n');
     }
     let figures = format!("{} of CPU time, {} of memory", Time(run.usage.cpu), run.usage.memory);
-    format!("{text}{}\n", aside(theme, &figures))
+    format!("{text}{}\n", dimmed(theme, &figures))
 }
 
 pub fn summary(theme: Theme, outcome: &Outcome) -> String {

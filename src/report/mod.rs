@@ -14,7 +14,7 @@ pub mod style;
 
 pub use console::Console;
 pub use human::{
-    aside, compiler_warnings, figures, lone_run, setup_failure, summary, unanswered, warnings,
+    compiler_warnings, dimmed, figures, run_summary, setup_failure, summary, unanswered, warnings,
     warnings_on,
 };
 pub use listing::Listing;

@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 pub use cancel::Cancel;
-pub use conversation::{Conversation, Dialogue, DialogueFault, Participants, Side, Wiring};
+pub use conversation::{Conversation, Dialogue, DialogueFault, Participants, PipeMode, Side};
 pub use environment::inherited_variables;
 pub use folder::{RunFile, RunFolder};
 pub use os::{
@@ -34,7 +34,7 @@ pub use os::{
 };
 pub use pool::Pool;
 pub use runner::{Foreground, Runner};
-pub use stderr::{MOST_STDERR, Stderr};
+pub use stderr::{MAX_STDERR, Stderr};
 pub use tail::HeadAndTail;
 
 use crate::support::limits::{Limit, Limits, Time, Usage};
@@ -124,6 +124,11 @@ impl End {
 }
 
 impl Run {
+    /// Whether it ended well, and put its output where that belongs.
+    pub fn gave_output(&self) -> bool {
+        self.succeeded() && !self.printed_instead
+    }
+
     pub fn succeeded(&self) -> bool {
         self.end == End::Exited(0)
     }

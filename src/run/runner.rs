@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::busy_wait::BusyWait;
-use super::conversation::{self, Conversation, Participants, Wiring};
+use super::conversation::{self, Conversation, Participants, PipeMode};
 use super::idle::{Ticker, waits_for_judge};
 use super::job::{Job, RunContext, Stdout, Streams};
 use super::line_ends::LineEnds;
@@ -148,14 +148,14 @@ impl Runner {
         Ok(Run { file_created, ..run? })
     }
 
-    /// Runs two programs, each reading what the other prints. `None` if `wiring` gave up.
+    /// Runs two programs, each reading what the other prints. `None` if `pipe_mode` gave up.
     pub fn converse(
         &mut self,
         participants: Participants,
-        wiring: Wiring,
+        pipe_mode: PipeMode,
     ) -> Result<Option<Conversation>> {
         let conversation = self.with_launchers(|launchers, context| {
-            conversation::converse(launchers, participants, wiring, context)
+            conversation::converse(launchers, participants, pipe_mode, context)
         });
         self.folder.sweep();
         conversation

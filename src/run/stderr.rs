@@ -9,13 +9,13 @@ use crate::support::files::ScratchFile;
 use crate::support::limits::Bytes;
 
 /// A program that floods stderr must not fill the disk.
-pub const MOST_STDERR: Bytes = Bytes::mib(256);
+pub const MAX_STDERR: Bytes = Bytes::mib(256);
 
 #[derive(Debug, Default)]
 pub struct Stderr {
     /// The start and the end, with a mark between them if something is left out.
     pub kept: Vec<u8>,
-    /// The first [`MOST_STDERR`] bytes, if `kept` leaves something out.
+    /// The first [`MAX_STDERR`] bytes, if `kept` leaves something out.
     pub whole: Option<ScratchFile>,
     pub size: u64,
     pub line_breaks: usize,
@@ -40,7 +40,7 @@ impl<'a> StderrLog<'a> {
             whole.take_if(|whole| whole.file.write_all(&self.kept.clone().into_bytes()).is_err());
         }
         // After a failed write the file is dropped, and only `kept` remains.
-        let room = MOST_STDERR.0.saturating_sub(*size).min(bytes.len() as u64);
+        let room = MAX_STDERR.0.saturating_sub(*size).min(bytes.len() as u64);
         whole.take_if(|whole| whole.file.write_all(&bytes[..room as usize]).is_err());
         *size += bytes.len() as u64;
         *line_breaks += bytes.iter().filter(|&&byte| byte == b'\n').count();

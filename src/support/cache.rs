@@ -149,7 +149,7 @@ impl Cache {
     }
 
     /// Where to note what `-o` last wrote to this file.
-    pub fn receipt(&self, output: &Path) -> PathBuf {
+    pub fn output_stamp(&self, output: &Path) -> PathBuf {
         self.root.join("written").join(format!("{:016x}", files::fingerprint(output)))
     }
 

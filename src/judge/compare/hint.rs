@@ -28,8 +28,7 @@ pub fn looser_setting(
         widenings(given.tolerance)
     };
     let tolerance = tolerances.last().copied().unwrap_or(given.tolerance);
-    let mut rules =
-        CompareRules { mode: CompareMode::Tokens, ignore_case: true, tolerance, ..given };
+    let mut rules = CompareRules { mode: CompareMode::Tokens, ignore_case: true, tolerance };
     if !passes(rules)? {
         return Ok(None);
     }

@@ -21,7 +21,7 @@ pub enum Side {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wiring {
+pub enum PipeMode {
     /// Through the judge, to the end.
     Relayed,
     /// Through the judge, but abandoned once plain pipes would clearly be quicker.
@@ -90,19 +90,19 @@ pub struct Participants<'a> {
     pub accepting_end: End,
 }
 
-/// `None` if the run was abandoned (see [`Wiring`]). Either way, no process is left.
+/// `None` if the run was abandoned (see [`PipeMode`]). Either way, no process is left.
 pub(super) fn converse(
     launchers: [&Launcher; 2],
     participants: Participants,
-    wiring: Wiring,
+    pipe_mode: PipeMode,
     context: RunContext,
 ) -> Result<Option<Conversation>> {
-    match wiring {
-        Wiring::Direct => direct::converse(launchers, participants, context),
+    match pipe_mode {
+        PipeMode::Direct => direct::converse(launchers, participants, context),
         // Plain pipes need a count of what was printed, which not every system has.
-        Wiring::RelayedWhileShort if launchers[0].bytes_written().is_none() => {
-            relay::converse(launchers, participants, Wiring::Relayed, context)
+        PipeMode::RelayedWhileShort if launchers[0].bytes_written().is_none() => {
+            relay::converse(launchers, participants, PipeMode::Relayed, context)
         }
-        _ => relay::converse(launchers, participants, wiring, context),
+        _ => relay::converse(launchers, participants, pipe_mode, context),
     }
 }

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::io::{PipeReader, PipeWriter};
 use std::time::{Duration, Instant};
 
-use super::{Conversation, Dialogue, DialogueFault, Participants, Side, Wiring};
+use super::{Conversation, Dialogue, DialogueFault, Participants, PipeMode, Side};
 use crate::run::idle::{Ticker, waits_for_judge};
 use crate::run::job::{Job, RunContext, Stdout, Streams};
 use crate::run::os::{self, Activity, Launcher, PollEvent};
@@ -108,7 +108,7 @@ struct Relay<'a> {
 pub fn converse(
     launchers: [&Launcher; 2],
     participants: Participants,
-    wiring: Wiring,
+    pipe_mode: PipeMode,
     context: RunContext,
 ) -> Result<Option<Conversation>> {
     let mut relay = Relay {
@@ -135,7 +135,7 @@ pub fn converse(
         }
         if let Some(passed) = ticker.tick() {
             relay.charge_idle_time(passed)?;
-            if wiring == Wiring::RelayedWhileShort && relay.is_the_bottleneck(started) {
+            if pipe_mode == PipeMode::RelayedWhileShort && relay.is_the_bottleneck(started) {
                 is_abandoned = true;
                 relay.solution.job.stop(End::Stopped);
                 relay.interactor.job.stop(End::Stopped);

@@ -1,7 +1,7 @@
 //! Turns the line ends of Windows and of old Macs into LF, a chunk at a time.
 
-#[derive(Default)]
 pub struct LineEndCleaner {
+    keeps_crlf: bool,
     /// Unknown until a chunk has a line break.
     style: Option<LineEnd>,
     /// The last chunk ended in a CR, which may be the first half of a CRLF.
@@ -16,6 +16,9 @@ enum LineEnd {
 }
 
 impl LineEndCleaner {
+    pub fn new(keeps_crlf: bool) -> Self {
+        Self { keeps_crlf, style: None, has_pending_cr: false }
+    }
     /// Returns whether any line end was changed.
     pub fn clean(&mut self, chunk: &mut Vec<u8>, is_last: bool) -> bool {
         if std::mem::take(&mut self.has_pending_cr) {
@@ -29,7 +32,7 @@ impl LineEndCleaner {
             return false;
         }
         match self.style.get_or_insert(LineEnd::LoneCr) {
-            LineEnd::Lf => crlf_to_lf(chunk),
+            LineEnd::Lf => !self.keeps_crlf && crlf_to_lf(chunk),
             LineEnd::LoneCr => {
                 chunk.iter_mut().filter(|byte| **byte == b'\r').for_each(|byte| *byte = b'\n');
                 true

@@ -18,6 +18,8 @@ pub enum Form {
     Raw,
     /// Without a BOM, in UTF-8 and with LF line ends.
     Clean,
+    /// As `Clean`, but a CRLF stays, which is quicker for a reader to whom CR is whitespace.
+    Decoded,
 }
 
 /// A file, and the form in which it is to be read. The file itself is never changed.
@@ -47,7 +49,7 @@ impl TextFile {
         let size = file.metadata().on_file("read", path)?.len();
         let (source, encoding): (Box<dyn Read>, _) = match self.form {
             Form::Raw => (Box::new(file), None),
-            Form::Clean => {
+            Form::Clean | Form::Decoded => {
                 let mut file = BufReader::with_capacity(chunk_size(size), file);
                 let start = file.fill_buf().on_file("read", path)?;
                 let marked = Encoding::for_bom(start).map(|(encoding, _)| encoding);
@@ -64,7 +66,8 @@ impl TextFile {
             path,
             source,
             size,
-            line_ends: (self.form == Form::Clean).then(LineEndCleaner::default),
+            line_ends: (self.form != Form::Raw)
+                .then(|| LineEndCleaner::new(self.form == Form::Decoded)),
             chunk: Vec::new(),
             consumed: 0,
             is_finished: false,

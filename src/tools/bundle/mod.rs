@@ -1,12 +1,12 @@
 //! Turns a solution and its library into one file to submit.
 //!
 //! Each family of languages resolves what the solution uses, leaves out what it can, and emits one
-//! text. [`alone`] then builds a problem in which that text has no access to the user's libraries
+//! text. [`isolated`] then builds a problem in which that text has no access to the user's libraries
 //! or flags, for the caller to judge.
 
-pub mod alone;
 mod c;
 pub mod commands;
+pub mod isolated;
 mod python;
 mod rust;
 

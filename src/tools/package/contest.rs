@@ -83,7 +83,7 @@ fn choose_solution(package: &mut Package, console: &Console) -> Result<()> {
                 Error::new("the package has no accepted solution that can be run here")
                     .help("name one with --solution FILE")
             })?;
-        console.eprintln(report::aside(
+        console.eprintln(report::dimmed(
             console.err,
             &format!("judging {name}; --solution names another"),
         ));
@@ -91,7 +91,7 @@ fn choose_solution(package: &mut Package, console: &Console) -> Result<()> {
     }
     let python = human::python(problem.source(Role::Main).into_iter().flatten());
     if let Some(python) = python {
-        console.eprintln(report::aside(console.err, &python));
+        console.eprintln(report::dimmed(console.err, &python));
     }
     Ok(())
 }

@@ -105,14 +105,14 @@ fn save_case(
     case.result.name = name.clone();
     let runner = context.pool.runner()?;
     // After Ctrl-C this fails, and the case is shown all the same.
-    let _ = failing_test::name_in_input(
+    let _ = failing_test::identify_in_input(
         programs,
         runner,
         &case.input,
         case.answer.as_deref(),
         &mut case.result,
     );
-    let heading = programs.heading(runner)?;
+    let heading = programs.empty_result(runner)?;
     console.write(Stream::Stdout, &report::saved(console.out, &heading, &case, &path, rerun));
     Ok(name)
 }

@@ -115,7 +115,7 @@ impl Oracle for ProgramOracle<'_> {
 
     /// A crash shows without an answer, so no input is too large for it.
     fn max_input_len(&self) -> usize {
-        if self.trials.original.symptom.needs_answer() {
+        if self.trials.original.signature.needs_answer() {
             self.trials.max_input_len()
         } else {
             usize::MAX
@@ -170,14 +170,14 @@ impl Trials<'_> {
                 if is_size_to_blame && reply.is_some() {
                     self.ceiling.fetch_min(text.len() * 3 / 4, Ordering::Relaxed);
                 }
-                if original.symptom.needs_answer() || !is_size_to_blame {
+                if original.signature.needs_answer() || !is_size_to_blame {
                     return Ok(Trial::default());
                 }
                 (None, None)
             }
         };
         let attempt = try_solution(programs, runner, &input, answer.as_deref())?;
-        if attempt.symptom() != original.symptom {
+        if attempt.signature() != original.signature {
             return Ok(Trial { failure: None, brute_time });
         }
         let output = self.scratch.join(format!("candidate-{number}-{}.out", files::unique_name()));

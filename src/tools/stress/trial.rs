@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::judge::{Answer, Attempt, CaseResult, Programs, Symptom, verdict_of_run};
+use crate::judge::{Answer, Attempt, CaseResult, FailureSignature, Programs, verdict_of_run};
 use crate::problem::{CaseName, Problem, Role};
 use crate::run::Runner;
 use crate::support::error::{Error, FileContext, Result};
@@ -17,7 +17,7 @@ pub struct Counterexample {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub result: CaseResult,
-    pub symptom: Symptom,
+    pub signature: FailureSignature,
     /// The brute force answered this input, so its size is known to be manageable.
     pub(super) fits_brute_force: bool,
 }
@@ -82,14 +82,14 @@ impl Counterexample {
         output_path: &Path,
     ) -> Result<Self> {
         let answer = answer.map(|path| fs::read(path).on_file("read", path)).transpose()?;
-        let symptom = attempt.symptom();
+        let signature = attempt.signature();
         let mut result =
             attempt.into_result(&CaseName::default(), |_| Some(output_path.to_owned()))?;
         // The input was a scratch file, so its path must not appear in reports.
         if let Some(evidence) = &mut result.evidence {
             evidence.input_file = None;
         }
-        Ok(Self { input, answer, result, symptom, fits_brute_force: false })
+        Ok(Self { input, answer, result, signature, fits_brute_force: false })
     }
 
     pub fn token_count(&self) -> usize {

@@ -63,7 +63,6 @@ fn agrees_with_a_plain_comparer_on_random_edits() {
             mode: [CompareMode::Lines, CompareMode::Tokens, CompareMode::Exact][below(3)],
             ignore_case: below(2) == 0,
             tolerance: Tolerance { absolute: [None, Some(0.5)][below(2)], relative: None },
-            ..CompareRules::default()
         };
         let streams = (Trickle(&expected, 1 + below(20)), Trickle(&output, 1 + below(20)));
         let equal = first_difference(streams.0, streams.1, &rules).unwrap().is_none();

@@ -7,7 +7,7 @@
 mod inline;
 mod trace;
 
-use super::{Bundle, alone, compiler_words, online_target};
+use super::{Bundle, compiler_words, isolated, online_target};
 use crate::build::{self, Build};
 use crate::problem::{Problem, Role, Source};
 use crate::run::Runner;
@@ -16,7 +16,7 @@ use crate::support::error::Result;
 
 pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Bundle>> {
     let source = problem.required(Role::Main)?;
-    let bare = alone::without_library(source)?;
+    let bare = isolated::without_library(source)?;
     // It finds the user's headers, but has only the macros that an online judge would.
     let mut searching = Source { variables: Vec::new(), ..bare.clone() };
     searching.language.flags.extend(search_options(&compiler_words(&source.language)));

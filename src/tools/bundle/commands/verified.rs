@@ -15,7 +15,7 @@ use crate::support::error::{Error, Result};
 use crate::support::limits::Bytes;
 use crate::support::text::{counted, escape, shell_word, shown};
 use crate::support::verdict::{Status, Verdict};
-use crate::tools::bundle::{self, Bundle, alone};
+use crate::tools::bundle::{self, Bundle, isolated};
 use crate::tools::shape::failing_test;
 
 /// The smallest source limit among the large judges.
@@ -114,7 +114,7 @@ impl Bundler {
             if is_minified && let Some(minified) = &draft.minified {
                 draft.code.clone_from(minified);
             }
-            let isolated = alone::problem(&self.problem, &draft, cache)?;
+            let isolated = isolated::problem(&self.problem, &draft, cache)?;
             if drafts.peek().is_none()
                 || Solution::build(context.pool.runner()?, cache, &isolated, Profile::Judge).is_ok()
             {
@@ -130,7 +130,7 @@ impl Bundler {
     }
 
     fn refuse(&self, console: &Console, status: Status, advice: &str) -> Result<Checked> {
-        let left_out = alone::options_left_out(self.problem.required(Role::Main)?)?;
+        let left_out = isolated::options_left_out(self.problem.required(Role::Main)?)?;
         if !left_out.is_empty() && status == Status::Failed {
             let options = escape(left_out.join(" ").as_bytes());
             console.eprintln(format!(
@@ -152,7 +152,7 @@ impl Bundler {
         if self.minify && bundle.minified.is_none() {
             warnings.push("--minify does nothing in this language".to_owned());
         }
-        let options = alone::options_left_out(self.problem.required(Role::Main)?)?;
+        let options = isolated::options_left_out(self.problem.required(Role::Main)?)?;
         let mut macros =
             options.iter().filter_map(|option| option.strip_prefix("-D")?.split('=').next());
         if let Some(name) = macros.find(|name| !name.is_empty() && code.contains(name)) {
@@ -174,7 +174,7 @@ fn judge(context: &mut Context, isolated: Problem, path: &Path) -> Result<Outcom
         profile: Profile::Judge,
         fail_fast: true,
         detail: Detail::Failures,
-        add_evidence: failing_test::name_in_case,
+        add_evidence: failing_test::identify_in_case,
     };
     let outcome =
         session.judge(&mut context.pool, cache, &selections, |event| listing.observe(event))?;

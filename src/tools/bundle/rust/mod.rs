@@ -16,7 +16,7 @@ use proc_macro2::TokenTree;
 
 use cfg::Configuration;
 
-use super::{Bundle, alone, online_target};
+use super::{Bundle, isolated, online_target};
 use crate::build::{self, Build, Crate};
 use crate::problem::settings::{Dependency, toml_string};
 use crate::problem::{Problem, Role, Source};
@@ -41,7 +41,7 @@ fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec
     let ExpandedCrates { texts, sources, external } =
         ExpandedCrates::gather(source, graph, provided)?;
     let mut bundle = Bundle { sources, ..Bundle::default() };
-    let edition = alone::without_library(source)?.language.standard;
+    let edition = isolated::without_library(source)?.language.standard;
     for &index in texts.keys() {
         let library = &graph[index];
         if index != SOLUTION && library.edition != edition {

@@ -105,7 +105,7 @@ fn make_answer(
             let input = TextFile::new(&case.input, form)
                 .on_disk(runner.folder.path(RunFile::CleanInput))?;
             let (run, answer) = Answer::run(runner, &main.program, &input)?;
-            ((!run.succeeded() || run.printed_instead).then(|| main.describe(&run)), answer)
+            ((!run.gave_output()).then(|| main.describe(&run)), answer)
         }
     };
     if let Some(failure) = failure {

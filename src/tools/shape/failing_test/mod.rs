@@ -31,8 +31,8 @@ enum Answers<'a> {
     File(&'a Path),
 }
 
-/// [`name_in_input`], for a stored case.
-pub fn name_in_case(
+/// [`identify_in_input`], for a stored case.
+pub fn identify_in_case(
     programs: &Programs,
     runner: &mut Runner,
     case: &Case,
@@ -43,7 +43,7 @@ pub fn name_in_case(
     }
     let read = |path: &Path| TextFile::new(path, programs.problem.form()).read_all();
     let expected = case.expected.path().map(read).transpose()?;
-    name_in_input(programs, runner, &read(&case.input)?, expected.as_deref(), result)
+    identify_in_input(programs, runner, &read(&case.input)?, expected.as_deref(), result)
 }
 
 /// The problem's shape, if its inputs hold several tests and this failure can be traced to one.
@@ -53,7 +53,7 @@ fn shape_with_tests(problem: &Problem, result: &CaseResult) -> Result<Option<Sha
 }
 
 /// Adds the failing test to the evidence of a wrong answer or a crash, if it can be found.
-pub fn name_in_input(
+pub fn identify_in_input(
     programs: &Programs,
     runner: &mut Runner,
     input: &[u8],

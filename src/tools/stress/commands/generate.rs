@@ -62,7 +62,7 @@ impl Command for Gen {
             .write_bytes(&inputs.generate_valid(runner, spec, size, |_| true)?.required()?.text)?;
         if self.seed.is_none() {
             let note = format!("--seed {seed} gives this input again");
-            console.eprintln(report::aside(console.err, &note));
+            console.eprintln(report::dimmed(console.err, &note));
         }
         Ok(Status::Passed)
     }

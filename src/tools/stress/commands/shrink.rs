@@ -88,7 +88,7 @@ fn shrink_case(context: &mut Context, programs: &Programs, case: &Case) -> Resul
             console.println(stress::report::stored(console.out, verdict, case, &example))
         }
     }
-    if example.symptom.needs_answer() && !problem.is_interactive() {
+    if example.signature.needs_answer() && !problem.is_interactive() {
         problem.required(Role::Brute)?;
     }
     if let Some(format) = &problem.input_format {

@@ -153,7 +153,7 @@ fn run_largest(
     let Some(status) = judged.map(|result| result.verdict.status()).max() else {
         return runs.swap_remove(0).result.map(|_| Status::Broken);
     };
-    let heading = inputs.programs.heading(context.pool.runner()?)?;
+    let heading = inputs.programs.empty_result(context.pool.runner()?)?;
     let screen = stress::report::largest(console.out, problem, &heading, &runs, seed, rerun);
     console.write(Stream::Stdout, &screen);
     Ok(status)
