@@ -13,9 +13,8 @@ use super::uses::{folders_near, neighbours};
 use super::{Build, warnings};
 use crate::run::{End, HeadAndTail, Runner};
 use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::os::{self, path_from_bytes};
-use crate::support::files::{self};
-use crate::support::limits::Bytes;
+use crate::support::files;
+use crate::support::files::os::path_from_bytes;
 use crate::support::text::{printable, shown};
 
 /// A build in the store.
@@ -81,7 +80,12 @@ impl Compilation<'_> {
                 self.log_inputs(inputs.paths.into_iter().chain(neighbours(source)));
                 // A new file may fix the error too, and shows up as a change to its folder.
                 self.log_inputs(folders_near(source));
-                return self.rejection(family, errors, &text);
+                if let Some(advice) = family.advice_if_compiler_at_fault(&errors) {
+                    let message = format!("this compiler cannot build {}\n{errors}", shown(source));
+                    return Err(Error::new(message).help(advice));
+                }
+                self.check_machine(&errors)?;
+                return Ok(Build::Rejected(errors));
             }
         };
         let warnings = warnings::brief(&messages);
@@ -124,35 +128,6 @@ impl Compilation<'_> {
             End::Exited(_) if !messages.is_empty() => Build::Rejected(messages),
             _ => Build::Rejected(format!("the compiler {run}\n{messages}").trim_end().to_owned()),
         })
-    }
-
-    /// A compile error, unless a full disk or an unsuitable compiler is to blame.
-    fn rejection(
-        &self,
-        family: &dyn Compiler,
-        message: String,
-        source: &[u8],
-    ) -> Result<Build<Compiled>> {
-        const DISK_FULL_MESSAGES: [&str; 3] =
-            ["No space left on device", "Disk quota exceeded", "not enough space on the disk"];
-        let path = shown(&self.target.source.path);
-        if let Some(advice) = family.advice_if_compiler_at_fault(&message) {
-            return Err(
-                Error::new(format!("this compiler cannot build {path}\n{message}")).help(advice)
-            );
-        }
-        let source = String::from_utf8_lossy(source);
-        // On a full disk, a linker that maps its output into memory dies of SIGBUS with no message.
-        let is_disk_nearly_full =
-            os::free_space(self.staging()).is_some_and(|free| free < Bytes::mib(64).0);
-        if DISK_FULL_MESSAGES.iter().any(|words| message.contains(words) && !source.contains(words))
-            || (is_disk_nearly_full && message.contains("Bus error"))
-        {
-            let folder = shown(&self.cache.builds());
-            return Err(Error::new(format!("the disk is too full to compile {path}\n{message}"))
-                .help(format!("free some space for {folder}")));
-        }
-        Ok(Build::Rejected(message))
     }
 
     /// Any word of the command, or part of one, that names a file: a script, an object, a library.

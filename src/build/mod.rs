@@ -9,12 +9,13 @@ mod inputs;
 mod profile;
 mod store;
 mod toolchain;
+mod trouble;
 mod uses;
 mod warnings;
 
 use std::ffi::OsString;
-use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use command::Placeholders;
 pub use command::{check_installed, user_command};
@@ -25,9 +26,9 @@ pub use uses::{files_used, uses_file};
 
 use crate::problem::settings::Language;
 use crate::problem::{Problem, Source};
-use crate::run::{Program, Runner};
+use crate::run::{Program, Runner, Script};
 use crate::support::cache::Cache;
-use crate::support::error::{Error, FileContext, Result};
+use crate::support::error::{Error, Result};
 use crate::support::limits::{Bytes, Limits};
 
 pub enum Build<T> {
@@ -82,17 +83,18 @@ impl<'a> BuildTarget<'a> {
 pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result<Build<Built>> {
     let Source { path, language, .. } = target.source;
     let limits = target.profile.relax(target.limits);
-    fs::File::open(path).on_file("read", path)?;
+    let script = Script::read(path)?;
     let mut family = family::compiler_for(target.source);
     let mut values = Placeholders::new(path, language, &family.class(path)?, limits);
     let folder = path.parent().unwrap_or(path);
-    let (mut warnings, mut is_fresh) = (Vec::new(), false);
+    let (mut warnings, mut is_fresh, mut build) = (Vec::new(), false, None);
     if !language.compile.is_empty() {
         let compilation = Compilation::new(cache, target, family.relevant_variables(), &values)?;
         match compilation.find_or_run(runner, &mut *family, values.clone())? {
             Build::Ready(compiled) => {
                 values.set_build_folder(&compiled.folder);
                 (warnings, is_fresh) = (compiled.warnings(), compiled.is_fresh);
+                build = Some(compiled.folder);
             }
             Build::Rejected(message) => return Ok(Build::Rejected(message)),
         }
@@ -103,9 +105,16 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
         env: [target.profile.environment(target.is_local), target.source.variables.clone()]
             .concat(),
         folder: target.source.working_folder.clone(),
+        build,
+        script: argv.iter().any(|word| word == path).then(|| Arc::new(script)),
         ..Program::new(argv, limits)
     };
     Ok(Build::Ready(Built { program, warnings, is_fresh }))
+}
+
+/// What to do about a source's compile errors, where the compiler's own advice would mislead.
+pub fn advice_on(source: &Source, errors: &str) -> Option<String> {
+    family::compiler_for(source).advice_on_source(source, errors)
 }
 
 /// Starts precompiling headers in the background, to speed up later builds. The source need not

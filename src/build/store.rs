@@ -20,7 +20,7 @@ impl Store {
         Self { folder: cache.builds().join(format!("{:016x}", fingerprint(source))) }
     }
 
-    /// A build of this recipe whose inputs are all as they were.
+    /// An undamaged build of this recipe whose inputs are all as they were.
     pub fn find(&self, recipe: u64) -> Option<(PathBuf, Record)> {
         let prefix = format!("{recipe:016x}-");
         let mut builds = files::newest_first(&self.folder).into_iter().filter(|build| {
@@ -29,7 +29,8 @@ impl Store {
                 .is_some_and(|name| name.as_encoded_bytes().starts_with(prefix.as_bytes()))
         });
         builds.find_map(|build| {
-            Some((build.clone(), Record::read(&build).filter(Record::is_current)?))
+            let record = Record::read(&build).filter(Record::is_current)?;
+            files::is_intact(&build).then_some((build, record))
         })
     }
 
@@ -39,6 +40,7 @@ impl Store {
 
     /// Moves a finished build into the store. Without a record it is never found again.
     pub fn publish(&self, build: &Path, recipe: u64, record: Option<&Record>) -> Result<PathBuf> {
+        files::seal(build)?;
         record.inspect(|record| record.write(build));
         let entry = self.folder.join(format!("{recipe:016x}-{}", files::unique_name()));
         files::create_folder(&self.folder)?;

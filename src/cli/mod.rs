@@ -12,7 +12,7 @@ use run::RunCommand;
 use test::Test;
 
 use crate::context::{Command, Context};
-use crate::problem::load::{Extension, Workspace};
+use crate::problem::load::{Extensions, Workspace};
 use crate::report::{Console, Rerun, Stream};
 use crate::support::error::Result;
 use crate::support::verdict::Status;
@@ -28,7 +28,7 @@ use crate::tools::shape::ShapeParser;
 use crate::tools::stress::commands::generate::Gen;
 use crate::tools::stress::commands::shrink::Shrink;
 use crate::tools::stress::commands::stress::Stress;
-use crate::tools::{author, import};
+use crate::tools::{author, import, layouts};
 
 /// A local judge for competitive programming. With no command, it runs `test`.
 #[derive(Parser)]
@@ -106,7 +106,8 @@ pub enum Action {
 }
 
 /// What the tools add to the loading of problems.
-const EXTENSIONS: &[&dyn Extension] = &[&ShapeParser, &PackageAdvice];
+const EXTENSIONS: Extensions =
+    Extensions { hooks: &[&ShapeParser, &PackageAdvice], layouts: layouts::ALL };
 
 pub fn dispatch(action: Action, console: &Console, rerun: &Rerun) -> Result<Status> {
     let run = |command: &dyn Command| {

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::context::{Command, Context, SharedFlags, SolutionFlags, protect, read_stdin};
-use crate::judge::{Programs, Solution};
-use crate::problem::Problem;
+use crate::judge::{Detail, ProblemResult, Programs, Solution};
 use crate::problem::load::{Overrides, Workspace};
-use crate::report::{self, Console, Stream};
+use crate::problem::{Case, Problem};
+use crate::report::{self, Console, Stream, screen};
 use crate::run::{END_OF_INPUT, Foreground, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
@@ -47,7 +47,8 @@ impl Command for RunCommand {
     fn run(&self, context: &mut Context) -> Result<Status> {
         let Context { console, workspace, .. } = *context;
         let (problem, filter) = workspace.problem_with_cases(self.target.as_deref())?;
-        let input = self.input_file(&problem, filter)?;
+        let case = filter.as_deref().map(|filter| problem.cases.only(filter)).transpose()?;
+        let input = self.input_file(&problem, case)?;
         if let Some(output) = &self.output {
             protect::check_output(output, workspace, &problem, [])?;
         }
@@ -56,8 +57,9 @@ impl Command for RunCommand {
         let typed = needs_whole_stdin.then(|| read_stdin(console)).transpose()?;
 
         console.progress("compiling".to_owned());
-        let programs =
-            Programs::new(&problem, &workspace.cache).with_profile(self.solution.profile());
+        let programs = Programs::new(&problem, &workspace.cache)
+            .with_profile(self.solution.profile())
+            .with_detail(Detail::Everything);
         let solution = match programs.solution(context.pool.runner()?) {
             Ok(solution) => solution,
             Err(failure) => return context.report_failure(&problem.name, failure),
@@ -66,6 +68,17 @@ impl Command for RunCommand {
         report::compiler_warnings(console, solution.fresh_warnings());
 
         let runner = context.pool.runner()?;
+        // The input of such a case is the interactor's secret.
+        if let Some(case) = case.filter(|_| problem.is_interactive()) {
+            let result = programs.run_case(runner, solution, case);
+            let rerun = context.rerun.command(&problem.handle, &case.name);
+            let heading = ProblemResult::new(&problem, solution);
+            console.write(
+                Stream::Stdout,
+                &screen::case(console.out, &heading, &result, rerun, Detail::Everything),
+            );
+            return Ok(result.verdict.status());
+        }
         let input = match typed {
             Some(typed) => Some(runner.folder.write(RunFile::NewInput, &typed)?),
             None => input.map(|path| programs.clean_input(runner, &path)).transpose()?,
@@ -83,13 +96,19 @@ impl Command for RunCommand {
 }
 
 impl RunCommand {
-    /// `None` for stdin. `filter` is what followed the slash in `PROBLEM/CASE`.
-    fn input_file(&self, problem: &Problem, filter: Option<String>) -> Result<Option<PathBuf>> {
-        match (filter, &self.input) {
+    /// `None` for stdin.
+    fn input_file(&self, problem: &Problem, case: Option<&Case>) -> Result<Option<PathBuf>> {
+        match (case, &self.input) {
             (Some(_), Some(_)) => {
                 Err(Error::new("both a case and --input are given").help("leave one of them out"))
             }
-            (Some(filter), None) => Ok(Some(problem.cases.only(&filter)?.input.clone())),
+            (Some(_), None) if problem.is_interactive() && self.output.is_some() => {
+                Err(Error::new(
+                    "a case of an interactive problem has a dialogue, and no output to write",
+                )
+                .help("leave out -o"))
+            }
+            (Some(case), None) => Ok(Some(case.input.clone())),
             (None, file) => Ok(file.clone()),
         }
     }

@@ -8,7 +8,7 @@ use super::grader::CaseFiles;
 use super::{Programs, SetupFailure, crash};
 use crate::problem::Role;
 use crate::run::{Program, Run, RunFile, Runner};
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, despite_saves};
 use crate::support::files::{self, TextFile};
 use crate::support::text::{printable, shown};
 use crate::support::verdict::Verdict;
@@ -50,7 +50,8 @@ impl Answer {
     /// Runs `program`, and returns the run and the file that holds its output.
     pub fn run(runner: &mut Runner, program: &Program, input: &Path) -> Result<(Run, PathBuf)> {
         let path = runner.folder.path(RunFile::NewAnswer);
-        Ok((runner.run(program, Some(input), &mut files::recreate(&path)?)?, path))
+        let run = despite_saves(|| runner.run(program, Some(input), &mut files::recreate(&path)?))?;
+        Ok((run, path))
     }
 }
 

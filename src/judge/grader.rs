@@ -161,11 +161,20 @@ pub(super) struct Pass {
     pub run: Run,
     pub dialogue: Option<Dialogue>,
     pub is_flaky: bool,
+    /// As in a [`Conversation`](crate::run::Conversation).
+    pub unseen_output: u64,
     pub has_stored_output: bool,
 }
 
 impl Pass {
     pub fn new(finding: Finding, run: Run) -> Self {
-        Self { finding, run, dialogue: None, is_flaky: false, has_stored_output: false }
+        Self {
+            finding,
+            run,
+            dialogue: None,
+            is_flaky: false,
+            unseen_output: 0,
+            has_stored_output: false,
+        }
     }
 }

@@ -51,7 +51,8 @@ impl Helper {
             }
             Build::Rejected(message) => {
                 let (noun, path) = (role.noun(), shown(&source.path));
-                Err(Error::new(format!("the {noun} {path} does not compile\n{message}")))
+                let error = Error::new(format!("the {noun} {path} does not compile\n{message}"));
+                Err(build::advice_on(&source, &message).into_iter().fold(error, Error::help))
             }
         }
     }

@@ -7,6 +7,7 @@ use crate::problem::settings::Protocol;
 use crate::run::{Conversation, DialogueFault, End, Participants, PipeMode, RunFile, Runner, Side};
 use crate::support::error::Result;
 use crate::support::files;
+use crate::support::limits::Limit;
 
 impl Grader {
     /// A long dialogue is started again over plain pipes. If it fails there, it is run a third
@@ -31,8 +32,15 @@ impl Grader {
             other => other,
         };
         let recorded = converse(PipeMode::Relayed)?.expect("the relay never gives up");
+        // Over plain pipes, what a solution writes to files cannot be told from its output.
+        let is_explained = |failed: &Pass| {
+            failed.run.end == End::Exceeded(Limit::Output)
+                && recorded.unseen_output > failed.run.limits.output.0 / 2
+        };
         Ok(match direct {
-            Some(failed) if recorded.finding.is_accepted() => Pass { is_flaky: true, ..failed },
+            Some(failed) if recorded.finding.is_accepted() && !is_explained(&failed) => {
+                Pass { is_flaky: true, ..failed }
+            }
             _ => recorded,
         })
     }
@@ -83,7 +91,7 @@ impl Grader {
             (Finding::Accepted(..), None) if is_checked => self.check(runner, case)?,
             (ruling, None) => ruling,
         };
-        let Conversation { solution: run, dialogue, .. } = conversation;
-        Ok(Some(Pass { dialogue, ..Pass::new(finding, run) }))
+        let Conversation { solution: run, dialogue, unseen_output, .. } = conversation;
+        Ok(Some(Pass { dialogue, unseen_output, ..Pass::new(finding, run) }))
     }
 }

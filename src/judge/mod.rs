@@ -29,6 +29,6 @@ pub use helper::Helper;
 pub use programs::{Programs, Validity};
 pub use protocol::Points;
 pub use results::{CaseResult, ContestResult, Detail, Evidence, Outcome, Preview, ProblemResult};
-pub use session::{Event, Session};
+pub use session::{Event, SCREENS, Session};
 pub use setup_failure::SetupFailure;
 pub use solution::Solution;

@@ -1,6 +1,8 @@
 //! Judges the cases of several problems in parallel, and reports them in order.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use super::{CaseResult, Detail, Outcome, ProblemResult, Programs, SetupFailure};
@@ -11,6 +13,9 @@ use crate::run::{Pool, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::Result;
 use crate::support::verdict::Verdict;
+
+/// How many failures are shown in full. The others have only their line in the list.
+pub const SCREENS: usize = 3;
 
 pub enum Event<'a> {
     Building,
@@ -68,7 +73,11 @@ impl Session {
         }
 
         let mut problems: Vec<ProblemResult> = Vec::new();
-        let work = |runner: &mut Runner, index: usize| self.run_step(runner, &steps[index]);
+        let failures = FirstFailures::default();
+        let work = |runner: &mut Runner, index: usize| {
+            let gets_screen = || self.detail == Detail::Everything || failures.admits(index);
+            self.run_step(runner, &steps[index], gets_screen)
+        };
         pool.run_in_order(steps.len(), work, |_, step| {
             let verdict = match step {
                 StepResult::Started(selection, result) => {
@@ -118,7 +127,12 @@ impl Session {
         Ok(programs)
     }
 
-    fn run_step<'a>(&self, runner: &mut Runner, step: &SessionStep<'a>) -> StepResult<'a> {
+    fn run_step<'a>(
+        &self,
+        runner: &mut Runner,
+        step: &SessionStep<'a>,
+        gets_screen: impl Fn() -> bool,
+    ) -> StepResult<'a> {
         match *step {
             SessionStep::Start(selection, programs) => {
                 let heading = programs
@@ -129,7 +143,7 @@ impl Session {
                 StepResult::Started(selection, heading.unwrap_or_else(not_run))
             }
             SessionStep::Judge(programs, case) => {
-                let result = self.judge_case(runner, programs, case);
+                let result = self.judge_case(runner, programs, case, gets_screen);
                 StepResult::Judged(
                     result.unwrap_or_else(|error| CaseResult::unjudged(&case.name, &error)),
                 )
@@ -142,12 +156,26 @@ impl Session {
         runner: &mut Runner,
         programs: &Programs,
         case: &Case,
+        gets_screen: impl Fn() -> bool,
     ) -> Result<CaseResult> {
         let solution = programs.solution(runner)?;
         let mut result = programs.run_case(runner, solution, case);
-        if result.verdict != Verdict::Accepted {
+        if result.verdict != Verdict::Accepted && gets_screen() {
             (self.add_evidence)(programs, runner, case, &mut result)?;
         }
         Ok(result)
+    }
+}
+
+/// The steps of the earliest failures so far. Evidence can take long to find, so it is sought only
+/// for a failure that may be among those that get a screen.
+#[derive(Default)]
+struct FirstFailures(Mutex<BTreeSet<usize>>);
+
+impl FirstFailures {
+    fn admits(&self, step: usize) -> bool {
+        let mut steps = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        steps.insert(step);
+        steps.iter().take(SCREENS).any(|&first| first == step)
     }
 }

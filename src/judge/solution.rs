@@ -79,10 +79,11 @@ impl Solution {
                     ..Self::without_source(program)
                 })
             }
-            Build::Rejected(message) => Err(SetupFailure {
-                verdict: Verdict::CompileError,
-                error: Error::new(format!("{} does not compile\n{message}", shown(path))),
-            }),
+            Build::Rejected(message) => {
+                let error = Error::new(format!("{} does not compile\n{message}", shown(path)));
+                let error = build::advice_on(source, &message).into_iter().fold(error, Error::help);
+                Err(SetupFailure { verdict: Verdict::CompileError, error })
+            }
         }
     }
 

@@ -1,7 +1,9 @@
 //! A problem's cases.
 
 use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use super::settings::CompareRules;
@@ -56,6 +58,17 @@ pub struct Case {
     /// The command line asked for this very case, and not for a folder or a pattern.
     pub is_named: bool,
     pub arguments: Arguments,
+    pub ownership: Ownership,
+}
+
+/// Whose a case's files are, which decides whether a command may write to them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ownership {
+    Own,
+    /// They could as well be another solution's.
+    Shared,
+    /// Another tool keeps them.
+    Foreign,
 }
 
 /// The extra arguments that a package passes to the programs for one case.
@@ -93,6 +106,7 @@ impl Case {
             defect: None,
             is_named: false,
             arguments: Arguments::default(),
+            ownership: Ownership::Own,
         }
     }
 
@@ -100,6 +114,12 @@ impl Case {
     pub fn is_sample(&self) -> bool {
         let name = self.name.0.to_lowercase();
         name.contains("sample") || (name.contains("example") && !name.contains("counter"))
+    }
+
+    /// Whether the name is one that `add` or `stress` gives.
+    pub fn is_added(&self) -> bool {
+        let without_number = self.name.0.trim_end_matches(|c: char| c.is_ascii_digit());
+        without_number.ends_with("case-") || without_number.ends_with("stress-")
     }
 
     pub fn is_counterexample(&self) -> bool {
@@ -139,6 +159,38 @@ pub struct Cases {
 }
 
 impl Cases {
+    /// Sorts the cases and the stray files into groups, by a key that each one's path gives.
+    pub fn split_by<K: Eq + Hash>(self, key: impl Fn(&Path) -> K) -> HashMap<K, Self> {
+        let mut groups: HashMap<K, Self> = HashMap::new();
+        for case in self.found {
+            groups.entry(key(&case.input)).or_default().found.push(case);
+        }
+        for (name, path) in self.orphans {
+            groups.entry(key(&path)).or_default().orphans.push((name, path));
+        }
+        for path in self.misnamed {
+            groups.entry(key(&path)).or_default().misnamed.push(path);
+        }
+        groups.values_mut().for_each(|group| group.folder.clone_from(&self.folder));
+        groups
+    }
+
+    /// Adds the cases of another folder. One whose name is taken gets that folder's name before it.
+    pub fn append(&mut self, other: Self, ownership: Ownership) {
+        let mut names: HashSet<CaseName> =
+            self.found.iter().map(|case| case.name.clone()).collect();
+        let folder = other.folder.file_name().unwrap_or_default().display();
+        for mut case in other.found {
+            while !names.insert(case.name.clone()) {
+                case.name = CaseName(format!("{folder}/{}", case.name));
+            }
+            self.found.push(Case { ownership, ..case });
+        }
+        self.found.sort_by(|a, b| a.name.cmp(&b.name));
+        self.orphans.extend(other.orphans);
+        self.misnamed.extend(other.misnamed);
+    }
+
     /// The one case that `filter` has left.
     pub fn only(&self, filter: &str) -> Result<&Case> {
         match self.found.as_slice() {

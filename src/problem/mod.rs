@@ -13,7 +13,7 @@ use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use case::{Arguments, Case, CaseName, Cases, Expected};
+pub use case::{Arguments, Case, CaseName, Cases, Expected, Ownership};
 pub use contest::{CheckerPoints, ContestRules, NamedValidator};
 pub use role::Role;
 use settings::{CompareMode, Layer};
@@ -68,10 +68,19 @@ pub struct Source {
     /// Extra arguments, passed after those that the role requires.
     pub args: Vec<String>,
     pub crates: BTreeMap<String, Dependency>,
+    /// `None` unless it is a binary or an example of a Cargo package.
+    pub cargo: Option<CargoFiles>,
     /// Environment variables for both the compiler and the program.
     pub variables: Vec<(OsString, OsString)>,
     /// The folder to run in, for a program that needs its other files.
     pub working_folder: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CargoFiles {
+    pub manifest: PathBuf,
+    /// Gives the versions of the crates, if it exists.
+    pub lock: PathBuf,
 }
 
 impl Source {
@@ -89,6 +98,7 @@ impl Source {
             language,
             protocol: settings.protocol,
             crates: settings.dependencies.clone(),
+            cargo: None,
             variables: Vec::new(),
             working_folder: None,
             args: match role {

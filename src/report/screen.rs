@@ -4,13 +4,11 @@ use super::excerpt::{self, LABEL_WIDTH, LineLimits, content};
 use super::style::{CYAN, DIM, cells, clip};
 use super::{Rerun, Theme, diff};
 use crate::judge::compare::Mismatch;
-use crate::judge::{CaseResult, Detail, Evidence, Outcome, Preview, ProblemResult};
+use crate::judge::{CaseResult, Detail, Evidence, Outcome, Preview, ProblemResult, SCREENS};
 use crate::run::{Dialogue, Side};
 use crate::support::text::{counted, escape, printable, shown};
 use crate::support::verdict::Verdict;
 
-/// How many failures are shown in full. The rest have only their line in the list.
-const MAX_SCREENS: usize = 3;
 const MESSAGE_LINES: usize = 9;
 const MAX_WARNINGS: usize = 3;
 
@@ -37,7 +35,7 @@ impl ScreenLimits {
 
 /// Every problem that could not run, and the first few failed cases or else all cases.
 pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
-    let limit = if outcome.detail == Detail::Everything { usize::MAX } else { MAX_SCREENS };
+    let limit = if outcome.detail == Detail::Everything { usize::MAX } else { SCREENS };
     let mut text = String::new();
     let mut count = 0;
     for problem in &outcome.problems {

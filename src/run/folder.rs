@@ -1,9 +1,9 @@
 //! The scratch folder of one runner, and every file that is kept in it.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::support::error::{FileContext, Result};
+use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, ScratchFolder};
 
 #[derive(Clone, Copy, Debug)]
@@ -65,12 +65,21 @@ impl RunFolder {
 
     /// Empties the working folder, since what one run leaves behind must not change the verdict
     /// of the next. Returns the names of what was there.
-    pub(super) fn sweep(&self) -> Vec<PathBuf> {
+    ///
+    /// It is an error if the disk is full, since the program may then have failed to write.
+    pub(super) fn sweep(&self) -> Result<Vec<PathBuf>> {
+        const NEARLY_NOTHING: u64 = 64 * 1024;
         let leftovers = files::children(&self.working);
+        let is_full =
+            |folder| files::os::free_space(folder).is_some_and(|free| free < NEARLY_NOTHING);
+        let was_full = !leftovers.is_empty() && is_full(&self.working);
         if !leftovers.is_empty() || !files::os::is_accessible(&self.working) {
             files::remove(&self.working);
             let _ = files::create_folder(&self.working);
         }
-        leftovers.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect()
+        if was_full {
+            return Err(Error::file("write in", &self.working, &io::ErrorKind::StorageFull.into()));
+        }
+        Ok(leftovers.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect())
     }
 }

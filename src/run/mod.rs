@@ -14,11 +14,12 @@ mod job;
 mod line_ends;
 mod os;
 mod pool;
+mod program;
 mod runner;
+mod script;
 mod stderr;
 mod tail;
 
-use std::ffi::OsString;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -33,59 +34,13 @@ pub use os::{
     is_executable, serve_if_launcher, signals, stdout_is_closed, supports_ansi, terminal_width,
 };
 pub use pool::Pool;
+pub use program::{NamedFiles, Program};
 pub use runner::{Foreground, Runner};
+pub use script::Script;
 pub use stderr::{MAX_STDERR, Stderr};
 pub use tail::HeadAndTail;
 
 use crate::support::limits::{Limit, Limits, Time, Usage};
-
-/// A command line, and the limits it runs under.
-#[derive(Clone, Debug)]
-pub struct Program {
-    /// The path of the executable, then its arguments.
-    pub argv: Vec<OsString>,
-    /// Added to the judge's own environment.
-    pub env: Vec<(OsString, OsString)>,
-    /// The working directory. By default a scratch folder, so that stray files are cleaned up.
-    pub folder: Option<PathBuf>,
-    pub limits: Limits,
-    pub files: NamedFiles,
-}
-
-/// Files in the scratch folder that take the place of stdin and stdout.
-#[derive(Clone, Debug, Default)]
-pub struct NamedFiles {
-    pub input: Option<String>,
-    pub output: Option<String>,
-    /// The program may use stdin and stdout all the same.
-    pub are_optional: bool,
-}
-
-impl NamedFiles {
-    pub fn are_used(&self) -> bool {
-        self.input.is_some() || self.output.is_some()
-    }
-
-    fn has(&self, name: &Path) -> bool {
-        [&self.input, &self.output].into_iter().flatten().any(|own| name == Path::new(own))
-    }
-}
-
-impl Program {
-    pub fn new(argv: Vec<OsString>, limits: Limits) -> Self {
-        Self { argv, env: Vec::new(), folder: None, limits, files: NamedFiles::default() }
-    }
-
-    pub fn in_folder(self, folder: &Path) -> Self {
-        Self { folder: Some(folder.to_owned()), ..self }
-    }
-
-    pub fn with_args(&self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        let mut program = self.clone();
-        program.argv.extend(args.into_iter().map(Into::into));
-        program
-    }
-}
 
 /// A finished run. No process of it is left.
 #[derive(Debug)]

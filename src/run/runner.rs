@@ -52,12 +52,14 @@ impl Runner {
         input: Option<&Path>,
         output: &mut dyn Write,
     ) -> Result<Run> {
+        let program = &*program.as_built()?;
         let streams = Streams {
             stdin: self.open_input(program, input)?,
             stdout: Stdout::Captured,
             stderr: None,
         };
-        self.run_on(program, streams, program.limits.idle(), output)
+        let run = self.run_on(program, streams, program.limits.idle(), output)?;
+        program.check_unchanged(&run).map(|()| run)
     }
 
     pub fn run_in_foreground(
@@ -95,8 +97,12 @@ impl Runner {
             .on_file("copy", input)?;
         }
         let stdin = input.filter(|_| named.is_none() || program.files.are_optional);
-        let stdin = stdin.unwrap_or(Path::new(os::NULL_DEVICE));
-        Ok(File::open(stdin).on_file("read", stdin)?.into())
+        match stdin {
+            Some(path) => {
+                Ok(File::open(path).and_then(os::unwritable).on_file("read", path)?.into())
+            }
+            None => Ok(File::open(os::NULL_DEVICE)?.into()),
+        }
     }
 
     fn run_on(
@@ -143,7 +149,7 @@ impl Runner {
             Some(path) => collect_output_file(program, run, path, &printed, output),
             None => Ok(run),
         });
-        let leftovers = self.folder.sweep();
+        let leftovers = self.folder.sweep()?;
         let file_created = leftovers.into_iter().find(|name| !program.files.has(name));
         Ok(Run { file_created, ..run? })
     }
@@ -154,10 +160,17 @@ impl Runner {
         participants: Participants,
         pipe_mode: PipeMode,
     ) -> Result<Option<Conversation>> {
+        let (solution, interactor) =
+            (&*participants.solution.as_built()?, &*participants.interactor.as_built()?);
+        let participants = Participants { solution, interactor, ..participants };
         let conversation = self.with_launchers(|launchers, context| {
             conversation::converse(launchers, participants, pipe_mode, context)
         });
-        self.folder.sweep();
+        self.folder.sweep()?;
+        if let Ok(Some(conversation)) = &conversation {
+            solution.check_unchanged(&conversation.solution)?;
+            interactor.check_unchanged(&conversation.interactor)?;
+        }
         conversation
     }
 

@@ -110,6 +110,11 @@ impl Cache {
         self.build_root.join("crates")
     }
 
+    /// The cases that other tools hold as text, written out as files.
+    pub fn extracted(&self) -> PathBuf {
+        self.root.join("extracted")
+    }
+
     pub fn archives(&self) -> PathBuf {
         self.root.join("archives")
     }

@@ -22,6 +22,8 @@ enum ErrorKind {
     Cancelled,
     /// A compiler or an interpreter is not installed.
     MissingTool,
+    /// A script was saved while it ran, so that run counts for nothing. The next one will.
+    ScriptSaved,
     Other,
 }
 
@@ -36,6 +38,11 @@ impl Error {
 
     pub fn missing_tool(message: impl AsRef<str>) -> Self {
         Self { kind: ErrorKind::MissingTool, ..Self::new(message) }
+    }
+
+    pub fn script_saved(script: &Path) -> Self {
+        let error = Self::new(format!("{} was saved while it ran", shown(script)));
+        Self { kind: ErrorKind::ScriptSaved, ..error.help("run the command again") }
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -90,6 +97,16 @@ impl Error {
             None if known.is_empty() => self,
             None if known.len() <= LISTED => self.help(format!("try {}", known.join(", "))),
             None => self.help(format!("try {}, ...", known[..LISTED].join(", "))),
+        }
+    }
+}
+
+/// Does `work` again for as long as the save of a script spoils it, which each script can do once.
+pub fn despite_saves<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
+    loop {
+        match work() {
+            Err(error) if error.kind == ErrorKind::ScriptSaved => {}
+            result => return result,
         }
     }
 }

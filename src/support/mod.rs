@@ -6,3 +6,4 @@ pub mod files;
 pub mod limits;
 pub mod text;
 pub mod verdict;
+pub mod yaml;

@@ -4,6 +4,7 @@
 pub mod author;
 pub mod bundle;
 pub mod import;
+pub mod layouts;
 pub mod package;
 pub mod shape;
 pub mod stress;

@@ -10,7 +10,7 @@ const LAYERS: [&str; 9] =
     ["support", "run", "problem", "build", "judge", "report", "context", "tools", "cli"];
 
 /// The folders of src/tools/, likewise.
-const TOOLS: [&str; 6] = ["shape", "author", "import", "package", "bundle", "stress"];
+const TOOLS: [&str; 7] = ["layouts", "shape", "author", "import", "package", "bundle", "stress"];
 
 fn assert_imports_run_one_way(parent: &str, prefix: &str, order: &[&str]) {
     let parent = Path::new(env!("CARGO_MANIFEST_DIR")).join(parent);

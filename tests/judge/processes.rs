@@ -76,7 +76,7 @@ fn a_judge_that_is_killed_leaves_no_process_and_the_next_clears_its_files() {
     let left_behind = sandbox.names("target/judge/scratch");
     assert!(!left_behind.is_empty(), "the killed judge left nothing to clear");
     sandbox
-        .write("testdata/p/.judge-scratch-0123456789ab", "half")
+        .write("testdata/p/.judge-scratch-0123456789ab.tmp", "half")
         .case("long", "", "")
         .judge("")
         .exits(0);

@@ -63,6 +63,10 @@ impl CargoTarget {
         self.kind.iter().any(|kind| kind == "proc-macro")
     }
 
+    pub fn is_build_script(&self) -> bool {
+        self.kind.iter().any(|kind| kind == "custom-build")
+    }
+
     pub fn is_library(&self) -> bool {
         self.is_macro() || self.kind.iter().any(|kind| kind.ends_with("lib"))
     }

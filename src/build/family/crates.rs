@@ -8,12 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
-use super::cargo_messages::{Artifact, CargoMetadata, CrateEdge, parse};
+use super::cargo_messages::{Artifact, CargoMetadata, CargoPackage, CargoTarget, CrateEdge, parse};
 use crate::build::command::option_values;
 use crate::build::compilation::Compilation;
 use crate::build::inputs::{Inputs, Record};
 use crate::build::toolchain::variables_matching;
 use crate::build::{BuildTarget, depfile, family};
+use crate::problem::Source;
 use crate::problem::settings::toml_string;
 use crate::run::{Program, Runner, find_executable};
 use crate::support::cache::Cache;
@@ -25,7 +26,7 @@ use crate::support::text::printable;
 /// The profile spells out whatever must match the solution's own build, so that none of the user's
 /// Cargo settings can change it.
 const MANIFEST: &str = r#"[package]
-name = "judge-crates"
+name = "judge-crates-KEY"
 edition = "2021"
 
 [lib]
@@ -51,6 +52,14 @@ pub struct Linkage {
     pub flags: Vec<String>,
     /// Stamped, so that a rebuilt crate rebuilds the solution.
     libraries: Vec<(PathBuf, Option<Stamp>)>,
+    /// A local crate has a build script, and only Cargo knows when that has to run again.
+    has_build_script: bool,
+}
+
+impl Linkage {
+    fn is_intact(&self) -> bool {
+        self.libraries.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
+    }
 }
 
 /// A crate among a solution's dependencies, or the solution itself.
@@ -101,46 +110,54 @@ pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> 
     Ok(crates.map(Option::unwrap_or_default).collect())
 }
 
-/// The folder of the generated package that depends on the solution's crates. Creates it if
-/// missing.
+/// The folder of the generated package that depends on the solution's crates, which is written if
+/// need be. It starts with the lock file of the solution's own package, if there is one.
 fn package(compilation: &Compilation) -> Result<PathBuf> {
-    const RELEVANT: &str = "CARGO_BUILD_* CARGO_UNSTABLE_* CARGO_TARGET_*_LINKER CC CFLAGS";
-    let (crates, triple) =
-        (&compilation.target.source.crates, option_values(&compilation.command, &["--target"]));
-    let key = fingerprint((crates, compilation.compiler, triple, variables_matching(RELEVANT)));
-    let package = compilation.cache.crates().join(format!("{key:016x}"));
-    let manifest = package.join("Cargo.toml");
-    if !manifest.exists() {
-        let lines = crates.iter().map(|(name, dependency)| {
-            format!("{} = {}\n", toml_string(name), dependency.specification)
-        });
-        files::replace(&package.join("lib.rs"), std::io::empty())?;
-        files::replace(&manifest, (MANIFEST.to_owned() + &lines.collect::<String>()).as_bytes())?;
+    let Source { crates, cargo, .. } = compilation.target.source;
+    let lock = cargo.as_ref().and_then(|files| fs::read(&files.lock).ok());
+    let key = format!("{:016x}", fingerprint((crates, &lock, target_folder(compilation))));
+    let package = compilation.cache.crates().join(&key);
+    if let Some(lock) = lock.filter(|_| !package.join("Cargo.lock").exists()) {
+        files::replace(&package.join("Cargo.lock"), lock.as_slice())?;
     }
+    let lines = crates.iter().map(|(name, dependency)| {
+        format!("{} = {}\n", toml_string(name), dependency.specification)
+    });
+    let manifest = MANIFEST.replace("KEY", &key) + &lines.collect::<String>();
+    files::write_if_different(&package.join("lib.rs"), b"")?;
+    files::write_if_different(&package.join("Cargo.toml"), manifest.as_bytes())?;
     Ok(package)
 }
 
+/// All packages that one compiler builds share this folder, so that each crate is built once.
+fn target_folder(compilation: &Compilation) -> PathBuf {
+    const RELEVANT: &str = "CARGO_BUILD_* CARGO_UNSTABLE_* CARGO_TARGET_*_LINKER CC CFLAGS";
+    let triple = option_values(&compilation.command, &["--target"]);
+    let key = fingerprint((compilation.compiler, triple, variables_matching(RELEVANT)));
+    compilation.cache.crates().join(format!("target-{key:016x}"))
+}
+
 pub fn link(compilation: &Compilation, runner: &mut Runner) -> Result<Linkage> {
-    let dependencies = &compilation.target.source.crates;
-    if dependencies.is_empty() {
+    if compilation.target.source.crates.is_empty() {
         return Ok(Linkage::default());
     }
     let (package, triple) =
         (package(compilation)?, option_values(&compilation.command, &["--target"]).pop());
-    let is_unchanged = Record::read(&package).is_some_and(|record| record.is_current());
+    let record = Record::read(&package).filter(Record::is_current);
     let saved = fs::read(package.join("linkage.json")).unwrap_or_default();
-    // A local crate has a manifest and perhaps a build script, of which only Cargo keeps track.
-    let has_local = dependencies.values().any(|dependency| dependency.is_local);
-    if let Ok(linkage) = serde_json::from_slice::<Linkage>(&saved)
-        && linkage.libraries.iter().all(|(path, stamp)| Stamp::of(path) == *stamp)
-        && is_unchanged
-        && !has_local
+    let saved = serde_json::from_slice::<Linkage>(&saved).ok();
+    let is_intact = saved.as_ref().is_none_or(Linkage::is_intact);
+    let has_changed = saved.is_some() && record.is_none();
+    if let Some((linkage, record)) = saved.zip(record)
+        && is_intact
+        && !linkage.has_build_script
     {
+        compilation.log_inputs(record.into_paths());
         return Ok(linkage);
     }
     let mut cargo = Cargo { compilation, runner, package: &package };
     let triple = triple.map_or_else(|| cargo.host(), |given| Ok(given.display().to_string()))?;
-    let linkage = cargo.build(&triple, !is_unchanged && !saved.is_empty())?;
+    let linkage = cargo.build(&triple, has_changed)?;
     files::replace(
         &package.join("linkage.json"),
         &serde_json::to_vec(&linkage).unwrap_or_default()[..],
@@ -185,7 +202,11 @@ impl Cargo<'_> {
         )?;
         let (own, artifacts): (Vec<Artifact>, _) =
             parse(&messages).partition(|artifact: &Artifact| artifact.package_id == resolve.root);
-        self.record_inputs(&own, started);
+        let local: Vec<&CargoPackage> = packages
+            .iter()
+            .filter(|package| package.source.is_none() && package.id != resolve.root)
+            .collect();
+        self.record_inputs(&own, &local, started);
 
         let libraries = || artifacts.iter().flat_map(Artifact::libraries);
         let folders: BTreeSet<&Path> = libraries().filter_map(|file| file.parent()).collect();
@@ -202,16 +223,25 @@ impl Cargo<'_> {
         }
         let stamped: BTreeSet<&PathBuf> = libraries().collect();
         let libraries = stamped.into_iter().map(|file| (file.clone(), Stamp::of(file))).collect();
-        Ok(Linkage { flags, libraries })
+        let has_build_script =
+            local.iter().flat_map(|package| &package.targets).any(CargoTarget::is_build_script);
+        Ok(Linkage { flags, libraries, has_build_script })
     }
 
     /// Beside the package's own library, Cargo lists the sources of every local crate.
-    fn record_inputs(&self, own: &[Artifact], started: SystemTime) {
+    fn record_inputs(&self, own: &[Artifact], local: &[&CargoPackage], started: SystemTime) {
         let mut inputs = Inputs::default();
         let library = own.iter().flat_map(|artifact| &artifact.filenames).next();
         let list = library.map(|library| library.with_extension("d")).unwrap_or_default();
         depfile::read_into(&mut inputs, &list, self.compilation.base);
         inputs.paths.remove(&self.package.join("lib.rs"));
+        // A manifest may inherit from that of a workspace above it.
+        for folder in local.iter().flat_map(|package| package.manifest_path.ancestors().skip(1)) {
+            inputs.paths.insert(folder.join("Cargo.toml"));
+        }
+        inputs
+            .paths
+            .extend(local.iter().map(|package| package.manifest_path.with_file_name("build.rs")));
         let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
         let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
         for folder in
@@ -228,7 +258,7 @@ impl Cargo<'_> {
 
     fn run(&mut self, args: &[&str]) -> Result<String> {
         let cargo = find_executable(Path::new("cargo")).ok_or_else(|| {
-            Error::new("`cargo`, which [dependencies] needs, was not found on PATH")
+            Error::missing_tool("`cargo`, which [dependencies] needs, was not found on PATH")
                 .help("install Rust from https://rustup.rs")
         })?;
         let limits = self.compilation.target.problem.settings.compiler_limits();
@@ -237,8 +267,8 @@ impl Cargo<'_> {
         // Cargo runs in the same folder as rustc, since rustup chooses the toolchain by folder.
         let mut program = Program { limits, ..self.compilation.program(vec![cargo.into()]) };
         program.env.extend([
-            ("CARGO_TARGET_DIR".into(), self.package.join("target").into()),
-            ("CARGO_BUILD_BUILD_DIR".into(), self.package.join("target").into()),
+            ("CARGO_TARGET_DIR".into(), target_folder(self.compilation).into()),
+            ("CARGO_BUILD_BUILD_DIR".into(), target_folder(self.compilation).into()),
             ("CARGO_TERM_COLOR".into(), "never".into()),
         ]);
         let mut stdout = Vec::new();

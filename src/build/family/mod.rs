@@ -81,6 +81,11 @@ pub trait Compiler {
         None
     }
 
+    /// What to do about these errors in the source, if the compiler's own advice would mislead.
+    fn advice_on_source(&self, _source: &Source, _errors: &str) -> Option<String> {
+        None
+    }
+
     /// Rewrites the compiler's messages to name the user's files instead of their copies.
     fn reword(&self, message: String) -> String {
         message

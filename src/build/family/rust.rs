@@ -8,9 +8,11 @@ use crate::build::command::{Placeholders, option_values};
 use crate::build::compilation::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::Inputs;
+use crate::problem::{CargoFiles, Source};
 use crate::run::Runner;
 use crate::support::error::Result;
 use crate::support::files::fingerprint;
+use crate::support::text::shown;
 
 #[derive(Default)]
 pub struct Rust {
@@ -49,6 +51,27 @@ impl Compiler for Rust {
             extra.push(format!("-Clink-arg={}", linker.stack_option(bytes, "")).into());
         }
         Ok(extra)
+    }
+
+    fn advice_on_source(&self, source: &Source, errors: &str) -> Option<String> {
+        const UNRESOLVED: [&str; 4] = [
+            "unlinked crate `",
+            "undeclared crate or module `",
+            "can't find crate for `",
+            "missing crate `",
+        ];
+        let after = UNRESOLVED.iter().find_map(|words| Some(errors.split_once(words)?.1))?;
+        let name = after.split('`').next()?;
+        Some(match &source.cargo {
+            Some(CargoFiles { manifest, .. }) => format!(
+                "if `{name}` is a crate, declare it under [dependencies] in {}; if it is there under \
+                 another name, or only a macro names it, declare it in judge.toml too",
+                shown(manifest)
+            ),
+            None => {
+                format!("if `{name}` is a crate, declare it under [dependencies] in judge.toml")
+            }
+        })
     }
 
     fn list_inputs(

@@ -31,12 +31,17 @@ pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
     let file = File::open(path).on_file("read", path)?;
     let name = format!("{:016x}", files::fingerprint(Stamp::of(path)));
     let folder = cache.archives().join(name);
-    if folder.is_dir() {
+    if files::is_intact(&folder) {
         return Ok(folder);
     }
     let staging = ScratchFolder::new_in(&cache.scratch())?;
     extract(file, staging.path())
         .map_err(|error| error.during(&format!("cannot unpack {}:", shown(path))))?;
+    files::seal(staging.path())?;
+    // Another judge may have unpacked it meanwhile, and be using it.
+    if !files::is_intact(&folder) {
+        files::remove(&folder);
+    }
     cache.build_log().folders_to_prune.insert(cache.archives());
     files::publish(staging.path(), &folder).map(|()| folder)
 }

@@ -1,34 +1,41 @@
 //! Resolves `PROBLEM[/CASE]` arguments, and picks the default when none is given.
 
-use std::cmp::Ordering;
+use std::cell::OnceCell;
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::{Project, Workspace, archive, lone, naming};
-use crate::problem::Role;
+use super::lone::{LoneLoader, LoneSource};
+use super::{Project, Selection, Workspace, archive, naming};
 use crate::problem::settings::Layer;
+use crate::problem::{Ownership, Role};
 use crate::support::error::{Error, Result};
 use crate::support::files::RealPath;
-use crate::support::text::{natural_order, shell_word, shown, with_slashes};
+use crate::support::text::{shell_word, shown, with_slashes};
 
 /// Where a problem is.
 #[derive(Clone, PartialEq)]
 pub enum ProblemLocation<'a> {
     InProject(&'a Project, String),
-    /// A source file that is a problem of its own.
-    Lone(PathBuf),
+    Lone(LoneSource),
 }
 
 impl ProblemLocation<'_> {
     /// The command-line argument that selects this problem.
-    fn handle(&self) -> String {
+    pub fn handle(&self) -> String {
         match self {
             Self::InProject(_, name) => name.clone(),
-            Self::Lone(path) => shown(path),
+            Self::Lone(source) => shown(&source.path),
         }
     }
 
-    pub fn order(&self, other: &Self) -> Ordering {
-        natural_order(&self.handle(), &other.handle())
+    /// The words that name it, in lower case.
+    fn names(&self) -> Vec<String> {
+        match self {
+            Self::InProject(_, name) => vec![name.to_lowercase()],
+            Self::Lone(LoneSource { name, binary_name, .. }) => {
+                binary_name.iter().chain([name]).map(|name| name.to_lowercase()).collect()
+            }
+        }
     }
 }
 
@@ -49,50 +56,106 @@ impl<'a> Selector<'a> {
 pub struct Catalogue<'a> {
     workspace: &'a Workspace,
     defaults: &'a [Layer],
-    pub locations: Vec<ProblemLocation<'a>>,
+    lone: LoneLoader<'a>,
+    /// The project's problems, or the sources directly in the working folder.
+    nearest: Vec<ProblemLocation<'a>>,
+    /// Those and the ones further off, which are looked for only when needed.
+    all: OnceCell<Result<Vec<ProblemLocation<'a>>>>,
 }
 
 impl<'a> Catalogue<'a> {
     pub fn new(workspace: &'a Workspace, defaults: &'a [Layer]) -> Result<Self> {
-        let locations = match &workspace.project {
+        let lone = LoneLoader::new(workspace, defaults);
+        let nearest = match &workspace.project {
             Some(project) => {
                 let names = project.problem_names()?.into_iter();
                 names.map(|name| ProblemLocation::InProject(project, name)).collect()
             }
             None if workspace.overrides.define_a_problem() => Vec::new(),
-            None => {
-                let here = std::env::current_dir().unwrap_or_default();
-                lone::solutions_in(&here, defaults).into_iter().map(ProblemLocation::Lone).collect()
-            }
+            None => lone.sources_in(&here()).into_iter().map(ProblemLocation::Lone).collect(),
         };
-        Ok(Self { workspace, defaults, locations })
+        Ok(Self { workspace, defaults, lone, nearest, all: OnceCell::new() })
     }
 
-    /// Selects every problem, except lone source files with no cases, which are probably unstarted.
-    pub fn everything(&self) -> Result<Vec<Selector<'a>>> {
-        let is_started = |location: &&ProblemLocation| match location {
-            ProblemLocation::InProject(..) => true,
-            ProblemLocation::Lone(path) => lone::has_cases(path, self.defaults),
+    pub fn locations(&self) -> Result<&[ProblemLocation<'a>]> {
+        if self.workspace.project.is_some() || self.workspace.overrides.define_a_problem() {
+            return Ok(&self.nearest);
+        }
+        self.all.get_or_init(|| self.locations_in(&here())).as_deref().map_err(Clone::clone)
+    }
+
+    /// A folder's sources, the binaries of its Cargo package, and its subfolders that hold one
+    /// solution each. Of two that have one name or one file, the earlier kind is kept.
+    fn locations_in(&self, folder: &Path) -> Result<Vec<ProblemLocation<'a>>> {
+        let mut all = self.lone.sources_in(folder);
+        let binaries = match self.lone.binaries_around(folder) {
+            // A broken Cargo.toml above a folder of other sources need not concern them.
+            Err(_) if !all.is_empty() => Vec::new(),
+            binaries => binaries?,
         };
-        let started = self
-            .locations
-            .iter()
-            .filter(is_started)
-            .map(|location| Selector::new(location.clone(), ""));
-        let targets: Vec<Selector> = started.collect();
-        if targets.is_empty() { Err(self.no_problems_error()) } else { Ok(targets) }
+        for more in [binaries, self.lone.tasks_in(folder)] {
+            let names: HashSet<String> =
+                all.iter().map(|source| source.name.to_lowercase()).collect();
+            let paths: HashSet<PathBuf> = all.iter().map(|source| source.path.clone()).collect();
+            let is_new = |source: &LoneSource| {
+                !names.contains(&source.name.to_lowercase()) && !paths.contains(&source.path)
+            };
+            all.extend(more.into_iter().filter(is_new));
+        }
+        Ok(all.into_iter().map(ProblemLocation::Lone).collect())
+    }
+
+    pub fn load(&self, location: &ProblemLocation, filters: &[Option<&str>]) -> Result<Selection> {
+        match location {
+            ProblemLocation::InProject(project, name) => {
+                Selection::new(name, project.load(name, self.defaults, self.workspace), filters)
+            }
+            ProblemLocation::Lone(source) => {
+                Selection::new(&source.name, self.lone.load(source), filters)
+            }
+        }
+    }
+
+    /// Selects every problem, except lone sources with no cases of their own, which are probably
+    /// not begun.
+    pub fn everything(&self) -> Result<Vec<Selector<'a>>> {
+        let (mut targets, mut sharing) = (Vec::new(), Vec::new());
+        for location in self.locations()?.iter().cloned() {
+            let ownerships = match &location {
+                ProblemLocation::Lone(source) => self.lone.ownerships(source).ok(),
+                ProblemLocation::InProject(..) => None,
+            };
+            match ownerships {
+                Some(all) if all.is_empty() => {}
+                Some(all) if all.iter().all(|&it| it == Ownership::Shared) => {
+                    sharing.push(location)
+                }
+                _ => targets.push(Selector::new(location, "")),
+            }
+        }
+        if !targets.is_empty() {
+            Ok(targets)
+        } else if sharing.is_empty() {
+            Err(self.no_problems_error())
+        } else {
+            Err(Error::new("the cases here could be those of several solutions")
+                .help(choices_help(&sharing)))
+        }
     }
 
     /// The problem whose folder holds `solution` or else the working directory, or the only one.
     pub fn current(&self, solution: Option<&Path>) -> Result<Selector<'a>> {
         let mut places = solution.into_iter().chain([Path::new(".")]);
-        match (places.find_map(|place| self.in_project_at(place)), self.locations.as_slice()) {
-            (Some(target), _) => Ok(Selector::new(target.location, "")),
-            (None, []) => Err(self.no_problems_error()),
-            (None, [only]) if !self.workspace.overrides.define_a_problem() => {
+        if let Some(target) = places.find_map(|place| self.in_project_at(place)) {
+            return Ok(Selector::new(target.location, ""));
+        }
+        let locations = if self.nearest.len() == 1 { &self.nearest } else { self.locations()? };
+        match locations {
+            [] => Err(self.no_problems_error()),
+            [only] if !self.workspace.overrides.define_a_problem() => {
                 Ok(Selector::new(only.clone(), ""))
             }
-            (None, locations) => Err(Error::new("the judge needs to know which problem is meant")
+            _ => Err(Error::new("the judge needs to know which problem is meant")
                 .help(choices_help(locations))),
         }
     }
@@ -100,7 +163,7 @@ impl<'a> Catalogue<'a> {
     /// Parses `PROBLEM[/CASE]`, or a shell-completed path into problems/ or testdata/.
     pub fn parse(&self, text: &str) -> Result<Selector<'a>> {
         let text = &with_slashes(text);
-        let (name, cases) = text.split_once('/').unwrap_or((text, ""));
+        let name = text.split('/').next().unwrap_or(text);
         let path = Path::new(text);
         let at_path = self.in_project_at(path);
         let is_other_file = path.is_file() && Role::of(path) != Some(Role::Main);
@@ -120,31 +183,19 @@ impl<'a> Catalogue<'a> {
             return Err(Error::new(format!("{text} is an archive, not a problem")).help(help));
         }
         // With both a solution and `--tests` given, other words are case filters, not problems.
-        if !self.workspace.overrides.define_a_problem() {
-            let ends = text.match_indices('/').map(|(at, _)| at).chain([text.len()]);
-            let mut splits = ends.map(|end| text.split_at(end));
-            if let Some((file, rest)) = splits.find(|(file, _)| Path::new(file).is_file())
-                && (file.contains('.') || self.starting_with(name).is_empty())
-            {
-                let location = ProblemLocation::Lone(std::path::absolute(file)?);
-                return Ok(Selector::new(location, rest.trim_start_matches('/')));
-            }
-            match self.starting_with(name).as_slice() {
-                [] => {}
-                [only] => return Ok(Selector::new(only.clone(), cases)),
-                several => {
-                    let error = Error::new(format!("several problems start with `{name}`"));
-                    return Err(error.help(choices_help(several)));
-                }
-            }
+        if !self.workspace.overrides.define_a_problem()
+            && let Some(target) = self.source_or_prefix(text)?
+        {
+            return Ok(target);
         }
         if let Some(error) = self.workspace.explain(path) {
             return Err(error);
         }
-        if self.workspace.project.is_none() && self.locations.is_empty() {
+        let locations = self.locations()?;
+        if self.workspace.project.is_none() && locations.is_empty() {
             return Err(self.no_problems_error());
         }
-        let known: Vec<String> = self.locations.iter().map(ProblemLocation::handle).collect();
+        let known: Vec<String> = locations.iter().map(ProblemLocation::handle).collect();
         let error = Error::new(format!("there is no problem `{name}`"));
         Err(error.suggest(name, known.iter().map(String::as_str)))
     }
@@ -155,21 +206,53 @@ impl<'a> Catalogue<'a> {
             ProblemLocation::InProject(_, known) => known == name,
             ProblemLocation::Lone(_) => false,
         };
-        Some(Selector::new(self.locations.iter().find(is_named)?.clone(), cases))
+        Some(Selector::new(self.nearest.iter().find(is_named)?.clone(), cases))
     }
 
-    /// The problems whose names start with `start`, ignoring case. An exact match wins.
-    fn starting_with(&self, start: &str) -> Vec<ProblemLocation<'a>> {
-        let start = start.to_lowercase();
-        let name = |location: &ProblemLocation| match location {
-            ProblemLocation::InProject(_, name) => name.to_lowercase(),
-            ProblemLocation::Lone(path) => lone::name(path).to_lowercase(),
-        };
-        let is_whole = self.locations.iter().any(|location| name(location) == start);
-        let fits = |location: &&ProblemLocation| {
-            if is_whole { name(location) == start } else { name(location).starts_with(&start) }
-        };
-        self.locations.iter().filter(|_| !start.is_empty()).filter(fits).cloned().collect()
+    /// Takes `text` for the path of a source, the start of a problem's name, or a folder and then
+    /// such a name. What is left after a slash names cases.
+    fn source_or_prefix(&self, text: &str) -> Result<Option<Selector<'a>>> {
+        let (name, cases) = text.split_once('/').unwrap_or((text, ""));
+        let ends = text.match_indices('/').map(|(at, _)| at).chain([text.len()]);
+        let splits: Vec<(&str, &str)> = ends.map(|end| text.split_at(end)).collect();
+        if let Some((file, rest)) = splits.iter().find(|(file, _)| Path::new(file).is_file())
+            && (file.contains('.') || matches!(find_by_name(self.locations()?, name), Ok(None)))
+        {
+            let source = LoneSource::at(std::path::absolute(file)?);
+            return Ok(Some(Selector::new(
+                ProblemLocation::Lone(source),
+                rest.trim_start_matches('/'),
+            )));
+        }
+        let locations = self.locations()?;
+        let is_whole_name =
+            locations.iter().any(|location| location.names().contains(&name.to_lowercase()));
+        if !is_whole_name {
+            // A source that is here comes before a subfolder or a binary that starts alike.
+            if let Some(location) = find_by_name(&self.nearest, name)? {
+                return Ok(Some(Selector::new(location, cases)));
+            }
+            if self.workspace.project.is_none()
+                && let Some(target) = self.below_folders(&splits)?
+            {
+                return Ok(Some(target));
+            }
+        }
+        Ok(find_by_name(locations, name)?.map(|location| Selector::new(location, cases)))
+    }
+
+    /// For `round/a`: the first folder on the way that has a problem of the next name.
+    fn below_folders(&self, splits: &[(&str, &str)]) -> Result<Option<Selector<'a>>> {
+        for (folder, rest) in splits.iter().filter(|(folder, _)| Path::new(folder).is_dir()) {
+            let rest = rest.trim_start_matches('/');
+            let (name, cases) = rest.split_once('/').unwrap_or((rest, ""));
+            let mut locations = self.locations_in(&Path::new(folder).real()?)?;
+            locations.retain(|location| location.names().contains(&name.to_lowercase()));
+            if let Some(location) = find_by_name(&locations, name)? {
+                return Ok(Some(Selector::new(location, cases)));
+            }
+        }
+        Ok(None)
     }
 
     /// The problem, and the case if any, that a path inside the project belongs to.
@@ -191,7 +274,7 @@ impl<'a> Catalogue<'a> {
             return Error::new(format!("there are no problems in {}", shown(&project.problems())))
                 .help("start one with `judge new PROBLEM`");
         }
-        if let Some(first) = self.locations.first() {
+        if let Some(first) = self.locations().unwrap_or_default().first() {
             return Error::new("no project here, and no source file with cases of its own")
                 .help(format!("add one with `judge add {}`", first.handle()));
         }
@@ -203,9 +286,34 @@ impl<'a> Catalogue<'a> {
     }
 }
 
+/// The problem whose name starts with `start`, in any letter case. A whole name wins.
+fn find_by_name<'a>(
+    locations: &[ProblemLocation<'a>],
+    start: &str,
+) -> Result<Option<ProblemLocation<'a>>> {
+    let lower = start.to_lowercase();
+    let matching = |fits: &dyn Fn(&String) -> bool| -> Vec<ProblemLocation> {
+        locations.iter().filter(|location| location.names().iter().any(fits)).cloned().collect()
+    };
+    let mut found = matching(&|name| *name == lower);
+    if found.is_empty() && !start.is_empty() {
+        found = matching(&|name| name.starts_with(&lower));
+    }
+    if found.len() > 1 {
+        return Err(
+            Error::new(format!("several problems start with `{start}`")).help(choices_help(&found))
+        );
+    }
+    Ok(found.pop())
+}
+
 fn choices_help(locations: &[ProblemLocation]) -> String {
-    format!(
-        "name one: {}",
-        locations.iter().map(ProblemLocation::handle).collect::<Vec<_>>().join(", ")
-    )
+    const LISTED: usize = 30;
+    let handles: Vec<String> = locations.iter().take(LISTED).map(ProblemLocation::handle).collect();
+    let more = if locations.len() > LISTED { ", ..." } else { "" };
+    format!("name one: {}{more}", handles.join(", "))
+}
+
+fn here() -> PathBuf {
+    std::env::current_dir().unwrap_or_default()
 }

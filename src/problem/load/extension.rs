@@ -2,9 +2,16 @@
 
 use std::path::Path;
 
-use super::Overrides;
+use super::{Layout, Overrides};
 use crate::problem::Problem;
 use crate::support::error::{Error, Result};
+
+/// What the command line gives the workspace of the tools.
+#[derive(Clone, Copy)]
+pub struct Extensions {
+    pub hooks: &'static [&'static dyn Extension],
+    pub layouts: &'static [&'static dyn Layout],
+}
 
 /// A tool's hooks into loading. The command line registers them with the workspace.
 pub trait Extension: Sync {

@@ -6,9 +6,11 @@
 //! tool comes in through an [`Extension`].
 
 pub mod archive;
+pub mod cargo;
 mod cases;
 mod catalogue;
 mod extension;
+mod layout;
 mod lone;
 pub mod naming;
 mod overrides;
@@ -20,14 +22,15 @@ mod selection;
 use std::path::{Path, PathBuf};
 
 pub use cases::discover;
-use catalogue::{Catalogue, ProblemLocation, Selector};
-pub use extension::Extension;
+use catalogue::{Catalogue, Selector};
+pub use extension::{Extension, Extensions};
+pub use layout::{ForeignProblem, Layout, LayoutFile};
 pub use overrides::Overrides;
 pub use project::{Project, files_by_role};
 pub use selection::Selection;
 
 use super::settings::{Layer, Settings};
-use super::{Problem, Role};
+use super::{CaseName, Problem, Role};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
@@ -37,11 +40,11 @@ pub struct Workspace {
     pub project: Option<Project>,
     pub cache: Cache,
     pub overrides: Overrides,
-    extensions: &'static [&'static dyn Extension],
+    extensions: Extensions,
 }
 
 impl Workspace {
-    pub fn open(overrides: Overrides, extensions: &'static [&dyn Extension]) -> Result<Self> {
+    pub fn open(overrides: Overrides, extensions: Extensions) -> Result<Self> {
         let project = Project::find(overrides.root.as_deref())?;
         if let Some(tests) = overrides.tests.as_deref().filter(|tests| !archive::is_zip(tests)) {
             tests.read_dir().on_file("read the folder", tests)?;
@@ -66,11 +69,19 @@ impl Workspace {
     pub fn problem_with_cases(&self, text: Option<&str>) -> Result<(Problem, Option<String>)> {
         let defaults = defaults(self.project.as_ref())?;
         let catalogue = Catalogue::new(self, &defaults)?;
-        let Selector { location, cases } = match text {
-            Some(text) => catalogue.parse(text)?,
-            None => catalogue.current(None)?,
+        let selector = text.map_or_else(|| catalogue.current(None), |text| catalogue.parse(text));
+        let Selector { location, cases } = match selector {
+            Err(_) if self.overrides.define_a_problem() => {
+                let texts = Vec::from_iter(text.map(str::to_owned));
+                let selection = overrides::load(self, &defaults, &texts)?;
+                return Ok((
+                    selection.problem?,
+                    text.filter(|text| *text != selection.name).map(str::to_owned),
+                ));
+            }
+            selector => selector?,
         };
-        Ok((self.load(&location, &defaults, &[cases.as_deref()])?.problem?, cases))
+        Ok((catalogue.load(&location, &[cases.as_deref()])?.problem?, cases))
     }
 
     /// The problems and cases that `PROBLEM[/CASE]` arguments name, read afresh from the disk.
@@ -93,11 +104,11 @@ impl Workspace {
             }
             targets => targets?,
         };
-        targets.sort_by(|a, b| a.location.order(&b.location));
+        targets.sort_by_cached_key(|target| CaseName::new(target.location.handle()));
         let load = |same: &[Selector]| {
             let filters: Vec<Option<&str>> =
                 same.iter().map(|target| target.cases.as_deref()).collect();
-            self.load(&same[0].location, &defaults, &filters)
+            catalogue.load(&same[0].location, &filters)
         };
         targets.chunk_by(|a, b| a.location == b.location).map(load).collect()
     }
@@ -105,31 +116,14 @@ impl Workspace {
     /// Every problem here that can be loaded, with all its cases.
     pub fn all_problems(&self) -> Vec<Problem> {
         let defaults = defaults(self.project.as_ref()).unwrap_or_default();
-        let locations = Catalogue::new(self, &defaults)
-            .map(|catalogue| catalogue.locations)
-            .unwrap_or_default();
-        locations.iter().flat_map(|location| self.load(location, &defaults, &[])?.problem).collect()
-    }
-
-    fn load(
-        &self,
-        location: &ProblemLocation,
-        defaults: &[Layer],
-        filters: &[Option<&str>],
-    ) -> Result<Selection> {
-        match location {
-            ProblemLocation::InProject(project, name) => {
-                Selection::new(name, project.load(name, defaults, self), filters)
-            }
-            ProblemLocation::Lone(path) => {
-                Selection::new(&lone::name(path), lone::load(path, defaults, self), filters)
-            }
-        }
+        let Ok(catalogue) = Catalogue::new(self, &defaults) else { return Vec::new() };
+        let locations = catalogue.locations().unwrap_or_default();
+        locations.iter().flat_map(|location| catalogue.load(location, &[])?.problem).collect()
     }
 
     /// Asks the extensions for a more helpful error about a path that is not a problem.
     fn explain(&self, path: &Path) -> Option<Error> {
-        self.extensions.iter().find_map(|extension| extension.explain(path))
+        self.extensions.hooks.iter().find_map(|extension| extension.explain(path))
     }
 
     /// The folder of cases that `--tests` gives, unpacked if it is a zip.

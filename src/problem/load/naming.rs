@@ -81,6 +81,11 @@ pub fn resembles_input(relative: &str) -> bool {
     last.and_then(marker) == Some(FileKind::Input)
 }
 
+/// The first part of a path that is not a folder such as `in`, which only tells the kind of file.
+pub fn outermost_name(relative: &str) -> &str {
+    relative.split('/').find(|part| marker(part).is_none()).unwrap_or(relative)
+}
+
 /// Where the expected file of an input belongs, in the input's own scheme.
 pub fn expected_for(relative: &str) -> PathBuf {
     let mut parts: Vec<String> = relative.split('/').map(str::to_owned).collect();

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::cargo::CargoPackages;
 use super::cases::without_strays;
 use super::{Selection, Workspace, discover};
 use crate::problem::settings::{Layer, PartialSettings};
@@ -53,7 +54,7 @@ impl Workspace {
             Some(folder) => discover(&folder),
             None => Cases { is_default_folder: true, ..own_cases() },
         };
-        for extension in self.extensions {
+        for extension in self.extensions.hooks {
             extension.complete(&mut problem, &self.overrides)?;
         }
         Ok(problem)
@@ -67,5 +68,9 @@ pub fn load(workspace: &Workspace, defaults: &[Layer], texts: &[String]) -> Resu
     let root = workspace.project.as_ref().map(|project| project.root.as_path());
     let layers: Vec<&Layer> = defaults.iter().collect();
     let problem = workspace.start_problem(&name, &layers, root, Cases::default);
-    Selection::of_texts(&name, problem.map(without_strays), texts)
+    let problem = problem.map(|mut problem| {
+        CargoPackages::default().apply_to(&mut problem, &workspace.cache);
+        without_strays(problem)
+    });
+    Selection::of_texts(&name, problem, texts)
 }

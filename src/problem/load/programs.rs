@@ -49,7 +49,7 @@ fn choose(problem: &Problem, role: Role, candidates: &[PathBuf]) -> Option<Resul
 }
 
 /// Whether a file that no configured language covers is still likely to be source code.
-fn may_be_program(path: &Path) -> bool {
+pub fn may_be_program(path: &Path) -> bool {
     const OTHER_LANGUAGES: &str = "adb awk bash cbl clj cob cpp cr cs cu dart dpr el erl ex exs \
         f f90 f95 fs fsx groovy hs java jl kts lean lisp lua m mjs ml mojo nim odin pas php pl pp \
         py py2 py3 pyx r rb rkt rs scala scm sh sml swift tcl ts v vb zig zsh";

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::cargo::CargoPackages;
 use super::cases::without_strays;
 use super::{Workspace, discover, naming, programs};
 use crate::problem::settings::Layer;
@@ -74,6 +75,8 @@ impl Project {
         let layers: Vec<&Layer> = defaults.iter().chain([&own]).collect();
         let cases = || discover(&self.testdata().join(name));
         let mut problem = workspace.start_problem(name, &layers, Some(&self.root), cases)?;
+        // Only a source that a flag names can be part of a Cargo package.
+        CargoPackages::default().apply_to(&mut problem, &workspace.cache);
         programs::add(&mut problem, files_by_role(&folder));
         Ok(without_strays(Problem { folder, ..problem }))
     }

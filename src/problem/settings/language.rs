@@ -53,6 +53,8 @@ declare_keys! {
         pub family: Family,
         /// The user's settings, and not only the built-in table, have given its extensions.
         pub(super) has_user_extensions: bool,
+        /// The user's settings have given its standard, which then wins over a package's.
+        pub has_user_standard: bool,
     }
 
     #[derive(Clone, Debug, Default)]
@@ -149,6 +151,7 @@ impl Language {
             name: name.clone(),
             family: self.extensions.iter().find_map(|end| Family::of(end)).unwrap_or(self.family),
             has_user_extensions: self.has_user_extensions || keys.extensions.is_some(),
+            has_user_standard: self.has_user_standard || keys.standard.is_some(),
             ..self
         })
     }

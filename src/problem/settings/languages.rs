@@ -26,7 +26,9 @@ impl Languages {
         for text in [include_str!("languages.toml"), for_this_system] {
             all.apply(&Layer::parse(text, Path::new(""))?.languages)?;
         }
-        all.0.iter_mut().for_each(|language| language.has_user_extensions = false);
+        for language in &mut all.0 {
+            (language.has_user_extensions, language.has_user_standard) = (false, false);
+        }
         Ok(all)
     }
 
@@ -45,6 +47,10 @@ impl Languages {
             self.0.push(base.with(table)?);
         }
         Ok(())
+    }
+
+    pub fn covers(&self, source: &Path) -> bool {
+        self.0.iter().any(|language| language.covers(source))
     }
 
     pub fn for_source(&self, source: &Path) -> Result<&Language> {

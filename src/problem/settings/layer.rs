@@ -75,13 +75,15 @@ fn read_each<T, All: FromIterator<T>>(table: &Entry, read: fn(&Entry) -> Result<
 }
 
 fn read_dependency(entry: &Entry) -> Result<(String, Dependency)> {
-    // `local` and `shape` are both settings and crate names, so the value decides which is meant.
-    let is_crate = match (entry.key(), entry.value()) {
-        ("local", value) => !value.is_bool(),
-        ("shape", value) => value.as_str().is_none_or(|text| !text.contains(':')),
-        (key, _) => !is_flag(key),
+    // A crate may have the name of a setting, such as `compare`, but no setting of one word has a
+    // version for its value.
+    let is_version = |text: &str| {
+        text.starts_with(|c: char| c.is_ascii_digit() || "^~=<>*".contains(c))
+            && !text.contains(':')
     };
-    if !is_crate {
+    let is_crate = entry.value().is_table()
+        || (!entry.key().contains('-') && entry.value().as_str().is_some_and(is_version));
+    if !is_crate && is_flag(entry.key()) {
         return Err(entry.misplaced());
     }
     let is_local = entry.value().get("path").is_some();

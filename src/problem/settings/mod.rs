@@ -16,12 +16,12 @@ use clap::Args;
 pub use compare::{CompareMode, CompareRules, Tolerance};
 use declare::declare_keys;
 use entry::Entry;
-pub use entry::toml_string;
+pub use entry::{TomlFile, toml_string};
 pub use language::{Family, Language};
 pub use languages::Languages;
 pub use layer::{Dependency, Layer};
-use values::{Bound, Words};
-pub use values::{FileName, Protocol, ShapeText};
+use values::Words;
+pub use values::{Bound, FileName, Protocol, ShapeText};
 
 use crate::run::NamedFiles;
 use crate::support::error::Result;

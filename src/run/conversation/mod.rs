@@ -13,6 +13,7 @@ use super::job::RunContext;
 use super::os::Launcher;
 use super::{End, Program, Run};
 use crate::support::error::Result;
+use crate::support::limits::Limit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Side {
@@ -26,7 +27,7 @@ pub enum PipeMode {
     Relayed,
     /// Through the judge, but abandoned once plain pipes would clearly be quicker.
     RelayedWhileShort,
-    /// Over plain pipes. Abandoned if the idle or output limit may have been exceeded.
+    /// Over plain pipes. Abandoned if the sides are idle, and it is not clear which is to blame.
     Direct,
 }
 
@@ -38,6 +39,9 @@ pub struct Conversation {
     pub fault: Option<DialogueFault>,
     /// `None` over plain pipes.
     pub dialogue: Option<Dialogue>,
+    /// The bytes that the solution wrote and the judge did not read: to files and, over plain pipes,
+    /// to its stdout.
+    pub unseen_output: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -97,12 +101,25 @@ pub(super) fn converse(
     pipe_mode: PipeMode,
     context: RunContext,
 ) -> Result<Option<Conversation>> {
-    match pipe_mode {
+    let written_before = launchers[0].bytes_written();
+    let conversation = match pipe_mode {
         PipeMode::Direct => direct::converse(launchers, participants, context),
         // Plain pipes need a count of what was printed, which not every system has.
-        PipeMode::RelayedWhileShort if launchers[0].bytes_written().is_none() => {
+        PipeMode::RelayedWhileShort if written_before.is_none() => {
             relay::converse(launchers, participants, PipeMode::Relayed, context)
         }
         _ => relay::converse(launchers, participants, pipe_mode, context),
+    };
+    let Some(mut conversation) = conversation? else { return Ok(None) };
+    let run = &mut conversation.solution;
+    let written =
+        launchers[0].bytes_written().zip(written_before).map_or(0, |(now, before)| now - before);
+    conversation.unseen_output = written.saturating_sub(run.printed + run.stderr.size);
+    if pipe_mode == PipeMode::Direct
+        && run.succeeded()
+        && conversation.unseen_output > run.limits.output.0
+    {
+        run.end = End::Exceeded(Limit::Output);
     }
+    Ok(Some(conversation))
 }

@@ -228,6 +228,7 @@ impl Relay<'_> {
             left_first: self.left_first.unwrap_or(Side::Solution),
             fault: self.deadlocked.then_some(DialogueFault::Deadlock).or(never_began),
             dialogue: Some(self.dialogue),
+            unseen_output: 0,
         }
     }
 }

@@ -4,6 +4,7 @@
 //! - To start a program, wait for it, kill it and measure it: [`Launcher`].
 //! - To wait for several pipes and programs at once: [`wait_for`], [`pipe`], [`make_nonblocking`],
 //!   [`write_some`], [`grow_pipe_buffer`] and [`unread_bytes`].
+//! - To give a program an input that it cannot change: [`unwritable`].
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
 //! - To find a command: [`executable_names`], [`is_executable`] and [`may_be_store_stub`].
@@ -26,7 +27,7 @@ pub use platform::{
     SHELL_METACHARACTERS, StdioHandle, detach, detached_task, executable_names,
     explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable, make_nonblocking,
     may_be_store_stub, own_streams, pipe, serve_if_launcher, signals, stdout_is_closed,
-    supports_ansi, terminal_width, unread_bytes, wait_for, write_some,
+    supports_ansi, terminal_width, unread_bytes, unwritable, wait_for, write_some,
 };
 
 use super::End;

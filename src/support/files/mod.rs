@@ -6,6 +6,7 @@ mod line_ends;
 pub mod os;
 mod reader;
 mod scratch;
+mod seal;
 mod stamp;
 mod write;
 
@@ -18,8 +19,11 @@ pub use reader::{Form, TextFile, TextReader};
 pub use scratch::{
     ScratchFile, ScratchFolder, clear_if_abandoned, remove, remove_unless_locked, unique_name,
 };
+pub use seal::{is_intact, seal};
 pub use stamp::{Stamp, fingerprint};
-pub use write::{create, create_folder, create_parent, publish, recreate, relocate, replace};
+pub use write::{
+    create, create_folder, create_parent, publish, recreate, relocate, replace, write_if_different,
+};
 
 #[derive(Clone, Copy)]
 pub enum Lock {

@@ -1,6 +1,7 @@
 //! Temporary files and folders. Each is locked while in use, so one that is not locked was left by
 //! a judge that was killed, and can be removed.
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
 use std::path::Path;
@@ -62,9 +63,15 @@ pub struct ScratchFile {
 
 impl ScratchFile {
     pub fn new_in(parent: &Path) -> io::Result<Self> {
+        Self::with_extension(parent, "tmp".as_ref())
+    }
+
+    pub fn with_extension(parent: &Path, extension: &OsStr) -> io::Result<Self> {
+        let suffix = [".".as_ref(), extension].join(OsStr::new(""));
         // `tempfile_in` would make it private to this user, and it may become a test file.
-        let (_lock, file) =
-            create_locked(|builder| builder.make_in(parent, |path| File::create_new(path)))?;
+        let (_lock, file) = create_locked(|builder| {
+            builder.clone().suffix(&suffix).make_in(parent, |path| File::create_new(path))
+        })?;
         Ok(Self { _lock, file })
     }
 }
@@ -81,10 +88,14 @@ fn create_locked<T: AsRef<Path>>(
     attempt().or_else(|_| attempt()).or_else(|_| attempt())
 }
 
-/// Removes `path` if it is a scratch file or folder that no judge is using.
+/// Removes `path` if it is a scratch file that no judge is using. This is for the user's folders,
+/// where the judge makes no scratch folders, so it takes nothing but a file with the very name.
 pub fn clear_if_abandoned(path: &Path) {
-    let random = path.file_name().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
-    if random.is_some_and(|letters| letters.len() == RANDOM_LETTERS) {
+    let random = path.file_stem().and_then(|name| name.to_str()?.strip_prefix(PREFIX));
+    let is_random = |letters: &str| {
+        letters.len() == RANDOM_LETTERS && letters.bytes().all(|byte| byte.is_ascii_alphanumeric())
+    };
+    if random.is_some_and(is_random) && path.symlink_metadata().is_ok_and(|file| file.is_file()) {
         remove_unless_locked(path);
     }
 }

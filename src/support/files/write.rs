@@ -44,6 +44,11 @@ pub fn replace(path: &Path, mut content: impl Read) -> Result<()> {
     persist(staged, |file| file.persist(&path)).on_file("write", &path)
 }
 
+/// Writes a small file of the cache unless it is there already, and undamaged.
+pub fn write_if_different(path: &Path, content: &[u8]) -> Result<()> {
+    if fs::read(path).is_ok_and(|old| old == content) { Ok(()) } else { replace(path, content) }
+}
+
 fn persist(
     staged: ScratchFile,
     rename: impl Fn(NamedTempFile) -> Result<File, PersistError>,

@@ -31,12 +31,22 @@ pub fn shell_word(word: &str) -> String {
     if !word.is_empty() && !word.starts_with('=') && word.chars().all(is_plain) {
         return word.to_owned();
     }
-    let word = without_controls(word);
     if cfg!(windows) {
-        quoted_for_windows(&word)
+        quoted_for_windows(&without_controls(word))
+    } else if word.contains('\n') || without_controls(word) != word {
+        quoted_with_escapes(word)
     } else {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
+}
+
+/// In the `$'…'` of bash and zsh, which can spell out what cannot be shown.
+fn quoted_with_escapes(word: &str) -> String {
+    let spelled = |byte: u8| match byte {
+        b' '..=b'~' if !b"\\'".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\x{byte:02x}"),
+    };
+    format!("$'{}'", word.bytes().map(spelled).collect::<String>())
 }
 
 /// Double quotes suit both cmd and PowerShell, but PowerShell expands `$` and backticks in them.

@@ -9,7 +9,7 @@ use crate::context::{Command, Context, SharedFlags};
 use crate::judge::compare::{Mismatch, first_difference};
 use crate::judge::{Answer, AnswerSource, Programs, SetupFailure};
 use crate::problem::load::Selection;
-use crate::problem::{Case, Expected, Problem, Role};
+use crate::problem::{Case, Expected, Ownership, Problem, Role};
 use crate::report::{self, Console, Stream, Theme};
 use crate::run::Runner;
 use crate::support::error::{Error, Result};
@@ -82,7 +82,11 @@ impl Bless {
         progress: &mut BlessProgress,
     ) -> Result<()> {
         let problem = selection.problem.as_ref().map_err(Clone::clone)?;
-        let is_due = |case: &&Case| self.overwrite || matches!(case.expected, Expected::Missing(_));
+        // Another tool's cases are never written, which matters only if one was asked for.
+        let is_due = |case: &&Case| {
+            (self.overwrite || matches!(case.expected, Expected::Missing(_)))
+                && (case.ownership != Ownership::Foreign || case.is_named)
+        };
         let cases: Vec<&Case> = selection.cases().iter().filter(is_due).collect();
         if cases.is_empty() || problem.is_interactive() {
             return Ok(());
@@ -133,6 +137,7 @@ fn bless(
     if let Some(defect) = &case.defect {
         return Err(Error::clone(defect).into());
     }
+    check_ownership(case)?;
     let input = programs.require_valid(runner, &case.input)?;
     let answer = programs.answer(runner, &input)?;
     match &case.expected {
@@ -173,4 +178,21 @@ fn overwrite(
     let changes = report::changes(theme, &Mismatch::new(&old, &new, difference, rules)?);
     files::replace(path, new.open()?)?;
     Ok(Some(format!("changed {} {answer}\n{changes}", shown(path))))
+}
+
+/// A command writes only to cases that are surely the solution's own.
+fn check_ownership(case: &Case) -> Result<()> {
+    let input = shown(&case.input);
+    match case.ownership {
+        Ownership::Shared if !case.is_named => Err(Error::new(format!(
+            "{input} could be another solution's case, so nothing was written for it"
+        ))
+        .help("if it is this one's, name it as SOURCE/CASE")),
+        Ownership::Foreign => Err(Error::new(format!(
+            "{} is kept by another tool, whose files are never written",
+            case.name
+        ))
+        .help("change it there, or add a case with `judge add`")),
+        Ownership::Own | Ownership::Shared => Ok(()),
+    }
 }

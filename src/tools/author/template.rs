@@ -36,12 +36,26 @@ pub fn new_solution(
     };
     let stem = if language.family == Family::Java { "Main" } else { "main" };
     let title = if origin.title.is_empty() { problem } else { &origin.title };
-    // A line break in a title would end the comment that it stands in.
-    let one_line = |text: &str| {
-        let parts = text.split(char::is_control).filter(|part| !part.is_empty());
-        parts.collect::<Vec<_>>().join(" ")
-    };
     let values = [("{{problem}}", problem), ("{{title}}", title), ("{{url}}", &origin.url)]
-        .map(|(name, text)| (name, one_line(text)));
+        .map(|(name, text)| (name, fit_for_comment(text)));
     Ok((format!("{stem}.{extension}"), fill_in(code, &values)))
+}
+
+/// Text that can neither end the comment that it stands in, nor carry that on to the next line.
+fn fit_for_comment(text: &str) -> String {
+    const REPLACED: [(&str, &str); 7] = [
+        ("\\", "/"),
+        ("*/", "* /"),
+        ("/*", "/ *"),
+        ("*)", "* )"),
+        ("-}", "- }"),
+        ("\"\"\"", "\""),
+        ("'''", "'"),
+    ];
+    let lines = text.split(|c: char| c.is_control() || c == '\u{2028}' || c == '\u{2029}');
+    let mut text = lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
+    while let Some((found, replacement)) = REPLACED.iter().find(|(found, _)| text.contains(found)) {
+        text = text.replace(found, replacement);
+    }
+    text
 }

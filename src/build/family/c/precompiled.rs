@@ -23,7 +23,7 @@ use crate::support::cache::Cache;
 use crate::support::error::Result;
 use crate::support::files::{self, Lock, Stamp, TextFile, os};
 use crate::support::limits::{Bytes, Limits};
-use crate::support::text::blank_comments_and_literals;
+use crate::support::text::{blank_comments_and_literals, matches_any};
 
 /// The name under which the judge runs itself to precompile a header.
 const TASK_NAME: &str = "knight-precompiler";
@@ -181,6 +181,7 @@ impl Precompiled {
         inputs.paths.remove(&self.prelude);
         inputs.paths.extend(self.programs.iter().cloned());
         headers::add_searched(&mut inputs, &read, &self.search);
+        inputs.is_incomplete |= read.iter().any(|header| leaves_pragma_in_force(header));
         os::rename(&self.folder.join(BINARY), &self.compiled())?;
         match inputs.record(started) {
             Some(record) => record.write(&self.folder),
@@ -190,6 +191,15 @@ impl Precompiled {
         self.folder.parent().inspect(|headers| evict_old_headers(headers));
         Ok(())
     }
+}
+
+/// GCC forgets such a pragma at the end of a precompiled header, which changes the program.
+fn leaves_pragma_in_force(header: &Path) -> bool {
+    let text = TextFile::raw(header).read_to_string().unwrap_or_default();
+    let pragmas =
+        || text.lines().filter(|line| line.contains("pragma") || line.contains("_Pragma"));
+    pragmas().any(|line| matches_any("*pack*(* *GCC*optimize* *GCC*target*", line))
+        && !pragmas().any(|line| line.contains("pop"))
 }
 
 fn evict_old_headers(headers: &Path) {

@@ -112,6 +112,7 @@ pub fn preprocess(
         }
         _ => {
             let messages = without_base(&printable(&run.stderr.kept), compilation.base);
+            compilation.check_machine(&messages)?;
             Build::Rejected(
                 messages.rsplit(END_OF_SEARCH_LIST).next().unwrap_or_default().to_owned(),
             )

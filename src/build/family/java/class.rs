@@ -12,6 +12,8 @@ pub struct Outline {
     pub public_class: Option<String>,
     /// The top-level classes that can be run.
     runnable: Vec<String>,
+    /// It has a `main` outside any class, which makes the whole file one class of the file's name.
+    is_compact: bool,
     /// Every name in the code, with its dots.
     pub names: BTreeSet<String>,
     /// The packages of `import a.b.*`.
@@ -39,6 +41,7 @@ impl Outline {
                         outline.public_class.get_or_insert(class.to_owned());
                     }
                 }
+                (["void", "main", "(", ..], 0) => outline.is_compact = true,
                 (["void", "main", "(", parameters @ ..], 1) if takes_arguments(parameters) => {
                     outline.runnable.push(class.to_owned());
                 }
@@ -49,8 +52,16 @@ impl Outline {
         Self { names: names.map(str::to_owned).collect(), ..outline }
     }
 
+    /// The stem of the file that the compiler is given.
+    pub fn file_stem(&self) -> &str {
+        self.public_class.as_deref().filter(|_| !self.is_compact).unwrap_or("Source")
+    }
+
     /// The class to run, with its package.
     pub fn main_class(&self, source: &Path) -> String {
+        if self.is_compact {
+            return self.file_stem().to_owned();
+        }
         let stem = source.file_stem().unwrap_or_default().to_string_lossy();
         let public = self.public_class.as_deref();
         let mut likely = public.into_iter().chain([&*stem, "Main"]);

@@ -98,7 +98,7 @@ impl Compiler for Java {
         };
         let (main_folder, root) =
             (compilation.staging().join("main"), compilation.staging().join("classes"));
-        let name = main.public_class.as_ref().map_or("Source", String::as_str);
+        let name = main.file_stem();
         let copy = main_folder.join(name).with_extension("java");
         values.set("source", &copy);
         values.set("sourcepath", &root);

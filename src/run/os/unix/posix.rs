@@ -34,4 +34,9 @@ pub fn bytes_written(_root: Pid) -> Option<u64> {
     None
 }
 
+/// A file that is open for reading cannot be opened anew for writing by way of stdin here.
+pub fn unwritable(input: std::fs::File) -> io::Result<std::fs::File> {
+    Ok(input)
+}
+
 pub fn adopt_orphans() {}

@@ -80,6 +80,11 @@ fn executable_extensions() -> Vec<String> {
         .collect()
 }
 
+/// A file that is open for reading cannot be opened anew for writing by way of stdin here.
+pub fn unwritable(input: std::fs::File) -> io::Result<std::fs::File> {
+    Ok(input)
+}
+
 pub fn is_executable(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     // The Store's programs are links that only the loader can follow.

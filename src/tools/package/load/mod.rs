@@ -9,7 +9,6 @@ mod kattis;
 mod polygon;
 mod programs;
 mod submissions;
-mod yaml;
 
 use std::path::{Path, PathBuf};
 

@@ -3,13 +3,13 @@
 use std::path::Path;
 
 use super::programs::{Declared, ProgramLoader, programs_in};
-use super::yaml::Yaml;
 use super::{contents, file_name};
 use crate::problem::Role;
 use crate::support::error::Result;
 use crate::support::files::TextFile;
 use crate::support::text::{matches_glob, shown};
 use crate::support::verdict::Verdict::{self, *};
+use crate::support::yaml::Yaml;
 use crate::tools::package::{CaseScope, Expectation, Group, Package, Requirement, Submission};
 
 /// Kattis has no verdicts of its own for too much memory or too much output.

@@ -2,10 +2,12 @@
 
 mod procfs;
 
-use std::io::{self, PipeReader};
+use std::fs::File;
+use std::io::{self, PipeReader, Seek};
 use std::path::PathBuf;
 
 use libc::{c_int, c_void};
+use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 
 pub use procfs::{activity, bytes_written, children, sample};
@@ -21,6 +23,16 @@ pub fn own_executable() -> io::Result<PathBuf> {
 /// Lets a program with much to print fill the pipe for longer between two wake-ups of the judge.
 pub fn grow_pipe_buffer(pipe: &PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
+}
+
+/// A sealed copy of an input, in memory. Given the file itself, a program could open it anew
+/// through `/dev/stdin`, and for writing.
+pub fn unwritable(mut input: File) -> io::Result<File> {
+    let mut copy =
+        File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+    io::copy(&mut input, &mut copy)?;
+    fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::SHRINK | SealFlags::GROW)?;
+    copy.rewind().map(|()| copy)
 }
 
 /// Makes orphaned descendants our children, so that they can be measured and killed.

@@ -8,9 +8,9 @@ use crate::problem::settings::{CompareMode, CompareRules, PartialSettings};
 use crate::problem::{Arguments, Case, CaseName, Expected, Problem};
 use crate::support::error::{Error, Result};
 use crate::support::text::shown;
+use crate::support::yaml::Yaml;
 use crate::tools::package::load::assemble::Assembler;
 use crate::tools::package::load::submissions::FormatVersion;
-use crate::tools::package::load::yaml::Yaml;
 use crate::tools::package::load::{contents, file_name, unsupported};
 use crate::tools::package::{CaseScoring, Group, Member};
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::support::error::Result;
-use crate::tools::package::load::yaml::Yaml;
+use crate::support::yaml::Yaml;
 
 /// The settings files that apply at one place, the nearest last.
 #[derive(Clone, Default)]

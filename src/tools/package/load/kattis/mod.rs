@@ -11,7 +11,6 @@ use std::time::Duration;
 use super::assemble::Assembler;
 use super::programs::{Declared, ProgramLoader, programs_in};
 use super::submissions::{self, FormatVersion};
-use super::yaml::Yaml;
 use super::{PackageFolder, contents, file_name, unsupported};
 use crate::problem::settings::{CompareMode, PartialSettings, Protocol};
 use crate::problem::{CheckerPoints, ContestRules, NamedValidator, Role};
@@ -19,6 +18,7 @@ use crate::support::error::{Error, Result};
 use crate::support::files::TextFile;
 use crate::support::limits::{Bytes, Time};
 use crate::support::text::{matches_any, shown};
+use crate::support::yaml::Yaml;
 use crate::tools::package::{Goal, Package, Timing};
 
 /// The time limit while the real one is being derived.

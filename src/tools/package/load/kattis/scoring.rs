@@ -3,8 +3,8 @@
 use super::Metadata;
 use super::inherited::Inherited;
 use crate::support::error::{Error, Result};
+use crate::support::yaml::Yaml;
 use crate::tools::package::load::unsupported;
-use crate::tools::package::load::yaml::Yaml;
 use crate::tools::package::{
     CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule,
 };

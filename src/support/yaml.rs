@@ -122,6 +122,13 @@ impl Yaml {
         }
     }
 
+    pub fn items(&self) -> Result<&[Self]> {
+        match &*self.value {
+            YamlValue::List(items) => Ok(items),
+            _ => Err(self.expected("a list")),
+        }
+    }
+
     pub fn text(&self) -> Result<&str> {
         match &*self.value {
             YamlValue::Text(text) => Ok(text),

@@ -1,0 +1,245 @@
+//! A source file that is a problem of its own, as in a folder of A.cpp and B.cpp.
+
+mod cases;
+mod folder;
+mod names;
+mod warnings;
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use cases::{ChosenCases, SearchFolder};
+use folder::{SourceFolder, solutions_in, visible_children};
+use names::{SolutionNames, helper_role, stem};
+
+use super::cargo::{CargoPackage, CargoPackages};
+use super::cases::without_strays;
+use super::layout::{ForeignFiles, ForeignProblem};
+use super::{Workspace, programs};
+use crate::problem::settings::{Languages, Layer, Settings};
+use crate::problem::{Ownership, Problem, Role, Source};
+use crate::support::error::{Error, Result};
+use crate::support::files::RealPath;
+use crate::support::text::{shell_word, shown};
+
+#[derive(Clone, PartialEq)]
+pub struct LoneSource {
+    /// An absolute path.
+    pub path: PathBuf,
+    /// The file's stem or, if it was found as a folder's solution, the folder's name.
+    pub name: String,
+    /// Its name as a binary of a Cargo package.
+    pub binary_name: Option<String>,
+}
+
+impl LoneSource {
+    pub fn at(path: PathBuf) -> Self {
+        Self { name: stem(&path), path, binary_name: None }
+    }
+
+    fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+}
+
+/// Loads lone sources, and reads each of their folders only once.
+pub struct LoneLoader<'a> {
+    workspace: &'a Workspace,
+    defaults: &'a [Layer],
+    packages: CargoPackages,
+    foreign_files: ForeignFiles,
+    /// By its path, and by whether it is read as a package's root.
+    folders: RefCell<HashMap<(PathBuf, bool), Rc<SourceFolder>>>,
+}
+
+/// What is known of a source before its settings are read.
+struct Survey {
+    package: Option<Rc<CargoPackage>>,
+    beside: SearchFolder,
+    foreign: ForeignProblem,
+    chosen: ChosenCases,
+}
+
+impl<'a> LoneLoader<'a> {
+    pub fn new(workspace: &'a Workspace, defaults: &'a [Layer]) -> Self {
+        Self {
+            workspace,
+            defaults,
+            packages: CargoPackages::default(),
+            foreign_files: ForeignFiles::new(workspace.extensions.layouts),
+            folders: RefCell::default(),
+        }
+    }
+
+    /// The solutions directly in a folder.
+    pub fn sources_in(&self, folder: &Path) -> Vec<LoneSource> {
+        solutions_in(folder, &self.languages(folder)).into_iter().map(LoneSource::at).collect()
+    }
+
+    /// The binaries and examples of the Cargo package around a folder.
+    pub fn binaries_around(&self, folder: &Path) -> Result<Vec<LoneSource>> {
+        let Some(package) = self.packages.around(folder)? else { return Ok(Vec::new()) };
+        let solutions = package.targets().filter(|target| helper_role(&target.path).is_none());
+        let sources = solutions.map(|target| LoneSource {
+            path: target.path.clone(),
+            name: target.short_name.clone(),
+            binary_name: Some(target.name.clone()),
+        });
+        Ok(sources.collect())
+    }
+
+    /// The solution of each subfolder that has just one.
+    pub fn tasks_in(&self, folder: &Path) -> Vec<LoneSource> {
+        let only_solution = |task: PathBuf| {
+            let mut sources = self.sources_in(&task);
+            let names = SolutionNames::new(sources.iter().map(|source| source.name.clone()));
+            sources.retain(|source| names.is_distinct(&source.name.to_lowercase()));
+            let [source] = <[_; 1]>::try_from(sources).ok()?;
+            Some(LoneSource { name: task.file_name()?.to_string_lossy().into_owned(), ..source })
+        };
+        visible_children(folder).filter(|path| path.is_dir()).filter_map(only_solution).collect()
+    }
+
+    /// Whose the cases are that a source would be judged on. A broken file of another tool's is an
+    /// error.
+    pub fn ownerships(&self, source: &LoneSource) -> Result<Vec<Ownership>> {
+        Ok(self.survey(source)?.chosen.cases.found.iter().map(|case| case.ownership).collect())
+    }
+
+    pub fn load(&self, source: &LoneSource) -> Result<Problem> {
+        let Survey { package, beside, foreign, chosen } = self.survey(source)?;
+        let (path, folder, key) = (&source.path, source.folder(), beside.key());
+        let original = beside.original().filter(|_| chosen.follows_original);
+
+        let shared_files =
+            package.iter().map(|package| package.root.as_path()).filter(|root| *root != folder);
+        let mut files: Vec<PathBuf> =
+            shared_files.chain([folder]).map(|above| above.join("judge.toml")).collect();
+        for owner in original.into_iter().chain([key.as_str()]) {
+            files.push(settings_file(&beside, owner)?);
+        }
+        let own_layers = files.iter().map(|file| Layer::read(file)).collect::<Result<Vec<_>>>()?;
+        let foreign_layer = Layer::from(foreign.settings);
+        let layers: Vec<&Layer> =
+            [&foreign_layer].into_iter().chain(self.defaults).chain(&own_layers).collect();
+
+        let project_root = self.workspace.project.as_ref().map(|project| project.root.as_path());
+        let root = package.as_ref().map(|package| package.root.as_path()).or(project_root);
+        let root = root.filter(|_| !folder.join("judge.toml").exists());
+        let mut problem =
+            self.workspace.start_problem(&source.name, &layers, root, || chosen.cases)?;
+        if problem.command.is_none() {
+            let main = Source::new(path, Role::Main, &problem.settings);
+            problem.sources.entry(Role::Main).or_insert(main);
+        }
+        let plain = beside.is_only_solution().then_some("");
+        let owners = [Some(key.as_str()), plain];
+        let mut helpers = beside.folder.helpers_of(&Vec::from_iter(owners.into_iter().flatten()));
+        if let Some(original) = original {
+            helpers = beside.folder.helpers_of(&[original]).into_iter().chain(helpers).collect();
+        }
+        helpers.values_mut().for_each(|files| files.retain(|file| file != path));
+        programs::add(&mut problem, helpers);
+        self.packages.apply_to(&mut problem, &self.workspace.cache);
+
+        problem.settings_files.splice(0..0, foreign.files);
+        problem.warnings.extend(foreign.warnings);
+        if problem.cases.is_default_folder {
+            problem.warnings.extend(chosen.warnings);
+            problem.warnings.extend(warnings::own_outputs(&problem, path));
+        }
+        problem.warnings.extend(warnings::ignored_helpers(
+            &problem,
+            &beside,
+            chosen.follows_original,
+        ));
+        if self.workspace.project.is_some() && problem.cases.found.is_empty() {
+            let file = shell_word(&shown(path));
+            problem
+                .warnings
+                .push(format!("to judge it on a problem's cases, write PROBLEM --solution {file}"));
+        }
+        let (handle, helper_prefix) = (shown(path), format!("{}_", beside.name));
+        Ok(without_strays(Problem { handle, folder: folder.to_owned(), helper_prefix, ..problem }))
+    }
+
+    fn survey(&self, source: &LoneSource) -> Result<Survey> {
+        let in_package = self.packages.target_at(&source.path)?;
+        let package = in_package.as_ref().map(|(package, _)| package.clone());
+        let mut folders = vec![self.folder_of(source)];
+        // The folders at a project's root are the project's own.
+        let is_project =
+            |root: &Path| self.workspace.project.as_ref().is_some_and(|it| it.root == root);
+        if let Some((package, target)) = in_package
+            && !is_project(&package.root)
+            && !source.folder().real().is_ok_and(|folder| folder == package.root)
+        {
+            let names = || {
+                let solutions =
+                    package.targets().filter(|target| helper_role(&target.path).is_none());
+                solutions.map(|target| target.short_name.clone()).collect()
+            };
+            let folder = self.cached_folder(&package.root, true, names);
+            folders.push(SearchFolder { folder, name: target.short_name, is_package_root: true });
+        }
+        let mut foreign =
+            self.foreign_files.read(&source.path, package.as_deref(), &self.workspace.cache)?;
+        let chosen = cases::choose(&folders, std::mem::take(&mut foreign.cases));
+        Ok(Survey { package, beside: folders.swap_remove(0), foreign, chosen })
+    }
+
+    fn folder_of(&self, source: &LoneSource) -> SearchFolder {
+        let (path, name) = (source.folder(), stem(&source.path));
+        let names = || self.sources_in(path).into_iter().map(|source| source.name).collect();
+        let mut folder = self.cached_folder(path, false, names);
+        // A source that was named on the command line is a solution, whatever it is called.
+        if !folder.names.contains(&name.to_lowercase()) {
+            let names = SolutionNames::new(Vec::into_iter(names()).chain([name.clone()]));
+            folder = Rc::new(SourceFolder::read(path, names, &self.languages(path)));
+        }
+        SearchFolder { folder, name, is_package_root: false }
+    }
+
+    fn cached_folder(
+        &self,
+        path: &Path,
+        is_package_root: bool,
+        names: impl Fn() -> Vec<String>,
+    ) -> Rc<SourceFolder> {
+        let read = || {
+            let names = SolutionNames::new(names().into_iter());
+            Rc::new(SourceFolder::read(path, names, &self.languages(path)))
+        };
+        self.folders
+            .borrow_mut()
+            .entry((path.to_owned(), is_package_root))
+            .or_insert_with(read)
+            .clone()
+    }
+
+    /// A mistake in the folder's judge.toml is reported when a problem is loaded.
+    fn languages(&self, folder: &Path) -> Languages {
+        let beside = Layer::read(&folder.join("judge.toml")).unwrap_or_default();
+        let layers: Vec<&Layer> = self.defaults.iter().chain([&beside]).collect();
+        Settings::merge(&layers).map_or_else(|_| Languages::built_in().clone(), |all| all.languages)
+    }
+}
+
+/// The file with the settings of this solution alone, which need not exist.
+fn settings_file(beside: &SearchFolder, owner: &str) -> Result<PathBuf> {
+    match beside.folder.settings_files.get(owner).map(Vec::as_slice) {
+        Some([first, second, ..]) => {
+            let (first, second) = (shown(first), shown(second));
+            Err(Error::new(format!("both {first} and {second} claim to be the settings"))
+                .help("merge them into one"))
+        }
+        // Reading it without Notepad's `.txt` gives the error that says so.
+        Some([file]) if file.extension().is_some_and(|end| end == "txt") => {
+            Ok(file.with_extension(""))
+        }
+        Some([file]) => Ok(file.clone()),
+        _ => Ok(beside.folder.path.join(format!("{}.problem.toml", beside.name))),
+    }
+}
