@@ -3,6 +3,7 @@
 
 mod data;
 mod dialogue;
+mod packages;
 mod saving;
 mod shapes;
 mod timing;
@@ -25,9 +26,10 @@ fn main() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         return run(again.args(std::env::args_os().skip(1)).env_remove("LD_LIBRARY_PATH"));
     }
-    let groups: [Group; 8] = [
+    let groups: [Group; 9] = [
         ("cases", tiny_cases),
         ("scale", scale),
+        ("packages", packages::scale),
         ("output", big_output),
         ("dialogue", dialogue::rounds),
         ("save", saving::save_to_verdict),

@@ -62,7 +62,11 @@ impl<'a> BuildTarget<'a> {
     }
 
     pub fn helper(problem: &'a Problem, source: &'a Source) -> Self {
-        let limits = problem.settings.helper_limits();
+        let mut limits = problem.settings.helper_limits();
+        if let Some(contest) = problem.contest {
+            limits.memory = limits.memory.max(contest.helper_memory);
+            limits.output = limits.output.max(contest.helper_output);
+        }
         Self { source, problem, profile: Profile::Judge, is_local: false, limits }
     }
     /// A language's command, with LOCAL in place of ONLINE_JUDGE if this is a local build.
@@ -104,7 +108,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     let program = Program {
         env: [target.profile.environment(target.is_local), target.source.variables.clone()]
             .concat(),
-        folder: target.source.working_folder.clone(),
+        provided: target.source.provided.clone(),
         build,
         script: argv.iter().any(|word| word == path).then(|| Arc::new(script)),
         ..Program::new(argv, limits)

@@ -68,6 +68,10 @@ impl Grader {
             usage.cpu = usage.cpu.max(earlier.cpu);
             usage.memory = usage.memory.max(earlier.memory);
         }
+        let mut caveats = self.caveats(&runner.folder, &case);
+        if self.contest.unwrap_or_default().forbids_writing && last.run.file_created.is_some() {
+            caveats.push(Caveat::WroteFile);
+        }
         let attempt = Attempt {
             grader: self,
             solution,
@@ -76,7 +80,7 @@ impl Grader {
             output_in: last.has_stored_output.then_some(&runner.folder),
             dialogue: last.dialogue,
             is_flaky: last.is_flaky,
-            caveats: self.caveats(&runner.folder, &case),
+            caveats,
             input: case.input,
             pass: case.pass,
         };
@@ -148,7 +152,9 @@ impl Attempt<'_> {
         match self.finding {
             Finding::Accepted(..) => Verdict::Accepted,
             Finding::BadRun(verdict) => verdict,
-            Finding::Differs { .. } | Finding::Rejected(_) => Verdict::WrongAnswer,
+            Finding::Differs { .. } | Finding::Rejected(_) | Finding::Partial(..) => {
+                Verdict::WrongAnswer
+            }
             Finding::Deadlock => Verdict::TimeLimit,
             Finding::HelperFailed(_) | Finding::AnotherPass => Verdict::JudgeError,
         }

@@ -26,6 +26,7 @@ impl Attempt<'_> {
         let caveats = self.caveats.clone();
         let (points, checker_message) = match &self.finding {
             Finding::Accepted(checker_message, points) => (*points, checker_message.clone()),
+            Finding::Partial(checker_message, points) => (Some(*points), checker_message.clone()),
             Finding::Rejected(checker_message) => (None, checker_message.clone()),
             _ => (None, String::new()),
         };
@@ -46,8 +47,8 @@ impl Attempt<'_> {
         let verdict = self.verdict();
         let Self { grader, solution, finding, run, input, output_in, dialogue, .. } = self;
         let output = output_in.map(|folder| TextFile::raw(folder.path(RunFile::Output)));
-        let shows_output =
-            grader.detail == Detail::Everything || matches!(finding, Finding::Rejected(_));
+        let shows_output = grader.detail == Detail::Everything
+            || matches!(finding, Finding::Rejected(_) | Finding::Partial(..));
         let mut evidence = Evidence {
             input: Some(Preview::of(&input)?),
             input_file: Some((input.path.clone(), Bytes(input.open()?.size()))),
@@ -66,9 +67,12 @@ impl Attempt<'_> {
                 evidence.message = mismatch.to_string();
                 evidence.mismatch = Some(mismatch);
             }
-            (Finding::Accepted(message, _) | Finding::Rejected(message), _) => {
-                evidence.message = message
-            }
+            (
+                Finding::Accepted(message, _)
+                | Finding::Rejected(message)
+                | Finding::Partial(message, _),
+                _,
+            ) => evidence.message = message,
             (Finding::Deadlock, _) => {
                 let waiting = "the solution and the interactor are both waiting to read";
                 let flush =
@@ -204,6 +208,7 @@ mod tests {
             detail: Detail::Failures,
             settings_file: None,
             contest: None,
+            full_points: None,
         };
         let input = tempfile::NamedTempFile::new().unwrap();
         let attempt = Attempt {

@@ -21,6 +21,8 @@ pub enum Finding {
     },
     /// By a checker or an interactor, with this message.
     Rejected(String),
+    /// A testlib program gave less than full points, which still count towards the score.
+    Partial(String, Points),
     Deadlock,
     HelperFailed(Error),
 }
@@ -40,6 +42,10 @@ pub enum Caveat {
     NoExpectedFile,
     /// The interactor left a result for a checker, and there is none.
     UnreadTout,
+    /// A Kattis validator accepted the output, but gave it less than full points.
+    PartialPoints,
+    /// The solution created a file, which its contest does not allow.
+    WroteFile,
 }
 
 /// The verdict that a run earns whatever it printed, if any.

@@ -9,7 +9,7 @@ use super::protocol::Call;
 use super::{Detail, Helper, Solution, crash, verdict_of_run};
 use crate::problem::settings::{CompareMode, CompareRules};
 use crate::problem::{Arguments, Case, ContestRules, Expected, Problem, Role};
-use crate::run::{Dialogue, End, HeadAndTail, Run, RunFile, RunFolder, Runner};
+use crate::run::{Dialogue, End, HeadAndTail, ProvidedFile, Run, RunFile, RunFolder, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files::{Form, TextFile};
@@ -27,6 +27,8 @@ pub struct Grader {
     /// The name of the file in which the problem's rules would be changed.
     pub(super) settings_file: Option<String>,
     pub(super) contest: Option<ContestRules>,
+    /// As in [`Arguments`], for the case at hand.
+    pub(super) full_points: Option<f64>,
 }
 
 impl Grader {
@@ -51,22 +53,37 @@ impl Grader {
             form: problem.form(),
             settings_file: settings_file.map(|name| name.display().to_string()),
             contest: problem.contest,
+            full_points: None,
             rules: problem.settings.compare_rules(),
             interactor: Helper::build(runner, cache, problem, Role::Interactor)?,
             checker: Helper::build(runner, cache, problem, Role::Checker)?,
         })
     }
 
-    /// This grader with a package's comparison rules and checker arguments for one case.
-    pub fn for_case(&self, arguments: &Arguments) -> Cow<'_, Self> {
-        if arguments.rules.is_none() && arguments.checker.is_empty() {
+    /// This grader with what a package sets for one case. Its programs find the `submitted` files
+    /// in their working folder.
+    pub fn for_case(&self, arguments: &Arguments, submitted: &[ProvidedFile]) -> Cow<'_, Self> {
+        if self.contest.is_none() {
             return Cow::Borrowed(self);
         }
-        let mut own = Self { rules: arguments.rules.unwrap_or(self.rules), ..self.clone() };
+        let rules = arguments.rules.unwrap_or(self.rules);
+        let mut own = Self { rules, full_points: arguments.full_points, ..self.clone() };
         for helper in own.checker.iter_mut().chain(&mut own.interactor) {
             helper.source.args.extend_from_slice(&arguments.checker);
+            helper.program.provided.splice(0..0, submitted.iter().cloned());
         }
         Cow::Owned(own)
+    }
+
+    /// Whether a ready-made output passes a case. An error if the checker fails.
+    pub fn accepts(&self, runner: &mut Runner, case: &Case, output: &Path) -> Result<bool> {
+        TextFile::new(output, self.form).copy_to(&runner.folder.path(RunFile::Output))?;
+        let expected = self.expected_file(case)?.map(|path| TextFile::new(path, self.form));
+        let files = CaseFiles { input: TextFile::new(&case.input, self.form), expected, pass: 1 };
+        match self.for_case(&case.arguments, &[]).check(runner, &files)? {
+            Finding::HelperFailed(error) => Err(error),
+            finding => Ok(finding.is_accepted()),
+        }
     }
 
     /// `None` if the case has no expected file and needs none. An error if it cannot be judged.

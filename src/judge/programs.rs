@@ -118,7 +118,8 @@ impl<'a> Programs<'a> {
         }
         let valid_statuses = self.problem.contest.unwrap_or_default().valid_statuses;
         for Validator { name, helper } in validators {
-            let program = helper.program.with_args(arguments.for_validator(name));
+            let mut program = helper.program.with_args(arguments.for_validator(name));
+            program.provided.extend(arguments.files.clone());
             let run = runner.run(&program, Some(input), &mut io::sink())?;
             if !matches!(run.end, End::Exited(status) if valid_statuses.contains(&status)) {
                 return Ok(Validity::Invalid(helper.failure(&run)));
@@ -150,7 +151,7 @@ impl<'a> Programs<'a> {
     /// Judges a solution on one case, and keeps its output if that is to be shown.
     pub fn run_case(&self, runner: &mut Runner, solution: &Solution, case: &Case) -> CaseResult {
         let mut run = || {
-            let grader = self.grader(runner)?.for_case(&case.arguments);
+            let grader = self.grader(runner)?.for_case(&case.arguments, &solution.program.provided);
             let solution = solution.for_case(&case.arguments);
             let attempt =
                 grader.attempt(runner, &solution, &case.input, grader.expected_file(case)?)?;
@@ -159,7 +160,7 @@ impl<'a> Programs<'a> {
                 self.cache.reserve_room_for_output(size).then_some(path)
             })
         };
-        run().unwrap_or_else(|error| CaseResult::unjudged(&case.name, &error))
+        run().unwrap_or_else(|error| CaseResult::unjudged(&case.name, &error)).counted_as(case)
     }
 
     fn output_path(&self, attempt: &Attempt, case: &Case) -> PathBuf {

@@ -35,6 +35,19 @@ pub enum Points {
     Share(f64),
 }
 
+impl Points {
+    /// Scores that differ by less than this count as equal.
+    pub const EPSILON: f64 = 1e-6;
+
+    /// Whether these are no points at all, or fewer than the `full` points of their case.
+    pub fn fall_short_of(self, full: Option<f64>) -> bool {
+        full.is_some_and(|full| match self {
+            Self::Absolute(points) => points <= 0.0 || points < full - Self::EPSILON,
+            Self::Share(share) => share < 1.0 - Self::EPSILON,
+        })
+    }
+}
+
 /// The files passed to a checker or an interactor for one case. All are in the run folder, so a
 /// helper that opens the wrong argument for writing cannot damage the test data.
 pub struct Call<'a> {

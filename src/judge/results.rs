@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::compare::Mismatch;
 use super::crash::SourceLine;
 use super::{Caveat, Points, SetupFailure, Solution};
-use crate::problem::{CaseName, Problem};
+use crate::problem::{Case, CaseName, Problem};
 use crate::run::Dialogue;
 use crate::support::error::{Error, Result};
 use crate::support::files::TextFile;
@@ -50,6 +50,8 @@ pub struct ContestResult {
     pub verdict: Verdict,
     /// `None` if the problem has no scores.
     pub score: Option<f64>,
+    /// The score is below the full one, whatever the verdict.
+    pub is_partial: bool,
 }
 
 #[derive(Clone)]
@@ -133,7 +135,17 @@ impl Outcome {
     pub fn status(&self) -> Status {
         let of_contests =
             self.problems.iter().filter_map(|problem| Some(problem.contest_result?.verdict));
-        self.verdicts().chain(of_contests).map(Verdict::status).max().unwrap_or(Status::Broken)
+        let of_scores = self.has_partial_score().then_some(Status::Failed);
+        let statuses = self.verdicts().chain(of_contests).map(Verdict::status);
+        statuses.chain(of_scores).max().unwrap_or(Status::Broken)
+    }
+
+    /// Whether an accepted solution fell short of full points, overall or else on some case.
+    pub fn has_partial_score(&self) -> bool {
+        self.problems.iter().any(|problem| match problem.contest_result {
+            Some(contest) => contest.is_partial && contest.verdict == Verdict::Accepted,
+            None => problem.cases.iter().any(|case| case.caveats.contains(&Caveat::PartialPoints)),
+        })
     }
 }
 
@@ -178,6 +190,17 @@ impl CaseResult {
             points: None,
             checker_message: String::new(),
         }
+    }
+
+    /// This result as that of `case`, which may be a duplicate that is worth other points.
+    pub fn counted_as(mut self, case: &Case) -> Self {
+        let is_short = |points: Points| points.fall_short_of(case.arguments.full_points);
+        self.name.clone_from(&case.name);
+        self.caveats.retain(|&caveat| caveat != Caveat::PartialPoints);
+        if self.verdict == Verdict::Accepted && self.points.is_some_and(is_short) {
+            self.caveats.push(Caveat::PartialPoints);
+        }
+        self
     }
 
     /// The message of a failure with its hint.

@@ -49,9 +49,10 @@ impl Grader {
             }
             (Decision::Accepted | Decision::Partial, given) => match call.points(run) {
                 Ok(Some(Points::Absolute(percent))) if given == CheckerPoints::Percent => {
-                    Finding::Accepted(said, Some(Points::Share(percent / 100.0)))
+                    self.with_points(helper, said, Points::Share(percent / 100.0))
                 }
-                Ok(points) => Finding::Accepted(said, points),
+                Ok(Some(points)) => self.with_points(helper, said, points),
+                Ok(None) => Finding::Accepted(said, None),
                 Err(why) => failed(&why),
             },
             (Decision::AnotherPass, _) if passes == 1 => {
@@ -69,6 +70,14 @@ impl Grader {
             }
             (Decision::Broken, _) => failed(advice(run.end, helper.source.protocol)),
         }
+    }
+
+    /// Kattis accepts an output with any points, and Polygon only with all of them.
+    fn with_points(&self, helper: &Helper, said: String, points: Points) -> Finding {
+        if helper.source.protocol == Protocol::Testlib && points.fall_short_of(self.full_points) {
+            return Finding::Partial(format!("less than full points; {said}"), points);
+        }
+        Finding::Accepted(said, Some(points))
     }
 }
 

@@ -96,10 +96,12 @@ impl Solution {
 
     /// This solution with the arguments that a package gives it for one case.
     pub fn for_case(&self, arguments: &Arguments) -> Cow<'_, Self> {
-        if arguments.solution.is_empty() {
+        if arguments.solution.is_empty() && arguments.files.is_none() {
             return Cow::Borrowed(self);
         }
-        Cow::Owned(Self { program: self.program.with_args(&arguments.solution), ..self.clone() })
+        let mut program = self.program.with_args(&arguments.solution);
+        program.provided.extend(arguments.files.clone());
+        Cow::Owned(Self { program, ..self.clone() })
     }
 
     /// The warnings, if the build was made just now.

@@ -7,6 +7,7 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use super::settings::CompareRules;
+use crate::run::ProvidedFile;
 use crate::support::error::{Error, Result};
 use crate::support::text::{counted, natural_order, shown};
 
@@ -81,6 +82,10 @@ pub struct Arguments {
     pub rules: Option<CompareRules>,
     /// Pairs of a validator's name and its arguments. A name of `None` means every validator.
     pub validators: Vec<(Option<String>, Vec<String>)>,
+    /// The case's own files, for the working folders of the solution and the validators.
+    pub files: Option<ProvidedFile>,
+    /// The checker's points that make a full pass, which zero never does. `None` if any will do.
+    pub full_points: Option<f64>,
 }
 
 impl Arguments {

@@ -1,6 +1,7 @@
 //! Judging rules that only a contest package can set.
 
 use super::Source;
+use crate::support::limits::Bytes;
 
 #[derive(Clone, Copy, Debug)]
 pub struct ContestRules {
@@ -11,6 +12,11 @@ pub struct ContestRules {
     pub counts_stderr: bool,
     /// The exit statuses with which an input validator accepts.
     pub valid_statuses: &'static [i32],
+    /// What the package's own programs may use at least.
+    pub helper_memory: Bytes,
+    pub helper_output: Bytes,
+    /// The contest lets a solution only read files.
+    pub forbids_writing: bool,
 }
 
 /// The rules for a problem that does not come from a package.
@@ -22,6 +28,9 @@ impl Default for ContestRules {
             counts_stderr: false,
             // testlib accepts with 0, and Kattis with 42.
             valid_statuses: &[0, 42],
+            helper_memory: Bytes(0),
+            helper_output: Bytes(0),
+            forbids_writing: false,
         }
     }
 }

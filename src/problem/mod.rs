@@ -19,6 +19,7 @@ pub use role::Role;
 use settings::{CompareMode, Layer};
 
 use crate::problem::settings::{Dependency, Language, Protocol, Settings};
+use crate::run::ProvidedFile;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::Form;
 use crate::support::text::{shell_word, shown};
@@ -72,8 +73,8 @@ pub struct Source {
     pub cargo: Option<CargoFiles>,
     /// Environment variables for both the compiler and the program.
     pub variables: Vec<(OsString, OsString)>,
-    /// The folder to run in, for a program that needs its other files.
-    pub working_folder: Option<PathBuf>,
+    /// The files that a package puts in the working folder of each run.
+    pub provided: Vec<ProvidedFile>,
 }
 
 #[derive(Clone, Debug)]
@@ -100,7 +101,7 @@ impl Source {
             crates: settings.dependencies.clone(),
             cargo: None,
             variables: Vec::new(),
-            working_folder: None,
+            provided: Vec::new(),
             args: match role {
                 Role::Checker => settings.checker_args.0.clone(),
                 Role::Interactor => settings.interactor_args.0.clone(),

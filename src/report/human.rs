@@ -75,6 +75,13 @@ pub fn summary(theme: Theme, outcome: &Outcome) -> String {
     {
         text += &theme.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
     }
+    if outcome.has_partial_score() {
+        text += "; less than full points";
+    }
+    if let count @ 1.. = outcome.count(Caveat::WroteFile) {
+        let cases = counted(count, "case");
+        text += &format!("; it created a file on {cases}, which the package does not allow");
+    }
     format!("{} {text}{}\n", theme.status(outcome.status()), unanswered(outcome))
 }
 

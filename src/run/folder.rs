@@ -1,7 +1,10 @@
 //! The scratch folder of one runner, and every file that is kept in it.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, ScratchFolder};
@@ -26,6 +29,38 @@ pub enum RunFile {
     NextInput,
     /// A script of the judge's own.
     Script,
+    /// The working folder of an interactor whose files the solution must not see.
+    InteractorFolder,
+}
+
+/// A file or a folder of which a program finds a fresh copy in its working folder.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProvidedFile {
+    pub original: PathBuf,
+    /// The path of the copy within the working folder.
+    pub name: PathBuf,
+}
+
+impl ProvidedFile {
+    pub fn contents_of(folder: &Path) -> Self {
+        Self { original: folder.to_owned(), name: PathBuf::new() }
+    }
+
+    pub(super) fn copy_into(&self, working: &Path) -> Result<()> {
+        for entry in WalkDir::new(&self.original).follow_links(true) {
+            let entry = entry.map_err(io::Error::from).on_file("read", &self.original)?;
+            let below = entry.path().strip_prefix(&self.original).unwrap_or(entry.path());
+            let copy = PathBuf::from_iter(working.iter().chain(&self.name).chain(below));
+            if entry.file_type().is_dir() {
+                files::create_folder(&copy)?;
+            } else {
+                files::create_parent(&copy)?;
+                files::remove(&copy);
+                fs::copy(entry.path(), &copy).on_file("copy", entry.path())?;
+            }
+        }
+        Ok(())
+    }
 }
 
 pub struct RunFolder {
@@ -54,6 +89,7 @@ impl RunFolder {
             RunFile::Feedback => "feedback/",
             RunFile::NextInput => "next-input",
             RunFile::Script => "script",
+            RunFile::InteractorFolder => "interactor",
         })
     }
 
@@ -63,13 +99,28 @@ impl RunFolder {
         Ok(path)
     }
 
+    /// Copies files into the working folder. Returns the names of what it then holds.
+    pub(super) fn provide(&self, provided: &[ProvidedFile]) -> Result<Vec<PathBuf>> {
+        if provided.is_empty() {
+            return Ok(Vec::new());
+        }
+        provided.iter().try_for_each(|file| file.copy_into(&self.working))?;
+        Ok(self.working_names())
+    }
+
+    /// In sorted order.
+    fn working_names(&self) -> Vec<PathBuf> {
+        let paths = files::children(&self.working);
+        paths.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect()
+    }
+
     /// Empties the working folder, since what one run leaves behind must not change the verdict
     /// of the next. Returns the names of what was there.
     ///
     /// It is an error if the disk is full, since the program may then have failed to write.
     pub(super) fn sweep(&self) -> Result<Vec<PathBuf>> {
         const NEARLY_NOTHING: u64 = 64 * 1024;
-        let leftovers = files::children(&self.working);
+        let leftovers = self.working_names();
         let is_full =
             |folder| files::os::free_space(folder).is_some_and(|free| free < NEARLY_NOTHING);
         let was_full = !leftovers.is_empty() && is_full(&self.working);
@@ -80,6 +131,6 @@ impl RunFolder {
         if was_full {
             return Err(Error::file("write in", &self.working, &io::ErrorKind::StorageFull.into()));
         }
-        Ok(leftovers.iter().filter_map(|path| path.file_name()).map(PathBuf::from).collect())
+        Ok(leftovers)
     }
 }

@@ -28,7 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use cancel::Cancel;
 pub use conversation::{Conversation, Dialogue, DialogueFault, Participants, PipeMode, Side};
 pub use environment::inherited_variables;
-pub use folder::{RunFile, RunFolder};
+pub use folder::{ProvidedFile, RunFile, RunFolder};
 pub use os::{
     END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_METACHARACTERS, detach, detached_task,
     is_executable, serve_if_launcher, signals, stdout_is_closed, supports_ansi, terminal_width,

@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::ProvidedFile;
 use super::{Run, Script};
 use crate::support::error::{Error, Result};
 use crate::support::files;
@@ -20,6 +21,8 @@ pub struct Program {
     pub env: Vec<(OsString, OsString)>,
     /// The working directory. By default a scratch folder, so that stray files are cleaned up.
     pub folder: Option<PathBuf>,
+    /// What the scratch folder holds at the start of each run. A later file replaces an earlier one.
+    pub provided: Vec<ProvidedFile>,
     pub limits: Limits,
     pub files: NamedFiles,
     /// The folder in the cache that holds its build.
@@ -53,6 +56,7 @@ impl Program {
             argv,
             env: Vec::new(),
             folder: None,
+            provided: Vec::new(),
             limits,
             files: NamedFiles::default(),
             build: None,

@@ -11,8 +11,9 @@ use super::idle::{Ticker, waits_for_judge};
 use super::job::{Job, RunContext, Stdout, Streams};
 use super::line_ends::LineEnds;
 use super::os::{self, Activity, Launcher, PollEvent};
-use super::{Cancel, End, Program, Run, RunFolder};
+use super::{Cancel, End, Program, Run, RunFile, RunFolder};
 use crate::support::error::{FileContext, Result};
+use crate::support::files;
 use crate::support::limits::Limit;
 
 pub struct Runner {
@@ -115,8 +116,9 @@ impl Runner {
         let named = program.files.output.as_ref().map(|name| self.folder.working.join(name));
         let is_too_long =
             || named.iter().flat_map(fs::metadata).any(|file| file.len() > program.limits.output.0);
-        let mut printed = Vec::new();
+        let (mut printed, mut provided) = (Vec::new(), Vec::new());
         let run = self.with_launchers(|[launcher], context| {
+            provided = context.folder.provide(&program.provided)?;
             let stdout: &mut dyn Write = if named.is_some() { &mut printed } else { output };
             let mut job = Job::start(launcher, program, context.folder, streams)?;
             let (mut ticker, mut idle) = (Ticker::start(), Duration::ZERO);
@@ -150,7 +152,8 @@ impl Runner {
             None => Ok(run),
         });
         let leftovers = self.folder.sweep()?;
-        let file_created = leftovers.into_iter().find(|name| !program.files.has(name));
+        let is_new = |name: &_| provided.binary_search(name).is_err() && !program.files.has(name);
+        let file_created = leftovers.into_iter().find(is_new);
         Ok(Run { file_created, ..run? })
     }
 
@@ -164,6 +167,9 @@ impl Runner {
             (&*participants.solution.as_built()?, &*participants.interactor.as_built()?);
         let participants = Participants { solution, interactor, ..participants };
         let conversation = self.with_launchers(|launchers, context| {
+            context.folder.provide(&participants.solution.provided)?;
+            let interactor = &in_own_folder(participants.interactor, context.folder)?;
+            let participants = Participants { interactor, ..participants };
             conversation::converse(launchers, participants, pipe_mode, context)
         });
         self.folder.sweep()?;
@@ -195,6 +201,18 @@ impl Runner {
         }
         result
     }
+}
+
+/// Moves an interactor that has provided files out of the solution's working folder.
+fn in_own_folder(interactor: &Program, run_folder: &RunFolder) -> Result<Program> {
+    if interactor.provided.is_empty() {
+        return Ok(interactor.clone());
+    }
+    let folder = run_folder.path(RunFile::InteractorFolder);
+    files::remove(&folder);
+    files::create_folder(&folder)?;
+    interactor.provided.iter().try_for_each(|file| file.copy_into(&folder))?;
+    Ok(interactor.clone().in_folder(&folder))
 }
 
 /// Passes on the file at `path` as the program's output. `printed` is what it wrote to stdout.

@@ -1,6 +1,6 @@
 //! YAML files, as trees in which every value knows its line.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::rc::Rc;
 
@@ -10,12 +10,20 @@ use crate::support::error::{Error, Result};
 use crate::support::files::TextFile;
 use crate::support::text::shown;
 
+/// The limits on a file once each alias is replaced by what it stands for.
+const MAX_DEPTH: usize = 64;
+const MAX_SIZE: usize = 4 << 20;
+
 #[derive(Clone)]
 pub struct Yaml {
     file: Rc<str>,
     line: usize,
     /// Shared, so that aliases of aliases cannot fill the memory.
     value: Rc<YamlValue>,
+    /// The levels of lists and maps in the value.
+    depth: usize,
+    /// The bytes of all its texts, and one more for each value in it.
+    size: usize,
 }
 
 enum YamlValue {
@@ -28,16 +36,29 @@ enum YamlValue {
 impl Yaml {
     /// Reads a file whose top level must be a map. A missing file counts as an empty map.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::read_edited(path, Ok)
+    }
+
+    /// Like [`Self::read`], but passes the text through `edit` before it is parsed.
+    pub fn read_edited(path: &Path, edit: impl FnOnce(String) -> Result<String>) -> Result<Self> {
         let exists = path.symlink_metadata().is_ok();
         let text = if exists { TextFile::clean(path).read_to_string()? } else { String::new() };
-        let root = Self::parse(&text, shown(path).into())?;
+        let root = Self::parse(&edit(text)?, shown(path).into())?;
         root.entries()?;
         Ok(root)
     }
 
     fn parse(text: &str, file: Rc<str>) -> Result<Self> {
-        const MAX_DEPTH: usize = 64;
-        let node = |line, value| Self { file: file.clone(), line, value: Rc::new(value) };
+        let node = |line, value| {
+            let size = if let YamlValue::Text(text) = &value { 1 + text.len() } else { 1 };
+            Self { file: file.clone(), line, value: Rc::new(value), depth: 0, size }
+        };
+        let too_much = |line, what: String| {
+            Error::new(format!("{file}, line {line}: with its aliases written out, this is {what}"))
+                .help("use fewer aliases of aliases, or less nesting")
+        };
+        let too_deep = |line| too_much(line, format!("over {MAX_DEPTH} levels deep"));
+        let mut total_size = 0;
         let broken = |line, why: &str| {
             let help = "it is not valid YAML; \
                         check the indentation, and the quotes and brackets before this place";
@@ -51,9 +72,10 @@ impl Yaml {
                 broken(error.marker().line().min(text.lines().count()), error.info())
             })?;
             let line = span.start.line();
+            let is_end = matches!(event, Event::SequenceEnd | Event::MappingEnd);
             let (anchor, done) = match event {
                 Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
-                    return Err(broken(line, "this is nested too deeply"));
+                    return Err(too_deep(line));
                 }
                 Event::SequenceStart(anchor, _) | Event::MappingStart(anchor, _) => {
                     open.push((line, anchor, Vec::new()));
@@ -74,16 +96,26 @@ impl Yaml {
                 },
                 Event::SequenceEnd | Event::MappingEnd => {
                     let (line, anchor, items) = open.pop().unwrap_or_default();
+                    let depth = 1 + items.iter().map(|item| item.depth).max().unwrap_or(0);
+                    let size = 1 + items.iter().map(|item| item.size).sum::<usize>();
                     let is_list = event == Event::SequenceEnd;
                     let value = if is_list {
                         YamlValue::List(items)
                     } else {
                         YamlValue::Map(pairs(&items)?)
                     };
-                    (anchor, node(line, value))
+                    (anchor, Self { depth, size, ..node(line, value) })
                 }
                 _ => continue,
             };
+            // The items of a list or a map have been counted already.
+            total_size += if is_end { 1 } else { done.size };
+            if total_size > MAX_SIZE {
+                return Err(too_much(line, format!("over {} MiB", MAX_SIZE >> 20)));
+            }
+            if open.len() + done.depth > MAX_DEPTH {
+                return Err(too_deep(line));
+            }
             anchors.insert(anchor, done.clone());
             match open.last_mut() {
                 Some((_, _, items)) => items.push(done),
@@ -181,15 +213,17 @@ impl Yaml {
 
 /// Pairs up alternating keys and values. The merge key `<<` inherits another map's entries.
 fn pairs(items: &[Yaml]) -> Result<Vec<(String, Yaml)>> {
-    let mut pairs: Vec<(String, Yaml)> = Vec::new();
+    let (mut pairs, mut names) = (Vec::new(), HashSet::new());
     for [key, value] in items.as_chunks().0 {
         match key.text()? {
             "<<" => {
-                let is_new = |(name, _): &&(String, Yaml)| pairs.iter().all(|(own, _)| own != name);
-                let inherited: Vec<_> = value.entries()?.iter().filter(is_new).cloned().collect();
-                pairs.extend(inherited);
+                let inherited = value.entries()?.iter();
+                pairs.extend(inherited.filter(|(name, _)| names.insert(name.as_str())).cloned());
             }
-            name => pairs.push((name.to_owned(), value.clone())),
+            name => {
+                names.insert(name);
+                pairs.push((name.to_owned(), value.clone()));
+            }
         }
     }
     Ok(pairs)

@@ -129,7 +129,7 @@ impl Language {
                 "{folder}",
             ]),
             reads: Some(vec![format!("{{folder}}/{}", Self::REBUILD_MARKER)]),
-            run: words(&["sh", "-c", r#"exec ./run "$@""#, "run"]),
+            run: words(&["sh", "-c", r#"exec "$0/run" "$@""#, "{folder}"]),
             ..Self::default()
         }
     }

@@ -1,5 +1,6 @@
 //! Groups of cases, and how their results add up to a verdict and a score.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Debug)]
@@ -9,7 +10,7 @@ pub struct Group {
     /// In the order in which they are judged.
     pub members: Vec<Member>,
     pub stops_at_failure: bool,
-    /// The earlier groups in which every case must pass, or else this one is not judged.
+    /// The earlier groups in which every case must pass in full, or else this one is not judged.
     pub requires: Vec<String>,
     pub grading: Grading,
     /// The group's possible scores.
@@ -87,6 +88,19 @@ impl Group {
             grading: Grading::Standard(StandardGrading::default()),
             range: f64::NEG_INFINITY..=f64::INFINITY,
         }
+    }
+
+    /// A group for each name that the cases give, in the order in which the names first occur.
+    pub fn by_name<'a>(cases: impl Iterator<Item = (&'a str, CaseScoring)>) -> Vec<Self> {
+        let (mut groups, mut positions) = (Vec::new(), HashMap::new());
+        for (index, (name, scoring)) in cases.enumerate() {
+            let at = *positions.entry(name).or_insert(groups.len());
+            if at == groups.len() {
+                groups.push(Self::new(name, Vec::new()));
+            }
+            groups[at].members.push(Member::Case(index, scoring));
+        }
+        groups
     }
 
     pub fn scored_by(self, score: ScoreRule) -> Self {

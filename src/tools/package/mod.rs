@@ -10,6 +10,6 @@ pub mod verify_command;
 
 pub use group::{CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule};
 pub use model::{
-    CaseScope, Expectation, Generation, Goal, MissingFiles, Package, Requirement, Submission,
-    Timing,
+    CaseScope, Expectation, Generation, Goal, MissingFiles, Package, Requirement, SelfTest,
+    Submission, Timing,
 };

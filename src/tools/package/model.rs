@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::Group;
 use crate::build;
-use crate::problem::{Problem, Source};
+use crate::problem::{Case, Problem, Source};
 use crate::support::error::Result;
 use crate::support::verdict::Verdict;
 
@@ -22,7 +22,8 @@ pub struct Package {
     pub submissions: Vec<Submission>,
     /// Test files that are still to be made.
     pub missing: MissingFiles,
-    /// Submissions and validators that the loader passed over.
+    pub self_tests: Vec<SelfTest>,
+    /// What the loader passed over, and `verify` therefore does not check.
     pub notes: Vec<String>,
 }
 
@@ -62,6 +63,14 @@ pub struct Generation {
     pub generator: Source,
     /// Pairs of a case's index and the number of its file, for a generator that writes files.
     pub cases: Vec<(usize, usize)>,
+}
+
+/// A test of the package's own programs: of its checker if it has an output, or else of its input
+/// validators.
+pub struct SelfTest {
+    pub case: Case,
+    pub output: Option<PathBuf>,
+    pub should_pass: bool,
 }
 
 pub struct Submission {
@@ -171,11 +180,10 @@ impl Package {
             path: None,
             groups,
             goal: None,
-
             timing: Timing::default(),
             submissions: Vec::new(),
-
             missing: MissingFiles::default(),
+            self_tests: Vec::new(),
             notes: Vec::new(),
         }
     }

@@ -3,7 +3,6 @@
 use super::*;
 
 const SPACED: &str = "replace ' ' '   '";
-const CURRENT: &str = "problem_format_version: 2025-09\n";
 
 #[test]
 fn cases_go_in_the_order_of_their_bytes_until_the_first_failure() {
@@ -180,7 +179,8 @@ fn what_is_broken_or_unsupported_is_named() {
             "testdata.yaml, line 2: the grader flag `median`",
         ),
         ("data/secret/testdata.yaml", "grading: custom", "no program in graders/"),
-        ("data/secret/1.files/x", "", "files of its own is not supported"),
+        ("problem.yaml", "languages: [cpp, c]", "which the package does not allow"),
+        ("problem.yaml", "limits: {code: 0.001}", "cat.act has 3 B of code"),
         ("static_validator/x.act", "", "a static validator"),
         ("data/secret/2.in", "", "2.in has no expected file"),
         (".timelimit", "soon", ".timelimit, line 1"),
@@ -216,5 +216,52 @@ fn a_zip_is_judged_as_its_folder() {
         sandbox.judge("--package two.zip").exits(0).says(&["sample/1", "2 AC"]);
         sandbox.judge("verify one.kpp two.zip").exits(0).says(&["2 submissions as expected"]);
         sandbox.judge("--tests two.zip --solution cat.act").says(&["--package two.zip"]);
+    }
+}
+
+#[test]
+fn an_unknown_key_that_may_be_a_rule_is_named() {
+    kattis("limits: {memory_limit: 5}", &[("secret/1", "1", "1")])
+        .write("k/data/secret/1.yaml", "hint: none\noutput_validator_arg: [x]")
+        .judge("--package k --solution cat.act")
+        .exits(0)
+        .says(&["`memory_limit`", "1.yaml, line 2: left out the unknown key"]);
+}
+
+#[test]
+fn constants_are_replaced_once_in_the_text_of_group_files() {
+    let constants = "constants: {a: '{{b}}', b: 0.1, all: {value: 70, word: seventy}}";
+    let cases = [("secret/1", "", "1 {{b}} seventy {{c}}")];
+    kattis(&format!("{CURRENT}type: scoring\n{constants}"), &cases)
+        .write(
+            "k/data/secret/test_group.yaml",
+            "max_score: {{all}}\noutput_validator_args: [float_tolerance, {{b}}]",
+        )
+        .write("k/submissions/accepted/a.act", "echo '1.05 {{a}} {{all.word}} {{c}}'")
+        .judge("--package k")
+        .exits(0)
+        .says(&["score 70 of 70"]);
+}
+
+#[test]
+fn what_would_grow_without_bound_is_refused() {
+    let chain = |count, link: &str| {
+        let line =
+            |at: u32| format!("a{at}: &a{at} {}\n", link.replace('#', &(at - 1).to_string()));
+        "a0: &a0 {x: y}\n".to_owned() + &(1..count).map(line).collect::<String>()
+    };
+    for (metadata, words) in [
+        (chain(100, "[*a#]"), "over 64 levels deep"),
+        (chain(100, "{<<: *a#}"), "over 64 levels deep"),
+        (chain(40, "[*a#, *a#]"), "over 4 MiB"),
+        (format!("constants: {{c: {}}}", "x".repeat(5000)), "constants add more than 4 MiB"),
+        (String::new(), "over 4096 choices"),
+    ] {
+        kattis(&metadata, &[("secret/1", "1", "1")])
+            .write("k/data/secret/test_group.yaml", format!("# {}", "{{c}}".repeat(1000)))
+            .write("k/submissions/submissions.yaml", format!("x{}: {{}}", "{a,b}".repeat(40)))
+            .judge("verify k")
+            .exits(2)
+            .says(&[words]);
     }
 }

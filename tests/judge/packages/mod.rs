@@ -1,10 +1,13 @@
 //! `--package` and `judge verify`, on small packages whose programs are the actor's scripts.
 
+mod dialects;
 mod kattis;
 mod polygon;
 mod programs;
 mod scoring;
+mod self_tests;
 mod verifying;
+mod working_folders;
 
 use serde_json::Value;
 
@@ -13,6 +16,7 @@ use crate::sandbox::*;
 /// Runs its input, so that each case can go its own way.
 const OBEYING: &str = "obey";
 const SPIN: &str = "spin";
+const CURRENT: &str = "problem_format_version: 2025-09\n";
 
 /// A Kattis package `k` with a time limit of 200 ms. Each case is a name, an input and an answer.
 fn kattis(metadata: &str, cases: &[(&str, &str, &str)]) -> Sandbox {

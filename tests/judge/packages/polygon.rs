@@ -68,7 +68,7 @@ fn groups_give_points_by_their_policy_and_wait_for_their_dependencies() {
         "WA",
         Some(40.0),
     );
-    sandbox.gives(&doubling_except(2, "half"), "AC", Some(45.0)).gives(
+    sandbox.gives(&doubling_except(2, "half"), "WA", Some(45.0)).gives(
         &doubling_except(4, "0"),
         "WA",
         Some(0.0),
@@ -151,4 +151,85 @@ fn what_is_broken_or_unsupported_is_named() {
         .judge("--package k")
         .exits(2)
         .says(&["`_pc`"]);
+}
+
+/// Gives the points that the solution prints.
+const GIVING: &str = "read points < $2; echo points $points >&2; exit 7";
+
+fn scoring(number: u32, points: u32) -> String {
+    format!("read n; if $n = {number} {{ echo {points}; exit 0 }}; echo 100")
+}
+
+#[test]
+fn less_than_full_points_cost_a_complete_group_and_those_that_depend_on_it() {
+    let tests =
+        ["group='a'", "group='a' points='100'", "group='b' points='100'", "group='c' points='100'"];
+    let groups = "<group name='a' points-policy='complete-group'/>
+        <group name='empty'><dependencies><dependency group='b'/></dependencies></group>
+        <group name='c'><dependencies><dependency group='empty'/></dependencies></group>";
+    for judging in ["", "treat-points-from-checker-as-percent='true'"] {
+        let sandbox = polygon(judging, tests, groups, "");
+        sandbox.write("k/files/check.act", GIVING).gives("echo 100", "AC", Some(300.0));
+        for (test, points, score) in [(1, 0, 200.0), (1, 50, 200.0), (3, 50, 150.0)] {
+            sandbox.gives(&scoring(test, points), "WA", Some(score));
+        }
+        sandbox
+            .judge("--package k --solution try.act 03")
+            .exits(1)
+            .says(&["less than full points"]);
+    }
+}
+
+#[test]
+fn no_points_are_no_pass_even_where_tests_carry_none() {
+    let sandbox = polygon("", [""; 4], "", "");
+    sandbox.write("k/files/check.act", GIVING).gives("echo 1", "AC", Some(4.0)).gives(
+        "echo 0",
+        "WA",
+        Some(0.0),
+    );
+}
+
+#[test]
+fn a_group_may_have_a_tag_of_its_own() {
+    for (tag, of_group, wrong_on, status) in [
+        ("rejected", "accepted", 1, 1),
+        ("rejected", "accepted", 3, 0),
+        ("accepted", "wrong-answer", 1, 0),
+        ("accepted", "wrong-answer", 9, 1),
+        ("accepted", "do-not-run", 3, 1),
+    ] {
+        let solution = format!(
+            "<solutions><solution tag='{tag}'><source path='other.act'/>
+            <extra-tags><extra-tag group='a' tag='{of_group}'/></extra-tags></solution></solutions>"
+        );
+        polygon("", ["group='a'", "group='a'", "group='b'", "group='b'"], "", &solution)
+            .write("k/other.act", doubling_except(wrong_on, "0"))
+            .judge("verify k")
+            .exits(status);
+    }
+}
+
+#[test]
+fn the_tests_of_the_checker_and_the_validator_are_run() {
+    let testset = |verdict: &str| {
+        format!(
+        "<testset><input-path-pattern>own/%d</input-path-pattern><output-path-pattern>own/%d.o</output-path-pattern>
+        <answer-path-pattern>own/%d.a</answer-path-pattern><tests><test verdict='{verdict}'/></tests></testset>"
+    )
+    };
+    let of_checker = |verdict| format!("<checker>{}</checker>", testset(verdict));
+    let of_validator = format!(
+        "<validators><validator><source path='files/valid.act'/>{}</validator></validators>",
+        testset("invalid")
+    );
+    for (assets, status, words) in [
+        (of_checker("wrong-answer"), 0, "left out the testset `pretests`"),
+        (of_checker("ok"), 2, "the checker rejects k/own/1.o"),
+        (of_validator, 2, "accepts k/own/1,"),
+    ] {
+        let sandbox = polygon("", [""; 4], "", &assets);
+        sandbox.write("k/own/1", "1\n").write("k/own/1.a", "2\n").write("k/own/1.o", "3\n");
+        sandbox.judge("verify k").exits(status).says(&[words]);
+    }
 }

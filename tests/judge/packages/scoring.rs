@@ -146,3 +146,46 @@ fn points_are_dropped_on_samples_and_elsewhere_have_to_be_possible() {
         .gives("echo 26", "JE", None)
         .gives("echo -1", "JE", None);
 }
+
+#[test]
+fn an_accepted_solution_with_less_than_full_points_does_not_pass() {
+    let sandbox = kattis(&format!("{CURRENT}type: scoring"), &CASES);
+    sandbox
+        .write("k/output_validator/v.act", "cat > $3/score_multiplier.txt; exit 42")
+        .write("k/data/secret/a/test_group.yaml", "max_score: 40\nscore_aggregation: sum")
+        .write(
+            "k/data/secret/b/test_group.yaml",
+            "max_score: 60\nscore_aggregation: sum\nrequire_pass: secret/a",
+        );
+    sandbox.gives("read n; if $n = 0 { echo 0; exit 0 }; echo 1", "AC", Some(100.0));
+    sandbox.judge("--package k --solution try.act").exits(0);
+    sandbox.gives("echo 0.5", "WA", Some(20.0));
+    sandbox
+        .write("k/data/secret/b/test_group.yaml", "max_score: 60\nscore_aggregation: sum")
+        .gives("echo 0.5", "AC", Some(50.0));
+    for cases in ["", " secret/b/1", " --fail-fast"] {
+        sandbox
+            .judge(&format!("--package k --solution try.act{cases}"))
+            .exits(1)
+            .says(&["less than full points"]);
+    }
+    sandbox
+        .write("k/output_validator/v.act", "echo 0 > $3/score.txt; exit 42")
+        .write("k/data/secret/a/test_group.yaml", "max_score: 40")
+        .gives("cat", "JE", None);
+}
+
+#[test]
+fn many_failures_are_each_reported_once_and_in_order() {
+    let names: Vec<String> = (100..210).map(|number| format!("secret/a/{number}")).collect();
+    let mut cases = Vec::from_iter(names.iter().map(|name| (name.as_str(), "1", "2")));
+    cases.extend([("secret/b/1", "1", "2"), ("secret/b/2", "1", "1")]);
+    let sandbox = kattis("type: scoring", &cases);
+    sandbox
+        .write("k/data/secret/testdata.yaml", "on_reject: continue")
+        .write("k/data/secret/b/testdata.yaml", "on_reject: break");
+    let run = sandbox.judge("--package k --solution cat.act").exits(1).says(&["111 WA, 1 not run"]);
+    let listed =
+        run.stdout.lines().filter_map(|line| line.strip_prefix("  WA  ")?.split(' ').next());
+    assert_eq!(Vec::from_iter(listed), Vec::from_iter(cases[..111].iter().map(|case| case.0)));
+}

@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::constants::Constants;
 use crate::problem::settings::Language;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
 use crate::support::files::{self, TextFile};
+use crate::support::yaml::Yaml;
 
 /// The files of a program: from the path within it to the path on disk.
 pub type Files = BTreeMap<PathBuf, PathBuf>;
@@ -17,18 +19,18 @@ pub struct Assembler<'a> {
     pub cache: &'a Cache,
     /// The package's folder. Constants are substituted only in files below it.
     pub folder: &'a Path,
-    /// Pairs of a `{{name}}` placeholder and its value.
-    pub constants: &'a [(String, String)],
+    pub constants: &'a Constants,
 }
 
 impl Assembler<'_> {
-    pub fn fill_in(&self, text: &str) -> String {
-        self.constants.iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value))
+    /// Reads a settings file of the test data, in whose text constants may stand.
+    pub fn read_yaml(&self, path: &Path) -> Result<Yaml> {
+        Yaml::read_edited(path, |text| self.constants.fill_in(&text, path))
     }
 
     pub fn alters(&self, files: &Files) -> bool {
         let has_constant =
-            |text: String| self.constants.iter().any(|(name, _)| text.contains(name));
+            |text: String| self.constants.fill_in(&text, self.folder).ok() != Some(text);
         !self.constants.is_empty()
             && files
                 .values()
@@ -43,7 +45,9 @@ impl Assembler<'_> {
         for (file, real) in files {
             let form = if files::is_binary(real) { TextFile::raw } else { TextFile::clean };
             let content = match String::from_utf8(form(real).read_all()?) {
-                Ok(text) if real.starts_with(self.folder) => self.fill_in(&text).into_bytes(),
+                Ok(text) if real.starts_with(self.folder) => {
+                    self.constants.fill_in(&text, real)?.into_bytes()
+                }
                 Ok(text) => text.into_bytes(),
                 Err(not_text) => not_text.into_bytes(),
             };

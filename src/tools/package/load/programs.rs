@@ -2,16 +2,18 @@
 //!
 //! A plain file or folder is built where it lies. Anything else is first put together in the cache.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::admission::Admission;
 use super::assemble::{Assembler, Files};
-use super::{contents, file_name};
+use super::{contents, dialect, file_name};
 use crate::problem::load::naming;
 use crate::problem::settings::{Family, Language};
 use crate::problem::{Problem, Role, Source};
-use crate::run::find_executable;
+use crate::run::ProvidedFile;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::TextFile;
 use crate::support::text::{matches_any, shown};
@@ -20,6 +22,7 @@ pub struct ProgramLoader<'a> {
     problem: &'a Problem,
     /// `None` outside Kattis packages, where programs are built as they are.
     kattis: Option<Assembler<'a>>,
+    admission: Option<&'a Admission>,
 }
 
 /// The language and the entry point that a package declares for a program.
@@ -31,11 +34,15 @@ pub struct Declared {
 
 impl<'a> ProgramLoader<'a> {
     pub fn plain(problem: &'a Problem) -> Self {
-        Self { problem, kattis: None }
+        Self { problem, kattis: None, admission: None }
     }
 
-    pub fn for_kattis(problem: &'a Problem, assembler: Assembler<'a>) -> Self {
-        Self { problem, kattis: Some(assembler) }
+    pub fn for_kattis(
+        problem: &'a Problem,
+        assembler: Assembler<'a>,
+        admission: &'a Admission,
+    ) -> Self {
+        Self { problem, kattis: Some(assembler), admission: Some(admission) }
     }
 
     pub fn load(&self, path: &Path, role: Role, declared: &Declared) -> Result<Source> {
@@ -51,12 +58,24 @@ impl<'a> ProgramLoader<'a> {
             let copy = assembler.assemble(&files)?.join(script);
             let source =
                 Source::in_language(&copy, Language::of_scripts(), role, &self.problem.settings);
-            return Ok(Source { working_folder: copy.parent().map(Path::to_owned), ..source });
+            let provided = Vec::from_iter(copy.parent().map(ProvidedFile::contents_of));
+            return Ok(Source { provided, ..source });
         }
 
-        let language = self.language(path, &files, declared)?;
-        let included = if role == Role::Main { self.included(&language) } else { Files::new() };
-        let own = entry(&files, &language, declared.entry.as_deref());
+        let (code, mut language) = self.language(path, &files, declared)?;
+        let mut included = Files::new();
+        if let Some(admission) = self.admission.filter(|_| role == Role::Main) {
+            admission.check(path, &code, &files)?;
+            included = self.included(&code);
+        }
+        let mut own = entry(&files, &language, declared.entry.as_deref());
+        if own.is_none()
+            && matches_any("java kotlin", &language.name)
+            && let Some(class) = &declared.entry
+        {
+            own = file_of_class(&files, &language, class);
+            dialect::start_at_class(&mut language, class);
+        }
         // An included main file is a driver that calls the submission, so it is the entry point.
         let driver = entry(&included, &language, None).filter(|file| is_main(file));
         let entry = driver.or(own).ok_or_else(|| no_entry(path, declared))?;
@@ -84,47 +103,50 @@ impl<'a> ProgramLoader<'a> {
                 files.keys().filter(|file| **file != entry && source.language.covers(file));
             let others: Vec<String> =
                 others.map(|file| real(file).to_string_lossy().into_owned()).collect();
+            source.language.reads.iter_mut().for_each(|reads| reads.extend(others.clone()));
             source.language.flags.splice(0..0, others);
         }
         if let Some(folder) = copy.as_ref().filter(|_| source.language.family == Family::C) {
             source.language.flags.push(format!("-I{}", folder.display()));
         }
-        Ok(Source { working_folder: copy, ..source })
+        // Kattis promises these two kinds of program their own files.
+        if self.kattis.is_some() && matches!(role, Role::Main | Role::Validator) {
+            let provide =
+                |name: &PathBuf| ProvidedFile { original: real(name), name: name.clone() };
+            source.provided = files.keys().map(provide).collect();
+        }
+        Ok(source)
     }
 
-    /// The declared language, or else the most common language among the program's files.
-    fn language(&self, path: &Path, files: &Files, declared: &Declared) -> Result<Language> {
-        let languages = &self.problem.settings.languages;
-        let names: Vec<&str> =
-            files.iter().filter_map(|(file, real)| self.language_of(file, real)).collect();
-        let most_common = names
-            .iter()
-            .copied()
-            .max_by_key(|name| names.iter().filter(|other| *other == name).count());
-        let python = || languages.named("python");
-        let mut language = match declared.language.as_deref().or(most_common) {
-            Some("python2") if languages.named("python2").is_err() => python_2(python()?),
-            Some("python3" | "python") if self.kattis.is_some() => preferring_pypy(python()?),
-            Some("pypy3") => preferring_pypy(python()?),
-            Some("python3") => python()?.clone(),
-            Some(name) => languages.named(name)?.clone(),
+    /// The declared language, or else the most common one among the program's files. It comes with
+    /// its code in Kattis's table of languages.
+    fn language(
+        &self,
+        path: &Path,
+        files: &Files,
+        declared: &Declared,
+    ) -> Result<(String, Language)> {
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for code in files.iter().filter_map(|(file, real)| self.language_of(file, real)) {
+            *counts.entry(code).or_default() += 1;
+        }
+        let most_common = counts.into_iter().max_by_key(|&(_, count)| count).map(|(code, _)| code);
+        let code = match declared.language.as_deref().or(most_common) {
+            Some("python") => "python3",
+            Some(code) => code,
             None => {
                 let extension = files.keys().find_map(|file| file.extension()).unwrap_or_default();
-                let message = format!("no language is set up for .{} files", extension.display());
-                return Err(Error::new(message).help("add a [languages.NAME] table to judge.toml"));
+                return Err(dialect::not_set_up(&format!(".{} files", extension.display())));
             }
         };
+        let mut language = dialect::named(&self.problem.settings.languages, code)?;
         if language.family == Family::Python {
             language.extensions.extend(["py2", "py3"].map(str::to_owned));
         }
-        // Contests have yet to move to a newer edition.
-        if language.family == Family::Rust
-            && self.kattis.is_some()
-            && path.starts_with(&self.problem.folder)
-        {
-            language.standard = "2021".to_owned();
+        if self.kattis.is_some() {
+            dialect::as_on_kattis(&mut language, code, !path.starts_with(&self.problem.folder));
         }
-        Ok(language)
+        Ok((code.to_owned(), language))
     }
 
     /// The name of one file's language.
@@ -138,14 +160,9 @@ impl<'a> ProgramLoader<'a> {
     }
 
     /// The files in `include/` that a Kattis package adds to every submission in this language.
-    fn included(&self, language: &Language) -> Files {
-        let code = match language.name.as_str() {
-            "python" if matches_any("*2 pypy", &language.run[0]) => "python2",
-            "python" => "python3",
-            name => name,
-        };
+    fn included(&self, code: &str) -> Files {
         let folders = [code, "default"].map(|name| self.problem.folder.join("include").join(name));
-        let folder = folders.iter().find(|folder| folder.is_dir() && self.kattis.is_some());
+        let folder = folders.iter().find(|folder| folder.is_dir());
         folder.map(|folder| files_of(folder)).unwrap_or_default()
     }
 }
@@ -153,35 +170,6 @@ impl<'a> ProgramLoader<'a> {
 fn asks_for_python_2(script: &Path) -> bool {
     let text = TextFile::clean(script).read_to_string().unwrap_or_default();
     text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
-}
-
-/// Switches to PyPy if it is installed, unless the user has chosen an interpreter.
-fn preferring_pypy(python: &Language) -> Language {
-    if python.run[0] != "python3" {
-        return python.clone();
-    }
-    with_interpreter(python, first_installed(&["pypy3"]).unwrap_or("python3"))
-}
-
-fn python_2(python: &Language) -> Language {
-    let interpreter = first_installed(&["pypy2", "pypy"]).unwrap_or("python2");
-    let mut language = with_interpreter(python, interpreter);
-    // Python 2 has no isolated mode.
-    language.compile.retain(|word| word != "-I");
-    language.install = Some("install Python 2".to_owned());
-    language
-}
-
-fn first_installed<'a>(tools: &[&'a str]) -> Option<&'a str> {
-    tools.iter().copied().find(|tool| find_executable(Path::new(tool)).is_some())
-}
-
-fn with_interpreter(python: &Language, interpreter: &str) -> Language {
-    let mut language = python.clone();
-    for word in [language.compile.first_mut(), language.run.first_mut()].into_iter().flatten() {
-        *word = interpreter.to_owned();
-    }
-    language
 }
 
 fn files_of(path: &Path) -> Files {
@@ -215,6 +203,23 @@ fn entry(files: &Files, language: &Language, declared: Option<&str>) -> Option<P
         (!is_main(file), !has_main(real), file.iter().count())
     };
     sources.filter(|(file, _)| is_declared(file)).min_by_key(rank).map(|(file, _)| file.clone())
+}
+
+/// The source of a JVM class such as `solver.Main`. Kotlin names that of `main.kt` `MainKt`.
+fn file_of_class(files: &Files, language: &Language, class: &str) -> Option<PathBuf> {
+    let name = class.rsplit('.').next()?;
+    let is_named = |file: &Path| {
+        let stem = file.file_stem().unwrap_or_default();
+        stem.eq_ignore_ascii_case(name.strip_suffix("Kt").unwrap_or(name))
+    };
+    let mentions = |real: &Path| {
+        TextFile::clean(real).read_to_string().is_ok_and(|text| {
+            ["class", "object"].iter().any(|keyword| text.contains(&format!("{keyword} {name}")))
+        })
+    };
+    let sources = files.iter().filter(|(file, _)| language.covers(file));
+    let candidates = sources.filter(|(file, real)| is_named(file) || mentions(real));
+    candidates.min_by_key(|(file, _)| !is_named(file)).map(|(file, _)| file.clone())
 }
 
 fn no_entry(path: &Path, declared: &Declared) -> Error {

@@ -1,10 +1,12 @@
 //! The `submissions/` folder, in which a solution's place says what is expected of it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::file_name;
+use super::names::NameIndex;
 use super::programs::{Declared, ProgramLoader, programs_in};
-use super::{contents, file_name};
 use crate::problem::Role;
+use crate::problem::load::naming;
 use crate::support::error::Result;
 use crate::support::files::TextFile;
 use crate::support::text::{matches_glob, shown};
@@ -49,44 +51,49 @@ pub fn read(
 ) -> Result<(Vec<Submission>, Vec<String>)> {
     let root = package.problem.folder.join("submissions");
     let listing = Yaml::read(&root.join("submissions.yaml"))?;
-    let entries = listing.entries()?;
-    let mut submissions = Vec::new();
-    let mut warnings = Vec::new();
-    for folder in contents(&root).iter().filter(|path| path.is_dir()) {
-        let label = file_name(folder);
-        for path in programs_in(folder) {
-            let name = format!("{label}/{}", file_name(&path));
-            let usual =
-                from_comment(&path, &label).or_else(|| default_expectation(&label, version));
-            let mut expectation =
-                usual.unwrap_or(Expectation { label: label.clone(), ..Expectation::default() });
-            let mut declared = Declared::default();
-            for (pattern, entry) in
-                entries.iter().filter(|(pattern, _)| matches_glob(pattern, &name))
-            {
-                declared.language =
-                    entry.value("language", Yaml::text)?.map(str::to_owned).or(declared.language);
-                declared.entry =
-                    entry.value("entrypoint", Yaml::text)?.map(str::to_owned).or(declared.entry);
-                add_requirements(&mut expectation, entry, *pattern == label, package)?;
-            }
-            if expectation.requirements.is_empty() {
-                warnings.push(format!(
-                    "ignored {}, since the name of that folder says nothing of what to expect",
-                    shown(folder)
-                ));
-                continue;
-            }
-            expectation.stops_with_contest = expectation.is_partial
-                || (version == FormatVersion::Legacy && package.goal.is_some());
-            let source = programs.load(&path, Role::Main, &declared);
-            submissions.push(Submission { name, path, source, expectation });
-        }
-    }
-    for (pattern, _) in entries {
-        if !submissions.iter().any(|submission| matches_glob(pattern, &submission.name)) {
+    let (folders, misplaced): (Vec<_>, Vec<_>) =
+        programs_in(&root).into_iter().partition(|path| path.is_dir());
+    let mut warnings = Vec::from_iter(misplaced.iter().map(|path| {
+        format!("ignored {}, since it is in no folder that says what to expect", shown(path))
+    }));
+    let paths: Vec<PathBuf> = folders.iter().flat_map(|folder| programs_in(folder)).collect();
+    let names: Vec<String> = paths.iter().filter_map(|path| naming::below(&root, path)).collect();
+    let by_name = NameIndex::new(names.iter().map(String::as_str));
+    let mut entries = vec![Vec::new(); paths.len()];
+    for (pattern, entry) in listing.entries()? {
+        let matching = by_name.matching(pattern, entry)?;
+        if matching.is_empty() {
             warnings.push(format!("`{pattern}` in submissions.yaml matches no submission"));
         }
+        matching.into_iter().for_each(|(_, at)| entries[at].push((pattern, entry)));
+    }
+
+    let scopes = Scopes::of(package);
+    let mut submissions = Vec::new();
+    for ((path, name), entries) in paths.into_iter().zip(names).zip(entries) {
+        let label = name.split('/').next().unwrap_or_default();
+        let usual = from_comment(&path, label).or_else(|| default_expectation(label, version));
+        let mut expectation =
+            usual.unwrap_or(Expectation { label: label.to_owned(), ..Expectation::default() });
+        let mut declared = Declared::default();
+        for (pattern, entry) in entries {
+            declared.language =
+                entry.value("language", Yaml::text)?.map(str::to_owned).or(declared.language);
+            declared.entry =
+                entry.value("entrypoint", Yaml::text)?.map(str::to_owned).or(declared.entry);
+            add_requirements(&mut expectation, entry, pattern == label, &scopes)?;
+        }
+        if expectation.requirements.is_empty() {
+            warnings.push(format!(
+                "ignored {}, since the name of that folder says nothing of what to expect",
+                shown(&root.join(label))
+            ));
+            continue;
+        }
+        expectation.stops_with_contest =
+            expectation.is_partial || (version == FormatVersion::Legacy && package.goal.is_some());
+        let source = programs.load(&path, Role::Main, &declared);
+        submissions.push(Submission { name, path, source, expectation });
     }
     let requirements =
         submissions.iter().flat_map(|submission| &submission.expectation.requirements);
@@ -150,7 +157,7 @@ fn add_requirements(
     expectation: &mut Expectation,
     entry: &Yaml,
     is_of_folder: bool,
-    package: &Package,
+    scopes: &Scopes,
 ) -> Result<()> {
     const KEYS: [&str; 9] = [
         "language",
@@ -172,11 +179,7 @@ fn add_requirements(
         if KEYS.contains(&pattern.as_str()) || part.entries().is_err() {
             continue;
         }
-        let names = package.problem.cases.found.iter().map(|case| case.name.as_str()).enumerate();
-        let cases =
-            names.filter(|(_, name)| matches_glob(pattern, name)).map(|(index, _)| index).collect();
-        let groups = groups_matching(pattern, &package.groups);
-        let scope = Some(CaseScope { pattern: pattern.clone(), cases, groups });
+        let scope = Some(scopes.matching(pattern, part)?);
         expectation
             .requirements
             .push(requirement(part, Requirement { scope, ..Requirement::default() })?);
@@ -184,11 +187,41 @@ fn add_requirements(
     Ok(())
 }
 
-fn groups_matching(pattern: &str, group: &Group) -> Vec<String> {
-    if matches_glob(pattern, &group.name) && !group.name.is_empty() {
-        return vec![group.name.clone()];
+/// The cases and the groups to which a requirement can be confined.
+struct Scopes<'a> {
+    cases: NameIndex<'a>,
+    groups: NameIndex<'a>,
+}
+
+impl<'a> Scopes<'a> {
+    fn of(package: &'a Package) -> Self {
+        fn names_below(group: &Group) -> Vec<&str> {
+            group
+                .subgroups()
+                .flat_map(|inner| [vec![&*inner.name], names_below(inner)].concat())
+                .collect()
+        }
+        let cases = package.problem.cases.found.iter().map(|case| case.name.as_str());
+        let groups = names_below(&package.groups).into_iter();
+        Self { cases: NameIndex::new(cases), groups: NameIndex::new(groups) }
     }
-    group.subgroups().flat_map(|inner| groups_matching(pattern, inner)).collect()
+
+    fn matching(&self, pattern: &str, entry: &Yaml) -> Result<CaseScope> {
+        let cases = self.cases.matching(pattern, entry)?.into_iter().map(|(_, index)| index);
+        // A pattern also fits whatever is below a group that it names, but means only that group.
+        let is_outermost = |name: &&str| {
+            name.rsplit_once('/').is_none_or(|(outer, _)| !matches_glob(pattern, outer))
+        };
+        let groups = self.groups.matching(pattern, entry)?.into_iter().map(|(name, _)| name);
+        let groups: Vec<String> = groups.filter(is_outermost).map(str::to_owned).collect();
+        if groups.is_empty()
+            && cases.len() > 0
+            && let Some(score) = entry.get("score")
+        {
+            return Err(score.expected("under the name of a group, since cases have no `score`"));
+        }
+        Ok(CaseScope { pattern: pattern.to_owned(), cases: cases.collect(), groups })
+    }
 }
 
 fn requirement(entry: &Yaml, mut requirement: Requirement) -> Result<Requirement> {
@@ -210,7 +243,10 @@ fn requirement(entry: &Yaml, mut requirement: Requirement) -> Result<Requirement
     }
     match entry.value("use_for_time_limit", Yaml::text)? {
         Some("false" | "False") => requirement.sets_time_limit = false,
-        Some("lower") => requirement.sets_time_limit = true,
+        Some("lower") => {
+            requirement.sets_time_limit = true;
+            requirement.forbidden.push(TimeLimit);
+        }
         Some("upper") => requirement.required = vec![TimeLimit],
         _ => {}
     }

@@ -25,6 +25,8 @@ pub fn draw(theme: Theme, rows: &[Vec<TableCell>]) -> String {
     let width = |column: usize| {
         rows.iter().filter_map(|row| row.get(column)).map(|cell| cells(&cell.text)).max()
     };
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widths = Vec::from_iter((0..columns).filter_map(width));
     let mut table = String::new();
     for row in rows {
         let mut line = String::new();
@@ -33,7 +35,7 @@ pub fn draw(theme: Theme, rows: &[Vec<TableCell>]) -> String {
             if let Some(verdict) = cell.color {
                 text = theme.in_color_of(verdict, text);
             }
-            let padding = " ".repeat(width(column).unwrap_or(0) - cells(&cell.text));
+            let padding = " ".repeat(widths[column] - cells(&cell.text));
             line += &format!("  {text}{padding}");
         }
         table.extend([line.trim_end(), "\n"]);

@@ -3,29 +3,31 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use crate::problem::{Arguments, Case};
+use crate::problem::settings::Protocol;
+use crate::problem::{Arguments, Case, Problem};
 use crate::support::files::{self, RealPath, TextFile};
 
 /// For each case, the index of the first with the same input, answer and arguments.
-pub fn originals(cases: &[Case]) -> Vec<usize> {
+pub fn originals(problem: &Problem) -> Vec<usize> {
+    let cases = &problem.cases.found;
     let mut count_by_sizes: HashMap<_, usize> = HashMap::new();
     cases.iter().for_each(|case| *count_by_sizes.entry(sizes(case)).or_default() += 1);
 
     let mut fingerprints = Fingerprints::default();
-    let mut by_content: HashMap<_, Vec<usize>> = HashMap::new();
+    let mut first_like = HashMap::new();
     let original_of = |(index, case): (usize, &Case)| {
         // A file is read only if another has its size.
-        let may_repeat = count_by_sizes[&sizes(case)] > 1 && case.defect.is_none();
+        let may_repeat = count_by_sizes[&sizes(case)] > 1
+            && case.defect.is_none()
+            && case.arguments.files.is_none();
         let Some(content) = may_repeat.then(|| fingerprints.of_case(case)).flatten() else {
             return index;
         };
-        let earlier = by_content.entry(content).or_default();
-        let has_same_rules =
-            |&&other: &&usize| cases[other].arguments.rules == case.arguments.rules;
-        earlier.iter().find(has_same_rules).copied().unwrap_or_else(|| {
-            earlier.push(index);
-            index
-        })
+        let Arguments { rules, full_points, .. } = case.arguments;
+        // Under testlib, what a case is worth decides whether its points are a pass.
+        let full_points = full_points.filter(|_| problem.settings.protocol == Protocol::Testlib);
+        // Both hold floats, which can be hashed only as text.
+        *first_like.entry((content, format!("{rules:?} {full_points:?}"))).or_insert(index)
     };
     cases.iter().enumerate().map(original_of).collect()
 }

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::Scorecard;
-use super::score::SCORE_EPSILON;
-use crate::judge::CaseResult;
+use crate::judge::{CaseResult, Caveat, Points};
 use crate::support::limits::Time;
 use crate::support::verdict::Verdict;
 use crate::tools::package::{Expectation, Package, Requirement, Timing};
@@ -64,9 +63,13 @@ impl<'a> RequirementCheck<'a> {
         expectation: &'a Expectation,
         scorecard: &'a Scorecard,
     ) -> Self {
-        let results = scorecard.result.cases.iter().enumerate();
-        let covered =
-            results.filter(|&(at, _)| requirement.covers(scorecard.indices[at])).collect();
+        let positions: Vec<usize> = match &requirement.scope {
+            Some(scope) => {
+                scope.cases.iter().filter_map(|&case| scorecard.position(case)).collect()
+            }
+            None => (0..scorecard.indices.len()).collect(),
+        };
+        let covered = positions.into_iter().map(|at| (at, &scorecard.result.cases[at])).collect();
         let scope = requirement
             .scope
             .as_ref()
@@ -138,7 +141,7 @@ impl<'a> RequirementCheck<'a> {
         let mut scores =
             groups.iter().map(|name| scorecard.grades.get(name).map_or(0.0, |grade| grade.score));
         let score = scores.find(|score| {
-            !(range.start() - SCORE_EPSILON..=range.end() + SCORE_EPSILON).contains(score)
+            !(range.start() - Points::EPSILON..=range.end() + Points::EPSILON).contains(score)
         })?;
         let wanted = if range.start() == range.end() {
             range.start().to_string()
@@ -164,8 +167,26 @@ fn partial_score_violation(package: &Package, scorecard: &Scorecard) -> Option<V
     is_whole.then(|| "should get only a part of the score, but got all of it".to_owned().into())
 }
 
-/// A warning for a submission that met its expectation, but with a doubtful time or score.
+/// A warning for a submission that met its expectation, but in a doubtful way.
 pub fn warning(
+    package: &Package,
+    expectation: &Expectation,
+    scorecard: &Scorecard,
+    limit: Duration,
+) -> Option<String> {
+    let result = &scorecard.result;
+    let scores = result.score().zip(package.best_score());
+    let short = scores.filter(|(score, best)| expectation.is_accepted() && score != best);
+    let writer = result.cases.iter().find(|case| case.caveats.contains(&Caveat::WroteFile));
+    let warnings = [
+        short.map(|(score, best)| format!("scores {score}, and the best is {best}")),
+        writer.map(|case| format!("creates a file on {}, without allow_file_writing", case.name)),
+        narrow_margin(package, expectation, scorecard, limit),
+    ];
+    warnings.into_iter().flatten().reduce(|all, next| format!("{all}; it {next}"))
+}
+
+fn narrow_margin(
     package: &Package,
     expectation: &Expectation,
     scorecard: &Scorecard,
@@ -175,12 +196,8 @@ pub fn warning(
     let (cpu, case) = slowest(scorecard.result.cases.iter())?;
     let took = format!("takes {} on {}", Time(cpu), case.name);
     if expectation.is_accepted() {
-        let score = scorecard.result.contest_result?.score;
-        if cpu.mul_f64(factor.clamp(1.25, 2.0)) > limit {
-            return Some(format!("{took}, near the limit of {}", Time(limit)));
-        }
-        let (score, best) = score.zip(package.best_score())?;
-        return (score != best).then(|| format!("scores {score}, and the best is {best}"));
+        let is_near = cpu.mul_f64(factor.clamp(1.25, 2.0)) > limit;
+        return is_near.then(|| format!("{took}, near the limit of {}", Time(limit)));
     }
     let mut timeouts = scorecard
         .indexed_cases()

@@ -9,6 +9,7 @@ mod scheduler;
 mod score;
 mod scorecard;
 mod scorer;
+mod self_tests;
 mod stage;
 mod time_limit;
 
@@ -37,7 +38,7 @@ pub struct Verification {
     pub time_limit: Duration,
     /// The time from which the limit was derived, if it was.
     pub slowest: Option<Duration>,
-    /// What is wrong with the inputs, if anything.
+    /// What is wrong with the inputs, the validators or the checker, if anything.
     pub input_error: Option<Error>,
     /// In the order of the package's submissions.
     pub results: Vec<SubmissionResult>,
@@ -84,14 +85,16 @@ pub fn verify(context: &mut Context, package: &Package) -> Result<Verification> 
     let programs = Programs::new(&package.problem, context.cache());
     let all = build_submissions(context, package, &programs, &[Role::Validator], |_| true)?;
     let mut scheduler = Scheduler::new(package, &programs);
-    let input_error = inputs::validate(context, package, &programs, &scheduler.originals)?;
+    let input_error = match inputs::validate(context, package, &programs, &scheduler.originals)? {
+        None => self_tests::run(context, package, &programs)?,
+        invalid => invalid,
+    };
     let is_derived = !package.timing.is_declared;
     let slowest =
         is_derived.then(|| time_limit::derive(context, &mut scheduler, &all)).transpose()?;
     let time_limit = scheduler.time_limit;
-    let result = |(submission, scorecard): (&Submission, _)| match submission.runnable() {
-        Ok(_) => SubmissionResult::of(package, &submission.expectation, scorecard, time_limit),
-        Err(why) => SubmissionResult::Skipped(why),
+    let result = |(submission, scorecard): (&Submission, _)| {
+        SubmissionResult::of(package, &submission.expectation, scorecard, time_limit)
     };
     let scorecards = scheduler.judge_all(context, &all)?;
     let results = package.submissions.iter().zip(scorecards).map(result).collect();

@@ -38,8 +38,23 @@ pub struct SolutionRuns<'a> {
     solution: Result<Solution, SetupFailure>,
     /// Results by case index. A duplicate case uses the slot of its original.
     results: Vec<OnceLock<CaseResult>>,
+    forecast: Mutex<Forecast>,
+}
+
+struct Forecast {
     /// Whether each case is needed if all those that have yet to run will pass.
-    forecast: Mutex<Vec<bool>>,
+    is_needed: Vec<bool>,
+    failures: usize,
+}
+
+impl Forecast {
+    /// An update walks every case, so one after each failure would take quadratic time. Later
+    /// failures are left to the second pass, which costs at most some needless runs.
+    const MAX_UPDATES: usize = 100;
+
+    fn is_up_to_date(&self) -> bool {
+        self.failures <= Self::MAX_UPDATES
+    }
 }
 
 impl<'a> SolutionRuns<'a> {
@@ -49,11 +64,11 @@ impl<'a> SolutionRuns<'a> {
         solution: Result<Solution, SetupFailure>,
     ) -> Self {
         let count = package.problem.cases.found.len();
-        let (results, forecast) = (vec![OnceLock::new(); count], Mutex::new(vec![true; count]));
-        Self { expectation, solution, results, forecast }
+        let forecast = Mutex::new(Forecast { is_needed: vec![true; count], failures: 0 });
+        Self { expectation, solution, results: vec![OnceLock::new(); count], forecast }
     }
 
-    fn forecast(&self) -> MutexGuard<'_, Vec<bool>> {
+    fn forecast(&self) -> MutexGuard<'_, Forecast> {
         self.forecast.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -71,7 +86,7 @@ impl<'a> SolutionRuns<'a> {
 impl<'a> Scheduler<'a> {
     pub fn new(package: &'a Package, programs: &'a Programs) -> Self {
         let time_limit = package.problem.settings.time_limit.0;
-        let originals = duplicates::originals(&package.problem.cases.found);
+        let originals = duplicates::originals(&package.problem);
         Self { package, time_limit, originals, programs }
     }
 
@@ -104,10 +119,10 @@ impl<'a> Scheduler<'a> {
         let work = |runner: &mut Runner, at: usize| self.run_if_forecast(runner, runs, order[at]);
         pool.run_in_order(order.len(), work, |at, ()| {
             let index = order[at];
-            if is_forecast_exact
-                && runs.forecast()[index]
-                && let Some(result) = self.known_result(runs, index)
-            {
+            let is_sure =
+                |forecast: &Forecast| forecast.is_up_to_date() && forecast.is_needed[index];
+            let counts = is_forecast_exact && is_sure(&runs.forecast());
+            if counts && let Some(result) = self.known_result(runs, index) {
                 observe(&self.under_own_name(index, result));
                 observed.insert(index);
             }
@@ -139,14 +154,22 @@ impl<'a> Scheduler<'a> {
 
     fn run_if_forecast(&self, runner: &mut Runner, runs: &SolutionRuns, case: usize) {
         let Ok(solution) = &runs.solution else { return };
-        let is_needed = runs.forecast()[case];
-        if !is_needed || self.result(runner, runs, solution, case).verdict == Verdict::Accepted {
+        if !runs.forecast().is_needed[case] {
+            return;
+        }
+        let result = self.result(runner, runs, solution, case);
+        let full_points = self.package.problem.cases.found[case].arguments.full_points;
+        let is_short = result.points.is_some_and(|points| points.fall_short_of(full_points));
+        if result.verdict == Verdict::Accepted && !is_short {
             return;
         }
         // The lock is taken first, so that an older forecast cannot replace this one.
         let mut forecast = runs.forecast();
-        if let Ok(needed) = self.needed_cases(runs, None) {
-            for (case, is_needed) in forecast.iter_mut().enumerate() {
+        forecast.failures += 1;
+        if forecast.is_up_to_date()
+            && let Ok(needed) = self.needed_cases(runs, None)
+        {
+            for (case, is_needed) in forecast.is_needed.iter_mut().enumerate() {
                 *is_needed = needed.cases.contains_key(&case);
             }
         }
@@ -195,6 +218,7 @@ impl<'a> Scheduler<'a> {
         let contest_result = grades.get("").map(|grade| ContestResult {
             verdict: if is_broken { Verdict::JudgeError } else { grade.verdict },
             score: Some(grade.score).filter(|_| is_scored && !is_broken),
+            is_partial: score::is_partial(package, grade.score, &cases),
         });
         let result = ProblemResult {
             cases,
@@ -228,7 +252,7 @@ impl<'a> Scheduler<'a> {
 
     /// Copies a result under the name of case `index`, since duplicates share one result.
     fn under_own_name(&self, index: usize, result: &CaseResult) -> CaseResult {
-        CaseResult { name: self.package.problem.cases.found[index].name.clone(), ..result.clone() }
+        result.clone().counted_as(&self.package.problem.cases.found[index])
     }
 }
 

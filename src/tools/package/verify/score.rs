@@ -2,15 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::judge::{CaseResult, Points};
+use crate::judge::{CaseResult, Caveat, Points};
 use crate::support::error::{Error, Result};
 use crate::support::verdict::Verdict::{self, *};
 use crate::tools::package::{
-    CaseScoring, Grading, Group, Member, ScoreRule, StandardGrading, VerdictRule,
+    CaseScoring, Goal, Grading, Group, Member, Package, ScoreRule, StandardGrading, VerdictRule,
 };
-
-/// Scores that differ by less than this count as equal.
-pub const SCORE_EPSILON: f64 = 1e-6;
 
 pub trait Results<'a> {
     /// `None` if the case has not run yet, in which case grading assumes that it passes.
@@ -27,7 +24,7 @@ pub struct Grade {
     pub score: f64,
     /// The verdict of the first failing case. A group can be accepted despite such a case.
     failure: Option<Verdict>,
-    /// No case scored less than it is worth.
+    /// Every case passed, and none scored less than it is worth.
     is_full: bool,
 }
 
@@ -40,8 +37,10 @@ pub fn grade<'a>(
     results: &mut dyn Results<'a>,
     grades: &mut Grades,
 ) -> Result<Grade> {
-    let failure_of =
-        |name: &String| grades.get(name).map_or(Some(WrongAnswer), |grade| grade.failure);
+    let failure_of = |name: &String| match grades.get(name) {
+        Some(grade) if grade.is_full => None,
+        grade => Some(grade.and_then(|grade| grade.failure).unwrap_or(WrongAnswer)),
+    };
     if let Some(verdict) = group.requires.iter().find_map(failure_of) {
         let skipped = Grade { verdict, score: 0.0, failure: Some(verdict), is_full: false };
         grades.insert(group.name.clone(), skipped);
@@ -76,19 +75,21 @@ pub fn grade<'a>(
 fn of_case(result: Option<&CaseResult>, scoring: CaseScoring) -> Result<Grade> {
     let verdict = result.map_or(Accepted, |result| result.verdict);
     let score = match result {
-        _ if verdict != Accepted => scoring.failed,
-        Some(result) => score_of_passed(result, scoring)?,
+        Some(result) if verdict == Accepted || result.points.is_some() => {
+            score_of(result, scoring)?
+        }
+        Some(_) => scoring.failed,
         None => scoring.passed.unwrap_or(0.0),
     };
     let failure = (verdict != Accepted).then_some(verdict);
-    let is_full = failure.is_none() && scoring.passed.is_none_or(|most| score >= most);
+    let is_short =
+        scoring.caps_points && scoring.passed.is_some_and(|most| score < most - Points::EPSILON);
+    let is_full = failure.is_none() && !is_short;
     Ok(Grade { verdict, score, failure, is_full })
 }
 
-fn score_of_passed(
-    CaseResult { name, points, .. }: &CaseResult,
-    scoring: CaseScoring,
-) -> Result<f64> {
+/// The score of a case that passed, or that failed with some of its points.
+fn score_of(CaseResult { name, points, .. }: &CaseResult, scoring: CaseScoring) -> Result<f64> {
     let most = scoring.passed.unwrap_or(f64::INFINITY);
     if scoring.caps_points && points.is_some_and(|points| !is_within(points, most)) {
         let message = format!(
@@ -113,7 +114,8 @@ fn score_of_passed(
 
 fn is_within(points: Points, most: f64) -> bool {
     match points {
-        Points::Absolute(points) => (0.0..=most + SCORE_EPSILON).contains(&points),
+        // In a pass-fail group a score of zero would otherwise earn all of the group's points.
+        Points::Absolute(points) => most > 0.0 && (0.0..=most + Points::EPSILON).contains(&points),
         Points::Share(share) => most > 0.0 || share == 1.0,
     }
 }
@@ -155,10 +157,18 @@ pub fn check_ranges(group: &Group, grades: &Grades) -> Result<()> {
     group.subgroups().try_for_each(|inner| check_ranges(inner, grades))?;
     let Some(&Grade { score, verdict, .. }) = grades.get(&group.name) else { return Ok(()) };
     let (least, most) = (group.range.start(), group.range.end());
-    if (score < least - SCORE_EPSILON && verdict == Accepted) || score > most + SCORE_EPSILON {
+    if (score < least - Points::EPSILON && verdict == Accepted) || score > most + Points::EPSILON {
         let name = if group.name.is_empty() { "the whole problem" } else { &group.name };
         let message = format!("{name} scored {score}, outside its range of {least} to {most}");
         return Err(Error::new(message).help("the package's scores and ranges disagree"));
     }
     Ok(())
+}
+
+/// Whether a score is below the full one. With no known best, each case has to have full points.
+pub fn is_partial(package: &Package, score: f64, cases: &[CaseResult]) -> bool {
+    match package.best_score().filter(|_| package.goal == Some(Goal::HighScore)) {
+        Some(best) => score < best - Points::EPSILON,
+        None => cases.iter().any(|case| case.caveats.contains(&Caveat::PartialPoints)),
+    }
 }

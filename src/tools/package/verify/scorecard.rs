@@ -1,6 +1,5 @@
 //! How one solution did on a package, and on each of the groups that a report shows.
 
-use std::collections::HashSet;
 use std::time::Duration;
 
 use super::score::Grades;
@@ -12,7 +11,7 @@ use crate::tools::package::{Group, Package};
 #[derive(Default)]
 pub struct Scorecard {
     pub result: ProblemResult,
-    /// For each entry of `result.cases`, the index of that case in the problem.
+    /// For each entry of `result.cases`, the index of that case in the problem. They ascend.
     pub(super) indices: Vec<usize>,
     pub(super) grades: Grades,
 }
@@ -32,7 +31,7 @@ impl Package {
         };
         let parts =
             |group| if is_split(group) { Group::subgroups(group).collect() } else { vec![group] };
-        self.groups.subgroups().flat_map(parts).collect()
+        self.groups.subgroups().filter(|group| !group.members.is_empty()).flat_map(parts).collect()
     }
 }
 
@@ -45,10 +44,17 @@ impl Scorecard {
     pub(super) fn indexed_cases(&self) -> impl Iterator<Item = (usize, &CaseResult)> {
         self.indices.iter().copied().zip(&self.result.cases)
     }
+
+    /// Where the result of a case is in `result.cases`, if it was run.
+    pub(super) fn position(&self, case: usize) -> Option<usize> {
+        self.indices.binary_search(&case).ok()
+    }
+
     pub fn summarise(&self, group: &Group) -> GroupSummary {
-        let own: HashSet<usize> = group.cases().into_iter().collect();
-        let cases = self.indexed_cases().filter(|(index, _)| own.contains(index));
-        let cases: Vec<&CaseResult> = cases.map(|(_, case)| case).collect();
+        let mut positions =
+            Vec::from_iter(group.cases().into_iter().filter_map(|case| self.position(case)));
+        positions.sort_unstable();
+        let cases: Vec<&CaseResult> = positions.iter().map(|&at| &self.result.cases[at]).collect();
         let failure = cases.iter().find(|case| case.verdict != Verdict::Accepted);
         let is_scored = self.result.contest_result.is_some_and(|mark| mark.score.is_some());
         GroupSummary {

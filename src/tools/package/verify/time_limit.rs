@@ -35,10 +35,17 @@ pub fn derive(
 ) -> Result<Duration> {
     let package = scheduler.package;
     let slowest = scheduler.slowest_accepted_time(context, all)?.ok_or_else(|| {
-        let message = "the package states no time limit, \
-                       and no accepted submission passes a case to derive one from";
-        Error::new(message)
-            .help("give --time-limit, or install the compiler of an accepted submission")
+        let is_accepted = |submission: &Submission| submission.expectation.is_accepted();
+        let (why, advice) = if package.submissions.iter().any(is_accepted) {
+            (
+                "no accepted submission passes a case",
+                "install the compiler of an accepted submission",
+            )
+        } else {
+            ("has no accepted submission", "add a solution to its submissions/accepted")
+        };
+        Error::new(format!("the package states no time limit, and {why} to derive one from"))
+            .help(format!("give --time-limit, or {advice}"))
     })?;
     let Timing { resolution, factor, .. } = package.timing;
     scheduler.time_limit =

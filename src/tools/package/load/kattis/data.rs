@@ -1,18 +1,40 @@
 //! The `data/` folder: its cases, its groups, and the arguments that each case's programs get.
 
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 
 use super::inherited::Inherited;
-use super::{Metadata, scoring};
+use super::{Metadata, scoring, unknown_keys};
 use crate::problem::settings::{CompareMode, CompareRules, PartialSettings};
 use crate::problem::{Arguments, Case, CaseName, Expected, Problem};
+use crate::run::ProvidedFile;
 use crate::support::error::{Error, Result};
 use crate::support::text::shown;
 use crate::support::yaml::Yaml;
 use crate::tools::package::load::assemble::Assembler;
 use crate::tools::package::load::submissions::FormatVersion;
 use crate::tools::package::load::{contents, file_name, unsupported};
-use crate::tools::package::{CaseScoring, Group, Member};
+use crate::tools::package::{CaseScoring, Group, Member, SelfTest};
+
+const KEYS: &str = "on_reject grading grader_flags accept_score reject_score range max_score scoring \
+                    score_aggregation require_pass args input_validator_args input_validator_flags \
+                    output_validator_args output_validator_flags *visualizer* full_feedback hint \
+                    description";
+
+pub struct Data {
+    pub groups: Group,
+    pub self_tests: Vec<SelfTest>,
+    /// The folders that hold inputs, but have no meaning in the format.
+    pub left_out: Vec<PathBuf>,
+}
+
+/// What a folder of self-tests holds.
+#[derive(Clone, Copy, PartialEq)]
+enum Contents {
+    InvalidInputs,
+    InvalidOutputs,
+    ValidOutputs,
+}
 
 struct Walker<'a> {
     problem: &'a mut Problem,
@@ -22,32 +44,95 @@ struct Walker<'a> {
     flags: &'a PartialSettings,
     /// Groups follow the legacy rules, configured by testdata.yaml.
     is_legacy: bool,
+    self_tests: Vec<SelfTest>,
+    /// Those that have been warned of, so that a key of every case is named only once.
+    unknown_keys: HashSet<String>,
 }
 
-/// Adds the cases to the problem, and returns their groups.
+/// Adds the cases to the problem, and returns the rest of what the folder holds.
 pub fn load(
     problem: &mut Problem,
     metadata: &Metadata,
     assembler: &Assembler,
     flags: &PartialSettings,
-) -> Result<Group> {
+) -> Result<Data> {
     let data = problem.folder.join("data");
     let mut below = walkdir::WalkDir::new(&data).max_depth(3).into_iter().flatten();
     let has_legacy_files = below.any(|entry| entry.file_name() == "testdata.yaml");
     let is_legacy = metadata.version == FormatVersion::Legacy || has_legacy_files;
-    let mut walker = Walker { problem, metadata, assembler, flags, is_legacy };
-    walker.group(&data, "", &Inherited::default())
+    let (self_tests, unknown_keys) = Default::default();
+    let mut walker =
+        Walker { problem, metadata, assembler, flags, is_legacy, self_tests, unknown_keys };
+    let groups = walker.group(&data, "", &Inherited::default())?;
+    let inherited = walker.settings_of(&data, &Inherited::default())?;
+    let mut left_out = Vec::new();
+    for folder in contents(&data).into_iter().filter(|path| path.is_dir()) {
+        // The drafts had these names in the plural.
+        match file_name(&folder).trim_end_matches('s') {
+            "sample" | "secret" => {}
+            "invalid_input" => {
+                walker.add_self_tests(&folder, &inherited, Contents::InvalidInputs)?
+            }
+            "invalid_output" => {
+                walker.add_self_tests(&folder, &inherited, Contents::InvalidOutputs)?
+            }
+            "valid_output" => walker.add_self_tests(&folder, &inherited, Contents::ValidOutputs)?,
+            _ if contents(&folder).iter().any(|path| is_input(path)) => left_out.push(folder),
+            _ => {}
+        }
+    }
+    Ok(Data { groups, self_tests: walker.self_tests, left_out })
+}
+
+/// Whether this is the folder of a case's own files.
+fn is_of_case(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "files") && path.is_dir()
+}
+
+fn is_input(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "in") && !path.is_dir()
 }
 
 impl Walker<'_> {
+    fn read(&mut self, path: &Path) -> Result<Yaml> {
+        let file = self.assembler.read_yaml(path)?;
+        let new = unknown_keys(&file, KEYS)
+            .filter(|(key, _)| self.unknown_keys.insert((*key).to_owned()));
+        self.problem.warnings.extend(new.map(|(_, warning)| warning));
+        Ok(file)
+    }
+
+    fn settings_of(&mut self, folder: &Path, above: &Inherited) -> Result<Inherited> {
+        let legacy = above.with(self.read(&folder.join("testdata.yaml"))?);
+        Ok(legacy.with(self.read(&folder.join("test_group.yaml"))?))
+    }
+
+    fn add_self_tests(&mut self, folder: &Path, above: &Inherited, kind: Contents) -> Result<()> {
+        let inherited = self.settings_of(folder, above)?;
+        for path in contents(folder) {
+            if is_input(&path) {
+                let case = self.case(&path, file_name(&path), &inherited)?;
+                let has_output = kind != Contents::InvalidInputs;
+                if has_output {
+                    let (output, should_pass) =
+                        (Some(path.with_extension("out")), kind == Contents::ValidOutputs);
+                    self.self_tests.push(SelfTest { case: case.clone(), output, should_pass });
+                }
+                self.self_tests.push(SelfTest { case, output: None, should_pass: has_output });
+            } else if path.is_dir() && !path.is_symlink() && !is_of_case(&path) {
+                self.add_self_tests(&path, &inherited, kind)?;
+            }
+        }
+        Ok(())
+    }
+
     fn group(&mut self, folder: &Path, name: &str, above: &Inherited) -> Result<Group> {
-        let own = folder.join("test_group.yaml");
-        let inherited = above.with(&[folder.join("testdata.yaml"), own.clone()])?;
+        let inherited = self.settings_of(folder, above)?;
         let group = Group::new(name, self.members(folder, name, &inherited)?);
         if self.is_legacy {
             scoring::legacy(group, &inherited, self.metadata)
         } else if self.metadata.is("scoring") {
-            scoring::current(group, &Yaml::read(&own)?)
+            scoring::current(group, &self.read(&folder.join("test_group.yaml"))?)
         } else {
             Ok(group)
         }
@@ -72,9 +157,7 @@ impl Walker<'_> {
         for path in paths {
             let name = format!("{name}/{}", base_name(&path)).trim_start_matches('/').to_owned();
             match path.extension().and_then(|extension| extension.to_str()) {
-                Some("files") if path.is_dir() => {
-                    return Err(unsupported(&shown(&path), "a case with files of its own"));
-                }
+                _ if is_of_case(&path) => {}
                 _ if path.is_dir() => {
                     let is_group = self.is_legacy
                         || !name.contains('/')
@@ -93,8 +176,15 @@ impl Walker<'_> {
                 Some("in") => {
                     members
                         .push(Member::Case(self.problem.cases.found.len(), CaseScoring::NOTHING));
-                    let case =
-                        self.case(&path, name, &inherited.with(&[path.with_extension("yaml")])?)?;
+                    let case = self.case(&path, name, inherited)?;
+                    let output = path.with_extension("out");
+                    if self.metadata.version == FormatVersion::Current && output.exists() {
+                        self.self_tests.push(SelfTest {
+                            case: case.clone(),
+                            output: Some(output),
+                            should_pass: true,
+                        });
+                    }
                     self.problem.cases.found.push(case);
                 }
                 Some("ans")
@@ -108,8 +198,20 @@ impl Walker<'_> {
         Ok(members)
     }
 
-    fn case(&self, input: &Path, name: String, inherited: &Inherited) -> Result<Case> {
-        let arguments = self.arguments(inherited)?;
+    fn case(&mut self, input: &Path, name: String, above: &Inherited) -> Result<Case> {
+        let inherited = above.with(self.read(&input.with_extension("yaml"))?);
+        let mut arguments = self.arguments(&inherited)?;
+        let files = input.with_extension("files");
+        if files.is_dir() {
+            if self.problem.command.is_some() {
+                return Err(Error::new(format!(
+                    "a --command runs in your folder, so it would not find {}",
+                    shown(&files)
+                ))
+                .help("name the source with --solution"));
+            }
+            arguments.files = Some(ProvidedFile::contents_of(&files));
+        }
         let answer = input.with_extension("ans");
         let expected = if answer.symlink_metadata().is_ok() {
             Expected::At(answer)
@@ -120,11 +222,8 @@ impl Walker<'_> {
     }
 
     fn arguments(&self, inherited: &Inherited) -> Result<Arguments> {
-        let words = |node: &Yaml| -> Result<Vec<String>> {
-            // Legacy flags may be a map of a validator's `name` and its `flags`.
-            let words = node.get("flags").unwrap_or(node).words()?;
-            Ok(words.iter().map(|word| self.assembler.fill_in(word)).collect())
-        };
+        // Legacy flags may be a map of a validator's `name` and its `flags`.
+        let words = |node: &Yaml| node.get("flags").unwrap_or(node).words();
         let mut arguments = Arguments::default();
         let judge_flags = [
             self.metadata.yaml.get("validator_flags"),

@@ -1,8 +1,5 @@
 //! The settings that a case or a group inherits from the folders above it.
 
-use std::path::PathBuf;
-
-use crate::support::error::Result;
 use crate::support::yaml::Yaml;
 
 /// The settings files that apply at one place, the nearest last.
@@ -10,12 +7,8 @@ use crate::support::yaml::Yaml;
 pub struct Inherited(Vec<Yaml>);
 
 impl Inherited {
-    pub fn with(&self, files: &[PathBuf]) -> Result<Self> {
-        let mut all = self.0.clone();
-        for path in files {
-            all.push(Yaml::read(path)?);
-        }
-        Ok(Self(all))
+    pub fn with(&self, nearer: Yaml) -> Self {
+        Self(self.0.iter().cloned().chain([nearer]).collect())
     }
 
     /// The nearest value of any of these keys.

@@ -1,5 +1,5 @@
 //! Kattis packages, legacy and current. Drafts mix the two, so each fact is taken from whichever
-//! file or key has it, and unknown keys are ignored.
+//! file or key has it.
 
 mod data;
 mod inherited;
@@ -8,10 +8,14 @@ mod scoring;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use data::Data;
+
+use super::admission::Admission;
 use super::assemble::Assembler;
+use super::constants::Constants;
 use super::programs::{Declared, ProgramLoader, programs_in};
 use super::submissions::{self, FormatVersion};
-use super::{PackageFolder, contents, file_name, unsupported};
+use super::{PackageFolder, Validators, contents, file_name, unsupported};
 use crate::problem::settings::{CompareMode, PartialSettings, Protocol};
 use crate::problem::{CheckerPoints, ContestRules, NamedValidator, Role};
 use crate::support::error::{Error, Result};
@@ -23,6 +27,10 @@ use crate::tools::package::{Goal, Package, Timing};
 
 /// The time limit while the real one is being derived.
 const PROVISIONAL_TIME_LIMIT: Duration = Duration::from_secs(60);
+
+const LIMITS: &str = "time_limit time_multiplier time_multipliers time_safety_margin time_resolution \
+                      memory output code compilation_time compilation_memory validation_time \
+                      validation_memory validation_output validation_passes";
 
 /// What problem.yaml says.
 struct Metadata {
@@ -66,17 +74,18 @@ impl Metadata {
             .transpose()
     }
 
+    fn mebibytes(&self, key: &str, default: f64) -> Result<Bytes> {
+        Ok(Bytes((self.limit(&[key])?.unwrap_or(default) * 1048576.0) as u64))
+    }
+
     fn settings(&self, time_limit: Option<Time>) -> Result<PartialSettings> {
-        let mebibytes = |key, default| -> Result<_> {
-            Ok(Some(Bytes((self.limit(&[key])?.unwrap_or(default) * 1048576.0) as u64)))
-        };
         let seconds = |key| -> Result<_> {
             Ok(Some(Time(Duration::from_secs_f64(self.limit(&[key])?.unwrap_or(60.0)))))
         };
         Ok(PartialSettings {
             time_limit: time_limit.or(Some(Time(PROVISIONAL_TIME_LIMIT))),
-            memory_limit: mebibytes("memory", 2048.0)?,
-            output_limit: mebibytes("output", 8.0)?,
+            memory_limit: Some(self.mebibytes("memory", 2048.0)?),
+            output_limit: Some(self.mebibytes("output", 8.0)?),
             helper_time_limit: seconds("validation_time")?,
             compile_time_limit: seconds("compilation_time")?,
             compare: Some(CompareMode::Tokens),
@@ -92,6 +101,9 @@ impl Metadata {
         } else {
             1.0
         };
+        let may_write = self.yaml.value("allow_file_writing", Yaml::text)?;
+        let may_write =
+            may_write.is_some_and(|word| matches_any("true yes on", &word.to_lowercase()));
         Ok(ContestRules {
             passes: passes as usize,
             points: if self.is("scoring") {
@@ -101,6 +113,9 @@ impl Metadata {
             },
             counts_stderr: self.version == FormatVersion::Current,
             valid_statuses: &[42],
+            helper_memory: self.mebibytes("validation_memory", 2048.0)?,
+            helper_output: self.mebibytes("validation_output", 8.0)?,
+            forbids_writing: self.version == FormatVersion::Current && !may_write,
         })
     }
 
@@ -142,23 +157,6 @@ impl Metadata {
         })
     }
 
-    /// The package's constants, as pairs of a `{{name}}` placeholder and its value.
-    fn constants(&self) -> Result<Vec<(String, String)>> {
-        let mut constants = Vec::new();
-        let mut add = |name: &str, value: &str| {
-            constants.push((["{{", name, "}}"].concat(), value.to_owned()));
-        };
-        for (name, node) in self.yaml.value("constants", Yaml::entries)?.unwrap_or_default() {
-            let value = node.get("value").unwrap_or(node).text()?;
-            add(name, value);
-            add(&format!("{name}.value"), value);
-            for (variant, value) in node.entries().unwrap_or_default() {
-                add(&format!("{name}.{variant}"), value.text()?);
-            }
-        }
-        Ok(constants)
-    }
-
     fn goal(&self) -> Result<Option<Goal>> {
         let objective =
             ["grading.objective", "scoring.objective"].iter().find_map(|key| self.yaml.get(key));
@@ -171,7 +169,7 @@ impl Metadata {
     }
 }
 
-pub fn load(package_folder: &PackageFolder) -> Result<Package> {
+pub fn load(package_folder: &PackageFolder) -> Result<(Package, Validators)> {
     let folder = &package_folder.folder;
     let overrides = &package_folder.workspace.overrides;
     let metadata = Metadata::read(folder)?;
@@ -183,32 +181,51 @@ pub fn load(package_folder: &PackageFolder) -> Result<Package> {
     problem.settings.interactive = metadata.is("interactive");
     problem.contest = Some(metadata.contest_rules()?);
 
-    let constants = &metadata.constants()?;
+    let (constants, admission) =
+        (&Constants::read(&metadata.yaml)?, &Admission::read(&metadata.yaml)?);
     let assembler = Assembler { cache: &package_folder.workspace.cache, folder, constants };
     let role = if metadata.is("interactive") { Role::Interactor } else { Role::Checker };
     let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
     for (role, path) in paths.chain(overrides.files.clone()) {
-        let programs = ProgramLoader::for_kattis(&problem, assembler);
+        let programs = ProgramLoader::for_kattis(&problem, assembler, admission);
         let source = programs.load(&path, role, &Declared::default());
         problem.sources.insert(role, source);
     }
-    let groups = data::load(&mut problem, &metadata, &assembler, &overrides.settings)?;
+    let Data { groups, self_tests, left_out } =
+        data::load(&mut problem, &metadata, &assembler, &overrides.settings)?;
     if groups.subgroups().all(|group| group.name != "secret") {
         let secret = shown(&folder.join("data/secret"));
         problem.warnings.push(format!("{secret} has no cases, so only the samples are judged"));
     }
     let goal = metadata.goal()?;
+    if goal == Some(Goal::HighScore) {
+        scoring::set_full_points(&groups, &mut problem.cases.found);
+    }
+    let limits = metadata.yaml.get("limits");
+    problem.warnings.extend(
+        limits
+            .into_iter()
+            .flat_map(|limits| unknown_keys(limits, LIMITS))
+            .map(|(_, warning)| warning),
+    );
     let timing = metadata.timing(time_limit.is_some())?;
-    let mut package = Package { goal, timing, ..Package::new(problem, groups) };
+    let mut package = Package { goal, timing, self_tests, ..Package::new(problem, groups) };
 
-    let programs = ProgramLoader::for_kattis(&package.problem, assembler);
+    let programs = ProgramLoader::for_kattis(&package.problem, assembler, admission);
     let (submissions, mut notes) = submissions::read(&package, &programs, metadata.version)?;
     let scorer = only_program(&folder.join("graders"))?;
     let scorer =
         scorer.map(|path| programs.load(&path, Role::Scorer, &Declared::default())).transpose()?;
-    package.problem.validators = input_validators(folder, &programs, &mut notes);
+    let validators = input_validators(folder, &programs);
+    let answer_validators = Some(folder.join("answer_validators")).filter(|path| path.exists());
+    notes.extend(
+        left_out
+            .iter()
+            .chain(&answer_validators)
+            .map(|path| format!("left out {}, which the format does not define", shown(path))),
+    );
     package.problem.sources.extend(scorer.map(|source| (Role::Scorer, Ok(source))));
-    Ok(Package { submissions, notes, ..package })
+    Ok((Package { submissions, notes, ..package }, validators))
 }
 
 fn output_validator(folder: &Path, metadata: &Metadata) -> Result<Option<PathBuf>> {
@@ -242,23 +259,21 @@ fn only_program(folder: &Path) -> Result<Option<PathBuf>> {
     Ok(programs.pop())
 }
 
-/// Loads the input validators. They affect no verdict, so an unusable one is only a warning.
-fn input_validators(
-    folder: &Path,
-    programs: &ProgramLoader,
-    warnings: &mut Vec<String>,
-) -> Vec<NamedValidator> {
+fn input_validators(folder: &Path, programs: &ProgramLoader) -> Validators {
     let paths =
         ["input_validators", "input_format_validators"].map(|name| programs_in(&folder.join(name)));
-    let mut validators = Vec::new();
-    for path in paths.concat() {
-        match programs.load(&path, Role::Validator, &Declared::default()) {
-            Ok(source) => validators.push(NamedValidator { name: file_name(&path), source }),
-            Err(_) => warnings.push(format!(
-                "the input validator {} was not run: it needs another tool",
-                shown(&path)
-            )),
-        }
-    }
-    validators
+    let load = |path: PathBuf| match programs.load(&path, Role::Validator, &Declared::default()) {
+        Ok(source) => Ok(NamedValidator { name: file_name(&path), source }),
+        Err(_) => Err(path),
+    };
+    paths.concat().into_iter().map(load).collect()
+}
+
+/// Each key of a map that is none of the `known` patterns, with a warning. It may be a misspelt rule.
+fn unknown_keys<'a>(map: &'a Yaml, known: &'a str) -> impl Iterator<Item = (&'a str, String)> {
+    let unknown =
+        map.entries().unwrap_or_default().iter().filter(|(key, _)| !matches_any(known, key));
+    unknown.map(|(key, value)| {
+        (key.as_str(), format!("{}: left out the unknown key `{key}`", value.place()))
+    })
 }

@@ -1,7 +1,10 @@
 //! What the two versions of the format say of a group's verdict and score.
 
+use std::collections::BTreeSet;
+
 use super::Metadata;
 use super::inherited::Inherited;
+use crate::problem::Case;
 use crate::support::error::{Error, Result};
 use crate::support::yaml::Yaml;
 use crate::tools::package::load::unsupported;
@@ -77,7 +80,7 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
     group.stops_at_failure = false;
     match group.name.as_str() {
         "" => {
-            check_requirements(&group, &mut Vec::new())?;
+            check_requirements(&group, &mut BTreeSet::new())?;
             let range = group.subgroups().last().map_or(0.0..=0.0, |secret| secret.range.clone());
             let grading = Grading::Standard(StandardGrading {
                 ignores_sample: true,
@@ -125,8 +128,8 @@ pub fn current(mut group: Group, file: &Yaml) -> Result<Group> {
 }
 
 /// Checks that `require_pass` names only `earlier` groups: those judged before this one.
-fn check_requirements<'a>(group: &'a Group, earlier: &mut Vec<&'a str>) -> Result<()> {
-    if let Some(name) = group.requires.iter().find(|name| !earlier.contains(&name.as_str())) {
+fn check_requirements<'a>(group: &'a Group, earlier: &mut BTreeSet<&'a str>) -> Result<()> {
+    if let Some(name) = group.requires.iter().find(|name| !earlier.contains(name.as_str())) {
         let error = Error::new(format!(
             "{} has `require_pass: {name}`, but no earlier group has that name",
             group.name
@@ -134,6 +137,30 @@ fn check_requirements<'a>(group: &'a Group, earlier: &mut Vec<&'a str>) -> Resul
         return Err(error.suggest(name, earlier.iter().copied()));
     }
     group.subgroups().try_for_each(|inner| check_requirements(inner, earlier))?;
-    earlier.push(&group.name);
+    earlier.insert(&group.name);
     Ok(())
+}
+
+/// Tells each case which points from the validator make a full pass. Samples score nothing.
+pub fn set_full_points(group: &Group, cases: &mut [Case]) {
+    let takes_least =
+        matches!(group.grading, Grading::Standard(rules) if rules.score == ScoreRule::Min);
+    let best = *group.range.end();
+    for member in &group.members {
+        match member {
+            Member::Group(inner) if inner.name == "sample" => {}
+            Member::Group(inner) => set_full_points(inner, cases),
+            Member::Case(index, scoring) => {
+                // A legacy `accept_score` is only a default, so there the range has to tell.
+                let worth = match scoring.caps_points {
+                    true => scoring.passed,
+                    false => {
+                        Some(best).filter(|_| best == 0.0 || (takes_least && best.is_finite()))
+                    }
+                };
+                cases[*index].arguments.full_points =
+                    (worth != Some(0.0)).then(|| worth.unwrap_or(0.0));
+            }
+        }
+    }
 }

@@ -1,80 +1,102 @@
 //! The groups of a testset, with their points and dependencies.
 
+use std::collections::{BTreeSet, HashMap};
+
 use super::xml::Element;
+use crate::problem::Case;
 use crate::support::error::Result;
 use crate::tools::package::load::unsupported;
 use crate::tools::package::{CaseScoring, Group, Member, ScoreRule};
 
-/// Builds the root group. `tests` is empty if the testset has only a `<test-count>`.
-pub fn load(testset: Element, tests: &[Element], count: usize) -> Result<Group> {
-    let mut groups: Vec<Group> = Vec::new();
-    for index in 0..count {
-        let test = tests.get(index);
-        let name = test.and_then(|test| test.attribute("group")).unwrap_or("tests");
-        let points = test.map_or(Ok(None), |test| test.points())?.unwrap_or(0.0);
-        let at = groups.iter().position(|group| group.name == name).unwrap_or(groups.len());
-        if at == groups.len() {
-            groups.push(Group { range: 0.0..=0.0, ..Group::new(name, Vec::new()) });
-        }
-        groups[at].members.push(Member::Case(index, CaseScoring::of(points)));
-        groups[at].range = 0.0..=groups[at].range.end() + points;
+/// Builds the root group, and tells each case what a full pass scores. `tests` is empty if the
+/// testset has only a `<test-count>`.
+pub fn load(testset: Element, tests: &[Element], cases: &mut [Case]) -> Result<Group> {
+    let mut points = vec![0.0; cases.len()];
+    for (points, test) in points.iter_mut().zip(tests) {
+        *points = test.points()?.unwrap_or(0.0);
     }
-    let names: Vec<String> = groups.iter().map(|group| group.name.clone()).collect();
-    let described = testset.all("groups/group");
-    let description =
-        |name: &str| described.iter().find(|element| element.attribute("name") == Some(name));
-    for group in &mut groups {
-        group.stops_at_failure = *group.range.end() == 0.0;
-        if let Some(&element) = description(&group.name) {
-            apply_description(group, element)?;
-        }
-        let is_unknown = |name: &&String| !names.contains(name) && description(name).is_none();
-        if let Some(name) = group.requires.iter().find(is_unknown) {
-            let why = format!("the group {} depends on `{name}`, which does not exist", group.name);
-            return Err(testset.error(&why));
-        }
-        // A group with no tests has nothing to fail.
-        group.requires.retain(|name| names.contains(name));
-    }
-    let total: f64 = groups.iter().map(|group| group.range.end()).sum();
-    let root = Group::new(
-        "",
-        sort_by_dependencies(groups, testset)?.into_iter().map(Member::Group).collect(),
+    let name_at = |index| tests.get(index).and_then(|test: &Element| test.attribute("group"));
+    let scorings = points.iter().enumerate();
+    let mut groups = Group::by_name(
+        scorings
+            .map(|(index, &points)| (name_at(index).unwrap_or("tests"), CaseScoring::of(points))),
     );
-    Ok(Group { stops_at_failure: total == 0.0, range: 0.0..=total, ..root })
-}
-
-fn apply_description(group: &mut Group, element: Element) -> Result<()> {
-    let dependencies = element.all("dependencies/dependency").into_iter();
-    group.requires = dependencies
-        .filter_map(|dependency| Some(dependency.attribute("group")?.to_owned()))
-        .collect();
-    match element.attribute("points-policy") {
-        None | Some("each-test") => {}
-        Some("complete-group") => {
-            let points = element.points()?.unwrap_or(*group.range.end());
-            let whole = group.clone().scored_by(ScoreRule::AllOrNothing(points));
-            *group = Group { stops_at_failure: true, range: 0.0..=points, ..whole };
+    let mut described = HashMap::new();
+    for element in testset.all("groups/group") {
+        described.insert(element.attribute("name").unwrap_or_default(), element);
+    }
+    for group in &mut groups {
+        let own = group.cases();
+        let total = own.iter().map(|&index| points[index]).sum();
+        (group.range, group.stops_at_failure) = (0.0..=total, total == 0.0);
+        // A complete group often has all its points on one test, which then speaks for the others.
+        let mut unweighted = 0.0;
+        if let Some(element) = described.remove(group.name.as_str()) {
+            group.requires = dependencies(element);
+            if is_complete(element)? {
+                let total = element.points()?.unwrap_or(total);
+                let whole = group.clone().scored_by(ScoreRule::AllOrNothing(total));
+                *group = Group { stops_at_failure: true, range: 0.0..=total, ..whole };
+                let weights = own.iter().map(|&index| points[index]).filter(|&points| points > 0.0);
+                unweighted = weights.reduce(f64::min).unwrap_or(total);
+            }
         }
-        Some(other) => {
-            return Err(unsupported(&element.place(), &format!("the points policy `{other}`")));
+        for index in own {
+            let full = if points[index] > 0.0 { points[index] } else { unweighted };
+            cases[index].arguments.full_points = Some(full);
         }
     }
-    Ok(())
+    // A group with no tests has nothing to fail, but passes on the failure of its dependencies.
+    let mut empty = Vec::from_iter(described);
+    empty.sort_by_key(|&(name, _)| name);
+    groups.extend(empty.into_iter().map(|(name, element)| Group {
+        requires: dependencies(element),
+        range: 0.0..=0.0,
+        ..Group::new(name, Vec::new())
+    }));
+    let total: f64 = groups.iter().map(|group| group.range.end()).sum();
+    let members = sort_by_dependencies(groups, testset)?.into_iter().map(Member::Group).collect();
+    Ok(Group { stops_at_failure: total == 0.0, range: 0.0..=total, ..Group::new("", members) })
 }
 
-/// Sorts the groups topologically: each comes after its dependencies.
-fn sort_by_dependencies(mut waiting: Vec<Group>, testset: Element) -> Result<Vec<Group>> {
-    let mut ordered: Vec<Group> = Vec::new();
-    while !waiting.is_empty() {
-        let is_ready = |group: &Group| {
-            group.requires.iter().all(|name| ordered.iter().any(|done| done.name == *name))
-        };
-        let next = waiting
-            .iter()
-            .position(is_ready)
-            .ok_or_else(|| testset.error("its groups depend on one another in a circle"))?;
-        ordered.push(waiting.remove(next));
+fn dependencies(group: Element) -> Vec<String> {
+    let all = group.all("dependencies/dependency").into_iter();
+    all.filter_map(|dependency| Some(dependency.attribute("group")?.to_owned())).collect()
+}
+
+/// Whether a group gives its points for all its tests together.
+fn is_complete(group: Element) -> Result<bool> {
+    match group.attribute("points-policy") {
+        None | Some("each-test") => Ok(false),
+        Some("complete-group") => Ok(true),
+        Some(other) => Err(unsupported(&group.place(), &format!("the points policy `{other}`"))),
+    }
+}
+
+/// Sorts the groups topologically: each comes after its dependencies, and otherwise keeps its place.
+fn sort_by_dependencies(groups: Vec<Group>, testset: Element) -> Result<Vec<Group>> {
+    let positions: HashMap<&String, usize> =
+        groups.iter().map(|group| &group.name).zip(0..).collect();
+    let mut dependents = vec![Vec::new(); groups.len()];
+    for (at, group) in groups.iter().enumerate() {
+        for name in &group.requires {
+            let why =
+                || format!("the group {} depends on `{name}`, which does not exist", group.name);
+            dependents[*positions.get(name).ok_or_else(|| testset.error(&why()))?].push(at);
+        }
+    }
+    let mut unmet: Vec<usize> = groups.iter().map(|group| group.requires.len()).collect();
+    let mut ready: BTreeSet<usize> = (0..groups.len()).filter(|&at| unmet[at] == 0).collect();
+    let mut ordered = Vec::new();
+    while let Some(at) = ready.pop_first() {
+        ordered.push(groups[at].clone());
+        for &dependent in &dependents[at] {
+            unmet[dependent] -= 1;
+            ready.extend((unmet[dependent] == 0).then_some(dependent));
+        }
+    }
+    if ordered.len() < groups.len() {
+        return Err(testset.error("its groups depend on one another in a circle"));
     }
     Ok(ordered)
 }

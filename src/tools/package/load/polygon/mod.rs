@@ -1,8 +1,11 @@
 //! Polygon packages, which problem.xml describes.
 
 mod groups;
+mod self_tests;
+mod solutions;
 mod xml;
 
+use std::collections::HashMap;
 use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -10,21 +13,17 @@ use std::time::Duration;
 use xml::Element;
 
 use super::programs::{Declared, ProgramLoader};
-use super::{PackageFolder, unsupported};
-use crate::problem::load::naming;
+use super::{PackageFolder, Validators, dialect, unsupported};
 use crate::problem::settings::{CompareMode, Family, PartialSettings};
 use crate::problem::{
     Case, CaseName, CheckerPoints, ContestRules, Expected, NamedValidator, Problem, Role, Source,
 };
-use crate::support::error::{FileContext, Result};
+use crate::support::error::Result;
 use crate::support::files::{self, Stamp, TextFile};
 use crate::support::limits::{Bytes, Time};
-use crate::support::verdict::Verdict::*;
-use crate::tools::package::{
-    Expectation, Generation, Goal, MissingFiles, Package, Requirement, Submission,
-};
+use crate::tools::package::{Generation, Goal, MissingFiles, Package};
 
-pub fn load(package_folder: &PackageFolder) -> Result<Package> {
+pub fn load(package_folder: &PackageFolder) -> Result<(Package, Validators)> {
     let file = package_folder.folder.join("problem.xml");
     let text = TextFile::clean(&file).read_to_string()?;
     let document = xml::parse(&text, &file)?;
@@ -32,10 +31,15 @@ pub fn load(package_folder: &PackageFolder) -> Result<Package> {
     let judging = root.required("judging")?;
     refuse_unsupported(root, judging)?;
     let testsets = judging.all("testset");
-    let testset = testsets.into_iter().find(|testset| testset.attribute("name") == Some("tests"));
-    let testset = testset.ok_or_else(|| judging.error("it has no testset called `tests`"))?;
+    let (judged, others): (Vec<_>, Vec<_>) =
+        testsets.into_iter().partition(|testset| testset.attribute("name") == Some("tests"));
+    let testset =
+        *judged.first().ok_or_else(|| judging.error("it has no testset called `tests`"))?;
 
     let mut problem = package_folder.problem(settings(judging, testset)?)?;
+    if let Some(Ok(own)) = problem.sources.get_mut(&Role::Main) {
+        dialect::as_on_polygon(&mut own.language, "");
+    }
     for (role, path) in [(Role::Checker, "assets/checker"), (Role::Interactor, "assets/interactor")]
     {
         if !problem.sources.contains_key(&role)
@@ -49,29 +53,40 @@ pub fn load(package_folder: &PackageFolder) -> Result<Package> {
     let is_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
     let points = if is_percent { CheckerPoints::Percent } else { CheckerPoints::Absolute };
     problem.contest = Some(ContestRules { points, ..ContestRules::default() });
-    let groups = groups::load(testset, &tests, problem.cases.found.len())?;
+    let groups = groups::load(testset, &tests, &mut problem.cases.found)?;
     let goal = (*groups.range.end() > 0.0).then_some(Goal::HighScore);
 
-    let submissions = root
-        .all("assets/solutions/solution")
-        .into_iter()
-        .filter(|solution| solution.attribute("tag") != Some("do-not-run"));
-    let submissions =
-        submissions.map(|solution| submission(solution, &problem)).collect::<Result<_>>()?;
-    let validators = root.all("assets/validators/validator").into_iter();
-    let validator = |element| {
-        Ok(NamedValidator {
-            name: String::new(),
-            source: source(element, Role::Validator, &problem)?,
-        })
-    };
-    problem.validators = validators.map(validator).collect::<Result<_>>()?;
-    Ok(Package { goal, submissions, missing, ..Package::new(problem, groups) })
+    let submissions = solutions::load(root, &problem, &groups)?;
+    let mut validators = Vec::new();
+    for element in root.all("assets/validators/validator") {
+        validators.push(match source(element, Role::Validator, &problem) {
+            Err(error) if error.is_missing_tool() => Err(path_of(element)?),
+            source => Ok(NamedValidator { name: String::new(), source: source? }),
+        });
+    }
+    let mut notes = Vec::from_iter(others.iter().map(|other| {
+        format!("left out the testset `{}`", other.attribute("name").unwrap_or_default())
+    }));
+    let self_tests = self_tests::load(root, &mut notes)?;
+    Ok((
+        Package { goal, submissions, missing, self_tests, notes, ..Package::new(problem, groups) },
+        validators,
+    ))
 }
 
 fn refuse_unsupported(root: Element, judging: Element) -> Result<()> {
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         return Err(unsupported(&judging.place(), "running a solution twice (run-count)"));
+    }
+    for name in ["scorer", "arbiter", "strategy"] {
+        if let Some(asset) = root.first(&format!("assets/{name}")) {
+            return Err(unsupported(&asset.place(), &format!("a <{name}>")));
+        }
+    }
+    if let Some(checker) = root.first("assets/checker")
+        && let Some(kind) = checker.attribute("type").filter(|kind| *kind != "testlib")
+    {
+        return Err(unsupported(&checker.place(), &format!("a checker of the type `{kind}`")));
     }
     let assets = root.all("files/resources/file/assets/asset");
     match assets.iter().find(|asset| asset.attribute("name") == Some("solution")) {
@@ -108,17 +123,13 @@ fn source(owner: Element, role: Role, problem: &Problem) -> Result<Source> {
     let element = owner.required("source")?;
     let kind = element.attribute("type").unwrap_or_default();
     let language = match kind {
-        "python.2" | "python.pypy2" => Some("python2"),
+        _ if kind == "python.2" || kind.starts_with("python.pypy2") => Some("python2"),
         _ if kind.starts_with("python.pypy") => Some("pypy3"),
         _ => None,
     };
     let declared = Declared { language: language.map(str::to_owned), entry: None };
     let mut source = ProgramLoader::plain(problem).load(&path_of(owner)?, role, &declared)?;
-    let standard =
-        ["11", "14", "17", "20"].into_iter().find(|year| kind.contains(&format!("++{year}")));
-    if let Some(year) = standard.or((kind == "cpp.g++").then_some("11")) {
-        source.language.standard = format!("gnu++{year}");
-    }
+    dialect::as_on_polygon(&mut source.language, kind);
     if source.language.family == Family::C {
         source.language.flags.push(format!("-I{}", problem.folder.join("files").display()));
     }
@@ -128,31 +139,6 @@ fn source(owner: Element, role: Role, problem: &Problem) -> Result<Source> {
 fn path_of(owner: Element) -> Result<PathBuf> {
     let element = owner.required("source")?;
     element.file(element.attribute("path").ok_or_else(|| element.error("it has no path"))?)
-}
-
-fn submission(solution: Element, problem: &Problem) -> Result<Submission> {
-    let tag = solution.attribute("tag").unwrap_or_default();
-    let requirement = match tag {
-        "main" | "accepted" => Requirement::new(&[], &[]),
-        "wrong-answer" | "presentation-error" => Requirement::new(&[WrongAnswer, OutputLimit], &[]),
-        "time-limit-exceeded" => Requirement::new(&[TimeLimit], &[]),
-        "memory-limit-exceeded" => Requirement::new(&[MemoryLimit], &[]),
-        "time-limit-exceeded-or-accepted" => Requirement::new(&[], &[TimeLimit]),
-        "time-limit-exceeded-or-memory-limit-exceeded" => {
-            Requirement::new(&[TimeLimit, MemoryLimit], &[])
-        }
-        "rejected" | "failed" => Requirement::new(&Requirement::FAILURES, &[]),
-        _ => return Err(unsupported(&solution.place(), &format!("the solution tag `{tag}`"))),
-    };
-    let path = path_of(solution)?;
-    path.metadata().on_file("read", &path)?;
-    let name = naming::below(&problem.folder, &path).unwrap_or_default();
-    Ok(Submission {
-        name,
-        path,
-        source: source(solution, Role::Main, problem),
-        expectation: Expectation::new(tag, requirement),
-    })
 }
 
 /// Adds the testset's cases, and returns the files still to be generated. Those get paths in a
@@ -183,9 +169,11 @@ fn add_cases(
         .join(format!("{:016x}", files::fingerprint(version)));
     let mut missing = MissingFiles::default();
     let mut unanswered = Vec::new();
+    let (inputs, answers) =
+        (testset.required("input-path-pattern")?, testset.required("answer-path-pattern")?);
+    let mut generations: HashMap<&str, usize> = HashMap::new();
     for (index, number) in (0..count).zip(1..) {
-        let input = numbered(testset.required("input-path-pattern")?, number)?;
-        let answer = numbered(testset.required("answer-path-pattern")?, number)?;
+        let (input, answer) = (numbered(inputs, number)?, numbered(answers, number)?);
         let name = CaseName::new(super::file_name(&input));
         let or_generated = |own: PathBuf, kind| {
             if own.exists() { own } else { name.file_in(&generated_folder, kind) }
@@ -193,15 +181,25 @@ fn add_cases(
         let (input, answer) = (or_generated(input, "in"), or_generated(answer, "a"));
         let test = tests.get(index).copied().unwrap_or(testset);
         if !input.exists() {
-            add_generation(&mut missing.inputs, test, index, root, tests, problem)?;
+            let command = test.attribute("cmd").ok_or_else(|| {
+                test.error(&format!(
+                    "the input of test {number} is missing, and no command makes it"
+                ))
+            })?;
+            // A generator that writes several files has the same command at each of their tests.
+            let at = *generations.entry(command).or_insert(missing.inputs.len());
+            if at == missing.inputs.len() {
+                let generator = generator(command, test, root, problem)?;
+                missing.inputs.push(Generation { generator, cases: Vec::new() });
+            }
+            let file = test.attribute("from-file").map_or(Ok(number), |file| test.parsed(file))?;
+            missing.inputs[at].cases.push((index, file));
         }
         if !answer.exists() {
             unanswered.push(index);
         }
         let mut case = Case::new(name, input, Expected::At(answer));
-        let group = test.attribute("group").into_iter().flat_map(|group| ["--group", group]);
-        let words = ["--testset", "tests"].into_iter().chain(group).map(str::to_owned);
-        case.arguments.validators = vec![(None, words.collect())];
+        case.arguments.validators = validator_arguments(Some("tests"), test);
         problem.cases.found.push(case);
     }
     if !unanswered.is_empty() {
@@ -226,18 +224,15 @@ fn numbered(pattern: Element, number: usize) -> Result<PathBuf> {
     pattern.file(&format!("{before}{number:0width$}{after}"))
 }
 
-fn add_generation(
-    all: &mut Vec<Generation>,
-    test: Element,
-    index: usize,
-    root: Element,
-    tests: &[Element],
-    problem: &Problem,
-) -> Result<()> {
-    let number = index + 1;
-    let command = test.attribute("cmd").ok_or_else(|| {
-        test.error(&format!("the input of test {number} is missing, and no command makes it"))
-    })?;
+/// What Polygon tells a validator of a test.
+fn validator_arguments(testset: Option<&str>, test: Element) -> Vec<(Option<String>, Vec<String>)> {
+    let options = [("--testset", testset), ("--group", test.attribute("group"))].into_iter();
+    let words = options.filter_map(|(option, value)| Some([option, value?])).flatten();
+    vec![(None, words.map(str::to_owned).collect())]
+}
+
+/// The generator that a test's command names, with its arguments.
+fn generator(command: &str, test: Element, root: Element, problem: &Problem) -> Result<Source> {
     let words = shlex::split(command).unwrap_or_default();
     let (name, args) =
         words.split_first().ok_or_else(|| test.error("its command cannot be read"))?;
@@ -247,16 +242,5 @@ fn add_generation(
     let executable = root.all("files/executables/executable").into_iter().find(is_named);
     let executable =
         executable.ok_or_else(|| test.error(&format!("there is no generator `{name}`")))?;
-    let generator = Source { args: args.to_vec(), ..source(executable, Role::Generator, problem)? };
-    // A generator that writes several files has the same command at each of their tests.
-    let is_shared =
-        tests.iter().filter(|other| other.attribute("cmd") == Some(command)).count() > 1;
-    let file = test.attribute("from-file").map_or(Ok(number), |file| test.parsed(file))?;
-    let case = (index, file);
-    let is_same = |other: &Source| other.path == generator.path && other.args == generator.args;
-    match all.iter_mut().find(|other| is_shared && is_same(&other.generator)) {
-        Some(same) => same.cases.push(case),
-        None => all.push(Generation { generator, cases: vec![case] }),
-    }
-    Ok(())
+    Ok(Source { args: args.to_vec(), ..source(executable, Role::Generator, problem)? })
 }

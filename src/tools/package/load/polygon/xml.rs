@@ -64,7 +64,12 @@ impl<'a> Element<'a> {
     }
 
     pub fn points(self) -> Result<Option<f64>> {
-        self.attribute("points").map(|text| self.parsed(text)).transpose()
+        match self.attribute("points").map(|text| self.parsed::<f64>(text)).transpose()? {
+            Some(points) if !(0.0..f64::INFINITY).contains(&points) => {
+                Err(self.error(&format!("`{points}` cannot stand here")))
+            }
+            points => Ok(points),
+        }
     }
 
     /// Resolves a path from problem.xml, and rejects one that leaves the package.
