@@ -19,6 +19,11 @@ int main() {
 }
 "#;
 
+const SUMS_CRATE: &str = "pub fn of_stdin<T: std::str::FromStr + std::iter::Sum>() -> T {
+    let text = std::io::read_to_string(std::io::stdin()).unwrap();
+    text.split_whitespace().flat_map(str::parse::<T>).sum()
+}";
+
 fn judge(bench: &Bench, args: &[&str]) -> Command {
     let mut judge = command(JUDGE, args, bench.root());
     judge.env("XDG_CACHE_HOME", bench.root().join("cache"));
@@ -44,7 +49,8 @@ pub fn save_to_verdict(bench: &Bench) {
         } else {
             run(&mut judge(bench, &["new", &problem, "--lang", language]));
         }
-        bench.case(&problem, "1 2\n", "3\n");
+        // A template prints nothing.
+        bench.case(&problem, "1 2\n", if language == "cpp" { "3\n" } else { "" });
         let args: Vec<&str> = [problem.as_str()].into_iter().chain(flag).collect();
         if language == "cpp" {
             precompile(bench, &args);
@@ -62,6 +68,42 @@ pub fn save_to_verdict(bench: &Bench) {
             .command("judge, nothing changed", None, judge(bench, &args))
             .report(7);
     }
+    in_cargo_package(bench);
+}
+
+/// A binary that uses one of its package's crates.
+fn in_cargo_package(bench: &Bench) {
+    let package = bench.root().join("round");
+    let manifest =
+        |name| format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n");
+    for (file, text) in [
+        ("Cargo.toml", manifest("round") + "[dependencies]\nsums = { path = 'sums' }\n[workspace]"),
+        ("sums/Cargo.toml", manifest("sums")),
+        ("sums/src/lib.rs", SUMS_CRATE.to_owned()),
+        ("src/bin/a.rs", "fn main() { println!(\"{}\", sums::of_stdin::<i64>()); }".to_owned()),
+        ("tests/a/1.in", "1 2\n".to_owned()),
+        ("tests/a/1.out", "3\n".to_owned()),
+    ] {
+        fs::create_dir_all(package.join(file).parent().unwrap()).unwrap();
+        fs::write(package.join(file), text).unwrap();
+    }
+    let saved = |mut command: Command| {
+        let source = package.join("src/bin/a.rs");
+        move || {
+            File::options().append(true).open(&source).unwrap().write_all(b"\n").unwrap();
+            run(&mut command);
+        }
+    };
+    let by_hand =
+        "cargo build -q --release --bin a --target-dir target && target/release/a < tests/a/1.in";
+    let mut in_package = judge(bench, &["src/bin/a.rs"]);
+    in_package.current_dir(&package);
+    Race::against(
+        "a saved binary: cargo build --release, and a run",
+        saved(command("sh", &["-c", by_hand], &package)),
+    )
+    .add("judge", Some(1.0), saved(in_package))
+    .report(11);
 }
 
 /// Judges once, and waits for the header that this begins to make.
@@ -69,7 +111,7 @@ fn precompile(bench: &Bench, args: &[&str]) {
     let ready = || {
         let headers =
             fs::read_dir(bench.root().join("cache/knight-judge/headers")).into_iter().flatten();
-        headers.flatten().filter(|header| header.path().join("seal").exists()).count()
+        headers.flatten().filter(|header| header.path().join("checksum").exists()).count()
     };
     let (before, started) = (ready(), Instant::now());
     run(&mut judge(bench, args));

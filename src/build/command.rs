@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
 
-use super::Profile;
+use super::{Profile, shim};
 use crate::problem::Problem;
 use crate::problem::settings::Language;
 use crate::run::{Program, SHELL, SHELL_METACHARACTERS, find_executable};
@@ -44,6 +44,10 @@ impl Placeholders {
         self.0.insert(name, value.into());
     }
 
+    fn source_folder(&self) -> PathBuf {
+        self.0.get("folder").cloned().unwrap_or_default().into()
+    }
+
     pub fn deps_file(&self) -> PathBuf {
         self.0.get("deps").cloned().unwrap_or_default().into()
     }
@@ -62,7 +66,11 @@ impl Placeholders {
         }
         let found =
             find_executable(&if words[0].contains(is_separator) { base.join(&tool) } else { tool });
-        argv[0] = found.ok_or_else(|| not_installed(&words[0], language))?.into();
+        let tool = found.ok_or_else(|| not_installed(&words[0], language))?;
+        // A compiler's shim is run only once anyway, and may set variables that it needs.
+        let is_interpreter = language.run.first() == words.first();
+        argv[0] =
+            if is_interpreter { shim::resolve(tool, &self.source_folder()) } else { tool }.into();
         Ok(argv)
     }
 
@@ -138,7 +146,10 @@ pub fn user_command(line: &str, profile: Profile, problem: &Problem) -> Result<P
             Error::new(format!("the command `{}` was not found, or is not executable", words[0]))
                 .help("a program here needs ./ before it; a source file goes with --solution")
         })?;
-        [tool.into()].into_iter().chain(words[1..].iter().map(argument)).collect()
+        [shim::resolve(tool, &here).into()]
+            .into_iter()
+            .chain(words[1..].iter().map(argument))
+            .collect()
     };
     Ok(Program {
         env: profile.environment(problem.settings.local),

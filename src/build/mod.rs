@@ -7,6 +7,7 @@ mod depfile;
 mod family;
 mod inputs;
 mod profile;
+mod shim;
 mod store;
 mod toolchain;
 mod trouble;
@@ -22,6 +23,7 @@ pub use command::{check_installed, user_command};
 use compilation::Compilation;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
+pub use shim::forget_shims;
 pub use uses::{files_used, uses_file};
 
 use crate::problem::settings::Language;

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod help;
 mod parse;
 mod run;
 mod test;
@@ -72,7 +73,10 @@ pub enum Action {
     #[command(after_help = "Example:\n  judge submit a --submit-command 'oj submit {url} {file}'")]
     Submit(Submit),
     /// Start a problem from a template, and a project if there is none
-    #[command(after_help = "Example:\n  judge new two-sum --lang cpp")]
+    #[command(after_help = "Examples:
+  judge new two-sum --lang cpp
+  judge new B --flat
+  judge new B.cpp --with brute,gen")]
     New(New),
     /// Add a case, with its expected output from the brute force or else the solution
     #[command(after_help = "Example:\n  echo 8 8 1 1 8 8 | judge add knight-walk far-corner")]
@@ -133,7 +137,7 @@ pub fn dispatch(action: Action, console: &Console, rerun: &Rerun) -> Result<Stat
         Action::Gen(command) => run(&command),
         Action::Verify(command) => run(&command),
         // These two need no problem, and may be what starts the project.
-        Action::New(args) => author::new::run(&args, console),
+        Action::New(args) => author::new::run(&args, console, EXTENSIONS),
         Action::Listen(args) => import::listen::run(&args, console),
         Action::Completions { shell } => {
             let mut script = Vec::new();

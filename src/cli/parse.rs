@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::{Action, Cli, Test};
+use super::{Action, Cli, Test, help};
 use crate::problem::load::Project;
 use crate::report::Rerun;
 use crate::support::text::shell_word;
@@ -27,7 +27,9 @@ pub fn parse() -> Invocation {
     if names_a_problem(&words) {
         words.insert(1, "test".into());
     }
-    let all = Cli::command().get_matches_from(words);
+    let is_short_help = words.iter().any(|word| word == "-h");
+    let command = if is_short_help { help::shorten(Cli::command()) } else { Cli::command() };
+    let all = command.get_matches_from(words);
     let cli = Cli::from_arg_matches(&all).unwrap_or_else(|error| error.exit());
     let matches = all.subcommand().map_or(&all, |(_, matches)| matches);
     Invocation {
@@ -59,13 +61,17 @@ fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
     const IRRELEVANT: [&str; 8] =
         ["jobs", "color", "fail-fast", "watch", "format", "show", "provided", "submit-command"];
     let as_typed = |flag: &clap::Arg| {
-        let (id, long) = (flag.get_id().as_str(), flag.get_long()?);
+        let id = flag.get_id().as_str();
+        let long = flag.get_long().map(|long| format!("--{long}"));
+        let name = long.or_else(|| Some(format!("-{}", flag.get_short()?)))?;
         let value = shell_word(&matches.try_get_raw(id).ok()??.next_back()?.to_string_lossy());
         let is_typed = matches.value_source(id) == Some(ValueSource::CommandLine);
-        (is_typed && !IRRELEVANT.contains(&long)).then(|| match flag.get_action().takes_values() {
-            true if flag.is_require_equals_set() => format!("--{long}={value}"),
-            true => format!("--{long} {value}"),
-            false => format!("--{long}"),
+        (is_typed && !IRRELEVANT.contains(&&name[2..])).then(|| {
+            match flag.get_action().takes_values() {
+                true if flag.is_require_equals_set() => format!("{name}={value}"),
+                true => format!("{name} {value}"),
+                false => name,
+            }
         })
     };
     Rerun(Test::augment_args(clap::Command::new("")).get_arguments().filter_map(as_typed).collect())

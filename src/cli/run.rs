@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use crate::context::{Command, Context, SharedFlags, SolutionFlags, protect, read_stdin};
+use crate::context::{
+    Command, Context, SharedFlags, SolutionFlags, TestsFlag, protect, read_stdin,
+};
 use crate::judge::{Detail, ProblemResult, Programs, Solution};
 use crate::problem::load::{Overrides, Workspace};
 use crate::problem::{Case, Problem};
@@ -32,6 +34,8 @@ pub struct RunCommand {
     #[command(flatten)]
     pub solution: SolutionFlags,
     #[command(flatten)]
+    pub tests: TestsFlag,
+    #[command(flatten)]
     pub shared: SharedFlags,
 }
 
@@ -42,6 +46,7 @@ impl Command for RunCommand {
 
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.solution.add_overrides(overrides);
+        self.tests.add_overrides(overrides);
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {

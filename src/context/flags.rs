@@ -8,7 +8,7 @@ use clap::{Args, ColorChoice, ValueEnum};
 use crate::build::Profile;
 use crate::problem::Role;
 use crate::problem::load::Overrides;
-use crate::problem::settings::PartialSettings;
+use crate::problem::settings::{Bound, PartialSettings};
 
 #[derive(Args)]
 pub struct Common {
@@ -33,17 +33,32 @@ impl Common {
 pub struct SharedFlags {
     #[command(flatten)]
     pub common: Common,
+    /// Accept numbers within this absolute or relative error
+    #[arg(short = 'e', value_name = "NUMBER", allow_negative_numbers = true)]
+    tolerance: Option<Bound>,
     #[command(flatten)]
     pub settings: PartialSettings,
 }
 
 impl SharedFlags {
     pub fn overrides(&self) -> Overrides {
-        Overrides {
-            root: self.common.root.clone(),
-            settings: self.settings.clone(),
-            ..Overrides::default()
-        }
+        let mut settings = self.settings.clone();
+        settings.abs_tolerance = settings.abs_tolerance.or(self.tolerance);
+        settings.rel_tolerance = settings.rel_tolerance.or(self.tolerance);
+        Overrides { root: self.common.root.clone(), settings, ..Overrides::default() }
+    }
+}
+
+#[derive(Args)]
+pub struct TestsFlag {
+    /// Take the cases from this folder or zip; with --solution or --command, no project is needed
+    #[arg(long, value_name = "DIR")]
+    tests: Option<PathBuf>,
+}
+
+impl TestsFlag {
+    pub fn add_overrides(&self, overrides: &mut Overrides) {
+        overrides.tests.clone_from(&self.tests);
     }
 }
 
@@ -56,7 +71,7 @@ pub struct SolutionFlags {
     #[arg(long, value_name = "CMD")]
     command: Option<String>,
     /// Build with overflow checks or sanitizers, and relax the limits to suit
-    #[arg(long)]
+    #[arg(short, long)]
     debug: bool,
 }
 

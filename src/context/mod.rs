@@ -6,8 +6,8 @@ mod stdin;
 
 use std::num::NonZeroUsize;
 
-pub use flags::{Common, ProgramFlags, ReportFormat, SharedFlags, SolutionFlags};
-pub use stdin::read_stdin;
+pub use flags::{Common, ProgramFlags, ReportFormat, SharedFlags, SolutionFlags, TestsFlag};
+pub use stdin::{ask, read_stdin};
 
 use crate::judge::SetupFailure;
 use crate::problem::load::{Overrides, Workspace};

@@ -13,25 +13,39 @@ pub fn read_stdin(console: &Console) -> Result<Vec<u8>> {
             "type or paste the input, then press {END_OF_INPUT} on an empty line"
         ));
     }
-    let mut input = Vec::new();
-    // `read_to_end` starts with small reads, and a Windows console would cut the line to fit them.
-    loop {
-        let count =
-            io::stdin().lock().read_until(b'\n', &mut input).on_file("read", Path::new("stdin"))?;
-        if count == 0 || !input.ends_with(b"\n") {
-            break;
-        }
-    }
+    let input = read_to_end_of_input()?;
     if input.is_empty() {
         return Err(Error::new("stdin was empty")
             .help("pipe an input in, or give --input FILE, which may be empty"));
     }
+    Ok(input)
+}
+
+/// Asks a user at a terminal for one more text. `None` if there is no terminal or no answer.
+pub fn ask(console: &Console, question: &str) -> Result<Option<Vec<u8>>> {
+    if !io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    console.eprintln(question);
+    Ok(Some(read_to_end_of_input()?).filter(|text| !text.trim_ascii().is_empty()))
+}
+
+fn read_to_end_of_input() -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    // `read_to_end` starts with small reads, and a Windows console would cut the line to fit them.
+    loop {
+        let count =
+            io::stdin().lock().read_until(b'\n', &mut text).on_file("read", Path::new("stdin"))?;
+        if count == 0 || !text.ends_with(b"\n") {
+            break;
+        }
+    }
     let is_cut = |line: &[u8]| line.len() >= LONGEST_TYPED_LINE;
-    if io::stdin().is_terminal() && input.split(|&byte| byte == b'\n').any(is_cut) {
+    if io::stdin().is_terminal() && text.split(|&byte| byte == b'\n').any(is_cut) {
         return Err(Error::new(format!(
             "the terminal cut a line off at {LONGEST_TYPED_LINE} bytes"
         ))
-        .help("save the input in a file, and pipe that in"));
+        .help("save the text in a file, and give that instead"));
     }
-    Ok(input)
+    Ok(text)
 }

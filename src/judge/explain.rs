@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::compare::{Mismatch, looser_setting};
 use super::finding::Finding;
-use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash};
+use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash, debugger};
 use crate::problem::CaseName;
 use crate::run::{End, MAX_STDERR, Run, RunFile, Stderr};
 use crate::support::error::Result;
@@ -103,10 +103,11 @@ impl Attempt<'_> {
             evidence.hint = Some(flaky.to_owned());
         }
         evidence.hint = evidence.hint.or_else(|| hint_on_files(solution, &run));
-        evidence.worth_debugging = solution.has_unused_checks
-            && matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
-            && evidence.hint.is_none()
-            && evidence.source_line.is_none();
+        evidence.worth_debugging =
+            solution.has_unused_checks && debugger::could_tell_more(&evidence, verdict, run.end);
+        if evidence.dialogue.is_none() && self.pass == 1 {
+            evidence.debugger = debugger::command(solution, &input.path);
+        }
 
         let output_size = match &output {
             Some(output) => output.open()?.size(),

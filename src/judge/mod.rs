@@ -8,6 +8,7 @@ mod answer;
 mod attempt;
 pub mod compare;
 mod crash;
+mod debugger;
 mod explain;
 mod finding;
 mod grader;

@@ -89,6 +89,8 @@ pub struct Evidence {
     pub is_stderr_saved_in_part: bool,
     /// A build with run-time checks might tell more.
     pub worth_debugging: bool,
+    /// The command that opens the case in a debugger.
+    pub debugger: Option<String>,
 }
 
 /// As much of a text as a screen could need.

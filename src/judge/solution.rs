@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::SetupFailure;
 use crate::build::{self, Build, BuildTarget, Built, Profile};
+use crate::problem::settings::Family;
 use crate::problem::{Arguments, Problem, Role, Source};
 use crate::run::{Program, Run, Runner};
 use crate::support::cache::Cache;
@@ -21,6 +22,8 @@ pub struct Solution {
     pub source: Option<PathBuf>,
     /// Building with [`Profile::Debug`] would add checks that this build lacks.
     pub(super) has_unused_checks: bool,
+    /// The family of its language, if it was built with symbols for a debugger.
+    pub(super) debuggable_as: Option<Family>,
     /// The compiler's warnings, one line each.
     pub(super) warnings: Vec<String>,
     /// The solution was compiled just now, not taken from the cache.
@@ -50,6 +53,7 @@ impl Solution {
             program,
             source: None,
             has_unused_checks: false,
+            debuggable_as: None,
             warnings: Vec::new(),
             is_fresh: false,
             submission_name: None,
@@ -74,6 +78,7 @@ impl Solution {
                 Ok(Self {
                     source,
                     has_unused_checks,
+                    debuggable_as: (profile == Profile::Debug).then_some(language.family),
                     warnings,
                     is_fresh,
                     ..Self::without_source(program)

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use super::style::DIM;
 use super::{Console, Stream, Theme, screen};
-use crate::judge::{Caveat, Outcome, SetupFailure, Solution, verdict_of_run};
+use crate::judge::{Caveat, Outcome, ProblemResult, SetupFailure, Solution, verdict_of_run};
 use crate::problem::Problem;
 use crate::run::{Run, terminal_width};
 use crate::support::limits::{Time, Usage};
-use crate::support::text::{counted, shown};
+use crate::support::text::{counted, escape, shown};
+use crate::support::verdict::Verdict;
 
 /// Time and memory, in columns. A system that could not measure the memory gives zero.
 pub fn figures(Usage { cpu, memory, .. }: Usage) -> String {
@@ -60,10 +61,7 @@ pub fn run_summary(theme: Theme, solution: &Solution, run: &Run) -> String {
 }
 
 pub fn summary(theme: Theme, outcome: &Outcome) -> String {
-    let mut tally = BTreeMap::new();
-    outcome.verdicts().for_each(|verdict| *tally.entry(verdict).or_insert(0) += 1);
-    let mut parts: Vec<String> =
-        tally.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+    let mut parts = tally(outcome.verdicts());
     if outcome.not_run > 0 {
         parts.push(format!("{} not run", outcome.not_run));
     }
@@ -83,6 +81,24 @@ pub fn summary(theme: Theme, outcome: &Outcome) -> String {
         text += &format!("; it created a file on {cases}, which the package does not allow");
     }
     format!("{} {text}{}\n", theme.status(outcome.status()), unanswered(outcome))
+}
+
+/// One line for a problem that was judged earlier.
+pub fn problem_summary(theme: Theme, problem: &ProblemResult) -> String {
+    let of_setup = problem.setup_failure.iter().map(|failure| failure.verdict);
+    let verdicts = problem.cases.iter().map(|case| case.verdict).chain(of_setup);
+    let (name, verdict) = (escape(problem.name.as_bytes()), theme.verdict(problem.verdict()));
+    format!(
+        "{name}  {verdict}  {}\n",
+        dimmed(theme, &format!("unchanged: {}", tally(verdicts).join(", ")))
+    )
+}
+
+/// How often each verdict occurs, as in `3 AC`.
+fn tally(verdicts: impl Iterator<Item = Verdict>) -> Vec<String> {
+    let mut counts = BTreeMap::new();
+    verdicts.for_each(|verdict| *counts.entry(verdict).or_insert(0) += 1);
+    counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect()
 }
 
 /// The end of a summary, if a checker had to do without answers.

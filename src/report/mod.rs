@@ -14,8 +14,8 @@ pub mod style;
 
 pub use console::Console;
 pub use human::{
-    compiler_warnings, dimmed, figures, run_summary, setup_failure, summary, unanswered, warnings,
-    warnings_on,
+    compiler_warnings, dimmed, figures, problem_summary, run_summary, setup_failure, summary,
+    unanswered, warnings, warnings_on,
 };
 pub use listing::Listing;
 pub use rerun::Rerun;

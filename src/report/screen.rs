@@ -79,6 +79,7 @@ pub fn case(
     let debugging = "add --debug to look for overflow and bad indexing, with the source line";
     let advice = evidence.hint.as_deref().or(evidence.worth_debugging.then_some(debugging));
     text += &hint(theme, advice);
+    text += &field(theme, "debug", evidence.debugger.clone());
     text + &field(theme, "rerun", [rerun])
 }
 

@@ -28,8 +28,12 @@ fn a_zip_is_judged_as_its_folder_and_unpacked_once() {
         r"[z.writestr(n, '1\r\n') for n in ['d/1.in', 'd\\1.out', '2.out', '__MACOSX/._1.in']]; {LINK} 'd/1.in')"
     );
     judge_zip(&sandbox, &files).exits(0).says(&["d/1", "2 AC"]);
-    sandbox.write(&sandbox.find("../cache", "/2.out")[0], "2");
-    sandbox.judge("--command 'actor -c cat' --tests t.zip").exits(1);
+    let unpacked = sandbox.find("../cache", "/2.out").remove(0);
+    let written_at = || sandbox.path(&unpacked).metadata().unwrap().modified().unwrap();
+    let (before, again) = (written_at(), "--command 'actor -c cat' --tests t.zip");
+    sandbox.judge(again).exits(0);
+    assert_eq!(written_at(), before);
+    sandbox.write(&unpacked, "damaged").judge(again).exits(0);
     judge_zip(&sandbox, "z.writestr('3.in', ''); z.writestr('3.out', '')").exits(0).says(&["1 AC"]);
     assert_eq!(sandbox.names("."), ["t.zip"]);
 }

@@ -101,3 +101,22 @@ fn the_judges_warnings_never_become_a_users_errors() {
         sandbox.case("a", "", "").judge("").exits(0);
     }
 }
+
+#[test]
+fn the_hint_appears_only_where_checks_could_help_and_a_debugger_opens_the_case() {
+    if !have("gcc") {
+        return;
+    }
+    let code = "#include <stdio.h>\nint main() {\n  int n;\n  if (scanf(\"%d\", &n) < 1) return 3;\n  printf(\"%d\", n * n);\n}";
+    let sandbox = Sandbox::with_solution("main.c", code);
+    sandbox.case("small", "3", "8").case("exit", "", "0").case("large", "100000", "10000000000");
+    for (case, is_hinted) in [("small", false), ("exit", false), ("large", true)] {
+        let screen = sandbox.judge(&format!("p/{case}")).exits(1).stdout;
+        assert_eq!(screen.contains("add --debug"), is_hinted, "{screen}");
+    }
+    let screen = sandbox.judge("p/large -d").exits(1).stdout;
+    let command = screen.lines().find_map(|line| line.strip_prefix("debug ")).unwrap();
+    if cfg!(target_os = "linux") && have("gdb") {
+        sandbox.shell(&format!("{command} -batch -ex continue -ex backtrace")).says(&["main.c:5"]);
+    }
+}

@@ -1,5 +1,6 @@
 //! A folder of A.cpp and B.cpp, with no project.
 
+use crate::random::Random;
 use crate::sandbox::*;
 
 fn flat(sources: &[&str]) -> Sandbox {
@@ -30,7 +31,7 @@ fn a_source_has_the_cases_that_are_named_for_it() {
     sandbox.write("a.out", b"\x7fELF\x02\x01\x01\0");
     let report = sandbox.report("A.act");
     assert_eq!(report.names(), ["A-0", "a-3", "A1", "deep/x"]);
-    assert_eq!(report.ran.exits(0).stderr, "");
+    report.ran.exits(0).says(&["ignored 1 case such as Another.in", "move them into A/"]);
     assert_eq!(sandbox.report("a2").names(), ["A2-1"]);
     assert_eq!(sandbox.report("C.act").names(), ["Another"]);
     pair(&sandbox, "tests/1.in", "tests/1.out");
@@ -118,7 +119,7 @@ fn a_plain_helper_is_used_or_else_named() {
 }
 
 #[test]
-fn a_hidden_test_folder_is_named_and_a_counterexample_is_kept() {
+fn a_counterexample_hides_no_other_case_and_is_kept() {
     if !have(PYTHON) {
         return;
     }
@@ -126,7 +127,102 @@ fn a_hidden_test_folder_is_named_and_a_counterexample_is_kept() {
     sandbox.write("A.py", "print(1)").write("test/1.in", "").write("test/1.out", "1");
     assert!(!sandbox.judge("A.py").exits(0).stderr.contains("ignored"));
     sandbox.write("A-stress-1.in", "").write("A-stress-1.out", "2");
-    sandbox.judge("A.py").exits(1).says(&["ignored the cases in test"]);
+    sandbox.judge("A.py").exits(1).says(&["1 AC, 1 WA"]);
     sandbox.judge("bless A.py --overwrite").exits(2).says(&["`stress` saved it"]);
     assert_eq!(sandbox.read("A-stress-1.out"), "2");
+}
+
+#[test]
+fn a_shared_test_folder_is_split_by_name_and_only_own_cases_are_written() {
+    let sandbox = flat(&["A.act", "B.act"]);
+    for case in ["tests/A/1", "tests/B/1", "tests/B_2"] {
+        sandbox.write(&format!("{case}.in"), "new").write(&format!("{case}.out"), "old");
+    }
+    assert_eq!(sandbox.report("A.act").names(), ["A/1"]);
+    sandbox.judge("bless A.act --overwrite").exits(0);
+    let expected = ["A/1", "B/1", "B_2"].map(|case| sandbox.read(&format!("tests/{case}.out")));
+    assert_eq!(expected, ["new", "old", "old"]);
+}
+
+#[test]
+fn a_variant_is_judged_as_its_original() {
+    let sandbox = flat(&["A.act", "A_v2.act", "B.act"]);
+    pair(&sandbox, "A1.in", "A1.out");
+    sandbox.judge("A_v2.act").exits(0).says(&["1 AC"]);
+    sandbox.write("A_checker.act", "load it < $2; exit 1").judge("A_v2.act").exits(1);
+}
+
+#[test]
+fn a_source_has_settings_of_its_own_and_a_hint_names_them() {
+    let sandbox = flat(&["A.act", "B.act"]);
+    for name in ["A", "B"] {
+        sandbox.write(&format!("{name}1.in"), "yes").write(&format!("{name}1.out"), "YES");
+    }
+    sandbox.judge("a").exits(1).says(&["A.problem.toml"]);
+    sandbox.write("A.problem.toml", "ignore-case = true").judge("a").exits(0);
+    sandbox.judge("b").exits(1);
+    sandbox.rename("A.problem.toml", "b_problem.toml").judge("b").exits(0);
+    sandbox
+        .rename("b_problem.toml", "problem.toml")
+        .judge("b")
+        .exits(1)
+        .says(&["ignored problem.toml"]);
+}
+
+#[test]
+fn an_expected_file_that_may_be_the_last_output_is_named() {
+    let sandbox = flat(&["A.act"]);
+    pair(&sandbox, "input.txt", "output.txt");
+    sandbox.judge("a").says(&["output.txt may be the solution's own last output"]);
+    assert_eq!(sandbox.rename("output.txt", "input.ans").judge("a").exits(0).stderr, "");
+}
+
+#[test]
+fn a_folder_of_the_users_is_never_taken_for_the_judges_scratch() {
+    let sandbox = Sandbox::echoing();
+    let notes =
+        ["testdata/p/.judge-2026-12-01/notes", "testdata/p/.judge-scratch-aaaaaaaaaaaa/notes"];
+    notes.iter().for_each(|file| _ = sandbox.write(file, "mine"));
+    sandbox.case("1", "", "").judge("").exits(0);
+    assert!(notes.iter().all(|file| sandbox.has(file)));
+}
+
+/// Plants one failing case among right ones. A silent pass is allowed only if that case is named
+/// for another source, and `bless` may then not change it.
+#[test]
+fn no_random_folder_hides_a_failing_case() {
+    const FOLDERS: [&str; 8] =
+        ["", "", "test/", "tests/", "samples/", "data/", "testcases/", "more/"];
+    const NAMES: [&str; 10] =
+        ["1", "sample-2", "x", "sol", "A1", "a-case-1", "A/3", "B1", "B/2", "B_9"];
+    const ENDINGS: [(&str, &str); 3] =
+        [(".in", ".out"), (".in", ".ans"), ("_input0.txt", "_output0.txt")];
+    let mut silent_passes = 0;
+    for seed in 0..120 {
+        let mut random = Random::new(seed);
+        let mut pick = |count: usize| random.pick(0..=count as i64 - 1) as usize;
+        let sources: &[&str] =
+            [&["A.act"][..], &["A.act", "B.act"], &["A.act", "A_v2.act", "B.act"]][pick(3)];
+        let sandbox = flat(sources);
+        let (mut planted, mut is_named_for_b) = (String::new(), false);
+        for _ in 0..=pick(4) {
+            let (name, (input, expected)) =
+                (NAMES[pick(NAMES.len())], ENDINGS[pick(ENDINGS.len())]);
+            let case = format!("{}{name}", FOLDERS[pick(FOLDERS.len())]);
+            planted = format!("{case}{expected}");
+            is_named_for_b = name.starts_with('B') && sources.contains(&"B.act");
+            pair(&sandbox, &format!("{case}{input}"), &planted);
+        }
+        let source = sources[pick(sources.len().max(2) - 1)];
+        let ran = sandbox.write(&planted, "wrong").judge(source);
+        let is_silent_pass = ran.code == Some(0) && ran.stderr.is_empty();
+        let files = sandbox.find(".", "");
+        assert!(!is_silent_pass || is_named_for_b, "{source} hides {planted} among {files:?}");
+        silent_passes += usize::from(is_silent_pass);
+        if is_named_for_b {
+            sandbox.judge(&format!("bless {source} --overwrite"));
+            assert_eq!(sandbox.read(&planted), "wrong", "{source} among {files:?}");
+        }
+    }
+    assert!(silent_passes > 0);
 }

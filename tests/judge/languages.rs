@@ -12,7 +12,7 @@ fn template_works_in(sandbox: &Sandbox, language: &str, file: &str) {
         .judge(&format!("new p --lang {language}"))
         .exits(0)
         .says(&[&format!("problems/p/{file}")]);
-    sandbox.case("sum", "1 2\n-4\n", "-1").case("empty", "", "0");
+    sandbox.case("numbers", "1 2\n-4\n", "").case("empty", "", "");
     // The bundle is judged, and is the same text, so the source needs no build of its own.
     let bundled = sandbox.judge("bundle p").exits(0).says(&["passed 2 cases"]);
     assert_eq!(bundled.stdout, sandbox.read(&format!("problems/p/{file}")));

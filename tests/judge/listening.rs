@@ -15,11 +15,15 @@ struct Listening {
 
 impl Listening {
     fn start() -> Self {
+        Self::with_flags("")
+    }
+
+    fn with_flags(flags: &str) -> Self {
         let sandbox = Sandbox::empty();
         sandbox
             .write("judge.toml", "languages.python.template = 'start.py'")
             .write("start.py", "# {{title}} at {{url}}\n");
-        let judge = sandbox.start("listen --port 0 --lang python");
+        let judge = sandbox.start(&format!("listen --port 0 --lang python {flags}"));
         let log = sandbox.wait_for("log", "Ctrl-C", 1);
         let port =
             log.split_once("127.0.0.1:").unwrap().1.split(' ').next().unwrap().parse().unwrap();
@@ -131,7 +135,7 @@ fn unusual_tasks_say_what_remains_to_do() {
     named["memoryLimit"] = Value::Null;
     listening.post(&interactive);
     listening.post(&named);
-    listening.sandbox.wait_for("log", "write problems/guess/interactor", 1);
+    listening.sandbox.wait_for("log", "judge new guess --with interactor", 1);
     listening.sandbox.wait_for("log", "reads the file \"stars.in\"", 1);
     assert_contains(
         &listening.sandbox.read("problems/stars/problem.toml"),
@@ -184,4 +188,31 @@ fn localhost_may_mean_either_loopback_address() {
         &exchange(stream, &request("moz-extension://a", &task("Six", "u").to_string())),
         &["200 OK"],
     );
+}
+
+#[test]
+fn a_flat_folder_gets_lone_sources_named_by_their_letters() {
+    let listening = Listening::with_flags("--flat");
+    let sandbox = &listening.sandbox;
+    for (title, url) in [("B. Climb", "1"), ("B - Two sum", "2"), ("B. Climb", "1")] {
+        listening.post(&task(title, url));
+    }
+    sandbox.wait_for("log", "B is already here", 1);
+    assert!(sandbox.has("B.py") && sandbox.has("BTwoSum.py") && !sandbox.has("problems"));
+    assert_contains(&sandbox.read("B.problem.toml"), &["1500ms"]);
+    let report = sandbox.report("B.py --command 'actor -c \"echo 3\"'");
+    assert_eq!(report.names(), ["B-sample-1"]);
+    assert_eq!(report.ran.exits(0).stderr, "");
+}
+
+#[test]
+fn a_task_whose_output_is_uploaded_needs_no_output_file() {
+    let listening = Listening::start();
+    let mut cup = task("Cup */ \\", "u");
+    cup["input"] = json!({"type": "regex", "pattern": "cup_.*input[.]txt"});
+    cup["output"] = json!({"type": "file", "fileName": "cup_output.txt"});
+    listening.post(&cup);
+    listening.sandbox.wait_for("log", "judge run cup --input FILE -o OUTPUT", 1);
+    listening.sandbox.judge("cup --command 'actor -c \"echo 3\"'").exits(0);
+    assert_eq!(listening.sandbox.read("problems/cup/main.py"), "# Cup * / / at u\n");
 }

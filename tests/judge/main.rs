@@ -3,6 +3,9 @@
 #[cfg(unix)]
 #[path = "../support/pty.rs"]
 mod pty;
+#[path = "../../problems/common/random.rs"]
+#[allow(dead_code)]
+mod random;
 mod sandbox;
 
 mod archives;
@@ -10,11 +13,13 @@ mod authoring;
 mod building;
 mod bundling;
 mod caching;
+mod cargo;
 mod checkers;
 mod comparing;
 mod debugging;
 mod files;
 mod flat;
+mod foreign;
 mod interaction;
 mod knights;
 mod languages;
@@ -38,11 +43,15 @@ mod reports;
 mod running;
 mod settings;
 mod shapes;
+#[cfg(unix)]
+mod shims;
+mod skeletons;
 mod stress;
 mod submitting;
 mod surroundings;
 #[cfg(unix)]
 mod terminal;
+mod trouble;
 mod watching;
 #[cfg(windows)]
 mod windows;

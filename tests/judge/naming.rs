@@ -51,3 +51,30 @@ fn the_users_own_settings_lie_below_the_projects() {
         .exits(2)
         .says(&["knight-judge/judge.toml, line 1"]);
 }
+
+#[test]
+fn one_flag_sets_both_tolerances_and_is_kept_for_the_rerun() {
+    let sandbox = Sandbox::echoing();
+    sandbox
+        .case("absolute", "0.05", "0.0")
+        .case("relative", "1050.0", "1000.0")
+        .case("far", "2.0", "1.0");
+    let ran = sandbox.judge("-e 0.1").exits(1).says(&["2 AC, 1 WA"]);
+    assert_eq!(ran.rerun(), "judge p/far -e 0.1");
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_names_every_command() {
+    let sandbox = Sandbox::empty();
+    let (short, long) = (sandbox.judge("-h").exits(0).stdout, sandbox.judge("--help").stdout);
+    assert!(short.lines().count() <= 24 && short.lines().all(|line| line.len() <= 80), "{short}");
+    let commands =
+        long.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    for command in commands.filter_map(|line| line.split_whitespace().next()) {
+        assert!(short.contains(command) || ["completions", "help"].contains(&command), "{command}");
+    }
+    let rare = "--compile-time-limit";
+    assert!(
+        long.contains(rare) && !sandbox.judge("stress -h").says(&["--shape"]).stdout.contains(rare)
+    );
+}

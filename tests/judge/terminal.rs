@@ -77,3 +77,17 @@ fn a_line_that_the_terminal_cut_is_not_saved() {
     assert_contains(&screen, &["cut a line off"]);
     assert!(status == Some(2) && !sandbox.has("testdata/p/case-1.in"));
 }
+
+#[test]
+fn add_asks_for_the_expected_output_only_after_a_typed_input() {
+    let sandbox = Sandbox::echoing();
+    for (typed, case, expected) in [("3\n\x04", "case-1", "3\n"), ("\x04", "case-2", "1 2\n")] {
+        let mut terminal = Terminal::start(sandbox.command("add p"));
+        terminal.reply("empty line\n", "1 2\n\x04");
+        terminal.reply("asks the solution\n", typed);
+        assert_eq!(terminal.finish().1, Some(0));
+        assert_eq!(sandbox.read(&format!("testdata/p/{case}.out")), expected);
+    }
+    let given = Terminal::start(sandbox.command("add p --input testdata/p/case-1.in"));
+    assert_eq!(given.finish().1, Some(0));
+}

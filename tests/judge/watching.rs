@@ -104,3 +104,20 @@ fn a_python_module_and_a_header_that_was_missing_are_watched() {
         }
     }
 }
+
+#[test]
+fn only_the_problem_that_changed_is_judged_again() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("judge.toml", ACTOR_LANGUAGE);
+    let solution = |name: &str| format!("cat; print {name} >> $BOX/../runs");
+    for name in ["A", "B", "C"] {
+        sandbox.write(&format!("{name}.act"), solution(name));
+        sandbox.write(&format!("{name}1.in"), name).write(&format!("{name}1.out"), "A");
+    }
+    let _judge = sandbox.start("-w -j 1");
+    sandbox.wait_for("log", WAITING, 1);
+    let log = sandbox.write("B1.out", "B").wait_for("log", WAITING, 2);
+    assert_contains(&log, &["A  AC", "C  WA", "unchanged: 1 WA", "passed: 1 AC"]);
+    sandbox.write("judge.toml", format!("{ACTOR_LANGUAGE}# saved")).wait_for("log", WAITING, 3);
+    assert_eq!(sandbox.read("../runs"), "ABCBCAB");
+}

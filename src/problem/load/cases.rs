@@ -24,6 +24,30 @@ pub fn discover(folder: &Path) -> Cases {
     gather(folder, usize::MAX, |_| true)
 }
 
+/// The cases of a folder that the user names. If no scheme gives any, files such as `0000.txt` are
+/// inputs, as they are in heuristic contests.
+pub fn discover_given(folder: &Path) -> Cases {
+    let mut cases = discover(folder);
+    if !cases.found.is_empty() {
+        return cases;
+    }
+    let mut answers: HashMap<CaseName, PathBuf> = cases.orphans.drain(..).collect();
+    for input in files::children(folder) {
+        let relative = below(folder, &input);
+        let is_number =
+            |stem: &&str| !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_digit());
+        if let Some(name) = relative.strip_suffix(".txt").filter(is_number).map(CaseName::new) {
+            let missing = || Expected::Missing(name.file_in(folder, "out"));
+            let expected = answers.remove(&name).map_or_else(missing, Expected::At);
+            cases.found.push(Case::new(name, input, expected));
+        }
+    }
+    cases.orphans.extend(answers);
+    cases.orphans.sort();
+    cases.found.sort_by(|a, b| a.name.cmp(&b.name));
+    cases
+}
+
 /// The cases among those files directly in `folder` that are `wanted`.
 pub fn discover_among(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Cases {
     gather(folder, 1, wanted)

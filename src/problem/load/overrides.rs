@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::cargo::CargoPackages;
-use super::cases::without_strays;
-use super::{Selection, Workspace, discover};
+use super::cases::{discover_given, without_strays};
+use super::{Selection, Workspace};
 use crate::problem::settings::{Layer, PartialSettings};
 use crate::problem::{Cases, Problem, Role, Source};
 use crate::support::error::Result;
@@ -51,7 +51,7 @@ impl Workspace {
             problem.sources.insert(role, Source::new(path, role, &problem.settings));
         }
         problem.cases = match self.given_cases()? {
-            Some(folder) => discover(&folder),
+            Some(folder) => discover_given(&folder),
             None => Cases { is_default_folder: true, ..own_cases() },
         };
         for extension in self.extensions.hooks {

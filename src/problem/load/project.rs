@@ -37,14 +37,6 @@ impl Project {
         Ok(Some(project))
     }
 
-    /// The project that [`Self::find`] would give, or else a place to start one.
-    pub fn find_or_plan(root: Option<&Path>) -> Result<Self> {
-        match root {
-            Some(root) => Ok(Self { root: std::path::absolute(root).on_file("open", root)? }),
-            None => Self::find(None)?.map_or_else(|| Ok(Self { root: working_directory()? }), Ok),
-        }
-    }
-
     pub fn problems(&self) -> PathBuf {
         self.root.join("problems")
     }
@@ -55,13 +47,6 @@ impl Project {
 
     pub fn settings_file(problem_folder: &Path) -> PathBuf {
         problem_folder.join("problem.toml")
-    }
-
-    /// A problem with only the settings that every new one here starts with.
-    pub fn blank_problem(&self) -> Result<Problem> {
-        let defaults = super::defaults(Some(self))?;
-        let problem = Problem::new("new", &defaults.iter().collect::<Vec<_>>(), Some(&self.root))?;
-        Ok(Problem { folder: self.problems().join("new"), ..problem })
     }
 
     pub(super) fn load(

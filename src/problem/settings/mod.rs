@@ -132,6 +132,10 @@ declare_keys! {
     #[arg(skip)]
     lang: String = "rust".to_owned() => Entry::text;
 
+    /// New problems are lone sources, where there is no project.
+    #[arg(skip)]
+    flat: bool => Entry::boolean;
+
     #[arg(skip)]
     title: String => Entry::text;
 

@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::{check_case_name, create_case, create_numbered_case};
-use crate::context::{Command, Context, SharedFlags, read_stdin};
+use crate::context::{Command, Context, SharedFlags, ask, read_stdin};
 use crate::judge::{Programs, SetupFailure};
-use crate::problem::{CaseName, Problem};
-use crate::report::{self, Stream};
-use crate::run::Runner;
+use crate::problem::{CaseName, Problem, Role};
+use crate::report::{self, Console, Stream};
+use crate::run::{END_OF_INPUT, Runner};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
 use crate::support::text::shown;
@@ -51,16 +51,26 @@ impl Command for Add {
             workspace.cache.unused_input(&format!("{}-{}", problem.name, files::unique_name()));
         files::replace(&saved_input, input.as_slice())?;
 
+        // A script that gives --input may well run in a terminal, and must not be asked anything.
+        let expected = match expected {
+            None if self.input.is_none() => ask_for_expected(console, &problem),
+            given => Ok(given),
+        };
+        let was_typed = matches!(expected, Ok(Some(_))) && self.expected.is_none();
+
         console.progress("checking and answering the input".to_owned());
         let programs = Programs::new(&problem, &workspace.cache);
-        let added = add(context.pool.runner()?, &programs, name, &saved_input, expected);
+        let runner = context.pool.runner()?;
+        let added = expected
+            .map_err(SetupFailure::from)
+            .and_then(|expected| add(runner, &programs, name, &saved_input, expected));
         console.end_progress();
         match added {
             Ok((report, answer)) => {
                 let _ = fs::remove_file(&saved_input);
                 console.println(report);
-                if let Some(answer) = &answer {
-                    console.write(Stream::Stdout, &report::quoted(console.out, "answer", answer));
+                if let Some(answer) = answer.filter(|_| !was_typed) {
+                    console.write(Stream::Stdout, &report::quoted(console.out, "answer", &answer));
                 }
                 Ok(Status::Passed)
             }
@@ -76,6 +86,18 @@ impl Command for Add {
             }
         }
     }
+}
+
+fn ask_for_expected(console: &Console, problem: &Problem) -> Result<Option<Vec<u8>>> {
+    if problem.is_interactive() {
+        return Ok(None);
+    }
+    let role = if problem.sources.contains_key(&Role::Brute) { Role::Brute } else { Role::Main };
+    let question = format!(
+        "now the expected output, then {END_OF_INPUT}; {END_OF_INPUT} alone asks the {}",
+        role.noun()
+    );
+    ask(console, &question)
 }
 
 fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {

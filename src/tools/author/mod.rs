@@ -2,11 +2,14 @@
 
 pub mod add;
 pub mod bless;
+mod destination;
 pub mod new;
 mod scaffold;
+mod skeleton;
 mod template;
 pub mod warm_up;
 
+pub use destination::{Destination, DestinationFlags, DestinationKind};
 pub use template::Origin;
 
 pub use scaffold::{

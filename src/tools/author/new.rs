@@ -1,11 +1,16 @@
 //! `judge new`: a problem from a template.
 
+use std::path::{Path, is_separator};
+
 use clap::Args;
 
-use super::{Origin, check_name, is_reserved, warm_up};
+use super::skeleton::Skeleton;
+use super::{
+    Destination, DestinationFlags, DestinationKind, Origin, check_name, is_reserved, warm_up,
+};
 use crate::build::Profile;
-use crate::context::Common;
-use crate::problem::load::Project;
+use crate::problem::load::{Extensions, Overrides, Workspace};
+use crate::problem::{Problem, Role};
 use crate::report::Console;
 use crate::support::error::{Error, Result};
 use crate::support::text::{shell_word, shown};
@@ -22,40 +27,75 @@ const SETTINGS: &str = r#"# Each of these also works in judge.toml, and as a fla
 
 #[derive(Args)]
 pub struct New {
-    /// The name of its folders
+    /// Its name. With --with, it may be the whole name of a problem or a source that exists
     pub problem: String,
-    /// rust, cpp, c, python, java, kotlin, go, javascript, or one from judge.toml [default: `lang`
-    /// in judge.toml, else rust]
-    #[arg(long)]
-    pub lang: Option<String>,
+    /// Add a skeleton for each of these, in C++, Python or Rust
+    #[arg(long, value_name = "ROLES", value_delimiter = ',')]
+    pub with: Vec<Skeleton>,
     #[command(flatten)]
-    pub common: Common,
+    pub destination: DestinationFlags,
 }
 
-pub fn run(args: &New, console: &Console) -> Result<Status> {
+pub fn run(args: &New, console: &Console, extensions: Extensions) -> Result<Status> {
+    let find = |text: &str| {
+        let overrides =
+            Overrides { root: args.destination.common.root.clone(), ..Overrides::default() };
+        existing_problem(&Workspace::open(overrides, extensions).ok()?, text)
+    };
+    let existing = if args.with.is_empty() { None } else { find(&args.problem) };
+    let (problem, next_step) = match existing {
+        Some(problem) => (Some(problem), None),
+        None => {
+            let (handle, next_step) = create(args, console)?;
+            (if args.with.is_empty() { None } else { find(&handle) }, Some(next_step))
+        }
+    };
+    if let Some(problem) = problem.transpose()? {
+        for skeleton in &args.with {
+            console.println(skeleton.add_to(&problem, args.destination.lang.as_deref())?);
+        }
+    }
+    next_step.into_iter().for_each(|line| console.println(line));
+    Ok(Status::Passed)
+}
+
+/// The start of a name is not enough here, since it may be the name of a new problem.
+fn existing_problem(workspace: &Workspace, text: &str) -> Option<Result<Problem>> {
+    let selection = workspace.select(&[text.to_owned()]).ok()?.pop()?;
+    let is_meant = selection.name.eq_ignore_ascii_case(text)
+        || text.contains(is_separator)
+        || Path::new(text).is_file();
+    let lacks_solution =
+        selection.problem.as_ref().is_ok_and(|it| !it.sources.contains_key(&Role::Main));
+    (is_meant && !lacks_solution).then_some(selection.problem)
+}
+
+/// Returns the argument that selects the new problem, and a line on what to do next.
+fn create(args: &New, console: &Console) -> Result<(String, String)> {
     let name = args.problem.as_str();
     check_name(name)?;
     if is_reserved(name) {
         return Err(Error::new(format!("`{name}` means something else to the judge"))
             .help(format!("try `{name}-1`")));
     }
-    let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let blank = project.blank_problem()?;
-    let language = blank.settings.language(args.lang.as_deref())?;
-    let is_first = !project.problems().exists();
-    let solution = project.create_problem(name, language, &Origin::default(), SETTINGS)?;
-    let usual = [(Profile::Judge, blank.settings.local)];
-    warm_up::for_new_problems(&blank, language, &usual);
-    if is_first {
-        console.eprintln(
-            "note: this starts a project; a source outside it is named in full, as A.cpp",
-        );
-    }
+    let destination = Destination::choose(&args.destination)?;
+    let is_first = !destination.folder().exists();
+    let solution = destination.create_problem(name, &Origin::default(), SETTINGS)?;
+    warm_up::for_new_problems(&destination, &[(Profile::Judge, destination.blank.settings.local)]);
+    let handle = match destination.kind {
+        DestinationKind::Flat(_) => shown(&solution),
+        DestinationKind::Project(_) => {
+            if is_first {
+                console.eprintln(
+                    "note: this starts a project, which --flat does not; \
+                     a source outside it is named in full, as A.cpp",
+                );
+            }
+            name.to_owned()
+        }
+    };
     console.println(format!("created {}", shown(&solution)));
-    let word = shell_word(name);
-    let testdata = shown(&project.testdata().join(name));
-    console.println(format!(
-        "next: run `judge add {word}`, or put NAME.in and NAME.out in {testdata}"
-    ));
-    Ok(Status::Passed)
+    let (word, (folder, prefix)) = (shell_word(&handle), destination.cases_of(name));
+    let files = format!("{prefix}NAME.in and {prefix}NAME.out");
+    Ok((handle, format!("next: run `judge add {word}`, or put {files} in {}", shown(&folder))))
 }

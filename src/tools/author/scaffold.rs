@@ -1,40 +1,11 @@
-//! Creates problems and cases. Nothing that exists is ever replaced.
+//! Creates cases, and checks new names. Nothing that exists is ever replaced.
 
 use std::path::{Path, PathBuf};
 
-use super::{Origin, template};
-use crate::problem::load::{Project, files_by_role, naming};
-use crate::problem::settings::Language;
-use crate::problem::{CaseName, Cases, Role};
+use crate::problem::load::naming;
+use crate::problem::{CaseName, Cases};
 use crate::support::error::{Error, Result};
 use crate::support::files;
-use crate::support::text::shown;
-
-impl Project {
-    /// Writes a problem.toml and a solution from the template. Returns the solution's path.
-    pub fn create_problem(
-        &self,
-        name: &str,
-        language: &Language,
-        origin: &Origin,
-        settings: &str,
-    ) -> Result<PathBuf> {
-        let folder = self.problems().join(name);
-        if let Some(existing) = files_by_role(&folder).get(&Role::Main) {
-            return Err(Error::new(format!("{} already exists", shown(&existing[0])))
-                .help("choose another name for the new problem"));
-        }
-        let (file_name, code) = template::new_solution(language, name, origin)?;
-        let solution = folder.join(file_name);
-        files::create(&solution, code.as_bytes())?;
-        let settings_file = Self::settings_file(&folder);
-        if !settings_file.exists() {
-            files::create(&settings_file, settings.as_bytes())?;
-        }
-        files::create_folder(&self.testdata().join(name))?;
-        Ok(solution)
-    }
-}
 
 /// Writes `NAME.in` and `NAME.out` below `folder`. Returns the input's path.
 pub fn create_case(

@@ -2,16 +2,17 @@
 
 use std::num::NonZeroUsize;
 
+use super::Destination;
 use crate::build::{self, BuildTarget, Profile};
-use crate::problem::settings::Language;
-use crate::problem::{Problem, Role, Source};
+use crate::problem::{Role, Source};
 use crate::run::{Cancel, Pool};
 use crate::support::cache::Cache;
 use crate::support::error::Result;
 
-/// Begins to precompile headers for solutions in `language`. Each of the `variants` is a profile,
+/// Begins to precompile headers for new solutions. Each of the `variants` is a profile,
 /// and whether the build has `--local`.
-pub fn for_new_problems(blank: &Problem, language: &Language, variants: &[(Profile, bool)]) {
+pub fn for_new_problems(destination: &Destination, variants: &[(Profile, bool)]) {
+    let Destination { blank, language, .. } = destination;
     let begin = || -> Result<()> {
         let cache = Cache::open(blank.root.as_deref())?;
         let path = blank.folder.join("main").with_extension(&language.extensions[0]);

@@ -6,14 +6,12 @@ use clap::Args;
 
 use super::{Imported, Listener, Task};
 use crate::build::Profile;
-use crate::context::Common;
-use crate::problem::load::Project;
 use crate::report::Console;
 use crate::run::signals;
 use crate::support::error::Result;
 use crate::support::text::{counted, shown};
 use crate::support::verdict::Status;
-use crate::tools::author::warm_up;
+use crate::tools::author::{Destination, DestinationFlags, warm_up};
 use crate::tools::import;
 
 #[derive(Args)]
@@ -21,33 +19,31 @@ pub struct Listen {
     /// A port that the extension posts to; 0 picks a free one
     #[arg(long, value_name = "N", default_value_t = 10043)]
     pub port: u16,
-    /// The language of the new solutions [default: `lang` in judge.toml, else rust]
-    #[arg(long)]
-    pub lang: Option<String>,
     #[command(flatten)]
-    pub common: Common,
+    pub destination: DestinationFlags,
 }
 
 /// Ends only by a signal.
 pub fn run(args: &Listen, console: &Console) -> Result<Status> {
-    let project = Project::find_or_plan(args.common.root.as_deref())?;
-    let blank = project.blank_problem()?;
-    let language = blank.settings.language(args.lang.as_deref())?;
+    let destination = Destination::choose(&args.destination)?;
     let listener = Listener::start(args.port)?;
     // Ctrl-C lets every task that has been answered with OK be written first.
     signals::catch_interrupts();
     console.eprintln(format!(
         "listening on 127.0.0.1:{} for Competitive Companion; problems go to {}; Ctrl-C stops",
         listener.port,
-        shown(&project.problems())
+        shown(&destination.folder())
     ));
-    let kinds =
-        [(Profile::Judge, false), (Profile::Judge, true), (Profile::Debug, blank.settings.local)];
-    warm_up::for_new_problems(&blank, language, &kinds);
+    let kinds = [
+        (Profile::Judge, false),
+        (Profile::Judge, true),
+        (Profile::Debug, destination.blank.settings.local),
+    ];
+    warm_up::for_new_problems(&destination, &kinds);
     loop {
         match listener.arrivals.recv_timeout(Duration::from_millis(100)) {
             Ok(arrival) => match arrival
-                .and_then(|task| Ok(describe(&task, &import::import(&project, language, &task)?)))
+                .and_then(|task| Ok(describe(&task, &import::import(&destination, &task)?)))
             {
                 Ok(report) => console.println(report),
                 Err(error) => console.eprintln(console.err.error(error)),

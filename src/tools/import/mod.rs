@@ -2,6 +2,7 @@
 
 mod http;
 pub mod listen;
+mod name;
 mod problem;
 mod task;
 

@@ -4,13 +4,14 @@ use std::path::{Path, PathBuf};
 
 use toml::de::DeTable;
 
+use super::name::free_name;
 use super::task::{NamedFile, Task};
 use crate::problem::CaseName;
-use crate::problem::load::{Project, discover};
-use crate::problem::settings::{Language, toml_string};
+use crate::problem::load::discover;
+use crate::problem::settings::toml_string;
 use crate::support::error::Result;
-use crate::support::files::{self, TextFile};
-use crate::tools::author::{NEWER_COMMANDS, Origin, create_case, is_reserved};
+use crate::support::files::TextFile;
+use crate::tools::author::{Destination, Origin, create_case};
 
 pub struct Imported {
     pub name: String,
@@ -21,24 +22,24 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
-pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imported> {
-    let known = imported_as(project, task);
+pub fn import(destination: &Destination, task: &Task) -> Result<Imported> {
+    let known = imported_as(destination, task);
     let is_new = known.is_none();
-    let name = known.unwrap_or_else(|| free_name(project, &task.origin.title));
+    let name = known.unwrap_or_else(|| free_name(destination, &task.origin.title));
     let notes = notes(task, &name);
     let new_solution = if is_new {
-        Some(project.create_problem(&name, language, &task.origin, &settings(task, &notes))?)
+        Some(destination.create_problem(&name, &task.origin, &settings(task, &notes))?)
     } else {
         None
     };
 
-    let testdata = project.testdata().join(&name);
-    let cases = discover(&testdata);
+    let (folder, prefix) = destination.cases_of(&name);
+    let cases = discover(&folder);
     let mut new_samples = 0;
     for (number, sample) in (1..).zip(&task.samples) {
-        let case = CaseName::new(format!("sample-{number}"));
+        let case = CaseName::new(format!("{prefix}sample-{number}"));
         if !cases.is_taken(&case) {
-            create_case(&testdata, &case, sample.input.as_bytes(), Some(sample.output.as_bytes()))?;
+            create_case(&folder, &case, sample.input.as_bytes(), Some(sample.output.as_bytes()))?;
             new_samples += 1;
         }
     }
@@ -46,11 +47,11 @@ pub fn import(project: &Project, language: &Language, task: &Task) -> Result<Imp
 }
 
 /// The problem's name, if this task has been imported before.
-fn imported_as(project: &Project, task: &Task) -> Option<String> {
-    let folder = files::children(&project.problems()).into_iter().find(|folder| {
-        read_origin(&Project::settings_file(folder)).as_ref() == Some(&task.origin)
-    })?;
-    folder.file_name()?.to_str().map(str::to_owned)
+fn imported_as(destination: &Destination, task: &Task) -> Option<String> {
+    let is_same = |name: &String| {
+        read_origin(&destination.settings_file(name)).as_ref() == Some(&task.origin)
+    };
+    destination.problem_names().into_iter().find(is_same)
 }
 
 /// Where a problem came from, even if other lines of its problem.toml are wrong.
@@ -82,8 +83,13 @@ fn notes(task: &Task, name: &str) -> Vec<String> {
     let mut notes = Vec::new();
     if task.interactive {
         notes.push(format!(
-            "It is interactive: write problems/{name}/interactor.<ext>, and make each \
-             .in file the data that it reads."
+            "It is interactive: start an interactor with `judge new {name} --with interactor`, \
+             and make each .in file the data that it reads."
+        ));
+    }
+    if task.is_answered_by_upload {
+        notes.push(format!(
+            "Its judge takes an output file: `judge run {name} --input FILE -o OUTPUT` makes one."
         ));
     }
     notes.extend(task.input_file.as_ref().map(|file| file_note(file, "reads", "stdin")));
@@ -102,36 +108,5 @@ fn file_note(file: &NamedFile, verb: &str, stream: &str) -> String {
              before you submit.",
             toml_string(pattern)
         ),
-    }
-}
-
-/// The title as a folder name that any system accepts and no other problem has.
-fn free_name(project: &Project, title: &str) -> String {
-    let base = slug(title);
-    let numbered = (2..).map(|number: u64| format!("{base}-{number}"));
-    let is_free = |name: &String| {
-        [project.problems(), project.testdata()]
-            .iter()
-            .all(|parent| parent.join(name).symlink_metadata().is_err())
-    };
-    std::iter::once(base.clone()).chain(numbered).find(is_free).unwrap_or(base)
-}
-
-fn slug(title: &str) -> String {
-    const MAX_CHARS: usize = 48;
-
-    let lower = title.to_lowercase().replace(['\'', '’'], "");
-    let words: Vec<&str> =
-        lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let slug: String = words.join("-").chars().take(MAX_CHARS).collect();
-    match slug.trim_end_matches('-') {
-        "" => "problem".to_owned(),
-        slug if files::is_reserved_on_windows(slug)
-            || is_reserved(slug)
-            || NEWER_COMMANDS.contains(&slug) =>
-        {
-            format!("{slug}-problem")
-        }
-        slug => slug.to_owned(),
     }
 }

@@ -16,6 +16,8 @@ pub struct Task {
     /// The file that the online judge uses in place of stdin, if any.
     pub input_file: Option<NamedFile>,
     pub output_file: Option<NamedFile>,
+    /// The contestant downloads an input and uploads what the program printed, as in Meta Hacker Cup.
+    pub is_answered_by_upload: bool,
 }
 
 pub enum NamedFile {
@@ -59,14 +61,17 @@ impl Task {
             let limit = task[key].as_f64().filter(|limit| (1.0..=86_400_000.0).contains(limit));
             limit.map(|limit| limit.ceil() as u64)
         };
+        let is_answered_by_upload = task["input"]["type"] == "regex";
+        let file = |key: &str| NamedFile::parse(&task[key]).filter(|_| !is_answered_by_upload);
         Ok(Self {
             origin: Origin { title, url: text("url").unwrap_or_default() },
             time_limit_ms: limit("timeLimit"),
             memory_limit_mib: limit("memoryLimit"),
             interactive: task["interactive"] == true,
             samples: samples.unwrap_or_default(),
-            input_file: NamedFile::parse(&task["input"]),
-            output_file: NamedFile::parse(&task["output"]),
+            input_file: file("input"),
+            output_file: file("output"),
+            is_answered_by_upload,
         })
     }
 }

@@ -3,7 +3,7 @@
 //! It polls, and has the loaders find the files anew each time. That works on every file system,
 //! network mounts and WSL included, and is not fooled by editors that save by rename.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
@@ -24,7 +24,10 @@ type Select<'a> = &'a (dyn Fn() -> Result<Vec<Selection>> + Sync);
 pub struct Watcher<'a> {
     workspace: &'a Workspace,
     select: Select<'a>,
-    seen: Snapshot,
+    /// By the problem's name. An error that is no one problem's has the empty name.
+    seen: BTreeMap<String, Snapshot>,
+    /// The problems whose files have changed.
+    pub changed: BTreeSet<String>,
 }
 
 #[derive(Default)]
@@ -39,7 +42,12 @@ struct Snapshot {
 
 impl<'a> Watcher<'a> {
     pub fn start(workspace: &'a Workspace, select: Select<'a>) -> Self {
-        Self { workspace, select, seen: Snapshot::take(workspace, select) }
+        Self {
+            workspace,
+            select,
+            seen: Snapshot::of_each(workspace, select),
+            changed: BTreeSet::new(),
+        }
     }
 
     /// Cancels `run` at the first change, and returns when the changes stop or on an interrupt.
@@ -56,34 +64,50 @@ impl<'a> Watcher<'a> {
     fn changed_during_pause(&mut self, run_started: SystemTime) -> bool {
         thread::sleep(POLL_INTERVAL);
         let started = Instant::now();
-        let before = std::mem::replace(&mut self.seen, Snapshot::take(self.workspace, self.select));
+        let mut before =
+            std::mem::replace(&mut self.seen, Snapshot::of_each(self.workspace, self.select));
         // In a huge project, rest long enough to leave the cores to the solutions.
         thread::sleep(started.elapsed() * 4);
-        let Snapshot { errors, named, included } = &self.seen;
-        let was_saved = |(path, stamp): (&PathBuf, &Option<Stamp>)| match before.included.get(path)
-        {
-            Some(old) => old != stamp,
-            // A newly listed input counts only if it was saved after the run started.
-            None => stamp.is_some_and(|stamp| stamp.changed_since(run_started)),
-        };
-        before.errors != *errors || before.named != *named || included.iter().any(was_saved)
+        let mut changed = Vec::new();
+        for (name, snapshot) in &self.seen {
+            if before.remove(name).is_none_or(|old| snapshot.differs_from(&old, run_started)) {
+                changed.push(name.clone());
+            }
+        }
+        // What is left of `before` has gone.
+        changed.extend(before.into_keys());
+        let has_changed = !changed.is_empty();
+        self.changed.extend(changed);
+        has_changed
     }
 }
 
 impl Snapshot {
-    fn take(workspace: &Workspace, select: Select) -> Self {
-        let mut snapshot = Self::default();
+    fn of_each(workspace: &Workspace, select: Select) -> BTreeMap<String, Self> {
         let problems = match select() {
-            Ok(selections) => selections.into_iter().map(|selection| selection.problem).collect(),
-            Err(error) => vec![Err(error)],
+            Ok(all) => {
+                all.into_iter().map(|selection| (selection.name, selection.problem)).collect()
+            }
+            Err(error) => vec![(String::new(), Err(error))],
         };
-        for problem in problems {
+        let mut snapshots: BTreeMap<String, Self> = BTreeMap::new();
+        for (name, problem) in problems {
+            let snapshot = snapshots.entry(name).or_default();
             match problem {
                 Ok(problem) => snapshot.add(workspace, problem),
                 Err(error) => snapshot.errors.push(error.to_string()),
             }
         }
-        snapshot
+        snapshots
+    }
+
+    fn differs_from(&self, old: &Self, run_started: SystemTime) -> bool {
+        let was_saved = |(path, stamp): (&PathBuf, &Option<Stamp>)| match old.included.get(path) {
+            Some(old) => old != stamp,
+            // A newly listed input counts only if it was saved after the run started.
+            None => stamp.is_some_and(|stamp| stamp.changed_since(run_started)),
+        };
+        old.errors != self.errors || old.named != self.named || self.included.iter().any(was_saved)
     }
 
     fn add(&mut self, workspace: &Workspace, problem: Problem) {

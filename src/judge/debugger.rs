@@ -1,0 +1,52 @@
+//! When a debug build is worth suggesting, and how to open a case of one in a debugger.
+
+use std::path::Path;
+
+use super::{Evidence, Solution};
+use crate::problem::settings::Family;
+use crate::run::{End, find_executable};
+use crate::support::text::{shell_word, shown};
+use crate::support::verdict::Verdict;
+
+/// Whether run-time checks could explain a failure that nothing else does: a crash at no known
+/// line, or a wrong answer among numbers that are large enough to overflow.
+pub fn could_tell_more(evidence: &Evidence, verdict: Verdict, end: End) -> bool {
+    // The square of a shorter number fits in 32 bits.
+    const DIGITS: usize = 5;
+    let has_large_number = |text: &[u8]| {
+        text.split(|byte| !byte.is_ascii_digit()).any(|digits| digits.len() >= DIGITS)
+    };
+    match verdict {
+        _ if evidence.hint.is_some() || evidence.source_line.is_some() => false,
+        Verdict::RuntimeError => matches!(end, End::Signalled(_)),
+        Verdict::WrongAnswer => {
+            has_large_number(evidence.message.as_bytes())
+                || evidence.input.as_ref().is_some_and(|input| has_large_number(&input.text))
+        }
+        _ => false,
+    }
+}
+
+/// A command that starts the solution on `input` in gdb or lldb, and stops at its first line. It
+/// stops again at a failed check.
+pub fn command(solution: &Solution, input: &Path) -> Option<String> {
+    let (entry, failure) = match solution.debuggable_as? {
+        Family::C => ("main", "__sanitizer::Die"),
+        Family::Rust => ("main::main", "core::panicking::panic_fmt"),
+        _ => return None,
+    };
+    let [binary] = &solution.program.argv[..] else { return None };
+    if solution.program.files.are_used() {
+        return None;
+    }
+    let (binary, input) = (shell_word(&shown(Path::new(binary))), shell_word(&shown(input)));
+    let has = |tool| find_executable(Path::new(tool)).is_some();
+    let (tool, option, start) = if has("lldb") && (cfg!(target_os = "macos") || !has("gdb")) {
+        ("lldb", "-o", format!("process launch -i {input}"))
+    } else {
+        ("gdb -q", "-ex", format!("run < {input}"))
+    };
+    let steps = [format!("b {entry}"), start, format!("b {failure}")];
+    let steps = steps.map(|step| format!("{option} {}", shell_word(&step)));
+    Some(format!("{tool} {} {binary}", steps.join(" ")))
+}

@@ -1,0 +1,8 @@
+# Reads an input on stdin and prints the right answer, however slowly.
+# `judge stress`, `add` and `bless` take their expected outputs from it.
+
+import sys
+
+tokens: list[str] = sys.stdin.read().split()
+
+sys.exit("the brute force is not written yet")

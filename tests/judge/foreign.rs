@@ -1,0 +1,108 @@
+//! Cases where other tools keep them.
+
+use serde_json::json;
+
+use crate::sandbox::*;
+
+const SUITE: &str = "---
+type: Batch
+timelimit: 3s 500ms
+match:
+  Float: {relative_error: ~, absolute_error: 0.1}
+cases:
+  - name: sample1
+    in: |
+      1.05
+    out: |
+      1.0
+extend:
+  - {type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt}
+";
+
+fn compete(metadata: &str) -> Sandbox {
+    let sandbox = Sandbox::empty().unoptimised();
+    let manifest = format!(
+        "[package]\nname = 'abc1'\nversion = '0.1.0'\n[package.metadata.cargo-compete.bin]\n{metadata}\n\
+         [[bin]]\nname = 'abc1-a'\npath = 'src/bin/a.rs'\n"
+    );
+    sandbox
+        .write("Cargo.toml", manifest)
+        .write("src/bin/a.rs", ECHO_RS)
+        .write("testcases/a.yml", SUITE);
+    sandbox
+}
+
+#[test]
+fn a_suite_of_cargo_compete_is_read_in_both_forms_and_never_written() {
+    for metadata in [
+        "abc1-a = { alias = 'a', problem = 'https://example.org/a' }",
+        "a = { name = 'abc1-a', problem = { platform = 'atcoder', url = 'https://example.org/a' } }",
+    ] {
+        let sandbox = compete(metadata);
+        sandbox.write("testcases/a/in/x.txt", "2").write("testcases/a/out/x.txt", "2");
+        sandbox.feed("3\n", "add a").exits(0).says(&["testcases/a/case-1.in"]);
+        sandbox.judge("").exits(0).says(&["sample1", "3 AC"]);
+        sandbox.write("judge.toml", "abs-tolerance = 0.01").judge("abc1-a").exits(1);
+        sandbox.judge("bless a/sample1 --overwrite").exits(2);
+        assert_eq!(sandbox.read("testcases/a.yml"), SUITE);
+        sandbox.write("judge.toml", "submit-command = \"actor -c 'echo sent to $1' {url}\"");
+        sandbox.judge("submit a").exits(0).says(&["sent to https://example.org/a"]);
+    }
+}
+
+#[test]
+fn a_broken_suite_is_named_and_so_is_what_is_not_supported() {
+    let sandbox = compete("");
+    let judge = |suite: String| sandbox.write("testcases/a.yml", suite).judge("a");
+    judge(SUITE.replace("cases:", "cases: [")).exits(2).says(&["JE", "a.yml"]);
+    judge(SUITE.replace("3s 500ms", "soon")).exits(2).says(&["a.yml", "a time such as"]);
+    judge(SUITE.replace("Float", "Checker")).exits(1).says(&["`match: Checker` is not supported"]);
+    judge(SUITE.replace("Text", "SystemTestCases")).says(&["SystemTestCases is not supported"]);
+}
+
+#[test]
+fn a_problem_of_cph_is_found_by_its_sources_name() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("judge.toml", ACTOR_LANGUAGE).write("A_Sum.act", "cat").write("B.act", "cat");
+    let file = ".cph/.A_Sum.act_0123456789abcdef0123456789abcdef.prob";
+    let mut problem = json!({
+        "srcPath": "c:\\old\\A_Sum.act", "timeLimit": 50, "memoryLimit": 256,
+        "tests": [{"id": 1, "input": "1\r\n2", "output": "1\n2\n"}, {"id": 2, "input": "", "output": ""}],
+    });
+    sandbox.write(file, problem.to_string()).feed("5\n", "add a").exits(0);
+    assert_eq!(sandbox.report("").names(), ["A_Sum-case-1", "cph-1"]);
+    sandbox.write("A_Sum.act", "spin").judge("a").exits(1).says(&["TLE", "50 ms"]);
+    problem["customCheckerPath"] = json!("check.py");
+    sandbox
+        .write(file, problem.to_string())
+        .judge("a")
+        .says(&["`customCheckerPath` is not supported"]);
+    sandbox.write(file, "{").judge("").exits(2).says(&["JE", ".prob"]);
+}
+
+#[test]
+fn each_task_may_have_a_folder() {
+    let sandbox = Sandbox::empty();
+    sandbox.write("../config/knight-judge/judge.toml", ACTOR_LANGUAGE);
+    for (task, cases) in [("a", "tests"), ("b", "samples"), ("c", "data")] {
+        let case = format!("{task}/{cases}/1");
+        sandbox.write(&format!("{task}/main.act"), "cat");
+        sandbox.write(&format!("{case}.in"), task).write(&format!("{case}.out"), "a");
+    }
+    sandbox.write("d/main.act", "not begun");
+    sandbox.judge("a/").exits(0);
+    sandbox.judge("").exits(1).says(&["1 AC, 2 WA"]);
+}
+
+#[test]
+fn numbered_text_files_are_inputs_in_a_folder_that_is_named() {
+    let sandbox = Sandbox::echoing();
+    sandbox.write("tools/in/0000.txt", "x").write("tools/out/0000.txt", "x");
+    sandbox.judge("p --tests tools/in").exits(2).says(&["0000.out"]);
+    sandbox
+        .write("problems/p/checker.act", "exit 0")
+        .judge("p --tests tools/in")
+        .exits(0)
+        .says(&["1 AC"]);
+    assert_eq!(sandbox.judge("run p/0000 --tests tools/in").exits(0).stdout, "x");
+}

@@ -1,0 +1,63 @@
+//! What happens to the machine or to the files during a run is never the solution's verdict.
+
+use crate::sandbox::*;
+
+const ONE_IN_C: &str = "#include <stdio.h>\nint main() { puts(\"1\"); }";
+
+#[test]
+fn a_damaged_or_missing_build_is_made_again() {
+    if !have("gcc") {
+        return;
+    }
+    let sandbox = Sandbox::with_solution("main.c", ONE_IN_C);
+    sandbox.case("1", "", "1").judge("").exits(0);
+    let binary =
+        || sandbox.find("target", &format!("/main{}", std::env::consts::EXE_SUFFIX)).remove(0);
+    sandbox.write(&binary(), "damaged").judge("").exits(0);
+    sandbox.remove(&binary()).judge("").exits(0);
+}
+
+#[test]
+fn a_compiler_that_fails_for_the_machines_sake_gives_no_compile_error() {
+    let sandbox = Sandbox::with_solution("main.rs", "fn main() {}");
+    sandbox.case("1", "", "");
+    for message in [
+        "error: could not write output: No space left on device (os error 28)",
+        "error: toolchain '1.61.0-x86_64-unknown-linux-gnu' is not installed",
+    ] {
+        sandbox.write("message", message).tool("rustc", "cat $BOX/message >&2; exit 1");
+        sandbox.judge("").exits(2).says(&["JE"]);
+    }
+}
+
+#[test]
+fn every_case_is_judged_on_the_script_as_it_was_at_the_start() {
+    let sandbox =
+        Sandbox::with_solution("main.act", "cat; echo 'echo saved' > $BOX/problems/p/main.act");
+    sandbox.case("1", "1", "1").case("2", "2", "2").case("3", "3", "3");
+    sandbox.judge("-j 1").exits(0).says(&["3 AC"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solution_cannot_write_to_its_case_through_stdin() {
+    let sandbox = Sandbox::with_solution("main.act", "echo changed > /proc/self/fd/0");
+    sandbox.case("1", "precious\n", "").judge("");
+    sandbox.judge("run p/1");
+    assert_eq!(sandbox.read("testdata/p/1.in"), "precious\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_case_with_a_control_character_in_its_name_can_be_rerun() {
+    let sandbox = Sandbox::echoing();
+    let failed = sandbox.case("c\x01", "1", "2").judge("").exits(1);
+    Ran::of(sandbox.program("bash").args(["-c", failed.rerun()])).exits(1).says(&["1 WA"]);
+}
+
+#[test]
+fn a_run_of_an_interactive_case_never_reads_the_secret() {
+    let sandbox = Sandbox::with_solution("main.act", "read word; echo heard $word");
+    sandbox.write("problems/p/interactor.act", "echo hello; read reply").case("1", "secret", "");
+    sandbox.judge("run p/1").exits(0).says(&["heard hello"]);
+}
