@@ -9,6 +9,7 @@ use crate::build::Profile;
 use crate::problem::Role;
 use crate::problem::load::Overrides;
 use crate::problem::settings::{Bound, PartialSettings};
+use crate::run::performance_cores;
 
 #[derive(Args)]
 pub struct Common {
@@ -24,8 +25,10 @@ pub struct Common {
 }
 
 impl Common {
+    /// Efficiency cores are left out, since the same work takes more CPU time on them.
     pub fn workers(&self) -> NonZeroUsize {
-        self.jobs.or_else(|| std::thread::available_parallelism().ok()).unwrap_or(NonZeroUsize::MIN)
+        let cores = || performance_cores().or_else(|| std::thread::available_parallelism().ok());
+        self.jobs.or_else(cores).unwrap_or(NonZeroUsize::MIN)
     }
 }
 

@@ -3,10 +3,13 @@
 //! At each tick the judge samples what the programs are doing, and then checks whether any of their
 //! pipes is waiting for the judge itself. Since it moves no bytes in between, a run that is asleep
 //! with nothing pending is truly idle. Waiting for a core or for the judge never counts.
+//!
+//! Where the system cannot say what a program is doing, all time counts, so the idle limit is a
+//! limit on the wall-clock time.
 
 use std::time::{Duration, Instant};
 
-use super::os::{self, PollEvent};
+use super::os::{self, Activity, PollEvent};
 use crate::support::error::Result;
 
 const TICK: Duration = Duration::from_millis(20);
@@ -33,6 +36,15 @@ impl Ticker {
     }
 }
 
-pub fn waits_for_judge<const N: usize>(events: [PollEvent; N]) -> Result<bool> {
+/// Whether a tick counts towards the idle limit. `events` are those of the programs' pipes.
+pub fn counts_as_idle<const N: usize>(
+    activities: &[Activity],
+    events: [PollEvent; N],
+) -> Result<bool> {
+    Ok(activities.contains(&Activity::Unknown)
+        || !(activities.contains(&Activity::Working) || waits_for_judge(events)?))
+}
+
+fn waits_for_judge<const N: usize>(events: [PollEvent; N]) -> Result<bool> {
     Ok(os::wait_for(events, Duration::ZERO)?.contains(&true))
 }

@@ -176,7 +176,7 @@ impl<'a> Job<'a> {
         self.stdout.is_none()
     }
 
-    /// What the program is doing now. Where the OS cannot tell, recent output counts as work.
+    /// What the program is doing now. Where Windows saw no CPU time, recent output counts as work.
     pub fn activity(&mut self) -> Activity {
         let has_printed = std::mem::take(&mut self.has_printed);
         match self.launcher.activity() {

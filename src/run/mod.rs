@@ -31,7 +31,8 @@ pub use environment::inherited_variables;
 pub use folder::{ProvidedFile, RunFile, RunFolder};
 pub use os::{
     END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_METACHARACTERS, detach, detached_task,
-    is_executable, serve_if_launcher, signals, stdout_is_closed, supports_ansi, terminal_width,
+    is_executable, performance_cores, serve_if_launcher, signals, stack_ceiling, stdout_is_closed,
+    supports_ansi, terminal_width,
 };
 pub use pool::Pool;
 pub use program::{NamedFiles, Program};

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use super::{Cancel, Runner, signals};
+use super::{Cancel, Runner, os, signals};
 use crate::support::error::Result;
 
 pub struct Pool {
@@ -19,6 +19,7 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(size: NonZeroUsize, scratch_parent: PathBuf, cancel: Cancel) -> Self {
+        os::allow_more_open_files();
         Self { size, scratch_parent, cancel, runners: Vec::new() }
     }
 

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use super::busy_wait::BusyWait;
 use super::conversation::{self, Conversation, Participants, PipeMode};
-use super::idle::{Ticker, waits_for_judge};
+use super::idle::{Ticker, counts_as_idle};
 use super::job::{Job, RunContext, Stdout, Streams};
 use super::line_ends::LineEnds;
-use super::os::{self, Activity, Launcher, PollEvent};
+use super::os::{self, Launcher, PollEvent};
 use super::{Cancel, End, Program, Run, RunFile, RunFolder};
 use crate::support::error::{FileContext, Result};
 use crate::support::files;
@@ -133,8 +133,7 @@ impl Runner {
                     context.busy_wait.until(|| !matches!(ended(), Ok([false])));
                 }
                 if let Some(passed) = ticker.tick()
-                    && job.activity() != Activity::Working
-                    && !waits_for_judge(job.events())?
+                    && counts_as_idle(&[job.activity()], job.events())?
                 {
                     idle += passed;
                 }

@@ -8,7 +8,7 @@ use std::io::{PipeReader, PipeWriter};
 use std::time::{Duration, Instant};
 
 use super::{Conversation, Dialogue, DialogueFault, Participants, PipeMode, Side};
-use crate::run::idle::{Ticker, waits_for_judge};
+use crate::run::idle::{Ticker, counts_as_idle};
 use crate::run::job::{Job, RunContext, Stdout, Streams};
 use crate::run::os::{self, Activity, Launcher, PollEvent};
 use crate::run::{End, Program};
@@ -103,6 +103,8 @@ struct Relay<'a> {
     /// The interactor has printed, read or waited for something.
     interactor_has_begun: bool,
     deadlocked: bool,
+    /// Time that passed while the system could not say which side was at work.
+    unattributed: Duration,
 }
 
 pub fn converse(
@@ -123,6 +125,7 @@ pub fn converse(
         left_first: None,
         interactor_has_begun: false,
         deadlocked: false,
+        unattributed: Duration::ZERO,
     };
     let (started, mut ticker) = (Instant::now(), Ticker::start());
     let mut is_abandoned = false;
@@ -193,14 +196,17 @@ impl Relay<'_> {
         let [(solution, solution_awaits), (interactor, interactor_awaits)] = activities;
         let is_asleep = interactor != Activity::Working && !self.interactor.job.has_ended();
         self.interactor_has_begun |= interactor_awaits || (self.solution.has_left && is_asleep);
-        if solution == Activity::Working
-            || interactor == Activity::Working
-            || waits_for_judge(self.events())?
-        {
+        if !counts_as_idle(&[solution, interactor], self.events())? {
             return Ok(());
         }
         let blames_interactor = self.solution.job.has_ended()
             || (solution_awaits && !interactor_awaits && !self.interactor.has_left);
+        // With no live figures, any tick may be the interactor's, so its allowance is added.
+        let is_shared = [solution, interactor] == [Activity::Unknown; 2];
+        if is_shared && self.unattributed <= self.interactor.idle_limit {
+            self.unattributed += passed;
+            return Ok(());
+        }
         let blamed = if blames_interactor { &mut self.interactor } else { &mut self.solution };
         blamed.idle += passed;
         if blamed.idle > blamed.idle_limit {

@@ -7,6 +7,7 @@
 //! - To give a program an input that it cannot change: [`unwritable`].
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
+//! - To fit the machine: [`stack_ceiling`], [`allow_more_open_files`] and [`performance_cores`].
 //! - To find a command: [`executable_names`], [`is_executable`] and [`may_be_store_stub`].
 //! - To query the terminal: [`own_streams`], [`terminal_width`], [`supports_ansi`],
 //!   [`stdout_is_closed`] and the constants.
@@ -24,10 +25,11 @@ use serde::{Deserialize, Serialize};
 
 pub use platform::{
     END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL,
-    SHELL_METACHARACTERS, StdioHandle, detach, detached_task, executable_names,
-    explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable, make_nonblocking,
-    may_be_store_stub, own_streams, pipe, serve_if_launcher, signals, stdout_is_closed,
-    supports_ansi, terminal_width, unread_bytes, unwritable, wait_for, write_some,
+    SHELL_METACHARACTERS, StdioHandle, allow_more_open_files, detach, detached_task,
+    executable_names, explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable,
+    make_nonblocking, may_be_store_stub, own_streams, performance_cores, pipe, serve_if_launcher,
+    signals, stack_ceiling, stdout_is_closed, supports_ansi, terminal_width, unread_bytes,
+    unwritable, wait_for, write_some,
 };
 
 use super::End;
@@ -58,6 +60,8 @@ pub enum Activity {
     Reading,
     /// Every thread is asleep, and none is waiting for stdin.
     Waiting,
+    /// The system gives no live figures, so only the clock can stop the program.
+    Unknown,
 }
 
 /// Something to wait for.

@@ -4,7 +4,7 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::{env, thread};
 
-use super::system;
+use super::{descriptors, system};
 
 /// Starts a copy of the judge that finds `task` by calling [`detached_task`] with the same name.
 /// Failures are not reported.
@@ -25,9 +25,12 @@ pub fn detach(name: &str, task: &str) {
 }
 
 /// The task, if [`detach`] started this process under this name. Also lowers its priority.
+/// `main` must call this before it opens anything.
 pub fn detached_task(name: &str) -> Option<String> {
     let mut words = env::args_os();
     let task = words.next().filter(|own| own == name).and(words.next())?;
+    // SAFETY: `main` has opened nothing yet, and has started no thread.
+    unsafe { descriptors::close_inherited() };
     let _ = rustix::process::nice(19);
     task.into_string().ok()
 }

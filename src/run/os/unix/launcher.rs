@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use rustix::process::Pid;
 
 use super::wire::{self, LaunchReply, LaunchRequest};
-use super::{StdioHandle, server, system};
+use super::{StdioHandle, descriptors, server, system};
 use crate::run::os::{Activity, Exit, LaunchError};
 use crate::run::{Program, inherited_variables};
 
@@ -19,7 +19,13 @@ const NAME: &str = "knight-launcher";
 
 /// Serves as a launcher and exits, if this process was started as one. `main` must call this first.
 pub fn serve_if_launcher() {
-    if std::env::args_os().next().is_some_and(|name| name == NAME) {
+    let mut words = std::env::args_os();
+    if words.next().is_some_and(|name| name == NAME) {
+        // SAFETY: `main` has done nothing yet.
+        unsafe { descriptors::close_inherited() };
+        if let Some(limit) = words.next().and_then(|word| word.to_str()?.parse().ok()) {
+            descriptors::limit_open_files(limit);
+        }
         std::process::exit(i32::from(server::serve().is_err()));
     }
 }
@@ -35,6 +41,7 @@ impl Launcher {
         let (socket, launcher_end) = UnixStream::pair()?;
         let process = Command::new(system::own_executable()?)
             .arg0(NAME)
+            .args(descriptors::SHELL_LIMIT.map(|limit| limit.to_string()))
             .env_clear()
             .envs(inherited_variables())
             // Out of reach of a signal to the judge's group, such as Ctrl-C.
@@ -69,9 +76,8 @@ impl Launcher {
         reply.map_err(|errno| LaunchError::NotStarted(io::Error::from_raw_os_error(errno)))
     }
 
-    /// `None` if this system cannot tell.
     pub fn activity(&self) -> Option<Activity> {
-        system::activity(Pid::from_child(&self.process))
+        Some(system::activity(Pid::from_child(&self.process)))
     }
 
     /// An upper bound on the bytes that finished programs wrote to any file or pipe, if known.

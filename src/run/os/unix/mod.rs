@@ -14,16 +14,20 @@
 //! parent must stay small. And when the judge is killed, the launcher sees its socket close and is
 //! still there to kill the program. Test data flows through the pipes, never through the launcher.
 //!
-//! On Linux the launcher sees the program's whole process tree. Elsewhere it knows only the
-//! process group, and measures it when it has ended.
+//! On Linux the launcher adopts orphans, and so sees the program's whole process tree. On macOS it
+//! follows the tree from tick to tick. Elsewhere it knows only the process group, and measures it
+//! when it has ended.
 
 #![allow(unsafe_code)]
 
+mod descriptors;
 mod detach;
 mod exec;
 mod fork;
 mod launcher;
 mod pipes;
+#[cfg(any(test, all(target_os = "macos", not(plain_posix))))]
+mod process_table;
 mod sample;
 mod server;
 pub mod signals;
@@ -35,7 +39,10 @@ mod wire;
 #[cfg(all(target_os = "linux", not(plain_posix)))]
 #[path = "linux/mod.rs"]
 mod system;
-#[cfg(any(not(target_os = "linux"), plain_posix))]
+#[cfg(all(target_os = "macos", not(plain_posix)))]
+#[path = "macos/mod.rs"]
+mod system;
+#[cfg(any(not(any(target_os = "linux", target_os = "macos")), plain_posix))]
 #[path = "posix.rs"]
 mod system;
 
@@ -44,12 +51,17 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use rustix::process::{Resource, getrlimit};
+
+use crate::support::limits::Bytes;
+
+pub use descriptors::allow_more_open_files;
 pub use detach::{detach, detached_task};
 pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
 pub use std::io::pipe;
 pub use stdout::stdout_is_closed;
-pub use system::{grow_pipe_buffer, unwritable};
+pub use system::{grow_pipe_buffer, performance_cores, unwritable};
 pub use terminal::{
     END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground, supports_ansi, terminal_width,
 };
@@ -72,6 +84,11 @@ pub fn own_streams() -> io::Result<[StdioHandle; 3]> {
     let [stdin, stdout, stderr] =
         [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()].map(|fd| fd.try_clone_to_owned());
     Ok([stdin?, stdout?, stderr?])
+}
+
+/// The largest stack that the judge can give to an executable that has no size linked in.
+pub fn stack_ceiling() -> Option<Bytes> {
+    Some(Bytes(getrlimit(Resource::Stack).maximum.unwrap_or(u64::MAX)))
 }
 
 pub fn is_executable(path: &Path) -> bool {

@@ -1,6 +1,7 @@
-//! The fallback for systems without /proc and subreapers, such as macOS.
+//! The fallback for systems other than Linux and macOS, which measures a run only when it has ended.
 
 use std::io::{self, PipeReader};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use rustix::process::Pid;
@@ -10,24 +11,32 @@ pub use super::fork::spawn as spawn_vfork;
 use super::sample::UsageSample;
 use crate::run::os::Activity;
 
+/// Nothing is known of them beyond the process group.
+pub struct Descendants;
+
+impl Descendants {
+    pub fn of(_leader: Pid) -> Self {
+        Self
+    }
+
+    /// Unknown, so the limits are enforced by `RLIMIT_CPU`, by the clock and on the final usage.
+    pub fn sample(&mut self) -> UsageSample {
+        UsageSample::default()
+    }
+
+    pub fn next_to_kill(&mut self, _has_children: bool) -> Vec<Pid> {
+        Vec::new()
+    }
+}
+
 pub fn own_executable() -> io::Result<PathBuf> {
     std::env::current_exe()
 }
 
 pub fn grow_pipe_buffer(_pipe: &PipeReader) {}
 
-pub fn children(_parent: Pid) -> Vec<Pid> {
-    Vec::new()
-}
-
-/// Unknown, so the limits are enforced by `RLIMIT_CPU` and on the final usage.
-pub fn sample(_root: Pid) -> UsageSample {
-    UsageSample::default()
-}
-
-/// Unknown, so the idle limit acts as a limit on the wall-clock time without output.
-pub fn activity(_root: Pid) -> Option<Activity> {
-    None
+pub fn activity(_root: Pid) -> Activity {
+    Activity::Unknown
 }
 
 pub fn bytes_written(_root: Pid) -> Option<u64> {
@@ -40,3 +49,7 @@ pub fn unwritable(input: std::fs::File) -> io::Result<std::fs::File> {
 }
 
 pub fn adopt_orphans() {}
+
+pub fn performance_cores() -> Option<NonZeroUsize> {
+    None
+}

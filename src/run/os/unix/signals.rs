@@ -96,6 +96,11 @@ pub(super) fn set_of(blocked: Blocked) -> libc::sigset_t {
     }
 }
 
+/// Whether a stack overflow can end a program with this signal.
+pub fn may_be_stack_overflow(signal: c_int) -> bool {
+    matches!(signal, libc::SIGSEGV | libc::SIGBUS)
+}
+
 pub fn describe(signal: c_int) -> String {
     let meaning = match signal {
         libc::SIGSEGV => " (segmentation fault)",

@@ -5,7 +5,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, getpid, kill_process, kill_process_group};
+use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::system;
 use crate::run::End;
@@ -17,6 +17,7 @@ const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 pub struct ProcessTree {
     leader: Pid,
     leader_status: Option<ExitStatus>,
+    descendants: system::Descendants,
     /// The CPU time of the processes that have been reaped, and the peak memory so far.
     usage: Usage,
     /// The CPU time of each process at its last sample. If a parent ignores SIGCHLD, the kernel
@@ -26,7 +27,13 @@ pub struct ProcessTree {
 
 impl ProcessTree {
     pub fn new(leader: Pid) -> Self {
-        Self { leader, leader_status: None, usage: Usage::default(), last_seen: HashMap::new() }
+        Self {
+            leader,
+            leader_status: None,
+            descendants: system::Descendants::of(leader),
+            usage: Usage::default(),
+            last_seen: HashMap::new(),
+        }
     }
 
     pub fn leader_end(&self) -> Option<End> {
@@ -41,7 +48,7 @@ impl ProcessTree {
 
     /// The usage so far, including that of the live processes.
     pub fn measure(&mut self) -> Usage {
-        let live = system::sample(getpid());
+        let live = self.descendants.sample();
         self.last_seen.extend(live.own_cpu);
         self.usage.memory = self.usage.memory.max(live.memory);
         Usage { cpu: self.usage().cpu.max(self.usage.cpu + live.cpu), ..self.usage }
@@ -49,16 +56,15 @@ impl ProcessTree {
 
     /// Kills the remaining processes, even outside the group. Returns whether there were any.
     pub fn kill_remaining(&mut self) -> bool {
+        let has_children = self.reap();
+        // They are listed first, since a process can be lost once its parent has died.
+        let found = self.descendants.next_to_kill(has_children);
         let _ = kill_process_group(self.leader, Signal::KILL);
-        let any_alive = self.reap();
-        if any_alive {
-            // The launcher adopts the children of each process that dies, for the next call.
-            let leader = self.leader_status.is_none().then_some(self.leader);
-            for pid in system::children(getpid()).into_iter().chain(leader) {
-                let _ = kill_process(pid, Signal::KILL);
-            }
+        let leader = self.leader_status.is_none().then_some(self.leader);
+        for &pid in found.iter().chain(&leader) {
+            let _ = kill_process(pid, Signal::KILL);
         }
-        any_alive
+        has_children || !found.is_empty()
     }
 
     /// Collects the children that have ended. Returns whether any is still alive.

@@ -26,11 +26,14 @@ mod spawn;
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::num::NonZeroUsize;
 use std::os::windows::io::{AsHandle, FromRawHandle, OwnedHandle};
 use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, HANDLE};
+
+use crate::support::limits::Bytes;
 
 pub use console::{END_OF_INPUT, LONGEST_TYPED_LINE, supports_ansi, terminal_width};
 pub use launcher::Launcher;
@@ -46,6 +49,18 @@ pub const PLAIN_LOCALE: (&str, &str) = ("PYTHONUTF8", "1");
 pub const SHELL: [&str; 2] = ["cmd.exe", "/c"];
 /// A command line with one of these needs the shell.
 pub const SHELL_METACHARACTERS: &str = "|&<>%^";
+
+/// `None`, since only the linker sets the size of a stack.
+pub fn stack_ceiling() -> Option<Bytes> {
+    None
+}
+
+/// Windows has no low limit on handles.
+pub fn allow_more_open_files() {}
+
+pub fn performance_cores() -> Option<NonZeroUsize> {
+    None
+}
 
 /// Turns a Win32 `BOOL` into a result, with the last error on failure.
 fn checked(success: i32) -> io::Result<()> {

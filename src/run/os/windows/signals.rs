@@ -47,6 +47,11 @@ pub fn resume_interrupt() {
     }
 }
 
+/// Whether a stack overflow can end a program with this exception.
+pub fn may_be_stack_overflow(exception: i32) -> bool {
+    matches!(exception as u32, 0xC000_0005 | 0xC000_00FD)
+}
+
 pub fn describe(exception: i32) -> String {
     let meaning = match exception as u32 {
         0x8000_0003 => " (breakpoint)",

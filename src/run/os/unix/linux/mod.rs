@@ -4,15 +4,35 @@ mod procfs;
 
 use std::fs::File;
 use std::io::{self, PipeReader, Seek};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use libc::{c_int, c_void};
 use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 
-pub use procfs::{activity, bytes_written, children, sample};
+pub use procfs::{activity, bytes_written};
 
 use super::exec::Exec;
+use super::sample::UsageSample;
+
+/// The processes of the running program, which are all the launcher's descendants.
+pub struct Descendants;
+
+impl Descendants {
+    pub fn of(_leader: Pid) -> Self {
+        Self
+    }
+
+    pub fn sample(&mut self) -> UsageSample {
+        procfs::sample(getpid())
+    }
+
+    /// The launcher's children. It adopts theirs as they die, for the next call.
+    pub fn next_to_kill(&mut self, has_children: bool) -> Vec<Pid> {
+        if has_children { procfs::children(getpid()) } else { Vec::new() }
+    }
+}
 
 /// The running executable, even if a rebuild has replaced its file since.
 pub fn own_executable() -> io::Result<PathBuf> {
@@ -33,6 +53,10 @@ pub fn unwritable(mut input: File) -> io::Result<File> {
     io::copy(&mut input, &mut copy)?;
     fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::SHRINK | SealFlags::GROW)?;
     copy.rewind().map(|()| copy)
+}
+
+pub fn performance_cores() -> Option<NonZeroUsize> {
+    None
 }
 
 /// Makes orphaned descendants our children, so that they can be measured and killed.

@@ -63,7 +63,7 @@ pub fn sample(root: Pid) -> UsageSample {
 }
 
 /// What the descendants of `root` are doing.
-pub fn activity(root: Pid) -> Option<Activity> {
+pub fn activity(root: Pid) -> Activity {
     let all_threads = descendants(root).into_iter().flat_map(threads);
     let live_threads: Vec<(char, PathBuf)> = all_threads
         .filter_map(|thread| Some((Stat::read(&thread)?.state, thread)))
@@ -71,14 +71,14 @@ pub fn activity(root: Pid) -> Option<Activity> {
         .collect();
     // With no live thread, the launcher has yet to start the program or to report its exit.
     if live_threads.is_empty() || live_threads.iter().any(|(state, _)| matches!(state, 'R' | 'D')) {
-        return Some(Activity::Working);
+        return Activity::Working;
     }
     // The name of the kernel function in which a thread sleeps, or 0 if the kernel hides it.
     let may_read = |(state, thread): &(char, PathBuf)| {
         let function = fs::read_to_string(thread.join("wchan")).unwrap_or_else(|_| "0".into());
         *state == 'S' && matches_any("*pipe_read* pipe_wait* *poll* *select* 0", &function)
     };
-    Some(if live_threads.iter().any(may_read) { Activity::Reading } else { Activity::Waiting })
+    if live_threads.iter().any(may_read) { Activity::Reading } else { Activity::Waiting }
 }
 
 /// The bytes written by `parent` and by the children that it has waited for.
