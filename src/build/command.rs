@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf, is_separator};
 use super::{Profile, shim};
 use crate::problem::Problem;
 use crate::problem::settings::Language;
-use crate::run::{Program, SHELL, SHELL_METACHARACTERS, find_executable};
+use crate::run::{Program, SHELL, SHELL_METACHARACTERS, find_executable, stack_ceiling};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::os::path_from_bytes;
 use crate::support::limits::Limits;
@@ -24,6 +24,7 @@ impl Placeholders {
         // The JVM refuses to start with a smaller heap or a larger stack.
         let (memory, stack) =
             (limits.memory.whole_mib().max(16), limits.stack.whole_mib().clamp(1, 1024));
+        let main_stack = stack_ceiling().map_or(stack, |most| most.whole_mib().clamp(1, stack));
         Self(BTreeMap::from([
             ("source", source.into()),
             ("folder", source.parent().unwrap_or(source).into()),
@@ -31,6 +32,7 @@ impl Placeholders {
             ("class", class.into()),
             ("memory", memory.to_string().into()),
             ("stack", stack.to_string().into()),
+            ("main-stack", main_stack.to_string().into()),
         ]))
     }
 

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::command::Placeholders;
-use super::{BuildTarget, Profile, toolchain};
+use super::{BuildTarget, Profile, stack, toolchain};
 use crate::run::Program;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
@@ -40,9 +40,9 @@ impl<'a> Compilation<'a> {
         Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
     }
 
-    /// The stack size to pass to the linker. Only Windows fixes it at link time.
+    /// The stack size to pass to the linker. `None` where a resource limit sets it.
     pub fn linked_stack(&self) -> Option<Bytes> {
-        cfg!(windows).then(|| self.target.profile.relax(self.target.limits).stack)
+        stack::IS_LINKED.then(|| self.target.profile.relax(self.target.limits).stack)
     }
 
     pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {

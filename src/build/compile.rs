@@ -9,6 +9,7 @@ use super::compilation::{Compilation, slashed, without_base};
 use super::family::Compiler;
 use super::inputs::{Inputs, Record};
 use super::store::Store;
+use super::toolchain::is_from_macos_stub;
 use super::uses::{folders_near, neighbours};
 use super::{Build, warnings};
 use crate::run::{End, HeadAndTail, Runner};
@@ -66,7 +67,7 @@ impl Compilation<'_> {
         values.set("source", slashed(as_argument(source, self.base)));
         let mut messages = self.run(runner, family, &mut values)?;
         if let Build::Rejected(errors) = &messages
-            && family.retry_without_precompiled_header(errors)
+            && family.retry_with_less(self, errors)
         {
             messages = self.run(runner, family, &mut values)?;
         }
@@ -88,7 +89,8 @@ impl Compilation<'_> {
                 return Ok(Build::Rejected(errors));
             }
         };
-        let warnings = warnings::brief(&messages);
+        let mut warnings = warnings::brief(&messages);
+        warnings.splice(..0, family.own_warning().map(str::to_owned));
         if !warnings.is_empty() {
             files::replace(&output.join(Compiled::WARNINGS), warnings.join("\n").as_bytes())?;
         }
@@ -124,6 +126,12 @@ impl Compilation<'_> {
                 let compiler = self.command[0].display();
                 let message = format!("the compiler {compiler} could not start\n{messages}");
                 return Err(Error::missing_tool(message).help("check that it runs in this shell"));
+            }
+            End::Exited(_) if is_from_macos_stub(&messages) => {
+                let tool = self.command[0].display();
+                let message = format!("{tool} needs a tool that is not installed\n{messages}");
+                let install = self.target.source.language.install.as_deref();
+                return Err(Error::missing_tool(message).help(install.unwrap_or("install it")));
             }
             End::Exited(_) if !messages.is_empty() => Build::Rejected(messages),
             _ => Build::Rejected(format!("the compiler {run}\n{messages}").trim_end().to_owned()),

@@ -8,6 +8,7 @@ mod family;
 mod inputs;
 mod profile;
 mod shim;
+mod stack;
 mod store;
 mod toolchain;
 mod trouble;
@@ -24,6 +25,7 @@ use compilation::Compilation;
 pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
 pub use profile::Profile;
 pub use shim::forget_shims;
+pub use stack::SmallStack;
 pub use uses::{files_used, uses_file};
 
 use crate::problem::settings::Language;

@@ -8,7 +8,7 @@ use std::{env, fs};
 
 use crate::run::inherited_variables;
 use crate::support::files::{self, Stamp, fingerprint};
-use crate::support::text::matches_any;
+use crate::support::text::{matches_any, matches_pattern};
 
 /// Variables that differ between terminals, or that `cargo run` adds, and affect no compiler.
 const IGNORED_VARIABLES: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS1 PS2 \
@@ -16,6 +16,17 @@ const IGNORED_VARIABLES: &str = "_ PWD OLDPWD SHLVL COLUMNS LINES PS1 PS2 \
     *DISPLAY SSH_* XDG_SESSION_* DBUS_* GPG_TTY VSCODE_* KITTY_* KONSOLE_* ALACRITTY_* WT_* \
     WSL_INTEROP *_PID INVOCATION_ID JOURNAL_STREAM CARGO CARGO_PKG_* CARGO_MANIFEST_* \
     RUSTUP_TOOLCHAIN* RUST_RECURSION_COUNT =* PROMPT SESSIONNAME";
+
+/// Every Mac has a `javac`, a `g++` and a `python3`, which only fail if the real one is missing.
+pub fn is_from_macos_stub(messages: &str) -> bool {
+    const COMPLAINTS: [&str; 4] = [
+        "The operation could*Unable to locate a Java Runtime*",
+        "No Java runtime present*",
+        "xcode-select: *o developer tools were found*",
+        "xcrun: error: invalid active developer path*",
+    ];
+    COMPLAINTS.iter().any(|complaint| matches_pattern(complaint, messages.trim_start()))
+}
 
 pub fn variables_matching(patterns: &str) -> Vec<(&OsString, &OsString)> {
     let variables = inherited_variables().iter();

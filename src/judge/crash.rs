@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::run::{End, Run, signals};
 use crate::support::files::TextFile;
 use crate::support::text::matches_pattern;
 
@@ -20,16 +21,18 @@ const FAILED_ALLOCATION: [&str; 11] = [
     "*JavaScript heap out of memory",
 ];
 
-/// Each marks a line that tells the cause, from the marker on. The most telling come first.
-const CAUSES: [&str; 8] = [
-    "runtime error: ",
-    "panic: ",
-    "Assertion ",
-    "what(): ",
-    "terminate called ",
-    "AddressSanitizer: ",
-    "overflowed its stack",
-    "Exception in thread ",
+/// Each fits the end of a line that tells the cause. The most telling come first.
+const CAUSES: [&str; 10] = [
+    "runtime error: *",
+    "panic: *",
+    "Assertion *",
+    "assertion * failed: *",
+    "what(): *",
+    "terminate called *",
+    "uncaught exception of type *",
+    "AddressSanitizer: *",
+    "overflowed its stack*",
+    "Exception in thread *",
 ];
 
 #[derive(Clone)]
@@ -65,8 +68,11 @@ pub fn cause(stderr: &str) -> Option<String> {
     // Node.js names the exception above its stack.
     let above_stack =
         lines.windows(2).find(|pair| pair[0].contains("Error: ") && pair[1].starts_with("at "));
-    let from_marker =
-        |marker: &&str| lines.iter().find_map(|line| Some(&line[line.find(marker)?..]));
+    let from_marker = |form: &&str| {
+        let marker = form.split('*').next()?;
+        let mut ends = lines.iter().filter_map(|line| Some(&line[line.find(marker)?..]));
+        ends.find(|end| matches_pattern(form, end))
+    };
     let found = CAUSES
         .iter()
         .find_map(from_marker)
@@ -77,6 +83,15 @@ pub fn cause(stderr: &str) -> Option<String> {
         .iter()
         .fold(found, |line, noise| line.split_once(noise).map_or(line, |(words, _)| words));
     Some(words.to_owned())
+}
+
+/// Whether the run ended as it would have if its stack were too small.
+pub fn may_be_stack_overflow(run: &Run) -> bool {
+    const REPORTS: [&str; 3] =
+        ["overflowed its stack", "AddressSanitizer: stack-overflow", "Maximum call stack size"];
+    let stderr = String::from_utf8_lossy(&run.stderr.kept);
+    matches!(run.end, End::Signalled(signal) if signals::may_be_stack_overflow(signal))
+        || REPORTS.iter().any(|report| stderr.contains(report))
 }
 
 pub fn python_exception(stderr: &str) -> Option<&str> {
@@ -114,7 +129,8 @@ pub fn source_line(stderr: &str, source: &Path) -> Option<SourceLine> {
             return None;
         }
         let after = &stderr[at + name.len()..];
-        let digits = after.strip_prefix(':').or(after.strip_prefix("\", line "))?;
+        let digits =
+            [":", "\", line ", ", line "].iter().find_map(|mark| after.strip_prefix(mark))?;
         digits.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok()
     });
     // Python alone prints the outermost call first.

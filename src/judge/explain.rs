@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::compare::{Mismatch, looser_setting};
 use super::finding::Finding;
 use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash, debugger};
+use crate::build::SmallStack;
 use crate::problem::CaseName;
 use crate::run::{End, MAX_STDERR, Run, RunFile, Stderr};
 use crate::support::error::Result;
@@ -108,6 +109,10 @@ impl Attempt<'_> {
         if evidence.dialogue.is_none() && self.pass == 1 {
             evidence.debugger = debugger::command(solution, &input.path);
         }
+        // A small stack is only one possible cause, so `--debug` is still worth offering.
+        if verdict == Verdict::RuntimeError {
+            evidence.hint = hint_on_stack(solution, &run).or(evidence.hint);
+        }
 
         let output_size = match &output {
             Some(output) => output.open()?.size(),
@@ -158,6 +163,14 @@ fn save_stderr(stderr: &Stderr, path: &Path) -> Result<Option<PathBuf>> {
         }
     }
     Ok(Some(path.to_owned()))
+}
+
+fn hint_on_stack(solution: &Solution, run: &Run) -> Option<String> {
+    let size = match solution.small_stack.filter(|_| crash::may_be_stack_overflow(run))? {
+        SmallStack::CappedAt(size) => format!("only {size}"),
+        SmallStack::BuiltIn => "only what its executable was built with".to_owned(),
+    };
+    Some(format!("the stack here is {size}, so deep recursion fails before the memory limit"))
 }
 
 fn hint_on_files(solution: &Solution, run: &Run) -> Option<String> {

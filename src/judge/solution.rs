@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::SetupFailure;
-use crate::build::{self, Build, BuildTarget, Built, Profile};
+use crate::build::{self, Build, BuildTarget, Built, Profile, SmallStack};
 use crate::problem::settings::Family;
 use crate::problem::{Arguments, Problem, Role, Source};
 use crate::run::{Program, Run, Runner};
@@ -24,6 +24,7 @@ pub struct Solution {
     pub(super) has_unused_checks: bool,
     /// The family of its language, if it was built with symbols for a debugger.
     pub(super) debuggable_as: Option<Family>,
+    pub(super) small_stack: Option<SmallStack>,
     /// The compiler's warnings, one line each.
     pub(super) warnings: Vec<String>,
     /// The solution was compiled just now, not taken from the cache.
@@ -50,6 +51,7 @@ impl Solution {
 
     pub(super) fn without_source(program: Program) -> Self {
         Self {
+            small_stack: SmallStack::of(program.limits.stack, false),
             program,
             source: None,
             has_unused_checks: false,
@@ -75,7 +77,9 @@ impl Solution {
             Build::Ready(Built { program, warnings, is_fresh }) => {
                 let program = Program { files: problem.settings.named_files(), ..program };
                 let source = Some(path.clone());
+                let judge_links = matches!(language.family, Family::C | Family::Rust);
                 Ok(Self {
+                    small_stack: SmallStack::of(program.limits.stack, judge_links),
                     source,
                     has_unused_checks,
                     debuggable_as: (profile == Profile::Debug).then_some(language.family),

@@ -28,8 +28,9 @@ fn only_a_change_of_content_flags_or_compiler_rebuilds() {
     };
     assert_eq!(builds_after("", 0), 1);
     sandbox.write("problems/p/main.rs", sandbox.read("problems/p/main.rs"));
-    // On Windows the memory limit is linked in, as the size of the stack.
-    let limits = if cfg!(windows) { "--time-limit 5" } else { "--time-limit 5 --memory-limit 64" };
+    // On Windows and macOS the memory limit is linked in, as the size of the stack.
+    let is_linked = cfg!(any(windows, target_os = "macos"));
+    let limits = if is_linked { "--time-limit 5" } else { "--time-limit 5 --memory-limit 64" };
     assert_eq!(builds_after(limits, 0), 1);
     // The same size and the same modification time.
     sandbox.rewrite_unnoticed("problems/common/answer.rs", "pub const IT: u8 = 2;");
@@ -135,7 +136,7 @@ fn a_compiler_that_falls_short_says_nothing_about_the_source() {
         sandbox.write("problems/p/problem.toml", "languages.cpp.standard = 'gnu++77'");
         sandbox.judge("").exits(2).says(&["JE", "an older standard"]);
     }
-    let apple = "main.cpp:1:10: fatal error: 'bits/stdc++.h' file not found";
+    let apple = "main.cpp:1:10: fatal error: 'ext/pb_ds/assoc_container.hpp' file not found";
     sandbox.write("said", apple).tool("g++", "cat $BOX/said >&2; exit 1");
     sandbox.judge("").exits(2).says(&["JE", "install GCC"]);
 }

@@ -211,7 +211,11 @@ fn a_series_of_edits_in_java_never_brings_back_a_stale_build() {
     };
     let sandbox = Sandbox::with_solution("Main.java", main);
     let write = |file: &str, code: String| sandbox.write(&format!("problems/p/{file}.java"), code);
-    write("Solver", "class Solver { static int far() { return util.Far.V; } }".to_owned());
+    // Where the disk ignores letter case, `solver` must not be taken for a class.
+    write(
+        "Solver",
+        "class Solver { static int far() { int solver = util.Far.V; return solver; } }".to_owned(),
+    );
     write("util/Far", class("package util;", "Far", 1));
     write("Brute", class("", "Brute", 1));
     write("other/Near", class("package other;", "Near", 1));

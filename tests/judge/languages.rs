@@ -127,8 +127,8 @@ fn javascript() {
     template_works("javascript", "main.js");
     let main = "const depth = (n) => (n ? depth(n - 1) + 1 : 0);\nconsole.log(eval(require('fs').readFileSync(0, 'utf8')));";
     let sandbox = Sandbox::with_solution("main.js", main);
-    // On Windows, Node.js cannot be given a larger stack.
-    let depth = if cfg!(windows) { "1000" } else { "1000000" };
+    // Only on Linux can Node.js be given the whole stack.
+    let depth = if cfg!(target_os = "linux") { "1000000" } else { "1000" };
     sandbox.case("deep", format!("depth({depth})"), depth).case("throw", "null.x", "");
     sandbox.report("--time-limit 20").has("deep", "AC", &[]).has("throw", "RE", &["TypeError"]);
     sandbox.write("problems/p/main.js", "let let").judge("").exits(1).says(&["CE"]);

@@ -44,7 +44,7 @@ fn the_stack_is_as_big_as_the_memory_limit() {
 }
 
 #[test]
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 fn memory_agrees_with_gnu_time_whatever_the_workers() {
     if !have("/usr/bin/time") {
         return;
@@ -144,7 +144,7 @@ fn big_streams_neither_deadlock_nor_grow_the_judge() {
         r"flood y\n",
         "y",
     );
-    let ran = if cfg!(unix) && have("/usr/bin/time") {
+    let ran = if cfg!(target_os = "linux") && have("/usr/bin/time") {
         let timed = sandbox.shell("/usr/bin/time -f %M judge");
         let peak = peak_kib(&timed);
         assert!(peak < 50_000.0, "the judge held a stream in memory: {peak} KiB");
@@ -203,7 +203,7 @@ fn an_endless_run_is_named_for_the_limit_that_it_crossed() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[cfg(unix)]
 fn a_program_that_prints_between_sleeps_is_still_idle() {
     let main = "fn main() { loop { eprint!(\".\"); std::thread::sleep(std::time::Duration::from_millis(7)); } }";
     Sandbox::with_solution("main.rs", main).case("a", "", "").report("--time-limit 300ms").has(

@@ -27,6 +27,8 @@ mod layers;
 mod libraries;
 mod limits;
 mod listening;
+#[cfg(unix)]
+mod macos;
 // The manual's examples are for a POSIX shell.
 #[cfg(unix)]
 mod manual;

@@ -22,7 +22,6 @@ use crate::problem::settings::Family;
 use crate::run::Runner;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
-use crate::support::limits::Bytes;
 
 pub trait Compiler {
     /// Patterns for the environment variables that the compiler reads, if they are known.
@@ -51,9 +50,9 @@ pub trait Compiler {
         Ok(Vec::new())
     }
 
-    /// Whether a precompiled header may be to blame for these errors. If so, `prepare` will leave
-    /// it out from now on.
-    fn retry_without_precompiled_header(&mut self, _errors: &str) -> bool {
+    /// Whether a precompiled header or a sanitizer may be to blame for these errors. If so,
+    /// `prepare` will leave it out from now on.
+    fn retry_with_less(&mut self, _compilation: &Compilation, _errors: &str) -> bool {
         false
     }
 
@@ -86,6 +85,11 @@ pub trait Compiler {
         None
     }
 
+    /// What the user should know about this build, ahead of the compiler's warnings.
+    fn own_warning(&self) -> Option<&'static str> {
+        None
+    }
+
     /// Rewrites the compiler's messages to name the user's files instead of their copies.
     fn reword(&self, message: String) -> String {
         message
@@ -112,26 +116,6 @@ pub fn query<'a>(
     let compilation = Compilation::new(cache, target, relevant, &values)?;
     values.set_build_folder(compilation.staging());
     Ok((compilation, values))
-}
-
-/// What a compiler for Windows links with.
-#[derive(Clone, Copy, Default, Hash)]
-pub struct Linker {
-    is_msvc: bool,
-    is_32_bit: bool,
-}
-
-impl Linker {
-    /// `prefix` passes an option through the compiler to Microsoft's linker.
-    fn stack_option(self, wanted: Bytes, prefix: &str) -> String {
-        // Every thread reserves this much, and a 32-bit program has only 2 GiB of address space.
-        let Bytes(bytes) = wanted.min(Bytes::mib(if self.is_32_bit { 256 } else { 1024 }));
-        if self.is_msvc {
-            format!("{prefix}/STACK:{bytes}")
-        } else {
-            format!("-Wl,--stack,{bytes}")
-        }
-    }
 }
 
 /// A compiler known only from its `[languages]` table.

@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Compiler, Linker, crates};
+use super::{Compiler, crates};
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compilation::Compilation;
 use crate::build::depfile;
 use crate::build::inputs::Inputs;
+use crate::build::stack::Linker;
 use crate::problem::{CargoFiles, Source};
 use crate::run::Runner;
 use crate::support::error::Result;
@@ -44,10 +45,10 @@ impl Compiler for Rust {
             let mut messages = Vec::new();
             runner.run(&print_cfg, None, &mut messages)?;
             let messages = String::from_utf8_lossy(&messages);
-            let linker = Linker {
-                is_msvc: messages.contains("target_env=\"msvc\""),
-                is_32_bit: messages.contains("target_pointer_width=\"32\""),
-            };
+            let linker = Linker::new(
+                messages.contains("target_env=\"msvc\""),
+                messages.contains("target_pointer_width=\"32\""),
+            );
             extra.push(format!("-Clink-arg={}", linker.stack_option(bytes, "")).into());
         }
         Ok(extra)

@@ -10,7 +10,7 @@ use crate::support::limits::Bytes;
 use crate::support::text::matches_any;
 
 /// The `{placeholder}` names that a command may contain.
-const PLACEHOLDERS: [&str; 10] = [
+const PLACEHOLDERS: [&str; 11] = [
     "source",
     "folder",
     "sourcepath",
@@ -21,6 +21,7 @@ const PLACEHOLDERS: [&str; 10] = [
     "class",
     "memory",
     "stack",
+    "main-stack",
 ];
 
 /// Languages that are prepared for the compiler, tracked for changes and bundled in the same way.

@@ -14,14 +14,19 @@ pub struct Languages(Vec<Language>);
 
 impl Languages {
     pub fn built_in() -> &'static Self {
-        static BUILT_IN: LazyLock<Languages> =
-            LazyLock::new(|| Languages::read_built_in().expect("the built-in languages are valid"));
+        static BUILT_IN: LazyLock<Languages> = LazyLock::new(|| {
+            Languages::read_built_in(std::env::consts::OS)
+                .expect("the built-in languages are valid")
+        });
         &BUILT_IN
     }
 
-    fn read_built_in() -> Result<Self> {
-        let for_this_system =
-            if cfg!(windows) { include_str!("languages-windows.toml") } else { "" };
+    fn read_built_in(system: &str) -> Result<Self> {
+        let for_this_system = match system {
+            "macos" => include_str!("languages-macos.toml"),
+            "windows" => include_str!("languages-windows.toml"),
+            _ => "",
+        };
         let mut all = Self::default();
         for text in [include_str!("languages.toml"), for_this_system] {
             all.apply(&Layer::parse(text, Path::new(""))?.languages)?;
@@ -73,5 +78,19 @@ impl Languages {
             let known = self.0.iter().map(|language| language.name.as_str());
             Error::new(format!("there is no language `{name}`")).suggest(name, known)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_linux_is_advised_to_use_apt() {
+        for system in ["macos", "windows"] {
+            for language in Languages::read_built_in(system).unwrap().0 {
+                assert!(!language.install.unwrap().contains("apt "), "{system} {}", language.name);
+            }
+        }
     }
 }

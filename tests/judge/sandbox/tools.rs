@@ -78,7 +78,10 @@ pub fn have(tool: &str) -> bool {
     // The Microsoft Store leaves a `python` on PATH that is none.
     let works = || Command::new(tool).arg("-V").stdout(Stdio::null()).status().unwrap().success();
     let found = env::split_paths(&path).any(is_in) && (tool != "python" || works());
-    assert!(found || env::var_os("CI").is_none(), "{tool} is missing, and CI is set");
+    assert!(
+        found || env::var_os("CI").unwrap_or_default().is_empty(),
+        "{tool} is missing, and CI is set"
+    );
     if !found {
         skip(&format!("{tool} is not installed"));
     }

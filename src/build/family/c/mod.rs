@@ -3,6 +3,8 @@
 mod headers;
 mod precompiled;
 mod probe;
+mod sanitizers;
+mod stand_in;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -15,8 +17,8 @@ pub use probe::{include_folders, preprocess};
 use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compilation::{Compilation, slashed};
-use crate::build::depfile;
 use crate::build::inputs::{Inputs, Record};
+use crate::build::{Profile, depfile};
 use crate::problem::Source;
 use crate::run::Runner;
 use crate::support::error::Result;
@@ -29,6 +31,8 @@ pub struct C {
     /// The precompiled header in use, with the record of what went into it.
     header: Option<(Precompiled, Record)>,
     skips_precompiled_header: bool,
+    /// The sanitizer libraries that the first attempt lacked.
+    missing_sanitizers: Option<Vec<PathBuf>>,
 }
 
 impl Compiler for C {
@@ -46,7 +50,11 @@ impl Compiler for C {
         values: &mut Placeholders,
     ) -> Result<Vec<OsString>> {
         self.installation = probe::installation(compilation, runner, values)?;
-        let mut extra: Vec<OsString> = Vec::new();
+        let mut extra: Vec<OsString> =
+            self.installation.iter().flat_map(|found| found.options.clone()).collect();
+        if self.missing_sanitizers.is_some() {
+            extra.extend(sanitizers::TRAP_ONLY.map(OsString::from));
+        }
         // `#include __FILE__` needs an absolute path, and one that reads the same in quotes.
         let Source { path, language, .. } = compilation.target.source;
         // MinGW reads its arguments in the code page, which may lack some characters of a path.
@@ -75,17 +83,21 @@ impl Compiler for C {
         Ok(extra)
     }
 
-    /// An error in the source is the same without the header, and is not worth a slow build.
-    fn retry_without_precompiled_header(&mut self, errors: &str) -> bool {
+    fn retry_with_less(&mut self, compilation: &Compilation, errors: &str) -> bool {
         const HEADER_FAILURES: [&str; 6] =
             ["PCH", "precompiled", ".gch", "internal compiler", "<command", "the compiler "];
+        if compilation.target.profile == Profile::Debug {
+            self.missing_sanitizers = sanitizers::missing_libraries(errors);
+        }
+        // An error in the source is the same without the header, and is not worth a slow build.
         let is_about_source =
             |line: &str| line.contains(": error: ") || line.contains("undefined reference");
         let mut lines = errors.lines().filter(|line| !line.trim_start().starts_with("from "));
         let blames_header =
             lines.any(|line| HEADER_FAILURES.iter().any(|words| line.contains(words)));
-        self.skips_precompiled_header =
-            self.header.is_some() && (blames_header || !errors.lines().any(is_about_source));
+        // The header was precompiled with the sanitizers, so it has to go with them.
+        self.skips_precompiled_header = self.missing_sanitizers.is_some()
+            || (self.header.is_some() && (blames_header || !errors.lines().any(is_about_source)));
         self.skips_precompiled_header
     }
 
@@ -103,8 +115,16 @@ impl Compiler for C {
         ]) {
             return Some(COMPILER_TOO_OLD);
         }
-        has_line_matching(&["*fatal error: 'bits/stdc++.h' file not found"])
-            .then_some(NO_GNU_HEADER)
+        has_line_matching(&[
+            "*fatal error: 'bits/*c++.h' file not found",
+            "*fatal error: 'ext/pb_ds/*' file not found",
+            "*fatal error: 'ext/rope' file not found",
+        ])
+        .then_some(NO_GNU_HEADER)
+    }
+
+    fn own_warning(&self) -> Option<&'static str> {
+        self.missing_sanitizers.is_some().then_some(sanitizers::WARNING)
     }
 
     fn warm_up(
@@ -143,7 +163,13 @@ impl Compiler for C {
         let others = probe::other_sources(compilation);
         let main_source = (!others.is_empty()).then_some(&compilation.target.source.path);
         for source in others.iter().chain(main_source) {
-            probe::run_preprocessor(compilation, runner, values, source)?;
+            probe::run_preprocessor(
+                compilation,
+                runner,
+                values,
+                source,
+                self.installation.as_ref(),
+            )?;
             read.extend(depfile::read_into(inputs, &values.deps_file(), compilation.base));
         }
         // A response file can hold any option.
@@ -165,6 +191,10 @@ impl Compiler for C {
         }
         headers::add_searched(inputs, &read, &search);
         add_libraries(inputs, compilation, &installation.library_folders);
+        for library in self.missing_sanitizers.iter().flatten() {
+            let places = installation.library_folders.iter().map(|folder| folder.join(library));
+            inputs.paths.extend(places.chain(library.is_absolute().then(|| library.clone())));
+        }
         Ok(())
     }
 }

@@ -102,7 +102,12 @@ impl Precompiled {
         let folder = Cache::of_user()?.join("headers").join(format!("{key:016x}"));
         let prelude = folder.join(prelude);
         Some(Self {
-            argv: [command_in(&folder, &prelude)?, vec!["-c".into(), "-w".into()]].concat(),
+            argv: [
+                command_in(&folder, &prelude)?,
+                installation.options.clone(),
+                vec!["-c".into(), "-w".into()],
+            ]
+            .concat(),
             name: name.to_owned(),
             base: compilation.base.to_owned(),
             search: installation.include_folders.clone(),

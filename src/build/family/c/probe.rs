@@ -3,10 +3,11 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::stand_in;
 use crate::build::command::Placeholders;
 use crate::build::compilation::{Compilation, without_base};
-use crate::build::family::{self, Linker};
-use crate::build::{Build, BuildTarget};
+use crate::build::stack::Linker;
+use crate::build::{Build, BuildTarget, family};
 use crate::run::{Run, Runner, find_executable};
 use crate::support::cache::Cache;
 use crate::support::error::Result;
@@ -22,6 +23,8 @@ pub struct Installation {
     /// The executables behind the compiler command, which may be only a wrapper.
     pub programs: Vec<PathBuf>,
     pub linker: Linker,
+    /// What the judge adds to every command that reads headers.
+    pub options: Vec<OsString>,
 }
 
 /// The sources that the user's options add to the build.
@@ -63,10 +66,12 @@ pub fn run_preprocessor(
     runner: &mut Runner,
     values: &Placeholders,
     source: &Path,
+    installation: Option<&Installation>,
 ) -> Result<Run> {
     files::remove(&values.deps_file());
     let argv = [
         command_for(compilation, values, source)?,
+        installation.map(|found| found.options.clone()).unwrap_or_default(),
         ["-E", "-dD", "-v", "-w"].map(OsString::from).into(),
     ];
     runner.run(&compilation.program(argv.concat()), None, &mut std::io::sink())
@@ -80,9 +85,16 @@ pub fn installation(
     let extension = compilation.target.source.path.extension().unwrap_or_default();
     let empty = compilation.staging().join("empty").with_extension(extension);
     files::recreate(&empty)?;
-    let run = run_preprocessor(compilation, runner, values, &empty)?;
+    let run = run_preprocessor(compilation, runner, values, &empty, None)?;
     files::remove(&values.deps_file());
-    Ok(parse(&run.stderr.kept, compilation.base))
+    let Some(mut installation) = parse(&run.stderr.kept, compilation.base) else {
+        return Ok(None);
+    };
+    if let Some(folder) = stand_in::folder_if_needed(compilation, &installation.include_folders)? {
+        installation.options = vec!["-idirafter".into(), folder.clone().into()];
+        installation.include_folders.push(folder);
+    }
+    Ok(Some(installation))
 }
 
 /// A source after the preprocessor, with its line markers and macro definitions.
@@ -100,7 +112,8 @@ pub fn preprocess(
 ) -> Result<Build<Preprocessed>> {
     const END_OF_SEARCH_LIST: &str = "End of search list.\n";
     let (compilation, values) = family::query(cache, target)?;
-    let run = run_preprocessor(&compilation, runner, &values, &target.source.path)?;
+    let found = installation(&compilation, runner, &values)?;
+    let run = run_preprocessor(&compilation, runner, &values, &target.source.path, found.as_ref())?;
     let output = std::fs::read(compilation.staging().join("scrap"));
     Ok(match (parse(&run.stderr.kept, compilation.base), output) {
         (Some(Installation { include_folders, .. }), Ok(output)) if run.succeeded() => {
@@ -150,10 +163,8 @@ fn parse(messages: &[u8], base: &Path) -> Option<Installation> {
     let path = |bytes: &[u8]| base.join(path_from_bytes(bytes));
     let target = String::from_utf8_lossy(after(b"Target: ").next().unwrap_or_default());
     Some(Installation {
-        linker: Linker {
-            is_msvc: target.ends_with("-msvc"),
-            is_32_bit: matches_any("mingw32 i*86-*", &target),
-        },
+        linker: Linker::new(target.ends_with("-msvc"), matches_any("mingw32 i*86-*", &target)),
+        options: Vec::new(),
         include_folders: searched.chain(missing).map(path).collect(),
         library_folders: libraries.map(|folder| base.join(folder)).collect(),
         programs: programs

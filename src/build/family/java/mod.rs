@@ -66,6 +66,11 @@ fn class_files(outline: &Outline) -> Vec<PathBuf> {
     classes.into_iter().map(|class| class.with_extension("java")).collect()
 }
 
+/// Where letter case is ignored, a variable `graph` must not pass for the class in `Graph.java`.
+fn is_file_spelt_so(path: &Path) -> bool {
+    path.is_file() && files::children(&path.with_file_name("")).iter().any(|entry| entry == path)
+}
+
 impl Java {
     fn copy(&mut self, original: &Path, copy: PathBuf) -> Result<()> {
         files::create_parent(&copy)?;
@@ -109,7 +114,7 @@ impl Compiler for Java {
         while let Some(mentioning) = unread.pop() {
             for class_file in class_files(&mentioning) {
                 let original = folders.locate(&class_file);
-                if self.candidates.insert(original.clone()) && original.is_file() {
+                if self.candidates.insert(original.clone()) && is_file_spelt_so(&original) {
                     unread.push(outline(&original)?);
                     self.copy(&original, root.join(class_file))?;
                 }
