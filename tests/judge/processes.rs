@@ -17,6 +17,10 @@ fn has_survivors(sandbox: &Sandbox) -> bool {
     use rustix::process::{Pid, test_kill_process};
     let is_alive =
         |pid: &str| test_kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap()).is_ok();
+    // Except on Linux a killed orphan is reaped by the system, and is a zombie until then.
+    if !cfg!(target_os = "linux") {
+        std::thread::sleep(std::time::Duration::from_millis(200));
+    }
     sandbox.read("pids").lines().any(is_alive)
 }
 
