@@ -1,4 +1,4 @@
-//! The fallback for systems other than Linux and macOS, which measures a run only when it has ended.
+//! The fallback for other Unix systems, which measures a run only when it has ended.
 
 use std::io::{self, PipeReader};
 use std::num::NonZeroUsize;
