@@ -9,7 +9,7 @@ use crate::support::text::{shell_word, shown};
 use crate::support::verdict::Verdict;
 
 /// Whether run-time checks could explain a failure that nothing else does: a crash at no known
-/// line, or a wrong answer among numbers that are large enough to overflow.
+/// line, or a wrong answer among integers that are large enough to overflow.
 pub fn could_tell_more(evidence: &Evidence, verdict: Verdict, end: End) -> bool {
     // The square of a shorter number fits in 32 bits.
     const DIGITS: usize = 5;

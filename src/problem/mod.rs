@@ -145,8 +145,13 @@ impl Problem {
             let name =
                 format!("{}{}.{}", self.helper_prefix, role.file_stem(), extension.display());
             let file = shown(&self.folder.join(name));
-            Error::new(format!("{} has no {}", self.name, role.noun()))
-                .help(format!("create {file} (any language will do), which {}", role.description()))
+            let mut help =
+                format!("create {file} (any language will do), which {}", role.description());
+            if role != Role::Main && self.cases.is_default_folder {
+                let (handle, role) = (shell_word(&self.handle), role.file_stem());
+                help += &format!("; `judge new {handle} --with {role}` starts one");
+            }
+            Error::new(format!("{} has no {}", self.name, role.noun())).help(help)
         })
     }
 

@@ -79,7 +79,7 @@ impl<'a> Listing<'a> {
 
     fn case(&self, case: &CaseResult) -> String {
         /// Even in a narrow terminal, a failure's only line has to say something.
-        const MIN_MESSAGE_WIDTH: usize = 60;
+        const MIN_MESSAGE_WIDTH: usize = 36;
         let name = escape(case.name.as_str().as_bytes());
         let padding = " ".repeat(self.name_width.saturating_sub(cells(&name)));
         let usage = case.usage.map_or_else(String::new, figures);

@@ -101,6 +101,21 @@ impl Compiler for C {
         self.skips_precompiled_header
     }
 
+    fn advice_on_source(&self, source: &Source, errors: &str) -> Option<String> {
+        // The first wording is GCC's, and the second Clang's.
+        let is_missing = |line: &str| {
+            ["*fatal error: *: No such file or directory", "*fatal error: '*' file not found"]
+                .iter()
+                .any(|form| matches_pattern(form, line))
+        };
+        errors.lines().any(is_missing).then(|| {
+            format!(
+                "if that header is part of a library, put `languages.{}.flags = \"-I FOLDER\"` in judge.toml",
+                source.language.name
+            )
+        })
+    }
+
     fn advice_if_compiler_at_fault(&self, errors: &str) -> Option<&'static str> {
         const COMPILER_TOO_OLD: &str = "install a newer compiler, or put an older standard in \
             judge.toml, such as languages.cpp.standard = \"gnu++14\"";
