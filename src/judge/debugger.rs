@@ -14,7 +14,8 @@ pub fn could_tell_more(evidence: &Evidence, verdict: Verdict, end: End) -> bool 
     // The square of a shorter number fits in 32 bits.
     const DIGITS: usize = 5;
     let has_large_number = |text: &[u8]| {
-        text.split(|byte| !byte.is_ascii_digit()).any(|digits| digits.len() >= DIGITS)
+        let mut numbers = text.split(|&byte| !byte.is_ascii_digit() && byte != b'.');
+        numbers.any(|number| number.len() >= DIGITS && !number.contains(&b'.'))
     };
     match verdict {
         _ if evidence.hint.is_some() || evidence.source_line.is_some() => false,
