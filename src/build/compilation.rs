@@ -40,6 +40,11 @@ impl<'a> Compilation<'a> {
         Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
     }
 
+    /// A response file, `@FILE`, can hold any option.
+    pub fn has_response_file(&self) -> bool {
+        self.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"))
+    }
+
     /// The stack size to pass to the linker. `None` where a resource limit sets it.
     pub fn linked_stack(&self) -> Option<Bytes> {
         stack::IS_LINKED.then(|| self.target.profile.relax(self.target.limits).stack)

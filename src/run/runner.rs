@@ -100,7 +100,7 @@ impl Runner {
         let stdin = input.filter(|_| named.is_none() || program.files.are_optional);
         match stdin {
             Some(path) => {
-                Ok(File::open(path).and_then(os::unwritable).on_file("read", path)?.into())
+                Ok(File::open(path).and_then(os::protect_input).on_file("read", path)?.into())
             }
             None => Ok(File::open(os::NULL_DEVICE)?.into()),
         }

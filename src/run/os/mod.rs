@@ -4,7 +4,7 @@
 //! - To start a program, wait for it, kill it and measure it: [`Launcher`].
 //! - To wait for several pipes and programs at once: [`wait_for`], [`pipe`], [`make_nonblocking`],
 //!   [`write_some`], [`grow_pipe_buffer`] and [`unread_bytes`].
-//! - To give a program an input that it cannot change: [`unwritable`].
+//! - To keep a program from changing the file that is its stdin: [`protect_input`].
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
 //! - To fit the machine: [`stack_ceiling`], [`allow_more_open_files`] and [`performance_cores`].
@@ -27,9 +27,9 @@ pub use platform::{
     END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL,
     SHELL_METACHARACTERS, StdioHandle, allow_more_open_files, detach, detached_task,
     executable_names, explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable,
-    make_nonblocking, may_be_store_stub, own_streams, performance_cores, pipe, serve_if_launcher,
-    signals, stack_ceiling, stdout_is_closed, supports_ansi, terminal_width, unread_bytes,
-    unwritable, wait_for, write_some,
+    make_nonblocking, may_be_store_stub, own_streams, performance_cores, pipe, protect_input,
+    serve_if_launcher, signals, stack_ceiling, stdout_is_closed, supports_ansi, terminal_width,
+    unread_bytes, wait_for, write_some,
 };
 
 use super::End;

@@ -187,10 +187,9 @@ impl Compiler for C {
             )?;
             read.extend(depfile::read_into(inputs, &values.deps_file(), compilation.base));
         }
-        // A response file can hold any option.
-        let has_hidden_options =
-            compilation.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"));
-        let Some(installation) = self.installation.as_ref().filter(|_| !has_hidden_options) else {
+        let Some(installation) =
+            self.installation.as_ref().filter(|_| !compilation.has_response_file())
+        else {
             inputs.is_incomplete = true;
             return Ok(());
         };

@@ -73,13 +73,13 @@ impl Precompiled {
     ) -> Option<Self> {
         let may_precede_header = |word: &OsString| {
             let word = word.to_string_lossy();
-            word.starts_with('@')
-                || ["-include", "--include", "-imacros", "-x", "-Wp"]
-                    .iter()
-                    .any(|option| word.starts_with(option))
+            ["-include", "--include", "-imacros", "-x", "-Wp"]
+                .iter()
+                .any(|option| word.starts_with(option))
         };
         // Another source of the build need not start with the header.
-        if compilation.command.iter().any(may_precede_header)
+        if compilation.has_response_file()
+            || compilation.command.iter().any(may_precede_header)
             || !probe::other_sources(compilation).is_empty()
         {
             return None;

@@ -150,8 +150,7 @@ impl Compiler for Java {
             let folder = entry.parent().filter(|_| entry.ends_with("*")).unwrap_or(&entry);
             inputs.add_tree(&compilation.base.join(folder));
         }
-        inputs.is_incomplete |=
-            compilation.command.iter().any(|word| word.as_encoded_bytes().starts_with(b"@"));
+        inputs.is_incomplete |= compilation.has_response_file();
         Ok(())
     }
 

@@ -61,7 +61,7 @@ pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
 pub use std::io::pipe;
 pub use stdout::stdout_is_closed;
-pub use system::{grow_pipe_buffer, performance_cores, unwritable};
+pub use system::{grow_pipe_buffer, performance_cores, protect_input};
 pub use terminal::{
     END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground, supports_ansi, terminal_width,
 };

@@ -8,7 +8,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use libc::{c_int, c_void};
-use rustix::fs::{MemfdFlags, SealFlags, fcntl_add_seals, memfd_create};
+use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 
 pub use procfs::{activity, bytes_written};
@@ -45,13 +45,12 @@ pub fn grow_pipe_buffer(pipe: &PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 
-/// A sealed copy of an input, in memory. Given the file itself, a program could open it anew
-/// through `/dev/stdin`, and for writing.
-pub fn unwritable(mut input: File) -> io::Result<File> {
-    let mut copy =
-        File::from(memfd_create(c"input", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?);
+/// A copy of an input in memory, for one run. Given the file itself, a program could open it anew
+/// through `/dev/stdin`, and for writing. It is not sealed, since before Linux 6.7 a sealed file
+/// cannot be mapped as shared.
+pub fn protect_input(mut input: File) -> io::Result<File> {
+    let mut copy = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC)?);
     io::copy(&mut input, &mut copy)?;
-    fcntl_add_seals(&copy, SealFlags::WRITE | SealFlags::SHRINK | SealFlags::GROW)?;
     copy.rewind().map(|()| copy)
 }
 
