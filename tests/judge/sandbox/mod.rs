@@ -66,11 +66,11 @@ impl Sandbox {
         Self::with_solution("main.act", "obey")
     }
 
-    /// A copy of the two knight problems.
+    /// A copy of the two knight problems, and of the examples.
     pub fn shipped() -> Self {
         let sandbox = Self::empty();
         let checkout = std::path::absolute(env!("CARGO_MANIFEST_DIR")).unwrap();
-        for folder in ["problems", "testdata"] {
+        for folder in ["problems", "testdata", "examples"] {
             sandbox.copy(checkout.join(folder).to_str().unwrap(), folder);
         }
         sandbox
