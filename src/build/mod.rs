@@ -22,7 +22,9 @@ use std::sync::Arc;
 use command::Placeholders;
 pub use command::{check_installed, user_command};
 use compilation::Compilation;
-pub use family::{Crate, crate_graph, include_folders, precompile_if_asked, preprocess};
+pub use family::{
+    Crate, Preprocessed, crate_graph, include_folders, precompile_if_asked, preprocess,
+};
 pub use profile::Profile;
 pub use shim::forget_shims;
 pub use stack::SmallStack;
@@ -118,6 +120,11 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
         ..Program::new(argv, limits)
     };
     Ok(Build::Ready(Built { program, warnings, is_fresh }))
+}
+
+/// The name under which another judge's compiler accepts this source.
+pub fn file_name(source: &Source) -> Result<OsString> {
+    family::compiler_for(source).file_name(&source.path)
 }
 
 /// What to do about a source's compile errors, where the compiler's own advice would mislead.

@@ -70,7 +70,7 @@ pub enum Action {
     #[command(after_help = "Example:\n  judge bundle knight-walk -o submit.rs")]
     Bundle(BundleCommand),
     /// Bundle and judge a solution, and then hand it to `submit-command`
-    #[command(after_help = "Example:\n  judge submit a --submit-command 'oj submit {url} {file}'")]
+    #[command(after_help = "Example:\n  judge submit a --browser")]
     Submit(Submit),
     /// Start a problem from a template, and a project if there is none
     #[command(after_help = "Examples:

@@ -58,8 +58,17 @@ fn names_a_problem(words: &[OsString]) -> bool {
 
 /// The flags that were typed, as far as `judge test` has them and they can change a verdict.
 fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
-    const IRRELEVANT: [&str; 8] =
-        ["jobs", "color", "fail-fast", "watch", "format", "show", "provided", "submit-command"];
+    const IRRELEVANT: [&str; 9] = [
+        "jobs",
+        "color",
+        "fail-fast",
+        "watch",
+        "format",
+        "show",
+        "provided",
+        "submit-command",
+        "browser",
+    ];
     let as_typed = |flag: &clap::Arg| {
         let id = flag.get_id().as_str();
         let long = flag.get_long().map(|long| format!("--{long}"));

@@ -139,6 +139,11 @@ impl Cache {
         self.build_root.join("bundles").join(format!("{:08x}", files::fingerprint(solution) as u32))
     }
 
+    /// For the copies of bundles that uploaders are given.
+    pub fn submissions(&self) -> PathBuf {
+        self.build_root.join("submissions")
+    }
+
     pub fn failed_outputs(&self, problem: &str) -> PathBuf {
         self.root.join("failed").join(problem)
     }

@@ -26,21 +26,18 @@ fn the_shipped_bundles_are_small_and_stand_alone() {
 }
 
 #[test]
-fn the_manuals_snippets_make_real_submissions() {
-    let bundle = Sandbox::shipped().judge("bundle knight-walk --no-verify").exits(0).stdout;
-    let without_main = &bundle[..bundle.rfind("\nfn main()").unwrap()];
-    let blocks = include_str!("../../docs/submitting.md").split("```rust\n").skip(1);
-    let snippets: Vec<&str> = blocks.map(|block| block.split_once("```").unwrap().0).collect();
-    let [kattis, geeks] = snippets[..] else { panic!("expected two snippets: {snippets:?}") };
-    let queries = "4 7 2 6 2 4\n7 13 2 8 3 4\n3 3 1 1 2 2\n";
-    assert_eq!(
-        run_alone(&format!("{without_main}\n{kattis}"), "2021", queries),
-        "2\n3\nimpossible\n"
-    );
-    assert_eq!(
-        run_alone(&format!("{without_main}\n{geeks}"), "2021", &format!("3\n{queries}")),
-        "2\n3\n-1\n"
-    );
+fn the_examples_pass_their_cases_as_small_files_of_any_edition() {
+    let sandbox = Sandbox::shipped().unoptimised();
+    sandbox.tool(CLIPBOARD, "cat > $BOX/sent.rs");
+    for (name, url) in [
+        ("cses-3217", "https://cses.fi/problemset/task/3217"),
+        ("cses-3218", "https://cses.fi/problemset/task/3218"),
+        ("kattis-grasshopper", "https://open.kattis.com/problems/grasshopper"),
+    ] {
+        sandbox.judge(&format!("submit examples/{name}.rs")).exits(0).says(&["passed", url]);
+        assert!(sandbox.read("sent.rs").len() < 5_000, "{name}");
+        sandbox.run("rustc --edition 2018 --emit=metadata -D warnings sent.rs").exits(0);
+    }
 }
 
 #[test]

@@ -69,7 +69,7 @@ fn each_header_appears_once_whatever_guards_it() {
     if !have("g++") {
         return;
     }
-    let sandbox = printing_x("#ifndef NEVER\n#include \"0.h\"\n#endif\n#include \"0.h\"");
+    let sandbox = printing_x("#include \"0.h\"\n#ifndef NEVER\n#include \"0.h\"\n#endif");
     for n in 0..20 {
         let next = format!("#include \"{}.h\"\n", n + 1).repeat(2);
         let header = match n % 2 {
@@ -135,6 +135,19 @@ fn path_crates_are_inlined_as_far_as_they_are_reached() {
             assert!(!code.contains(dropped), "{dropped} in {code}");
         }
     }
+}
+
+#[test]
+fn a_crate_or_a_module_may_be_named_through_a_macro() {
+    let library = "macro_rules! declare { ($($m:ident),*) => { $(mod $m; pub use $m::*;)* } }\n\
+        declare!(used, unused);\npub use {deep};\n\
+        macro_rules! one_of { ($c:ident) => { $c::ONE } }\npub fn one() -> u8 { one_of!(deep) }\n\
+        pub mod own { use std::u8 as deep; pub const MAX: u8 = deep::MAX; }";
+    let main =
+        "use my_lib::*;\nfn main() { print!(\"{}\", own::MAX - base() - deep::ONE - one()); }";
+    let sandbox = with_crates(main);
+    let code = bundle(sandbox.write("lib/src/lib.rs", library), "bundle p", RUST, "250");
+    assert!(!code.contains("Spare"), "{code}");
 }
 
 #[test]
@@ -258,5 +271,5 @@ fn nothing_passes_by_a_path_that_only_this_machine_has() {
     };
     bundle(sandbox.write("problems/p/main.py", main("import far")), "bundle p", PY, "7");
     sandbox.write("problems/p/main.py", main("far = __import__('f' + 'ar')")).judge("").exits(0);
-    sandbox.judge("bundle p").exits(1).says(&["No module named 'far'"]);
+    sandbox.judge("bundle p").exits(1).says(&["name is computed"]);
 }

@@ -10,6 +10,7 @@ mod sandbox;
 
 mod archives;
 mod authoring;
+mod browser;
 mod building;
 mod bundling;
 mod caching;
@@ -17,6 +18,7 @@ mod cargo;
 mod checkers;
 mod comparing;
 mod debugging;
+mod equivalence;
 mod files;
 mod flat;
 mod foreign;
@@ -41,6 +43,7 @@ mod processes;
 // Its projects are made of shell scripts, since version 1 ran only on Unix.
 #[cfg(unix)]
 mod promises;
+mod random_libraries;
 mod reports;
 mod running;
 mod settings;

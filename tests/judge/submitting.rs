@@ -34,6 +34,15 @@ fn nothing_is_sent_unless_it_has_passed() {
 }
 
 #[test]
+fn the_uploaders_file_is_its_own() {
+    let sandbox = with_uploader();
+    let file = sandbox.tool("upload", "echo $2").judge("submit p").exits(0).stdout;
+    sandbox.write("problems/p/main.act", "echo wrong").judge("bundle p").exits(1);
+    sandbox.judge("bundle p --no-verify").exits(0);
+    assert_eq!(std::fs::read_to_string(file.trim_end()).unwrap(), "cat\n");
+}
+
+#[test]
 fn what_keeps_the_uploader_from_working_is_named() {
     let sandbox = with_uploader();
     sandbox.tool("upload", "exit 7").judge("submit p").exits(2).says(&["7"]);

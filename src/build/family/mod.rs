@@ -10,7 +10,7 @@ mod rust;
 use std::ffi::OsString;
 use std::path::Path;
 
-pub use c::{include_folders, precompile_if_asked, preprocess};
+pub use c::{Preprocessed, include_folders, precompile_if_asked, preprocess};
 pub use crates::{Crate, crate_graph};
 
 use super::command::Placeholders;
@@ -32,6 +32,11 @@ pub trait Compiler {
     /// What `{class}` stands for.
     fn class(&self, source: &Path) -> Result<String> {
         Ok(source.file_stem().unwrap_or_default().to_string_lossy().into_owned())
+    }
+
+    /// The name that the compiler wants the source to have.
+    fn file_name(&self, source: &Path) -> Result<OsString> {
+        Ok(source.file_name().unwrap_or_default().to_owned())
     }
 
     /// Builds what the source links with, and returns a number that changes when that does. This

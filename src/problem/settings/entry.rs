@@ -126,6 +126,10 @@ impl Entry<'_> {
         self.parse_with(values::boolean)
     }
 
+    pub fn number(&self) -> Result<u32> {
+        self.parse_with(|text| text.parse().map_err(|_| ShouldBe("a whole number, such as 89")))
+    }
+
     pub fn shape(&self) -> Result<ShapeText> {
         Ok(ShapeText { text: self.text()?, place: format!("{}, in `shape`:", self.place()) })
     }

@@ -84,6 +84,8 @@ declare_keys! {
     install: Option<String> => |entry| entry.text().map(Some);
     /// The user's own starting point for new solutions.
     template: Option<PathBuf> => |entry| entry.path().map(Some);
+    /// Codeforces's number for the compiler. C++ and Rust without one go by their `standard`.
+    codeforces_id: Option<u32> => |entry| entry.number().map(Some);
 }
 
 fn read_extensions(entry: &Entry) -> Result<Vec<String>> {

@@ -111,10 +111,15 @@ declare_keys! {
     #[arg(long, value_name = "NAMES")]
     provided: Words => |entry| entry.words().map(Words);
 
-    /// What `submit` runs, such as "oj submit {url} {file}"
+    /// What `submit` runs, such as "kattis -f -p {problem} {file}"
     #[arg(long, value_name = "WORDS")]
     #[arg(value_parser = |text: &str| Words::template(text, SUBMIT_PLACEHOLDERS))]
     submit_command: Words => |entry| entry.template(SUBMIT_PLACEHOLDERS).map(Words);
+
+    /// Have `submit` hand the file to the cph-submit browser extension
+    #[arg(long, value_name = "BOOL", value_parser = values::boolean)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    browser: bool => Entry::boolean;
 
     /// CPU time of a checker, interactor, generator, validator or brute force [default: 10s]
     #[arg(long, value_name = "TIME")]

@@ -9,7 +9,10 @@ mod shell;
 use std::path::{Path, PathBuf, is_separator};
 use std::sync::LazyLock;
 
-pub use code::{blank_comments_and_literals, logical_lines, without_comments};
+pub use code::{
+    Dialect, blank_comments_and_literals, comment_or_literal_length, logical_lines,
+    without_comments,
+};
 pub use escape::{escape, printable, quote, without_controls};
 pub use order::natural_order;
 pub use pattern::{matches_any, matches_glob, matches_pattern};

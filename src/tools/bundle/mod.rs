@@ -7,6 +7,7 @@
 mod c;
 pub mod commands;
 pub mod isolated;
+mod java;
 mod python;
 mod rust;
 
@@ -20,13 +21,11 @@ use crate::run::Runner;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
 use crate::support::files::TextFile;
-use crate::support::text;
+use crate::support::text::{self, Dialect};
 
 #[derive(Clone, Default)]
 pub struct Bundle {
     pub code: Vec<u8>,
-    /// `code` without comments and blank lines, if the language has a minifier.
-    pub minified: Option<Vec<u8>>,
     /// Every file that went into the bundle.
     pub sources: BTreeSet<PathBuf>,
     /// The libraries that the online judge is expected to provide.
@@ -52,10 +51,34 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
         Family::Python => python::bundle(runner, problem).map(only),
         Family::Java | Family::Other => {
             let code = read_source(&source.path)?;
-            let minified = (source.language.family == Family::Java).then(|| minify_c_like(&code));
             let sources = [source.path.clone()].into();
-            Ok(Build::Ready(vec![Bundle { code, minified, sources, ..Bundle::default() }]))
+            Ok(Build::Ready(vec![Bundle { code, sources, ..Bundle::default() }]))
         }
+    }
+}
+
+/// A bundle without its comments and blank lines.
+pub enum Minified {
+    /// The language's own tools show that it is the same program.
+    Same(Vec<u8>),
+    /// They show that it is not, and this is what differs.
+    Changes(&'static str),
+    /// The language has no minifier.
+    Unsupported,
+}
+
+pub fn minify(
+    runner: &mut Runner,
+    cache: &Cache,
+    problem: &Problem,
+    bundle: &Bundle,
+) -> Result<Minified> {
+    match problem.required(Role::Main)?.language.family {
+        Family::Rust => Ok(rust::minify(&String::from_utf8_lossy(&bundle.code))),
+        Family::C => c::minify(runner, cache, problem, bundle),
+        Family::Java => java::minify(runner, cache, problem, bundle),
+        Family::Python => python::minify(runner, problem),
+        Family::Other => Ok(Minified::Unsupported),
     }
 }
 
@@ -86,6 +109,6 @@ fn encode_latin1(text: &str) -> Vec<u8> {
     text.chars().map(|c| c as u8).collect()
 }
 
-fn minify_c_like(code: &[u8]) -> Vec<u8> {
-    encode_latin1(&text::without_comments(&decode_latin1(code)))
+fn without_comments(code: &[u8], dialect: Dialect) -> Vec<u8> {
+    encode_latin1(&text::without_comments(&decode_latin1(code), dialect))
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::{Bundle, read_source};
+use super::{Bundle, Minified, read_source};
 use crate::build::{self, Build};
 use crate::problem::{Problem, Role};
 use crate::run::{Program, RunFile, Runner};
@@ -19,13 +19,34 @@ use crate::support::text::printable;
 struct Reply {
     /// `None` if there is nothing to add to the solution.
     code: Option<String>,
-    minified: String,
+    /// `None` if minifying would change a syntax tree.
+    minified: Option<String>,
     sources: BTreeSet<PathBuf>,
     needs: BTreeSet<String>,
     provided: BTreeSet<PathBuf>,
 }
 
 pub fn bundle(runner: &mut Runner, problem: &Problem) -> Result<Build<Bundle>> {
+    let Reply { code, sources, needs, provided, .. } = match run_script(runner, problem)? {
+        Build::Ready(reply) => reply,
+        Build::Rejected(message) => return Ok(Build::Rejected(message)),
+    };
+    let code = match code {
+        Some(code) => code.into(),
+        None => read_source(&problem.required(Role::Main)?.path)?,
+    };
+    Ok(Build::Ready(Bundle { code, sources, needs, provided, ..Bundle::default() }))
+}
+
+/// A bundle has its modules in strings, so it is made again from their files.
+pub fn minify(runner: &mut Runner, problem: &Problem) -> Result<Minified> {
+    Ok(match run_script(runner, problem)? {
+        Build::Ready(Reply { minified: Some(code), .. }) => Minified::Same(code.into()),
+        _ => Minified::Changes("syntax tree"),
+    })
+}
+
+fn run_script(runner: &mut Runner, problem: &Problem) -> Result<Build<Reply>> {
     let source = problem.required(Role::Main)?;
     let script = runner.folder.path(RunFile::Script);
     files::replace(&script, &include_bytes!("python.py")[..])?;
@@ -47,18 +68,7 @@ pub fn bundle(runner: &mut Runner, problem: &Problem) -> Result<Build<Bundle>> {
     }
     // The script runs parts of the solution, which may print too.
     let last_line = json.trim_ascii_end().rsplit(|&byte| byte == b'\n').next().unwrap_or_default();
-    let Reply { code, minified, sources, needs, provided } = serde_json::from_slice(last_line)
-        .map_err(|_| Error::new("the `run` command of this language does not start Python 3"))?;
-    let code = match code {
-        Some(code) => code.into(),
-        None => read_source(&source.path)?,
-    };
-    Ok(Build::Ready(Bundle {
-        code,
-        minified: Some(minified.into()),
-        sources,
-        needs,
-        provided,
-        ..Bundle::default()
-    }))
+    serde_json::from_slice(last_line)
+        .map(Build::Ready)
+        .map_err(|_| Error::new("the `run` command of this language does not start Python 3"))
 }

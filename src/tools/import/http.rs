@@ -1,89 +1,201 @@
-//! Just enough HTTP to take one POST.
+//! Just enough HTTP to talk to a browser extension, on loopback only.
 
 use std::io::{self, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::{Ipv4Addr, Ipv6Addr, Shutdown, TcpListener, TcpStream};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+use std::{fmt, thread};
 
 use crate::support::error::{Error, Result};
 use crate::support::limits::Bytes;
 use crate::support::text::escape;
+
+pub const JSON: &str = "application/json";
+pub const TEXT: &str = "text/plain";
 
 const MAX_HEAD_BYTES: usize = 32 * 1024;
 const MAX_BODY_SIZE: Bytes = Bytes::mib(64);
 /// Covers the whole request, so that a client cannot stay connected by trickling bytes.
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
-struct Refusal {
+pub struct Loopback {
+    pub port: u16,
+    sockets: Vec<TcpListener>,
+}
+
+impl Loopback {
+    /// The browser may resolve `localhost` to either loopback address, so both are needed. Port 0
+    /// picks a free one.
+    pub fn bind(wanted: u16) -> io::Result<Self> {
+        let v4 = TcpListener::bind((Ipv4Addr::LOCALHOST, wanted))?;
+        let port = v4.local_addr()?.port();
+        match TcpListener::bind((Ipv6Addr::LOCALHOST, port)) {
+            Ok(v6) => Ok(Self { port, sockets: vec![v4, v6] }),
+            // This machine has no IPv6.
+            Err(error) if error.kind() != io::ErrorKind::AddrInUse => {
+                Ok(Self { port, sockets: vec![v4] })
+            }
+            Err(_) if wanted == 0 => Self::bind(0),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Starts accepting in the background.
+    pub fn serve(self, handle: impl Fn(&mut Connection) + Send + Sync + 'static) -> Result<()> {
+        let handle = Arc::new(handle);
+        for socket in self.sockets {
+            let handle = Arc::clone(&handle);
+            let accepting = thread::Builder::new().spawn(move || accept(&socket, &handle));
+            accepting.map_err(|cause| Error::from(cause).during("cannot start to listen:"))?;
+        }
+        Ok(())
+    }
+}
+
+pub fn cannot_listen(port: u16, cause: io::Error) -> Error {
+    Error::new(format!("cannot listen on port {port}: {}", Error::from(cause)))
+}
+
+/// Each connection gets a thread, so that a stalled client holds up nobody else.
+fn accept(socket: &TcpListener, handle: &Arc<impl Fn(&mut Connection) + Send + Sync + 'static>) {
+    const MAX_CONNECTIONS: usize = 128;
+    const PAUSE: Duration = Duration::from_millis(20);
+    loop {
+        // Each connection holds a clone, so the reference count tracks the open connections.
+        while Arc::strong_count(handle) > MAX_CONNECTIONS {
+            thread::sleep(PAUSE);
+        }
+        let Ok((stream, _)) = socket.accept() else {
+            thread::sleep(PAUSE);
+            continue;
+        };
+        let handle = Arc::clone(handle);
+        let _ = thread::Builder::new().spawn(move || {
+            let deadline = Instant::now() + REQUEST_TIMEOUT;
+            let mut connection = Connection { stream, deadline, received: Vec::new() };
+            handle(&mut connection);
+            // Closing with data unread would reset the connection, and could lose our answer.
+            while connection.read_more().is_ok() {
+                connection.received.clear();
+            }
+        });
+    }
+}
+
+pub struct Refusal {
     status: &'static str,
     reason: String,
 }
 
-fn refuse<T>(status: &'static str, reason: impl Into<String>) -> Result<T, Refusal> {
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "refused a request: {}", self.reason)
+    }
+}
+
+pub fn refuse<T>(status: &'static str, reason: impl Into<String>) -> Result<T, Refusal> {
     Err(Refusal { status, reason: reason.into() })
 }
 
-/// Answers as soon as the body is parsed, since the extension gives up after half a second.
-pub fn serve<T>(
-    stream: TcpStream,
-    parse: impl FnOnce(&[u8]) -> Result<T>,
-    deliver: impl FnOnce(Result<T>),
-) {
-    let mut client =
-        Client { stream, deadline: Instant::now() + REQUEST_TIMEOUT, received: Vec::new() };
-    let parsed = client
-        .read_body()
-        .and_then(|body| parse(body).or_else(|error| refuse("400 Bad Request", error.message())));
-    let (status, text) = match &parsed {
-        Ok(_) => ("200 OK", "ok"),
-        Err(refusal) => (refusal.status, refusal.reason.as_str()),
-    };
-    let head = "Content-Type: text/plain; charset=utf-8\r\nConnection: close";
-    let response = format!(
-        "HTTP/1.1 {status}\r\n{head}\r\nContent-Length: {}\r\n\r\n{text}\n",
-        text.len() + 1
-    );
-    let _ = client.stream.write_all(response.as_bytes());
-    let _ = client.stream.shutdown(Shutdown::Write);
-    // Browsers and port checks open connections that they never use.
-    if !client.received.is_empty() {
-        deliver(
-            parsed.map_err(|refusal| Error::new(format!("refused a request: {}", refusal.reason))),
-        );
+/// The head of a request.
+pub struct Request {
+    pub method: String,
+    pub path: String,
+    headers: Vec<(String, String)>,
+    length: usize,
+}
+
+impl Request {
+    pub fn header(&self, name: &str) -> Option<&str> {
+        let found = self.headers.iter().find(|(found, _)| found.eq_ignore_ascii_case(name));
+        found.map(|(_, value)| value.as_str())
     }
-    // Closing with data unread would reset the connection, and the client could lose our answer.
-    while client.read_more().is_ok() {
-        client.received.clear();
+
+    /// `None` while the head is incomplete.
+    fn parse(received: &[u8]) -> Result<Option<Self>, Refusal> {
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        let length = match request.parse(received) {
+            Ok(httparse::Status::Complete(length)) => length,
+            Ok(httparse::Status::Partial) if received.len() < MAX_HEAD_BYTES => return Ok(None),
+            Ok(httparse::Status::Partial) => {
+                return refuse("431 Request Header Fields Too Large", "its headers are too long");
+            }
+            Err(error) => return refuse("400 Bad Request", format!("it is not HTTP ({error})")),
+        };
+        let pair =
+            |header: &httparse::Header| (header.name.into(), escape(header.value.trim_ascii()));
+        Ok(Some(Self {
+            method: request.method.unwrap_or_default().to_owned(),
+            path: request.path.unwrap_or_default().to_owned(),
+            headers: request.headers.iter().map(pair).collect(),
+            length,
+        }))
     }
 }
 
-struct Client {
+pub struct Connection {
     stream: TcpStream,
     deadline: Instant,
     received: Vec<u8>,
 }
 
-struct Head {
-    length: usize,
-    body_length: usize,
-    expects_continue: bool,
-}
-
-impl Client {
-    fn read_body(&mut self) -> Result<&[u8], Refusal> {
-        let head = loop {
+impl Connection {
+    /// Any web page can send a request to localhost, but cannot hide its Origin, and is refused.
+    pub fn read_head(&mut self) -> Result<Request, Refusal> {
+        let request = loop {
             self.read_more()?;
-            if let Some(head) = parse_head(&self.received)? {
-                break head;
+            if let Some(request) = Request::parse(&self.received)? {
+                break request;
             }
         };
-        if head.expects_continue {
+        let is_extension = |origin: &str| {
+            origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
+        };
+        if let Some(origin) = request.header("origin").filter(|origin| !is_extension(origin)) {
+            let reason =
+                format!("it came from a web page (Origin: {origin}), not from the extension");
+            return refuse("403 Forbidden", reason);
+        }
+        Ok(request)
+    }
+
+    pub fn read_body(&mut self, request: &Request) -> Result<&[u8], Refusal> {
+        let size = match request.header("content-length").and_then(|size| size.parse::<u128>().ok())
+        {
+            None => refuse("411 Length Required", "it has no valid Content-Length")?,
+            Some(size) if size > MAX_BODY_SIZE.0.into() => {
+                refuse("413 Content Too Large", format!("its body is over {MAX_BODY_SIZE}"))?
+            }
+            Some(size) => size as usize,
+        };
+        if request.header("expect").is_some() {
             let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
         }
-        let body = head.length..head.length + head.body_length;
+        let body = request.length..request.length + size;
         while self.received.len() < body.end {
             self.read_more()?;
         }
         Ok(&self.received[body])
+    }
+
+    pub fn respond(&mut self, status: &str, kind: &str, text: &str) -> io::Result<()> {
+        let head = format!(
+            "HTTP/1.1 {status}\r\nContent-Type: {kind}; charset=utf-8\r\nCache-Control: no-store\r\n\
+             Connection: close\r\nContent-Length: {}",
+            text.len() + 1
+        );
+        self.stream.set_write_timeout(Some(REQUEST_TIMEOUT))?;
+        self.stream.write_all(format!("{head}\r\n\r\n{text}\n").as_bytes())?;
+        let _ = self.stream.shutdown(Shutdown::Write);
+        Ok(())
+    }
+
+    /// Answers with a refusal, and returns it if it is worth telling the user. Browsers and port
+    /// checks open connections that they never use.
+    pub fn turn_away(&mut self, refusal: Refusal) -> Option<Refusal> {
+        let _ = self.respond(refusal.status, TEXT, &refusal.reason);
+        (!self.received.is_empty()).then_some(refusal)
     }
 
     fn read_more(&mut self) -> Result<(), Refusal> {
@@ -103,46 +215,5 @@ impl Client {
             }
         }
         Ok(())
-    }
-}
-
-/// `None` while the head is incomplete.
-fn parse_head(received: &[u8]) -> Result<Option<Head>, Refusal> {
-    let mut headers = [httparse::EMPTY_HEADER; 64];
-    let mut request = httparse::Request::new(&mut headers);
-    let length = match request.parse(received) {
-        Ok(httparse::Status::Complete(length)) => length,
-        Ok(httparse::Status::Partial) if received.len() < MAX_HEAD_BYTES => return Ok(None),
-        Ok(httparse::Status::Partial) => {
-            return refuse("431 Request Header Fields Too Large", "its headers are too long");
-        }
-        Err(error) => return refuse("400 Bad Request", format!("it is not HTTP ({error})")),
-    };
-    let header = |name: &str| {
-        let found = request.headers.iter().find(|header| header.name.eq_ignore_ascii_case(name));
-        found.map(|header| escape(header.value.trim_ascii()))
-    };
-    // Any web page can POST to localhost, but cannot hide its Origin.
-    let is_extension = |origin: &str| {
-        origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
-    };
-    if let Some(origin) = header("origin").filter(|origin| !is_extension(origin)) {
-        let reason = format!("it came from a web page (Origin: {origin}), not from the extension");
-        return refuse("403 Forbidden", reason);
-    }
-    if request.method != Some("POST") {
-        let reason = "only a POST from Competitive Companion is accepted";
-        return refuse("405 Method Not Allowed", reason);
-    }
-    match header("content-length").and_then(|length| length.parse::<u128>().ok()) {
-        None => refuse("411 Length Required", "it has no valid Content-Length"),
-        Some(size) if size > MAX_BODY_SIZE.0.into() => {
-            refuse("413 Content Too Large", format!("its body is over {MAX_BODY_SIZE}"))
-        }
-        Some(size) => Ok(Some(Head {
-            length,
-            body_length: size as usize,
-            expects_continue: header("expect").is_some(),
-        })),
     }
 }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 pub use precompiled::precompile_if_asked;
 use precompiled::{Precompiled, leading_header};
 use probe::Installation;
-pub use probe::{include_folders, preprocess};
+pub use probe::{Preprocessed, include_folders, preprocess};
 
 use super::Compiler;
 use crate::build::command::{Placeholders, option_values};

@@ -23,7 +23,7 @@ use crate::support::cache::Cache;
 use crate::support::error::Result;
 use crate::support::files::{self, Lock, Stamp, TextFile, os};
 use crate::support::limits::{Bytes, Limits};
-use crate::support::text::{blank_comments_and_literals, matches_any};
+use crate::support::text::{Dialect, blank_comments_and_literals, matches_any};
 
 /// The name under which the judge runs itself to precompile a header.
 const TASK_NAME: &str = "knight-precompiler";
@@ -51,7 +51,7 @@ pub struct Precompiled {
 pub fn leading_header<'a>(source: &Path, wanted: &'a [String]) -> Option<&'a str> {
     let text = TextFile::raw(source).read_to_string().ok()?;
     let text = text.trim_start_matches('\u{feff}');
-    let code = blank_comments_and_literals(text);
+    let code = blank_comments_and_literals(text, Dialect::C);
     let start = code.len() - code.trim_start().len();
     let directive = text.get(start..)?.strip_prefix('#')?.trim_start_matches([' ', '\t']);
     let request = directive.strip_prefix("include")?.trim_start_matches([' ', '\t']);

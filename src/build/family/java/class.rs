@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use crate::support::text::blank_comments_and_literals;
+use crate::support::text::{Dialect, blank_comments_and_literals};
 
 #[derive(Default)]
 pub struct Outline {
@@ -22,7 +22,7 @@ pub struct Outline {
 
 impl Outline {
     pub fn of(text: &str) -> Self {
-        let code = blank_comments_and_literals(text);
+        let code = blank_comments_and_literals(text, Dialect::Java);
         let words = words(&code);
         let mut outline = Self::default();
         let (mut depth, mut is_public, mut class) = (0, false, "");
@@ -55,6 +55,13 @@ impl Outline {
     /// The stem of the file that the compiler is given.
     pub fn file_stem(&self) -> &str {
         self.public_class.as_deref().filter(|_| !self.is_compact).unwrap_or("Source")
+    }
+
+    /// Without a public class any stem compiles, but an uploader takes it for the class to run.
+    pub fn stem_for_upload(&self, source: &Path) -> String {
+        let public = self.public_class.clone().filter(|_| !self.is_compact);
+        let class = public.unwrap_or_else(|| self.main_class(source));
+        class.rsplit('.').next().unwrap_or_default().to_owned()
     }
 
     /// The class to run, with its package.

@@ -89,6 +89,10 @@ impl Compiler for Java {
         Ok(outline(source)?.main_class(source))
     }
 
+    fn file_name(&self, source: &Path) -> Result<OsString> {
+        Ok(format!("{}.java", outline(source)?.stem_for_upload(source)).into())
+    }
+
     fn prepare(
         &mut self,
         compilation: &Compilation,

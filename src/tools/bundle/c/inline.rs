@@ -1,15 +1,25 @@
 //! Copies the text of a solution, with its headers in place of their includes.
+//!
+//! An include is dropped only if its header has been read whichever way each `#if` goes, since the
+//! online judge may take another branch. So a header can be there twice, and is then guarded.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use super::branches::{Branches, include_guard};
 use super::trace::{FORCED, Include, Visit};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
+use crate::support::files::RealPath;
 use crate::support::files::os::path_from_bytes;
-use crate::support::files::{self, RealPath};
-use crate::support::text::{blank_comments_and_literals, logical_lines, without_comments};
-use crate::tools::bundle::{Bundle, decode_latin1, encode_latin1, minify_c_like, read_source};
+use crate::support::limits::Bytes;
+use crate::support::text::{
+    Dialect, blank_comments_and_literals, logical_lines, shown, without_comments,
+};
+use crate::tools::bundle::{Bundle, decode_latin1, encode_latin1, read_source};
+
+/// Each level of conditional includes can double a bundle.
+const MAX_REPEATED_TEXT: Bytes = Bytes::mib(2);
 
 /// The headers in `system_folders` and those of the `provided` libraries stay as includes.
 pub fn inline(
@@ -23,13 +33,16 @@ pub fn inline(
         search_path,
         system_folders: system_folders.iter().map(|folder| real(folder)).collect(),
         provided,
-        followed: HashSet::new(),
+        headers: HashMap::new(),
+        open: Vec::new(),
+        branches: Branches::default(),
+        repeated_text: 0,
         includes_itself: false,
         bundle: Bundle::default(),
     };
-    inliner.record_followed(&mut main);
+    inliner.merge_passes(&mut main);
     let code = encode_latin1(&(inliner.forced_headers(&main)? + &inliner.file(&main, 0)?));
-    Ok(Bundle { minified: Some(minify_c_like(&code)), code, ..inliner.bundle })
+    Ok(Bundle { code, ..inliner.bundle })
 }
 
 fn real(path: &Path) -> PathBuf {
@@ -41,20 +54,31 @@ struct Inliner<'a> {
     search_path: Vec<PathBuf>,
     system_folders: Vec<PathBuf>,
     provided: &'a [String],
-    /// Every header that the preprocessor entered.
-    followed: HashSet<PathBuf>,
+    /// The files that have been copied so far.
+    headers: HashMap<PathBuf, Header>,
+    /// Those that are being copied.
+    open: Vec<PathBuf>,
+    branches: Branches,
+    /// The size of the copies after each header's first.
+    repeated_text: u64,
     includes_itself: bool,
     bundle: Bundle,
 }
 
+#[derive(Clone, Copy)]
+struct Header {
+    number: usize,
+    /// It has `#pragma once` or an include guard.
+    is_read_once: bool,
+}
+
 impl Inliner<'_> {
-    /// Records the headers that were followed. A solution that includes itself has one text for
-    /// both passes, so the includes of the inner pass are moved to the outer.
-    fn record_followed(&mut self, visit: &mut Visit) {
-        self.followed.insert(real(&visit.path));
+    /// A solution that includes itself has one text for both passes, so the includes of the inner
+    /// pass are moved to the outer.
+    fn merge_passes(&mut self, visit: &mut Visit) {
         let mut inner = Vec::new();
         for Include { visit: entered, .. } in &mut visit.includes {
-            self.record_followed(entered);
+            self.merge_passes(entered);
             if real(&entered.path) == self.main {
                 self.includes_itself = true;
                 inner.append(&mut entered.includes);
@@ -83,16 +107,29 @@ impl Inliner<'_> {
 
     fn file(&mut self, visit: &Visit, depth: usize) -> Result<String> {
         let text = decode_latin1(&read_source(&visit.path)?);
-        self.bundle.sources.insert(real(&visit.path));
+        let lines = logical_lines(&text, Dialect::C);
+        let code = |line: &&str| without_comments(&line.replace("\\\n", ""), Dialect::C);
+        let code: Vec<String> = lines.iter().map(code).collect();
+        let directives: Vec<_> = code.iter().map(|code| directive(code)).collect();
+        let guard = include_guard(&directives);
+        let has_pragma_once = directives.contains(&Some(("pragma", "once")));
+        // `#pragma once` no longer has a file to guard, which matters if the text may come again.
+        let needs_guard = has_pragma_once
+            && (self.includes_itself
+                || self.branches.is_conditional()
+                || self.headers.contains_key(&real(&visit.path)));
+        let number = self.open_file(&visit.path, text.len(), has_pragma_once || guard.is_some())?;
+
         let mut inlined = String::new();
         let mut next_number = 1;
-        let mut has_pragma_once = false;
-        for line in logical_lines(&text) {
+        for (at, (line, directive)) in lines.into_iter().zip(directives).enumerate() {
             let numbers = next_number..next_number + line.matches('\n').count();
             next_number = numbers.end;
-            let code = without_comments(&line.replace("\\\n", ""));
-            match directive(&code) {
-                Some(("pragma", "once")) => has_pragma_once = true,
+            if !guard.is_some_and(|ends| ends.contains(&at)) {
+                self.branches.follow(directive.unwrap_or_default().0);
+            }
+            match directive {
+                Some(("pragma", "once")) => {}
                 Some(("include" | "include_next" | "import", operand)) => {
                     let replacement =
                         self.include(visit, operand, entered_from(visit, numbers), depth)?;
@@ -108,12 +145,30 @@ impl Inliner<'_> {
                 _ => inlined += line,
             }
         }
-        // The bundle will be read twice, and `#pragma once` no longer has a file to guard.
-        if has_pragma_once && self.includes_itself {
-            let guard = format!("BUNDLED_HEADER_{:08x}", files::fingerprint(&text) as u32);
+        self.open.pop();
+        if needs_guard {
+            let guard = format!("BUNDLED_HEADER_{number}");
             return Ok(format!("#ifndef {guard}\n#define {guard}\n{inlined}#endif\n"));
         }
         Ok(inlined)
+    }
+
+    /// Records that a file is about to be copied, and returns its number.
+    fn open_file(&mut self, path: &Path, size: usize, is_read_once: bool) -> Result<usize> {
+        let (file, number) = (real(path), self.headers.len());
+        if !self.bundle.sources.insert(file.clone()) {
+            self.repeated_text += size as u64;
+        }
+        if self.repeated_text > MAX_REPEATED_TEXT.0 {
+            return Err(Error::new(format!(
+                "the bundle would repeat over {MAX_REPEATED_TEXT} of headers such as {}",
+                shown(path)
+            ))
+            .help("include the headers that several branches share before the first `#if`"));
+        }
+        self.branches.mark_read(file.clone());
+        self.open.push(file.clone());
+        Ok(self.headers.entry(file).or_insert(Header { number, is_read_once }).number)
     }
 
     /// What takes the place of an `#include`, or `None` if it stays.
@@ -136,10 +191,11 @@ impl Inliner<'_> {
         if self.stays_included(&name, &path) {
             return Ok(None);
         }
-        let is_first = !self.bundle.sources.contains(&header);
+        let has_read = self.branches.has_read(&header);
+        let is_read_once = self.headers.get(&header).is_some_and(|header| header.is_read_once);
         Ok(Some(match entered {
-            Some(visit) if is_first || visit.has_effect => self.file(visit, depth + 1)?,
-            None if is_first && !self.followed.contains(&header) => {
+            Some(visit) if visit.has_effect || !has_read => self.file(visit, depth + 1)?,
+            None if !(has_read && is_read_once || self.open.contains(&header)) => {
                 self.file(&Visit { path, ..Visit::default() }, depth + 1)?
             }
             _ => String::new(),
@@ -150,7 +206,7 @@ impl Inliner<'_> {
     fn condition(&mut self, line: &str, file: &Path, depth: usize) -> String {
         const HAS_INCLUDE: &str = "__has_include";
         let mut line = line.to_owned();
-        let starts: Vec<usize> = blank_comments_and_literals(&line)
+        let starts: Vec<usize> = blank_comments_and_literals(&line, Dialect::C)
             .match_indices(HAS_INCLUDE)
             .map(|(at, _)| at)
             .collect();
@@ -213,9 +269,10 @@ fn entered_from(includer: &Visit, lines: Range<usize>) -> Option<&Visit> {
     visits.clone().find(|visit| visit.has_effect).or(visits.next())
 }
 
-/// Splits `#name rest` into the name and the rest.
+/// Splits `#name rest` into the name and the rest. A blank line counts as the empty directive.
 fn directive(code: &str) -> Option<(&str, &str)> {
-    let line = code.trim().strip_prefix('#')?.trim_start();
+    let code = code.trim();
+    let line = if code.is_empty() { code } else { code.strip_prefix('#')?.trim_start() };
     let is_in_name = |c: char| c.is_ascii_alphabetic() || c == '_';
     let (name, rest) = line.split_at(line.find(|c| !is_in_name(c)).unwrap_or(line.len()));
     Some((name, rest.trim()))

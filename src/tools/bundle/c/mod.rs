@@ -1,18 +1,23 @@
 //! C and C++: each header that is neither the compiler's own nor provided is replaced by its text.
 //!
 //! The real preprocessor says which includes it followed, so macros, search paths and guards mean
-//! what they meant to the judged program. An include that it passed over, as under `#ifdef LOCAL`,
-//! gets the header's text only if no other does.
+//! what they meant to the judged program. It then reads the bundle, and must give the same tokens.
 
+mod branches;
 mod inline;
+mod tokens;
 mod trace;
 
-use super::{Bundle, compiler_words, isolated, online_target};
-use crate::build::{self, Build};
+use super::{
+    Bundle, Minified, compiler_words, decode_latin1, encode_latin1, isolated, online_target,
+    without_comments,
+};
+use crate::build::{self, Build, Preprocessed};
 use crate::problem::{Problem, Role, Source};
 use crate::run::Runner;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
+use crate::support::text::{Dialect, escape};
 
 pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Bundle>> {
     let source = problem.required(Role::Main)?;
@@ -20,7 +25,7 @@ pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
     // It finds the user's headers, but has only the macros that an online judge would.
     let mut searching = Source { variables: Vec::new(), ..bare.clone() };
     searching.language.flags.extend(search_options(&compiler_words(&source.language)));
-    let traced = match build::preprocess(runner, cache, &online_target(problem, &searching))? {
+    let traced = match preprocess(runner, cache, problem, searching)? {
         Build::Ready(traced) => traced,
         Build::Rejected(message) => return Ok(Build::Rejected(message)),
     };
@@ -32,7 +37,63 @@ pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
 
     let main = trace::parse(&traced.output, &source.path, &traced.base);
     let provided = &problem.settings.provided_libraries();
-    inline::inline(main, traced.include_folders, &system_folders, provided).map(Build::Ready)
+    let bundle = inline::inline(main, traced.include_folders, &system_folders, provided)?;
+    let bundled = match preprocess_alone(runner, cache, problem, &bundle)? {
+        Build::Ready(bundled) => bundled,
+        Build::Rejected(message) => return Ok(Build::Rejected(message)),
+    };
+    Ok(match tokens::first_difference(&decode_latin1(&traced.output), &bundled) {
+        None => Build::Ready(bundle),
+        Some(lines) => {
+            let [ours, theirs] = lines.map(|line| escape(&encode_latin1(line)));
+            Build::Rejected(format!(
+                "the bundle would be another program, since it preprocesses to other tokens\n\
+                 the solution has: {ours}\nthe bundle has:   {theirs}\n\
+                 look for code that depends on which file it is in, or on which files exist"
+            ))
+        }
+    })
+}
+
+pub fn minify(
+    runner: &mut Runner,
+    cache: &Cache,
+    problem: &Problem,
+    bundle: &Bundle,
+) -> Result<Minified> {
+    let minified = Bundle { code: without_comments(&bundle.code, Dialect::C), ..bundle.clone() };
+    let before = preprocess_alone(runner, cache, problem, bundle)?;
+    Ok(match (before, preprocess_alone(runner, cache, problem, &minified)?) {
+        (Build::Ready(before), Build::Ready(after))
+            if tokens::first_difference(&before, &after).is_none() =>
+        {
+            Minified::Same(minified.code)
+        }
+        _ => Minified::Changes("tokens"),
+    })
+}
+
+fn preprocess(
+    runner: &mut Runner,
+    cache: &Cache,
+    problem: &Problem,
+    mut source: Source,
+) -> Result<Build<Preprocessed>> {
+    source.language.flags.extend(tokens::FIXED_MACROS.map(str::to_owned));
+    build::preprocess(runner, cache, &online_target(problem, &source))
+}
+
+fn preprocess_alone(
+    runner: &mut Runner,
+    cache: &Cache,
+    problem: &Problem,
+    bundle: &Bundle,
+) -> Result<Build<String>> {
+    let problem = isolated::problem(problem, bundle, cache)?;
+    Ok(match preprocess(runner, cache, &problem, problem.required(Role::Main)?.clone())? {
+        Build::Ready(preprocessed) => Build::Ready(decode_latin1(&preprocessed.output)),
+        Build::Rejected(message) => Build::Rejected(message),
+    })
 }
 
 /// The words of a compile command that say where headers are.

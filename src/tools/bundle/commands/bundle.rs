@@ -20,7 +20,7 @@ pub struct BundleCommand {
     /// Copy to the clipboard instead of printing
     #[arg(long)]
     pub copy: bool,
-    /// Do not judge the bundle first
+    /// Build the bundle, but do not run the cases
     #[arg(long)]
     pub no_verify: bool,
     #[command(flatten)]
@@ -36,7 +36,7 @@ impl Command for BundleCommand {
         let Context { console, workspace, .. } = *context;
         let bundler = Bundler::new(&self.flags, workspace)?;
         let check = if self.no_verify { Check::Skipped } else { Check::AllCases };
-        let Finished { bundle, mut summary, .. } = match bundler.finish(context, check)? {
+        let Finished { bundle, mut summary } = match bundler.finish(context, check)? {
             ControlFlow::Continue(finished) => finished,
             ControlFlow::Break(status) => return Ok(status),
         };

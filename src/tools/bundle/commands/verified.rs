@@ -1,7 +1,7 @@
 //! Bundles a problem's solution, and verifies the resulting file against the cases.
 
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::Args;
 
@@ -12,10 +12,11 @@ use crate::problem::load::{Selection, Workspace};
 use crate::problem::{Problem, Role};
 use crate::report::{self, Console, Listing, Stream};
 use crate::support::error::{Error, Result};
+use crate::support::files::TextFile;
 use crate::support::limits::Bytes;
 use crate::support::text::{counted, escape, shell_word, shown};
 use crate::support::verdict::{Status, Verdict};
-use crate::tools::bundle::{self, Bundle, isolated};
+use crate::tools::bundle::{self, Bundle, Minified, isolated};
 use crate::tools::shape::failing_test;
 
 /// The smallest source limit among the large judges.
@@ -37,6 +38,7 @@ pub enum Check {
     AllCases,
     /// Like `AllCases`, for a command that has no `--no-verify`.
     Required,
+    /// The bundle still has to compile.
     Skipped,
 }
 
@@ -45,8 +47,6 @@ type Checked = ControlFlow<Status, Finished>;
 
 pub struct Finished {
     pub bundle: Bundle,
-    /// The very file that was checked.
-    pub path: PathBuf,
     pub summary: String,
 }
 
@@ -83,6 +83,9 @@ impl Bundler {
             Bytes(bundle.code.len() as u64)
         );
         if check == Check::Skipped {
+            if let Err(failure) = compile(context, &isolated) {
+                return self.refuse(console, context.report_failure(&problem.name, failure)?, "");
+            }
             summary += "not verified";
         } else {
             let outcome = judge(context, isolated, &path)?;
@@ -94,6 +97,12 @@ impl Bundler {
             let cases = counted(outcome.cases().count(), "case");
             summary += &format!("passed {cases}{}", report::unanswered(&outcome));
         }
+        if TextFile::raw(&path).read_all()? != bundle.code {
+            return Err(Error::new(
+                "another judge bundled this solution while it was being checked",
+            )
+            .help("try again when that one has ended"));
+        }
         console.end_progress();
         if !bundle.needs.is_empty() {
             summary += &format!(
@@ -102,31 +111,42 @@ impl Bundler {
             );
         }
         report::warnings(console, &self.warnings(&bundle)?);
-        Ok(ControlFlow::Continue(Finished { bundle, path, summary }))
+        Ok(ControlFlow::Continue(Finished { bundle, summary }))
     }
 
     /// The first draft that compiles, or else the last, with the isolated problem that judges it.
     fn choose(&self, context: &mut Context, drafts: Vec<Bundle>) -> Result<(Bundle, Problem)> {
-        let (cache, mut drafts) = (context.cache(), drafts.into_iter().peekable());
+        let mut drafts = drafts.into_iter().peekable();
         while let Some(mut draft) = drafts.next() {
-            let size = draft.code.len();
-            let is_minified = (self.minify || size > SOURCE_SIZE_LIMIT) && draft.minified.is_some();
-            if is_minified && let Some(minified) = &draft.minified {
-                draft.code.clone_from(minified);
-            }
-            let isolated = isolated::problem(&self.problem, &draft, cache)?;
-            if drafts.peek().is_none()
-                || Solution::build(context.pool.runner()?, cache, &isolated, Profile::Judge).is_ok()
-            {
-                if is_minified && !self.minify {
-                    context.console.eprintln(format!(
-                        "note: at {size} bytes the bundle was over 64 KB, so it is minified"
-                    ));
-                }
+            self.minify_if_due(context, &mut draft)?;
+            let isolated = isolated::problem(&self.problem, &draft, context.cache())?;
+            if drafts.peek().is_none() || compile(context, &isolated).is_ok() {
                 return Ok((draft, isolated));
             }
         }
         Err(Error::new("there is nothing to bundle"))
+    }
+
+    fn minify_if_due(&self, context: &mut Context, draft: &mut Bundle) -> Result<()> {
+        let (size, cache) = (draft.code.len(), context.cache());
+        if !self.minify && size <= SOURCE_SIZE_LIMIT {
+            return Ok(());
+        }
+        let note = match bundle::minify(context.pool.runner()?, cache, &self.problem, draft)? {
+            Minified::Same(code) => {
+                draft.code = code;
+                let note = format!("at {size} bytes the bundle was over 64 KB, so it is minified");
+                (!self.minify).then_some(note)
+            }
+            Minified::Changes(what) => {
+                Some(format!("the bundle is not minified, since that would change its {what}"))
+            }
+            Minified::Unsupported => {
+                self.minify.then(|| "--minify does nothing in this language".to_owned())
+            }
+        };
+        draft.notes.extend(note);
+        Ok(())
     }
 
     fn refuse(&self, console: &Console, status: Status, advice: &str) -> Result<Checked> {
@@ -149,9 +169,6 @@ impl Bundler {
                 "at {size} bytes the bundle is over 64 KB, which many judges refuse"
             ));
         }
-        if self.minify && bundle.minified.is_none() {
-            warnings.push("--minify does nothing in this language".to_owned());
-        }
         let options = isolated::options_left_out(self.problem.required(Role::Main)?)?;
         let mut macros =
             options.iter().filter_map(|option| option.strip_prefix("-D")?.split('=').next());
@@ -163,6 +180,14 @@ impl Bundler {
         }
         Ok(warnings)
     }
+}
+
+fn compile(context: &mut Context, isolated: &Problem) -> Result<(), SetupFailure> {
+    if isolated.required(Role::Main)?.language.compile.is_empty() {
+        return Ok(());
+    }
+    let cache = context.cache();
+    Solution::build(context.pool.runner()?, cache, isolated, Profile::Judge).map(drop)
 }
 
 /// Judges the bundle at `path` in its isolated problem, and shows any failure.

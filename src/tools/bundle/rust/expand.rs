@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use proc_macro2::TokenTree;
 
 use super::cfg::Configuration;
+use super::declarations::Macros;
 use super::syntax::{
     self, Edit, SyntaxItem, called_macro, group, group_tokens, is, is_any, is_qualified, items,
     range, removal, split_at_commas, string_literal,
@@ -14,17 +15,20 @@ use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{RealPath, TextFile};
 use crate::support::text::shown;
 
+/// `macros` are those that the crate can use from others.
 pub fn expand(
     root: &Path,
     configuration: Configuration,
+    macros: Macros,
     sources: &mut BTreeSet<PathBuf>,
 ) -> Result<String> {
-    let mut expander = Expander { configuration, sources, open_files: Vec::new() };
+    let mut expander = Expander { configuration, macros, sources, open_files: Vec::new() };
     expander.file(root, root.with_file_name(""), FileRequirement::Required)
 }
 
 struct Expander<'a> {
     configuration: Configuration<'a>,
+    macros: Macros,
     sources: &'a mut BTreeSet<PathBuf>,
     open_files: Vec<PathBuf>,
 }
@@ -114,7 +118,14 @@ impl Expander<'_> {
                 edits.push(removal(scope.text, item.range));
             } else if let Some(name) = item.module_name() {
                 self.module(&item, &name, scope, edits)?;
+            } else if let Some(text) = self.macros.expand(&item) {
+                let (scope, mut inner) = (ModuleScope { text: &text, ..scope.clone() }, Vec::new());
+                self.scan(&syntax::lex(&text, &shown(scope.file))?, &scope, &mut inner)?;
+                edits.push((item.range, syntax::apply(&text, inner)));
             } else {
+                if let Some(name) = item.macro_name() {
+                    self.macros.define(name, &item);
+                }
                 self.includes(item.tokens, scope, edits)?;
             }
         }
@@ -216,7 +227,8 @@ mod tests {
         let code = r#"const P: P = P { x: 1, y: include!("n.rs"), z: std::include!("n.rs") };"#;
         std::fs::write(&main, code).unwrap();
         std::fs::write(folder.path().join("n.rs"), "2").unwrap();
-        let text = expand(&main, Configuration::Solution, &mut BTreeSet::new()).unwrap();
+        let text = expand(&main, Configuration::Solution, Macros::default(), &mut BTreeSet::new())
+            .unwrap();
         assert_eq!(text.replace('\n', ""), "const P: P = P { x: 1, y: (2), z: (2) };");
     }
 }

@@ -2,15 +2,39 @@
 
 use proc_macro2::{Span, TokenTree};
 
-use super::syntax::{Attribute, group_tokens};
+use super::syntax::{self, group_tokens};
+use crate::tools::bundle::Minified;
 
-/// The tokens with one space or line break wherever the text had white space or a comment.
-pub fn minify(text: &str, tokens: &[TokenTree]) -> String {
-    let mut minifier = Minifier { text, minified: String::new(), copied: 0 };
-    minifier.copy_tokens(tokens);
-    minifier.minified + "\n"
+pub fn minify(text: &str) -> Minified {
+    with_same_tokens(text).map_or(Minified::Changes("tokens"), |text| Minified::Same(text.into()))
 }
 
+/// `None` if the result does not have the same tokens, documentation aside.
+fn with_same_tokens(text: &str) -> Option<String> {
+    let lex = |text: &str| syntax::lex(text, "the bundle").ok();
+    let docs = syntax::docs(&lex(text)?).into_iter().map(|doc| (doc, " ".to_owned()));
+    let text = &syntax::apply(text, docs.collect());
+    let tokens = lex(text)?;
+    let mut minifier = Minifier { text, minified: String::new(), copied: 0 };
+    minifier.copy_tokens(&tokens);
+    let minified = minifier.minified + "\n";
+    are_same(&tokens, &lex(&minified)?).then_some(minified)
+}
+
+fn are_same(ours: &[TokenTree], theirs: &[TokenTree]) -> bool {
+    ours.len() == theirs.len()
+        && ours.iter().zip(theirs).all(|pair| match pair {
+            (TokenTree::Group(a), TokenTree::Group(b)) => {
+                a.delimiter() == b.delimiter() && are_same(&group_tokens(a), &group_tokens(b))
+            }
+            (TokenTree::Punct(a), TokenTree::Punct(b)) => {
+                (a.as_char(), a.spacing()) == (b.as_char(), b.spacing())
+            }
+            (a, b) => a.to_string() == b.to_string(),
+        })
+}
+
+/// Copies tokens, with one space or line break wherever the text had white space or a comment.
 struct Minifier<'a> {
     text: &'a str,
     minified: String,
@@ -20,14 +44,7 @@ struct Minifier<'a> {
 
 impl Minifier<'_> {
     fn copy_tokens(&mut self, tokens: &[TokenTree]) {
-        let mut at = 0;
-        while let Some(token) = tokens.get(at) {
-            if let Some((attribute, length)) = Attribute::at(tokens, at)
-                && attribute.is("doc")
-            {
-                at += length;
-                continue;
-            }
+        for token in tokens {
             if let TokenTree::Group(group) = token {
                 self.copy(group.span_open());
                 self.copy_tokens(&group_tokens(group));
@@ -35,18 +52,20 @@ impl Minifier<'_> {
             } else {
                 self.copy(token.span());
             }
-            at += 1;
         }
     }
 
     fn copy(&mut self, span: Span) {
         let piece = span.byte_range();
-        let start = piece.start.max(self.copied);
-        let gap = &self.text[self.copied..start];
+        // All the tokens of a doc comment share its text.
+        if piece.start < self.copied {
+            return;
+        }
+        let gap = &self.text[self.copied..piece.start];
         if !gap.is_empty() && !self.minified.is_empty() {
             self.minified.push(if gap.contains('\n') { '\n' } else { ' ' });
         }
-        self.minified += &self.text[start..piece.end];
         self.copied = piece.end;
+        self.minified += &self.text[piece];
     }
 }

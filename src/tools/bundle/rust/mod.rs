@@ -2,19 +2,26 @@
 //! modules, and what the solution does not reach is pruned.
 
 mod cfg;
+mod contents;
+mod declarations;
 mod embed;
 mod expand;
 mod minify;
 mod outline;
 mod prune;
+mod resolve;
+mod rewrite;
+mod scope;
 mod syntax;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use proc_macro2::TokenTree;
 
 use cfg::Configuration;
+use declarations::Macros;
+pub use minify::minify;
 
 use super::{Bundle, isolated, online_target};
 use crate::build::{self, Build, Crate};
@@ -38,26 +45,33 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
 }
 
 fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec<Bundle>> {
-    let ExpandedCrates { texts, sources, external } =
-        ExpandedCrates::gather(source, graph, provided)?;
-    let mut bundle = Bundle { sources, ..Bundle::default() };
+    let mut crates = ExpandedCrates::default();
+    crates.add(SOLUTION, &source.path, graph, provided)?;
+    let ExpandedCrates { texts, sources, external } = crates;
     let edition = isolated::without_library(source)?.language.standard;
-    for &index in texts.keys() {
-        let library = &graph[index];
-        if index != SOLUTION && library.edition != edition {
-            bundle.notes.push(format!(
-                "{} has edition {}, but a bundle has the solution's, {edition}",
-                library.package, library.edition
-            ));
-        }
-    }
+    let draft = |code: &str| {
+        let libraries =
+            texts.keys().filter(|index| **index != SOLUTION).map(|&index| &graph[index]);
+        let is_kept = |name: &str| code.contains(&format!("pub mod {}", name.replace('-', "_")));
+        let notes =
+            libraries.filter(|it| it.edition != edition && is_kept(&it.package)).map(|it| {
+                let Crate { package, edition: own, .. } = it;
+                format!("{package} has edition {own}, but a bundle has the solution's, {edition}")
+            });
+        let bundle =
+            Bundle { sources: sources.clone(), notes: notes.collect(), ..Bundle::default() };
+        finish(bundle, code, source, &external)
+    };
     let whole = embed::join(&texts, graph)?;
     let pruned = prune::prune(&whole, &syntax::lex(&whole, "the bundle")?);
-    let mut drafts = vec![finish(bundle.clone(), &pruned, source, &external)?];
+    let mut drafts = vec![draft(&pruned)?];
     // The whole text is only a fallback, so a fault in a part that was pruned is no error.
     if pruned != whole
-        && let Ok(fallback) = finish(bundle, &whole, source, &external)
+        && let Ok(mut fallback) = draft(&whole)
     {
+        fallback
+            .notes
+            .push("every module is kept, since the bundle did not compile with fewer".into());
         drafts.push(fallback);
     }
     Ok(drafts)
@@ -73,26 +87,37 @@ struct ExpandedCrates<'a> {
 }
 
 impl<'a> ExpandedCrates<'a> {
-    fn gather(source: &Source, graph: &'a [Crate], provided: &[String]) -> Result<Self> {
+    /// Expands the crate at this index, and the local crates that it names.
+    fn add(
+        &mut self,
+        index: usize,
+        root: &Path,
+        graph: &'a [Crate],
+        provided: &[String],
+    ) -> Result<()> {
         let is_provided = |name: &str| {
             provided.iter().any(|library| library.replace('-', "_") == name.replace('-', "_"))
         };
-        let mut crates = Self::default();
-        let text = expand::expand(&source.path, Configuration::Solution, &mut crates.sources)?;
-        crates.texts.insert(SOLUTION, text);
-        let mut worklist = vec![SOLUTION];
-        while let Some(dependent) = worklist.pop() {
-            for (name, index) in &graph[dependent].dependencies {
-                let library = &graph[*index];
+        let configuration = match index {
+            SOLUTION => Configuration::Solution,
+            _ => Configuration::Library { features: &graph[index].features },
+        };
+        let (mut macros, mut inlined) = (Macros::default(), BTreeSet::new());
+        // A library's macro may declare a module, which may name another library.
+        loop {
+            let text = expand::expand(root, configuration, macros.clone(), &mut self.sources)?;
+            self.texts.insert(index, text);
+            let mut has_new_macros = false;
+            for (name, used) in &graph[index].dependencies {
+                let library = &graph[*used];
                 let root = match &library.local_root {
                     Some(root) if !is_provided(name) && !is_provided(&library.package) => root,
                     _ => {
-                        crates.external.insert(name, library);
+                        self.external.insert(name, library);
                         continue;
                     }
                 };
-                let is_mentioned = crates.texts[&dependent].contains(name.as_str());
-                if !is_mentioned || crates.texts.contains_key(index) {
+                if !self.texts[&index].contains(name.as_str()) || !inlined.insert(used) {
                     continue;
                 }
                 if library.is_macro {
@@ -101,13 +126,25 @@ impl<'a> ExpandedCrates<'a> {
                     let help = "do without it, or name it in `provided` if the online judge has it";
                     return Err(Error::new(message).help(help));
                 }
-                let configuration = Configuration::Library { features: &library.features };
-                let text = expand::expand(root, configuration, &mut crates.sources)?;
-                crates.texts.insert(*index, text);
-                worklist.push(*index);
+                if !self.texts.contains_key(used) {
+                    self.add(*used, root, graph, provided)?;
+                }
+                if self.texts[used].contains("macro_export") {
+                    syntax::each_macro(
+                        &syntax::lex(&self.texts[used], name)?,
+                        &mut |name, item| {
+                            if item.attribute("macro_export").is_some() {
+                                has_new_macros |= self.texts[&index].contains(&name);
+                                macros.define(name, item);
+                            }
+                        },
+                    );
+                }
+            }
+            if !has_new_macros {
+                return Ok(());
             }
         }
-        Ok(crates)
     }
 }
 
@@ -132,8 +169,7 @@ fn finish(
             None => bundle.crates.insert(name.to_owned(), dependency_on(library)),
         };
     }
-    let minified = Some(minify::minify(code, &tokens).into());
-    Ok(Bundle { code: code.into(), minified, ..bundle })
+    Ok(Bundle { code: code.into(), ..bundle })
 }
 
 /// The manifest entry for a crate that the solution used only through a library.

@@ -1,176 +1,180 @@
-//! What each module of a crate defines, imports and mentions.
+//! What each module of a crate defines, imports, implements and mentions.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use proc_macro2::TokenTree;
 
-use super::syntax::{
-    Import, SyntaxItem, group, group_tokens, ident, imports, is, is_any, is_braced,
-    is_path_separator, is_qualified, items, range,
-};
+use super::contents::{Contents, MacroCall};
+use super::embed::PARENT_MODULE;
+use super::syntax::{self, SyntaxItem, group, group_tokens, items, range};
 
 /// The index of the crate's own module, which is its own parent.
 pub const ROOT: usize = 0;
 
+pub struct Outline {
+    pub modules: Vec<Module>,
+    /// What every `use` imports.
+    pub imports: Vec<Import>,
+    pub macros: Vec<Macro>,
+}
+
 #[derive(Default)]
 pub struct Module {
-    pub name: String,
     pub parent: usize,
+    /// The module that was the root of its crate before bundling.
+    pub crate_root: usize,
+    pub is_public: bool,
     pub range: Range<usize>,
+    /// Several modules may have one name, each under a `#[cfg]`.
+    pub children: BTreeMap<String, Vec<usize>>,
+    /// Indices of imports, by the name that they bind. That of a glob is `*`.
+    pub imports: BTreeMap<String, Vec<usize>>,
     pub uses: Vec<Use>,
     /// Where the module's items are, other than modules and `use` declarations.
     pub other_items: Vec<Range<usize>>,
-    /// The names that the module defines, including enum variants and names passed to a macro.
-    pub defines: HashSet<String>,
-    pub macros: HashSet<String>,
-    pub traits: Vec<Trait>,
-    /// Every path in the module's items. A lone name counts as a path.
-    pub paths: BTreeSet<Vec<String>>,
-    /// The paths between each `impl` and its braces.
-    pub impl_headers: Vec<BTreeSet<Vec<String>>>,
-    /// The paths passed to a macro in item position, which may generate an `impl` for them.
-    pub macro_arguments: BTreeSet<Vec<String>>,
+    pub contents: Contents,
     /// The module has an item, such as an allocator, that takes effect without being named.
     pub has_implicit_effect: bool,
 }
 
-pub struct Trait {
-    pub name: String,
-    pub members: HashSet<String>,
-}
-
-pub struct Use {
-    /// `None` for a `use` inside another item, which is kept or removed with that item.
-    pub location: Option<UseLocation>,
+pub struct Import {
+    pub module: usize,
     pub is_public: bool,
-    pub imports: Vec<Import>,
+    /// A macro call among the module's items makes it.
+    pub is_generated: bool,
+    pub tree: syntax::Import,
 }
 
-pub struct UseLocation {
+/// A `use` declaration among a module's items.
+pub struct Use {
     pub range: Range<usize>,
     /// The offset of the word `use`, which follows any attributes and `pub`.
     pub keyword: usize,
+    pub imports: Range<usize>,
 }
 
-pub fn outline(tokens: &[TokenTree]) -> Vec<Module> {
-    let mut modules = vec![Module::default()];
-    add_items(&mut modules, ROOT, tokens);
-    modules
+pub struct Macro {
+    pub name: String,
+    pub module: usize,
+    pub is_exported: bool,
+    /// A path in the body starts with an argument, which may therefore be a module.
+    pub takes_module: bool,
+    pub body: Contents,
 }
 
-fn add_items(modules: &mut Vec<Module>, at: usize, tokens: &[TokenTree]) {
-    for item in items(tokens).iter().filter(|item| !item.tokens.is_empty()) {
-        if let Some((name, body)) = item.module_name().zip(group(item.tokens, 2)) {
-            modules.push(Module {
-                name,
-                parent: at,
-                range: item.range.clone(),
-                ..Module::default()
-            });
-            add_items(modules, modules.len() - 1, &group_tokens(body));
-        } else if item.is("use") {
-            let location =
-                UseLocation { range: item.range.clone(), keyword: range(item.tokens).start };
-            let imports = imports(&item.tokens[1..], &[]);
-            modules[at].uses.push(Use {
-                location: Some(location),
-                is_public: item.is_public,
-                imports,
-            });
+impl Outline {
+    pub fn of(tokens: &[TokenTree]) -> Self {
+        let modules = vec![Module::default()];
+        let mut outline = Self { modules, imports: Vec::new(), macros: Vec::new() };
+        outline.add_items(ROOT, tokens);
+        outline
+    }
+
+    fn add_items(&mut self, at: usize, tokens: &[TokenTree]) {
+        for item in items(tokens).iter().filter(|item| !item.tokens.is_empty()) {
+            if let Some((name, body)) = item.module_name().zip(group(item.tokens, 2)) {
+                let child = self.add_module(at, name, item);
+                self.add_items(child, &group_tokens(body));
+            } else if item.is("use") {
+                let trees = syntax::imports(&item.tokens[1..], &[]);
+                let imports = self.add_imports(at, item.is_public, trees);
+                let keyword = range(item.tokens).start;
+                self.modules[at].uses.push(Use { range: item.range.clone(), keyword, imports });
+            } else {
+                self.add_other(at, item);
+            }
+        }
+    }
+
+    fn add_module(&mut self, parent: usize, name: String, item: &SyntaxItem) -> usize {
+        let child = self.modules.len();
+        let libraries = self.modules[ROOT].children.get(PARENT_MODULE);
+        let is_library = libraries.is_some_and(|modules| modules.contains(&parent));
+        let crate_root = if is_library { child } else { self.modules[parent].crate_root };
+        let (is_public, range) = (item.is_public, item.range.clone());
+        self.modules.push(Module { parent, crate_root, is_public, range, ..Module::default() });
+        self.modules[parent].children.entry(name).or_default().push(child);
+        child
+    }
+
+    fn add_imports(
+        &mut self,
+        module: usize,
+        is_public: bool,
+        trees: Vec<syntax::Import>,
+    ) -> Range<usize> {
+        let first = self.imports.len();
+        for tree in trees {
+            let name = tree.name().unwrap_or_default().to_owned();
+            self.modules[module].imports.entry(name).or_default().push(self.imports.len());
+            self.imports.push(Import { module, is_public, is_generated: false, tree });
+        }
+        first..self.imports.len()
+    }
+
+    fn add_other(&mut self, at: usize, item: &SyntaxItem) {
+        let module = &mut self.modules[at];
+        module.other_items.push(item.range.clone());
+        module.has_implicit_effect |=
+            ["global_allocator", "no_mangle", "export_name", "used", "unsafe"]
+                .iter()
+                .any(|name| item.attribute(name).is_some());
+        let inner_imports = if let Some(name) = item.macro_name() {
+            let body = Contents::of_macro(item.tokens);
+            module.contents.paths.extend(body.paths.iter().cloned());
+            let inner_imports = body.inner_imports.clone();
+            let is_exported = item.attribute("macro_export").is_some();
+            let takes_module = syntax::starts_path_with_argument(item.tokens);
+            self.macros.push(Macro { name, module: at, is_exported, takes_module, body });
+            inner_imports
         } else {
-            modules[at].add(item);
-        }
-    }
-}
-
-impl Module {
-    fn add(&mut self, item: &SyntaxItem) {
-        const DEFINING: &[&str] =
-            &["fn", "struct", "enum", "union", "trait", "type", "const", "static", "mut"];
-        /// Enough for `const unsafe extern "C" fn`.
-        const MAX_KEYWORDS: usize = 5;
-        let tokens = item.tokens;
-        let mut paths = BTreeSet::new();
-        self.collect_paths(tokens, &mut paths);
-        for at in (0..MAX_KEYWORDS).filter(|&at| is_any(tokens, at, DEFINING)) {
-            let Some(name) = ident(tokens, at + 1) else { continue };
-            if is(tokens, at, "trait") {
-                self.traits.push(Trait { name: name.clone(), members: trait_members(tokens) });
-            }
-            self.defines.insert(name);
-        }
-        let is_macro_call = is_macro_call(item);
-        if item.is("enum") || is_macro_call {
-            self.defines.extend(paths.iter().flatten().cloned());
-        }
-        if is_macro_call {
-            self.macro_arguments.extend(paths.iter().cloned());
-        }
-        self.macros.extend(item.macro_name());
-        self.has_implicit_effect |= ["global_allocator", "no_mangle", "used", "unsafe"]
-            .iter()
-            .any(|name| item.attribute(name).is_some());
-        self.other_items.push(item.range.clone());
-        self.paths.extend(paths);
+            module.contents.add(item);
+            std::mem::take(&mut module.contents.inner_imports)
+        };
+        // An import in a function counts as one of its whole module.
+        self.add_imports(at, false, inner_imports);
     }
 
-    fn collect_paths(&mut self, tokens: &[TokenTree], paths: &mut BTreeSet<Vec<String>>) {
-        for at in 0..tokens.len() {
-            let rest = &tokens[at + 1..];
-            if let Some(group) = group(tokens, at) {
-                self.collect_paths(&group_tokens(group), paths);
-            } else if is(tokens, at, "use") {
-                // An import in a function counts as one of its whole module.
-                let imports = imports(until(rest, |end| is(rest, end, ";")), &[]);
-                paths.extend(imports.iter().map(|import| import.path.clone()));
-                self.uses.push(Use { location: None, is_public: false, imports });
-            } else if starts_impl_block(tokens, at) {
-                let mut header = BTreeSet::new();
-                self.collect_paths(until(rest, |end| is_braced(rest, end)), &mut header);
-                self.impl_headers.push(header);
-            } else if ident(tokens, at).is_some() && !is_qualified(tokens, at) {
-                paths.insert(leading_path(&tokens[at..]));
+    /// Adds to a module what a call of the macro at this index may expand to.
+    pub fn add_expansion(&mut self, module: usize, index: usize, call: &MacroCall) {
+        let body = &self.macros[index].body;
+        self.modules[module].contents.add_expansion(body, call);
+        for import in self.add_imports(module, call.is_item, body.inner_imports.clone()) {
+            self.imports[import].is_generated = call.is_item;
+        }
+    }
+
+    /// Whether `module` is `ancestor` or lies within it, and so sees what is private to it.
+    pub fn is_within(&self, mut module: usize, ancestor: usize) -> bool {
+        while module > ancestor {
+            module = self.modules[module].parent;
+        }
+        module == ancestor
+    }
+
+    /// The names of traits, under any alias, by the names of their members.
+    pub fn traits_by_member(&self) -> BTreeMap<&str, BTreeSet<&str>> {
+        let mut aliases: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+        for Import { tree, .. } in self.imports.iter().filter(|import| import.tree.alias.is_some())
+        {
+            if let Some(last) = tree.path.last() {
+                aliases.entry(last).or_default().extend(tree.name());
             }
         }
-    }
-}
-
-fn trait_members(item: &[TokenTree]) -> HashSet<String> {
-    let body = group(item, item.len() - 1).map(group_tokens).unwrap_or_default();
-    let keywords = (0..body.len()).filter(|&at| is_any(&body, at, &["fn", "const", "type"]));
-    keywords.filter_map(|at| ident(&body, at + 1)).collect()
-}
-
-/// Whether an item is `name!(...)`, with or without a semicolon.
-fn is_macro_call(item: &SyntaxItem) -> bool {
-    let tokens = item.tokens;
-    let ends_in_call = (tokens.len().saturating_sub(3)..tokens.len())
-        .any(|at| is(tokens, at, "!") && group(tokens, at + 1).is_some());
-    // `const X: T = name!(...);` ends in a macro call too.
-    let is_definition = ident(tokens, 1).is_some() || is(tokens, 2, ":");
-    ends_in_call && !is_definition && item.macro_name().is_none()
-}
-
-/// Whether this token is the `impl` of a block, as opposed to that of the type `impl Trait`.
-fn starts_impl_block(tokens: &[TokenTree], at: usize) -> bool {
-    is(tokens, at, "impl")
-        && (at == 0 || is_any(tokens, at - 1, &["unsafe", ";"]) || group(tokens, at - 1).is_some())
-}
-
-/// The names of the `a::b::c` that `tokens` start with.
-fn leading_path(mut tokens: &[TokenTree]) -> Vec<String> {
-    let mut path = Vec::new();
-    while let Some(name) = ident(tokens, 0) {
-        path.push(name);
-        if !is_path_separator(tokens, 1) {
-            break;
+        let mut by_member: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        for declared in self.modules.iter().flat_map(|module| &module.contents.traits) {
+            let mut names = BTreeSet::new();
+            let mut unread: Vec<&str> = declared.names.iter().map(String::as_str).collect();
+            while let Some(name) = unread.pop() {
+                if names.insert(name) {
+                    unread.extend(aliases.get(name).into_iter().flatten());
+                }
+            }
+            for member in &declared.members {
+                by_member.entry(member).or_default().extend(&names);
+            }
         }
-        tokens = &tokens[3..];
+        by_member
     }
-    path
-}
-
-fn until(tokens: &[TokenTree], is_end: impl Fn(usize) -> bool) -> &[TokenTree] {
-    &tokens[..(0..tokens.len()).find(|&at| is_end(at)).unwrap_or(tokens.len())]
 }

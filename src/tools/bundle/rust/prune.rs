@@ -1,231 +1,259 @@
 //! Removes the modules that a solution does not reach, and the re-exports that it does not use.
 //!
-//! Every name in a needed module is followed as if it were a path, through modules, imports and
-//! globs, and the module that defines it is then needed whole. The analysis knows no types and can
-//! miss a use, so the caller has to compile the result.
+//! Every name in a needed module is followed as if it were a path, and the module that defines it
+//! is then needed whole. A missing item is a compile error, but a missing `impl` or trait can send a
+//! call to another method of the same name. So an `impl` goes only with the type or the trait
+//! that it is for, and a trait stays in scope wherever one of its members is named.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenTree;
 
-use super::outline::{Module, ROOT, Trait, outline};
-use super::syntax::{self, Edit, Import, removal};
+use super::contents::{Impl, Path};
+use super::outline::{Outline, ROOT};
+use super::resolve::{Resolver, Target};
+use super::syntax::{self, Edit, removal};
+use crate::support::text::matches_any;
 
 pub fn prune(text: &str, tokens: &[TokenTree]) -> String {
-    let modules = outline(tokens);
-    let mut reachability = Reachability { modules: &modules, ..Reachability::default() };
-    for (at, module) in modules.iter().enumerate() {
-        if at == ROOT || module.has_implicit_effect {
-            reachability.mark_needed(at);
+    let outline = with_expansions(Outline::of(tokens));
+    let resolver = Resolver::new(&outline);
+    let mut reachability = Reachability::new(&resolver);
+    let mut waiting: Vec<(usize, Vec<Condition>)> =
+        (0..outline.modules.len()).map(|at| (at, conditions(&resolver, at))).collect();
+    loop {
+        let is_due = |(_, conditions): &mut (usize, Vec<Condition>)| {
+            conditions.iter().any(|condition| condition.holds(&reachability.needed))
+        };
+        let due: Vec<_> = waiting.extract_if(.., is_due).collect();
+        if due.is_empty() {
+            return syntax::apply(text, reachability.edits(text));
+        }
+        due.into_iter().for_each(|(module, _)| reachability.mark_needed(module));
+        reachability.follow();
+    }
+}
+
+/// Names in a macro's body are resolved where it is called, and its items are defined there.
+fn with_expansions(mut outline: Outline) -> Outline {
+    let resolver = Resolver::new(&outline);
+    let mut expansions = Vec::new();
+    for (at, module) in outline.modules.iter().enumerate() {
+        for call in &module.contents.calls {
+            let run = resolver.macros_run_by(at, call);
+            // A macro may pass names of its own to the next.
+            let inner = run.iter().flat_map(|&index| &outline.macros[index].body.calls);
+            let mut call = call.clone();
+            call.arguments.extend(inner.flat_map(|inner| inner.arguments.iter().cloned()));
+            expansions.push((at, run, call));
         }
     }
-    while !reachability.worklist.is_empty() {
-        while let Some(module) = reachability.worklist.pop() {
-            reachability.visit(module);
+    for (at, run, call) in expansions {
+        for index in run {
+            outline.add_expansion(at, index, &call);
         }
-        let extenders: Vec<usize> = (0..modules.len())
-            .filter(|&at| !reachability.needed.contains(&at) && reachability.extends_needed(at))
-            .collect();
-        extenders.into_iter().for_each(|module| reachability.mark_needed(module));
     }
-    syntax::apply(text, reachability.edits(text))
+    outline
 }
 
-/// What a path refers to. Modules are given by their index in the outline.
-#[derive(Clone, Copy, PartialEq)]
-enum Resolution {
-    Module(usize),
-    /// Something that this module defines.
-    Item(usize),
+/// A reason to keep a module that no path names: of each set of modules, one is needed.
+struct Condition(Vec<BTreeSet<usize>>);
+
+impl Condition {
+    const ALWAYS: Self = Self(Vec::new());
+
+    fn holds(&self, needed: &BTreeSet<usize>) -> bool {
+        self.0.iter().all(|modules| !modules.is_disjoint(needed))
+    }
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct ImportId {
-    module: usize,
-    declaration: usize,
-    import: usize,
+/// The modules in which the types that some paths name may be defined.
+#[derive(Default)]
+struct Owners {
+    modules: BTreeSet<usize>,
+    /// One of the paths names a type or a trait of the bundle, and is no mere guess.
+    is_certain: bool,
 }
 
-/// What has been reached so far. A speculative look-up is made on a clone.
-#[derive(Clone, Default)]
+impl Owners {
+    fn of<'a>(resolver: &Resolver<'a>, at: usize, paths: impl Iterator<Item = &'a Path>) -> Self {
+        let (mut owners, mut seen) = (Self::default(), BTreeSet::new());
+        let mut unread: Vec<(usize, &Path)> = paths.map(|path| (at, path)).collect();
+        while let Some((from, path)) = unread.pop() {
+            let mut targets = resolver.resolve(from, path).targets;
+            // A type may be local to a function.
+            let local = resolver.outline.modules[from].contents.types.get(&path[0]);
+            targets.extend(local.map(|name| Target::Item(from, name)));
+            for target in targets.into_iter().filter(|target| seen.insert(*target)) {
+                let Target::Item(module, name) = target else { continue };
+                let contents = &resolver.outline.modules[module].contents;
+                owners.modules.insert(module);
+                owners.is_certain |= contents.types.contains(name);
+                let aliased = contents.aliases.get(name).into_iter().flatten();
+                unread.extend(aliased.map(|path| (module, path)));
+            }
+        }
+        owners
+    }
+}
+
+fn conditions<'a>(resolver: &Resolver<'a>, at: usize) -> Vec<Condition> {
+    let module = &resolver.outline.modules[at];
+    if at == ROOT || module.has_implicit_effect {
+        return vec![Condition::ALWAYS];
+    }
+    let mut conditions: Vec<_> = module
+        .contents
+        .impls
+        .iter()
+        .map(|header| condition_of_impl(resolver, at, header))
+        .collect();
+    // A macro from another crate may implement anything for its arguments.
+    for call in module.contents.calls.iter().filter(|call| call.is_item) {
+        if resolver.macros_run_by(at, call).is_empty() {
+            conditions
+                .push(Condition(vec![Owners::of(resolver, at, call.arguments.iter()).modules]));
+        }
+    }
+    conditions
+}
+
+/// An `impl` can take effect only if the bundle has its trait and every part of its type.
+fn condition_of_impl<'a>(resolver: &Resolver<'a>, at: usize, header: &'a Impl) -> Condition {
+    let Impl { trait_path, trait_arguments, of_type, arguments, .. } = header;
+    let owners = |path| Owners::of(resolver, at, [path].into_iter());
+    let mut parts: Vec<Owners> = of_type.iter().chain(trait_path).map(owners).collect();
+    // A call such as `x.as_ref()` can reach a type that nothing names, through the `impl` alone.
+    let may_infer_arguments = trait_path.as_ref().is_some_and(|path| {
+        owners(path).is_certain || path.iter().any(|name| matches_any("As* Borrow* *Into", name))
+    });
+    if !may_infer_arguments || !parts.iter().any(|part| part.is_certain) {
+        parts.extend(trait_arguments.iter().map(owners));
+    }
+    if !arguments.is_empty() {
+        let is_certain = arguments.iter().all(|path| owners(path).is_certain);
+        parts.push(Owners { is_certain, ..Owners::of(resolver, at, arguments.iter()) });
+    }
+    if parts.iter().any(|part| part.is_certain) {
+        parts.retain(|part| part.is_certain);
+        return Condition(parts.into_iter().map(|part| part.modules).collect());
+    }
+    let guessed: BTreeSet<usize> = parts.into_iter().flat_map(|part| part.modules).collect();
+    // Some part of every `impl` is its crate's own, so with no guess the resolver has missed it.
+    if guessed.is_empty() { Condition::ALWAYS } else { Condition(vec![guessed]) }
+}
+
+/// What has been reached so far.
 struct Reachability<'a> {
-    modules: &'a [Module],
+    resolver: &'a Resolver<'a>,
+    traits_by_member: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    /// The names that are re-exported from other crates. Any of them may be a trait.
+    foreign_names: BTreeSet<&'a str>,
     /// Modules whose items all stay.
-    needed: HashSet<usize>,
+    needed: BTreeSet<usize>,
     /// Modules that a path goes through, which may be needed for nothing else.
-    kept: HashSet<usize>,
-    used: HashSet<ImportId>,
-    /// Needed modules whose paths have yet to be followed.
-    worklist: Vec<usize>,
-    /// The look-ups that are under way, since globs can form cycles.
-    in_progress: HashSet<(usize, String)>,
+    kept: BTreeSet<usize>,
+    used_imports: BTreeSet<usize>,
+    /// The paths that have yet to be followed, each from its module.
+    worklist: Vec<(usize, Path)>,
 }
 
 impl<'a> Reachability<'a> {
-    fn imports(&self, module: usize) -> Vec<(ImportId, &'a Import)> {
-        let mut all = Vec::new();
-        for (declaration, declared) in self.modules[module].uses.iter().enumerate() {
-            let id = |import| ImportId { module, declaration, import };
-            all.extend(declared.imports.iter().enumerate().map(|(at, import)| (id(at), import)));
+    fn new(resolver: &'a Resolver<'a>) -> Self {
+        let imports = resolver.outline.imports.iter().enumerate();
+        let foreign = imports.filter(|(at, import)| import.is_public && resolver.is_external(*at));
+        Self {
+            resolver,
+            traits_by_member: resolver.outline.traits_by_member(),
+            foreign_names: foreign.filter_map(|(_, import)| import.tree.name()).collect(),
+            needed: BTreeSet::new(),
+            kept: BTreeSet::new(),
+            used_imports: BTreeSet::new(),
+            worklist: Vec::new(),
         }
-        all
     }
 
-    fn mark_needed(&mut self, module: usize) {
-        self.mark_kept(module);
-        if self.needed.insert(module) {
-            self.worklist.push(module);
+    fn mark_needed(&mut self, at: usize) {
+        if !self.needed.insert(at) {
+            return;
+        }
+        self.mark_kept(at);
+        let outline = self.resolver.outline;
+        let module = &outline.modules[at];
+        for &import in module.imports.values().flatten() {
+            // A re-export stays only if a path goes through it.
+            if at == ROOT || !outline.imports[import].is_public {
+                self.mark_used(import);
+            }
+        }
+        let words = module.contents.paths.iter().flatten();
+        let traits = words.filter_map(|word| self.traits_by_member.get(word.as_str())).flatten();
+        let traits: BTreeSet<_> = traits.chain(&self.foreign_names).collect();
+        self.worklist.extend(traits.into_iter().map(|name| (at, vec![name.to_string()])));
+        self.worklist.extend(module.contents.paths.iter().map(|path| (at, path.clone())));
+        for call in &module.contents.calls {
+            let run = self.resolver.macros_run_by(at, call);
+            if run.into_iter().any(|index| outline.macros[index].takes_module) {
+                call.arguments.iter().for_each(|path| self.mark_whole(at, path));
+            }
+        }
+    }
+
+    /// If the path names a module, keeps all that can be named through it.
+    fn mark_whole(&mut self, from: usize, path: &Path) {
+        let outline = self.resolver.outline;
+        for target in self.resolver.resolve(from, path).targets {
+            let Target::Module(top) = target else { continue };
+            let is_named = !matches!(path[..], [ref only] if only == "self" || only == "crate");
+            for (at, module) in outline.modules.iter().enumerate() {
+                if is_named && outline.is_within(at, top) {
+                    self.mark_needed(at);
+                    module.imports.values().flatten().for_each(|&import| self.mark_used(import));
+                }
+            }
         }
     }
 
     fn mark_kept(&mut self, module: usize) {
         if self.kept.insert(module) {
-            self.mark_kept(self.modules[module].parent);
+            self.mark_kept(self.resolver.outline.modules[module].parent);
         }
     }
 
-    fn visit(&mut self, at: usize) {
-        let modules = self.modules;
-        for (id, import) in self.imports(at) {
-            // A re-export stays only if a look-up goes through it.
-            if at == ROOT || !modules[at].uses[id.declaration].is_public {
-                self.used.insert(id);
-                self.resolve(at, &import.path);
+    fn mark_used(&mut self, at: usize) {
+        if self.used_imports.insert(at) {
+            let import = &self.resolver.outline.imports[at];
+            self.mark_kept(import.module);
+            if import.is_generated {
+                self.mark_needed(import.module);
             }
+            self.worklist.push((import.module, import.tree.path.clone()));
         }
-        for path in &modules[at].paths {
-            self.resolve(at, path);
-            // A method is enough to use a trait, which must then be in scope.
-            for Trait { name, members } in modules.iter().flat_map(|module| &module.traits) {
-                if path.iter().any(|part| members.contains(part)) {
-                    self.look_up(at, name);
+    }
+
+    fn follow(&mut self) {
+        while let Some((from, path)) = self.worklist.pop() {
+            let found = self.resolver.resolve(from, &path);
+            // A name from another crate has no target, but its import shows that it was found.
+            if found.imports.iter().all(|&import| !self.resolver.is_external(import)) {
+                found.dead_ends.into_iter().for_each(|module| self.mark_needed(module));
+            }
+            found.imports.into_iter().for_each(|import| self.mark_used(import));
+            found.modules.into_iter().for_each(|module| self.mark_kept(module));
+            for target in found.targets {
+                match target {
+                    Target::Module(module) => self.mark_kept(module),
+                    Target::Item(module, _) => self.mark_needed(module),
+                    Target::Macro(at) => self.mark_needed(self.resolver.outline.macros[at].module),
                 }
             }
         }
-    }
-
-    fn resolve(&mut self, from: usize, path: &[String]) -> Vec<Resolution> {
-        let mut found = vec![Resolution::Module(from)];
-        for (index, part) in path.iter().enumerate().filter(|(_, part)| *part != "*") {
-            let mut next = Vec::new();
-            for resolution in found {
-                match (resolution, part.as_str()) {
-                    (Resolution::Item(_), _) | (_, "self") => next.push(resolution),
-                    (_, "crate") => next.push(Resolution::Module(ROOT)),
-                    (Resolution::Module(module), "super") => {
-                        next.push(Resolution::Module(self.modules[module].parent))
-                    }
-                    (Resolution::Module(module), name) => {
-                        let matches = self.look_up(module, name);
-                        // A macro may have defined the name.
-                        if matches.is_empty() && index > 0 {
-                            self.mark_needed(module);
-                        }
-                        next.extend(matches);
-                    }
-                }
-            }
-            next.dedup();
-            found = next;
-        }
-        // A macro is in scope by its place in the text.
-        if let [name] | [_, name] = path {
-            for (at, module) in self.modules.iter().enumerate() {
-                if module.macros.contains(name) {
-                    self.mark_needed(at);
-                    found.push(Resolution::Item(at));
-                }
-            }
-        }
-        found
-    }
-
-    /// Everything that `name` may mean in a module. Marks the imports and modules on the way.
-    fn look_up(&mut self, at: usize, name: &str) -> Vec<Resolution> {
-        let modules = self.modules;
-        let name = name.trim_start_matches("r#");
-        if !self.in_progress.insert((at, name.to_owned())) {
-            return Vec::new();
-        }
-        let children = (0..modules.len()).filter(|&child| {
-            child != ROOT && modules[child].parent == at && modules[child].name == name
-        });
-        let mut found: Vec<Resolution> = children.map(Resolution::Module).collect();
-        if modules[at].defines.contains(name) {
-            found.push(Resolution::Item(at));
-        }
-        let imports = self.imports(at);
-        for &(id, import) in &imports {
-            if import.name() == Some(name) {
-                self.used.insert(id);
-                let targets = self.resolve(at, &import.path);
-                // An import from another crate has no target here, but still resolves the name.
-                found.extend(if targets.is_empty() {
-                    vec![Resolution::Item(ROOT)]
-                } else {
-                    targets
-                });
-            }
-        }
-        for &(id, glob) in imports.iter().filter(|(_, import)| import.is_glob()) {
-            found.extend(self.look_up_in_glob(id, glob, name));
-        }
-        for resolution in &found {
-            match *resolution {
-                Resolution::Module(module) => self.mark_kept(module),
-                Resolution::Item(module) => self.mark_needed(module),
-            }
-        }
-        self.in_progress.remove(&(at, name.to_owned()));
-        found
-    }
-
-    /// Resolves `name` through a glob import. The glob is kept only if it provides the name, or if
-    /// it may lead to another crate and needs no further module.
-    fn look_up_in_glob(&mut self, id: ImportId, glob: &Import, name: &str) -> Vec<Resolution> {
-        let mut trial = self.clone();
-        let targets = trial.resolve(id.module, &glob.path);
-        let is_external = targets.iter().all(|target| matches!(target, Resolution::Item(_)));
-        let mut found = Vec::new();
-        for target in targets {
-            match target {
-                Resolution::Module(module) => found.extend(trial.look_up(module, name)),
-                // The variants of an enum.
-                Resolution::Item(module) if self.modules[module].defines.contains(name) => {
-                    found.push(target);
-                }
-                Resolution::Item(_) => {}
-            }
-        }
-        if !found.is_empty() || (is_external && trial.needed.len() == self.needed.len()) {
-            *self = trial;
-            self.used.insert(id);
-        }
-        found
-    }
-
-    /// Whether a module may implement something for a needed item: it passes such an item to a
-    /// macro, or has an `impl` whose header names such an item and needs no further module.
-    fn extends_needed(&self, at: usize) -> bool {
-        let is_needed = |resolution: &Resolution| match *resolution {
-            Resolution::Item(module) => module != ROOT && self.needed.contains(&module),
-            Resolution::Module(_) => false,
-        };
-        let mut arguments = self.modules[at].macro_arguments.iter();
-        if arguments.any(|path| self.clone().resolve(at, path).iter().any(is_needed)) {
-            return true;
-        }
-        self.modules[at].impl_headers.iter().any(|header| {
-            let mut trial = self.clone();
-            let found: Vec<Resolution> =
-                header.iter().flat_map(|path| trial.resolve(at, path)).collect();
-            trial.needed.len() == self.needed.len() && found.iter().any(is_needed)
-        })
     }
 
     fn edits(&self, text: &str) -> Vec<Edit> {
+        let outline = self.resolver.outline;
         let mut edits = Vec::new();
-        for (at, module) in self.modules.iter().enumerate() {
+        for (at, module) in outline.modules.iter().enumerate() {
             if !self.kept.contains(&at) {
                 edits.push(removal(text, module.range.clone()));
                 continue;
@@ -233,19 +261,14 @@ impl<'a> Reachability<'a> {
             if !self.needed.contains(&at) {
                 edits.extend(module.other_items.iter().map(|item| removal(text, item.clone())));
             }
-            let mut used = vec![Vec::new(); module.uses.len()];
-            for (id, import) in self.imports(at) {
-                if self.used.contains(&id) {
-                    used[id.declaration].push(import.to_source());
-                }
-            }
-            for (declaration, used) in module.uses.iter().zip(used) {
-                let Some(location) = &declaration.location else { continue };
+            for declaration in &module.uses {
+                let used = self.used_imports.range(declaration.imports.clone());
+                let used: Vec<_> = used.map(|&at| outline.imports[at].tree.to_source()).collect();
                 if used.is_empty() {
-                    edits.push(removal(text, location.range.clone()));
+                    edits.push(removal(text, declaration.range.clone()));
                 } else if used.len() < declaration.imports.len() {
                     let shortened = format!("use {{{}}};", used.join(", "));
-                    edits.push((location.keyword..location.range.end, shortened));
+                    edits.push((declaration.keyword..declaration.range.end, shortened));
                 }
             }
         }
@@ -257,10 +280,23 @@ impl<'a> Reachability<'a> {
 mod tests {
     use super::*;
 
+    fn pruned(text: &str) -> String {
+        prune(text, &syntax::lex(text, "").unwrap())
+    }
+
     #[test]
     fn an_import_goes_with_the_function_that_holds_it() {
         let kept = "fn main() { a::f() } mod a { pub use b::f; mod b { pub fn f() {} } ";
         let text = format!("{kept}fn unused() {{ use b::{{f, f as g}}; }} }}");
-        assert_eq!(prune(&text, &syntax::lex(&text, "").unwrap()), format!("{kept}}}"));
+        assert_eq!(pruned(&text), format!("{kept}}}"));
+    }
+
+    /// A search that followed each order of the globs would never end.
+    #[test]
+    fn globs_that_all_lead_to_each_other_are_searched_once() {
+        let module = |n| format!("pub mod m{n} {{ pub use super::*; pub fn f{n}() {{}} }} ");
+        let modules: String = (0..300).map(|n| module(n) + &format!("pub use m{n}::*;")).collect();
+        let code = pruned(&format!("mod lib {{ {modules} }} use lib::*; fn main() {{ f7() }}"));
+        assert!(code.contains("fn f7(") && code.matches("fn f").count() == 1, "{code}");
     }
 }

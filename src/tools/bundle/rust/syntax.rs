@@ -96,6 +96,48 @@ pub fn called_macro(tokens: &[TokenTree], at: usize) -> Option<String> {
     if at >= 2 && is(tokens, at - 1, "!") { ident(tokens, at - 2) } else { None }
 }
 
+/// Where the documentation is, other than in a macro or its arguments, which may match on it.
+pub fn docs(tokens: &[TokenTree]) -> Vec<Range<usize>> {
+    let mut found = Vec::new();
+    for at in 0..tokens.len() {
+        let is_definition = at >= 3 && is(tokens, at - 3, "macro_rules");
+        if let Some((attribute, _)) = Attribute::at(tokens, at) {
+            found.extend(attribute.is("doc").then_some(attribute.range));
+        } else if let Some(group) = group(tokens, at)
+            && !is_definition
+            && called_macro(tokens, at).is_none()
+        {
+            found.extend(docs(&group_tokens(group)));
+        }
+    }
+    found
+}
+
+/// Visits every `macro_rules!`, at any depth, with its name.
+pub fn each_macro(tokens: &[TokenTree], visit: &mut impl FnMut(String, &SyntaxItem)) {
+    for item in items(tokens) {
+        if let Some(name) = item.macro_name() {
+            visit(name, &item);
+        }
+        for group in (0..item.tokens.len()).filter_map(|at| group(item.tokens, at)) {
+            each_macro(&group_tokens(group), visit);
+        }
+    }
+}
+
+/// Whether a macro has `$name::` or `use $name`.
+pub fn starts_path_with_argument(tokens: &[TokenTree]) -> bool {
+    (0..tokens.len()).any(|at| match group(tokens, at) {
+        Some(group) => starts_path_with_argument(&group_tokens(group)),
+        None => {
+            let is_imported = at > 0 && is(tokens, at - 1, "use");
+            is(tokens, at, "$")
+                && !is(tokens, at + 1, "crate")
+                && (is_imported || is_path_separator(tokens, at + 2))
+        }
+    })
+}
+
 pub fn split_at_commas(tokens: &[TokenTree]) -> impl Iterator<Item = &[TokenTree]> {
     tokens.split(|token| is(std::slice::from_ref(token), 0, ",")).filter(|part| !part.is_empty())
 }
@@ -154,11 +196,13 @@ pub struct SyntaxItem<'a> {
     /// The tokens from the keyword on. An inner attribute is an item with no tokens.
     pub tokens: &'a [TokenTree],
     pub range: Range<usize>,
+    /// The number of tokens, with the attributes and the visibility.
+    pub length: usize,
 }
 
 impl<'a> SyntaxItem<'a> {
-    /// The item that `tokens` start with, and its length in tokens.
-    fn first(tokens: &'a [TokenTree]) -> (Self, usize) {
+    /// The item that `tokens` start with.
+    fn first(tokens: &'a [TokenTree]) -> Self {
         let mut attributes = Vec::new();
         let mut start = 0;
         while let Some((attribute, length)) = Attribute::at(tokens, start) {
@@ -167,7 +211,7 @@ impl<'a> SyntaxItem<'a> {
             start += length;
             if is_inner {
                 let range = range(&tokens[..start]);
-                return (Self { attributes, is_public: false, tokens: &[], range }, start);
+                return Self { attributes, is_public: false, tokens: &[], range, length: start };
             }
         }
         let is_public = is(tokens, start, "pub");
@@ -177,7 +221,7 @@ impl<'a> SyntaxItem<'a> {
         }
         let end = start + item_length(&tokens[start..]);
         let range = range(&tokens[..end]);
-        (Self { attributes, is_public, tokens: &tokens[start..end], range }, end)
+        Self { attributes, is_public, tokens: &tokens[start..end], range, length: end }
     }
 
     pub fn is(&self, keyword: &str) -> bool {
@@ -195,15 +239,24 @@ impl<'a> SyntaxItem<'a> {
     pub fn macro_name(&self) -> Option<String> {
         ident(self.tokens, 2).filter(|_| self.is("macro_rules"))
     }
+
+    /// The name and the arguments, if the item is `path::name!(...)`.
+    pub fn macro_call(&self) -> Option<(String, Vec<TokenTree>)> {
+        let tokens = self.tokens;
+        let at = (0..tokens.len()).find(|&at| group(tokens, at).is_some())?;
+        let is_in_path = |at: usize| is(tokens, at, ":") || ident(tokens, at).is_some();
+        let name = called_macro(tokens, at).filter(|_| (0..at - 1).all(is_in_path))?;
+        Some((name, group_tokens(group(tokens, at)?)))
+    }
 }
 
 /// Splits the content of a module or a block.
 pub fn items(mut tokens: &[TokenTree]) -> Vec<SyntaxItem<'_>> {
     let mut items = Vec::new();
     while !tokens.is_empty() {
-        let (item, length) = SyntaxItem::first(tokens);
+        let item = SyntaxItem::first(tokens);
+        tokens = &tokens[item.length..];
         items.push(item);
-        tokens = &tokens[length..];
     }
     items
 }
@@ -219,6 +272,7 @@ fn item_length(tokens: &[TokenTree]) -> usize {
 }
 
 /// One thing that a `use` imports.
+#[derive(Clone)]
 pub struct Import {
     /// The segments as written. The last is `*` for a glob.
     pub path: Vec<String>,
@@ -226,10 +280,6 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn is_glob(&self) -> bool {
-        self.path.last().is_some_and(|last| last == "*")
-    }
-
     /// The name that the import brings into scope. A trait imported `as _` keeps its own name.
     pub fn name(&self) -> Option<&str> {
         let alias = self.alias.as_ref().filter(|alias| *alias != "_");
