@@ -10,7 +10,7 @@ mod trace;
 
 use super::{
     Bundle, Minified, compiler_words, decode_latin1, encode_latin1, isolated, online_target,
-    without_comments,
+    read_source, without_comments,
 };
 use crate::build::{self, Build, Preprocessed};
 use crate::problem::{Problem, Role, Source};
@@ -38,6 +38,10 @@ pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
     let main = trace::parse(&traced.output, &source.path, &traced.base);
     let provided = &problem.settings.provided_libraries();
     let bundle = inline::inline(main, traced.include_folders, &system_folders, provided)?;
+    // Most solutions have no library, and their bundle is the very text.
+    if bundle.sources.len() == 1 && bundle.code == read_source(&source.path)? {
+        return Ok(Build::Ready(bundle));
+    }
     let bundled = match preprocess_alone(runner, cache, problem, &bundle)? {
         Build::Ready(bundled) => bundled,
         Build::Rejected(message) => return Ok(Build::Rejected(message)),
