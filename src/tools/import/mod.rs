@@ -7,7 +7,7 @@ mod problem;
 mod task;
 
 use std::io;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, Sender};
 
 use http::{Connection, Loopback};
 pub use problem::{Imported, import};
@@ -26,9 +26,7 @@ impl Listener {
     pub fn start(port: u16) -> Result<Self> {
         let loopback = Loopback::bind(port).map_err(|cause| cannot_listen(port, cause))?;
         let (port, (sender, arrivals)) = (loopback.port, mpsc::channel());
-        loopback.serve(move |connection| {
-            receive(connection).into_iter().for_each(|arrival| drop(sender.send(arrival)));
-        })?;
+        loopback.serve(move |connection| receive(connection, &sender))?;
         Ok(Self { port, arrivals })
     }
 }
@@ -42,7 +40,7 @@ fn cannot_listen(port: u16, cause: io::Error) -> Error {
 }
 
 /// Answers as soon as the body is parsed, since the extension gives up after half a second.
-fn receive(connection: &mut Connection) -> Option<Result<Task>> {
+fn receive(connection: &mut Connection, arrivals: &Sender<Result<Task>>) {
     let task = connection.read_head().and_then(|request| {
         if request.method != "POST" {
             let reason = "only a POST from Competitive Companion is accepted";
@@ -53,9 +51,14 @@ fn receive(connection: &mut Connection) -> Option<Result<Task>> {
     });
     match task {
         Ok(task) => {
+            // Queued before the answer, so that tasks keep the order in which they were sent.
+            let _ = arrivals.send(Ok(task));
             let _ = connection.respond("200 OK", http::TEXT, "ok");
-            Some(Ok(task))
         }
-        Err(refusal) => Some(Err(Error::new(connection.turn_away(refusal)?.to_string()))),
+        Err(refusal) => {
+            if let Some(refusal) = connection.turn_away(refusal) {
+                let _ = arrivals.send(Err(Error::new(refusal.to_string())));
+            }
+        }
     }
 }
