@@ -72,7 +72,7 @@ impl Placeholders {
         // A compiler's shim is run only once anyway, and may set variables that it needs.
         let is_interpreter = language.run.first() == words.first();
         argv[0] =
-            if is_interpreter { shim::resolve(tool, &self.source_folder()) } else { tool }.into();
+            if is_interpreter { shim::resolve(tool, &self.source_folder())? } else { tool }.into();
         Ok(argv)
     }
 
@@ -148,7 +148,7 @@ pub fn user_command(line: &str, profile: Profile, problem: &Problem) -> Result<P
             Error::new(format!("the command `{}` was not found, or is not executable", words[0]))
                 .help("a program here needs ./ before it; a source file goes with --solution")
         })?;
-        [shim::resolve(tool, &here).into()]
+        [shim::resolve(tool, &here)?.into()]
             .into_iter()
             .chain(words[1..].iter().map(argument))
             .collect()

@@ -44,7 +44,13 @@ impl Compilation<'_> {
         self.cache.build_log().inputs.remove(source);
         let started = SystemTime::now();
         let text = fs::read(source).on_file("read", source)?;
-        let linked = family.link(self, runner)?;
+        let linked = match family.link(self, runner) {
+            Err(error) if error.is_rejected() => {
+                self.check_machine(error.message())?;
+                return Ok(Build::Rejected(error.message().to_owned()));
+            }
+            linked => linked?,
+        };
         let language = &self.target.source.language;
         let recipe = files::fingerprint((
             &self.command,

@@ -93,7 +93,7 @@ impl<'a> BuildTarget<'a> {
 pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result<Build<Built>> {
     let Source { path, language, .. } = target.source;
     let limits = target.profile.relax(target.limits);
-    let script = Script::read(path)?;
+    let script = Script::read(path, uses::modules(target.source))?;
     let mut family = family::compiler_for(target.source);
     let mut values = Placeholders::new(path, language, &family.class(path)?, limits);
     let folder = path.parent().unwrap_or(path);

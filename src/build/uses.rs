@@ -1,5 +1,6 @@
 //! Which files a source uses. `--watch` follows them, and `-o` refuses to overwrite them.
 
+use std::collections::{BTreeSet, HashSet};
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -15,12 +16,7 @@ use crate::support::text::matches_any;
 
 /// The files in which a change may matter to a source.
 pub fn files_used(cache: &Cache, source: &Source) -> Vec<PathBuf> {
-    let mut paths = build_inputs(cache, &source.path);
-    // Python imports its modules as it runs, so no build has listed them.
-    if source.language.family == Family::Python {
-        paths.extend(importable(&source.path));
-    }
-    paths
+    [build_inputs(cache, &source.path), modules(source)].concat()
 }
 
 /// Whether the last build of a source read `file`, or the source names it as if to import it. The
@@ -58,11 +54,31 @@ fn could_be_part_of(source: &Path, file: &Path) -> bool {
         || file.extension().is_some_and(|end| end == "h" || end == "hpp")
 }
 
-fn importable(source: &Path) -> Vec<PathBuf> {
+/// Python imports its modules as it runs, so no build lists them. These are the files that have
+/// the name of a word on a line about imports or paths, or that lie in a folder of such a name.
+pub(super) fn modules(source: &Source) -> Vec<PathBuf> {
+    if source.language.family != Family::Python {
+        return Vec::new();
+    }
     let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
-    let folders = env::split_paths(&search_path).filter(|folder| folder.is_absolute());
-    let starts = folders.map(|folder| folder.join("__init__.py")).chain([source.to_owned()]);
-    starts.flat_map(|file| neighbours(&file)).collect()
+    let mut folders = Vec::from(folders_near(&source.path));
+    folders.extend(env::split_paths(&search_path).filter(|folder| folder.is_absolute()));
+    let (mut found, mut seen_words) = (BTreeSet::new(), HashSet::new());
+    let mut unread = vec![source.path.clone()];
+    while let Some(file) = unread.pop() {
+        let text = TextFile::clean(&file).read_to_string().unwrap_or_default();
+        let lines =
+            text.lines().filter(|line| line.contains("import") || line.contains("sys.path"));
+        let words = lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        for word in words.filter(|word| !word.is_empty() && seen_words.insert(word.to_string())) {
+            let named = folders
+                .iter()
+                .flat_map(|folder| [folder.join(word), folder.join(format!("{word}.py"))]);
+            let below = named.flat_map(|path| related_files(&source.path, path));
+            unread.extend(below.filter(|path| *path != source.path && found.insert(path.clone())));
+        }
+    }
+    found.into_iter().collect()
 }
 
 pub(super) fn folders_near(source: &Path) -> [PathBuf; 2] {
@@ -70,17 +86,16 @@ pub(super) fn folders_near(source: &Path) -> [PathBuf; 2] {
     [folder.to_owned(), folder.with_file_name("common")]
 }
 
-/// The files near the source that it may use, for when there is no exact list. The problem's other
-/// programs are left out.
+/// The files near the source that it may use, for when there is no exact list.
 pub(super) fn neighbours(source: &Path) -> Vec<PathBuf> {
-    let is_related = |path: &PathBuf| could_be_part_of(source, path) && Role::of(path).is_none();
-    let below =
-        folders_near(source).map(|folder| WalkDir::new(folder).max_depth(3).into_iter().take(2000));
-    below
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(walkdir::DirEntry::into_path)
-        .filter(is_related)
-        .collect()
+    folders_near(source).into_iter().flat_map(|folder| related_files(source, folder)).collect()
+}
+
+/// The files at or below `start` that could be part of the source. The problem's other programs
+/// are left out.
+fn related_files(source: &Path, start: PathBuf) -> impl Iterator<Item = PathBuf> {
+    let entries = WalkDir::new(start).max_depth(3).into_iter().take(2000).flatten();
+    let is_related =
+        move |path: &PathBuf| could_be_part_of(source, path) && Role::of(path).is_none();
+    entries.map(walkdir::DirEntry::into_path).filter(is_related)
 }

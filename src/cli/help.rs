@@ -25,12 +25,12 @@ Options:
   -d, --debug            build with run-time checks, and name the failing line
   -e NUMBER              accept numbers within this error
       --tests DIR        take the cases from this folder or zip
+      --root DIR         use this project
 
 `judge COMMAND -h` explains a command, and `judge --help` lists everything.
 ";
 
-const RARE_FLAGS: [&str; 16] = [
-    "root",
+const RARE_FLAGS: [&str; 15] = [
     "color",
     "output-limit",
     "abs-tolerance",

@@ -54,7 +54,7 @@ impl SharedFlags {
 
 #[derive(Args)]
 pub struct TestsFlag {
-    /// Take the cases from this folder or zip; with --solution or --command, no project is needed
+    /// Take the cases from this folder or zip
     #[arg(long, value_name = "DIR")]
     tests: Option<PathBuf>,
 }

@@ -62,10 +62,11 @@ fn version(path: &Path) -> Option<String> {
     Stamp::of(path).map(|stamp| files::fingerprint(stamp).to_string())
 }
 
-/// A problem's cases, programs and templates, and `output` too if a program uses it.
+/// A problem's cases, settings, programs and templates, and `output` too if a program uses it.
 fn files_of(workspace: &Workspace, problem: &Problem, output: &Path) -> Vec<PathBuf> {
     let mut paths = files::children(&problem.folder);
     paths.retain(|path| Role::of(path).is_some());
+    paths.extend(problem.settings_files.iter().cloned());
     for case in &problem.cases.found {
         let (Expected::At(expected) | Expected::Missing(expected)) = &case.expected;
         paths.extend([case.input.clone(), expected.clone()]);

@@ -78,13 +78,16 @@ impl Program {
             .argv
             .iter()
             .map(|word| if *word == script.path { original.into() } else { word.clone() });
-        Ok(Cow::Owned(Self { argv: argv.collect(), script: None, ..self.clone() }))
+        Ok(Cow::Owned(Self { argv: argv.collect(), ..self.clone() }))
     }
 
     /// An error if the run that has just ended may not have been of the program that was built.
     pub(super) fn check_unchanged(&self, run: &Run) -> Result<()> {
-        if let Some(script) = self.script.as_ref().filter(|script| script.has_changed()) {
-            return Err(Error::script_saved(&script.path));
+        if let Some(script) = &self.script {
+            script.check_modules()?;
+            if script.has_changed() && self.argv.iter().any(|word| *word == script.path) {
+                return Err(Error::script_saved(&script.path));
+            }
         }
         match &self.build {
             Some(build) if !run.succeeded() && !files::is_intact(build) => Err(Error::new(

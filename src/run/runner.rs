@@ -74,7 +74,12 @@ impl Runner {
             Some(input) => (self.open_input(program, Some(input))?, program.limits.idle()),
             None => {
                 os::hold_foreground();
-                (own_stdin, Duration::MAX)
+                let stdin = File::from(own_stdin);
+                let is_redirected = stdin.metadata().is_ok_and(|file| file.is_file());
+                (
+                    if is_redirected { os::protect_input(stdin)? } else { stdin }.into(),
+                    Duration::MAX,
+                )
             }
         };
         let stdout =

@@ -24,6 +24,8 @@ enum ErrorKind {
     MissingTool,
     /// A script was saved while it ran, so that run counts for nothing. The next one will.
     ScriptSaved,
+    /// A library of the solution's own does not compile. The message is the compiler's.
+    Rejected,
     Other,
 }
 
@@ -43,6 +45,14 @@ impl Error {
     pub fn script_saved(script: &Path) -> Self {
         let error = Self::new(format!("{} was saved while it ran", shown(script)));
         Self { kind: ErrorKind::ScriptSaved, ..error.help("run the command again") }
+    }
+
+    pub fn rejected(message: &str) -> Self {
+        Self { kind: ErrorKind::Rejected, ..Self::new(message) }
+    }
+
+    pub fn is_rejected(&self) -> bool {
+        self.kind == ErrorKind::Rejected
     }
 
     pub fn is_cancelled(&self) -> bool {

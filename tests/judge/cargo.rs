@@ -42,6 +42,11 @@ fn a_binary_gets_its_edition_its_own_library_and_only_the_crates_that_it_uses() 
     sandbox.judge("r2/a").exits(0);
     assert!(first.len() == 1 && libraries() == first);
 
+    sandbox.find("../cache", ".rlib").iter().for_each(|file| _ = sandbox.write(file, ""));
+    sandbox.judge("r2/a").exits(0);
+    sandbox.write("r1/src/lib.rs", "broken").write("r1/src/bin/a.rs", "use {r1};\nfn main() {}");
+    sandbox.judge_in("r1", "a").exits(1).says(&["CE", "lib.rs"]);
+
     sandbox
         .write("r1/src/lib.rs", "pub fn seven() -> u32 { used::six() + 1 }")
         .write("r1/src/bin/a.rs", "fn main() { print!(\"{}\", r1::seven() - 1) }");
@@ -75,4 +80,23 @@ fn a_crate_may_have_the_name_of_a_setting() {
         .write("A1.in", "")
         .write("A1.out", "7");
     sandbox.judge("A.rs").exits(0);
+}
+
+#[test]
+fn default_features_are_on_and_another_systems_crates_are_left_out() {
+    let sandbox = Sandbox::empty().unoptimised();
+    library(&sandbox, "size", "pub const IS_BIG: bool = cfg!(feature = \"big\");");
+    sandbox.write("size/Cargo.toml", sandbox.read("size/Cargo.toml") + "[features]\nbig = []");
+    let other = if cfg!(windows) { "unix" } else { "windows" };
+    let tables = format!(
+        "[features]\ndefault = ['fast']\nfast = ['size/big']\n[dependencies]\nsize.path = 'size'\n\
+         [target.'cfg({other})'.dependencies]\nabsent.path = 'absent'\n\
+         [[bin]]\nname = 'round-a'\npath = 'src/bin/a/main.rs'"
+    );
+    let main = format!(
+        "#[cfg({other})] use absent;\nfn main() {{ print!(\"{{}}\", size::IS_BIG && cfg!(feature = \"fast\")) }}"
+    );
+    sandbox.write("Cargo.toml", MANIFEST.to_owned() + &tables).write("src/bin/a/main.rs", main);
+    sandbox.write("tests/a/1.in", "").write("tests/a/1.out", "true").write("a_checker.py", "");
+    sandbox.judge("a").exits(0).says(&["ignored a_checker.py", "src/bin/a/main_checker"]);
 }

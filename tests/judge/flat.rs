@@ -226,3 +226,30 @@ fn no_random_folder_hides_a_failing_case() {
     }
     assert!(silent_passes > 0);
 }
+
+#[test]
+fn what_only_resembles_a_helper_or_a_case_is_named() {
+    for file in [
+        "checker_A.act",
+        "A_check.act",
+        "A checker2.act",
+        "chk.act",
+        "A/checker.act",
+        "tests/problem.toml",
+        "input_A.txt",
+    ] {
+        let sandbox = flat(&["A.act", "B.act", file]);
+        pair(&sandbox, "A1.in", "A1.out");
+        sandbox.judge("A.act").exits(0).says(&[file]);
+    }
+}
+
+#[test]
+fn the_cases_of_a_problem_that_is_not_begun_are_not_blessed() {
+    for (source, case) in [("A.act", "B1"), ("A.act", "tests/b/1"), ("p1.act", "p10")] {
+        let sandbox = flat(&[source]);
+        sandbox.write(&format!("{case}.in"), "new").write(&format!("{case}.out"), "old");
+        sandbox.judge("bless --overwrite").exits(2).says(&["could be another solution's"]);
+        assert_eq!(sandbox.read(&format!("{case}.out")), "old");
+    }
+}

@@ -44,6 +44,7 @@ fn a_suite_of_cargo_compete_is_read_in_both_forms_and_never_written() {
         sandbox.judge("").exits(0).says(&["sample1", "3 AC"]);
         sandbox.write("judge.toml", "abs-tolerance = 0.01").judge("abc1-a").exits(1);
         sandbox.judge("bless a/sample1 --overwrite").exits(2);
+        sandbox.judge("run a/sample1 -o testcases/a.yml").exits(2);
         assert_eq!(sandbox.read("testcases/a.yml"), SUITE);
         sandbox.write("judge.toml", "submit-command = \"actor -c 'echo sent to $1' {url}\"");
         sandbox.judge("submit a").exits(0).says(&["sent to https://example.org/a"]);
@@ -71,7 +72,13 @@ fn a_problem_of_cph_is_found_by_its_sources_name() {
     });
     sandbox.write(file, problem.to_string()).feed("5\n", "add a").exits(0);
     assert_eq!(sandbox.report("").names(), ["A_Sum-case-1", "cph-1"]);
-    sandbox.write("A_Sum.act", "spin").judge("a").exits(1).says(&["TLE", "50 ms"]);
+    assert!(sandbox.write("A_Sum_v2.act", "cat").report("A_Sum_v2.act").names().contains(&"cph-1"));
+    sandbox
+        .remove("A_Sum_v2.act")
+        .write("A_Sum.act", "spin")
+        .judge("a")
+        .exits(1)
+        .says(&["TLE", "50 ms"]);
     problem["customCheckerPath"] = json!("check.py");
     sandbox
         .write(file, problem.to_string())
@@ -91,7 +98,10 @@ fn each_task_may_have_a_folder() {
     }
     sandbox.write("d/main.act", "not begun");
     sandbox.judge("a/").exits(0);
-    sandbox.judge("").exits(1).says(&["1 AC, 2 WA"]);
+    sandbox.write("b/old.act", "").judge("").exits(1).says(&["1 AC, 2 WA"]);
+    let outside = ["tests/a/2.in", "a_checker.act", "a.problem.toml", "judge.toml"];
+    outside.iter().for_each(|file| _ = sandbox.write(file, ""));
+    sandbox.judge("a").says(&outside);
 }
 
 #[test]

@@ -27,3 +27,16 @@ fn a_shim_is_asked_once_in_the_solutions_folder_and_another_wrapper_is_not() {
         assert_eq!(sandbox.read("calls"), calls, "{manager}");
     }
 }
+
+#[test]
+fn a_version_that_is_not_installed_is_no_verdict() {
+    let sandbox = Sandbox::echoing();
+    sandbox.executable(
+        "bin/pyenv",
+        "#!/bin/sh\necho 'pyenv: version 3.99 is not installed' >&2; exit 1",
+    );
+    sandbox
+        .executable("shims/actor", "#!/bin/sh\nexec pyenv exec actor \"$@\"\n")
+        .case("1", "", "");
+    sandbox.shell("PATH=$BOX/shims:$PATH judge").exits(2).says(&["JE", "3.99 is not installed"]);
+}

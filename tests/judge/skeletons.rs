@@ -50,8 +50,8 @@ fn a_flat_folder_stays_flat_and_no_file_is_replaced() {
         .exits(0)
         .says(&["kept"]);
     sandbox.judge("new b --flat").exits(2).says(&["B.cpp already exists"]);
-    sandbox.write("judge.toml", "flat = true").judge("new C").exits(0);
-    let names = "B.cpp B.problem.toml B_brute.cpp B_gen.cpp C.problem.toml C.rs judge.toml";
+    sandbox.write("judge.toml", "flat = true").judge("new C.py").exits(0);
+    let names = "B.cpp B.problem.toml B_brute.cpp B_gen.cpp C.problem.toml C.py judge.toml";
     assert_eq!(sandbox.names(".").join(" "), names);
     assert_eq!(sandbox.read("B_brute.cpp"), "mine");
 }

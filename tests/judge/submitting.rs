@@ -69,3 +69,11 @@ fn a_problem_called_submit_is_still_judged() {
     sandbox.judge("submit").exits(0).says(&["1 AC"]);
     assert!(!sandbox.has("sent"));
 }
+
+#[test]
+fn a_bundle_is_judged_on_the_cases_that_a_flag_names() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("own", "1", "1").write("more/1.in", "1").write("more/1.out", "2");
+    sandbox.judge("bundle p --tests more").exits(1);
+    sandbox.judge("submit p --tests more --submit-command 'actor -c \"echo sent\"'").exits(1);
+}

@@ -38,13 +38,26 @@ fn every_case_is_judged_on_the_script_as_it_was_at_the_start() {
     sandbox.judge("-j 1").exits(0).says(&["3 AC"]);
 }
 
+/// Through `/proc`, a program could open the file behind its stdin anew, for writing.
 #[test]
 #[cfg(target_os = "linux")]
-fn a_solution_cannot_write_to_its_case_through_stdin() {
-    let sandbox = Sandbox::with_solution("main.act", "echo changed > /proc/self/fd/0");
-    sandbox.case("1", "precious\n", "").judge("");
-    sandbox.judge("run p/1");
-    assert_eq!(sandbox.read("testdata/p/1.in"), "precious\n");
+fn stdin_is_not_the_cases_own_file() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("1", "1", "1").write("same.sh", "[ /proc/self/fd/0 -ef testdata/p/1.in ] || cat");
+    sandbox.judge("--command 'sh same.sh'").exits(0);
+    assert_eq!(sandbox.judge("run p/1 --command 'sh same.sh'").stdout, "1");
+    assert_eq!(sandbox.shell("judge run --command 'sh same.sh' < testdata/p/1.in").stdout, "1");
+}
+
+#[test]
+fn a_python_module_that_is_saved_during_a_run_gives_no_verdict() {
+    if !have(PYTHON) {
+        return;
+    }
+    let main = "import answer\nprint(answer.it)\nopen(answer.__file__, 'w').write('it = 22')";
+    let sandbox = Sandbox::with_solution("main.py", main);
+    sandbox.write("problems/p/answer.py", "it = 1").case("1", "", "1").case("2", "", "22");
+    sandbox.judge("-j 1").exits(2).says(&["answer.py was saved during the run"]);
 }
 
 #[test]

@@ -121,3 +121,18 @@ fn only_the_problem_that_changed_is_judged_again() {
     sandbox.write("judge.toml", format!("{ACTOR_LANGUAGE}# saved")).wait_for("log", WAITING, 3);
     assert_eq!(sandbox.read("../runs"), "ABCBCAB");
 }
+
+#[test]
+fn a_python_solution_is_no_module_of_its_neighbour() {
+    if !have(PYTHON) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    for file in ["A.py", "A1.in", "A1.out", "B.py", "B1.in", "B1.out"] {
+        sandbox.write(file, "");
+    }
+    let _judge = sandbox.start("-w");
+    sandbox.wait_for("log", WAITING, 1);
+    let log = sandbox.write("B.py", "print(1)").wait_for("log", WAITING, 2);
+    assert_contains(&log, &["unchanged: 1 AC", "failed: 1 WA"]);
+}

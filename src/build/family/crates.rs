@@ -8,11 +8,13 @@ use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
+use super::artifact_stamps::ArtifactStamps;
 use super::cargo_messages::{Artifact, CargoMetadata, CargoPackage, CargoTarget, CrateEdge, parse};
 use crate::build::command::option_values;
 use crate::build::compilation::Compilation;
 use crate::build::inputs::{Inputs, Record};
 use crate::build::toolchain::variables_matching;
+use crate::build::uses::neighbours;
 use crate::build::{BuildTarget, depfile, family};
 use crate::problem::Source;
 use crate::problem::settings::toml_string;
@@ -197,15 +199,18 @@ impl Cargo<'_> {
         for local in packages.iter().filter(|package| has_changed && package.source.is_none()) {
             self.run(&[&["clean", "--package", &local.id], &options[..]].concat())?;
         }
-        let messages = self.run(
-            &[&["build", "--message-format=json-render-diagnostics"], &options[..]].concat(),
-        )?;
-        let (own, artifacts): (Vec<Artifact>, _) =
-            parse(&messages).partition(|artifact: &Artifact| artifact.package_id == resolve.root);
+        let mut stamps = ArtifactStamps::remove_damaged(&target_folder(self.compilation));
+        let build = ["build", "--message-format=json-render-diagnostics"];
         let local: Vec<&CargoPackage> = packages
             .iter()
             .filter(|package| package.source.is_none() && package.id != resolve.root)
             .collect();
+        let messages = self
+            .run(&[&build, &options[..]].concat())
+            .map_err(|error| self.blame(error, &local))?;
+        let (own, artifacts): (Vec<Artifact>, Vec<Artifact>) =
+            parse(&messages).partition(|artifact: &Artifact| artifact.package_id == resolve.root);
+        stamps.record(artifacts.iter().flat_map(|artifact| &artifact.filenames))?;
         self.record_inputs(&own, &local, started);
 
         let libraries = || artifacts.iter().flat_map(Artifact::libraries);
@@ -226,6 +231,19 @@ impl Cargo<'_> {
         let has_build_script =
             local.iter().flat_map(|package| &package.targets).any(CargoTarget::is_build_script);
         Ok(Linkage { flags, libraries, has_build_script })
+    }
+
+    /// In a Cargo package, an error in a local crate is the solution's own.
+    fn blame(&self, error: Error, local: &[&CargoPackage]) -> Error {
+        let roots = local.iter().flat_map(|package| &package.targets).filter(|it| it.is_library());
+        self.compilation.log_inputs(roots.flat_map(|root| neighbours(&root.src_path)));
+        let is_at_fault = |package: &&CargoPackage| {
+            error.message().contains(&format!("could not compile `{}`", package.name))
+        };
+        if self.compilation.target.source.cargo.is_some() && local.iter().any(is_at_fault) {
+            return Error::rejected(error.message().split_once('\n').unwrap_or_default().1);
+        }
+        error
     }
 
     /// Beside the package's own library, Cargo lists the sources of every local crate.

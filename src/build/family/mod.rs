@@ -1,6 +1,7 @@
 //! What a language's table cannot say: how its sources are prepared for the compiler, and how to
 //! learn everything that the compiler depended on.
 
+mod artifact_stamps;
 mod c;
 mod cargo_messages;
 mod crates;

@@ -4,10 +4,10 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::lone::{LoneLoader, LoneSource};
+use super::lone::{Claim, LoneLoader, LoneSource};
 use super::{Project, Selection, Workspace, archive, naming};
+use crate::problem::Role;
 use crate::problem::settings::Layer;
-use crate::problem::{Ownership, Role};
 use crate::support::error::{Error, Result};
 use crate::support::files::RealPath;
 use crate::support::text::{shell_word, shown, with_slashes};
@@ -121,15 +121,13 @@ impl<'a> Catalogue<'a> {
     pub fn everything(&self) -> Result<Vec<Selector<'a>>> {
         let (mut targets, mut sharing) = (Vec::new(), Vec::new());
         for location in self.locations()?.iter().cloned() {
-            let ownerships = match &location {
-                ProblemLocation::Lone(source) => self.lone.ownerships(source).ok(),
-                ProblemLocation::InProject(..) => None,
+            let ProblemLocation::Lone(source) = &location else {
+                targets.push(Selector::new(location, ""));
+                continue;
             };
-            match ownerships {
-                Some(all) if all.is_empty() => {}
-                Some(all) if all.iter().all(|&it| it == Ownership::Shared) => {
-                    sharing.push(location)
-                }
+            match self.lone.claim_on_cases(source) {
+                Ok(Claim::None) => {}
+                Ok(Claim::Shared) if !source.is_task => sharing.push(location),
                 _ => targets.push(Selector::new(location, "")),
             }
         }

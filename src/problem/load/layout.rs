@@ -12,7 +12,7 @@ use crate::support::error::Result;
 
 /// A reader of one tool's files. It never writes to them.
 pub trait Layout: Sync {
-    /// The tool's files for the sources in `folder`, each with the file name of its source.
+    /// The tool's files for the sources in `folder`, each with the stem of its source.
     fn find(&self, folder: &Path, package: Option<&CargoPackage>)
     -> Result<Vec<(String, PathBuf)>>;
 
@@ -54,9 +54,11 @@ impl ForeignFiles {
         Self { layouts, found: RefCell::default() }
     }
 
+    /// Reads for `source` the files of any source beside it that has this lower-case stem.
     pub fn read(
         &self,
         source: &Path,
+        stem: &str,
         package: Option<&CargoPackage>,
         cache: &Cache,
     ) -> Result<ForeignProblem> {
@@ -65,10 +67,10 @@ impl ForeignFiles {
         let by_source = found
             .entry((folder.to_owned(), package.is_some()))
             .or_insert_with(|| self.find(folder, package));
-        let name = source.file_name().unwrap_or_default().to_string_lossy();
+
         let mut problem = ForeignProblem::default();
         for (layout, path) in
-            by_source.as_ref().map_err(Clone::clone)?.get(&*name).into_iter().flatten()
+            by_source.as_ref().map_err(Clone::clone)?.get(stem).into_iter().flatten()
         {
             layout.read(&LayoutFile { path, source, package, cache }, &mut problem)?;
             problem.files.push(path.clone());
@@ -80,7 +82,7 @@ impl ForeignFiles {
         let mut by_source = FilesBySource::new();
         for &layout in self.layouts {
             for (source, file) in layout.find(folder, package)? {
-                by_source.entry(source).or_default().push((layout, file));
+                by_source.entry(source.to_lowercase()).or_default().push((layout, file));
             }
         }
         Ok(by_source)

@@ -72,13 +72,14 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
     Some(CaseFile { case: folders.join("/"), kind })
 }
 
-/// Whether a file in no known scheme was probably meant as an input, like `a.in.2` or `4_in.txt`.
+/// Whether a file in no known scheme was probably meant as an input, like `a.in.2`, `4_in.txt`
+/// or `input_a.txt`.
 pub fn resembles_input(relative: &str) -> bool {
     let file = relative.rsplit('/').next().unwrap_or(relative);
-    let mut words =
-        file.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty()).rev();
-    let last = words.find(|word| !word.eq_ignore_ascii_case("txt"));
-    last.and_then(marker) == Some(FileKind::Input)
+    let words = file.split(|c: char| !c.is_ascii_alphabetic()).filter(|word| !word.is_empty());
+    let is_marker = |word: Option<&str>| word.and_then(marker) == Some(FileKind::Input);
+    is_marker(words.clone().rfind(|word| !word.eq_ignore_ascii_case("txt")))
+        || (strip_extension(file, "txt").is_some() && is_marker(words.into_iter().next()))
 }
 
 /// The first part of a path that is not a folder such as `in`, which only tells the kind of file.

@@ -69,6 +69,18 @@ impl Destination {
         Ok(Self { kind, language, blank })
     }
 
+    /// In a flat folder, `B.cpp` names the problem B and its language. Returns the problem's name.
+    pub fn take_language_from<'a>(&mut self, name: &'a str) -> &'a str {
+        let language = self.blank.settings.languages.for_source(Path::new(name));
+        match (&self.kind, language, name.rsplit_once('.')) {
+            (DestinationKind::Flat(_), Ok(language), Some((stem, _))) => {
+                self.language = language.clone();
+                stem
+            }
+            _ => name,
+        }
+    }
+
     /// The folder that holds the problems.
     pub fn folder(&self) -> PathBuf {
         match &self.kind {

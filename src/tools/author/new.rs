@@ -78,7 +78,8 @@ fn create(args: &New, console: &Console) -> Result<(String, String)> {
         return Err(Error::new(format!("`{name}` means something else to the judge"))
             .help(format!("try `{name}-1`")));
     }
-    let destination = Destination::choose(&args.destination)?;
+    let mut destination = Destination::choose(&args.destination)?;
+    let name = destination.take_language_from(name);
     let is_first = !destination.folder().exists();
     let solution = destination.create_problem(name, &Origin::default(), SETTINGS)?;
     warm_up::for_new_problems(&destination, &[(Profile::Judge, destination.blank.settings.local)]);

@@ -61,7 +61,7 @@ impl Layout for CargoCompete {
             let unlisted =
                 Binary { name: &target.name, alias: &target.short_name, problem: &Value::Null };
             let suite = template.path(package, binaries.get(&*target.name).unwrap_or(&unlisted))?;
-            let source = target.path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let source = target.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             files.extend(suite.symlink_metadata().is_ok().then_some((source, suite)));
         }
         Ok(files)
@@ -80,6 +80,10 @@ impl Layout for CargoCompete {
             "Interactive" => settings.interactive = Some(true),
             "Unsubmittable" => return Ok(()),
             _ => return Err(kind.expected("`Batch`, `Interactive` or `Unsubmittable`")),
+        }
+        const KEYS: [&str; 5] = ["type", "timelimit", "match", "cases", "extend"];
+        for (key, _) in suite.entries()?.iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
+            problem.warnings.push(unsupported(file, &format!("`{key}`"), "it is ignored"));
         }
         match suite.get("match") {
             Some(rule) if rule.get("Checker").is_some() => {
@@ -231,6 +235,9 @@ fn text_files(
             |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         paths.iter().filter(matches).map(|path| (stem(path), path.clone())).collect()
     };
+    if !paths.is_empty() && (text("in")?.contains(['?', '[']) || text("in")?.contains("**")) {
+        warnings.push(unsupported(file, "a glob with `?`, `[` or `**`", "cases may be left out"));
+    }
     let outputs: HashMap<String, PathBuf> = matching(text("out")?).into_iter().collect();
     let mut cases = Vec::new();
     for (name, input) in matching(text("in")?) {

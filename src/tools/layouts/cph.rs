@@ -47,7 +47,8 @@ impl Layout for Cph {
         let with_source = |path: PathBuf| {
             let name = path.file_name()?.to_str()?.strip_prefix('.')?.strip_suffix(".prob")?;
             let (source, _hash) = name.rsplit_once('_')?;
-            Some((source.to_owned(), path))
+            let (stem, _extension) = source.rsplit_once('.')?;
+            Some((stem.to_owned(), path))
         };
         Ok(files::children(&folder.join(".cph")).into_iter().filter_map(with_source).collect())
     }
@@ -62,9 +63,11 @@ impl Layout for Cph {
             let stated =
                 |limit: Option<f64>| limit.filter(|limit| (1.0..=86_400_000.0).contains(limit));
             let settings = &mut problem.settings;
-            settings.time_limit =
-                stated(cph.time_limit).map(|ms| Time(Duration::from_millis(ms as u64)));
-            settings.memory_limit = stated(cph.memory_limit).map(|mb| Bytes::mib(mb as u64));
+            // Of several files for one source, the strictest counts.
+            let time = stated(cph.time_limit).map(|ms| Time(Duration::from_millis(ms as u64)));
+            settings.time_limit = settings.time_limit.into_iter().chain(time).min_by_key(|it| it.0);
+            let memory = stated(cph.memory_limit).map(|mb| Bytes::mib(mb as u64));
+            settings.memory_limit = settings.memory_limit.into_iter().chain(memory).min();
             settings.interactive = cph.interactive;
             settings.url = cph.url;
         }

@@ -1,7 +1,7 @@
 //! Which of a package's crates a source needs. A contest's manifest lists dozens, and a solution
 //! names two or three.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
@@ -42,10 +42,12 @@ impl CargoPackage {
         Ok(entries.into_iter().map(|(key, entry)| (key, dependency(entry))).collect())
     }
 
-    /// The entries of one kind of table, for any platform, whose crates are among `names`.
+    /// The entries of one kind of table whose crates are among `names`.
     fn entries(&self, kind: &str, names: &HashSet<String>) -> Result<Entries> {
         let root = &self.manifest.root;
-        let platforms = root["target"].as_object().into_iter().flat_map(Map::values);
+        let other_system = if cfg!(windows) { "cfg(unix)" } else { "cfg(windows)" };
+        let platforms = root["target"].as_object().into_iter().flatten();
+        let platforms = platforms.filter(|(name, _)| *name != other_system).map(|(_, table)| table);
         let tables = platforms.chain([root]).filter_map(|table| table[kind].as_object());
         let mut entries = Entries::new();
         for (key, declared) in tables.flatten() {
@@ -76,7 +78,25 @@ impl CargoPackage {
             entry.insert("features".to_owned(), features);
         }
         entry.remove("optional");
+        for feature in self.default_features() {
+            if let Some((owner, name)) = feature.split_once('/')
+                && owner.trim_end_matches('?') == key
+                && let Value::Array(features) = entry.entry("features").or_insert(json!([]))
+            {
+                features.push(name.into());
+            }
+        }
         Ok(entry)
+    }
+
+    /// All that `default` turns on: the package's own features, and others' as `crate/feature`.
+    pub(super) fn default_features(&self) -> BTreeSet<&str> {
+        let (mut enabled, mut unread) = (BTreeSet::new(), vec!["default"]);
+        while let Some(feature) = unread.pop() {
+            let implied = self.manifest.root["features"][feature].as_array().into_iter().flatten();
+            unread.extend(implied.flat_map(Value::as_str).filter(|name| enabled.insert(*name)));
+        }
+        enabled
     }
 
     /// The root file of the package's own library.

@@ -20,7 +20,9 @@ impl Manifest {
 
     pub fn read(path: &Path) -> Result<Self> {
         let text = TextFile::clean(path).read_to_string()?;
-        let root = table(&TomlFile { path, text: &text }.parse()?);
+        let entries = TomlFile { path, text: &text }.parse();
+        let root =
+            table(&entries.map_err(|error| error.help("mend it so that Cargo can read it"))?);
         Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), root })
     }
 }

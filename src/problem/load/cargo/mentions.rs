@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::support::files::{RealPath, TextFile};
 
-/// Each word that stands before `::`, or after `use` or `extern crate`.
+/// Each word that stands before `::`, after `use` or `extern crate`, or in `use {…}`.
 pub fn crate_names_in(root: &Path) -> HashSet<String> {
     let (mut names, mut seen, mut unread) = (HashSet::new(), HashSet::new(), vec![root.to_owned()]);
     while let Some(file) = unread.pop() {
@@ -13,6 +13,8 @@ pub fn crate_names_in(root: &Path) -> HashSet<String> {
             continue;
         }
         let text = TextFile::clean(&file).read_to_string().unwrap_or_default();
+        let groups = text.split("use {").skip(1).flat_map(|rest| rest.split(';').next());
+        names.extend(groups.flat_map(words).map(str::to_owned));
         for line in text.lines().filter(|line| !line.trim_start().starts_with("//")) {
             names.extend(
                 line.rsplit("::")

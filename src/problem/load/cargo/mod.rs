@@ -36,7 +36,7 @@ pub struct CargoPackage {
 pub struct CargoTarget {
     pub path: PathBuf,
     pub name: String,
-    /// The stem of its file, unless that is `main`. cargo-compete calls `src/bin/a.rs` `abc999-a`.
+    /// The `a` of `src/bin/a.rs` or `src/bin/a/main.rs`, which cargo-compete calls `abc999-a`.
     pub short_name: String,
     is_example: bool,
     edition: Option<String>,
@@ -128,11 +128,17 @@ impl CargoPackage {
 
     fn add_target(&mut self, path: PathBuf, name: &str, is_example: bool, table: &Value) {
         let Ok(path) = path.real() else { return };
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let folder = path.parent().unwrap_or(&path);
+        let is_in_own_folder = folder.parent().is_some_and(|above| above.ends_with("bin"));
+        let short_name = match path.file_stem().unwrap_or_default().to_string_lossy() {
+            stem if stem != "main" => stem,
+            _ if is_in_own_folder => folder.file_name().unwrap_or_default().to_string_lossy(),
+            _ => name.into(),
+        };
         let target = CargoTarget {
             path: path.clone(),
             name: name.to_owned(),
-            short_name: if stem == "main" { name } else { &stem }.to_owned(),
+            short_name: short_name.into_owned(),
             is_example,
             edition: table["edition"].as_str().map(str::to_owned),
         };
@@ -170,6 +176,13 @@ impl CargoPackage {
         for (name, dependency) in self.dependencies_of(target, cache)? {
             source.crates.entry(name).or_insert(dependency);
         }
+        let features =
+            self.default_features().into_iter().filter(|name| !name.contains([':', '/']));
+        source.language.flags.extend(features.map(|name| format!("--cfg=feature=\"{name}\"")));
+        source.variables.extend([
+            ("CARGO_MANIFEST_DIR".into(), self.root.clone().into()),
+            ("CARGO_PKG_NAME".into(), self.name().into()),
+        ]);
         source.cargo = Some(CargoFiles {
             manifest: self.root.join(Manifest::FILE),
             lock: self.workspace().folder.join("Cargo.lock"),

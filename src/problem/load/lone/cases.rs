@@ -7,17 +7,26 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::folder::{Place, SourceFolder};
+use super::names::may_be_another_problems;
 use crate::problem::load::cases::discover;
 use crate::problem::{Case, Cases, Ownership};
 use crate::support::files::RealPath;
 use crate::support::text::{counted, shell_word, shown};
 
-/// A folder in which a source's cases may be, and the source's name there. Every source has its
-/// own folder, and a binary of a Cargo package has the package's root too.
+/// A folder in which a source's cases may be, and the source's name there.
 pub struct SearchFolder {
     pub folder: Rc<SourceFolder>,
     pub name: String,
-    pub is_package_root: bool,
+    pub kind: FolderKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum FolderKind {
+    /// The one that holds the source.
+    Own,
+    PackageRoot,
+    /// The one above a task's folder. What it holds is only warned of.
+    Contest,
 }
 
 #[derive(Default)]
@@ -26,6 +35,17 @@ pub struct ChosenCases {
     pub warnings: Vec<String>,
     /// The source is a variant, such as `A_v2`, that is judged as its original is.
     pub follows_original: bool,
+    pub claim: Claim,
+}
+
+/// Whether a source has cases, for a bare `judge` to go by.
+#[derive(Default)]
+pub enum Claim {
+    #[default]
+    None,
+    /// Each of them is as much another source's.
+    Shared,
+    Own,
 }
 
 impl SearchFolder {
@@ -59,16 +79,16 @@ impl SearchFolder {
 
     /// Where the first case of a source goes. A package's `src/` is no place for it.
     fn empty_cases(&self) -> Cases {
-        let (folder, separator) = match self.is_package_root {
-            true => (self.folder.path.join("testcases"), '/'),
-            false => (self.folder.path.clone(), '-'),
+        let (folder, separator) = match self.kind {
+            FolderKind::PackageRoot => (self.folder.path.join("testcases"), '/'),
+            _ => (self.folder.path.clone(), '-'),
         };
         Cases { folder, prefix: format!("{}{separator}", self.name), ..Cases::default() }
     }
 
     /// The advice on cases that are left out, and may be this source's.
     fn how_to_claim(&self, test_folder: Option<&Path>) -> String {
-        let parent = if self.is_package_root { "testcases" } else { "" };
+        let parent = if self.kind == FolderKind::PackageRoot { "testcases" } else { "" };
         let own_folder = shown(&self.folder.path.join(parent).join(&self.name));
         let flag =
             test_folder.map(|folder| format!(", or write --tests {}", shell_word(&shown(folder))));
@@ -80,21 +100,30 @@ impl SearchFolder {
     }
 }
 
-/// `folders` starts with the source's own. `foreign` are the cases that other tools keep for it.
-pub fn choose(folders: &[SearchFolder], foreign: Vec<Cases>) -> ChosenCases {
+/// `folders` starts with the source's own. `foreign` are the cases that other tools keep for it,
+/// and `foreign_of_original` those for the solution of which it is a variant.
+pub fn choose(
+    folders: &[SearchFolder],
+    mut foreign: Vec<Cases>,
+    foreign_of_original: Vec<Cases>,
+) -> ChosenCases {
     let named = |owner: fn(&SearchFolder) -> Option<String>| -> Vec<Cases> {
         folders.iter().filter_map(|at| Some(at.cases_named_for(&owner(at)?))).flatten().collect()
     };
     let own = named(|at| Some(at.key()));
     let of_original = named(|at| at.original().map(str::to_owned));
-    let has_foreign = foreign.iter().any(|cases| !cases.found.is_empty());
-    let has_any_own = own.iter().any(|cases| !cases.found.is_empty());
+
+    let has_own_foreign = has_any(&foreign);
+    let original_has_cases = came_with_cases(&of_original) || came_with_cases(&foreign_of_original);
     let follows_original = folders[0].original().is_some()
-        && !has_foreign
+        && !has_own_foreign
         && !came_with_cases(&own)
-        && (!has_any_own || came_with_cases(&of_original));
+        && (!has_any(&own) || original_has_cases);
     let is_provided_for =
         came_with_cases(&own) || (follows_original && came_with_cases(&of_original));
+    if follows_original {
+        foreign = foreign_of_original;
+    }
 
     let mut chosen = ChosenCases { follows_original, ..ChosenCases::default() };
     let mut home = own.first().map(|cases| (cases.folder.clone(), cases.prefix.clone()));
@@ -107,16 +136,18 @@ pub fn choose(folders: &[SearchFolder], foreign: Vec<Cases>) -> ChosenCases {
         }
     }
 
-    let mut places: Vec<_> = folders
-        .iter()
-        .flat_map(|at| at.folder.places.iter().map(move |place| (at, place)))
-        .collect();
-    places.retain(|(_, place)| !place.shared.found.is_empty());
+    let places =
+        folders.iter().flat_map(|at| at.folder.places.iter().map(move |place| (at, place)));
+    let (without_cases, mut places): (Vec<_>, Vec<_>) =
+        places.partition(|(_, place)| place.shared.found.is_empty());
+    for (_, place) in without_cases {
+        chosen.cases.misnamed.extend(place.shared.misnamed.iter().cloned());
+    }
     // A scratch input.txt must not hide a folder of whole cases.
     places.sort_by_key(|(_, place)| !place.shared.found.iter().any(has_expected_file));
     for (rank, (at, place)) in places.into_iter().enumerate() {
         let is_only = at.is_only_solution();
-        let stands_in = rank == 0 && !is_provided_for && (is_only || !has_foreign);
+        let stands_in = rank == 0 && !is_provided_for && (is_only || !has_any(&foreign));
         let is_in_its_test_folder =
             is_only && place.is_test_folder && place.named.contains_key(&at.key());
         if stands_in && is_only && at.original().is_none() {
@@ -148,6 +179,18 @@ pub fn choose(folders: &[SearchFolder], foreign: Vec<Cases>) -> ChosenCases {
         }
     }
 
+    let has_own =
+        has_own_foreign || chosen.cases.found.iter().any(|case| case.ownership == Ownership::Own);
+    if has_own {
+        chosen.claim = Claim::Own;
+    } else if !chosen.cases.found.is_empty() || has_any(&foreign) {
+        chosen.claim = Claim::Shared;
+    }
+    for case in &mut chosen.cases.found {
+        if folders.iter().all(|at| may_be_another_problems(&at.key(), case.name.as_str())) {
+            case.ownership = Ownership::Shared;
+        }
+    }
     for mut cases in foreign {
         // A tool may list files that are the source's own already.
         let known: HashSet<_> =
@@ -158,6 +201,10 @@ pub fn choose(folders: &[SearchFolder], foreign: Vec<Cases>) -> ChosenCases {
     let Cases { folder, prefix, .. } = folders[folders.len() - 1].empty_cases();
     (chosen.cases.folder, chosen.cases.prefix) = home.unwrap_or((folder, prefix));
     chosen
+}
+
+fn has_any(groups: &[Cases]) -> bool {
+    groups.iter().any(|cases| !cases.found.is_empty())
 }
 
 /// Whether there is a case that neither `add` nor `stress` made. Theirs never hide other cases.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::names::{SolutionNames, helper_role, settings_owner, stem};
+use super::names::{SolutionNames, helper_role, resembled_role, settings_owner, stem};
 use crate::problem::load::cases::{discover, discover_among};
 use crate::problem::load::naming::{self, FileKind};
 use crate::problem::load::paired;
@@ -29,8 +29,9 @@ pub struct SourceFolder {
     pub settings_files: HashMap<String, Vec<PathBuf>>,
     /// The folders that have a solution's very name.
     pub own_folders: HashMap<String, PathBuf>,
-    /// The helpers and settings files that are named for no solution.
-    pub unowned_files: Vec<PathBuf>,
+    /// What looks like a helper or a settings file and is not used, by the solution that it may be
+    /// meant for. The empty name stands for any.
+    pub unused_files: HashMap<String, Vec<PathBuf>>,
     /// The folders in which no cases are looked for, although they seem to hold some.
     pub other_case_folders: Vec<PathBuf>,
 }
@@ -53,7 +54,7 @@ impl SourceFolder {
             helpers: HashMap::new(),
             settings_files: HashMap::new(),
             own_folders: HashMap::new(),
-            unowned_files: Vec::new(),
+            unused_files: HashMap::new(),
             other_case_folders: Vec::new(),
         };
         for child in visible_children(path) {
@@ -67,12 +68,13 @@ impl SourceFolder {
     }
 
     fn add_subfolder(&mut self, path: PathBuf, languages: &Languages) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if PLACES.contains(&&*name) {
-            return;
-        }
-        if self.names.contains(&name.to_lowercase()) {
-            self.own_folders.insert(name.to_lowercase(), path);
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let key = name.to_lowercase();
+        if PLACES.contains(&name.as_str()) {
+            visible_children(&path).for_each(|file| self.add_if_misplaced(file, "", languages));
+        } else if self.names.contains(&key) {
+            visible_children(&path).for_each(|file| self.add_if_misplaced(file, &key, languages));
+            self.own_folders.insert(key, path);
         } else if !matches_any("target node_modules problems testdata", &name)
             && holds_only_cases(&path, languages)
         {
@@ -81,21 +83,42 @@ impl SourceFolder {
     }
 
     fn add_file(&mut self, path: PathBuf, languages: &Languages) {
-        let owner = if let Some(owner) = settings_owner(&path) {
-            self.settings_files.entry(owner.clone()).or_default().push(path.clone());
-            owner
-        } else if let Some((owner, role)) = helper_role(&path) {
-            self.helpers.entry(owner.clone()).or_default().push((role, path.clone()));
-            if !languages.covers(&path) && !may_be_program(&path) {
-                return;
-            }
-            owner
-        } else {
-            return;
-        };
-        if !self.names.contains(&owner) {
-            self.unowned_files.push(path);
+        let mut owner = None;
+        if let Some(name) = settings_owner(&path) {
+            self.settings_files.entry(owner.insert(name).clone()).or_default().push(path.clone());
+        } else if let Some((name, role)) = helper_role(&path) {
+            self.helpers.entry(owner.insert(name).clone()).or_default().push((role, path.clone()));
         }
+        if owner.is_none_or(|owner| !self.names.contains(&owner)) {
+            self.add_if_misplaced(path, "", languages);
+        }
+    }
+
+    /// `folder_owner` is the solution for which the file's folder is named, or is empty.
+    fn add_if_misplaced(&mut self, path: PathBuf, folder_owner: &str, languages: &Languages) {
+        let is_program = || languages.covers(&path) || may_be_program(&path);
+        let named =
+            settings_owner(&path).or_else(|| Some(helper_role(&path).filter(|_| is_program())?.0));
+        // `B_Check.cpp` may well be the solution of a problem B.
+        let resembled = || {
+            let (owner, _) = resembled_role(&path).filter(|_| languages.covers(&path))?;
+            (owner.is_empty() || self.names.contains(&owner)).then_some(owner)
+        };
+        if let Some(owner) = named.or_else(resembled) {
+            let owner = if self.names.contains(&owner) { owner } else { folder_owner.to_owned() };
+            self.unused_files.entry(owner).or_default().push(path);
+        }
+    }
+
+    /// The helpers and settings files that are named for `owner`, used or not.
+    pub fn files_named_for(&self, owner: &str) -> impl Iterator<Item = &PathBuf> + use<'_> {
+        let helpers = self.helpers.get(owner).into_iter().flatten().map(|(_, path)| path);
+        helpers.chain(self.settings_files.get(owner).into_iter().flatten())
+    }
+
+    /// The unused files that may be meant for `owner`.
+    pub fn unused_files_of(&self, owner: &str) -> impl Iterator<Item = &PathBuf> + use<'_> {
+        [owner, ""].map(|name| self.unused_files.get(name)).into_iter().flatten().flatten()
     }
 
     pub fn helpers_of(&self, owners: &[&str]) -> BTreeMap<Role, Vec<PathBuf>> {
@@ -144,7 +167,8 @@ fn is_compiled_program(path: &Path) -> bool {
         && files::is_binary(path)
 }
 
-/// A folder with a solution in it is another problem's. Only the start of a large one is looked at.
+/// A folder with a solution in it is another problem's, unless its name says otherwise. Only the
+/// start of a large one is looked at.
 fn holds_only_cases(folder: &Path, languages: &Languages) -> bool {
     let entries = WalkDir::new(folder).min_depth(1).max_depth(3).into_iter().flatten().take(200);
     let paths: Vec<PathBuf> = entries.map(walkdir::DirEntry::into_path).collect();
@@ -153,9 +177,13 @@ fn holds_only_cases(folder: &Path, languages: &Languages) -> bool {
         let file = naming::classify(&relative).or_else(|| paired::classify(&relative))?;
         Some(file.kind == FileKind::Input && !relative.split('/').any(naming::is_hidden_or_backup))
     };
+    let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let has_solution = || {
+        paths.iter().any(|path| is_solution(path, languages))
+            || !solutions_in(folder, languages).is_empty()
+    };
     paths.iter().any(|path| is_input(path) == Some(true))
-        && !paths.iter().any(|path| is_solution(path, languages))
-        && solutions_in(folder, languages).is_empty()
+        && (matches_any("*cases *tests inputs", &name) || !has_solution())
 }
 
 /// The source files in a folder, apart from those named as helpers.

@@ -7,10 +7,12 @@ mod warnings;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::mem::take;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use cases::{ChosenCases, SearchFolder};
+pub use cases::Claim;
+use cases::{ChosenCases, FolderKind, SearchFolder};
 use folder::{SourceFolder, solutions_in, visible_children};
 use names::{SolutionNames, helper_role, stem};
 
@@ -19,7 +21,7 @@ use super::cases::without_strays;
 use super::layout::{ForeignFiles, ForeignProblem};
 use super::{Workspace, programs};
 use crate::problem::settings::{Languages, Layer, Settings};
-use crate::problem::{Ownership, Problem, Role, Source};
+use crate::problem::{Problem, Role, Source};
 use crate::support::error::{Error, Result};
 use crate::support::files::RealPath;
 use crate::support::text::{shell_word, shown};
@@ -32,11 +34,13 @@ pub struct LoneSource {
     pub name: String,
     /// Its name as a binary of a Cargo package.
     pub binary_name: Option<String>,
+    /// It was found as the solution of a subfolder.
+    pub is_task: bool,
 }
 
 impl LoneSource {
     pub fn at(path: PathBuf) -> Self {
-        Self { name: stem(&path), path, binary_name: None }
+        Self { name: stem(&path), path, binary_name: None, is_task: false }
     }
 
     fn folder(&self) -> &Path {
@@ -50,14 +54,14 @@ pub struct LoneLoader<'a> {
     defaults: &'a [Layer],
     packages: CargoPackages,
     foreign_files: ForeignFiles,
-    /// By its path, and by whether it is read as a package's root.
-    folders: RefCell<HashMap<(PathBuf, bool), Rc<SourceFolder>>>,
+    folders: RefCell<HashMap<(PathBuf, FolderKind), Rc<SourceFolder>>>,
 }
 
 /// What is known of a source before its settings are read.
 struct Survey {
     package: Option<Rc<CargoPackage>>,
-    beside: SearchFolder,
+    /// Its own folder, and then the root of its package.
+    folders: Vec<SearchFolder>,
     foreign: ForeignProblem,
     chosen: ChosenCases,
 }
@@ -86,30 +90,38 @@ impl<'a> LoneLoader<'a> {
             path: target.path.clone(),
             name: target.short_name.clone(),
             binary_name: Some(target.name.clone()),
+            is_task: false,
         });
         Ok(sources.collect())
     }
 
-    /// The solution of each subfolder that has just one.
+    /// The solution of each subfolder: its only one, or else any `main`.
     pub fn tasks_in(&self, folder: &Path) -> Vec<LoneSource> {
-        let only_solution = |task: PathBuf| {
+        let solutions = |task: PathBuf| {
             let mut sources = self.sources_in(&task);
             let names = SolutionNames::new(sources.iter().map(|source| source.name.clone()));
             sources.retain(|source| names.is_distinct(&source.name.to_lowercase()));
-            let [source] = <[_; 1]>::try_from(sources).ok()?;
-            Some(LoneSource { name: task.file_name()?.to_string_lossy().into_owned(), ..source })
+            if sources.len() > 1 {
+                sources.retain(|source| Role::of(&source.path) == Some(Role::Main));
+            }
+            let name = task.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            sources.into_iter().map(move |source| LoneSource {
+                name: name.clone(),
+                is_task: true,
+                ..source
+            })
         };
-        visible_children(folder).filter(|path| path.is_dir()).filter_map(only_solution).collect()
+        visible_children(folder).filter(|path| path.is_dir()).flat_map(solutions).collect()
     }
 
-    /// Whose the cases are that a source would be judged on. A broken file of another tool's is an
-    /// error.
-    pub fn ownerships(&self, source: &LoneSource) -> Result<Vec<Ownership>> {
-        Ok(self.survey(source)?.chosen.cases.found.iter().map(|case| case.ownership).collect())
+    /// A broken file of another tool's is an error.
+    pub fn claim_on_cases(&self, source: &LoneSource) -> Result<Claim> {
+        Ok(self.survey(source)?.chosen.claim)
     }
 
     pub fn load(&self, source: &LoneSource) -> Result<Problem> {
-        let Survey { package, beside, foreign, chosen } = self.survey(source)?;
+        let Survey { package, folders, foreign, chosen } = self.survey(source)?;
+        let beside = &folders[0];
         let (path, folder, key) = (&source.path, source.folder(), beside.key());
         let original = beside.original().filter(|_| chosen.follows_original);
 
@@ -118,7 +130,7 @@ impl<'a> LoneLoader<'a> {
         let mut files: Vec<PathBuf> =
             shared_files.chain([folder]).map(|above| above.join("judge.toml")).collect();
         for owner in original.into_iter().chain([key.as_str()]) {
-            files.push(settings_file(&beside, owner)?);
+            files.push(settings_file(beside, owner)?);
         }
         let own_layers = files.iter().map(|file| Layer::read(file)).collect::<Result<Vec<_>>>()?;
         let foreign_layer = Layer::from(foreign.settings);
@@ -152,9 +164,12 @@ impl<'a> LoneLoader<'a> {
         }
         problem.warnings.extend(warnings::ignored_helpers(
             &problem,
-            &beside,
+            &folders,
             chosen.follows_original,
         ));
+        if let Some(contest) = self.contest_folder(source).filter(|_| package.is_none()) {
+            problem.warnings.extend(warnings::above_task(&problem, beside, &contest));
+        }
         if self.workspace.project.is_some() && problem.cases.found.is_empty() {
             let file = shell_word(&shown(path));
             problem
@@ -181,42 +196,71 @@ impl<'a> LoneLoader<'a> {
                     package.targets().filter(|target| helper_role(&target.path).is_none());
                 solutions.map(|target| target.short_name.clone()).collect()
             };
-            let folder = self.cached_folder(&package.root, true, names);
-            folders.push(SearchFolder { folder, name: target.short_name, is_package_root: true });
+            let folder = self.cached_folder(&package.root, FolderKind::PackageRoot, names);
+            folders.push(SearchFolder {
+                folder,
+                name: target.short_name,
+                kind: FolderKind::PackageRoot,
+            });
         }
-        let mut foreign =
-            self.foreign_files.read(&source.path, package.as_deref(), &self.workspace.cache)?;
-        let chosen = cases::choose(&folders, std::mem::take(&mut foreign.cases));
-        Ok(Survey { package, beside: folders.swap_remove(0), foreign, chosen })
+        let read = |stem: &str| {
+            self.foreign_files.read(&source.path, stem, package.as_deref(), &self.workspace.cache)
+        };
+        let mut foreign = read(&folders[0].key())?;
+        let mut of_original = folders[0].original().map(read).transpose()?.unwrap_or_default();
+        let chosen =
+            cases::choose(&folders, take(&mut foreign.cases), take(&mut of_original.cases));
+        if chosen.follows_original {
+            foreign = of_original;
+        }
+        Ok(Survey { package, folders, foreign, chosen })
+    }
+
+    /// The folder above that of a task, if the judge was started there or found the task from there.
+    fn contest_folder(&self, source: &LoneSource) -> Option<SearchFolder> {
+        let (task, contest) = (source.folder(), source.folder().parent()?);
+        let is_here = || std::env::current_dir().is_ok_and(|here| here == contest);
+        let is_task = source.is_task || (Role::of(&source.path) == Some(Role::Main) && is_here());
+        if !is_task || self.workspace.project.is_some() {
+            return None;
+        }
+        let names = || {
+            let tasks = visible_children(contest).filter(|path| path.is_dir());
+            let tasks = tasks
+                .map(|path| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
+            tasks.chain(self.sources_in(contest).into_iter().map(|source| source.name)).collect()
+        };
+        let name = task.file_name()?.to_string_lossy().into_owned();
+        Some(SearchFolder {
+            folder: self.cached_folder(contest, FolderKind::Contest, names),
+            name,
+            kind: FolderKind::Contest,
+        })
     }
 
     fn folder_of(&self, source: &LoneSource) -> SearchFolder {
         let (path, name) = (source.folder(), stem(&source.path));
         let names = || self.sources_in(path).into_iter().map(|source| source.name).collect();
-        let mut folder = self.cached_folder(path, false, names);
+        let mut folder = self.cached_folder(path, FolderKind::Own, names);
         // A source that was named on the command line is a solution, whatever it is called.
         if !folder.names.contains(&name.to_lowercase()) {
             let names = SolutionNames::new(Vec::into_iter(names()).chain([name.clone()]));
             folder = Rc::new(SourceFolder::read(path, names, &self.languages(path)));
         }
-        SearchFolder { folder, name, is_package_root: false }
+        SearchFolder { folder, name, kind: FolderKind::Own }
     }
 
     fn cached_folder(
         &self,
         path: &Path,
-        is_package_root: bool,
+        kind: FolderKind,
         names: impl Fn() -> Vec<String>,
     ) -> Rc<SourceFolder> {
         let read = || {
             let names = SolutionNames::new(names().into_iter());
             Rc::new(SourceFolder::read(path, names, &self.languages(path)))
         };
-        self.folders
-            .borrow_mut()
-            .entry((path.to_owned(), is_package_root))
-            .or_insert_with(read)
-            .clone()
+        self.folders.borrow_mut().entry((path.to_owned(), kind)).or_insert_with(read).clone()
     }
 
     /// A mistake in the folder's judge.toml is reported when a problem is loaded.

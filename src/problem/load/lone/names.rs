@@ -67,6 +67,39 @@ pub fn helper_role(path: &Path) -> Option<(String, Role)> {
     (role != Role::Main).then(|| (owner.to_lowercase(), role))
 }
 
+/// Like [`helper_role`], for a name that only resembles a helper's, such as `checker_A.py` or
+/// `A_check2.py`. Only the roles that decide a verdict are looked for.
+pub fn resembled_role(path: &Path) -> Option<(String, Role)> {
+    let stem = stem(path).to_lowercase();
+    let words: Vec<&str> = stem.split(|c: char| !c.is_alphanumeric()).collect();
+    let role_of = |word: &str| match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
+        "check" | "checker" | "chk" => Some(Role::Checker),
+        "interact" | "interactor" => Some(Role::Interactor),
+        _ => None,
+    };
+    match words[..] {
+        [word] => Some((String::new(), role_of(word)?)),
+        [first, second] => [(first, second), (second, first)]
+            .into_iter()
+            .find_map(|(owner, word)| Some((owner.to_owned(), role_of(word)?))),
+        _ => None,
+    }
+}
+
+/// Whether a case that this solution is judged on could be another problem's, whose source is not
+/// here: `B1` for `A`, or `p10` for `p1`.
+pub fn may_be_another_problems(solution: &str, case: &str) -> bool {
+    let letter = |name: &str| {
+        let letters = name.split(|c: char| !c.is_alphabetic()).next()?;
+        (letters.len() == 1).then(|| letters.to_owned())
+    };
+    let case = case.to_lowercase();
+    match case.strip_prefix(solution) {
+        Some(rest) => solution.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric),
+        None => letter(solution).is_some() && letter(&case).is_some(),
+    }
+}
+
 /// The lower-case name of the solution in `A.problem.toml`, which is empty in `problem.toml`.
 pub fn settings_owner(path: &Path) -> Option<String> {
     let name = path.file_name()?.to_string_lossy().to_lowercase();

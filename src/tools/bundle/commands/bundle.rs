@@ -8,6 +8,7 @@ use clap::Args;
 use super::clipboard;
 use super::verified::{BundleFlags, Bundler, Check, Finished};
 use crate::context::{Command, Context, SharedFlags, protect};
+use crate::problem::load::Overrides;
 use crate::support::error::Result;
 use crate::support::text::shown;
 use crate::support::verdict::Status;
@@ -30,6 +31,10 @@ pub struct BundleCommand {
 impl Command for BundleCommand {
     fn shared(&self) -> &SharedFlags {
         &self.flags.shared
+    }
+
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        self.flags.tests.add_overrides(overrides);
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {

@@ -11,6 +11,7 @@ use super::clipboard;
 use super::verified::{BundleFlags, Bundler, Check, Finished};
 use crate::build;
 use crate::context::{Command, Context, SharedFlags};
+use crate::problem::load::Overrides;
 use crate::problem::{Problem, Role};
 use crate::report::Console;
 use crate::run::find_executable;
@@ -39,6 +40,10 @@ enum Route {
 impl Command for Submit {
     fn shared(&self) -> &SharedFlags {
         &self.flags.shared
+    }
+
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        self.flags.tests.add_overrides(overrides);
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {

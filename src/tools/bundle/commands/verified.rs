@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::Args;
 
 use crate::build::{Build, Profile};
-use crate::context::{Context, SharedFlags};
+use crate::context::{Context, SharedFlags, TestsFlag};
 use crate::judge::{Detail, Outcome, Session, SetupFailure, Solution};
 use crate::problem::load::{Selection, Workspace};
 use crate::problem::{Problem, Role};
@@ -29,6 +29,8 @@ pub struct BundleFlags {
     /// Drop comments and blank lines, as is done anyway for a bundle over 64 KB
     #[arg(long)]
     pub minify: bool,
+    #[command(flatten)]
+    pub tests: TestsFlag,
     #[command(flatten)]
     pub shared: SharedFlags,
 }
