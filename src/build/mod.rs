@@ -1,5 +1,6 @@
 //! Turns a source file into a program, compiling only when something it depends on has changed.
 
+mod backtrace;
 mod command;
 mod compilation;
 mod compile;
@@ -19,6 +20,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use backtrace::stack_signal;
 use command::Placeholders;
 pub use command::{check_installed, user_command};
 use compilation::Compilation;
@@ -111,7 +113,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     }
     let argv = values.command(&target.adapt(&language.run), language, folder)?;
     let limits = Limits { memory: Bytes(limits.memory.0 + language.memory_allowance.0), ..limits };
-    let program = Program {
+    let mut program = Program {
         env: [target.profile.environment(target.is_local), target.source.variables.clone()]
             .concat(),
         provided: target.source.provided.clone(),
@@ -119,6 +121,9 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
         script: argv.iter().any(|word| word == path).then(|| Arc::new(script)),
         ..Program::new(argv, limits)
     };
+    if target.profile == Profile::Debug {
+        backtrace::arrange(runner, cache, target, &mut program);
+    }
     Ok(Build::Ready(Built { program, warnings, is_fresh }))
 }
 

@@ -34,6 +34,7 @@ impl Profile {
                 // sanitizer's stack trace tells from which line.
                 ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0"),
                 ("UBSAN_OPTIONS", "print_stacktrace=1"),
+                ("PYTHONFAULTHANDLER", "1"),
             ],
         };
         let mode_variable = (if is_local { "LOCAL" } else { "ONLINE_JUDGE" }, "1");

@@ -1,5 +1,6 @@
 //! Reads the cause and the place of a crash from what a runtime or a sanitizer wrote to stderr.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::run::{End, Run, signals};
@@ -122,8 +123,13 @@ pub fn lost_thread_to_memory(stderr: &[u8]) -> bool {
 
 /// The innermost line of `source` that the text points at.
 pub fn source_line(stderr: &str, source: &Path) -> Option<SourceLine> {
-    let name = source.file_name()?.to_str()?;
-    let mut numbers = stderr.match_indices(name).filter_map(|(at, _)| {
+    source_lines(stderr, source, 1).pop()
+}
+
+/// Up to `limit` different lines of `source` that the text points at, the innermost first.
+pub fn source_lines(stderr: &str, source: &Path, limit: usize) -> Vec<SourceLine> {
+    let Some(name) = source.file_name().and_then(|name| name.to_str()) else { return Vec::new() };
+    let number_at = |(at, _)| {
         let ends_longer_name = stderr[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
         if ends_longer_name {
             return None;
@@ -132,13 +138,31 @@ pub fn source_line(stderr: &str, source: &Path) -> Option<SourceLine> {
         let digits =
             [":", "\", line ", ", line "].iter().find_map(|mark| after.strip_prefix(mark))?;
         digits.split(|c: char| !c.is_ascii_digit()).next()?.parse::<usize>().ok()
-    });
+    };
+    let mut numbers: Vec<usize> = stderr.match_indices(name).filter_map(number_at).collect();
     // Python alone prints the outermost call first.
-    let number =
-        if stderr.contains("most recent call last") { numbers.last() } else { numbers.next() }?;
-    let text = TextFile::clean(source).read_to_string().ok()?;
-    let code = text.lines().nth(number.checked_sub(1)?)?.trim().to_owned();
-    Some(SourceLine { path: source.to_owned(), number, code })
+    if stderr.contains("most recent call last") {
+        numbers.reverse();
+    }
+    let mut seen = HashSet::new();
+    let text = TextFile::clean(source).read_to_string().unwrap_or_default();
+    let line = |number: usize| {
+        let code = text.lines().nth(number.checked_sub(1)?)?.trim().to_owned();
+        Some(SourceLine { path: source.to_owned(), number, code })
+    };
+    numbers.into_iter().filter(|&number| seen.insert(number)).take(limit).filter_map(line).collect()
+}
+
+/// Splits stderr into the program's own part, and the stack that it printed at the time limit.
+pub fn split_off_stack(stderr: &str) -> (&str, &str) {
+    const OPENINGS: [&str; 4] = [
+        "AddressSanitizer:DEADLYSIGNAL",
+        "Fatal Python error: Aborted",
+        "SIGABRT: abort",
+        "\nSIGQUIT: stack",
+    ];
+    let start = OPENINGS.iter().filter_map(|opening| stderr.rfind(opening)).max();
+    stderr.split_at(start.unwrap_or(stderr.len()))
 }
 
 /// Drops what buries a sanitizer's report: its dump of shadow memory, its summary, and the

@@ -90,6 +90,8 @@ impl Attempt<'_> {
                 evidence.hint = hint_for(run.end, verdict).map(str::to_owned);
                 if matches!(run.end, End::Exited(_) | End::Signalled(_)) {
                     add_crash(&mut evidence, solution, &printable(&run.stderr.kept));
+                } else if run.end == End::Exceeded(Limit::Time) {
+                    add_stack(&mut evidence, solution, &printable(&run.stderr.kept));
                 }
             }
         }
@@ -103,7 +105,9 @@ impl Attempt<'_> {
                 "it passed when it was run again to record the dialogue, so look for randomness";
             evidence.hint = Some(flaky.to_owned());
         }
-        evidence.hint = evidence.hint.or_else(|| hint_on_files(solution, &run));
+        evidence.hint = evidence
+            .hint
+            .or_else(|| hint_on_files(solution, &run).or_else(|| hint_on_time(solution, &run)));
         evidence.worth_debugging =
             solution.has_unused_checks && debugger::could_tell_more(&evidence, verdict, run.end);
         if evidence.dialogue.is_none() && self.pass == 1 {
@@ -137,6 +141,24 @@ fn add_crash(evidence: &mut Evidence, solution: &Solution, stderr: &str) {
     if let Some(source) = &solution.source {
         evidence.source_line = crash::source_line(stderr, source);
     }
+}
+
+/// Says where a busy solution was stopped, if it printed its stack.
+fn add_stack(evidence: &mut Evidence, solution: &Solution, stderr: &str) {
+    const MAX_LINES: usize = 5;
+    let (own, stack) = crash::split_off_stack(stderr);
+    let Some(source) = &solution.source else { return };
+    let mut lines = crash::source_lines(stack, source, MAX_LINES).into_iter();
+    let Some(innermost) = lines.next() else { return };
+    evidence.message += &format!(", and was stopped at line {}", innermost.number);
+    (evidence.source_line, evidence.callers) = (Some(innermost), lines.collect());
+    evidence.stderr = Some(Preview::of_text(own.as_bytes()));
+}
+
+fn hint_on_time(solution: &Solution, run: &Run) -> Option<String> {
+    let hint = "add --debug to see the line at which it is stopped; that allows 10 times as long, \
+                so lower --time-limit if it then passes";
+    (solution.could_print_stack && run.end == End::Exceeded(Limit::Time)).then(|| hint.to_owned())
 }
 
 fn preview_of_stderr(solution: &Solution, stderr: &Stderr) -> Preview {

@@ -77,6 +77,8 @@ pub struct Evidence {
     pub mismatch: Option<Mismatch>,
     pub dialogue: Option<Dialogue>,
     pub source_line: Option<SourceLine>,
+    /// The lines from which `source_line` was reached, the nearest first.
+    pub callers: Vec<SourceLine>,
     pub input_file: Option<(PathBuf, Bytes)>,
     pub input: Option<Preview>,
     /// The number and the input of the failing test, where a case holds several.

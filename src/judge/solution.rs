@@ -25,6 +25,8 @@ pub struct Solution {
     /// The family of its language, if it was built with symbols for a debugger.
     pub(super) debuggable_as: Option<Family>,
     pub(super) small_stack: Option<SmallStack>,
+    /// With [`Profile::Debug`] a TLE would name its line, which in this build it cannot.
+    pub(super) could_print_stack: bool,
     /// The compiler's warnings, one line each.
     pub(super) warnings: Vec<String>,
     /// The solution was compiled just now, not taken from the cache.
@@ -56,6 +58,7 @@ impl Solution {
             source: None,
             has_unused_checks: false,
             debuggable_as: None,
+            could_print_stack: false,
             warnings: Vec::new(),
             is_fresh: false,
             submission_name: None,
@@ -83,6 +86,8 @@ impl Solution {
                     source,
                     has_unused_checks,
                     debuggable_as: (profile == Profile::Debug).then_some(language.family),
+                    could_print_stack: profile == Profile::Judge
+                        && build::stack_signal(language).is_some(),
                     warnings,
                     is_fresh,
                     ..Self::without_source(program)

@@ -92,6 +92,10 @@ fn fields(theme: Theme, evidence: &Evidence, limits: &ScreenLimits) -> String {
         let place = format!("{}:{}", shown(&line.path), line.number);
         text += &field(theme, "source", [place, content(theme, &printable(line.code.as_bytes()))]);
     }
+    let callers = evidence.callers.iter().map(|line| {
+        content(theme, &format!("line {}: {}", line.number, printable(line.code.as_bytes())))
+    });
+    text += &field(theme, "callers", callers);
     if let Some(dialogue) = &evidence.dialogue {
         text += &field(theme, "talk", end_of_dialogue(theme, dialogue, limits.dialogue_lines));
     }

@@ -35,7 +35,7 @@ pub use os::{
     supports_ansi, terminal_width,
 };
 pub use pool::Pool;
-pub use program::{NamedFiles, Program};
+pub use program::{NamedFiles, Program, StackSignal};
 pub use runner::{Foreground, Runner};
 pub use script::Script;
 pub use stderr::{MAX_STDERR, Stderr};

@@ -5,6 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::ProvidedFile;
 use super::{Run, Script};
 use crate::support::error::{Error, Result};
@@ -25,10 +27,19 @@ pub struct Program {
     pub provided: Vec<ProvidedFile>,
     pub limits: Limits,
     pub files: NamedFiles,
+    /// Sent at the limit on CPU time, shortly before the program is killed. Windows ignores it.
+    pub stack_signal: Option<StackSignal>,
     /// The folder in the cache that holds its build.
     pub build: Option<PathBuf>,
     /// Its source, if that is what is run.
     pub script: Option<Arc<Script>>,
+}
+
+/// A signal on which a runtime prints its stack and exits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum StackSignal {
+    Abort,
+    Quit,
 }
 
 /// Files in the scratch folder that take the place of stdin and stdout.
@@ -59,6 +70,7 @@ impl Program {
             provided: Vec::new(),
             limits,
             files: NamedFiles::default(),
+            stack_signal: None,
             build: None,
             script: None,
         }

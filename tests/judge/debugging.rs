@@ -120,3 +120,30 @@ fn the_hint_appears_only_where_checks_could_help_and_a_debugger_opens_the_case()
         sandbox.shell(&format!("{command} -batch -ex continue -ex backtrace")).says(&["main.c:5"]);
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_busy_solution_is_stopped_at_a_line_with_its_callers() {
+    let c =
+        "void spin(void) {\n  for (volatile int x = 0;; x ^= 1);\n}\nint main() {\n  spin();\n}";
+    let rust = "fn spin() {\n  loop { std::hint::black_box(vec![0; 9]); }\n}\n\
+                fn main() { std::thread::spawn(|| {\n  spin();\n}).join().unwrap() }";
+    let python = "def spin():\n  sum(iter(int, 1))\n\n\nspin()";
+    for (tool, file, code) in
+        [("gcc", "main.c", c), ("rustc", "main.rs", rust), ("python3", "main.py", python)]
+    {
+        if !have(tool) {
+            continue;
+        }
+        let sandbox = Sandbox::with_solution(file, code);
+        sandbox.case("a", "", "").judge("--debug --time-limit 30ms").exits(1).says(&[
+            "TLE",
+            "was stopped at line 2",
+            &format!("source  problems/p/{file}:2"),
+            "callers │ line 5: spin()",
+        ]);
+        if tool == "python3" {
+            sandbox.judge("--time-limit 30ms").exits(1).says(&["add --debug to see the line"]);
+        }
+    }
+}

@@ -15,10 +15,10 @@ use super::signals::{self, Blocked};
 use super::tree::ProcessTree;
 use super::wire::{self, LaunchReply, LaunchRequest};
 use super::{fork, system};
-use crate::run::End;
 use crate::run::busy_wait::BusyWait;
 use crate::run::os::Exit;
-use crate::support::limits::Usage;
+use crate::run::{End, StackSignal};
+use crate::support::limits::{Limit, Usage};
 
 /// How often a program is measured. A run shorter than this never pays for a measurement.
 const TICK: Duration = Duration::from_millis(10);
@@ -70,10 +70,14 @@ impl Server {
         let mut tree = ProcessTree::new(self.spawn(&Exec::new(request, env, stdio))?);
         let stop_reason = self.watch(&mut tree, request);
         let wall = started.elapsed();
+        let at_limit = request
+            .stack_signal
+            .filter(|_| stop_reason == Some(End::Exceeded(Limit::Time)))
+            .map(|signal| self.ask_for_stack(&mut tree, signal));
         while tree.kill_remaining() {
             self.sleep([&self.sigchld]);
         }
-        let usage = Usage { wall, ..tree.usage() };
+        let usage = Usage { wall, ..at_limit.unwrap_or_else(|| tree.usage()) };
         // The final usage decides: a limit can be crossed between two ticks, and some systems
         // cannot measure a running program at all.
         let end = End::over(usage, request.limits).or(stop_reason).or(tree.leader_end());
@@ -123,6 +127,21 @@ impl Server {
                 }
             }
         }
+    }
+
+    /// Lets the program print its stack. Returns its usage before that, which is what counts.
+    fn ask_for_stack(&self, tree: &mut ProcessTree, signal: StackSignal) -> Usage {
+        /// A sanitizer needs up to a second to look up source lines.
+        const PATIENCE: Duration = Duration::from_secs(5);
+        let (usage, asked) = (tree.measure(), Instant::now());
+        tree.signal_busy_thread(signal);
+        while tree.leader_end().is_none() && asked.elapsed() < PATIENCE && !signals::interrupted() {
+            if let [_, true] = self.sleep([&self.sigchld, &self.socket]) {
+                break;
+            }
+            tree.reap();
+        }
+        usage
     }
 
     /// Sleeps until the next tick or until a source is readable. The first must be `sigchld`.

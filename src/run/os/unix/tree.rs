@@ -1,6 +1,7 @@
 //! A program's processes as its launcher sees them: measuring, reaping and killing.
 
 use std::collections::HashMap;
+use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process, kill_process_group};
 
 use super::system;
-use crate::run::End;
+use crate::run::{End, StackSignal};
 use crate::support::limits::{Bytes, Usage};
 
 /// `ru_maxrss` is in bytes on Apple's systems and in KiB elsewhere.
@@ -52,6 +53,22 @@ impl ProcessTree {
         self.last_seen.extend(live.own_cpu);
         self.usage.memory = self.usage.memory.max(live.memory);
         Usage { cpu: self.usage().cpu.max(self.usage.cpu + live.cpu), ..self.usage }
+    }
+
+    /// Signals the leader. On Linux, a thread that is named in its place is the one to handle the
+    /// signal, and solutions often work in a second thread for the sake of its larger stack.
+    pub fn signal_busy_thread(&self, signal: StackSignal) {
+        let threads = fs::read_dir(format!("/proc/{}/task", self.leader.as_raw_nonzero()));
+        let busy = threads.into_iter().flatten().flatten().find_map(|thread| {
+            let stat = fs::read_to_string(thread.path().join("stat")).ok()?;
+            let is_running = stat.rsplit_once(") ")?.1.starts_with('R');
+            Pid::from_raw(thread.file_name().to_str()?.parse().ok()?).filter(|_| is_running)
+        });
+        let signal = match signal {
+            StackSignal::Abort => Signal::ABORT,
+            StackSignal::Quit => Signal::QUIT,
+        };
+        let _ = kill_process(busy.unwrap_or(self.leader), signal);
     }
 
     /// Kills the remaining processes, even outside the group. Returns whether there were any.

@@ -17,8 +17,8 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::run::Program;
 use crate::run::os::Exit;
+use crate::run::{Program, StackSignal};
 use crate::support::limits::Limits;
 
 /// A message with no body kills the current program.
@@ -32,6 +32,7 @@ pub type LaunchReply = Result<Exit, i32>;
 #[derive(Debug, Serialize, Deserialize)]
 pub struct LaunchRequest {
     pub limits: Limits,
+    pub stack_signal: Option<StackSignal>,
     pub folder: CString,
     pub argv: Vec<CString>,
     /// `NAME=value` entries.
@@ -49,6 +50,7 @@ impl LaunchRequest {
             env.iter().map(|(name, value)| string(&[name.as_bytes(), b"=", value.as_bytes()]));
         Ok(Self {
             limits: *limits,
+            stack_signal: program.stack_signal,
             folder: string(&[folder.as_os_str().as_bytes()])?,
             argv: argv.iter().map(|word| string(&[word.as_bytes()])).collect::<Result<_, _>>()?,
             env: env.collect::<Result<_, _>>()?,
