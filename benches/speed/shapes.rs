@@ -22,9 +22,14 @@ pub fn stress(bench: &Bench) {
     };
     Race::against("1,000 stress runs: two programs, two workers", spawning)
         .command(
-            "judge stress -j 2",
+            "judge stress -j 2 --runs 1000",
             Some(1.2),
-            command(JUDGE, &["stress", "shaped", "-j", "2", "--shape", SHAPE], bench.root()),
+            // With `--runs`, no large inputs follow the small ones.
+            command(
+                JUDGE,
+                &["stress", "shaped", "-j", "2", "--runs", "1000", "--shape", SHAPE],
+                bench.root(),
+            ),
         )
         .report(11);
 

@@ -2,10 +2,11 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::finding::Finding;
 use super::grader::CaseFiles;
-use super::{Programs, SetupFailure, crash};
+use super::{Helper, Programs, SetupFailure, crash};
 use crate::problem::Role;
 use crate::run::{Program, Run, RunFile, Runner};
 use crate::support::error::{Error, Result, despite_saves};
@@ -52,6 +53,20 @@ impl Answer {
         let path = runner.folder.path(RunFile::NewAnswer);
         let run = despite_saves(|| runner.run(program, Some(input), &mut files::recreate(&path)?))?;
         Ok((run, path))
+    }
+}
+
+impl Helper {
+    /// [`Answer::run`] for a brute force that gets at most `timeout` of CPU time.
+    pub fn answer_within(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+        timeout: Duration,
+    ) -> Result<(Run, PathBuf)> {
+        let mut program = self.program.clone();
+        program.limits.time = program.limits.time.min(timeout);
+        Answer::run(runner, &program, input)
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Caveat, Grader, Solution, crash, verdict_of_run};
 use crate::run::{Dialogue, End, Run, RunFile, RunFolder, Runner};
 use crate::support::error::{Result, despite_saves};
 use crate::support::files::{self, TextFile};
-use crate::support::limits::Limit;
+use crate::support::limits::{Limit, Usage};
 use crate::support::verdict::Verdict;
 
 pub struct Attempt<'a> {
@@ -146,6 +146,10 @@ impl Attempt<'_> {
             verdict,
             crash: (verdict == Verdict::RuntimeError).then(|| (self.run.end, line())),
         }
+    }
+
+    pub fn usage(&self) -> Usage {
+        self.run.usage
     }
 
     pub fn verdict(&self) -> Verdict {

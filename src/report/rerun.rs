@@ -16,11 +16,11 @@ impl Rerun {
         [&[program(), shell_word(&format!("{problem}/{case}"))], &self.0[..]].concat().join(" ")
     }
 
-    /// The command for an input that is not a saved case and has no expected file.
+    /// The command for an input that is not a saved case. One that can be judged has its own folder.
     pub fn on_input(&self, problem: &Problem, input: &Path) -> String {
         let handle = shell_word(&problem.handle);
         let mut flags = self.0.clone();
-        let target = if problem.is_interactive() {
+        let target = if !problem.needs_expected() || input.with_extension("out").is_file() {
             format!("{handle} --tests {}", shell_word(&shown(input.parent().unwrap_or(input))))
         } else {
             format!("run {handle} --input {}", shell_word(&shown(input)))

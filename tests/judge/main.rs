@@ -52,6 +52,7 @@ mod shapes;
 mod shims;
 mod skeletons;
 mod stress;
+mod stress_coverage;
 mod submitting;
 mod surroundings;
 #[cfg(unix)]

@@ -109,14 +109,15 @@ fn a_large_case_shrinks_even_beyond_the_brute_force() {
 #[test]
 fn the_largest_inputs_need_no_brute_force() {
     let sandbox = Sandbox::echoing();
-    sandbox.write("problems/p/problem.toml", "shape = 'n:2..3000; tree(n)'");
+    sandbox.write("problems/p/problem.toml", "shape = 'n:2..30; tree(n)'");
     let spokes =
         "let spokes 0; read n; read a b; while $a = 1 { let spokes $spokes + 1; read a b }";
-    sandbox.write("star.act", format!("{spokes}; if $spokes = 2999 {{ exit 1 }}"));
+    sandbox.write("star.act", format!("{spokes}; if $spokes = 29 {{ exit 1 }}"));
     sandbox.judge("stress p --max").exits(0).says(&[
         "a path",
         "a star",
-        "all equal",
+        "two long arms",
+        "no answer was checked",
         "the slowest is",
     ]);
     let run = sandbox.judge("stress p --max --solution star.act").exits(1).says(&["RE  a star"]);

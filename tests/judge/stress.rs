@@ -138,13 +138,11 @@ fn a_helper_that_fails_or_is_missing_is_named() {
             .says(&["JE", &path, "`gen 5 1`"]);
         assert!(!sandbox.has("testdata/p/stress-1.in"));
     }
-    for file in ["gen", "brute"] {
-        agreeing()
-            .remove(&format!("problems/p/{file}.act"))
-            .judge("stress p")
-            .exits(2)
-            .says(&[&format!("create problems/p/{file}.act")]);
-    }
+    agreeing()
+        .remove("problems/p/gen.act")
+        .judge("stress p")
+        .exits(2)
+        .says(&["create problems/p/gen.act"]);
 }
 
 #[test]

@@ -120,16 +120,26 @@ impl Repairer<'_> {
     fn number(&mut self, slot: Slot, bounds: &Bounds, value: i128) -> Option<i128> {
         let interval = bounds.interval(&self.known)?;
         if !self.shape.constraints.uses[slot].is_count {
-            return Some(interval.clamp(self.remap_index(bounds, value)));
+            return self.nearest_valid(slot, self.remap_index(bounds, value), interval);
         }
         let count =
             Count { ordinal: self.counts_seen, interval, value: value.try_into().unwrap_or(0) };
         self.counts_seen += 1;
+        let cut = (self.choose)(count);
+        let removed = cut.as_ref().map_or(0, |cut| cut.removed_before(count.value));
+        let new = self.nearest_valid(slot, value - removed as i128, interval)?;
+        // A cut that leaves the count as it was would only lower each index into it by a step.
         self.cuts[slot] =
-            (self.choose)(count).map(|cut| AppliedCut { cut, old_count: count.value });
-        let removed =
-            self.cuts[slot].as_ref().map_or(0, |applied| applied.cut.removed_before(count.value));
-        Some(interval.clamp(value - removed as i128))
+            cut.filter(|_| new < value).map(|cut| AppliedCut { cut, old_count: count.value });
+        Some(new)
+    }
+
+    fn nearest_valid(&mut self, slot: Slot, value: i128, interval: Interval) -> Option<i128> {
+        let value = interval.clamp(value);
+        match self.shape.constraints.value_search(slot, &mut self.known) {
+            Some(mut search) => search.nearest(value, interval),
+            None => Some(value),
+        }
     }
 
     fn cut_of(&self, count: &Expr) -> Option<AppliedCut> {
@@ -206,9 +216,14 @@ impl Repairer<'_> {
             }
             _ => self.shorten(count, body.len(), values)?,
         }
-        values
-            .chunks_mut(body.len())
-            .try_for_each(|row| self.block(&body[skipped..], &mut row[skipped..]))
+        for row in values.chunks_mut(body.len()) {
+            self.block(&body[skipped..], &mut row[skipped..])?;
+            if let RepeatKind::Edges(graph @ GraphSpec { is_ordered: true, .. }) = kind {
+                graph.set_edge(row, graph.edge_of(row));
+            }
+        }
+        repeat.sort(values);
+        Some(())
     }
 
     fn remove_vertices(
@@ -287,7 +302,7 @@ fn bypass(values: &mut [i128], first: i128, missing: usize, cut: &Cut) {
 }
 
 /// Makes values distinct within `interval`, keeping their order and moving them little.
-fn make_distinct(values: &mut [i128], interval: Interval) {
+pub fn make_distinct(values: &mut [i128], interval: Interval) {
     let mut order: Vec<usize> = (0..values.len()).collect();
     order.sort_by_key(|&at| values[at]);
     let mut floor = interval.low;

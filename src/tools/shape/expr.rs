@@ -24,6 +24,8 @@ pub enum Operator {
     Multiply,
     /// Rounding down.
     Divide,
+    /// What that division leaves, so it has the sign of the divisor.
+    Remainder,
     Power,
     Min,
     Max,
@@ -75,11 +77,15 @@ impl Expr {
 
     /// An interval that contains every possible value, given an interval for each slot.
     pub fn interval(&self, intervals: &[Interval]) -> Interval {
+        self.interval_by(&|slot| intervals[slot])
+    }
+
+    pub fn interval_by(&self, of_slot: &impl Fn(Slot) -> Interval) -> Interval {
         match self {
             Self::Number(number) => Interval::point(*number),
-            Self::Name(slot) => intervals[*slot],
+            Self::Name(slot) => of_slot(*slot),
             Self::Apply(operator, operands) => operator
-                .on_intervals(operands[0].interval(intervals), operands[1].interval(intervals)),
+                .on_intervals(operands[0].interval_by(of_slot), operands[1].interval_by(of_slot)),
         }
     }
 
@@ -109,6 +115,7 @@ impl Operator {
             Self::Subtract => left.checked_sub(right),
             Self::Multiply => left.checked_mul(right),
             Self::Divide => (right != 0).then(|| divide(left, right)),
+            Self::Remainder => (right != 0).then(|| remainder(left, right)),
             Self::Power => left.checked_pow(right.try_into().ok()?),
             Self::Min => Some(left.min(right)),
             Self::Max => Some(left.max(right)),
@@ -131,7 +138,17 @@ impl Operator {
             Self::Power if left.low >= 0 || is_exact => {
                 from_corners(|base, power| base.saturating_pow(power.clamp(0, 1 << 20) as u32))
             }
-            Self::Divide | Self::Power => Interval::ANY,
+            Self::Remainder if right.low > 0 => {
+                let is_one_period = right.low == right.high
+                    && divide(left.low, right.low) == divide(left.high, right.low);
+                if is_one_period {
+                    from_corners(remainder)
+                } else {
+                    Interval { low: 0, high: right.high - 1 }
+                }
+            }
+            Self::Remainder if is_exact && right.low != 0 => from_corners(remainder),
+            Self::Divide | Self::Remainder | Self::Power => Interval::ANY,
             Self::Min => from_corners(i128::min),
             Self::Max => from_corners(i128::max),
         }
@@ -140,6 +157,10 @@ impl Operator {
 
 fn divide(left: i128, right: i128) -> i128 {
     left.saturating_mul(right.signum()).div_euclid(right.saturating_abs())
+}
+
+fn remainder(left: i128, right: i128) -> i128 {
+    left.saturating_mul(right.signum()).rem_euclid(right.saturating_abs()) * right.signum()
 }
 
 impl Add<i128> for Expr {

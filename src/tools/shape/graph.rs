@@ -26,6 +26,8 @@ pub enum TreeKind {
     Binary,
     Caterpillar,
     Deep,
+    /// Two paths that meet at the root.
+    TwoArms,
     Random,
 }
 
@@ -42,18 +44,19 @@ impl TreeKind {
             Self::Binary => (vertex - 1) / 2,
             Self::Caterpillar => (vertex - 1) / 2 * 2,
             Self::Deep => vertex - 1 - random.below(vertex.min(3)),
+            Self::TwoArms => vertex.saturating_sub(2),
             Self::Random => random.below(vertex),
         }
     }
 }
 
 impl GraphSpec {
-    fn is_forest(&self) -> bool {
+    pub fn is_forest(&self) -> bool {
         self.is_acyclic && !self.is_directed
     }
 
     fn may_have_loops(&self) -> bool {
-        self.is_multi && !self.is_acyclic
+        self.is_multi && !self.is_acyclic && !self.is_ordered
     }
 
     /// The form in which two edges compare equal if they are duplicates.
@@ -69,7 +72,7 @@ impl GraphSpec {
             _ if self.is_forest() => (one_fewer.clone(), "a forest has fewer edges than vertices"),
             Self { is_multi: true, .. } => {
                 // No limit at all, unless there is nowhere to put an edge.
-                let ends = if self.is_acyclic { one_fewer.clone() } else { vertices };
+                let ends = if self.may_have_loops() { vertices } else { one_fewer.clone() };
                 (ends * Expr::Number(1 << 40), "there are too few vertices for any edge")
             }
             Self { is_directed: true, is_acyclic: false, .. } => {
@@ -96,7 +99,10 @@ impl GraphSpec {
         })
     }
 
-    pub fn set_edge(&self, row: &mut [ItemValue], edge: GraphSpecEdge) {
+    pub fn set_edge(&self, row: &mut [ItemValue], mut edge: GraphSpecEdge) {
+        if self.is_ordered {
+            edge.sort_unstable();
+        }
         for (end, vertex) in row.iter_mut().zip(edge) {
             *end = ItemValue::Number(vertex as i128 + self.first_vertex);
         }
@@ -129,7 +135,8 @@ impl GraphSpec {
         edges
     }
 
-    fn add_edges(
+    /// Adds random edges until there are `count`.
+    pub fn add_edges(
         &self,
         random: &mut Random,
         vertices: usize,
@@ -172,6 +179,8 @@ impl GraphSpec {
             unions += i128::from(has_merged);
             if edge[0] == edge[1] && !self.may_have_loops() {
                 return Some((at, "this edge is a loop"));
+            } else if edge[0] > edge[1] && self.is_ordered {
+                return Some((at, "the smaller vertex should come first"));
             } else if !has_merged && self.is_forest() {
                 return Some((at, "this edge closes a cycle"));
             } else if !self.is_multi && !self.is_forest() && !seen.insert(self.canonical(edge)) {

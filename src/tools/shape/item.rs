@@ -1,7 +1,9 @@
 //! The parts of a shape.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
+use super::ItemValue;
 use super::expr::{Expr, Interval, Slot};
 
 #[derive(Debug)]
@@ -67,7 +69,19 @@ pub struct Repeat {
     /// Never empty. The body of an edge starts with its two endpoints.
     pub body: Vec<Item>,
     pub kind: RepeatKind,
+    pub rules: RowRules,
 }
+
+#[derive(Debug, Default)]
+pub struct RowRules {
+    /// No two rows have the same values in any of these keys.
+    pub distinct: Vec<RowKey>,
+    pub sorted: Option<RowKey>,
+}
+
+/// The items by which rows are compared, as indices into the body.
+#[derive(Debug)]
+pub struct RowKey(pub Vec<usize>);
 
 #[derive(Debug)]
 pub enum RepeatKind {
@@ -86,13 +100,16 @@ pub struct GraphSpec {
     pub is_directed: bool,
     pub is_acyclic: bool,
     pub is_multi: bool,
+    /// Each edge names its smaller vertex first.
+    pub is_ordered: bool,
 }
 
-/// A bound on a total over the whole input.
+/// A bound on a total over the whole input, or over each of its tests.
 #[derive(Debug)]
 pub struct Sum {
     pub limit: i128,
     pub terms: Vec<SumTerm>,
+    pub is_per_test: bool,
     pub span: Range<usize>,
 }
 
@@ -118,6 +135,14 @@ impl Item {
         Self { kind, span: span.clone(), ends_line: false }
     }
 
+    /// The slot of a number or a list.
+    pub fn slot(&self) -> Option<Slot> {
+        match self.kind {
+            ItemKind::Number(Number { slot, .. }) | ItemKind::List(List { slot, .. }) => Some(slot),
+            _ => None,
+        }
+    }
+
     /// Whether the item is a repeat whose rows each have a line of their own.
     pub fn has_lines(&self) -> bool {
         matches!(&self.kind, ItemKind::Repeat(repeat) if !repeat.is_across())
@@ -127,6 +152,46 @@ impl Item {
 impl Repeat {
     pub fn is_across(&self) -> bool {
         matches!(self.kind, RepeatKind::Across)
+    }
+
+    /// Puts the rows in order, if they have one.
+    pub(super) fn sort(&self, values: &mut Vec<ItemValue>) {
+        if let Some(key) = &self.rules.sorted {
+            let mut rows: Vec<&[ItemValue]> = values.chunks(self.body.len()).collect();
+            rows.sort_by(|a, b| key.of(a).cmp(key.of(b)));
+            *values = rows.concat();
+        }
+    }
+
+    /// Clears the totals that count for each test, if the rows are tests.
+    pub fn restart_sums(&self, sums: &[Sum], totals: &mut [i128]) {
+        if matches!(self.kind, RepeatKind::Tests) {
+            let of_tests = sums.iter().zip(totals).filter(|(sum, _)| sum.is_per_test);
+            of_tests.for_each(|(_, total)| *total = 0);
+        }
+    }
+}
+
+impl RowKey {
+    pub(super) fn of<'a>(&'a self, row: &'a [ItemValue]) -> impl Iterator<Item = &'a ItemValue> {
+        self.0.iter().map(|&at| &row[at])
+    }
+}
+
+/// The keys of the rows so far, each with the index of its `distinct` rule.
+#[derive(Default)]
+pub struct SeenRows(HashSet<(usize, Vec<ItemValue>)>);
+
+impl SeenRows {
+    /// Adds a row, unless it agrees with an earlier one in some key. Returns whether it was added.
+    pub(super) fn insert(&mut self, rules: &RowRules, row: &[ItemValue]) -> bool {
+        let keys: Vec<_> =
+            rules.distinct.iter().map(|key| key.of(row).cloned().collect()).enumerate().collect();
+        let is_new = !keys.iter().any(|key| self.0.contains(key));
+        if is_new {
+            self.0.extend(keys);
+        }
+        is_new
     }
 }
 

@@ -20,8 +20,11 @@ pub enum Token<'a> {
     End,
 }
 
-const SYMBOLS: [&str; 16] =
-    ["..", "<=", "+", "-", "*", "/", "^", "(", ")", "[", "]", "{", "}", "|", ":", ","];
+/// A symbol comes before any that it starts with.
+const SYMBOLS: [&str; 23] = [
+    "..", "<=", ">=", "==", "!=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]",
+    "{", "}", "|", ":", ",",
+];
 
 /// The last token is [`Token::End`].
 pub fn tokens(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, ShapeError> {
@@ -69,8 +72,11 @@ fn token(rest: &str, first: char, at: usize) -> Result<(Token<'_>, usize), Shape
         '≤' => Ok((Token::Symbol("<="), first.len_utf8())),
         '−' => Ok((Token::Symbol("-"), first.len_utf8())),
         '⋅' | '·' | '×' => Ok((Token::Symbol("*"), first.len_utf8())),
-        '<' if !rest.starts_with("<=") => {
-            Err(error(1, "a shape cannot have `<`", "write sum n <= 2e5, or n:1..100"))
+        '≥' => Ok((Token::Symbol(">="), first.len_utf8())),
+        '≠' => Ok((Token::Symbol("!="), first.len_utf8())),
+        '&' | '!' if !rest.starts_with("!=") => {
+            let message = format!("a shape cannot have `{first}` here");
+            Err(error(1, &message, "a condition is written with `and`, `or` and `not`"))
         }
         _ => match SYMBOLS.iter().find(|symbol| rest.starts_with(**symbol)) {
             Some(symbol) => Ok((Token::Symbol(symbol), symbol.len())),

@@ -4,6 +4,7 @@
 //! Everything here is pure. Generating, reading, printing and editing each walk the two trees side
 //! by side, and the shrinker asks an oracle rather than running a program.
 
+mod condition;
 mod constraints;
 mod edit;
 mod expr;
@@ -54,7 +55,7 @@ pub struct Shape {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Input(Vec<ItemValue>);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum ItemValue {
     /// A decimal is scaled to an integer: 1.50 is 150.
     Number(i128),

@@ -65,6 +65,8 @@ pub enum Distribution {
     Ascending,
     Descending,
     Alternating,
+    /// This value, or the nearest that the bounds allow.
+    Exactly(i128),
 }
 
 /// Where a value is in the innermost list or rows around it.
@@ -97,6 +99,15 @@ impl Distribution {
         }
     }
 
+    /// The distribution for a row that has been rejected this many times.
+    pub fn widened(self, redraws: usize) -> Self {
+        match (self, redraws) {
+            (_, 0) => self,
+            (Self::Small(radius), 1..8) => Self::Small(radius.min(1 << 64) << redraws),
+            _ => Self::Uniform,
+        }
+    }
+
     #[inline]
     pub fn draw(
         self,
@@ -123,6 +134,7 @@ impl Distribution {
             Self::MostlyHigh if !random.one_in(4) => high,
             Self::BothEnds => random.pick(&[low, high]),
             Self::Mixed => Self::any(random, 9).draw(random, interval, RowPosition::default()),
+            Self::Exactly(value) => value,
             Self::Low => low,
             Self::Middle => low + fraction(1, 2),
             Self::High => high,

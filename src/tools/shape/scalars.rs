@@ -17,6 +17,24 @@ impl Shape {
         each_scalar(&self.items, &mut input.0, &mut visit);
     }
 
+    /// The largest count in an input, or `None` if the text does not fit.
+    pub fn largest_count(&self, text: &[u8]) -> Option<i128> {
+        let mut largest = 0;
+        self.each_scalar(&mut self.try_read(text)?, |scalar| {
+            if self.constraints.uses[scalar.slot].is_count {
+                largest = largest.max(*scalar.value);
+            }
+        });
+        Some(largest)
+    }
+
+    /// The most that any count can be.
+    pub fn count_bound(&self) -> usize {
+        let slots = self.constraints.uses.iter().zip(&self.constraints.widest);
+        let highest = slots.filter(|(uses, _)| uses.is_count).map(|(_, widest)| widest.high).max();
+        highest.map_or(0, |high| usize::try_from(high.max(0)).unwrap_or(usize::MAX))
+    }
+
     /// Visits every scalar that is not a count.
     pub(super) fn each_non_count(&self, input: &mut Input, mut visit: impl FnMut(Scalar)) {
         self.each_scalar(input, |scalar| {

@@ -3,6 +3,7 @@
 use std::fs;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::judge::{Helper, Programs, Validity};
 use crate::problem::{Arguments, Role};
@@ -18,7 +19,9 @@ pub const DEFAULT_SIZE: usize = 100;
 pub struct InputSource<'a> {
     pub programs: &'a Programs<'a>,
     pub generator: Option<&'a Helper>,
-    shape: Option<Shape>,
+    pub shape: Option<Shape>,
+    /// How many of the shape's inputs the validator has rejected.
+    rejected: AtomicUsize,
 }
 
 /// All that an input depends on.
@@ -44,7 +47,16 @@ pub enum Generated {
 impl<'a> InputSource<'a> {
     pub fn new(runner: &mut Runner, programs: &'a Programs) -> Result<Self> {
         let generator = programs.helper(runner, Role::Generator)?;
-        Ok(Self { programs, generator, shape: Shape::of(programs.problem)? })
+        Ok(Self {
+            programs,
+            generator,
+            shape: Shape::of(programs.problem)?,
+            rejected: AtomicUsize::new(0),
+        })
+    }
+
+    pub fn rejected(&self) -> usize {
+        self.rejected.load(Ordering::Relaxed)
     }
 
     /// The generator to use for `aim`, or `None` to use the shape. The generator is preferred for
@@ -61,7 +73,8 @@ impl<'a> InputSource<'a> {
                 format!("`{}`", words.fold("gen".to_owned(), |line, word| format!("{line} {word}")))
             }
             (None, Aim::Small(size)) => format!("`gen --seed {} --size {size}`", spec.seed),
-            (None, Aim::Largest(pattern)) => pattern.to_string(),
+            (None, Aim::Large(pattern, size)) => format!("{}, at size {size}", pattern.name),
+            (None, Aim::Largest(pattern)) => pattern.name.to_owned(),
         }
     }
 
@@ -71,8 +84,8 @@ impl<'a> InputSource<'a> {
     }
 
     /// The kinds of largest input that are worth a run. A generator just gets ten seeds.
-    pub fn patterns(&self) -> Vec<Pattern> {
-        self.shape.as_ref().map_or_else(|| vec![Pattern::Random; 10], |shape| shape.patterns())
+    pub fn patterns(&self) -> Vec<&'static Pattern> {
+        self.shape.as_ref().map_or_else(|| vec![&Pattern::RANDOM; 10], |shape| shape.patterns())
     }
 
     /// The spec of a largest input. Consecutive seeds cycle through the patterns.
@@ -111,6 +124,7 @@ impl<'a> InputSource<'a> {
                     Validity::Valid => return Ok(Generated::Valid(NewInput { spec, path, text })),
                     Validity::Invalid(why) => rejection = Some(why),
                 }
+                self.rejected.fetch_add(1, Ordering::Relaxed);
                 attempts_left -= 1;
             }
             if attempts_left == 0 {
@@ -121,7 +135,7 @@ impl<'a> InputSource<'a> {
             spec.seed = random.below(1_000_000_000) as u64;
             spec.aim = if let Aim::Small(_) = first.aim { Aim::Small(size) } else { first.aim };
         }
-        if self.generator.is_none() {
+        if self.generator.is_none() || matches!(first.aim, Aim::Large(..)) {
             return Ok(Generated::AllInvalid(rejection));
         }
         let for_generator = InputSpec { aim: Aim::Small(DEFAULT_SIZE), ..first };

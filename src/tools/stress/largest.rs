@@ -1,62 +1,104 @@
-//! The solution alone on the largest inputs, for time, memory and crashes.
+//! `--max`: the solution on the largest inputs, whether or not anything can check its answers.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
+use super::coverage::PassedInput;
 use super::inputs::{InputSource, InputSpec};
-use super::trial::try_solution;
-use crate::judge::CaseResult;
+use super::save::keep_in_folder;
+use super::trial::{BruteOutcome, Trial, brute_timeout, run_brute, try_solution};
 use crate::problem::CaseName;
 use crate::run::Runner;
 use crate::support::error::Result;
-use crate::support::files;
 use crate::support::limits::Bytes;
-use crate::support::verdict::Verdict;
 
 pub struct LargeRun {
     /// The pattern, or the generator as it was run.
     pub title: String,
     pub size: Bytes,
     /// An error if the validator rejected the input.
-    pub result: Result<CaseResult>,
+    pub trial: Result<Trial>,
+    pub passed: Option<PassedInput>,
     /// Where the input is kept, if the solution failed on it.
     pub saved: Option<PathBuf>,
 }
 
 impl LargeRun {
     pub fn cpu(&self) -> Option<Duration> {
-        Some(self.result.as_ref().ok()?.usage?.cpu)
+        Some(self.trial.as_ref().ok()?.usage().cpu)
     }
 }
 
-/// A failing input and its output are kept in `folder`.
-pub fn run_largest(
-    runner: &mut Runner,
-    inputs: &InputSource,
-    spec: InputSpec,
-    folder: &Path,
-) -> Result<LargeRun> {
-    let title = |spec| inputs.describe(spec).replace('`', "");
-    let input = match inputs.generate_valid(runner, spec, 1, |_| true)?.required() {
-        Ok(input) => input,
-        Err(why) => {
-            let title = title(spec);
-            return Ok(LargeRun { title, size: Bytes(0), result: Err(why), saved: None });
-        }
-    };
-    let title = title(input.spec);
-    let words: Vec<&str> =
-        title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let name = CaseName::new(format!("{}-{}", words.join("-"), spec.seed));
-    // Each input gets its own folder, so that `--tests` can select it alone.
-    let folder = &folder.join(name.as_str());
-    let attempt = try_solution(inputs.programs, runner, &input.path, None)?;
-    let saved = (attempt.verdict() != Verdict::Accepted).then(|| name.file_in(folder, "in"));
-    let mut result = attempt.into_result(&name, |_| Some(name.file_in(folder, "printed")))?;
-    let size = Bytes(input.text.len() as u64);
-    if let (Some(path), Some(evidence)) = (&saved, &mut result.evidence) {
-        files::replace(path, input.text.as_slice())?;
-        evidence.input_file = Some((path.clone(), size));
+pub struct Largest<'a> {
+    inputs: &'a InputSource<'a>,
+    /// Where failing inputs and their outputs are kept.
+    folder: &'a Path,
+    scratch: &'a Path,
+    /// How many times the brute force has run out of time.
+    timeouts: AtomicUsize,
+}
+
+impl<'a> Largest<'a> {
+    pub fn new(inputs: &'a InputSource, folder: &'a Path, scratch: &'a Path) -> Self {
+        Self { inputs, folder, scratch, timeouts: AtomicUsize::new(0) }
     }
-    Ok(LargeRun { title, size, result: Ok(result), saved })
+
+    pub fn run(&self, runner: &mut Runner, spec: InputSpec) -> Result<LargeRun> {
+        let title = |spec| self.inputs.describe(spec).replace('`', "");
+        let input = match self.inputs.generate_valid(runner, spec, 1, |_| true)?.required() {
+            Ok(input) => input,
+            Err(why) => {
+                let (title, trial) = (title(spec), Err(why));
+                return Ok(LargeRun { title, size: Bytes(0), trial, passed: None, saved: None });
+            }
+        };
+        let (title, size) = (title(input.spec), Bytes(input.text.len() as u64));
+        let answer = self.answer(runner, &input.path);
+        let programs = self.inputs.programs;
+        let mut trial = try_solution(
+            programs,
+            runner,
+            (&input.path, &input.text),
+            answer.as_deref(),
+            self.scratch,
+        )?;
+        let (passed, saved) = match &mut trial {
+            Trial::Passed { is_checked, .. } => {
+                (Some(PassedInput::new(&input.text, *is_checked)), None)
+            }
+            Trial::Failed(example) => {
+                let words =
+                    title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+                let name =
+                    CaseName::new(format!("{}-{}", Vec::from_iter(words).join("-"), spec.seed));
+                example.fits_brute_force = answer.is_some();
+                let path = keep_in_folder(self.folder, example, &name)?;
+                example.move_files(
+                    &name.file_in(&programs.cache.failed_outputs(&programs.problem.name), "out"),
+                )?;
+                (None, Some(path))
+            }
+        };
+        Ok(LargeRun { title, size, trial: Ok(trial), passed, saved })
+    }
+
+    /// The brute force's answer, if it has one soon. One that crashes or does not build has none.
+    fn answer(&self, runner: &mut Runner, input: &Path) -> Option<PathBuf> {
+        const MAX_TIMEOUTS: usize = 2;
+        let programs = self.inputs.programs;
+        if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
+            return None;
+        }
+        match run_brute(programs, runner, input, brute_timeout(programs.problem, Duration::ZERO))
+            .ok()?
+        {
+            BruteOutcome::Answered(answer, _) => answer,
+            BruteOutcome::TooSlow(_) => {
+                self.timeouts.fetch_add(1, Ordering::Relaxed);
+                None
+            }
+            BruteOutcome::Crashed(_) => None,
+        }
+    }
 }

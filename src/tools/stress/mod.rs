@@ -1,7 +1,10 @@
 //! Stress testing: the solution against a brute force on generated inputs, the search for the
-//! smallest input on which it still fails, and the solution alone on the largest inputs.
+//! smallest input on which it still fails, and the solution on the largest inputs.
 
+mod budget;
+mod climb;
 pub mod commands;
+mod coverage;
 mod inputs;
 mod largest;
 mod report;

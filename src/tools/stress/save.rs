@@ -1,7 +1,9 @@
 //! How `stress` and `shrink` end once they have a failure: it is shrunk, saved and shown.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
+use super::inputs::DEFAULT_SIZE;
+use super::shrinking::FoundIn;
 use super::trial::Counterexample;
 use super::{report, shrinking};
 use crate::context::Context;
@@ -10,14 +12,26 @@ use crate::problem::{CaseName, Problem, Role};
 use crate::report::{Console, Stream};
 use crate::support::error::Result;
 use crate::support::files::{self, ScratchFolder};
-use crate::support::verdict::Status;
+use crate::support::limits::Bytes;
+use crate::support::verdict::{Status, Verdict};
 use crate::tools::author::create_numbered_case;
 use crate::tools::shape::{FormatKnowledge, Shape, failing_test};
 
+/// Why a failing input is kept in the cache rather than as a case.
 #[derive(Clone, Copy, PartialEq)]
-pub enum FoundIn {
-    GeneratedInput,
-    StoredCase,
+pub enum NotACase {
+    /// The brute force has not been shown to be right at this size.
+    Large,
+    BreaksShape,
+    /// A case with no answer would be a JE in every later run.
+    NoAnswer,
+}
+
+fn obstacle(problem: &Problem, example: &Counterexample) -> Option<NotACase> {
+    if problem.input_format.as_ref().is_some_and(|format| format.check(&example.input).is_err()) {
+        return Some(NotACase::BreaksShape);
+    }
+    (example.answer.is_none() && problem.needs_expected()).then_some(NotACase::NoAnswer)
 }
 
 pub fn shrink_and_save(
@@ -41,18 +55,33 @@ pub fn shrink_and_save(
         programs,
         format,
         &example,
+        found_in,
         scratch.path(),
         &mut on_progress,
     );
     console.end_progress();
     console.println(report::shrinking(&shrunk, &example));
 
+    let is_large = |example: &Counterexample| {
+        let count = || shape.as_ref()?.largest_count(&example.input);
+        found_in == FoundIn::LargeInput && count().is_some_and(|count| count > DEFAULT_SIZE as i128)
+    };
+    let is_over_limit = matches!(example.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
     // Only an input that is known to be valid becomes a case.
     let (case, guess) = match shrunk.smaller {
+        Some(smaller) if is_over_limit && is_large(&smaller) => {
+            console.println("that may be only just over the limit, so the input is kept as it was");
+            (Some(example), None)
+        }
         Some(smaller) if shrunk.is_valid => (Some(smaller), None),
-        guess => ((found_in == FoundIn::GeneratedInput).then_some(example), guess),
+        guess => ((found_in != FoundIn::StoredCase).then_some(example), guess),
     };
-    let name = case.map(|case| save_case(context, programs, case)).transpose()?;
+    let save = |case| {
+        let obstacle =
+            if is_large(&case) { Some(NotACase::Large) } else { obstacle(problem, &case) };
+        save_case(context, programs, case, obstacle)
+    };
+    let name = case.map(save).transpose()?;
     if let Some(guess) = guess {
         keep_guess(console, programs, &guess, &name.unwrap_or_else(|| CaseName::new("shrunk")))?;
     }
@@ -86,20 +115,24 @@ fn save_case(
     context: &mut Context,
     programs: &Programs,
     mut case: Counterexample,
+    obstacle: Option<NotACase>,
 ) -> Result<CaseName> {
     let Context { console, rerun, .. } = *context;
     let problem = programs.problem;
-    // A case with no answer would be a JE in every later run.
-    let (name, path, rerun) = if case.answer.is_none() && problem.needs_expected() {
-        let name = CaseName::new("shrunk");
-        let path = keep_in_cache(programs, &case, &name)?;
-        let rerun = rerun.on_input(problem, &path);
-        (name, path, rerun)
-    } else {
-        let (name, path) =
-            create_numbered_case(&problem.cases, "stress", &case.input, case.answer.as_deref())?;
-        let rerun = rerun.command(&problem.handle, &name);
-        (name, path, rerun)
+    let shrunk = CaseName::new("shrunk");
+    let (name, path) = match obstacle {
+        None => {
+            create_numbered_case(&problem.cases, "stress", &case.input, case.answer.as_deref())?
+        }
+        Some(NotACase::NoAnswer) => (shrunk.clone(), keep_in_cache(programs, &case, &shrunk)?),
+        Some(NotACase::Large | NotACase::BreaksShape) => {
+            let folder = programs.cache.large_inputs(&problem.name);
+            (shrunk.clone(), keep_in_folder(&folder, &mut case, &shrunk)?)
+        }
+    };
+    let rerun = match obstacle {
+        None => rerun.command(&problem.handle, &name),
+        Some(_) => rerun.on_input(problem, &path),
     };
     case.move_files(&name.file_in(&programs.cache.failed_outputs(&problem.name), "out"))?;
     case.result.name = name.clone();
@@ -113,7 +146,10 @@ fn save_case(
         &mut case.result,
     );
     let heading = programs.empty_result(runner)?;
-    console.write(Stream::Stdout, &report::saved(console.out, &heading, &case, &path, rerun));
+    console.write(
+        Stream::Stdout,
+        &report::saved(console.out, &heading, &case, &path, obstacle, rerun),
+    );
     Ok(name)
 }
 
@@ -142,4 +178,25 @@ fn keep_in_cache(
 ) -> Result<PathBuf> {
     let path = programs.cache.unused_input(&format!("{}-{name}", programs.problem.name));
     files::replace(&path, example.input.as_slice()).map(|()| path)
+}
+
+/// Keeps an input and its answer in a folder of their own below `parent`, so that `--tests` can
+/// select them alone.
+pub fn keep_in_folder(
+    parent: &Path,
+    example: &mut Counterexample,
+    name: &CaseName,
+) -> Result<PathBuf> {
+    let folder = parent.join(name.as_str());
+    let path = name.file_in(&folder, "in");
+    files::remove(&folder);
+    files::replace(&path, example.input.as_slice())?;
+    if let Some(answer) = &example.answer {
+        files::replace(&name.file_in(&folder, "out"), answer.as_slice())?;
+    }
+    example.result.name = name.clone();
+    if let Some(evidence) = &mut example.result.evidence {
+        evidence.input_file = Some((path.clone(), Bytes(example.input.len() as u64)));
+    }
+    Ok(path)
 }

@@ -1,18 +1,19 @@
-//! The search for a first failure.
+//! The search for a first failure among small inputs.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::coverage::{Coverage, PassedInput};
 use super::inputs::{Generated, InputSource, InputSpec, NewInput, none_accepted};
-use super::trial::{BruteOutcome, Counterexample, brute_timeout, run_brute, try_solution};
+use super::shrinking::FoundIn;
+use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
 use crate::run::{Pool, Runner};
 use crate::support::error::{Error, Result};
-use crate::support::files::fingerprint;
+
 use crate::support::text::tokens;
-use crate::support::verdict::Verdict;
+
 use crate::tools::shape::Aim;
 
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +21,8 @@ pub struct SearchPlan {
     pub runs: usize,
     pub seed: u64,
     pub size: usize,
+    /// Large inputs follow the small ones.
+    pub climbs: bool,
 }
 
 impl SearchPlan {
@@ -40,15 +43,12 @@ pub struct FoundFailure {
     pub run: usize,
     pub spec: InputSpec,
     pub example: Counterexample,
+    pub found_in: FoundIn,
 }
 
 pub enum SearchResult {
     Failed(Box<FoundFailure>),
-    /// `tried` leaves out the runs with no usable input, and `distinct` the repeated inputs too.
-    Passed {
-        tried: usize,
-        distinct: usize,
-    },
+    Passed(Box<Coverage>),
 }
 
 pub enum SearchEvent {
@@ -59,9 +59,7 @@ pub enum SearchEvent {
 }
 
 enum RunResult {
-    Passed {
-        fingerprint: u64,
-    },
+    Passed(PassedInput),
     Failed(InputSpec, Box<Counterexample>),
     /// There was no valid input that the brute force could answer.
     Skipped(Option<Error>),
@@ -79,28 +77,31 @@ pub fn search(
     /// If this many initial runs are all skipped, the search gives up.
     const MAX_INITIAL_SKIPS: usize = 30;
     let search = FailureSearch { inputs, plan, scratch, brute_speed: Mutex::default() };
-    let mut seen = HashSet::new();
-    let mut tried = 0;
+    let mut coverage = Coverage::default();
     let mut ending = None;
     let deliver = |run: usize, result| {
         let unreported = search.brute_speed().unreported.take();
         if let Some(slow) = unreported {
             observe(SearchEvent::TooSlow(slow));
+            coverage.limit =
+                Some(format!("the brute force is too slow on {}", inputs.describe(slow)));
         }
         observe(SearchEvent::Progress(run + 1));
         match result {
-            Ok(RunResult::Passed { fingerprint }) => {
-                seen.insert(fingerprint);
-                tried += 1;
-            }
+            Ok(RunResult::Passed(input)) => coverage.add(input),
             Ok(RunResult::Skipped(why))
-                if tried == 0 && run + 1 == MAX_INITIAL_SKIPS.min(plan.runs) =>
+                if coverage.runs == 0 && run + 1 == MAX_INITIAL_SKIPS.min(plan.runs) =>
             {
                 ending = Some(Err(none_accepted(why)));
             }
-            Ok(RunResult::Skipped(_)) => {}
+            Ok(RunResult::Skipped(_)) => coverage.skipped += 1,
             Ok(RunResult::Failed(spec, example)) => {
-                let found = FoundFailure { run: run + 1, spec, example: *example };
+                let found = FoundFailure {
+                    run: run + 1,
+                    spec,
+                    example: *example,
+                    found_in: FoundIn::SmallInput,
+                };
                 ending = Some(Ok(SearchResult::Failed(Box::new(found))));
             }
             Err(error) => ending = Some(Err(error)),
@@ -108,7 +109,7 @@ pub fn search(
         if ending.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     };
     pool.run_in_order(plan.runs, |runner, run| search.run(runner, run), deliver)?;
-    ending.unwrap_or(Ok(SearchResult::Passed { tried, distinct: seen.len() }))
+    ending.unwrap_or(Ok(SearchResult::Passed(Box::new(coverage))))
 }
 
 struct FailureSearch<'a> {
@@ -184,10 +185,10 @@ impl FailureSearch<'_> {
                 Generated::AllInvalid(why) => return Ok(RunResult::Skipped(why)),
             };
         let spec = input.spec;
-        self.try_input(runner, run, input).map_err(|error| inputs.with_input_context(spec, error))
+        self.try_input(runner, input).map_err(|error| inputs.with_input_context(spec, error))
     }
 
-    fn try_input(&self, runner: &mut Runner, run: usize, input: NewInput) -> Result<RunResult> {
+    fn try_input(&self, runner: &mut Runner, input: NewInput) -> Result<RunResult> {
         let (inputs, programs) = (self.inputs, self.inputs.programs);
         let NewInput { spec, path, text } = input;
         // A generator's sizes are its author's choice, and it cannot be asked for a smaller input.
@@ -211,18 +212,18 @@ impl FailureSearch<'_> {
             }
             BruteOutcome::TooSlow(why) | BruteOutcome::Crashed(why) => return Err(why),
         };
-        let attempt = try_solution(programs, runner, &path, answer.as_deref())?;
-        if attempt.verdict() == Verdict::Accepted {
-            return Ok(RunResult::Passed { fingerprint: fingerprint(text) });
-        }
-        let output = self.scratch.join(format!("run-{run}.out"));
-        let mut example = Counterexample::of(attempt, text, answer.as_deref(), &output)?;
-        if example.result.verdict == Verdict::JudgeError
-            && let Some(error) = example.result.failure_message()
-        {
-            return Err(error);
-        }
-        example.fits_brute_force = true;
-        Ok(RunResult::Failed(spec, Box::new(example)))
+        Ok(
+            match try_solution(programs, runner, (&path, &text), answer.as_deref(), self.scratch)?
+                .judged()?
+            {
+                Trial::Passed { is_checked, .. } => {
+                    RunResult::Passed(PassedInput::new(&text, is_checked))
+                }
+                Trial::Failed(mut example) => {
+                    example.fits_brute_force = true;
+                    RunResult::Failed(spec, example)
+                }
+            },
+        )
     }
 }

@@ -3,18 +3,23 @@
 use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::budget::ShrinkBudget;
 use super::inputs::run_validator;
-use super::trial::{BruteOutcome, Counterexample, brute_timeout, run_brute, try_solution};
+use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
 use crate::judge::{Programs, Validity};
 use crate::run::{Pool, RunFile, Runner};
 use crate::support::error::{Error, Result};
-use crate::support::files;
+
 use crate::tools::shape::{self, FormatKnowledge, Oracle, StopShrinking};
 
-const MAX_CANDIDATES: usize = 5000;
-const TIME_BUDGET: Duration = Duration::from_secs(120);
+#[derive(Clone, Copy, PartialEq)]
+pub enum FoundIn {
+    SmallInput,
+    LargeInput,
+    StoredCase,
+}
 
 pub struct Shrunk {
     /// `None` if nothing smaller fails.
@@ -41,6 +46,7 @@ pub fn shrink(
     programs: &Programs,
     format: FormatKnowledge,
     original: &Counterexample,
+    found_in: FoundIn,
     scratch: &Path,
     on_progress: &mut dyn FnMut(usize, &Counterexample),
 ) -> Shrunk {
@@ -51,7 +57,7 @@ pub fn shrink(
         pool,
         trials,
         on_progress,
-        started: Instant::now(),
+        budget: ShrinkBudget::new(original.input.len(), found_in == FoundIn::LargeInput),
         quickest: None,
         shrunk,
     };
@@ -69,7 +75,7 @@ struct ProgramOracle<'a> {
     pool: &'a mut Pool,
     trials: Trials<'a>,
     on_progress: &'a mut dyn FnMut(usize, &Counterexample),
-    started: Instant,
+    budget: ShrinkBudget,
     /// The brute force's fastest time so far.
     quickest: Option<Duration>,
     shrunk: Shrunk,
@@ -77,17 +83,15 @@ struct ProgramOracle<'a> {
 
 impl Oracle for ProgramOracle<'_> {
     fn first_failing(&mut self, candidates: &[Vec<u8>]) -> Result<Option<usize>, StopShrinking> {
-        let Self { pool, trials, shrunk, quickest, started, .. } = self;
-        let earlier = shrunk.candidates;
+        let Self { pool, trials, shrunk, quickest, budget, .. } = self;
+
         let mut adopted = None;
         let timeout = brute_timeout(trials.programs.problem, quickest.unwrap_or_default());
-        let work = |runner: &mut Runner, at: usize| {
-            trials.run(runner, &candidates[at], earlier + at, timeout)
-        };
+        let work = |runner: &mut Runner, at: usize| trials.run(runner, &candidates[at], timeout);
         let ran = pool.run_in_order(candidates.len(), work, |at, result| {
             shrunk.candidates += 1;
             match result {
-                Ok(Trial { failure, brute_time }) => {
+                Ok(CandidateResult { failure, brute_time }) => {
                     *quickest = quickest.iter().copied().chain(brute_time).min();
                     if failure.is_some() {
                         shrunk.smaller = failure;
@@ -98,14 +102,16 @@ impl Oracle for ProgramOracle<'_> {
             }
             let should_continue = adopted.is_none()
                 && matches!(shrunk.ending, ShrinkEnd::Minimal)
-                && started.elapsed() < TIME_BUDGET;
+                && !budget.is_spent(shrunk.candidates);
             if should_continue { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        (self.on_progress)(shrunk.candidates, shrunk.smaller.as_ref().unwrap_or(trials.original));
+        let best = shrunk.smaller.as_ref().unwrap_or(trials.original);
+        budget.note_best(best.input.len(), shrunk.candidates);
+        (self.on_progress)(shrunk.candidates, best);
         match ran {
             Err(error) => shrunk.ending = ShrinkEnd::Aborted(error),
             Ok(()) if !matches!(shrunk.ending, ShrinkEnd::Minimal) => {}
-            Ok(()) if shrunk.candidates >= MAX_CANDIDATES || started.elapsed() >= TIME_BUDGET => {
+            Ok(()) if budget.is_spent(shrunk.candidates) => {
                 shrunk.ending = ShrinkEnd::OutOfBudget;
             }
             Ok(()) => return Ok(adopted),
@@ -132,7 +138,7 @@ struct Trials<'a> {
 }
 
 #[derive(Default)]
-struct Trial {
+struct CandidateResult {
     /// The candidate, if it is valid and fails in the same way as the original.
     failure: Option<Counterexample>,
     brute_time: Option<Duration>,
@@ -143,26 +149,20 @@ impl Trials<'_> {
         self.ceiling.load(Ordering::Relaxed)
     }
 
-    fn run(
-        &self,
-        runner: &mut Runner,
-        text: &[u8],
-        number: usize,
-        timeout: Duration,
-    ) -> Result<Trial> {
+    fn run(&self, runner: &mut Runner, text: &[u8], timeout: Duration) -> Result<CandidateResult> {
         /// A timeout on fewer bytes than this suggests an endless loop, not too large an input.
         const MIN_CEILING: usize = 40;
         let Self { programs, original, .. } = self;
         let input = runner.folder.write(RunFile::NewInput, text)?;
         if let Validity::Invalid(_) = run_validator(programs, runner, &input)? {
-            return Ok(Trial::default());
+            return Ok(CandidateResult::default());
         }
         let reply = (text.len() < self.max_input_len())
             .then(|| run_brute(programs, runner, &input, timeout))
             .transpose()?;
         let (answer, brute_time) = match reply {
             Some(BruteOutcome::Answered(answer, time)) => (answer, Some(time)),
-            Some(BruteOutcome::Crashed(_)) => return Ok(Trial::default()),
+            Some(BruteOutcome::Crashed(_)) => return Ok(CandidateResult::default()),
             Some(BruteOutcome::TooSlow(_)) | None => {
                 // If the brute force has answered the original, which is larger, then it is this
                 // candidate's values that make it slow.
@@ -171,17 +171,21 @@ impl Trials<'_> {
                     self.ceiling.fetch_min(text.len() * 3 / 4, Ordering::Relaxed);
                 }
                 if original.signature.needs_answer() || !is_size_to_blame {
-                    return Ok(Trial::default());
+                    return Ok(CandidateResult::default());
                 }
                 (None, None)
             }
         };
-        let attempt = try_solution(programs, runner, &input, answer.as_deref())?;
-        if attempt.signature() != original.signature {
-            return Ok(Trial { failure: None, brute_time });
-        }
-        let output = self.scratch.join(format!("candidate-{number}-{}.out", files::unique_name()));
-        let example = Counterexample::of(attempt, text.to_vec(), answer.as_deref(), &output)?;
-        Ok(Trial { failure: Some(example), brute_time })
+        let failure = match try_solution(
+            programs,
+            runner,
+            (&input, text),
+            answer.as_deref(),
+            self.scratch,
+        )? {
+            Trial::Failed(example) if example.signature == original.signature => Some(*example),
+            _ => None,
+        };
+        Ok(CandidateResult { failure, brute_time })
     }
 }

@@ -9,8 +9,18 @@ use crate::problem::{CaseName, Problem, Role};
 use crate::run::Runner;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
+use crate::support::limits::Usage;
 use crate::support::text::tokens;
 use crate::support::verdict::Verdict;
+
+pub enum Trial {
+    Passed {
+        usage: Usage,
+        /// Something decided that the output is right.
+        is_checked: bool,
+    },
+    Failed(Box<Counterexample>),
+}
 
 /// An input on which the solution fails.
 pub struct Counterexample {
@@ -31,7 +41,7 @@ pub enum BruteOutcome {
     Crashed(Error),
 }
 
-/// Runs the brute force for at most `timeout` of CPU time. An interactive problem needs none.
+/// Runs the brute force for at most `timeout` of CPU time. A problem may have none.
 pub fn run_brute(
     programs: &Programs,
     runner: &mut Runner,
@@ -42,9 +52,7 @@ pub fn run_brute(
     let Some(brute) = brute.filter(|_| !programs.problem.is_interactive()) else {
         return Ok(BruteOutcome::Answered(None, Duration::ZERO));
     };
-    let mut program = brute.program.clone();
-    program.limits.time = program.limits.time.min(timeout);
-    let (run, path) = Answer::run(runner, &program, input)?;
+    let (run, path) = brute.answer_within(runner, input, timeout)?;
     let failure = || brute.failure(&run).help("fix it, or generate smaller inputs");
     Ok(match verdict_of_run(&run) {
         None => BruteOutcome::Answered(Some(path), run.usage.cpu),
@@ -59,23 +67,70 @@ pub fn brute_timeout(problem: &Problem, quickest: Duration) -> Duration {
     (limit / 10).max(quickest * 10).max(Duration::from_secs(1))
 }
 
-/// Runs the solution. Without an `answer`, any output passes.
-pub fn try_solution<'a>(
-    programs: &'a Programs,
-    runner: &'a mut Runner,
-    input: &Path,
+/// Judges the solution on the input at `path`, whose text is `text`. With no `answer`, a checker or
+/// an interactor still decides, and otherwise any output passes. A failure's output is kept in
+/// `scratch`.
+pub fn try_solution(
+    programs: &Programs,
+    runner: &mut Runner,
+    (path, text): (&Path, &[u8]),
     answer: Option<&Path>,
-) -> Result<Attempt<'a>> {
+    scratch: &Path,
+) -> Result<Trial> {
     let (grader, solution) = (programs.grader(runner)?, programs.solution(runner)?);
-    match answer {
-        Some(_) => grader.attempt(runner, solution, input, answer),
-        None => grader.attempt_unchecked(runner, solution, input),
+    let conclude = |attempt: Attempt, is_checked| -> Result<Trial> {
+        if attempt.verdict() == Verdict::Accepted {
+            return Ok(Trial::Passed { usage: attempt.usage(), is_checked });
+        }
+        let output = scratch.join(format!("{}.out", files::unique_name()));
+        Ok(Trial::Failed(Box::new(Counterexample::of(attempt, text.to_vec(), answer, &output)?)))
+    };
+    if answer.is_none() && programs.problem.needs_expected() {
+        return conclude(grader.attempt_unchecked(runner, solution, path)?, false);
+    }
+    let trial = conclude(grader.attempt(runner, solution, path, answer)?, true)?;
+    let is_doubtful = answer.is_none()
+        && grader.interactor.is_none()
+        && matches!(trial.verdict(), Verdict::WrongAnswer | Verdict::JudgeError);
+    if !is_doubtful {
+        return Ok(trial);
+    }
+    // The checker may have objected only to the missing answer. If so, it accepts an output that is
+    // its own answer, which shows that the output is well formed but not that it is right.
+    let (_, own_answer) = Answer::run(runner, &solution.program, path)?;
+    let second = conclude(grader.attempt(runner, solution, path, Some(&own_answer))?, false)?;
+    Ok(if second.verdict() == Verdict::JudgeError { trial } else { second })
+}
+
+impl Trial {
+    pub fn verdict(&self) -> Verdict {
+        match self {
+            Self::Passed { .. } => Verdict::Accepted,
+            Self::Failed(example) => example.result.verdict,
+        }
+    }
+
+    pub fn usage(&self) -> Usage {
+        match self {
+            Self::Passed { usage, .. } => *usage,
+            Self::Failed(example) => example.result.usage.unwrap_or_default(),
+        }
+    }
+
+    /// Turns a JE, which says nothing about the solution, into an error.
+    pub fn judged(self) -> Result<Self> {
+        match &self {
+            Self::Failed(example) if self.verdict() == Verdict::JudgeError => {
+                example.result.failure_message().map_or(Ok(self), Err)
+            }
+            _ => Ok(self),
+        }
     }
 }
 
 impl Counterexample {
     /// Keeps what a failed attempt left, with its output at `output_path`.
-    pub fn of(
+    fn of(
         attempt: Attempt,
         input: Vec<u8>,
         answer: Option<&Path>,

@@ -5,9 +5,7 @@ use std::ops::Range;
 use super::{Constraint, ConstraintKind, Constraints, Uses};
 use crate::tools::shape::expr::{Expr, Operator, Slot};
 use crate::tools::shape::graph::CountConstraint;
-use crate::tools::shape::item::{
-    Bounds, Item, ItemKind, List, ListKind, Repeat, RepeatKind, Sum, SumTerm,
-};
+use crate::tools::shape::item::{Bounds, Item, ItemKind, List, Repeat, RepeatKind, Sum, SumTerm};
 use crate::tools::shape::parse::Parsed;
 
 /// The result has no `dependents` yet.
@@ -18,6 +16,7 @@ pub fn constraints(parsed: &Parsed) -> Constraints {
         constraints,
         sums: &parsed.sums,
         rows_left: Vec::new(),
+        counts_in_test: Vec::new(),
         next_slot: 0,
         choice_start: 0,
     };
@@ -30,6 +29,8 @@ struct Collector<'a> {
     sums: &'a [Sum],
     /// The slots of the blocks around the current item.
     rows_left: Vec<Expr>,
+    /// The counts of those blocks that lie within the innermost test.
+    counts_in_test: Vec<Expr>,
     next_slot: Slot,
     choice_start: Slot,
 }
@@ -80,8 +81,12 @@ impl Collector<'_> {
                 {
                     self.constraints.uses[first].max_area = Some(sum.limit);
                 }
-                let all_rows =
-                    self.rows_left.iter().cloned().fold(term.clone(), |term, rows| term * rows);
+                for count in self.counts_in_test.iter().flat_map(Expr::names) {
+                    self.constraints.uses[count].shared_sum = Some(sum.limit);
+                }
+                let blocks = if sum.is_per_test { self.counts_in_test.len() } else { usize::MAX };
+                let sharing = &self.rows_left[self.rows_left.len().saturating_sub(blocks)..];
+                let all_rows = sharing.iter().cloned().fold(term.clone(), |term, rows| term * rows);
                 self.add(&sum.span, all_rows, Expr::Number(sum.limit), ConstraintKind::Sum(index));
             }
         }
@@ -104,11 +109,11 @@ impl Collector<'_> {
             self.add(span, length.clone(), room, requirement).guards.push(length.clone());
         }
         self.bounded(span, length.clone(), bounds);
-        self.constraints.has_graph |= list.kind == ListKind::Parents;
     }
 
     fn repeat(&mut self, span: &Range<usize>, repeat: &Repeat) {
-        let Repeat { slot, count, body, kind } = repeat;
+        let Repeat { slot, count, body, kind, rules } = repeat;
+        self.constraints.needs_redraws |= !rules.distinct.is_empty();
         self.next_slot = slot + 1;
         self.counted(span, count);
         self.add(span, count.clone(), Expr::Name(*slot), ConstraintKind::Bound);
@@ -116,7 +121,9 @@ impl Collector<'_> {
         match kind {
             RepeatKind::Tests => self.mark_uses(count, |uses| uses.is_test_count = true),
             RepeatKind::Edges(graph) => {
-                self.constraints.has_graph = true;
+                for vertices in graph.vertices.names() {
+                    self.constraints.uses[vertices].edges = Some(*slot);
+                }
                 self.counted(span, &graph.vertices);
                 for CountConstraint { lhs, rhs, reason } in graph.count_constraints(count) {
                     self.add(span, lhs, rhs, ConstraintKind::Requirement(reason));
@@ -125,7 +132,13 @@ impl Collector<'_> {
             RepeatKind::Lines | RepeatKind::Across => {}
         }
         self.rows_left.push(Expr::Name(*slot));
+        let within = match kind {
+            RepeatKind::Tests => Vec::new(),
+            _ => [&self.counts_in_test[..], std::slice::from_ref(count)].concat(),
+        };
+        let outer = std::mem::replace(&mut self.counts_in_test, within);
         self.block(body);
+        self.counts_in_test = outer;
         self.rows_left.pop();
     }
 

@@ -9,6 +9,7 @@ mod collect;
 use std::ops::Range;
 
 use super::ShapeError;
+use super::condition::{Condition, ValueSearch};
 use super::expr::{Expr, Interval, Slot};
 use super::parse::Parsed;
 
@@ -48,6 +49,10 @@ pub struct Uses {
     pub is_upper_bound: bool,
     /// The limit of a sum such as `sum n*m <= 1e6`, if this number is the first factor.
     pub max_area: Option<i128>,
+    /// The limit of a sum, if this number counts the rows that share it.
+    pub shared_sum: Option<i128>,
+    /// The slot of a graph's rows, if this number counts its vertices.
+    pub edges: Option<Slot>,
 }
 
 #[derive(Debug, Default)]
@@ -56,7 +61,12 @@ pub struct Constraints {
     /// Indexed by slot, as `uses` is.
     dependents: Vec<Dependents>,
     pub uses: Vec<Uses>,
-    pub has_graph: bool,
+    /// The conditions that each slot has to meet.
+    pub conditions: Vec<Vec<Condition>>,
+    /// What each slot can be in any input.
+    pub widest: Vec<Interval>,
+    /// There are conditions or distinct rows, which propagation does not foresee.
+    pub needs_redraws: bool,
 }
 
 /// The indices of the constraints that depend on one slot, and every slot that they mention.
@@ -87,7 +97,39 @@ impl Constraints {
         }
         constraints.dependents =
             (0..parsed.slots).map(|slot| constraints.dependents_of(slot)).collect();
-        Ok(constraints)
+        constraints.conditions = vec![Vec::new(); parsed.slots];
+        for condition in &parsed.conditions {
+            if !condition.formula.may_hold(&|slot| intervals[slot]) {
+                let help = "check it against the bounds of its names";
+                return Err(ShapeError::new(
+                    &condition.span,
+                    "no input can meet this condition",
+                    help,
+                ));
+            }
+            condition
+                .slots
+                .iter()
+                .for_each(|&slot| constraints.conditions[slot].push(condition.clone()));
+            constraints.needs_redraws = true;
+        }
+        Ok(Self { widest: intervals, ..constraints })
+    }
+
+    /// `None` if no condition mentions `slot`.
+    pub fn value_search<'a>(
+        &'a self,
+        slot: Slot,
+        known: &'a mut [i128],
+    ) -> Option<ValueSearch<'a>> {
+        let (conditions, widest) = (&self.conditions[slot], &self.widest);
+        (!conditions.is_empty()).then_some(ValueSearch {
+            conditions,
+            slot,
+            known,
+            widest,
+            steps: 0,
+        })
     }
 
     /// What each name can be in any input.

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::{Input, Shape};
-use crate::judge::{Answer, CaseResult, Grader, Helper, Preview, Programs, Solution};
+use crate::judge::{CaseResult, Grader, Helper, Preview, Programs, Solution};
 use crate::problem::{Case, Problem, Role};
 use crate::run::{RunFile, Runner};
 use crate::support::error::Result;
@@ -160,9 +160,7 @@ impl Bisection<'_> {
 
     fn brute_answer(&mut self, input: &Path) -> Result<Option<PathBuf>> {
         let Some(brute) = self.brute else { return Ok(None) };
-        let mut program = brute.program.clone();
-        program.limits.time = program.limits.time.min(Duration::from_secs(1));
-        let (run, path) = Answer::run(self.runner, &program, input)?;
+        let (run, path) = brute.answer_within(self.runner, input, Duration::from_secs(1))?;
         Ok(run.succeeded().then_some(path))
     }
 

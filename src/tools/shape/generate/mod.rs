@@ -1,21 +1,26 @@
 //! Makes an input that fits a shape.
 
+mod edges;
+mod rows;
 mod values;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::expr::{Expr, Interval, Slot};
-use super::graph::{CountConstraint, GraphSpecEdge, TreeKind};
-use super::item::{GraphSpec, Item, ItemKind, Repeat, RepeatKind, total};
+use super::item::{Item, ItemKind, total};
+use super::pattern::Counts;
 use super::random::{Distribution, Random, RowPosition};
 use super::{Input, ItemValue, MAX_VALUES, Pattern, Shape, ShapeError};
 use crate::support::error::Result;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Aim {
     /// Counts stay within this size, where the shape lets them.
     Small(usize),
-    Largest(Pattern),
+    /// Counts are as large as this size and the shape allow.
+    Large(&'static Pattern, usize),
+    Largest(&'static Pattern),
 }
 
 enum GenerateError {
@@ -26,16 +31,32 @@ enum GenerateError {
 
 type GenerateResult<T> = std::result::Result<T, GenerateError>;
 
+/// What the attempts at one input have in common.
+struct History {
+    /// How many attempts hit a dead end. A retry backs off, in case the largest values caused it.
+    attempt: usize,
+    /// How many values have been drawn or tested, so that a hopeless search ends soon.
+    work: usize,
+    /// The most that some counts may be, since distinct rows ran out there.
+    ceilings: BTreeMap<Slot, i128>,
+}
+
 impl Shape {
     /// The same seed and aim give the same input everywhere.
     pub fn generate(&self, seed: u64, aim: Aim) -> Result<Input> {
         const ATTEMPTS: usize = 200;
+        const MAX_WORK: usize = 2_000_000;
         let mut random = Random::new(seed);
-        let mut attempt = 0;
+        let mut history = History { attempt: 0, work: 0, ceilings: BTreeMap::new() };
         let error = loop {
-            match self.attempt(&mut random, aim, attempt) {
+            let result = self.attempt(&mut random, aim, &mut history);
+            let is_hopeless =
+                self.constraints.needs_redraws && history.attempt > 2 && history.work > MAX_WORK;
+            match result {
                 Ok(input) => return Ok(input),
-                Err(GenerateError::DeadEnd(_)) if attempt < ATTEMPTS => attempt += 1,
+                Err(GenerateError::DeadEnd(_)) if history.attempt < ATTEMPTS && !is_hopeless => {
+                    history.attempt += 1
+                }
                 Err(GenerateError::DeadEnd(span)) => {
                     let message = "no input was found that satisfies this item";
                     let help = "check its bounds against those of the names that it uses";
@@ -55,16 +76,18 @@ impl Shape {
         Err(error.into_error(&self.text))
     }
 
-    fn attempt(&self, random: &mut Random, aim: Aim, attempt: usize) -> GenerateResult<Input> {
-        let mut first = Generator::new(self, random, aim, attempt);
+    fn attempt(
+        &self,
+        random: &mut Random,
+        aim: Aim,
+        history: &mut History,
+    ) -> GenerateResult<Input> {
+        let mut first = Generator::new(self, random, aim, history);
         let input = Input(first.block(&self.items)?);
         // The largest input has as many of the largest tests as the sums allow.
         let is_one_of_many = matches!(aim, Aim::Largest(pattern) if pattern.fills_tests());
-        let room = self
-            .sums
-            .iter()
-            .zip(&first.sum_totals)
-            .map(|(sum, &sum_totals)| sum.limit / sum_totals.max(1));
+        let over_file = self.sums.iter().zip(&first.sum_totals).filter(|(sum, _)| !sum.is_per_test);
+        let room = over_file.map(|(sum, &total)| sum.limit / total.max(1));
         let tests = room.fold(first.max_tests, i128::min);
         if !is_one_of_many
             || tests <= 1
@@ -72,7 +95,7 @@ impl Shape {
         {
             return Ok(input);
         }
-        let mut second = Generator { tests, ..Generator::new(self, random, aim, attempt) };
+        let mut second = Generator { tests, ..Generator::new(self, random, aim, history) };
         second.block(&self.items).map(Input)
     }
 }
@@ -80,9 +103,14 @@ impl Shape {
 struct Generator<'a> {
     shape: &'a Shape,
     random: &'a mut Random,
-    pattern: Option<Pattern>,
-    /// How many attempts hit a dead end. A retry backs off, in case the largest values caused it.
-    attempt: usize,
+    pattern: Option<&'static Pattern>,
+    history: &'a mut History,
+    /// How many times the current row has been rejected.
+    redraws: usize,
+    /// Counts are drawn at random, rather than as large as they can be.
+    has_random_counts: bool,
+    /// The pattern's sequence for each slot, as it was last made.
+    sequences: BTreeMap<Slot, values::MadeSequence>,
     /// What counts stay within, if anything.
     size: Option<i128>,
     /// How many tests to aim for.
@@ -103,18 +131,22 @@ struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    fn new(shape: &'a Shape, random: &'a mut Random, aim: Aim, attempt: usize) -> Self {
+    fn new(shape: &'a Shape, random: &'a mut Random, aim: Aim, history: &'a mut History) -> Self {
         let uses = &shape.constraints.uses;
         let (pattern, size, tests, distributions) = match aim {
-            Aim::Largest(pattern) => {
+            Aim::Large(pattern, _) | Aim::Largest(pattern) => {
                 let distributions = uses.iter().map(|&uses| pattern.distribution(uses)).collect();
-                let tests = if pattern == Pattern::ManyTinyTests { i128::MAX } else { 1 };
-                (Some(pattern), None, tests, distributions)
+                let tests = if pattern.counts == Counts::TinyTests { i128::MAX } else { 1 };
+                let size = if let Aim::Large(_, size) = aim { Some(size as i128) } else { None };
+                (Some(pattern), size, tests, distributions)
             }
             Aim::Small(high) => {
                 // Most bugs show on a handful of items, and a brute force is quickest there.
                 let high = high as i128;
                 let size = if random.one_in(2) { high } else { random.between(2, 8).min(high) };
+                // A condition such as `a != b` may need more room than the size gives.
+                let size = size
+                    + if shape.constraints.needs_redraws { history.attempt as i128 / 2 } else { 0 };
                 let distributions = distributions(random, uses.len(), size);
                 (None, Some(size), random.between(1, size.min(5)), distributions)
             }
@@ -123,7 +155,10 @@ impl<'a> Generator<'a> {
             shape,
             random,
             pattern,
-            attempt,
+            history,
+            redraws: 0,
+            has_random_counts: pattern.is_none(),
+            sequences: BTreeMap::new(),
             size,
             tests,
             max_tests: 1,
@@ -146,11 +181,13 @@ impl<'a> Generator<'a> {
         match kind {
             ItemKind::Number(number) => {
                 let value = self.number(number).ok_or_else(dead_end)?;
+                let value = self.meet_conditions(number, value)?;
                 self.fill(number.slot, value).ok_or_else(dead_end)?;
                 Ok(ItemValue::Number(value))
             }
             ItemKind::List(list) => {
                 let length = self.count(&list.length, 1, span)?;
+                self.history.work += length;
                 let values = self.list(list, length).ok_or_else(dead_end)?;
                 self.fill(list.slot, total(&values)).ok_or_else(dead_end)?;
                 Ok(ItemValue::List(values))
@@ -158,7 +195,13 @@ impl<'a> Generator<'a> {
             ItemKind::Literal(_) => Ok(ItemValue::Literal),
             ItemKind::Repeat(repeat) => self.rows(repeat, span).map(ItemValue::Rows),
             ItemKind::Either(choices) => {
-                let first = self.random.below(choices.len());
+                let RowPosition { index, count } = self.position;
+                let has_phases = self.pattern.is_some_and(|pattern| pattern.has_phases);
+                let first = if has_phases && count > 0 && self.redraws == 0 {
+                    index * choices.len() / count
+                } else {
+                    self.random.below(choices.len())
+                };
                 for choice in (first..choices.len()).chain(0..first) {
                     match self.block(&choices[choice]) {
                         Err(GenerateError::DeadEnd(_)) => {}
@@ -191,86 +234,6 @@ impl<'a> Generator<'a> {
             return Err(GenerateError::TooLarge(span.clone()));
         }
         Ok(count)
-    }
-
-    fn rows(&mut self, repeat: &Repeat, span: &Range<usize>) -> GenerateResult<Vec<ItemValue>> {
-        let Repeat { slot, count, body, kind } = repeat;
-        let count = self.count(count, body.len(), span)?;
-        let edges = match kind {
-            RepeatKind::Edges(graph) => {
-                self.edges(graph, count).ok_or_else(|| GenerateError::DeadEnd(span.clone()))?
-            }
-            _ => Vec::new(),
-        };
-        let are_tests = matches!(kind, RepeatKind::Tests);
-        let (position, repeats, size) = (self.position, self.repeats, self.size);
-        if are_tests && self.pattern == Some(Pattern::ManyTinyTests) {
-            self.size = Some(10);
-        }
-        let mut values = Vec::with_capacity(count * body.len());
-        let drawn = (0..count).try_for_each(|index| {
-            self.known[*slot] = (count - index) as i128;
-            // Each test is drawn like a whole input, and not like a row.
-            self.position = if are_tests { position } else { RowPosition { index, count } };
-            self.repeats = repeats.saturating_mul(count - index);
-            let row = values.len();
-            for item in body {
-                values.push(self.item(item)?);
-            }
-            if let RepeatKind::Edges(graph) = kind {
-                graph.set_edge(&mut values[row..], edges[index]);
-            }
-            Ok(())
-        });
-        // Restored even after an error, since an `either` goes on with its next choice.
-        (self.position, self.repeats, self.size) = (position, repeats, size);
-        drawn.map(|()| values)
-    }
-
-    fn edges(&mut self, graph: &GraphSpec, count: usize) -> Option<Vec<GraphSpecEdge>> {
-        let holds = |CountConstraint { lhs, rhs, .. }: &CountConstraint| {
-            rhs.value(&self.known).is_none_or(|rhs| lhs.value(&self.known) <= Some(rhs))
-        };
-        let vertices =
-            graph.vertices.value(&self.known).filter(|&count| count <= isize::MAX as i128)?;
-        if vertices < 0 || !graph.count_constraints(&Expr::Number(count as i128)).iter().all(holds)
-        {
-            return None;
-        }
-        // The edges of a sparse graph cannot touch more vertices than this.
-        let used = vertices.min(2 * count as i128 + 1) as usize;
-        let tree_kind = self.tree_kind();
-        let mut edges = graph.draw(self.random, used, count, tree_kind);
-        let keeps_order = match self.pattern {
-            Some(pattern) => pattern.is_ordered(),
-            None => self.random.one_in(3),
-        };
-        if keeps_order {
-            if self.pattern == Some(Pattern::Reversed) {
-                edges.reverse();
-            }
-            return Some(edges);
-        }
-        let every_vertex = Interval { low: 0, high: vertices - 1 };
-        let mut labels = self.distinct_values(Distribution::Uniform, every_vertex, used)?;
-        // Solutions take the first vertex for the root, so depth from there matters most.
-        if let Some(first) = labels.iter().position(|&label| label == 0)
-            && self.random.one_in(2)
-        {
-            labels.swap(0, first);
-        }
-        for edge in &mut edges {
-            *edge = edge.map(|end| labels[end] as usize);
-            if !graph.is_directed && self.random.one_in(2) {
-                edge.reverse();
-            }
-        }
-        self.random.shuffle(&mut edges);
-        Some(edges)
-    }
-
-    fn tree_kind(&mut self) -> TreeKind {
-        self.pattern.map_or_else(|| TreeKind::any(self.random), Pattern::tree_kind)
     }
 }
 

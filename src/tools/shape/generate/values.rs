@@ -1,14 +1,22 @@
 //! Draws numbers, counts and lists, within what the constraints allow.
 
-use super::Generator;
+use super::{GenerateError, GenerateResult, Generator};
 use crate::tools::shape::Pattern;
 use crate::tools::shape::constraints::PartialInput;
+use crate::tools::shape::edit::make_distinct;
 use crate::tools::shape::expr::{Interval, Slot};
 use crate::tools::shape::item::{List, ListKind, Number};
 use crate::tools::shape::random::{Distribution, RowPosition};
 
+/// A pattern's sequence, with the interval and the count for which it was made.
+pub struct MadeSequence {
+    made_for: (Interval, usize),
+    values: Option<Vec<i128>>,
+}
+
 impl Generator<'_> {
     pub(super) fn number(&mut self, &Number { slot, ref bounds, .. }: &Number) -> Option<i128> {
+        self.history.work += 1;
         let constraints = &self.shape.constraints;
         let uses = constraints.uses[slot];
         let interval = bounds.interval(&self.known).filter(|interval| !interval.is_empty())?;
@@ -16,18 +24,24 @@ impl Generator<'_> {
             return self.count_within(slot, interval);
         }
         let is_header = self.position.count == 0;
+        let special = self.sequence_value(slot, interval).map(Distribution::Exactly);
         let distribution = match self.pattern {
-            Some(_) if is_header && uses.is_upper_bound => Distribution::High,
-            Some(Pattern::Random | Pattern::Sorted) if is_header => Distribution::High,
+            Some(_) if is_header && uses.is_upper_bound && special.is_none() => Distribution::High,
+            // A search most often runs from the header's first vertex to its second.
+            Some(pattern) if is_header && pattern.network.is_some() => {
+                let earlier = constraints.uses[..slot].iter().filter(|uses| !uses.is_count).count();
+                if earlier == 0 { Distribution::Low } else { Distribution::High }
+            }
+            Some(&Pattern { header: Some(header), .. }) if is_header => header,
             None if is_header && uses.is_upper_bound && !self.random.one_in(4) => {
                 Distribution::Small(self.size?)
             }
-            _ => self.distributions[slot],
+            _ => special.unwrap_or(self.distributions[slot]),
         };
-        let distribution = if self.attempt > 0 && self.random.one_in(2) {
+        let distribution = if self.is_backing_off() && self.random.one_in(2) {
             Distribution::Mixed
         } else {
-            distribution
+            distribution.widened(self.redraws)
         };
         let value = distribution.draw(self.random, interval, self.position);
         let partial =
@@ -41,18 +55,87 @@ impl Generator<'_> {
         Some(distribution.draw(self.random, interval, self.position))
     }
 
+    /// Whether an earlier attempt failed for a reason that is not known.
+    fn is_backing_off(&self) -> bool {
+        self.history.attempt > 0 && (self.history.ceilings.is_empty() || self.history.attempt > 2)
+    }
+
+    /// Moves a drawn value to the nearest one that the conditions on its name allow.
+    pub(super) fn meet_conditions(&mut self, number: &Number, drawn: i128) -> GenerateResult<i128> {
+        let (constraints, slot) = (&self.shape.constraints, number.slot);
+        let Some(condition) = constraints.conditions[slot].first() else { return Ok(drawn) };
+        let partial = PartialInput { known: &self.known, sum_totals: &self.sum_totals, size: None };
+        let interval = number.bounds.interval(&self.known);
+        let interval =
+            interval.and_then(|all| constraints.trim(slot, all, partial, &mut self.intervals));
+        let search = constraints.value_search(slot, &mut self.known);
+        let value = search.zip(interval).and_then(|(mut search, interval)| {
+            let value = search.nearest(drawn, interval);
+            self.history.work += search.steps;
+            value
+        });
+        value.ok_or_else(|| GenerateError::DeadEnd(condition.span.clone()))
+    }
+
+    /// The pattern's sequence for this many places of a slot, if it has one that fits.
+    fn sequence(&mut self, slot: Slot, interval: Interval, count: usize) -> Option<&[i128]> {
+        let make =
+            self.pattern?.sequence.filter(|_| self.redraws == 0 && !self.is_backing_off())?;
+        let made_for = (interval, count);
+        // Bounds may change from row to row, and a new sequence for each would take too long.
+        let is_usable = |made: &MadeSequence| {
+            made.made_for == made_for || (self.position.index > 0 && made.made_for.1 == count)
+        };
+        if !self.sequences.get(&slot).is_some_and(is_usable) {
+            self.sequences.insert(slot, MadeSequence { made_for, values: make(interval, count) });
+        }
+        self.sequences[&slot].values.as_deref()
+    }
+
+    /// What the pattern's sequence has for a number in the current row.
+    fn sequence_value(&mut self, slot: Slot, interval: Interval) -> Option<i128> {
+        if self.pattern?.is_for_words() {
+            return None;
+        }
+        let RowPosition { index, count } = self.position;
+        self.sequence(slot, interval, count.max(1)).map(|values| values[index % values.len()])
+    }
+
+    /// A list that follows the pattern's sequence.
+    fn sequence_list(
+        &mut self,
+        list: &List,
+        interval: Interval,
+        count: usize,
+    ) -> Option<Vec<i128>> {
+        if self.pattern?.is_for_words() == (list.kind == ListKind::Numbers)
+            || interval.high - interval.low < if list.is_distinct { count as i128 } else { 0 }
+        {
+            return None;
+        }
+        let cycle = self.sequence(list.slot, interval, count)?.iter().cycle();
+        let mut values: Vec<i128> = cycle.take(count).map(|&value| interval.clamp(value)).collect();
+        if list.is_distinct {
+            make_distinct(&mut values, interval);
+        }
+        Some(values)
+    }
+
     fn count_within(&mut self, slot: Slot, interval: Interval) -> Option<i128> {
+        let constraints = &self.shape.constraints;
         let Interval { low, high } = self.feasible(slot, interval)?;
+        let high = self.history.ceilings.get(&slot).map_or(high, |&top| top.clamp(low, high));
         Some(match self.pattern {
-            _ if self.shape.constraints.uses[slot].is_test_count => {
+            _ if constraints.uses[slot].is_test_count => {
                 self.max_tests = high;
                 self.tests.clamp(low, high)
             }
-            // Among many tiny tests there is a size, even though there is a pattern.
-            Some(pattern) if self.size.is_none() => {
-                let area = self.shape.constraints.uses[slot].max_area;
-                let high = area.map_or(high, |area| pattern.side(area).min(high));
-                (high - self.random.between(0, self.attempt as i128)).max(low)
+            Some(pattern) if !self.has_random_counts => {
+                let size = self.size.unwrap_or(i128::MAX);
+                let most = pattern.max_count(constraints.uses[slot], &constraints.widest, size);
+                let steps_back = if self.is_backing_off() { self.history.attempt } else { 0 };
+                (most.unwrap_or(high).min(high) - self.random.between(0, steps_back as i128))
+                    .max(low)
             }
             _ if self.random.one_in(3) => high,
             _ => self.random.between(low, high),
@@ -87,8 +170,10 @@ impl Generator<'_> {
             interval.high =
                 interval.high.min(allowed.high.div_euclid(count as i128) + for_distinct);
         }
-        let distribution = self.distributions[list.slot];
-        let mut values = if list.is_distinct {
+        let distribution = self.distributions[list.slot].widened(self.redraws);
+        let mut values = if let Some(values) = self.sequence_list(list, interval, count) {
+            values
+        } else if list.is_distinct {
             self.distinct_values(distribution, interval, count)?
         } else {
             self.values(distribution, interval, count)?

@@ -258,8 +258,10 @@ impl ShapeWriter<'_> {
         let head = if size.minus == 1 && holds_ends(&size.field) {
             format!("tree({})", self.fields[size.field])
         } else {
-            let vertices =
-                (0..self.fields.len()).filter(|&field| field != size.field).find(holds_ends)?;
+            // A statement gives the number of vertices before that of edges.
+            let fields =
+                if self.purpose == Purpose::Draft { size.field } else { self.fields.len() };
+            let vertices = (0..fields).filter(|&field| field != size.field).find(holds_ends)?;
             // After a list of that length, pairs are more often ranges of it than edges.
             if self.purpose == Purpose::Draft
                 && self.is_size(vertices)

@@ -20,7 +20,7 @@ pub struct InputLayout {
     pub has_tests: bool,
     pub sections: Vec<Section>,
     /// A penalty: the higher, the less likely the layout.
-    cost: usize,
+    pub cost: usize,
 }
 
 /// Consecutive lines of one kind.
@@ -278,7 +278,9 @@ fn line_kinds(line: &[&str], sizes: &[(SizeField, usize)]) -> Vec<(LineKind, usi
         (LineKind::Open, 6),
     ];
     for &(size, length) in sizes {
-        let is_digits = line.iter().all(is_number) && length <= COINCIDENCE;
+        let is_bits =
+            length > 2 && line.iter().all(|token| token.bytes().all(|c| b"01".contains(&c)));
+        let is_digits = line.iter().all(is_number) && length <= COINCIDENCE && !is_bits;
         kinds.push((LineKind::Row(size), size.minus + usize::from(length <= 1)));
         kinds.extend(
             (size.minus == 0).then_some((LineKind::Word(size), 3 * usize::from(is_digits))),

@@ -5,10 +5,12 @@
 
 mod column;
 mod describe;
+mod draft;
 mod layout;
 
 use column::{Column, Purpose};
 use describe::{Inference, describe};
+pub use draft::draft;
 use layout::{TokenLines, layouts};
 
 use super::Shape;
@@ -26,21 +28,6 @@ const GENERIC_MARK: &str = "# any lines\n";
 /// The strictest first.
 const INFERENCES: [Inference; 4] =
     [Inference::Connected, Inference::Graphs, Inference::Indices, Inference::None];
-
-/// The text of a shape that all of the samples fit.
-pub fn draft(samples: &[Vec<u8>]) -> Option<String> {
-    let texts: Vec<TokenLines> =
-        samples.iter().map(|sample| lines(sample)).collect::<Option<_>>()?;
-    layouts(&texts).iter().find_map(|layout| {
-        let mut drafts = INFERENCES
-            .iter()
-            .filter_map(|&inference| describe(layout, &texts, inference, Purpose::Draft));
-        drafts.find(|text| {
-            let shape = text.parse::<Shape>();
-            shape.is_ok_and(|shape| samples.iter().all(|sample| shape.try_read(sample).is_some()))
-        })
-    })
-}
 
 /// A wrong guess costs only runs of the validator, so several are made.
 pub fn for_validator(text: &[u8]) -> Guesses {

@@ -8,12 +8,19 @@ use crate::tools::shape::item::{Bounds, ItemKind, Number};
 use crate::tools::shape::lex::Token;
 
 /// An expression, and how many of its digits are after the point.
-struct FixedPoint {
+#[derive(Clone)]
+pub(super) struct FixedPoint {
     digits: Expr,
     places: u32,
 }
 
 impl FixedPoint {
+    /// Both expressions, scaled to the same number of places.
+    pub(super) fn aligned(self, other: Self) -> (Expr, Expr) {
+        let places = self.places.max(other.places);
+        (self.with_places(places), other.with_places(places))
+    }
+
     fn with_places(self, places: u32) -> Expr {
         match places - self.places {
             0 => self.digits,
@@ -25,13 +32,15 @@ impl FixedPoint {
 impl Parser<'_> {
     pub(super) fn bounds(&mut self) -> ParseResult<Bounds> {
         let start = self.span().start;
+        self.is_in_bounds = true;
         let low = self.terms()?;
         let help = "give both bounds, as in n:1..100; a product is written 2*n, \
                     and characters go in quotes";
         self.expect("..", help)?;
         let high = self.terms()?;
+        self.is_in_bounds = false;
         let places = low.places.max(high.places);
-        let (low, high) = (low.with_places(places), high.with_places(places));
+        let (low, high) = low.aligned(high);
         self.non_empty(start, Bounds { low, high, places })
     }
 
@@ -73,17 +82,19 @@ impl Parser<'_> {
         Ok(bounds)
     }
 
-    fn terms(&mut self) -> ParseResult<FixedPoint> {
-        self.chain([("+", Operator::Add), ("-", Operator::Subtract)], Self::factors)
+    pub(super) fn terms(&mut self) -> ParseResult<FixedPoint> {
+        self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], Self::factors)
     }
 
     fn factors(&mut self) -> ParseResult<FixedPoint> {
-        self.chain([("*", Operator::Multiply), ("/", Operator::Divide)], Self::signed)
+        let operators =
+            [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
+        self.chain(&operators, Self::signed)
     }
 
     fn chain(
         &mut self,
-        operators: [(&str, Operator); 2],
+        operators: &[(&str, Operator)],
         operand: fn(&mut Self) -> ParseResult<FixedPoint>,
     ) -> ParseResult<FixedPoint> {
         let start = self.span().start;
@@ -156,8 +167,14 @@ impl Parser<'_> {
                 _ if matches!(text, "a" | "A") && self.peek() == Token::Symbol("-") => {
                     "characters go in quotes: s[n]:\"a-z\"".to_owned()
                 }
-                Some(near) => format!("did you mean `{near}`?"),
-                None => "declare it earlier, as in n:1..100".to_owned(),
+                _ if self.is_in_bounds && matches!(text, "i" | "j") => {
+                    "a bound cannot depend on a position: use parents(n), or a validator".to_owned()
+                }
+                // Any two letters are near each other, but as bounds they mean different things.
+                Some(near) if text.len() > 1 || !self.is_in_bounds => {
+                    format!("did you mean `{near}`?")
+                }
+                _ => "declare it earlier, as in n:1..100".to_owned(),
             };
             return Err(ShapeError::new(&span, format!("`{text}` has no value here"), help));
         };
@@ -185,8 +202,10 @@ impl Parser<'_> {
         let (places, left, right) = match operator {
             Operator::Multiply => (left.places + right.places, left.digits, right.digits),
             Operator::Divide if right.places == 0 => (left.places, left.digits, right.digits),
-            Operator::Power if left.places + right.places == 0 => (0, left.digits, right.digits),
-            Operator::Divide | Operator::Power => {
+            Operator::Power | Operator::Remainder if left.places + right.places == 0 => {
+                (0, left.digits, right.digits)
+            }
+            Operator::Divide | Operator::Power | Operator::Remainder => {
                 return error("a decimal cannot be used in this way", "write out the result");
             }
             _ => {

@@ -4,7 +4,7 @@ use super::{ParseResult, Parser};
 use crate::tools::shape::ShapeError;
 use crate::tools::shape::expr::Expr;
 use crate::tools::shape::item::{
-    Bounds, GraphSpec, Item, ItemKind, List, ListKind, Number, Repeat, RepeatKind,
+    Bounds, GraphSpec, Item, ItemKind, List, ListKind, Number, Repeat, RepeatKind, RowRules,
 };
 use crate::tools::shape::lex::Token;
 
@@ -32,6 +32,7 @@ impl Parser<'_> {
             is_directed: false,
             is_acyclic: is_tree,
             is_multi: false,
+            is_ordered: false,
         };
         let mut on_each_edge = Vec::new();
         while !self.is_at_line_end() {
@@ -40,6 +41,8 @@ impl Parser<'_> {
             }
         }
         self.scope = outer;
+        // Edges that all lead upward cannot form a cycle.
+        graph.is_acyclic |= graph.is_directed && graph.is_ordered;
         if let Some(item) = on_each_edge.iter().find(|item| item.has_lines()) {
             let message = "this would stand on each edge's line";
             return Err(ShapeError::new(&item.span, message, "put `;` or a line break before it"));
@@ -51,7 +54,8 @@ impl Parser<'_> {
             Item::new(ItemKind::Number(end), &span)
         });
         let body = ends.into_iter().chain(on_each_edge).collect();
-        Ok(ItemKind::Repeat(Repeat { slot, count, body, kind: RepeatKind::Edges(graph) }))
+        let (kind, rules) = (RepeatKind::Edges(graph), RowRules::default());
+        Ok(ItemKind::Repeat(Repeat { slot, count, body, kind, rules }))
     }
 
     /// Applies the graph options that come next. False if there are none.
@@ -61,6 +65,7 @@ impl Parser<'_> {
         graph.is_directed |= self.take_option("directed");
         graph.is_acyclic |= self.take_option("acyclic");
         graph.is_multi |= self.take_option("multi");
+        graph.is_ordered |= self.take_option("ordered");
         if self.take_option("zero-based") {
             graph.first_vertex = 0;
         }

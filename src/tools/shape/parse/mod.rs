@@ -2,13 +2,15 @@
 
 mod arithmetic;
 mod graphs;
+mod rules;
 mod values;
 
 use std::ops::Range;
 
 use super::ShapeError;
+use super::condition::Condition;
 use super::expr::{Expr, Slot};
-use super::item::{Item, ItemKind, Repeat, RepeatKind, Sum, SumTerm};
+use super::item::{Item, ItemKind, Repeat, RepeatKind, Sum};
 use super::lex::{self, Token};
 use crate::support::error::nearest;
 
@@ -20,6 +22,7 @@ type ParseResult<T> = Result<T, ShapeError>;
 pub struct Parsed {
     pub items: Vec<Item>,
     pub sums: Vec<Sum>,
+    pub conditions: Vec<Condition>,
     pub slots: usize,
 }
 
@@ -34,7 +37,9 @@ struct Parser<'a> {
     depth: usize,
     /// Where the expression of each `sum` starts. Its names may be declared later.
     sums: Vec<usize>,
+    conditions: Vec<Condition>,
     is_in_sum: bool,
+    is_in_bounds: bool,
 }
 
 struct ParsedCount {
@@ -71,7 +76,9 @@ pub fn parse(text: &str) -> ParseResult<Parsed> {
         scope: None,
         depth: 0,
         sums: Vec::new(),
+        conditions: Vec::new(),
         is_in_sum: false,
+        is_in_bounds: false,
     };
     let items = parser.block()?;
     if parser.peek() != Token::End {
@@ -79,7 +86,7 @@ pub fn parse(text: &str) -> ParseResult<Parsed> {
     }
     let sums =
         parser.sums.clone().into_iter().map(|at| parser.sum(at)).collect::<ParseResult<_>>()?;
-    Ok(Parsed { items, sums, slots: parser.names.len() })
+    Ok(Parsed { items, sums, conditions: parser.conditions, slots: parser.names.len() })
 }
 
 impl<'a> Parser<'a> {
@@ -112,6 +119,7 @@ impl<'a> Parser<'a> {
             Token::Name("either") => vec![self.either()?],
             Token::Name("tree" | "graph") => vec![self.graph()?],
             Token::Name("parents") => vec![self.parents()?],
+            Token::Name("where") => return self.condition(items),
             Token::Name("sum") => {
                 self.sums.push(self.at + 1);
                 while !self.is_at_line_end() {
@@ -128,7 +136,7 @@ impl<'a> Parser<'a> {
 
     fn expected_item(&self) -> ShapeError {
         const WORDS: &str = "repeat tests across either tree graph parents \
-                             distinct sorted column connected directed acyclic multi";
+                             distinct sorted column connected directed acyclic multi ordered where";
         let near = match self.peek() {
             Token::Name(word) if word.len() > 3 => nearest(word, &Vec::from_iter(WORDS.split(' '))),
             _ => None,
@@ -136,10 +144,13 @@ impl<'a> Parser<'a> {
         let near = near.map(|word| format!("did you mean `{word}`?")).unwrap_or_default();
         let help = match self.peek() {
             Token::Name("distinct" | "sorted" | "column") => {
-                "it belongs after an array: a[n]:1..9 distinct"
+                "it belongs after an array or a block: a[n]:1..9 distinct, repeat n { … } sorted"
             }
-            Token::Name("connected" | "directed" | "acyclic" | "multi" | "zero-based") => {
-                "it belongs on the line of a graph: graph(n,m) connected"
+            Token::Name(
+                "connected" | "directed" | "acyclic" | "multi" | "ordered" | "zero-based",
+            ) => "it belongs on the line of a graph: graph(n,m) connected",
+            Token::Symbol("=" | "==" | "!=" | "<" | "<=" | ">" | ">=") => {
+                "write bounds as n:1..100, and a condition as: where a != b"
             }
             Token::Name("permutation") => "a permutation is p[n]:1..n distinct",
             Token::Name("undirected") => {
@@ -169,9 +180,10 @@ impl<'a> Parser<'a> {
             let message = "`across` stays on one line, but this item ends the line";
             return Err(ShapeError::new(&item.span, message, "use `repeat` for whole lines"));
         }
+        let rules = self.row_rules(&body)?;
         Ok(hidden
             .into_iter()
-            .chain([ItemKind::Repeat(Repeat { slot, count, body, kind })])
+            .chain([ItemKind::Repeat(Repeat { slot, count, body, kind, rules })])
             .collect())
     }
 
@@ -192,50 +204,6 @@ impl<'a> Parser<'a> {
         let content = self.nested(inside)?;
         self.expect("}", "close the block; a bar belongs only in `either { … | … }`")?;
         Ok(content)
-    }
-
-    /// Parses the `sum` whose expression starts at this token. A name may be declared many times,
-    /// so the expression is parsed in the scope of each declaration that it mentions.
-    fn sum(&mut self, start: usize) -> ParseResult<Sum> {
-        const EXAMPLE: &str = "write it as: sum n <= 2e5";
-        self.at = start;
-        self.is_in_sum = true;
-        let line = self.tokens[start..].iter().map(|(token, _)| *token);
-        let line: Vec<Token> = line
-            .take_while(|token| !matches!(token, Token::LineEnd | Token::Symbol("<=")))
-            .collect();
-        let mut failure = self.expected("a name of the shape", EXAMPLE);
-        let mut terms = Vec::new();
-        let mut end = start;
-        for slot in 0..self.names.len() {
-            if line.contains(&Token::Name(self.names[slot].text)) {
-                self.at = start;
-                self.scope = Some(slot);
-                // A failed attempt may have left the depth raised.
-                self.depth = 0;
-                match self.integer() {
-                    Ok(term) => {
-                        terms.push(SumTerm { slot, amount: term });
-                        end = self.at;
-                    }
-                    Err(error) => failure = error,
-                }
-            }
-        }
-        if terms.is_empty() {
-            return Err(failure);
-        }
-        self.at = end;
-        self.scope = None;
-        self.expect("<=", EXAMPLE)?;
-        let bound = self.span();
-        let limit = self.integer().ok().and_then(|limit| limit.value(&[]));
-        let limit =
-            limit.ok_or_else(|| ShapeError::new(&bound, "a sum's bound is a number", EXAMPLE))?;
-        if !self.is_at_line_end() {
-            return Err(self.expected("the end of the line", "put `;` after a sum"));
-        }
-        Ok(Sum { limit, terms, span: self.span_from(self.tokens[start - 1].1.start) })
     }
 
     fn declare(&mut self, text: &'a str, binding: Binding) -> Slot {

@@ -29,10 +29,18 @@ pub enum ReadErrorKind {
     NoMatchingChoice,
     Unsorted,
     Duplicate,
+    DuplicateRow,
+    BrokenCondition,
     InvalidGraph(&'static str),
     SumExceeded(i128),
     InvalidExpression,
     TooAmbiguous,
+}
+
+impl ReadErrorKind {
+    pub fn is_broken_rule(self) -> bool {
+        matches!(self, Self::Unsorted | Self::DuplicateRow | Self::BrokenCondition)
+    }
 }
 
 impl ReadError {
@@ -60,6 +68,10 @@ impl ReadError {
             ReadErrorKind::Duplicate => {
                 "this repeats a value, but they are to be distinct".to_owned()
             }
+            ReadErrorKind::DuplicateRow => {
+                "this repeats a row, but they are to be distinct".to_owned()
+            }
+            ReadErrorKind::BrokenCondition => "the condition does not hold".to_owned(),
             ReadErrorKind::InvalidGraph(violation) => violation.to_owned(),
             ReadErrorKind::SumExceeded(total) => format!("this brings the sum to {total}"),
             ReadErrorKind::InvalidExpression => {

@@ -4,6 +4,7 @@
 
 mod cursor;
 mod error;
+mod rows;
 mod uncounted;
 
 use std::collections::HashSet;
@@ -12,7 +13,7 @@ use cursor::InputCursor;
 use error::{ReadError, ReadErrorKind};
 
 use super::expr::{Expr, Interval, MAX_MAGNITUDE, Slot};
-use super::item::{Bounds, Item, ItemKind, List, ListKind, Repeat, RepeatKind, total};
+use super::item::{Bounds, Item, ItemKind, List, ListKind, total};
 use super::{Input, ItemValue, MAX_VALUES, Shape};
 use crate::support::error::Result;
 
@@ -189,47 +190,6 @@ impl<'a> Reader<'a> {
         self.fill(list.slot, total(&values)).map(|()| ItemValue::List(values))
     }
 
-    fn rows(&mut self, repeat: &'a Repeat) -> Option<ItemValue> {
-        let item = self.item;
-        let count = self.count(&repeat.count)?;
-        self.before_rows(repeat)?;
-        let mut values = Vec::new();
-        let mut edge_starts = Vec::new();
-        for _ in 0..count {
-            if let RepeatKind::Edges(_) = repeat.kind {
-                edge_starts.push(self.cursor);
-            }
-            self.row(repeat, &mut values)?;
-        }
-        self.item = item;
-        if let RepeatKind::Edges(graph) = &repeat.kind {
-            let edges: Vec<_> =
-                values.chunks(repeat.body.len()).map(|row| graph.edge_of(row)).collect();
-            if let Some((at, violation)) =
-                graph.violation(graph.vertices.value(&self.known)?, &edges)
-            {
-                self.cursor = edge_starts.get(at).copied().unwrap_or(self.cursor);
-                // Report this violation, even if some choice that failed got further.
-                self.error = None;
-                return self.fail_at_next_token(ReadErrorKind::InvalidGraph(violation));
-            }
-        }
-        Some(ItemValue::Rows(values))
-    }
-
-    fn before_rows(&mut self, repeat: &Repeat) -> Option<()> {
-        if repeat.is_across() {
-            self.cursor.skip_empty_item();
-            return Some(());
-        }
-        self.end_line()
-    }
-
-    fn row(&mut self, repeat: &'a Repeat, values: &mut Vec<ItemValue>) -> Option<()> {
-        let terminator = if repeat.is_across() { Terminator::Nothing } else { Terminator::Line };
-        self.block(&repeat.body, terminator, values)
-    }
-
     fn count(&mut self, count: &Expr) -> Option<usize> {
         let count = count.value(&self.known).and_then(|count| usize::try_from(count).ok());
         count
@@ -239,6 +199,12 @@ impl<'a> Reader<'a> {
 
     fn fill(&mut self, slot: Slot, value: i128) -> Option<()> {
         self.known[slot] = value;
+        let conditions = &self.shape.constraints.conditions[slot];
+        if let Some(broken) = conditions.iter().find(|it| it.is_broken_at(slot, &self.known)) {
+            let (at, kind) = (self.cursor.last_token, ReadErrorKind::BrokenCondition);
+            self.error = Some(ReadError { at, item: broken.span.clone(), kind });
+            return None;
+        }
         for (at, sum) in self.shape.sums.iter().enumerate() {
             self.sum_totals[at] =
                 self.sum_totals[at].saturating_add(sum.contribution(slot, &self.known));
@@ -274,7 +240,10 @@ impl<'a> Reader<'a> {
     /// Records an error at the last token, unless another attempt got further.
     fn fail<T>(&mut self, kind: ReadErrorKind) -> Option<T> {
         let at = self.cursor.last_token;
-        if self.error.as_ref().is_none_or(|other| other.at <= at) {
+        // A broken rule tells more than the other readings that fail at the same token.
+        let is_further =
+            |other: &ReadError| other.at < at || (other.at == at && !other.kind.is_broken_rule());
+        if self.error.as_ref().is_none_or(is_further) {
             self.error = Some(ReadError { at, item: self.item.span.clone(), kind });
         }
         None

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::{InputCursor, ReadErrorKind, Reader, Terminator};
 use crate::tools::shape::ItemValue;
-use crate::tools::shape::item::{Item, ItemKind, List, ListKind, Number, Repeat};
+use crate::tools::shape::item::{Item, ItemKind, List, ListKind, Number, Repeat, SeenRows};
 
 /// The state of the reader after `length` rows, to backtrack to.
 struct Checkpoint<'a> {
@@ -60,7 +60,8 @@ impl<'a> Reader<'a> {
         if !repeat.is_across() || interval.low == 0 {
             self.before_rows(repeat)?;
         }
-        let mut rows = Vec::new();
+        let (mut rows, mut seen) = (Vec::new(), SeenRows::default());
+        self.item = &from_rows[0];
         // The states in which the rows could end, the latest first.
         let mut checkpoints = VecDeque::new();
         for length in 0.. {
@@ -73,7 +74,10 @@ impl<'a> Reader<'a> {
                 checkpoints.truncate(MAX_BACKTRACK);
             }
             let is_over = length >= interval.low && self.cursor.is_at_end();
-            if is_over || length >= interval.high || self.row(repeat, &mut rows).is_none() {
+            if is_over
+                || length >= interval.high
+                || self.row(repeat, &mut rows, &mut seen).is_none()
+            {
                 break;
             }
         }

@@ -44,13 +44,14 @@ pub trait Oracle {
 type ShrinkPass = fn(&mut Shrinker) -> OrStop;
 
 /// The passes that remove the most for the fewest candidates come first.
-const PASSES: [ShrinkPass; 9] = [
+const PASSES: [ShrinkPass; 10] = [
     removal::windows,
     removal::ranges,
     removal::from_equal_counts,
     removal::with_extreme_values,
     numbers::in_bulk,
     numbers::equal_values_together,
+    numbers::large_values_together,
     numbers::one_by_one,
     removal::single_items,
     removal::with_an_unknown_count,

@@ -47,6 +47,27 @@ pub fn equal_values_together(shrinker: &mut Shrinker) -> OrStop {
     groups.iter().try_for_each(|group| lower(shrinker, group))
 }
 
+/// Moves all large values by the same amount. Values that must stay close to one another, such as
+/// the ends of a short range, could otherwise only take turns at small steps.
+pub fn large_values_together(shrinker: &mut Shrinker) -> OrStop {
+    const LARGE: i128 = 1000;
+    let shape = shrinker.shape;
+    let shift = |input: &mut _, &amount: &i128| {
+        shape.change_data(input, |_, value| {
+            if value.abs() > amount.max(LARGE) {
+                *value -= amount * value.signum();
+            }
+        })
+    };
+    let sizes = shrinker.data().into_iter().map(|datum| datum.value.abs());
+    let large: Vec<i128> = sizes.filter(|&size| size > LARGE).collect();
+    let Some(&least) = large.iter().min().filter(|_| large.len() > 1) else { return Ok(()) };
+    if shrinker.is_too_large_to_judge() || shrinker.offer(&[1, 2], shift)?.is_none() {
+        return Ok(());
+    }
+    shrinker.offer_all(&Vec::from_iter((0..=least.ilog2()).rev().map(|bit| 1 << bit)), shift)
+}
+
 /// Lowers each value, last to first, so that a bound is lowered after the values that it bounds.
 pub fn one_by_one(shrinker: &mut Shrinker) -> OrStop {
     for (at, Datum { value, .. }) in shrinker.data().into_iter().enumerate().rev() {

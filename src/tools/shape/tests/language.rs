@@ -29,11 +29,11 @@ fn any_size_can_be_asked_for() {
 #[test]
 fn the_largest_inputs_are_as_large_as_the_bounds_allow() {
     let shape = parsed("t:1..100; tests t { n:1..500; tree(n) }; sum n <= 1000");
-    let lines = |pattern| generated(&shape, 1, Aim::Largest(pattern));
-    assert!(lines(Pattern::OneHugeTest).starts_with("1\n500\n"));
-    assert!(lines(Pattern::ManyTinyTests).starts_with("100\n"));
-    assert!(lines(Pattern::Path).starts_with("2\n500\n1 2\n2 3\n3 4\n"));
-    assert!(lines(Pattern::Star).starts_with("2\n500\n1 2\n1 3\n1 4\n"));
+    let lines = |name| largest(&shape, name);
+    assert!(lines("one huge test").starts_with("1\n500\n"));
+    assert!(lines("many tiny tests").starts_with("100\n"));
+    assert!(lines("a path").starts_with("2\n500\n1 2\n2 3\n3 4\n"));
+    assert!(lines("a star").starts_with("2\n500\n1 2\n1 3\n1 4\n"));
     let first_lines = |text| {
         let shape = parsed(text);
         let inputs =
@@ -47,7 +47,7 @@ fn the_largest_inputs_are_as_large_as_the_bounds_allow() {
     let ranges = first_lines("l:1..99 r:l..99");
     assert!(["99 99", "1 99"].iter().all(|wanted| ranges.iter().any(|line| line == wanted)));
     let dense = parsed("n:2..30 m:1..2e5; graph(n,m) connected");
-    assert!(generated(&dense, 1, Aim::Largest(Pattern::Random)).starts_with("30 435\n"));
+    assert!(generated(&dense, 1, Aim::Largest(&Pattern::RANDOM)).starts_with("30 435\n"));
 }
 
 #[test]
@@ -71,13 +71,22 @@ fn an_error_in_a_shape_is_pointed_at() {
         ),
         ("n:5..9 m:1..3; graph(n,m) connected", "n connected vertices need n-1 edges"),
         ("n:1..10^99", "within 1e37"),
+        ("n:1..9; a[n]:1..9; sum a = 20", "a sum has only an upper bound"),
+        ("n:1..9; a[n]:1..i", "cannot depend on a position"),
+        ("n:1..9; a[n]:1..k", "declare it earlier"),
+        ("a:1..9 b:10..19 where a >= b", "no input can meet this condition"),
+        ("a:1..9 where a = 3", "compare with =="),
+        ("a:1..9 where a > 1 && a < 5", "written with `and`"),
+        ("n:1..9; repeat n { x:1..9 where n > 2 }", "no number of its own block"),
+        ("n:1..9; repeat n { x:1..9 } distinct(n)", "a name of the row"),
+        ("n:1..9; sum n <= 5 per case", "`test` should be here"),
         (&nested, "nested more than 16 deep"),
     ] {
         let error = text.parse::<Shape>().unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }
     let huge =
-        parsed("n:1..1e9; repeat n { a[n]:1..9 }").generate(0, Aim::Largest(Pattern::Random));
+        parsed("n:1..1e9; repeat n { a[n]:1..9 }").generate(0, Aim::Largest(&Pattern::RANDOM));
     assert!(huge.unwrap_err().message().contains("over the limit"));
 }
 
@@ -103,9 +112,11 @@ fn an_input_that_does_not_fit_is_pointed_at() {
 fn random_text_never_panics() {
     const WORDS: &str = "n m a : : .. .. [ ] ( ) { } | ; ; , + - * / ^ <= 0 1 2 9 1e18 1e37 0.5 \
         \"a-z\" \"\" \" repeat tests either across tree graph parents sum min distinct sorted \
-        connected multi acyclic é # \
+        connected multi acyclic where and or not == != < % ordered per test é # \
         n:0..3 n:0..3 m:-2..n a[n]: x:n..m tree(n) graph(n,m) parents(m) repeat\u{a0}n{ } either{";
-    const WHOLE: [&str; 3] = [
+    const WHOLE: [&str; 4] = [
+        "n : 1 .. 9 ; repeat n { a : 1 .. n b : - 1 .. 9 where not ( a == b ) or a % 2 < b } \
+         distinct ( a ) sorted",
         "t : 1 .. 9 ; tests t { n : 1 .. 9 m : 0 .. n * 2 ; graph ( n , m ) connected w : 1 .. 9 } \
          ; sum n <= 20",
         "n : 1 .. 9 ; a [ n ] : 1 .. n distinct ; \
@@ -118,7 +129,7 @@ fn random_text_never_panics() {
     for seed in 0..20_000 {
         let mut random = Random::new(seed);
         let mut text: Vec<&str> =
-            WHOLE.get(random.below(4)).map_or(vec![""; 8], |whole| whole.split(' ').collect());
+            WHOLE.get(random.below(5)).map_or(vec![""; 8], |whole| whole.split(' ').collect());
         for _ in 0..if text.len() == 8 { 8 } else { 1 + random.below(2) } {
             let at = random.below(text.len());
             text[at] = random.pick(&words);
@@ -140,6 +151,17 @@ fn samples_give_a_draft() {
     for (samples, shape) in [
         (&["5\n3 1 4 1 500\n", "1\n7\n"][..], "n:1..100; a[n]:1..1000"),
         (&["4\n1 2 50\n2 3 7\n2 4 9\n"], "n:1..100; tree(n) w:1..100"),
+        // Each of these has numbers that are equal by chance.
+        (&["3 3\n1 2\n2 3\n1 3\n"], "n:1..100 m:1..100; graph(n,m) connected"),
+        (&["3 3\n1 2 5\n2 3 7\n1 3 9\n"], "n:1..100 m:1..100; graph(n,m) connected w:1..100"),
+        (&["3 3\n10 20 30\n4 5 6\n"], "n:1..100 m:1..100; a[n]:1..100; b[m]:1..100"),
+        (
+            &["3 3\n5 6 7\n1 2\n2 3\n1 3\n"],
+            "n:1..100 m:1..100; a[n]:1..100; repeat m { l:1..n r:l..n }",
+        ),
+        (&["3 2\n15 6\n1 20\n20 3\n"], "n:1..100 k:1..100; repeat n { x:1..100 y:1..100 }"),
+        (&["3\n#..\n.#.\n..#\n"], "n:1..100; repeat n { s[n]:\"#.\" }"),
+        (&["3\n101\n111\n100\n"], "n:1..100; repeat n { s[n]:\"01\" }"),
         (&["2 5\n..#..\n#...#\n"], "n:1..100 m:1..100; repeat n { s[m]:\"#.\" }"),
         (&["2\n3\n8 9 7\n5\n6 6 7 8 9\n"], "t:1..100; tests t { n:1..100; a[n]:1..100 }"),
     ] {

@@ -2,7 +2,9 @@
 
 mod guessing;
 mod language;
+mod patterns;
 mod planted;
+mod rules;
 mod validity;
 
 use super::*;
@@ -14,6 +16,11 @@ fn parsed(text: &str) -> Shape {
 fn generated(shape: &Shape, seed: u64, aim: Aim) -> String {
     let input = shape.generate(seed, aim).unwrap_or_else(|error| panic!("seed {seed}: {error}"));
     String::from_utf8(shape.print(&input)).unwrap()
+}
+
+fn largest(shape: &Shape, name: &str) -> String {
+    let pattern = shape.patterns().into_iter().find(|pattern| pattern.name == name);
+    generated(shape, 1, Aim::Largest(pattern.unwrap_or_else(|| panic!("no pattern {name}"))))
 }
 
 /// The smallest input found, and how many candidates that took.

@@ -55,7 +55,59 @@ fn components(vertices: i64, edges: &[[i64; 2]]) -> usize {
 
 type Validator = fn(&mut LineReader);
 
-const CHECKED: [(&str, Validator); 13] = [
+const CHECKED: [(&str, Validator); 20] = [
+    ("n:1..200; repeat n { x:1..9 y:1..9 } distinct sorted", |lines| {
+        let [n] = lines.numbers([(1, 81)]);
+        assert!((0..n).map(|_| lines.numbers([(1, 9); 2])).is_sorted_by(|a, b| a < b));
+    }),
+    ("repeat 1..40 { x:1..50 y:1..30 } distinct(x) distinct(y) sorted(y)", |lines| {
+        let count = lines.0.clone().count();
+        let rows: Vec<_> = (0..count).map(|_| lines.numbers([(1, 50), (1, 30)])).collect();
+        assert!(are_distinct(rows.iter().map(|[x, _]| x)) && rows.is_sorted_by(|a, b| a[1] < b[1]));
+    }),
+    (
+        "n:1..12 q:1..99; c[n]:0..1
+         repeat q { a:1..n b:1..n where a != b and (a + b) % 2 == 1 } distinct",
+        |lines| {
+            let [n, q] = lines.numbers([(1, 12), (1, 99)]);
+            lines.row(n, 0, 1);
+            let rows: Vec<_> = (0..q).map(|_| lines.numbers([(1, n); 2])).collect();
+            assert!(rows.iter().all(|[a, b]| (a + b) % 2 == 1) && are_distinct(rows.iter()));
+        },
+    ),
+    (
+        "t:1..20; tests t {
+         n:1..41 k:0..1e9 where n % 2 == 0 and not (k % 1000 > 0 or k < n); a[n]:1..9 }",
+        |lines| {
+            for _ in 0..lines.numbers([(1, 20)])[0] {
+                let [n, k] = lines.numbers([(1, 41), (0, 1_000_000_000)]);
+                assert!(n % 2 == 0 && k % 1000 == 0 && k >= n);
+                lines.row(n, 1, 9);
+            }
+        },
+    ),
+    ("n:2..30 m:0..60; tree(n) ordered; graph(n,m) multi ordered w:1..9", |lines| {
+        let [n, m] = lines.numbers([(2, 30), (0, 60)]);
+        let tree: Vec<_> = (1..n).map(|_| lines.numbers([(1, n); 2])).collect();
+        assert!(tree.iter().all(|[u, v]| u < v) && components(n, &tree) == 1);
+        assert!((0..m).map(|_| lines.numbers([(1, n), (1, n), (1, 9)])).all(|[u, v, _]| u < v));
+    }),
+    ("n:2..30 m:1..90; graph(n,m) directed ordered connected w:0..99", |lines| {
+        let [n, m] = lines.numbers([(2, 30), (1, 90)]);
+        let rows = (0..m).map(|_| lines.numbers([(1, n), (1, n), (0, 99)]));
+        let edges: Vec<_> = rows.map(|[u, v, _]| [u, v]).collect();
+        assert!(
+            edges.iter().all(|[u, v]| u < v) && is_simple(&edges) && components(n, &edges) == 1
+        );
+    }),
+    ("t:1..20; tests t { n:1..50; a[n]:1..99; sum a <= 100 per test; sum n <= 300 }", |lines| {
+        let mut total = 0;
+        for _ in 0..lines.numbers([(1, 20)])[0] {
+            let [n] = lines.numbers([(1, 50)]);
+            total += n;
+            assert!(lines.row(n, 1, 99).iter().sum::<i64>() <= 100 && total <= 300);
+        }
+    }),
     ("n:1..30 k:0..n; h[k]:1..n sorted distinct column; parents(n) column", |lines| {
         let [n, k] = lines.numbers([(1, 30), (0, 30)]);
         assert!((0..k).map(|_| lines.numbers([(1, n)])).is_sorted_by(|a, b| a < b));
@@ -161,7 +213,11 @@ fn every_generated_input_fits_and_reads_back() {
     for (text, check) in CHECKED {
         let shape = parsed(text);
         let small = (0..300).map(|seed| (seed, Aim::Small(1 + seed as usize / 3)));
-        for (seed, aim) in small.chain((0..).zip(shape.patterns().into_iter().map(Aim::Largest))) {
+        let large = shape
+            .patterns()
+            .into_iter()
+            .flat_map(|pattern| [Aim::Largest(pattern), Aim::Large(pattern, 9)]);
+        for (seed, aim) in small.chain((0..).zip(large)) {
             let input = generated(&shape, seed, aim);
             verify(check, &input);
             assert_eq!(shape.print(&shape.read(input.as_bytes()).unwrap()), input.as_bytes());

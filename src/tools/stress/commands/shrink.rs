@@ -12,9 +12,10 @@ use crate::report;
 use crate::support::error::Result;
 use crate::support::files::{ScratchFolder, TextFile};
 use crate::support::text::shown;
-use crate::support::verdict::{Status, Verdict};
-use crate::tools::stress::save::{self, FoundIn};
-use crate::tools::stress::trial::{Counterexample, try_solution};
+use crate::support::verdict::Status;
+use crate::tools::stress::save;
+use crate::tools::stress::shrinking::FoundIn;
+use crate::tools::stress::trial::{Trial, try_solution};
 use crate::tools::stress::{self};
 
 #[derive(Args)]
@@ -75,25 +76,19 @@ fn shrink_case(context: &mut Context, programs: &Programs, case: &Case) -> Resul
     let runner = context.pool.runner()?;
     let input = programs.clean_input(runner, &case.input)?;
     let (text, answer) = (TextFile::raw(&input).read_all()?, case.expected.path());
-    let attempt = try_solution(programs, runner, &input, answer)?;
-    let example = Counterexample::of(attempt, text, answer, &scratch.path().join("original.out"))?;
-    match (example.result.verdict, example.result.failure_message()) {
-        (Verdict::JudgeError, Some(error)) => return Err(error),
-        (Verdict::Accepted, _) => {
-            let name = format!("{}/{}", problem.name, case.name);
-            console.println(format!("{name} does not fail, so there is nothing to shrink"));
-            return Ok(Status::Passed);
-        }
-        (verdict, _) => {
-            console.println(stress::report::stored(console.out, verdict, case, &example))
-        }
-    }
-    if example.signature.needs_answer() && !problem.is_interactive() {
+    let trial = try_solution(programs, runner, (&input, &text), answer, scratch.path())?;
+    let Trial::Failed(example) = trial.judged()? else {
+        let name = format!("{}/{}", problem.name, case.name);
+        console.println(format!("{name} does not fail, so there is nothing to shrink"));
+        return Ok(Status::Passed);
+    };
+    console.println(stress::report::stored(console.out, example.result.verdict, case, &example));
+    if example.signature.needs_answer() && problem.needs_expected() {
         problem.required(Role::Brute)?;
     }
     if let Some(format) = &problem.input_format {
         let place = format!("in {},", shown(&case.input));
         format.check(&example.input).map_err(|error| error.during(&place))?;
     }
-    save::shrink_and_save(context, programs, example, FoundIn::StoredCase)
+    save::shrink_and_save(context, programs, *example, FoundIn::StoredCase)
 }

@@ -17,15 +17,19 @@ use crate::report::{self, Stream};
 use crate::run::Runner;
 use crate::support::error::Result;
 use crate::support::files::{self, ScratchFolder};
-use crate::support::verdict::Status;
+use crate::support::verdict::{Status, Verdict};
 use crate::tools::stress;
+use crate::tools::stress::coverage::check_saved_cases;
 use crate::tools::stress::inputs::{DEFAULT_SIZE, InputSource, any_seed};
-use crate::tools::stress::save::{FoundIn, shrink_and_save};
+use crate::tools::stress::largest::Largest;
+use crate::tools::stress::save::shrink_and_save;
 use crate::tools::stress::search::{SearchEvent, SearchPlan, SearchResult};
+use crate::tools::stress::shrinking::FoundIn;
+use crate::tools::stress::trial::Trial;
 
 #[derive(Args)]
 pub struct Stress {
-    /// A problem with a brute force, and a shape or a generator [default: the problem at hand]
+    /// A problem with a shape or a generator [default: the problem at hand]
     pub problem: Option<String>,
     /// Use this brute force instead of the problem's own
     #[arg(long, value_name = "FILE")]
@@ -33,16 +37,16 @@ pub struct Stress {
     /// Use this generator instead of the problem's own
     #[arg(long = "gen", value_name = "FILE")]
     pub generator: Option<PathBuf>,
-    /// How many inputs to try [default: 1000, or with --max one for each pattern]
+    /// How many inputs to try [default: 1000 small ones and then large ones]
     #[arg(long, value_name = "N")]
     pub runs: Option<NonZeroUsize>,
     /// The seed of the first input [default: random]
     #[arg(long, value_name = "S")]
     pub seed: Option<u64>,
-    /// Let SIZE climb only to N [default: 100]
+    /// Let SIZE climb to N, and try no larger inputs [default: 100]
     #[arg(long, value_name = "N", conflicts_with = "max")]
     pub size: Option<NonZeroUsize>,
-    /// Run the largest inputs for time, memory and crashes, with no brute force
+    /// Run only the largest inputs, even if the brute force cannot answer them
     #[arg(long)]
     pub max: bool,
     #[command(flatten)]
@@ -73,9 +77,7 @@ impl Command for Stress {
 impl Stress {
     fn stress(&self, context: &mut Context, problem: &Problem) -> Result<Status, SetupFailure> {
         require_input_source(problem, |line| context.console.println(line))?;
-        if !self.max && !problem.is_interactive() {
-            problem.required(Role::Brute)?;
-        }
+        // With --max a brute force is a bonus, so one that does not build is no error.
         let helpers =
             if self.max { &[Role::Generator][..] } else { &[Role::Generator, Role::Brute] };
         let programs =
@@ -88,14 +90,15 @@ impl Stress {
         }
         let runs = self.runs.map_or(1000, NonZeroUsize::get);
         let size = self.size.map_or(DEFAULT_SIZE, NonZeroUsize::get);
-        Ok(search(context, &inputs, SearchPlan { runs, seed, size })?)
+        let climbs = self.runs.is_none() && self.size.is_none();
+        Ok(search(context, &inputs, SearchPlan { runs, seed, size, climbs })?)
     }
 }
 
 fn search(context: &mut Context, inputs: &InputSource, plan: SearchPlan) -> Result<Status> {
     let (console, cache) = (context.console, context.cache());
     let (started, scratch) = (Instant::now(), ScratchFolder::new_in(&cache.scratch())?);
-    let result = stress::search::search(
+    let mut result = stress::search::search(
         &mut context.pool,
         inputs,
         plan,
@@ -113,14 +116,42 @@ fn search(context: &mut Context, inputs: &InputSource, plan: SearchPlan) -> Resu
             }
         },
     )?;
+    if plan.climbs
+        && let SearchResult::Passed(coverage) = result
+    {
+        let observe = |spec| console.progress(format!("stress: passed {}", inputs.describe(spec)));
+        result = stress::climb::climb(
+            &mut context.pool,
+            inputs,
+            plan,
+            coverage,
+            scratch.path(),
+            &observe,
+        )?;
+    }
     console.end_progress();
-    console.println(stress::report::search(console.out, plan, inputs, &result, started.elapsed()));
     match result {
-        SearchResult::Passed { .. } => Ok(Status::Passed),
+        SearchResult::Passed(coverage) => {
+            let summary =
+                stress::report::passed(console.out, plan, inputs, &coverage, started.elapsed());
+            console.write(Stream::Stdout, &summary);
+            warn_of_saved_cases(context, inputs.programs).map(|()| Status::Passed)
+        }
         SearchResult::Failed(found) => {
-            shrink_and_save(context, inputs.programs, found.example, FoundIn::GeneratedInput)
+            console.println(stress::report::failed(console.out, plan, inputs, &found));
+            shrink_and_save(context, inputs.programs, found.example, found.found_in)
         }
     }
+}
+
+fn warn_of_saved_cases(context: &mut Context, programs: &Programs) -> Result<()> {
+    let Context { console, rerun, .. } = *context;
+    let cases = check_saved_cases(&mut context.pool, programs)?;
+    console.write(
+        Stream::Stdout,
+        &stress::report::saved_cases(console.out, programs.problem, &cases, rerun),
+    );
+    Ok(())
 }
 
 fn run_largest(
@@ -134,9 +165,10 @@ fn run_largest(
     let count = runs.map_or(inputs.patterns().len(), NonZeroUsize::get);
     let folder = cache.large_inputs(&problem.name);
     files::remove(&folder);
+    let scratch = ScratchFolder::new_in(&cache.scratch())?;
+    let largest = Largest::new(inputs, &folder, scratch.path());
     let work = |runner: &mut Runner, run: usize| {
-        let spec = inputs.largest(seed.wrapping_add(run as u64));
-        stress::largest::run_largest(runner, inputs, spec, &folder)
+        largest.run(runner, inputs.largest(seed.wrapping_add(run as u64)))
     };
     let mut results = Vec::new();
     console.progress(format!("running {count} of the largest inputs"));
@@ -149,12 +181,29 @@ fn run_largest(
     console.end_progress();
     let mut runs = results.into_iter().collect::<Result<Vec<_>>>()?;
     runs.sort_by_key(|run| std::cmp::Reverse(run.cpu()));
-    let judged = runs.iter().flat_map(|run| &run.result);
-    let Some(status) = judged.map(|result| result.verdict.status()).max() else {
-        return runs.swap_remove(0).result.map(|_| Status::Broken);
+    let verdicts: Vec<Verdict> =
+        runs.iter().flat_map(|run| &run.trial).map(Trial::verdict).collect();
+    let Some(status) = verdicts.iter().map(|verdict| verdict.status()).max() else {
+        return runs.swap_remove(0).trial.map(|_| Status::Broken);
     };
+    // An input that is over a limit is most useful as it is, but any other failure is shrunk.
+    let is_bug = |verdict| matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
+    let shrinks = status == Status::Failed && verdicts.into_iter().any(is_bug);
     let heading = inputs.programs.empty_result(context.pool.runner()?)?;
-    let screen = stress::report::largest(console.out, problem, &heading, &runs, seed, rerun);
-    console.write(Stream::Stdout, &screen);
-    Ok(status)
+    let heading = (!shrinks).then_some(&heading);
+    console.write(
+        Stream::Stdout,
+        &stress::report::largest(console.out, inputs, heading, &runs, seed, rerun),
+    );
+    let bug = runs.into_iter().find_map(|run| match run.trial {
+        Ok(Trial::Failed(example)) if shrinks && is_bug(example.result.verdict) => Some(example),
+        _ => None,
+    });
+    match bug {
+        Some(example) => shrink_and_save(context, inputs.programs, *example, FoundIn::LargeInput),
+        None if status == Status::Passed => {
+            warn_of_saved_cases(context, inputs.programs).map(|()| status)
+        }
+        None => Ok(status),
+    }
 }

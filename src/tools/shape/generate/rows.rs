@@ -1,0 +1,108 @@
+//! Draws the rows of a block, and draws a row again if it breaks a condition or repeats another.
+
+use std::ops::Range;
+
+use super::{GenerateError, GenerateResult, Generator};
+use crate::tools::shape::ItemValue;
+use crate::tools::shape::item::{Repeat, RepeatKind, SeenRows};
+use crate::tools::shape::pattern::Counts;
+use crate::tools::shape::random::RowPosition;
+
+impl Generator<'_> {
+    pub(super) fn rows(
+        &mut self,
+        repeat: &Repeat,
+        span: &Range<usize>,
+    ) -> GenerateResult<Vec<ItemValue>> {
+        let Repeat { slot, count, body, kind, .. } = repeat;
+        let count = self.count(count, body.len(), span)?;
+        let edges = match kind {
+            RepeatKind::Edges(graph) => {
+                self.edges(graph, count).ok_or_else(|| GenerateError::DeadEnd(span.clone()))?
+            }
+            _ => Default::default(),
+        };
+        let are_tests = matches!(kind, RepeatKind::Tests);
+        let outer = (self.position, self.repeats, self.size, self.has_random_counts, self.redraws);
+        let (position, repeats, ..) = outer;
+        if are_tests && self.pattern.is_some_and(|pattern| pattern.counts == Counts::TinyTests) {
+            (self.size, self.has_random_counts) = (Some(10), true);
+        }
+        let (mut values, mut seen) = (Vec::with_capacity(count * body.len()), SeenRows::default());
+        let drawn = (0..count).try_for_each(|index| {
+            self.known[*slot] = (count - index) as i128;
+            // Each test is drawn like a whole input, and not like a row.
+            self.position = if are_tests { position } else { RowPosition { index, count } };
+            self.repeats = repeats.saturating_mul(count - index);
+            repeat.restart_sums(&self.shape.sums, &mut self.sum_totals);
+            if let Some(&weight) = edges.weights.get(index)
+                && let Some(slot) = body.get(2).and_then(|item| item.slot())
+            {
+                self.distributions[slot] = weight;
+            }
+            let row = values.len();
+            if self.shape.constraints.needs_redraws {
+                values.extend(self.acceptable_row(
+                    repeat,
+                    span,
+                    &mut seen,
+                    RowPosition { index, count },
+                )?);
+            } else {
+                for item in body {
+                    values.push(self.item(item)?);
+                }
+            }
+            if let RepeatKind::Edges(graph) = kind {
+                graph.set_edge(&mut values[row..], edges.ends[index]);
+            }
+            Ok(())
+        });
+        // Restored even after an error, since an `either` goes on with its next choice.
+        (self.position, self.repeats, self.size, self.has_random_counts, self.redraws) = outer;
+        drawn?;
+        repeat.sort(&mut values);
+        Ok(values)
+    }
+
+    fn acceptable_row(
+        &mut self,
+        repeat: &Repeat,
+        span: &Range<usize>,
+        seen: &mut SeenRows,
+        RowPosition { index, count }: RowPosition,
+    ) -> GenerateResult<Vec<ItemValue>> {
+        const TRIES: usize = 200;
+        const MAX_WORK: usize = 200_000;
+        let (sum_totals, drawn) = (self.sum_totals.clone(), self.drawn);
+        let (ceilings, outer_redraws) = (self.history.ceilings.clone(), self.redraws);
+        let (mut dead_ends, mut wasted) = (0, 0);
+        // The last of n possible rows takes about n draws to find.
+        for redraws in 0..TRIES + 8 * index {
+            self.redraws = outer_redraws + redraws;
+            let work = self.history.work;
+            let row = self.block(&repeat.body);
+            self.redraws = outer_redraws;
+            match row {
+                Ok(row) if seen.insert(&repeat.rules, &row) => {
+                    // What this row has learnt about its own counts does not hold for the next.
+                    self.history.ceilings = ceilings;
+                    return Ok(row);
+                }
+                Ok(_) => (dead_ends, wasted) = (0, 0),
+                Err(GenerateError::DeadEnd(_)) if dead_ends < TRIES / 2 && wasted < MAX_WORK => {
+                    dead_ends += 1;
+                    wasted += self.history.work - work;
+                }
+                Err(error) => return Err(error),
+            }
+            self.sum_totals.clone_from(&sum_totals);
+            self.drawn = drawn;
+        }
+        if let Some(slot) = repeat.count.names().into_iter().max() {
+            let ceiling = self.known[slot].saturating_mul(index as i128) / count as i128;
+            self.history.ceilings.insert(slot, ceiling);
+        }
+        Err(GenerateError::DeadEnd(span.clone()))
+    }
+}
