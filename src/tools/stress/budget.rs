@@ -42,7 +42,7 @@ impl ShrinkBudget {
 
     pub fn is_spent(&self, candidates: usize) -> bool {
         let has_stalled = |last: &Halving| {
-            let seconds = if candidates - last.candidates < 100 { 10 } else { 3 };
+            let seconds = if candidates - last.candidates < 100 { 20 } else { 3 };
             last.when.elapsed() >= Duration::from_secs(seconds)
         };
         candidates >= MAX_CANDIDATES

@@ -17,6 +17,8 @@ pub enum Need {
     RepeatedValues,
     /// Such values, or edges, that may come in any order.
     Order,
+    /// Dozens of numbers with room for dozens of values.
+    ManyNumbers,
     /// Thousands of numbers with room for thousands of values.
     Keys,
     WideNumber,
@@ -136,6 +138,7 @@ impl Survey<'_> {
         let Interval { low, high } = self.range(bounds);
         let width = if bounds.places == 0 { high.saturating_sub(low.max(0)) } else { 0 };
         self.note(Need::Keys, count >= 5000 && width >= 10_000);
+        self.note(Need::ManyNumbers, count >= 30 && width >= 30);
         self.note(Need::WideNumber, width >= 30);
         self.note(Need::SingleNumber, width >= 30 && count <= 1);
     }

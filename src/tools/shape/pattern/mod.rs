@@ -99,7 +99,7 @@ impl Pattern {
 }
 
 #[rustfmt::skip]
-static PATTERNS: [Pattern; 38] = {
+static PATTERNS: [Pattern; 39] = {
     use {Distribution::*, TreeKind::*, numbers::*, sequences::*};
     [
         Pattern::RANDOM,
@@ -128,6 +128,7 @@ static PATTERNS: [Pattern; 38] = {
         Pattern::network("layers", Need::Graph, networks::layers),
         Pattern::network("a funnel", Need::WeightedGraph, networks::funnel),
 
+        Pattern::sequence("consecutive values", Need::ManyNumbers, consecutive),
         Pattern::sequence("anti-unordered_map", Need::Keys, against_libstdcxx),
         Pattern::sequence("anti-unordered_map, old", Need::Keys, against_old_libstdcxx),
         Pattern::sequence("anti-dict", Need::Keys, against_python_dict),

@@ -7,6 +7,12 @@ use crate::tools::shape::expr::Interval;
 /// Makes values for this many places, which take them in a cycle. `None` if there is no room.
 pub type Sequence = fn(Interval, usize) -> Option<Vec<i128>>;
 
+/// Every value from the lowest up, which gives the largest MEX and the longest run.
+pub fn consecutive(interval: Interval, count: usize) -> Option<Vec<i128>> {
+    (count > 1 && !interval.is_empty())
+        .then(|| (interval.low..=interval.high).take(count).collect())
+}
+
 /// The bucket counts through which an `unordered_map` grows in current versions of g++.
 pub fn against_libstdcxx(interval: Interval, count: usize) -> Option<Vec<i128>> {
     const BUCKETS: [i128; 10] =

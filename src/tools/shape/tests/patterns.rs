@@ -37,6 +37,7 @@ fn single_numbers_take_special_forms() {
 
 #[test]
 fn words_repeat_and_a_shared_sum_leaves_long_rows() {
+    assert!(largest(&parsed("a[40]:0..1e9"), "consecutive values").starts_with("0 1 2 3 "));
     let shape = parsed("s[1..16]:\"a-z\"");
     assert_eq!(largest(&shape, "periodic"), "aaabaaabaaabaaab\n");
     assert_eq!(largest(&shape, "a Fibonacci word"), "abaababaabaababa\n");
