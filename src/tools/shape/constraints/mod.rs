@@ -234,6 +234,10 @@ impl Constraints {
             return None;
         }
         let low = first_where(interval, |value| allows(interval.low, value));
+        // Where very many rows share a sum each has one possible count, which needs no second search.
+        if low == interval.high || !allows(low + 1, interval.high) {
+            return Some(Interval::point(low));
+        }
         let mirrored = Interval { low: -interval.high, high: -low };
         Some(Interval { low, high: -first_where(mirrored, |value| allows(-value, interval.high)) })
     }
