@@ -51,14 +51,15 @@ pub fn climb(
             Some("no large input was tried, since there is no shape to give the bounds".to_owned());
         return Ok(SearchResult::Passed(coverage));
     };
-    if coverage.limit.is_some() {
-        coverage.skipped_patterns = shape.patterns().len();
-        return Ok(SearchResult::Passed(coverage));
-    }
+
     let timeout = brute_timeout(inputs.programs.problem, Duration::ZERO);
     let climb = Climb { inputs, shape, scratch, timeout, started: Instant::now() };
     let mut progress = Progress { coverage, plan, runs: plan.runs, failure: None, observe };
-    let quick_size = climb.grow(pool, &mut progress)?;
+    // A brute force that was too slow on a small input may still answer some patterns.
+    let quick_size = match progress.coverage.limit {
+        Some(_) => DEFAULT_SIZE,
+        None => climb.grow(pool, &mut progress)?,
+    };
     if progress.failure.is_none() {
         climb.try_patterns(pool, &mut progress, quick_size)?;
     }
