@@ -166,3 +166,18 @@ fn ctrl_c_keeps_the_best_so_far() {
         ["10\n1 2 3 4 5 6 7 8 9 10\n"; 2]
     );
 }
+
+#[test]
+fn a_case_in_a_named_folder_is_shrunk_into_that_folder() {
+    let sandbox = Sandbox::with_solution("main.act", "read n; if $n > 4 { exit 3 }");
+    sandbox
+        .write("more/big.in", "900\n")
+        .write("more/big.out", "")
+        .write("problems/p/brute.act", "read n");
+    for target in ["p/big", "big --solution problems/p/main.act --brute problems/p/brute.act"] {
+        let shrunk =
+            sandbox.judge(&format!("shrink {target} --tests more --shape n:1..1000")).exits(1);
+        sandbox.shell(shrunk.rerun()).exits(1).says(&["1 RE"]);
+    }
+    assert_eq!(sandbox.read("more/stress-1.in"), "5\n");
+}

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::context::{Command, Context, ProgramFlags, SharedFlags};
+use crate::context::{Command, Context, ProgramFlags, SharedFlags, TestsFlag};
 use crate::judge::{Programs, SetupFailure};
 use crate::problem::load::Overrides;
 use crate::problem::{Case, Role};
 use crate::report;
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::files::{ScratchFolder, TextFile};
 use crate::support::text::shown;
 use crate::support::verdict::Status;
@@ -29,6 +29,8 @@ pub struct Shrink {
     #[command(flatten)]
     pub programs: ProgramFlags,
     #[command(flatten)]
+    pub tests: TestsFlag,
+    #[command(flatten)]
     pub shared: SharedFlags,
 }
 
@@ -39,10 +41,16 @@ impl Command for Shrink {
 
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.programs.add_overrides(overrides);
+        self.tests.add_overrides(overrides);
         overrides.set(Role::Brute, &self.brute);
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {
+        if let Some(zip) = context.workspace.overrides.tests.as_ref().filter(|path| path.is_file())
+        {
+            return Err(Error::new(format!("the shrunk case cannot be saved in {}", shown(zip)))
+                .help("unpack it, and give the folder to --tests"));
+        }
         let (selected, _) = context.workspace.problem_with_cases(Some(&self.target))?;
         // A new case needs a name that none of the others has, so all of them are loaded.
         let problem = &context.workspace.problem(Some(&selected.handle))?;
