@@ -21,9 +21,9 @@ fn template_works_in(sandbox: &Sandbox, language: &str, file: &str) {
 #[test]
 fn rust() {
     template_works("rust", "main.rs");
-    let main = "#![allow(unexpected_cfgs)]\nfn main() {\n    let big = std::hint::black_box(255_u8);\n    println!(\"{} {}\", cfg!(ONLINE_JUDGE), big + 1);\n}";
+    let main = "#![allow(unexpected_cfgs)]\nfn main() {\n    let big = std::hint::black_box(65535_u16);\n    println!(\"{} {}\", cfg!(ONLINE_JUDGE), big + 1);\n}";
     let sandbox = Sandbox::with_solution("main.rs", main);
-    sandbox.case("a", "", "true 256").judge("").exits(1).says(&["+ true 0", "add --debug"]);
+    sandbox.case("a", "", "true 65536").judge("").exits(1).says(&["+ true 0", "add --debug"]);
     let debugged = sandbox.judge("--debug").exits(1).says(&[
         "RE",
         "add with overflow",
