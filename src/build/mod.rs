@@ -30,7 +30,7 @@ pub use family::{
 pub use profile::Profile;
 pub use shim::forget_shims;
 pub use stack::SmallStack;
-pub use uses::{files_used, uses_file};
+pub use uses::{files_to_watch, may_use_file};
 
 use crate::problem::settings::Language;
 use crate::problem::{Problem, Source};
@@ -95,7 +95,7 @@ impl<'a> BuildTarget<'a> {
 pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result<Build<Built>> {
     let Source { path, language, .. } = target.source;
     let limits = target.profile.relax(target.limits);
-    let script = Script::read(path, uses::modules(target.source))?;
+    let script = Script::read(path, uses::guess_python_modules(target.source))?;
     let mut family = family::compiler_for(target.source);
     let mut values = Placeholders::new(path, language, &family.class(path)?, limits);
     let folder = path.parent().unwrap_or(path);

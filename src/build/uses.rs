@@ -1,6 +1,6 @@
 //! Which files a source uses. `--watch` follows them, and `-o` refuses to overwrite them.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -15,22 +15,22 @@ use crate::support::files::{RealPath, TextFile};
 use crate::support::text::matches_any;
 
 /// The files in which a change may matter to a source.
-pub fn files_used(cache: &Cache, source: &Source) -> Vec<PathBuf> {
-    [build_inputs(cache, &source.path), modules(source)].concat()
+pub fn files_to_watch(cache: &Cache, source: &Source) -> Vec<PathBuf> {
+    [build_inputs(cache, &source.path), guess_python_modules(source)].concat()
 }
 
-/// Whether the last build of a source read `file`, or the source names it as if to import it. The
-/// second is for a source that has never been built, or needs no build.
-pub fn uses_file(cache: &Cache, source: &Source, file: &Path) -> bool {
-    let is_file = |path: &PathBuf| path.real().is_ok_and(|path| path == file);
-    build_inputs(cache, &source.path).iter().any(is_file) || seems_to_import(source, file)
+/// Whether the last build of a source read `file`, a real path, or the source names it as if to
+/// import it. The second is for a source that has never been built, or needs no build.
+pub fn may_use_file(cache: &Cache, source: &Source, file: &Path) -> bool {
+    let is_same_file = |path: &PathBuf| path.real().is_ok_and(|path| path == file);
+    build_inputs(cache, &source.path).iter().any(is_same_file) || seems_to_import(source, file)
 }
 
 /// What the last build read or looked for.
 fn build_inputs(cache: &Cache, source: &Path) -> Vec<PathBuf> {
-    let logged = cache.build_log().inputs.get(source).cloned();
-    let stored = || Store::of(cache, source).newest_record().map(Record::into_paths);
-    logged.or_else(stored).unwrap_or_default()
+    let from_this_run = cache.build_log().inputs.get(source).cloned();
+    let from_disk = || Store::of(cache, source).newest_record().map(Record::into_paths);
+    from_this_run.or_else(from_disk).unwrap_or_default()
 }
 
 fn seems_to_import(source: &Source, file: &Path) -> bool {
@@ -40,8 +40,10 @@ fn seems_to_import(source: &Source, file: &Path) -> bool {
         source.language.family == Family::Java
             || matches_any("*import* *include* *mod* *path* *require*", line)
     };
-    let code = text.lines().filter_map(|line| line.split("//").next()?.split(" # ").next());
-    let mut words = code
+    // The spaces around `#` spare an `#include`.
+    let without_comments =
+        text.lines().filter_map(|line| line.split("//").next()?.split(" # ").next());
+    let mut words = without_comments
         .filter(may_import)
         .flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && !"_-".contains(c)));
     could_be_part_of(&source.path, file)
@@ -54,33 +56,44 @@ fn could_be_part_of(source: &Path, file: &Path) -> bool {
         || file.extension().is_some_and(|end| end == "h" || end == "hpp")
 }
 
-/// Python imports its modules as it runs, so no build lists them. These are the files that have
-/// the name of a word on a line about imports or paths, or that lie in a folder of such a name.
-pub(super) fn modules(source: &Source) -> Vec<PathBuf> {
+/// No build lists a Python source's modules, so this guesses. For each word on a line with `import`
+/// or `sys.path`, it takes `word.py` and the files under `word/`, and then searches those too.
+pub(super) fn guess_python_modules(source: &Source) -> Vec<PathBuf> {
     if source.language.family != Family::Python {
         return Vec::new();
     }
     let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
     let mut folders = Vec::from(folders_near(&source.path));
     folders.extend(env::split_paths(&search_path).filter(|folder| folder.is_absolute()));
-    let (mut found, mut seen_words) = (BTreeSet::new(), HashSet::new());
+
+    let (mut modules, mut seen_words) = (BTreeSet::new(), BTreeSet::new());
     let mut unread = vec![source.path.clone()];
     while let Some(file) = unread.pop() {
-        let text = TextFile::clean(&file).read_to_string().unwrap_or_default();
-        let lines =
-            text.lines().filter(|line| line.contains("import") || line.contains("sys.path"));
-        let words = lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
-        for word in words.filter(|word| !word.is_empty() && seen_words.insert(word.to_string())) {
-            let named = folders
+        for word in words_of_imports(&file) {
+            if !seen_words.insert(word.clone()) {
+                continue;
+            }
+            let candidates = folders
                 .iter()
-                .flat_map(|folder| [folder.join(word), folder.join(format!("{word}.py"))]);
-            let below = named.flat_map(|path| related_files(&source.path, path));
-            unread.extend(below.filter(|path| *path != source.path && found.insert(path.clone())));
+                .flat_map(|folder| [folder.join(&word), folder.join(format!("{word}.py"))]);
+            for module in candidates.flat_map(|path| related_files(&source.path, path)) {
+                if module != source.path && modules.insert(module.clone()) {
+                    unread.push(module);
+                }
+            }
         }
     }
-    found.into_iter().collect()
+    modules.into_iter().collect()
 }
 
+fn words_of_imports(file: &Path) -> Vec<String> {
+    let text = TextFile::clean(file).read_to_string().unwrap_or_default();
+    let lines = text.lines().filter(|line| line.contains("import") || line.contains("sys.path"));
+    let words = lines.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    words.filter(|word| !word.is_empty()).map(str::to_owned).collect()
+}
+
+/// The source's folder, and the `common` folder beside that.
 pub(super) fn folders_near(source: &Path) -> [PathBuf; 2] {
     let folder = source.parent().unwrap_or(source);
     [folder.to_owned(), folder.with_file_name("common")]
@@ -94,7 +107,10 @@ pub(super) fn neighbours(source: &Path) -> Vec<PathBuf> {
 /// The files at or below `start` that could be part of the source. The problem's other programs
 /// are left out.
 fn related_files(source: &Path, start: PathBuf) -> impl Iterator<Item = PathBuf> {
-    let entries = WalkDir::new(start).max_depth(3).into_iter().take(2000).flatten();
+    // A source may lie in a huge folder.
+    const MAX_DEPTH: usize = 3;
+    const MAX_ENTRIES: usize = 2000;
+    let entries = WalkDir::new(start).max_depth(MAX_DEPTH).into_iter().take(MAX_ENTRIES).flatten();
     let is_related =
         move |path: &PathBuf| could_be_part_of(source, path) && Role::of(path).is_none();
     entries.map(walkdir::DirEntry::into_path).filter(is_related)

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::watch::{self, History};
+use super::watch::{self, WatchHistory};
 use crate::context::{Command, Context, ProgramFlags, ReportFormat, SharedFlags, TestsFlag};
 use crate::judge::{Detail, Event, Outcome, Session};
 use crate::problem::Case;
@@ -59,20 +59,20 @@ impl Command for Test {
         if self.watch {
             return watch::run(self, context);
         }
-        Ok(self.judge(context, &History::default())?.status())
+        Ok(self.judge(context, &WatchHistory::default())?.status())
     }
 }
 
 impl Test {
     /// Judges and reports once. Under `--watch`, `history` has what the earlier runs found.
-    pub(super) fn judge(&self, context: &mut Context, history: &History) -> Result<Outcome> {
+    pub(super) fn judge(&self, context: &mut Context, history: &WatchHistory) -> Result<Outcome> {
         let Some(path) = &self.package else {
             let selections = context.workspace.select(&self.targets)?;
             return self.judge_selections(context, selections, history);
         };
-        let named = contest::prepare(context, path)?;
-        let wants_all_cases = self.targets.iter().all(|target| *target == named.name);
-        match &named.package {
+        let named_package = contest::prepare(context, path)?;
+        let wants_all_cases = self.targets.iter().all(|target| *target == named_package.name);
+        match &named_package.package {
             Ok(package) if wants_all_cases && !self.fail_fast => {
                 let mut listing = self.listing(context, &package.problem.cases.found);
                 let (outcome, scores) =
@@ -82,9 +82,13 @@ impl Test {
                 self.report(context, &outcome, &scores);
                 Ok(outcome)
             }
-            _ => {
-                self.judge_selections(context, vec![named.into_selection(&self.targets)?], history)
-            }
+            // Scores need a whole run. With chosen cases or `--fail-fast`, or to report a package
+            // that did not load, it is judged as an ordinary problem.
+            _ => self.judge_selections(
+                context,
+                vec![named_package.into_selection(&self.targets)?],
+                history,
+            ),
         }
     }
 
@@ -92,16 +96,19 @@ impl Test {
         &self,
         context: &mut Context,
         mut selections: Vec<Selection>,
-        history: &History,
+        history: &WatchHistory,
     ) -> Result<Outcome> {
+        // A JSON or JUnit report must be complete, so it judges every problem again.
         if self.format == ReportFormat::Human {
-            let unchanged = history.set_aside_unchanged(&mut selections);
-            context.console.write(Stream::Stdout, &unchanged);
+            let summaries = history.set_aside_unchanged(&mut selections);
+            context.console.write(Stream::Stdout, &summaries);
         }
         history.put_failures_first(&mut selections);
         let mut listing = self.listing(context, selections.iter().flat_map(Selection::cases));
-        let (cache, observe) = (context.cache(), |event: Event| listing.observe(event));
+        let cache = context.cache();
+        let observe = |event: Event| listing.observe(event);
         let mut outcome = self.session().judge(&mut context.pool, cache, &selections, observe)?;
+        // The report keeps its usual order, although the failures ran first.
         if history.has_failures() {
             outcome.problems.sort_by(|a, b| natural_order(&a.name, &b.name));
             for problem in &mut outcome.problems {
@@ -117,7 +124,7 @@ impl Test {
             profile: self.programs.solution.profile(),
             fail_fast: self.fail_fast,
             detail: if self.show { Detail::Everything } else { Detail::Failures },
-            add_evidence: failing_test::identify_in_case,
+            add_evidence: failing_test::find_within_case,
         }
     }
 

@@ -13,35 +13,37 @@ use crate::support::error::{Error, Result};
 use crate::support::files::{self, RealPath, Stamp};
 use crate::support::text::shown;
 
-/// Refuses a file that the judge itself would read, for this problem or any other, by any link.
+/// Refuses any settings file, and a file that the judge itself would read, for this problem or any
+/// other, by any link.
 pub fn check_output(
     output: &Path,
     workspace: &Workspace,
     problem: &Problem,
-    in_use: impl IntoIterator<Item = PathBuf>,
+    also_protected: impl IntoIterator<Item = PathBuf>,
 ) -> Result<()> {
+    // A file that does not exist yet holds nothing to lose.
     let Ok(real) = output.real() else {
         return Ok(());
     };
-    let output_stamp = fs::read_to_string(workspace.cache.output_stamp(&real));
-    if output_stamp.is_ok_and(|output_stamp| Some(output_stamp) == version(&real)) {
+    if is_earlier_output(workspace, &real) {
         return Ok(());
     }
     let mut protected = files_of(workspace, problem, &real);
-    protected.extend(in_use);
+    protected.extend(also_protected);
     let others = workspace.all_problems();
     protected.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
     if let Some(project) = &workspace.project {
-        // An earlier output may lie in the problem's own folder, but not in any other.
+        // All of the other problems' folders, of the test data and of submissions/ is protected.
+        // The rest of this problem's folder may hold an earlier output.
         let folders = files::children(&project.problems());
         let folders = folders.into_iter().filter(|path| path.is_dir() && *path != problem.folder);
         let trees = folders
             .chain([project.testdata(), problem.folder.join("submissions")])
             .map(|folder| WalkDir::new(folder).follow_links(true));
-        protected.extend(trees.flatten().flatten().map(walkdir::DirEntry::into_path));
+        protected.extend(trees.flatten().filter_map(|entry| Some(entry.ok()?.into_path())));
     }
-    let is_settings = real.extension().is_some_and(|extension| extension == "toml");
-    if is_settings || protected.iter().any(|path| path.real().is_ok_and(|path| path == real)) {
+    let is_toml = real.extension().is_some_and(|extension| extension == "toml");
+    if is_toml || protected.iter().any(|path| path.real().is_ok_and(|path| path == real)) {
         let output = shown(output);
         return Err(Error::new(format!("{output} is part of the solution or the project"))
             .help("write to another file"));
@@ -56,6 +58,12 @@ pub fn write_output(output: &Path, content: impl Read, workspace: &Workspace) ->
         let _ = files::replace(&workspace.cache.output_stamp(&real), version.as_bytes());
     }
     Ok(())
+}
+
+/// Whether the judge wrote this file, and nobody has changed it since.
+fn is_earlier_output(workspace: &Workspace, real: &Path) -> bool {
+    let recorded = fs::read_to_string(workspace.cache.output_stamp(real));
+    recorded.is_ok_and(|recorded| Some(recorded) == version(real))
 }
 
 fn version(path: &Path) -> Option<String> {
@@ -73,7 +81,9 @@ fn files_of(workspace: &Workspace, problem: &Problem, output: &Path) -> Vec<Path
     }
     for source in problem.sources.values().flatten() {
         paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));
-        paths.extend(build::uses_file(&workspace.cache, source, output).then(|| output.to_owned()));
+        if build::may_use_file(&workspace.cache, source, output) {
+            paths.push(output.to_owned());
+        }
     }
     paths
 }

@@ -119,7 +119,7 @@ impl Grader {
         let has_tout = || folder.path(RunFile::Output).metadata().is_ok_and(|file| file.len() > 0);
         match (&self.checker, &self.interactor) {
             (Some(_), _) if case.expected.is_none() => vec![Caveat::NoExpectedFile],
-            (None, Some(_)) if has_tout() => vec![Caveat::UnreadTout],
+            (None, Some(_)) if has_tout() => vec![Caveat::UnreadInteractorResult],
             _ => Vec::new(),
         }
     }

@@ -258,7 +258,7 @@ mod tests {
                 limits,
                 stderr: Stderr::default(),
                 printed: 0,
-                printed_instead: false,
+                printed_instead_of_file: false,
                 file_created: None,
             },
             input: TextFile::raw(input.path()),

@@ -11,7 +11,7 @@ use crate::support::verdict::Verdict;
 pub enum Finding {
     /// With the message of a checker or an interactor, if it left one.
     Accepted(String, Option<Points>),
-    /// The checker or the interactor has written the input of another run.
+    /// In a multi-pass problem, the checker or the interactor has written the next pass's input.
     AnotherPass,
     /// The run itself failed; its [`End`] says how.
     BadRun(Verdict),
@@ -38,20 +38,20 @@ impl Finding {
 /// A reason to doubt an accepted verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Caveat {
-    /// The checker was given an empty answer.
+    /// The case has no expected file, so the checker was given an empty one.
     NoExpectedFile,
-    /// The interactor left a result for a checker, and there is none.
-    UnreadTout,
+    /// The interactor wrote to testlib's TOUT, but the problem has no checker to read it.
+    UnreadInteractorResult,
     /// A Kattis validator accepted the output, but gave it less than full points.
     PartialPoints,
     /// The solution created a file, which its contest does not allow.
     WroteFile,
 }
 
-/// The verdict that a run earns whatever it printed, if any.
+/// The verdict that follows from how a run went, or `None` if its output has to be judged.
 pub fn verdict_of_run(run: &Run) -> Option<Verdict> {
     Some(match run.end {
-        End::Exited(0) => return run.printed_instead.then_some(Verdict::WrongAnswer),
+        End::Exited(0) => return run.printed_instead_of_file.then_some(Verdict::WrongAnswer),
         End::Exceeded(Limit::Time | Limit::Idle) => Verdict::TimeLimit,
         End::Exceeded(Limit::Memory) => Verdict::MemoryLimit,
         End::Exceeded(Limit::Output) => Verdict::OutputLimit,
@@ -60,6 +60,7 @@ pub fn verdict_of_run(run: &Run) -> Option<Verdict> {
             Verdict::MemoryLimit
         }
         End::Exited(_) | End::Signalled(_) => Verdict::RuntimeError,
+        // The judge killed it, so nothing is known of how it would have ended.
         End::Stopped => Verdict::JudgeError,
     })
 }

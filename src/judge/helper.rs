@@ -9,7 +9,7 @@ use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::text::{printable, shown};
 
-/// A helper's failure is never a verdict on the solution.
+/// A built program other than the solution. Its failure is an error, and never a verdict.
 #[derive(Clone)]
 pub struct Helper {
     pub role: Role,
@@ -26,10 +26,10 @@ impl Helper {
         role: Role,
     ) -> Result<Option<Self>> {
         let Some(source) = problem.source(role)? else { return Ok(None) };
-        Self::of(runner, cache, problem, source, role).map(Some)
+        Self::build_source(runner, cache, problem, source, role).map(Some)
     }
 
-    pub fn of(
+    pub fn build_source(
         runner: &mut Runner,
         cache: &Cache,
         problem: &Problem,
@@ -37,12 +37,13 @@ impl Helper {
         role: Role,
     ) -> Result<Self> {
         let mut source = source.clone();
-        // On Windows, testlib's validators want CRLF unless they are told otherwise.
+        // On Windows, testlib's validators, which are C++, want CRLF unless they are told otherwise.
         if cfg!(windows) && role == Role::Validator && source.language.family == Family::C {
             source.language.flags.push("-DFOR_LINUX".to_owned());
         }
         match build::build(runner, cache, &BuildTarget::helper(problem, &source))? {
             Build::Ready(Built { mut program, .. }) => {
+                // A brute force may use the problem's named files, or stdin and stdout.
                 if role == Role::Brute {
                     program.files =
                         NamedFiles { are_optional: true, ..problem.settings.named_files() };
@@ -67,6 +68,7 @@ impl Helper {
         self.failure_saying(run, &printable(&run.stderr.kept))
     }
 
+    /// Like [`Self::failure`], with `message` in place of the stderr.
     pub(super) fn failure_saying(&self, run: &Run, message: &str) -> Error {
         const LINES: usize = 8;
         let lines: Vec<&str> = message.lines().collect();

@@ -89,13 +89,14 @@ impl<'a> Programs<'a> {
     /// `None` if the problem has no such program.
     pub fn helper(&self, runner: &mut Runner, role: Role) -> Result<Option<&Helper>> {
         let Some(source) = self.problem.source(role)? else { return Ok(None) };
-        let build = || Helper::of(runner, self.cache, self.problem, source, role);
+        let build = || Helper::build_source(runner, self.cache, self.problem, source, role);
         self.helpers[&role].get_or_init(build).as_ref().map(Some).map_err(Clone::clone)
     }
 
     fn validators(&self, runner: &mut Runner) -> Result<&[Validator]> {
         let build_one = |NamedValidator { name, source }| {
-            let helper = Helper::of(runner, self.cache, self.problem, &source, Role::Validator)?;
+            let helper =
+                Helper::build_source(runner, self.cache, self.problem, &source, Role::Validator)?;
             Ok(Validator { name, helper })
         };
         let build = || self.problem.all_validators()?.into_iter().map(build_one).collect();

@@ -126,7 +126,7 @@ impl Solution {
     /// How a run of this solution went wrong.
     pub fn describe(&self, run: &Run) -> String {
         match &self.program.files.output {
-            Some(file) if run.printed_instead && run.succeeded() => {
+            Some(file) if run.printed_instead_of_file && run.succeeded() => {
                 format!("printed to stdout, but the answer belongs in the file {file}")
             }
             _ => run.to_string(),

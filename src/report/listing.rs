@@ -52,7 +52,9 @@ impl<'a> Listing<'a> {
             Event::Case(case) => {
                 self.print(self.case(case));
                 self.done += 1;
-                if case.caveats.contains(&Caveat::UnreadTout) && !self.has_warned_of_tout {
+                if case.caveats.contains(&Caveat::UnreadInteractorResult)
+                    && !self.has_warned_of_tout
+                {
                     self.has_warned_of_tout = true;
                     let unread = "the interactor wrote to TOUT, but nothing read it: if a \
                                   checker is meant to judge that file, add it";

@@ -205,7 +205,7 @@ impl<'a> Job<'a> {
             limits: self.program.limits,
             stderr: self.stderr_log.finish(),
             printed: self.printed,
-            printed_instead: false,
+            printed_instead_of_file: false,
             file_created: None,
         }
     }

@@ -53,7 +53,7 @@ pub struct Run {
     /// How many bytes of its stdout the judge has read.
     pub printed: u64,
     /// The program should have written a named file, but printed to stdout.
-    pub printed_instead: bool,
+    pub printed_instead_of_file: bool,
     /// A stray file left in the scratch folder. Unknown in interactive runs, which share the
     /// folder.
     pub file_created: Option<PathBuf>,
@@ -82,7 +82,7 @@ impl End {
 impl Run {
     /// Whether it ended well, and put its output where that belongs.
     pub fn gave_output(&self) -> bool {
-        self.succeeded() && !self.printed_instead
+        self.succeeded() && !self.printed_instead_of_file
     }
 
     pub fn succeeded(&self) -> bool {

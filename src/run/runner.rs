@@ -77,7 +77,8 @@ impl Runner {
                 let stdin = File::from(own_stdin);
                 let is_redirected = stdin.metadata().is_ok_and(|file| file.is_file());
                 (
-                    if is_redirected { os::protect_input(stdin)? } else { stdin }.into(),
+                    if is_redirected { os::protect_input(stdin, Duration::MAX)? } else { stdin }
+                        .into(),
                     Duration::MAX,
                 )
             }
@@ -105,7 +106,8 @@ impl Runner {
         let stdin = input.filter(|_| named.is_none() || program.files.are_optional);
         match stdin {
             Some(path) => {
-                Ok(File::open(path).and_then(os::protect_input).on_file("read", path)?.into())
+                let protect = |file| os::protect_input(file, program.limits.idle());
+                Ok(File::open(path).and_then(protect).on_file("read", path)?.into())
             }
             None => Ok(File::open(os::NULL_DEVICE)?.into()),
         }
@@ -239,7 +241,7 @@ fn collect_output_file(
     } else if program.files.are_optional {
         output.write_all(printed)?;
     }
-    let printed_instead =
+    let printed_instead_of_file =
         !has_written && !program.files.are_optional && !printed.trim_ascii().is_empty();
-    Ok(Run { printed_instead, ..run })
+    Ok(Run { printed_instead_of_file, ..run })
 }

@@ -74,3 +74,12 @@ fn a_run_of_an_interactive_case_never_reads_the_secret() {
     sandbox.write("problems/p/interactor.act", "echo hello; read reply").case("1", "secret", "");
     sandbox.judge("run p/1").exits(0).says(&["heard hello"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_input_cannot_be_written_while_it_is_stdin() {
+    let sandbox = Sandbox::with_solution("main.act", "echo changed > $BOX/testdata/p/1.in");
+    let input = "1\n".repeat(1 << 20);
+    sandbox.case("1", &input, "").judge("--time-limit 100ms").exits(1).says(&["was blocked"]);
+    assert!(sandbox.read("testdata/p/1.in") == input);
+}

@@ -7,17 +7,17 @@ use serde::de::DeserializeOwned;
 
 #[derive(Deserialize)]
 pub struct CargoMetadata {
-    pub packages: Vec<CargoPackage>,
+    pub packages: Vec<MetadataPackage>,
     pub resolve: CrateGraph,
 }
 
 #[derive(Deserialize)]
-pub struct CargoPackage {
+pub struct MetadataPackage {
     pub id: String,
     pub name: String,
     pub version: String,
     pub manifest_path: PathBuf,
-    pub targets: Vec<CargoTarget>,
+    pub targets: Vec<MetadataTarget>,
     /// `None` for a path dependency.
     pub source: Option<String>,
 }
@@ -46,19 +46,19 @@ pub struct CrateEdge {
 #[derive(Deserialize)]
 pub struct Artifact {
     pub package_id: String,
-    pub target: CargoTarget,
+    pub target: MetadataTarget,
     pub profile: Optimisation,
     pub filenames: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
-pub struct CargoTarget {
+pub struct MetadataTarget {
     kind: Vec<String>,
     pub src_path: PathBuf,
     pub edition: String,
 }
 
-impl CargoTarget {
+impl MetadataTarget {
     pub fn is_macro(&self) -> bool {
         self.kind.iter().any(|kind| kind == "proc-macro")
     }

@@ -9,7 +9,9 @@ use std::time::{Duration, SystemTime};
 use serde::{Deserialize, Serialize};
 
 use super::artifact_stamps::ArtifactStamps;
-use super::cargo_messages::{Artifact, CargoMetadata, CargoPackage, CargoTarget, CrateEdge, parse};
+use super::cargo_messages::{
+    Artifact, CargoMetadata, CrateEdge, MetadataPackage, MetadataTarget, parse,
+};
 use crate::build::command::option_values;
 use crate::build::compilation::Compilation;
 use crate::build::inputs::{Inputs, Record};
@@ -201,7 +203,7 @@ impl Cargo<'_> {
         }
         let mut stamps = ArtifactStamps::remove_damaged(&target_folder(self.compilation));
         let build = ["build", "--message-format=json-render-diagnostics"];
-        let local: Vec<&CargoPackage> = packages
+        let local: Vec<&MetadataPackage> = packages
             .iter()
             .filter(|package| package.source.is_none() && package.id != resolve.root)
             .collect();
@@ -229,15 +231,15 @@ impl Cargo<'_> {
         let stamped: BTreeSet<&PathBuf> = libraries().collect();
         let libraries = stamped.into_iter().map(|file| (file.clone(), Stamp::of(file))).collect();
         let has_build_script =
-            local.iter().flat_map(|package| &package.targets).any(CargoTarget::is_build_script);
+            local.iter().flat_map(|package| &package.targets).any(MetadataTarget::is_build_script);
         Ok(Linkage { flags, libraries, has_build_script })
     }
 
     /// In a Cargo package, an error in a local crate is the solution's own.
-    fn blame(&self, error: Error, local: &[&CargoPackage]) -> Error {
+    fn blame(&self, error: Error, local: &[&MetadataPackage]) -> Error {
         let roots = local.iter().flat_map(|package| &package.targets).filter(|it| it.is_library());
         self.compilation.log_inputs(roots.flat_map(|root| neighbours(&root.src_path)));
-        let is_at_fault = |package: &&CargoPackage| {
+        let is_at_fault = |package: &&MetadataPackage| {
             error.message().contains(&format!("could not compile `{}`", package.name))
         };
         if self.compilation.target.source.cargo.is_some() && local.iter().any(is_at_fault) {
@@ -247,7 +249,7 @@ impl Cargo<'_> {
     }
 
     /// Beside the package's own library, Cargo lists the sources of every local crate.
-    fn record_inputs(&self, own: &[Artifact], local: &[&CargoPackage], started: SystemTime) {
+    fn record_inputs(&self, own: &[Artifact], local: &[&MetadataPackage], started: SystemTime) {
         let mut inputs = Inputs::default();
         let library = own.iter().flat_map(|artifact| &artifact.filenames).next();
         let list = library.map(|library| library.with_extension("d")).unwrap_or_default();

@@ -10,13 +10,13 @@ use crate::support::verdict::Verdict;
 
 /// Both maps are by a problem's name.
 #[derive(Default)]
-pub struct History {
+pub struct WatchHistory {
     failed_cases: HashMap<String, HashSet<CaseName>>,
     /// A line for each problem that has not changed since it was judged.
     summaries: HashMap<String, String>,
 }
 
-impl History {
+impl WatchHistory {
     /// A case that did not run, as after a compile error, counts as failed if it did before.
     pub fn record(&mut self, theme: Theme, outcome: &Outcome) {
         for problem in &outcome.problems {

@@ -6,7 +6,7 @@ mod saves;
 use std::thread;
 use std::time::SystemTime;
 
-pub use history::History;
+pub use history::WatchHistory;
 use saves::Watcher;
 
 use super::Test;
@@ -29,7 +29,7 @@ pub fn run(test: &Test, context: &mut Context) -> Result<Status> {
     // Only this first selection is fatal: later errors come from files, which can be fixed.
     warm_up(test, &mut context.with_cancel(Cancel::default()), &select()?)?;
     let mut watcher = Watcher::start(workspace, &select);
-    let mut history = History::default();
+    let mut history = WatchHistory::default();
     while !signals::interrupted() {
         if Stream::Stdout.is_terminal() {
             console.write(Stream::Stdout, "\x1b[H\x1b[2J");

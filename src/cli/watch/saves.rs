@@ -24,7 +24,7 @@ type Select<'a> = &'a (dyn Fn() -> Result<Vec<Selection>> + Sync);
 pub struct Watcher<'a> {
     workspace: &'a Workspace,
     select: Select<'a>,
-    /// By the problem's name. An error that is no one problem's has the empty name.
+    /// By the problem's name. An error that belongs to no single problem has the empty name.
     seen: BTreeMap<String, Snapshot>,
     /// The problems whose files have changed.
     pub changed: BTreeSet<String>,
@@ -34,10 +34,8 @@ pub struct Watcher<'a> {
 struct Snapshot {
     /// What kept a problem or a program from being found.
     errors: Vec<String>,
-    /// Files that a loader found.
-    named: BTreeMap<PathBuf, Option<Stamp>>,
-    /// Files that a build has read.
-    included: BTreeMap<PathBuf, Option<Stamp>>,
+    found_by_loader: BTreeMap<PathBuf, Option<Stamp>>,
+    read_by_build: BTreeMap<PathBuf, Option<Stamp>>,
 }
 
 impl<'a> Watcher<'a> {
@@ -50,18 +48,18 @@ impl<'a> Watcher<'a> {
         }
     }
 
-    /// Cancels `run` at the first change, and returns when the changes stop or on an interrupt.
-    pub fn wait_for_save(&mut self, run: &Cancel, run_started: SystemTime) {
-        while !run.is_set() {
-            if self.changed_during_pause(run_started) {
-                run.set();
+    /// Sets `cancel` at the first change, as an interrupt does too. Returns when the changes stop.
+    pub fn wait_for_save(&mut self, cancel: &Cancel, since: SystemTime) {
+        while !cancel.is_set() {
+            if self.changed_during_pause(since) {
+                cancel.set();
             }
         }
         // One save can be several writes and renames.
         while !signals::interrupted() && self.changed_during_pause(SystemTime::now()) {}
     }
 
-    fn changed_during_pause(&mut self, run_started: SystemTime) -> bool {
+    fn changed_during_pause(&mut self, since: SystemTime) -> bool {
         thread::sleep(POLL_INTERVAL);
         let started = Instant::now();
         let mut before =
@@ -70,7 +68,7 @@ impl<'a> Watcher<'a> {
         thread::sleep(started.elapsed() * 4);
         let mut changed = Vec::new();
         for (name, snapshot) in &self.seen {
-            if before.remove(name).is_none_or(|old| snapshot.differs_from(&old, run_started)) {
+            if before.remove(name).is_none_or(|old| snapshot.differs_from(&old, since)) {
                 changed.push(name.clone());
             }
         }
@@ -101,43 +99,47 @@ impl Snapshot {
         snapshots
     }
 
-    fn differs_from(&self, old: &Self, run_started: SystemTime) -> bool {
-        let was_saved = |(path, stamp): (&PathBuf, &Option<Stamp>)| match old.included.get(path) {
-            Some(old) => old != stamp,
-            // A newly listed input counts only if it was saved after the run started.
-            None => stamp.is_some_and(|stamp| stamp.changed_since(run_started)),
-        };
-        old.errors != self.errors || old.named != self.named || self.included.iter().any(was_saved)
+    fn differs_from(&self, old: &Self, since: SystemTime) -> bool {
+        let was_saved =
+            |(path, stamp): (&PathBuf, &Option<Stamp>)| match old.read_by_build.get(path) {
+                Some(old) => old != stamp,
+                // A build that has just ended lists its files for the first time, which is no save.
+                None => stamp.is_some_and(|stamp| stamp.changed_since(since)),
+            };
+        old.errors != self.errors
+            || old.found_by_loader != self.found_by_loader
+            || self.read_by_build.iter().any(was_saved)
     }
 
     fn add(&mut self, workspace: &Workspace, problem: Problem) {
         let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
-        let mut named = problem.settings_files.clone();
-        named.extend(workspace.overrides.tests.clone().filter(|archive| archive.is_file()));
-        named.extend(problem.command.iter().flat_map(|line| program_files(line)));
+        let mut paths = problem.settings_files.clone();
+        // `--tests` may name an archive, which is then watched itself.
+        paths.extend(workspace.overrides.tests.clone().filter(|archive| archive.is_file()));
+        paths.extend(problem.command.iter().flat_map(|line| files_named_in(line)));
         for role in [Role::Main, Role::Checker, Role::Interactor] {
             match problem.source(role) {
                 Ok(None) => {}
                 Ok(Some(source)) => {
-                    named.push(source.path.clone());
-                    let used = build::files_used(&workspace.cache, source);
-                    self.included.extend(used.into_iter().map(stamped));
+                    paths.push(source.path.clone());
+                    let used = build::files_to_watch(&workspace.cache, source);
+                    self.read_by_build.extend(used.into_iter().map(stamped));
                 }
                 Err(error) => self.errors.push(error.to_string()),
             }
         }
         for case in problem.cases.found {
             let (Expected::At(expected) | Expected::Missing(expected)) = case.expected;
-            named.extend([case.input, expected]);
+            paths.extend([case.input, expected]);
             self.errors.extend(case.defect.map(|defect| defect.to_string()));
         }
-        named.extend(problem.cases.orphans.into_iter().map(|(_, path)| path));
-        self.named.extend(named.into_iter().map(stamped));
+        paths.extend(problem.cases.orphans.into_iter().map(|(_, path)| path));
+        self.found_by_loader.extend(paths.into_iter().map(stamped));
     }
 }
 
 /// The files that a command line names. Those after `>` are outputs, and are left out.
-fn program_files(line: &str) -> Vec<PathBuf> {
+fn files_named_in(line: &str) -> Vec<PathBuf> {
     let before_redirection = line.split('>').next().and_then(split_words).unwrap_or_default();
     before_redirection.into_iter().map(PathBuf::from).filter(|path| path.is_file()).collect()
 }

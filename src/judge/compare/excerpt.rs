@@ -14,7 +14,8 @@ const REACH: u64 = 256;
 #[derive(Clone, Debug)]
 pub struct Excerpt {
     pub before: Vec<ExcerptLine>,
-    /// The line with the offset in it, then those after it. At the end of a file it is empty.
+    /// The line with the offset in it, then those after it. Past the file's last line break, the
+    /// first of them has no text.
     pub lines: Vec<ExcerptLine>,
     /// The offset, within `lines[0]`.
     pub column: usize,
@@ -35,7 +36,7 @@ pub struct ExcerptLine {
 
 impl Excerpt {
     pub(super) fn around(file: &TextFile, offset: u64) -> Result<Self> {
-        let position = EndPosition::find(file.open()?.take(offset))?;
+        let position = Position::at_end_of(file.open()?.take(offset))?;
         let mut reader = file.open()?;
         let count_before = LINES_BEFORE.min(position.line as usize - 1);
         skip(&mut reader, position.line_starts[count_before])?;
@@ -43,8 +44,9 @@ impl Excerpt {
             .map(|number| ExcerptLine::read(&mut reader, number, REACH))
             .collect::<io::Result<_>>()?;
 
-        let column = REACH.min(offset - position.line_starts[0]);
-        let skipped = offset - position.line_starts[0] - column;
+        let into_line = offset - position.line_starts[0];
+        let column = into_line.min(REACH);
+        let skipped = into_line - column;
         skip(&mut reader, skipped)?;
         let focus = ExcerptLine::read(&mut reader, position.line, column + REACH)?;
         let mut lines = vec![ExcerptLine { cut_before: skipped > 0, ..focus }];
@@ -53,6 +55,7 @@ impl Excerpt {
         }
         Ok(Self {
             before,
+            // The file may have been cut short since it was compared.
             column: lines[0].text.len().min(column as usize),
             lines,
             tokens_before: position.tokens,
@@ -64,7 +67,7 @@ impl Excerpt {
         &self.lines[0]
     }
 
-    /// The lines that exist, which the one at the very end of a file does not.
+    /// `lines`, or none if the offset is past the file's last line.
     pub fn real_lines(&self) -> &[ExcerptLine] {
         if self.focus().text.is_empty() { &[] } else { &self.lines }
     }
@@ -79,16 +82,17 @@ impl ExcerptLine {
     }
 }
 
-/// Where a stream ends.
-struct EndPosition {
+/// A place in a text.
+struct Position {
     line: u64,
+    /// How many tokens have begun on that line.
     tokens: u64,
     /// The offsets of that line and of those before it, nearest first.
     line_starts: [u64; LINES_BEFORE + 1],
 }
 
-impl EndPosition {
-    fn find(mut stream: impl BufRead) -> io::Result<Self> {
+impl Position {
+    fn at_end_of(mut stream: impl BufRead) -> io::Result<Self> {
         let (mut line, mut tokens, mut line_starts) = (1, 0, [0; LINES_BEFORE + 1]);
         let (mut chunk_start, mut after_space) = (0, true);
         while let chunk @ [_, ..] = stream.fill_buf()? {

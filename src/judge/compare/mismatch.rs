@@ -14,6 +14,7 @@ pub struct Mismatch {
     pub expected: Excerpt,
     pub output: Excerpt,
     pub rules: CompareRules,
+    /// The two tokens begin alike, and differ partway.
     within_token: bool,
 }
 
@@ -51,7 +52,7 @@ impl Mismatch {
     }
 
     fn tokens(&self) -> Option<[&[u8]; 2]> {
-        match [&self.expected, &self.output].map(|side| self.found(side)) {
+        match [&self.expected, &self.output].map(|side| self.at_difference(side)) {
             [AtDifference::Text(expected, _), AtDifference::Text(output, _)] => {
                 Some([expected, output])
             }
@@ -59,20 +60,29 @@ impl Mismatch {
         }
     }
 
-    fn found<'a>(&self, side: &'a Excerpt) -> AtDifference<'a> {
-        let (before, after) = side.focus().text.split_at(side.column);
-        let in_gap = !self.within_token && after.first().is_some_and(|&byte| is_space(byte));
-        let belongs = |byte: &&u8| is_space(**byte) == in_gap;
-        let back =
-            if self.within_token { before.iter().rev().take_while(belongs).count() } else { 0 };
-        let forward = after.iter().take_while(belongs).count();
-        match back + forward {
-            0 => AtDifference::EndOfFile,
-            _ if in_gap && self.rules.mode != CompareMode::Exact => AtDifference::EndOfLine,
-            _ => AtDifference::Text(
-                &side.focus().text[side.column - back..side.column + forward],
-                back,
-            ),
+    /// The token or the run of whitespace that one side has at the difference.
+    fn at_difference<'a>(&self, side: &'a Excerpt) -> AtDifference<'a> {
+        let text = &side.focus().text;
+        let (before, after) = text.split_at(side.column);
+        let in_whitespace = !self.within_token && after.first().is_some_and(|&byte| is_space(byte));
+        let is_same_kind = |byte: &&u8| is_space(**byte) == in_whitespace;
+        let bytes_before = if self.within_token {
+            before.iter().rev().take_while(is_same_kind).count()
+        } else {
+            0
+        };
+        let bytes_after = after.iter().take_while(is_same_kind).count();
+        if bytes_before + bytes_after == 0 {
+            // A line keeps its line break, so nothing here means that the file has ended.
+            AtDifference::EndOfFile
+        } else if in_whitespace && self.rules.mode != CompareMode::Exact {
+            // These modes skip spaces, so only a line break can be a difference.
+            AtDifference::EndOfLine
+        } else {
+            AtDifference::Text(
+                &text[side.column - bytes_before..side.column + bytes_after],
+                bytes_before,
+            )
         }
     }
 
@@ -95,17 +105,19 @@ impl Mismatch {
 
 impl fmt::Display for Mismatch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (wanted, found) = (self.found(&self.expected), self.found(&self.output));
+        let [expected, got] = [&self.expected, &self.output].map(|side| self.at_difference(side));
+        // Once the output has ended, only the expected file has a position to give.
         let side =
-            if matches!(found, AtDifference::EndOfFile) { &self.expected } else { &self.output };
+            if matches!(got, AtDifference::EndOfFile) { &self.expected } else { &self.output };
+        // `tokens_before` already counts a token that has begun.
         let token = side.tokens_before + u64::from(!self.within_token);
-        let describe = |found| match found {
-            AtDifference::Text(text, focus) => quote(text, focus),
+        let describe = |piece| match piece {
+            AtDifference::Text(text, offset) => quote(text, offset),
             AtDifference::EndOfLine => "the end of the line".to_owned(),
             AtDifference::EndOfFile => "the end of the output".to_owned(),
         };
-        let (line, wanted, found) = (side.focus().number, describe(wanted), describe(found));
-        write!(f, "line {line}, token {token}: expected {wanted}, got {found}")?;
+        let (line, expected, got) = (side.focus().number, describe(expected), describe(got));
+        write!(f, "line {line}, token {token}: expected {expected}, got {got}")?;
         self.write_distance(f)
     }
 }

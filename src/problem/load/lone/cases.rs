@@ -6,7 +6,7 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::folder::{Place, SourceFolder};
+use super::folder::{CasePlace, SourceFolder};
 use super::names::may_be_another_problems;
 use crate::problem::load::cases::discover;
 use crate::problem::{Case, Cases, Ownership};
@@ -64,14 +64,14 @@ impl SearchFolder {
     /// The cases that are named for `owner`, a group for each place. Each group says where a new
     /// case of this source would join it.
     fn cases_named_for(&self, owner: &str) -> Vec<Cases> {
-        let in_place = |place: &Place| {
+        let in_place = |place: &CasePlace| {
             let cases = place.named.get(owner)?.clone();
             let subfolder = cases.found.first().and_then(|case| case.name.as_str().split_once('/'));
             let prefix =
                 subfolder.map_or(format!("{}-", self.name), |(folder, _)| format!("{folder}/"));
             Some(Cases { prefix, ..cases })
         };
-        let mut places: Vec<&Place> = self.folder.places.iter().collect();
+        let mut places: Vec<&CasePlace> = self.folder.places.iter().collect();
         places.sort_by_key(|place| place.is_test_folder);
         let own_folder = self.folder.own_folders.get(owner).map(|folder| discover(folder));
         own_folder.into_iter().chain(places.into_iter().filter_map(in_place)).collect()

@@ -23,7 +23,7 @@ const PLACES: [&str; 7] = ["test", "tests", ".", "testcases", "samples", "sample
 pub struct SourceFolder {
     pub path: PathBuf,
     pub names: SolutionNames,
-    pub places: Vec<Place>,
+    pub places: Vec<CasePlace>,
     /// Each by the lower-case name before its role, which may be empty or no solution's.
     pub helpers: HashMap<String, Vec<(Role, PathBuf)>>,
     pub settings_files: HashMap<String, Vec<PathBuf>>,
@@ -37,7 +37,7 @@ pub struct SourceFolder {
 }
 
 /// The cases beside the sources, or in one test folder.
-pub struct Place {
+pub struct CasePlace {
     pub is_test_folder: bool,
     pub named: HashMap<String, Cases>,
     /// The cases that are named for no solution.
@@ -46,7 +46,7 @@ pub struct Place {
 
 impl SourceFolder {
     pub fn read(path: &Path, names: SolutionNames, languages: &Languages) -> Self {
-        let places = PLACES.iter().filter_map(|name| Place::read(path, name, &names)).collect();
+        let places = PLACES.iter().filter_map(|name| CasePlace::read(path, name, &names)).collect();
         let mut folder = Self {
             path: path.to_owned(),
             names,
@@ -130,7 +130,7 @@ impl SourceFolder {
     }
 }
 
-impl Place {
+impl CasePlace {
     fn read(folder: &Path, name: &str, names: &SolutionNames) -> Option<Self> {
         let is_test_folder = name != ".";
         let cases = match folder.join(name) {

@@ -58,7 +58,7 @@ pub struct LoneLoader<'a> {
 }
 
 /// What is known of a source before its settings are read.
-struct Survey {
+struct SourceSurvey {
     package: Option<Rc<CargoPackage>>,
     /// Its own folder, and then the root of its package.
     folders: Vec<SearchFolder>,
@@ -120,7 +120,7 @@ impl<'a> LoneLoader<'a> {
     }
 
     pub fn load(&self, source: &LoneSource) -> Result<Problem> {
-        let Survey { package, folders, foreign, chosen } = self.survey(source)?;
+        let SourceSurvey { package, folders, foreign, chosen } = self.survey(source)?;
         let beside = &folders[0];
         let (path, folder, key) = (&source.path, source.folder(), beside.key());
         let original = beside.original().filter(|_| chosen.follows_original);
@@ -180,7 +180,7 @@ impl<'a> LoneLoader<'a> {
         Ok(without_strays(Problem { handle, folder: folder.to_owned(), helper_prefix, ..problem }))
     }
 
-    fn survey(&self, source: &LoneSource) -> Result<Survey> {
+    fn survey(&self, source: &LoneSource) -> Result<SourceSurvey> {
         let in_package = self.packages.target_at(&source.path)?;
         let package = in_package.as_ref().map(|(package, _)| package.clone());
         let mut folders = vec![self.folder_of(source)];
@@ -213,7 +213,7 @@ impl<'a> LoneLoader<'a> {
         if chosen.follows_original {
             foreign = of_original;
         }
-        Ok(Survey { package, folders, foreign, chosen })
+        Ok(SourceSurvey { package, folders, foreign, chosen })
     }
 
     /// The folder above that of a task, if the judge was started there or found the task from there.

@@ -96,7 +96,10 @@ fn executable_extensions() -> Vec<String> {
 }
 
 /// A file that is open for reading cannot be opened anew for writing by way of stdin here.
-pub fn protect_input(input: std::fs::File) -> io::Result<std::fs::File> {
+pub fn protect_input(
+    input: std::fs::File,
+    _idle_limit: std::time::Duration,
+) -> io::Result<std::fs::File> {
     Ok(input)
 }
 

@@ -201,7 +201,7 @@ fn judge(context: &mut Context, isolated: Problem, path: &Path) -> Result<Outcom
         profile: Profile::Judge,
         fail_fast: true,
         detail: Detail::Failures,
-        add_evidence: failing_test::identify_in_case,
+        add_evidence: failing_test::find_within_case,
     };
     let outcome =
         session.judge(&mut context.pool, cache, &selections, |event| listing.observe(event))?;

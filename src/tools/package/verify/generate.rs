@@ -28,7 +28,7 @@ fn generate_inputs(context: &mut Context, package: &Package) -> Result<()> {
     sources.sort_by_key(|source| &source.path);
     sources.dedup_by_key(|source| source.path.clone());
     let built = Stage::Building.run(context, package, &sources, |runner, source| {
-        Ok((&source.path, Helper::of(runner, cache, problem, source, Role::Generator)?))
+        Ok((&source.path, Helper::build_source(runner, cache, problem, source, Role::Generator)?))
     })?;
     let generators = built.into_iter().collect::<Result<HashMap<_, _>>>()?;
     let made = Stage::Generating.run(context, package, &missing.inputs, |runner, generation| {

@@ -8,8 +8,8 @@ use crate::support::error::{Error, Result};
 use crate::support::text::{counted, shown};
 use crate::tools::package::Package;
 
-/// Validates the inputs. Returns the error for the first invalid input, or for a validator that
-/// does not build. `originals` identifies the duplicate cases.
+/// Returns the package's fault: its first invalid input, or a validator that does not build. An
+/// `Err` means that the judge could not go on. `originals[i]` is the first case that equals case i.
 pub fn validate(
     context: &mut Context,
     package: &Package,
@@ -25,9 +25,11 @@ pub fn validate(
         let (case, original) = (&cases[index], &cases[originals[index]]);
         let is_repeat =
             originals[index] != index && case.arguments.validators == original.arguments.validators;
+        // A broken case is reported when it is judged.
         if case.defect.is_some() || is_repeat {
             return Ok(());
         }
+        // An input that cannot be checked counts as invalid too.
         let input = programs.clean_input(runner, &case.input)?;
         match programs.validate(runner, &input, &case.arguments)? {
             Validity::Valid => Ok(()),

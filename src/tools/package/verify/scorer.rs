@@ -1,5 +1,5 @@
-//! A package's own grader, which reads a verdict and a score for each member of a group, and
-//! prints those of the group.
+//! A package's scorer, which Kattis calls a grader. It reads a verdict and a score for each member
+//! of a group, and prints those of the group.
 
 use std::io::Write;
 
@@ -11,12 +11,13 @@ use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::verdict::Verdict::{self, *};
 
-/// The grader's verdict codes. A code that is listed twice is parsed as its first verdict.
+/// The scorer's verdict codes. A code that is listed twice is parsed as its first verdict.
 const CODES: [(Verdict, &str); 6] = [
     (Accepted, "AC"),
     (WrongAnswer, "WA"),
     (TimeLimit, "TLE"),
     (RuntimeError, "RTE"),
+    // The protocol has no codes of their own for these two.
     (MemoryLimit, "RTE"),
     (OutputLimit, "WA"),
 ];
@@ -49,8 +50,10 @@ pub fn run(
 
 fn parse(printed: &str) -> Option<(Verdict, f64)> {
     let (code, score) = printed.trim().split_once(char::is_whitespace)?;
-    let (verdict, _) =
-        CODES.iter().find(|(verdict, known)| *known == code || verdict.to_string() == code)?;
+    // The judge's own names for verdicts are accepted too.
+    let (verdict, _) = CODES
+        .iter()
+        .find(|(verdict, known_code)| *known_code == code || verdict.to_string() == code)?;
     let score: f64 = score.trim().parse().ok()?;
     score.is_finite().then_some((*verdict, score))
 }

@@ -32,7 +32,7 @@ enum Answers<'a> {
 }
 
 /// [`identify_in_input`], for a stored case.
-pub fn identify_in_case(
+pub fn find_within_case(
     programs: &Programs,
     runner: &mut Runner,
     case: &Case,

@@ -5,7 +5,9 @@ mod procfs;
 use std::fs::File;
 use std::io::{self, PipeReader, Seek};
 use std::num::NonZeroUsize;
+use std::os::fd::AsRawFd;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use libc::{c_int, c_void};
 use rustix::fs::{MemfdFlags, memfd_create};
@@ -45,13 +47,31 @@ pub fn grow_pipe_buffer(pipe: &PipeReader) {
     let _ = rustix::pipe::fcntl_setpipe_size(pipe, 1 << 20);
 }
 
-/// A copy of an input in memory, for one run. Given the file itself, a program could open it anew
-/// through `/dev/stdin`, and for writing. It is not sealed, since before Linux 6.7 a sealed file
-/// cannot be mapped as shared.
-pub fn protect_input(mut input: File) -> io::Result<File> {
+/// A program could open the file behind its stdin anew, for writing, through `/dev/stdin`. So it
+/// gets a copy in memory, or a lease on a file that is too large to copy quickly.
+pub fn protect_input(mut input: File, idle_limit: Duration) -> io::Result<File> {
+    const LARGE: u64 = 1 << 20;
+    // A lease makes a writer wait for 45 s, so the idle limit has to end the run before that.
+    const LONGEST_WAIT: Duration = Duration::from_secs(30);
+    if idle_limit <= LONGEST_WAIT && input.metadata()?.len() >= LARGE && take_read_lease(&input) {
+        return Ok(input);
+    }
+    // The copy is not sealed, since before Linux 6.7 a sealed file cannot be mapped as shared.
     let mut copy = File::from(memfd_create(c"input", MemfdFlags::CLOEXEC)?);
     io::copy(&mut input, &mut copy)?;
     copy.rewind().map(|()| copy)
+}
+
+/// The lease lasts until the last descriptor is closed. Only the file's owner can take one.
+fn take_read_lease(file: &File) -> bool {
+    const F_SETSIG: c_int = 10;
+    let fd = file.as_raw_fd();
+    // SAFETY: both calls take an integer, and `fd` is open. A waiting writer is announced by
+    // SIGURG, which is ignored, in place of SIGIO, which would end the judge.
+    unsafe {
+        libc::fcntl(fd, F_SETSIG, libc::SIGURG) == 0
+            && libc::fcntl(fd, libc::F_SETLEASE, libc::F_RDLCK) == 0
+    }
 }
 
 pub fn performance_cores() -> Option<NonZeroUsize> {

@@ -28,7 +28,10 @@ pub fn own_executable() -> io::Result<PathBuf> {
 pub fn grow_pipe_buffer(_pipe: &PipeReader) {}
 
 /// Opening `/dev/stdin` only copies the descriptor, which stays read-only.
-pub fn protect_input(input: std::fs::File) -> io::Result<std::fs::File> {
+pub fn protect_input(
+    input: std::fs::File,
+    _idle_limit: std::time::Duration,
+) -> io::Result<std::fs::File> {
     Ok(input)
 }
 
