@@ -2,6 +2,8 @@
 # Exit with 0 if OUTPUT is right, 1 if it is wrong, and 3 if it cannot be judged.
 # What goes to stderr is shown with the verdict.
 
+from __future__ import annotations
+
 import sys
 from pathlib import Path
 from typing import NoReturn

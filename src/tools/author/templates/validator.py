@@ -1,6 +1,8 @@
 # Reads an input on stdin. Exit with 0 if it is valid, and otherwise with 1 and the reason on
 # stderr. `judge stress` and `add` keep no input that it rejects.
 
+from __future__ import annotations
+
 import sys
 
 
