@@ -129,6 +129,8 @@ fn a_long_dialogue_gets_the_verdict_and_the_record_of_a_short_one() {
     with("crash", "--time-limit 20").says(&["RE", "status 3", "interactor  4900"]);
     with("silent", "--time-limit 500ms").says(&["both waiting", "interactor  4900"]);
     with("once", "--time-limit 20").says(&["WA"]);
+    with("silent-once", "--time-limit 500ms").says(&["TLE"]);
+    with("flood-once", "--time-limit 20 --output-limit 1MiB");
     with("none", "--time-limit 20 --output-limit 22KiB").says(&["OLE"]);
 }
 

@@ -60,6 +60,11 @@ fn readme() {
 }
 
 #[test]
+fn commands() {
+    run_page(include_str!("../../docs/commands.md"));
+}
+
+#[test]
 fn shapes() {
     run_page(include_str!("../../docs/shapes.md"));
 }

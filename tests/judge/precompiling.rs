@@ -75,3 +75,16 @@ fn a_damaged_header_costs_only_time_and_an_error_is_compiled_once() {
     sandbox.write(header, &std::fs::read(sandbox.path(header)).unwrap()[..5000]);
     assert!(!uses_header(&sandbox, &format!("{MAIN}// again"), "p", "1"));
 }
+
+#[test]
+fn a_header_that_leaves_a_pragma_in_force_is_not_used() {
+    if !have("g++") {
+        return;
+    }
+    let sandbox = project();
+    sandbox.write("../lib/big.h", format!("{HEADER}#pragma pack(1)\n"));
+    sandbox.judge("new q --lang cpp").exits(0);
+    wait_for_headers(&sandbox, 1);
+    let main = "#include <big.h>\nstruct S { char a; int b; };\nint main() { printf(\"%d\", (int)sizeof(S)); }";
+    assert!(!uses_header(&sandbox, main, "p", "5"));
+}

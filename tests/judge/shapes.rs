@@ -216,3 +216,16 @@ fn every_shape_to_copy_in_the_manual_generates() {
         sandbox.judge(&format!("add --input input --shape '{shape}'")).exits(0);
     }
 }
+
+#[test]
+fn the_failing_test_is_sought_only_for_a_case_that_gets_a_screen() {
+    let sandbox = Sandbox::with_solution("main.act", "print x >> $BOX/runs; exit 1");
+    let runs_with = |cases: usize| {
+        (0..cases).for_each(|number| _ = sandbox.case(&number.to_string(), "2\n1\n2\n", ""));
+        sandbox.write("runs", "").judge("-j 1 --shape 't:1..9; tests t { n:1..9 }'").exits(1);
+        sandbox.read("runs").len()
+    };
+    let with_three = runs_with(3);
+    assert!(with_three > 3);
+    assert_eq!(runs_with(5), with_three + 2);
+}

@@ -83,3 +83,19 @@ fn a_large_input_cannot_be_written_while_it_is_stdin() {
     sandbox.case("1", &input, "").judge("--time-limit 100ms").exits(1).says(&["was blocked"]);
     assert!(sandbox.read("testdata/p/1.in") == input);
 }
+
+/// The disk is a small tmpfs in a namespace of its own, which not every system allows.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_gives_no_verdict_on_a_solution_that_writes_a_file() {
+    let sandbox = Sandbox::with_solution("main.act", "repeat 400000 x > answer");
+    sandbox.case("1", "", "x".repeat(400_000)).write("target/.keep", "");
+    let on_small_disk = |line: &str| {
+        sandbox
+            .shell(&format!("unshare -rm sh -c 'mount -t tmpfs -o size=200k t target && {line}'"))
+    };
+    if on_small_disk("true").code != Some(0) {
+        return skip("a tmpfs cannot be mounted");
+    }
+    on_small_disk("judge --output-file answer").exits(2).says(&["free some disk space"]);
+}

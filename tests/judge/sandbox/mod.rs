@@ -10,6 +10,8 @@ use std::{env, fs};
 
 pub use outcome::{Ran, Report, Running, assert_contains, eventually};
 use tempfile::TempDir;
+#[cfg(target_os = "linux")]
+pub use tools::skip;
 pub use tools::{ACTOR, JUDGE, OLDER_STANDARD, PYTHON, have, wine_lacks};
 use walkdir::WalkDir;
 

@@ -63,7 +63,7 @@ pub static OLDER_STANDARD: LazyLock<&str> = LazyLock::new(|| {
     }
 });
 
-fn skip(reason: &str) {
+pub fn skip(reason: &str) {
     // Written directly, since the test harness hides what a passing test prints.
     let test = std::thread::current();
     let _ = writeln!(std::io::stderr(), "skipped {}: {reason}", test.name().unwrap_or("a test"));

@@ -204,7 +204,7 @@ fn leaves_pragma_in_force(header: &Path) -> bool {
     let pragmas =
         || text.lines().filter(|line| line.contains("pragma") || line.contains("_Pragma"));
     pragmas().any(|line| matches_any("*pack*(* *GCC*optimize* *GCC*target*", line))
-        && !pragmas().any(|line| line.contains("pop"))
+        && !pragmas().any(|line| matches_any("*pack*pop* *pop_options*", line))
 }
 
 fn evict_old_headers(headers: &Path) {
