@@ -70,9 +70,13 @@ pub fn include_guard(lines: &[Option<(&str, &str)>]) -> Option<[usize; 2]> {
                     _ => condition.strip_prefix('!')?.trim_start().strip_prefix("defined")?,
                 };
                 let guard = guard.trim_matches(['(', ')', ' ']);
-                let defines_guard = |line: &Option<(&str, &str)>| matches!(line, Some(("define", rest)) if rest.split_whitespace().next() == Some(guard));
-                let is_whole = lines[..at].iter().all(Option::is_some);
-                return (is_whole && lines[at..].iter().any(defines_guard)).then_some([at, end]);
+                let defines_guard = |line: &Option<(&str, &str)>| match line {
+                    Some(("define", rest)) => rest.split_whitespace().next() == Some(guard),
+                    _ => false,
+                };
+                let has_no_code_before = lines[..at].iter().all(Option::is_some);
+                let is_guard = has_no_code_before && lines[at..].iter().any(defines_guard);
+                return is_guard.then_some([at, end]);
             }
             Some((name, _)) if name.starts_with("if") => depth -= 1,
             _ if depth == 0 => return None,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::TokenTree;
 
 use super::syntax::{
-    Import, SyntaxItem, group, group_tokens, ident, imports, is, is_any, is_braced,
+    SyntaxItem, UseTree, group, group_tokens, ident, imports, is, is_any, is_braced,
     is_path_separator, is_qualified, string_literal,
 };
 use crate::support::text::matches_any;
@@ -31,7 +31,7 @@ pub struct Contents {
     pub calls: Vec<MacroCall>,
     pub paths: BTreeSet<Path>,
     /// What the `use` declarations inside other items import.
-    pub inner_imports: Vec<Import>,
+    pub inner_imports: Vec<UseTree>,
 }
 
 #[derive(Clone)]

@@ -21,7 +21,7 @@ struct Bindings {
 }
 
 /// `$( inner ) separator operator`
-struct Repetition {
+struct MacroRepetition {
     inner: Vec<TokenTree>,
     separator: Option<String>,
     /// The number of tokens, from the `$` on.
@@ -67,7 +67,7 @@ fn has_only_plain_fragments(matcher: &[TokenTree]) -> bool {
     })
 }
 
-impl Repetition {
+impl MacroRepetition {
     fn at_start_of(tokens: &[TokenTree]) -> Option<Self> {
         let inner = group_tokens(group(tokens, 1).filter(|_| is(tokens, 0, "$"))?);
         let operator = (2..4).find(|&at| is_any(tokens, at, &["*", "+", "?"]))?;
@@ -84,7 +84,7 @@ impl Bindings {
         mut input: &'a [TokenTree],
     ) -> Option<&'a [TokenTree]> {
         while let Some(expected) = matcher.first() {
-            if let Some(repetition) = Repetition::at_start_of(matcher) {
+            if let Some(repetition) = MacroRepetition::at_start_of(matcher) {
                 input = self.take_rounds(&repetition, input);
                 matcher = &matcher[repetition.length..];
                 continue;
@@ -108,7 +108,7 @@ impl Bindings {
 
     fn take_rounds<'a>(
         &mut self,
-        repetition: &Repetition,
+        repetition: &MacroRepetition,
         mut input: &'a [TokenTree],
     ) -> &'a [TokenTree] {
         let mut rounds = Vec::new();
@@ -148,8 +148,8 @@ fn transcribe(mut tokens: &[TokenTree], scopes: &[&Bindings]) -> Option<String> 
     let mut text = String::new();
     while let Some(token) = tokens.first() {
         let mut length = 1;
-        if let Some(Repetition { inner, separator, length: whole }) =
-            Repetition::at_start_of(tokens)
+        if let Some(MacroRepetition { inner, separator, length: whole }) =
+            MacroRepetition::at_start_of(tokens)
         {
             let mut repetitions = scopes.last()?.repetitions.iter();
             let rounds = repetitions

@@ -9,6 +9,7 @@ use proc_macro2::TokenTree;
 
 use super::SOLUTION;
 use super::cfg::Configuration;
+use super::exports::{Exports, GlobalNames, PARENT_MODULE};
 use super::outline::{Outline, ROOT};
 use super::resolve::{Resolver, Target};
 use super::rewrite::Rewriter;
@@ -16,49 +17,17 @@ use super::syntax::{self, items};
 use crate::build::Crate;
 use crate::support::error::Result;
 
-pub const PARENT_MODULE: &str = "bundled";
-
-/// A library as the crates that use it see it.
-pub struct Exports {
-    pub module: String,
-    pub macros: BTreeSet<String>,
-}
-
-impl Exports {
-    pub fn path(&self) -> String {
-        format!("crate::{PARENT_MODULE}::{}", self.module)
-    }
-
-    /// Where a macro that the library defines and exports is in the bundle.
-    pub fn macro_path(&self, name: &str) -> String {
-        format!("crate::{}_{name}", self.module)
-    }
-}
-
-/// What the rewriting of one crate has to know of all of them.
-#[derive(Default)]
-pub struct Surroundings {
-    /// How often each macro is defined.
-    pub definitions: BTreeMap<String, usize>,
-    /// The macros in which an argument starts a path, and so may be the name of a crate.
-    pub macros_of_paths: BTreeSet<String>,
-    /// The paths of modules, each followed by a crate's name that means something else there.
-    pub hidden_crates: BTreeSet<Vec<String>>,
-    /// The macros that each library's module offers, its re-exports included.
-    pub offered_macros: BTreeMap<String, Vec<String>>,
-}
-
 /// The solution and its libraries. `texts` is keyed by index in `graph`.
 pub fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> {
-    let (mut crates, mut surroundings) = (Crates::default(), Surroundings::default());
+    let (mut crates, mut globals) = (Crates::default(), GlobalNames::default());
     for (&index, text) in texts {
         let package = &graph[index].package;
         let tokens = syntax::lex(text, package)?;
         let mut macros = BTreeSet::new();
         syntax::each_macro(&tokens, &mut |name, item| {
-            *surroundings.definitions.entry(name.clone()).or_default() += 1;
+            *globals.definitions.entry(name.clone()).or_default() += 1;
             if syntax::starts_path_with_argument(item.tokens) {
-                surroundings.macros_of_paths.insert(name.clone());
+                globals.path_macros.insert(name.clone());
             }
             if index == SOLUTION {
                 crates.solution_macros.push(name);
@@ -72,8 +41,8 @@ pub fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> 
         crates.exports.extend((index != SOLUTION).then_some((index, Exports { module, macros })));
         crates.parsed.push((index, text, tokens));
     }
-    let joined = crates.join(graph, &surroundings)?;
-    // Imports can bring in a macro, or a module with a crate's name. Only the whole text shows that.
+    let joined = crates.join(graph, &globals)?;
+    // Only the whole text shows whether imports bring in a macro, or a module with a crate's name.
     let names = texts.keys().flat_map(|&index| &graph[index].dependencies).map(|(name, _)| name);
     let is_reused = |name: &&String| {
         let forms = [format!("mod {name} "), format!("as {name}")];
@@ -85,9 +54,9 @@ pub fn join(texts: &BTreeMap<usize, String>, graph: &[Crate]) -> Result<String> 
     }
     let outline = Outline::of(&syntax::lex(&joined, "the bundle")?);
     let resolver = Resolver::new(&outline);
-    surroundings.hidden_crates = hidden_crates(&resolver, &reused);
-    surroundings.offered_macros = offered_macros(&resolver);
-    crates.join(graph, &surroundings)
+    globals.hidden_crates = hidden_crates(&resolver, &reused);
+    globals.offered_macros = offered_macros(&resolver);
+    crates.join(graph, &globals)
 }
 
 fn offered_macros(resolver: &Resolver) -> BTreeMap<String, Vec<String>> {
@@ -137,7 +106,7 @@ struct Crates<'a> {
 }
 
 impl Crates<'_> {
-    fn join(&self, graph: &[Crate], surroundings: &Surroundings) -> Result<String> {
+    fn join(&self, graph: &[Crate], globals: &GlobalNames) -> Result<String> {
         let (mut code, mut libraries) = (String::new(), String::new());
         for (index, text, tokens) in &self.parsed {
             let (Crate { features, dependencies, .. }, own) =
@@ -151,7 +120,7 @@ impl Crates<'_> {
                 Some(_) => Configuration::Library { features },
                 None => Configuration::Solution,
             };
-            let body = Rewriter::rewrite(text, tokens, configuration, dependencies, surroundings);
+            let body = Rewriter::rewrite(text, tokens, configuration, dependencies, globals);
             match own {
                 Some(own) => libraries += &format!("pub mod {} {{\n{body}}}\n", own.module),
                 None => code = body,

@@ -6,6 +6,7 @@ mod contents;
 mod declarations;
 mod embed;
 mod expand;
+mod exports;
 mod minify;
 mod outline;
 mod prune;
@@ -50,14 +51,8 @@ fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec
     let ExpandedCrates { texts, sources, external } = crates;
     let edition = isolated::without_library(source)?.language.standard;
     let draft = |code: &str| {
-        let libraries =
-            texts.keys().filter(|index| **index != SOLUTION).map(|&index| &graph[index]);
-        let is_kept = |name: &str| code.contains(&format!("pub mod {}", name.replace('-', "_")));
-        let notes =
-            libraries.filter(|it| it.edition != edition && is_kept(&it.package)).map(|it| {
-                let Crate { package, edition: own, .. } = it;
-                format!("{package} has edition {own}, but a bundle has the solution's, {edition}")
-            });
+        let libraries = texts.keys().filter(|&&index| index != SOLUTION);
+        let notes = libraries.filter_map(|&index| note_on_edition(&graph[index], &edition, code));
         let bundle =
             Bundle { sources: sources.clone(), notes: notes.collect(), ..Bundle::default() };
         finish(bundle, code, source, &external)
@@ -69,12 +64,19 @@ fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec
     if pruned != whole
         && let Ok(mut fallback) = draft(&whole)
     {
-        fallback
-            .notes
-            .push("every module is kept, since the bundle did not compile with fewer".into());
+        let note = "every module is kept, since the bundle did not compile with fewer";
+        fallback.notes.push(note.to_owned());
         drafts.push(fallback);
     }
     Ok(drafts)
+}
+
+/// A note if `code` has a library that was written for another edition than the bundle's.
+fn note_on_edition(library: &Crate, edition: &str, code: &str) -> Option<String> {
+    let Crate { package, edition: own, .. } = library;
+    let module = format!("pub mod {}", package.replace('-', "_"));
+    (own != edition && code.contains(&module))
+        .then(|| format!("{package} has edition {own}, but a bundle has the solution's, {edition}"))
 }
 
 #[derive(Default)]
@@ -130,15 +132,13 @@ impl<'a> ExpandedCrates<'a> {
                     self.add(*used, root, graph, provided)?;
                 }
                 if self.texts[used].contains("macro_export") {
-                    syntax::each_macro(
-                        &syntax::lex(&self.texts[used], name)?,
-                        &mut |name, item| {
-                            if item.attribute("macro_export").is_some() {
-                                has_new_macros |= self.texts[&index].contains(&name);
-                                macros.define(name, item);
-                            }
-                        },
-                    );
+                    let tokens = syntax::lex(&self.texts[used], name)?;
+                    syntax::each_macro(&tokens, &mut |name, item| {
+                        if item.attribute("macro_export").is_some() {
+                            has_new_macros |= self.texts[&index].contains(&name);
+                            macros.define(name, item);
+                        }
+                    });
                 }
             }
             if !has_new_macros {

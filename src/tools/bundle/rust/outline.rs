@@ -6,8 +6,8 @@ use std::ops::Range;
 use proc_macro2::TokenTree;
 
 use super::contents::{Contents, MacroCall};
-use super::embed::PARENT_MODULE;
-use super::syntax::{self, SyntaxItem, group, group_tokens, items, range};
+use super::exports::PARENT_MODULE;
+use super::syntax::{self, SyntaxItem, UseTree, group, group_tokens, items, range};
 
 /// The index of the crate's own module, which is its own parent.
 pub const ROOT: usize = 0;
@@ -43,7 +43,7 @@ pub struct Import {
     pub is_public: bool,
     /// A macro call among the module's items makes it.
     pub is_generated: bool,
-    pub tree: syntax::Import,
+    pub tree: UseTree,
 }
 
 /// A `use` declaration among a module's items.
@@ -98,12 +98,7 @@ impl Outline {
         child
     }
 
-    fn add_imports(
-        &mut self,
-        module: usize,
-        is_public: bool,
-        trees: Vec<syntax::Import>,
-    ) -> Range<usize> {
+    fn add_imports(&mut self, module: usize, is_public: bool, trees: Vec<UseTree>) -> Range<usize> {
         let first = self.imports.len();
         for tree in trees {
             let name = tree.name().unwrap_or_default().to_owned();

@@ -1,15 +1,15 @@
 //! Removes the modules that a solution does not reach, and the re-exports that it does not use.
 //!
 //! Every name in a needed module is followed as if it were a path, and the module that defines it
-//! is then needed whole. A missing item is a compile error, but a missing `impl` or trait can send a
-//! call to another method of the same name. So an `impl` goes only with the type or the trait
+//! is then needed whole. A missing item is a compile error, but a missing `impl` or trait can send
+//! a call to another method of the same name. So an `impl` goes only with the type or the trait
 //! that it is for, and a trait stays in scope wherever one of its members is named.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenTree;
 
-use super::contents::{Impl, Path};
+use super::contents::{Contents, Impl, Path};
 use super::outline::{Outline, ROOT};
 use super::resolve::{Resolver, Target};
 use super::syntax::{self, Edit, removal};
@@ -19,10 +19,10 @@ pub fn prune(text: &str, tokens: &[TokenTree]) -> String {
     let outline = with_expansions(Outline::of(tokens));
     let resolver = Resolver::new(&outline);
     let mut reachability = Reachability::new(&resolver);
-    let mut waiting: Vec<(usize, Vec<Condition>)> =
+    let mut waiting: Vec<(usize, Vec<KeepCondition>)> =
         (0..outline.modules.len()).map(|at| (at, conditions(&resolver, at))).collect();
     loop {
-        let is_due = |(_, conditions): &mut (usize, Vec<Condition>)| {
+        let is_due = |(_, conditions): &mut (usize, Vec<KeepCondition>)| {
             conditions.iter().any(|condition| condition.holds(&reachability.needed))
         };
         let due: Vec<_> = waiting.extract_if(.., is_due).collect();
@@ -57,9 +57,9 @@ fn with_expansions(mut outline: Outline) -> Outline {
 }
 
 /// A reason to keep a module that no path names: of each set of modules, one is needed.
-struct Condition(Vec<BTreeSet<usize>>);
+struct KeepCondition(Vec<BTreeSet<usize>>);
 
-impl Condition {
+impl KeepCondition {
     const ALWAYS: Self = Self(Vec::new());
 
     fn holds(&self, needed: &BTreeSet<usize>) -> bool {
@@ -97,29 +97,26 @@ impl Owners {
     }
 }
 
-fn conditions<'a>(resolver: &Resolver<'a>, at: usize) -> Vec<Condition> {
+fn conditions<'a>(resolver: &Resolver<'a>, at: usize) -> Vec<KeepCondition> {
     let module = &resolver.outline.modules[at];
     if at == ROOT || module.has_implicit_effect {
-        return vec![Condition::ALWAYS];
+        return vec![KeepCondition::ALWAYS];
     }
-    let mut conditions: Vec<_> = module
-        .contents
-        .impls
-        .iter()
-        .map(|header| condition_of_impl(resolver, at, header))
-        .collect();
+    let Contents { impls, calls, .. } = &module.contents;
+    let mut conditions: Vec<_> =
+        impls.iter().map(|header| condition_of_impl(resolver, at, header)).collect();
     // A macro from another crate may implement anything for its arguments.
-    for call in module.contents.calls.iter().filter(|call| call.is_item) {
+    for call in calls.iter().filter(|call| call.is_item) {
         if resolver.macros_run_by(at, call).is_empty() {
-            conditions
-                .push(Condition(vec![Owners::of(resolver, at, call.arguments.iter()).modules]));
+            let owners = Owners::of(resolver, at, call.arguments.iter());
+            conditions.push(KeepCondition(vec![owners.modules]));
         }
     }
     conditions
 }
 
 /// An `impl` can take effect only if the bundle has its trait and every part of its type.
-fn condition_of_impl<'a>(resolver: &Resolver<'a>, at: usize, header: &'a Impl) -> Condition {
+fn condition_of_impl<'a>(resolver: &Resolver<'a>, at: usize, header: &'a Impl) -> KeepCondition {
     let Impl { trait_path, trait_arguments, of_type, arguments, .. } = header;
     let owners = |path| Owners::of(resolver, at, [path].into_iter());
     let mut parts: Vec<Owners> = of_type.iter().chain(trait_path).map(owners).collect();
@@ -136,11 +133,11 @@ fn condition_of_impl<'a>(resolver: &Resolver<'a>, at: usize, header: &'a Impl) -
     }
     if parts.iter().any(|part| part.is_certain) {
         parts.retain(|part| part.is_certain);
-        return Condition(parts.into_iter().map(|part| part.modules).collect());
+        return KeepCondition(parts.into_iter().map(|part| part.modules).collect());
     }
     let guessed: BTreeSet<usize> = parts.into_iter().flat_map(|part| part.modules).collect();
     // Some part of every `impl` is its crate's own, so with no guess the resolver has missed it.
-    if guessed.is_empty() { Condition::ALWAYS } else { Condition(vec![guessed]) }
+    if guessed.is_empty() { KeepCondition::ALWAYS } else { KeepCondition(vec![guessed]) }
 }
 
 /// What has been reached so far.
@@ -199,14 +196,16 @@ impl<'a> Reachability<'a> {
         }
     }
 
-    /// If the path names a module, keeps all that can be named through it.
+    /// If the path names another module, keeps all that can be named through it.
     fn mark_whole(&mut self, from: usize, path: &Path) {
+        if matches!(&path[..], [only] if only == "self" || only == "crate") {
+            return;
+        }
         let outline = self.resolver.outline;
         for target in self.resolver.resolve(from, path).targets {
             let Target::Module(top) = target else { continue };
-            let is_named = !matches!(path[..], [ref only] if only == "self" || only == "crate");
             for (at, module) in outline.modules.iter().enumerate() {
-                if is_named && outline.is_within(at, top) {
+                if outline.is_within(at, top) {
                     self.mark_needed(at);
                     module.imports.values().flatten().for_each(|&import| self.mark_used(import));
                 }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use proc_macro2::TokenTree;
 
 use super::cfg::Configuration;
-use super::embed::{Exports, PARENT_MODULE, Surroundings};
+use super::exports::{Exports, GlobalNames, PARENT_MODULE};
 use super::scope::{MacroBody, Scope};
 use super::syntax::{
     self, Attribute, Edit, SyntaxItem, follows_path_separator, group, group_tokens, ident, is,
@@ -25,7 +25,7 @@ pub struct Rewriter<'a> {
     own: Option<&'a Exports>,
     /// The inlined libraries that this crate uses, by the names that it gives them.
     dependencies: BTreeMap<String, &'a Exports>,
-    surroundings: &'a Surroundings,
+    globals: &'a GlobalNames,
     /// The macros that `#[macro_use] extern crate` brings in, each with its library.
     macro_prelude: BTreeMap<&'a str, &'a Exports>,
     /// The macros that are in scope by their place in the text, each with its library if exported.
@@ -37,7 +37,7 @@ pub struct Rewriter<'a> {
 
 /// What a group of tokens is, as far as the names in it are concerned.
 #[derive(Clone, Copy, PartialEq)]
-enum Place {
+enum GroupKind {
     Code,
     /// The braces of `use {...}`.
     Imports,
@@ -54,7 +54,7 @@ impl<'a> Rewriter<'a> {
         tokens: &[TokenTree],
         configuration: Configuration<'a>,
         dependencies: BTreeMap<String, &'a Exports>,
-        surroundings: &'a Surroundings,
+        globals: &'a GlobalNames,
     ) -> String {
         let own = dependencies.get("self").copied();
         let mut rewriter = Self {
@@ -62,7 +62,7 @@ impl<'a> Rewriter<'a> {
             configuration,
             own,
             dependencies,
-            surroundings,
+            globals,
             macro_prelude: BTreeMap::new(),
             textual_macros: Vec::new(),
             passed_crates: BTreeSet::new(),
@@ -95,13 +95,8 @@ impl<'a> Rewriter<'a> {
             let is_listed = |name: &&String| {
                 listed.is_empty() || (0..listed.len()).any(|at| is(&listed, at, name))
             };
-            let names = self
-                .surroundings
-                .offered_macros
-                .get(&library.module)
-                .into_iter()
-                .flatten()
-                .filter(is_listed);
+            let offered = self.globals.offered_macros.get(&library.module);
+            let names = offered.into_iter().flatten().filter(is_listed);
             self.macro_prelude.extend(names.map(|name| (name.as_str(), library)));
         }
     }
@@ -115,14 +110,14 @@ impl<'a> Rewriter<'a> {
     /// `end` is the offset at which the module's text ends.
     fn scan_module(&mut self, tokens: &[TokenTree], scope: Scope, end: usize) {
         let outer = std::mem::take(&mut self.passed_crates);
-        self.scan(tokens, &scope, Place::Code);
+        self.scan(tokens, &scope, GroupKind::Code);
         for name in std::mem::replace(&mut self.passed_crates, outer) {
             let import = format!("use {} as {name};\n", self.dependencies[&name].path());
             self.edits.push((end..end, import));
         }
     }
 
-    fn scan(&mut self, tokens: &[TokenTree], outer: &Scope, place: Place) {
+    fn scan(&mut self, tokens: &[TokenTree], outer: &Scope, kind: GroupKind) {
         let (items, mut scope) = (items(tokens), outer.clone());
         items.iter().for_each(|item| scope.add(item));
         let mut at = 0;
@@ -136,9 +131,9 @@ impl<'a> Rewriter<'a> {
             for at in at..at + item.length {
                 self.adapt_library(tokens, at, &scope);
                 if group(tokens, at).is_some() {
-                    self.enter(tokens, at, item, body_scope.as_ref().unwrap_or(&scope), place);
+                    self.enter(tokens, at, item, body_scope.as_ref().unwrap_or(&scope), kind);
                 } else if let Some(name) = ident(tokens, at) {
-                    self.rewrite_name(tokens, at, &name, &scope, place);
+                    self.rewrite_name(tokens, at, &name, &scope, kind);
                 }
             }
             at += item.length;
@@ -175,32 +170,33 @@ impl<'a> Rewriter<'a> {
         at: usize,
         item: &SyntaxItem,
         scope: &Scope,
-        place: Place,
+        kind: GroupKind,
     ) {
         let Some(group) = group(tokens, at) else { return };
         let (content, macros_before) = (group_tokens(group), self.textual_macros.len());
         if let Some(name) = item.module_name().filter(|_| at >= 2 && is(tokens, at - 2, "mod")) {
             let end = group.span_close().byte_range().start;
             self.scan_module(&content, scope.of_module(name), end);
-            let has_attribute = |item: &SyntaxItem| item.attribute("macro_use").is_some();
-            let inner_attributes = items(&content).into_iter().filter(|it| it.tokens.is_empty());
-            if has_attribute(item) || inner_attributes.into_iter().any(|it| has_attribute(&it)) {
+            // With `#[macro_use]`, outside or inside, a module's macros stay in scope after it.
+            let has_macro_use = |item: &SyntaxItem| item.attribute("macro_use").is_some();
+            let is_inner_macro_use =
+                |item: &SyntaxItem| item.tokens.is_empty() && has_macro_use(item);
+            if has_macro_use(item) || items(&content).iter().any(is_inner_macro_use) {
                 return;
             }
         } else {
             let called = syntax::called_macro(tokens, at).unwrap_or_default();
-            let place = if is_imported(tokens, at, place) {
-                Place::Imports
+            let kind = if is_imported(tokens, at, kind) {
+                GroupKind::Imports
             } else if follows_path_separator(tokens, at) {
-                Place::PathEnds
-            } else if place == Place::PathArguments
-                || self.surroundings.macros_of_paths.contains(&called)
+                GroupKind::PathEnds
+            } else if kind == GroupKind::PathArguments || self.globals.path_macros.contains(&called)
             {
-                Place::PathArguments
+                GroupKind::PathArguments
             } else {
-                Place::Code
+                GroupKind::Code
             };
-            self.scan(&content, scope, place);
+            self.scan(&content, scope, kind);
         }
         self.textual_macros.truncate(macros_before);
     }
@@ -211,7 +207,7 @@ impl<'a> Rewriter<'a> {
         at: usize,
         name: &str,
         scope: &Scope,
-        place: Place,
+        kind: GroupKind,
     ) {
         let follows = |text| at > 0 && is(tokens, at - 1, text);
         let is_global = is_global_path(tokens, at);
@@ -221,14 +217,14 @@ impl<'a> Rewriter<'a> {
             return self.edits.push((range(&tokens[at..=at]), "r#gen".to_owned()));
         }
         let is_member = follows(".") && !(at > 1 && is(tokens, at - 2, "."));
-        if place == Place::PathEnds
+        if kind == GroupKind::PathEnds
             || is_member
             || (follows_path_separator(tokens, at) && !is_global)
         {
             return;
         }
         let goes_on = is_path_separator(tokens, at + 1);
-        let is_whole_import = is_imported(tokens, at, place) && !goes_on;
+        let is_whole_import = is_imported(tokens, at, kind) && !goes_on;
         let needs_alias = is_whole_import && !is(tokens, at + 1, "as");
         let alias = if needs_alias { format!(" as {name}") } else { String::new() };
         if name == "self" || (follows("$") && name != "crate") {
@@ -251,10 +247,9 @@ impl<'a> Rewriter<'a> {
                 }
             }
         } else if is_whole_import || (is(tokens, at + 1, "!") && group(tokens, at + 2).is_some()) {
-            self.edits.extend(
-                self.macro_path(name, scope, is_whole_import).map(|path| (written, path + &alias)),
-            );
-        } else if place == Place::PathArguments
+            let path = self.macro_path(name, scope, is_whole_import);
+            self.edits.extend(path.map(|path| (written, path + &alias)));
+        } else if kind == GroupKind::PathArguments
             && self.crate_named(name, scope, false).is_some()
             && !scope.imports(name)
         {
@@ -265,8 +260,7 @@ impl<'a> Rewriter<'a> {
     fn crate_named(&self, name: &str, scope: &Scope, is_global: bool) -> Option<&'a Exports> {
         let library = self.dependencies.get(name)?;
         let in_module = [&scope.module[..], &[name.to_owned()]].concat();
-        let is_hidden =
-            scope.hides_crate(name) || self.surroundings.hidden_crates.contains(&in_module);
+        let is_hidden = scope.hides_crate(name) || self.globals.hidden_crates.contains(&in_module);
         (is_global || !is_hidden).then_some(library)
     }
 
@@ -275,7 +269,7 @@ impl<'a> Rewriter<'a> {
         let own = self.own.filter(|own| own.macros.contains(name)).map(|own| own.macro_path(name));
         let textual = self.textual_macros.iter().rfind(|(defined, _)| defined == name);
         let from_prelude = self.macro_prelude.get(name).map(|it| format!("{}::{name}", it.path()));
-        let is_ambiguous = self.surroundings.definitions.get(name).is_some_and(|&count| count > 1);
+        let is_ambiguous = self.globals.definitions.get(name).is_some_and(|&count| count > 1);
         match (&scope.body_of, textual) {
             (Some(body), _) if body.calls_own_macros => own,
             // A name in a macro's body is looked up where that macro is called.
@@ -313,12 +307,12 @@ impl<'a> Rewriter<'a> {
 }
 
 /// Whether a `use` tree starts at this index.
-fn is_imported(tokens: &[TokenTree], at: usize, place: Place) -> bool {
+fn is_imported(tokens: &[TokenTree], at: usize, kind: GroupKind) -> bool {
     let start = if follows_path_separator(tokens, at) { at - 2 } else { at };
     match start.checked_sub(1) {
         Some(before) if is(tokens, before, "use") => true,
-        Some(before) => place == Place::Imports && is(tokens, before, ","),
-        None => place == Place::Imports,
+        Some(before) => kind == GroupKind::Imports && is(tokens, before, ","),
+        None => kind == GroupKind::Imports,
     }
 }
 

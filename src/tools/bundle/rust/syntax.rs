@@ -273,13 +273,13 @@ fn item_length(tokens: &[TokenTree]) -> usize {
 
 /// One thing that a `use` imports.
 #[derive(Clone)]
-pub struct Import {
+pub struct UseTree {
     /// The segments as written. The last is `*` for a glob.
     pub path: Vec<String>,
     pub alias: Option<String>,
 }
 
-impl Import {
+impl UseTree {
     /// The name that the import brings into scope. A trait imported `as _` keeps its own name.
     pub fn name(&self) -> Option<&str> {
         let alias = self.alias.as_ref().filter(|alias| *alias != "_");
@@ -296,7 +296,7 @@ impl Import {
 }
 
 /// `tokens` are what follows `use`, and `prefix` is the path that they continue.
-pub fn imports(tokens: &[TokenTree], prefix: &[String]) -> Vec<Import> {
+pub fn imports(tokens: &[TokenTree], prefix: &[String]) -> Vec<UseTree> {
     let mut all = Vec::new();
     for tree in split_at_commas(tokens) {
         let end = (0..tree.len()).find(|&at| is_any(tree, at, &["as", ";"])).unwrap_or(tree.len());
@@ -307,7 +307,7 @@ pub fn imports(tokens: &[TokenTree], prefix: &[String]) -> Vec<Import> {
             all.extend(imports(&group_tokens(braces), &path));
         } else {
             path.pop_if(|last| last == "self" && !prefix.is_empty());
-            all.push(Import {
+            all.push(UseTree {
                 path,
                 alias: tree.get(end + 1).filter(|_| is(tree, end, "as")).map(ToString::to_string),
             });
