@@ -97,15 +97,14 @@ pub fn refuse<T>(status: &'static str, reason: impl Into<String>) -> Result<T, R
     Err(Refusal { status, reason: reason.into() })
 }
 
-/// The head of a request.
-pub struct Request {
+pub struct RequestHead {
     pub method: String,
     pub path: String,
     headers: Vec<(String, String)>,
     length: usize,
 }
 
-impl Request {
+impl RequestHead {
     pub fn header(&self, name: &str) -> Option<&str> {
         let found = self.headers.iter().find(|(found, _)| found.eq_ignore_ascii_case(name));
         found.map(|(_, value)| value.as_str())
@@ -142,10 +141,10 @@ pub struct Connection {
 
 impl Connection {
     /// Any web page can send a request to localhost, but cannot hide its Origin, and is refused.
-    pub fn read_head(&mut self) -> Result<Request, Refusal> {
+    pub fn read_head(&mut self) -> Result<RequestHead, Refusal> {
         let request = loop {
             self.read_more()?;
-            if let Some(request) = Request::parse(&self.received)? {
+            if let Some(request) = RequestHead::parse(&self.received)? {
                 break request;
             }
         };
@@ -160,7 +159,7 @@ impl Connection {
         Ok(request)
     }
 
-    pub fn read_body(&mut self, request: &Request) -> Result<&[u8], Refusal> {
+    pub fn read_body(&mut self, request: &RequestHead) -> Result<&[u8], Refusal> {
         let size = match request.header("content-length").and_then(|size| size.parse::<u128>().ok())
         {
             None => refuse("411 Length Required", "it has no valid Content-Length")?,

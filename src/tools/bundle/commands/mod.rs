@@ -4,4 +4,5 @@ mod browser;
 pub mod bundle;
 mod clipboard;
 pub mod submit;
+mod target;
 mod verified;

@@ -6,8 +6,9 @@ use std::process;
 
 use clap::Args;
 
-use super::browser::{BrowserFlags, Destination, Page};
+use super::browser::{self, BrowserFlags};
 use super::clipboard;
+use super::target::{Page, SubmitTarget};
 use super::verified::{BundleFlags, Bundler, Check, Finished};
 use crate::build;
 use crate::context::{Command, Context, SharedFlags};
@@ -31,7 +32,7 @@ pub struct Submit {
 
 /// How the file is sent.
 enum Route {
-    Browser(Destination),
+    Browser(SubmitTarget),
     /// The program that `submit-command` starts with.
     Uploader(PathBuf),
     Clipboard,
@@ -57,9 +58,7 @@ impl Command for Submit {
         };
         console.eprintln(summary);
         match route {
-            Route::Browser(destination) => {
-                destination.send(&bundle.code, &self.browser, console)?
-            }
+            Route::Browser(target) => browser::send(&target, &bundle.code, &self.browser, console)?,
             Route::Uploader(uploader) => {
                 upload(&uploader, problem, &private_copy(problem, &bundle.code, cache)?)?;
             }
@@ -78,7 +77,7 @@ impl Submit {
         let prefers_uploader =
             !words.is_empty() && (typed.submit_command.is_some() || Page::parse(url).is_none());
         if typed.browser.unwrap_or(settings.browser && !prefers_uploader) {
-            return Destination::of(problem).map(Route::Browser);
+            return SubmitTarget::of(problem).map(Route::Browser);
         }
         let Some(program) = words.first() else { return Ok(Route::Clipboard) };
         if url.is_empty() && words.iter().any(|word| word.contains("{url}")) {

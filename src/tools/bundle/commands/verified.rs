@@ -120,7 +120,7 @@ impl Bundler {
     fn choose(&self, context: &mut Context, drafts: Vec<Bundle>) -> Result<(Bundle, Problem)> {
         let mut drafts = drafts.into_iter().peekable();
         while let Some(mut draft) = drafts.next() {
-            self.minify_if_due(context, &mut draft)?;
+            self.minify_if_needed(context, &mut draft)?;
             let isolated = isolated::problem(&self.problem, &draft, context.cache())?;
             if drafts.peek().is_none() || compile(context, &isolated).is_ok() {
                 return Ok((draft, isolated));
@@ -129,7 +129,7 @@ impl Bundler {
         Err(Error::new("there is nothing to bundle"))
     }
 
-    fn minify_if_due(&self, context: &mut Context, draft: &mut Bundle) -> Result<()> {
+    fn minify_if_needed(&self, context: &mut Context, draft: &mut Bundle) -> Result<()> {
         let (size, cache) = (draft.code.len(), context.cache());
         if !self.minify && size <= SOURCE_SIZE_LIMIT {
             return Ok(());
