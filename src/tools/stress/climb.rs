@@ -6,7 +6,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::coverage::{Coverage, PassedInput};
-use super::inputs::{DEFAULT_SIZE, Generated, InputSource, InputSpec};
+use super::inputs::{DEFAULT_SIZE, Generated, InputSource, InputSpec, NewInput};
 use super::search::{FoundFailure, SearchPlan, SearchResult};
 use super::shrinking::FoundIn;
 use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
@@ -37,7 +37,7 @@ enum ClimbRun {
     NoInput(String),
 }
 
-/// Goes on from the small runs that `coverage` describes. `observe` hears of each input that passes.
+/// Goes on from the small runs that `coverage` describes. `observe` gets each input that passes.
 pub fn climb(
     pool: &mut Pool,
     inputs: &InputSource,
@@ -83,7 +83,7 @@ struct Batch {
     /// How many runs had no valid input.
     without_input: usize,
     /// The reason for a run that did not pass.
-    obstacle: Option<String>,
+    skip_reason: Option<String>,
 }
 
 impl Climb<'_> {
@@ -113,9 +113,11 @@ impl Climb<'_> {
         let mut start_up = None;
         for step in 0.. {
             // 300, 1,000, 3,000 and so on.
-            size =
-                if step % 2 == 0 { size.saturating_mul(3) } else { (size / 3).saturating_mul(10) }
-                    .min(bound);
+            let next = match step % 2 {
+                0 => size.saturating_mul(3),
+                _ => (size / 3).saturating_mul(10),
+            };
+            size = next.min(bound);
             let aims = match self.inputs.generator {
                 Some(_) if size <= DEFAULT_SIZE => break,
                 Some(_) => vec![Aim::Small(size); 2],
@@ -125,7 +127,7 @@ impl Climb<'_> {
             let start_up = *start_up.get_or_insert(batch.slowest_brute);
             if batch.passed == 0 || batch.passed + batch.without_input < aims.len() {
                 let out_of_time = || format!("the time for large inputs ran out at size {size}");
-                progress.coverage.limit = Some(batch.obstacle.unwrap_or_else(out_of_time));
+                progress.coverage.limit = Some(batch.skip_reason.unwrap_or_else(out_of_time));
                 break;
             } else if batch.slowest_brute < start_up + self.timeout / 4 {
                 quick_size = size;
@@ -151,7 +153,7 @@ impl Climb<'_> {
                 None => patterns,
             });
         }
-        coverage.limit = coverage.limit.take().or(batch.obstacle);
+        coverage.limit = coverage.limit.take().or(batch.skip_reason);
         Ok(())
     }
 
@@ -192,11 +194,11 @@ impl Climb<'_> {
                         Some(Box::new(FoundFailure { run, spec, example: *example, found_in }));
                 }
                 ClimbRun::Unjudged(why, brute_time) => {
-                    batch.obstacle = Some(why);
+                    batch.skip_reason = Some(why);
                     spent += brute_time;
                 }
                 ClimbRun::NoInput(why) => {
-                    batch.obstacle.get_or_insert(why);
+                    batch.skip_reason.get_or_insert(why);
                     batch.without_input += 1;
                 }
             }
@@ -232,20 +234,15 @@ impl Climb<'_> {
             }
             BruteOutcome::Crashed(why) => return Err(why),
         };
-        let trial = try_solution(
-            programs,
-            runner,
-            (&input.path, &input.text),
-            answer.as_deref(),
-            self.scratch,
-        )?;
+        let NewInput { spec, path, text } = input;
+        let trial = try_solution(programs, runner, &path, &text, answer.as_deref(), self.scratch)?;
         Ok(match trial.judged()? {
             Trial::Passed { is_checked, .. } => {
-                ClimbRun::Passed(PassedInput::new(&input.text, is_checked), brute_time)
+                ClimbRun::Passed(PassedInput::new(&text, is_checked), brute_time)
             }
             Trial::Failed(mut example) => {
                 example.fits_brute_force = true;
-                ClimbRun::Failed(input.spec, example)
+                ClimbRun::Failed(spec, example)
             }
         })
     }

@@ -55,14 +55,9 @@ impl<'a> Largest<'a> {
         };
         let (title, size) = (title(input.spec), Bytes(input.text.len() as u64));
         let answer = self.answer(runner, &input.path);
-        let programs = self.inputs.programs;
-        let mut trial = try_solution(
-            programs,
-            runner,
-            (&input.path, &input.text),
-            answer.as_deref(),
-            self.scratch,
-        )?;
+        let (programs, answer) = (self.inputs.programs, answer.as_deref());
+        let mut trial =
+            try_solution(programs, runner, &input.path, &input.text, answer, self.scratch)?;
         let (passed, saved) = match &mut trial {
             Trial::Passed { is_checked, .. } => {
                 (Some(PassedInput::new(&input.text, *is_checked)), None)
@@ -74,9 +69,7 @@ impl<'a> Largest<'a> {
                     CaseName::new(format!("{}-{}", Vec::from_iter(words).join("-"), spec.seed));
                 example.fits_brute_force = answer.is_some();
                 let path = keep_in_folder(self.folder, example, &name)?;
-                example.move_files(
-                    &name.file_in(&programs.cache.failed_outputs(&programs.problem.name), "out"),
-                )?;
+                example.keep_output(programs, &name)?;
                 (None, Some(path))
             }
         };
@@ -90,9 +83,8 @@ impl<'a> Largest<'a> {
         if self.timeouts.load(Ordering::Relaxed) >= MAX_TIMEOUTS {
             return None;
         }
-        match run_brute(programs, runner, input, brute_timeout(programs.problem, Duration::ZERO))
-            .ok()?
-        {
+        let timeout = brute_timeout(programs.problem, Duration::ZERO);
+        match run_brute(programs, runner, input, timeout).ok()? {
             BruteOutcome::Answered(answer, _) => answer,
             BruteOutcome::TooSlow(_) => {
                 self.timeouts.fetch_add(1, Ordering::Relaxed);

@@ -27,7 +27,7 @@ pub enum NotACase {
     NoAnswer,
 }
 
-fn obstacle(problem: &Problem, example: &Counterexample) -> Option<NotACase> {
+fn why_not_a_case(problem: &Problem, example: &Counterexample) -> Option<NotACase> {
     if problem.input_format.as_ref().is_some_and(|format| format.check(&example.input).is_err()) {
         return Some(NotACase::BreaksShape);
     }
@@ -77,9 +77,9 @@ pub fn shrink_and_save(
         guess => ((found_in != FoundIn::StoredCase).then_some(example), guess),
     };
     let save = |case| {
-        let obstacle =
-            if is_large(&case) { Some(NotACase::Large) } else { obstacle(problem, &case) };
-        save_case(context, programs, case, obstacle)
+        let not_a_case =
+            if is_large(&case) { Some(NotACase::Large) } else { why_not_a_case(problem, &case) };
+        save_case(context, programs, case, not_a_case)
     };
     let name = case.map(save).transpose()?;
     if let Some(guess) = guess {
@@ -115,26 +115,26 @@ fn save_case(
     context: &mut Context,
     programs: &Programs,
     mut case: Counterexample,
-    obstacle: Option<NotACase>,
+    not_a_case: Option<NotACase>,
 ) -> Result<CaseName> {
     let Context { console, rerun, .. } = *context;
     let problem = programs.problem;
-    let shrunk = CaseName::new("shrunk");
-    let (name, path) = match obstacle {
+    let name = CaseName::new("shrunk");
+    let (name, path) = match not_a_case {
         None => {
             create_numbered_case(&problem.cases, "stress", &case.input, case.answer.as_deref())?
         }
-        Some(NotACase::NoAnswer) => (shrunk.clone(), keep_in_cache(programs, &case, &shrunk)?),
+        Some(NotACase::NoAnswer) => (name.clone(), keep_in_cache(programs, &case, &name)?),
         Some(NotACase::Large | NotACase::BreaksShape) => {
             let folder = programs.cache.large_inputs(&problem.name);
-            (shrunk.clone(), keep_in_folder(&folder, &mut case, &shrunk)?)
+            (name.clone(), keep_in_folder(&folder, &mut case, &name)?)
         }
     };
-    let rerun = match obstacle {
+    let rerun = match not_a_case {
         None => rerun.command(&problem.handle, &name),
         Some(_) => rerun.on_input(problem, &path),
     };
-    case.move_files(&name.file_in(&programs.cache.failed_outputs(&problem.name), "out"))?;
+    case.keep_output(programs, &name)?;
     case.result.name = name.clone();
     let runner = context.pool.runner()?;
     // After Ctrl-C this fails, and the case is shown all the same.
@@ -148,7 +148,7 @@ fn save_case(
     let heading = programs.empty_result(runner)?;
     console.write(
         Stream::Stdout,
-        &report::saved(console.out, &heading, &case, &path, obstacle, rerun),
+        &report::saved(console.out, &heading, &case, &path, not_a_case, rerun),
     );
     Ok(name)
 }

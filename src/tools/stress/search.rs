@@ -11,9 +11,7 @@ use super::shrinking::FoundIn;
 use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
 use crate::run::{Pool, Runner};
 use crate::support::error::{Error, Result};
-
 use crate::support::text::tokens;
-
 use crate::tools::shape::Aim;
 
 #[derive(Clone, Copy, Debug)]
@@ -124,20 +122,20 @@ struct FailureSearch<'a> {
 struct BruteSpeed {
     quickest: Option<Duration>,
     /// An input that reaches any of these ceilings in both measures is skipped.
-    ceilings: Vec<InputSize>,
+    ceilings: Vec<Workload>,
     /// The first input on which the brute force was too slow, until the observer has been told.
     unreported: Option<InputSpec>,
 }
 
 /// The two things that slow a brute force down.
 #[derive(Clone, Copy)]
-struct InputSize {
+struct Workload {
     /// Each number counts as one, and each word as its length.
     length: usize,
     largest_number: u128,
 }
 
-impl InputSize {
+impl Workload {
     fn of(text: &[u8]) -> Self {
         let mut size = Self { length: 0, largest_number: 0 };
         for token in tokens(text) {
@@ -171,7 +169,7 @@ impl FailureSearch<'_> {
         if ceilings.is_empty() {
             return true;
         }
-        let InputSize { length, largest_number } = InputSize::of(text);
+        let Workload { length, largest_number } = Workload::of(text);
         ceilings.iter().all(|top| length < top.length || largest_number < top.largest_number)
     }
 
@@ -207,23 +205,20 @@ impl FailureSearch<'_> {
                 if brute_speed.ceilings.is_empty() {
                     brute_speed.unreported = Some(spec);
                 }
-                brute_speed.ceilings.push(InputSize::of(&text).ceiling_below());
+                brute_speed.ceilings.push(Workload::of(&text).ceiling_below());
                 return Ok(RunResult::Skipped(None));
             }
             BruteOutcome::TooSlow(why) | BruteOutcome::Crashed(why) => return Err(why),
         };
-        Ok(
-            match try_solution(programs, runner, (&path, &text), answer.as_deref(), self.scratch)?
-                .judged()?
-            {
-                Trial::Passed { is_checked, .. } => {
-                    RunResult::Passed(PassedInput::new(&text, is_checked))
-                }
-                Trial::Failed(mut example) => {
-                    example.fits_brute_force = true;
-                    RunResult::Failed(spec, example)
-                }
-            },
-        )
+        let trial = try_solution(programs, runner, &path, &text, answer.as_deref(), self.scratch)?;
+        Ok(match trial.judged()? {
+            Trial::Passed { is_checked, .. } => {
+                RunResult::Passed(PassedInput::new(&text, is_checked))
+            }
+            Trial::Failed(mut example) => {
+                example.fits_brute_force = true;
+                RunResult::Failed(spec, example)
+            }
+        })
     }
 }

@@ -11,7 +11,6 @@ use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute
 use crate::judge::{Programs, Validity};
 use crate::run::{Pool, RunFile, Runner};
 use crate::support::error::{Error, Result};
-
 use crate::tools::shape::{self, FormatKnowledge, Oracle, StopShrinking};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -176,13 +175,8 @@ impl Trials<'_> {
                 (None, None)
             }
         };
-        let failure = match try_solution(
-            programs,
-            runner,
-            (&input, text),
-            answer.as_deref(),
-            self.scratch,
-        )? {
+        let trial = try_solution(programs, runner, &input, text, answer.as_deref(), self.scratch)?;
+        let failure = match trial {
             Trial::Failed(example) if example.signature == original.signature => Some(*example),
             _ => None,
         };

@@ -73,7 +73,8 @@ pub fn brute_timeout(problem: &Problem, quickest: Duration) -> Duration {
 pub fn try_solution(
     programs: &Programs,
     runner: &mut Runner,
-    (path, text): (&Path, &[u8]),
+    path: &Path,
+    text: &[u8],
     answer: Option<&Path>,
     scratch: &Path,
 ) -> Result<Trial> {
@@ -151,8 +152,9 @@ impl Counterexample {
         tokens(&self.input).count()
     }
 
-    /// Moves the saved output to `path`, and the saved stderr beside it.
-    pub fn move_files(&mut self, path: &Path) -> Result<()> {
+    /// Moves the saved output and stderr to the problem's failed outputs, under this name.
+    pub fn keep_output(&mut self, programs: &Programs, name: &CaseName) -> Result<()> {
+        let path = name.file_in(&programs.cache.failed_outputs(&programs.problem.name), "out");
         let Some(evidence) = &mut self.result.evidence else {
             return Ok(());
         };

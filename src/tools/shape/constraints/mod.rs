@@ -107,10 +107,9 @@ impl Constraints {
                     help,
                 ));
             }
-            condition
-                .slots
-                .iter()
-                .for_each(|&slot| constraints.conditions[slot].push(condition.clone()));
+            for &slot in &condition.slots {
+                constraints.conditions[slot].push(condition.clone());
+            }
             constraints.needs_redraws = true;
         }
         Ok(Self { widest: intervals, ..constraints })
@@ -234,7 +233,7 @@ impl Constraints {
             return None;
         }
         let low = first_where(interval, |value| allows(interval.low, value));
-        // Where very many rows share a sum each has one possible count, which needs no second search.
+        // Where very many rows share a sum, each has one possible count and needs no second search.
         if low == interval.high || !allows(low + 1, interval.high) {
             return Some(Interval::point(low));
         }

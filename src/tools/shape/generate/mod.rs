@@ -32,7 +32,7 @@ enum GenerateError {
 type GenerateResult<T> = std::result::Result<T, GenerateError>;
 
 /// What the attempts at one input have in common.
-struct History {
+struct RetryState {
     /// How many attempts hit a dead end. A retry backs off, in case the largest values caused it.
     attempt: usize,
     /// How many values have been drawn or tested, so that a hopeless search ends soon.
@@ -47,15 +47,15 @@ impl Shape {
         const ATTEMPTS: usize = 200;
         const MAX_WORK: usize = 2_000_000;
         let mut random = Random::new(seed);
-        let mut history = History { attempt: 0, work: 0, ceilings: BTreeMap::new() };
+        let mut retries = RetryState { attempt: 0, work: 0, ceilings: BTreeMap::new() };
         let error = loop {
-            let result = self.attempt(&mut random, aim, &mut history);
+            let result = self.attempt(&mut random, aim, &mut retries);
             let is_hopeless =
-                self.constraints.needs_redraws && history.attempt > 2 && history.work > MAX_WORK;
+                self.constraints.needs_redraws && retries.attempt > 2 && retries.work > MAX_WORK;
             match result {
                 Ok(input) => return Ok(input),
-                Err(GenerateError::DeadEnd(_)) if history.attempt < ATTEMPTS && !is_hopeless => {
-                    history.attempt += 1
+                Err(GenerateError::DeadEnd(_)) if retries.attempt < ATTEMPTS && !is_hopeless => {
+                    retries.attempt += 1
                 }
                 Err(GenerateError::DeadEnd(span)) => {
                     let message = "no input was found that satisfies this item";
@@ -80,9 +80,9 @@ impl Shape {
         &self,
         random: &mut Random,
         aim: Aim,
-        history: &mut History,
+        retries: &mut RetryState,
     ) -> GenerateResult<Input> {
-        let mut first = Generator::new(self, random, aim, history);
+        let mut first = Generator::new(self, random, aim, retries);
         let input = Input(first.block(&self.items)?);
         // The largest input has as many of the largest tests as the sums allow.
         let is_one_of_many = matches!(aim, Aim::Largest(pattern) if pattern.fills_tests());
@@ -95,7 +95,7 @@ impl Shape {
         {
             return Ok(input);
         }
-        let mut second = Generator { tests, ..Generator::new(self, random, aim, history) };
+        let mut second = Generator { tests, ..Generator::new(self, random, aim, retries) };
         second.block(&self.items).map(Input)
     }
 }
@@ -104,13 +104,13 @@ struct Generator<'a> {
     shape: &'a Shape,
     random: &'a mut Random,
     pattern: Option<&'static Pattern>,
-    history: &'a mut History,
+    retries: &'a mut RetryState,
     /// How many times the current row has been rejected.
     redraws: usize,
     /// Counts are drawn at random, rather than as large as they can be.
     has_random_counts: bool,
     /// The pattern's sequence for each slot, as it was last made.
-    sequences: BTreeMap<Slot, values::MadeSequence>,
+    sequences: BTreeMap<Slot, values::CachedSequence>,
     /// What counts stay within, if anything.
     size: Option<i128>,
     /// How many tests to aim for.
@@ -131,7 +131,12 @@ struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    fn new(shape: &'a Shape, random: &'a mut Random, aim: Aim, history: &'a mut History) -> Self {
+    fn new(
+        shape: &'a Shape,
+        random: &'a mut Random,
+        aim: Aim,
+        retries: &'a mut RetryState,
+    ) -> Self {
         let uses = &shape.constraints.uses;
         let (pattern, size, tests, distributions) = match aim {
             Aim::Large(pattern, _) | Aim::Largest(pattern) => {
@@ -145,8 +150,8 @@ impl<'a> Generator<'a> {
                 let high = high as i128;
                 let size = if random.one_in(2) { high } else { random.between(2, 8).min(high) };
                 // A condition such as `a != b` may need more room than the size gives.
-                let size = size
-                    + if shape.constraints.needs_redraws { history.attempt as i128 / 2 } else { 0 };
+                let growth = if shape.constraints.needs_redraws { retries.attempt / 2 } else { 0 };
+                let size = size + growth as i128;
                 let distributions = distributions(random, uses.len(), size);
                 (None, Some(size), random.between(1, size.min(5)), distributions)
             }
@@ -155,7 +160,7 @@ impl<'a> Generator<'a> {
             shape,
             random,
             pattern,
-            history,
+            retries,
             redraws: 0,
             has_random_counts: pattern.is_none(),
             sequences: BTreeMap::new(),
@@ -187,7 +192,7 @@ impl<'a> Generator<'a> {
             }
             ItemKind::List(list) => {
                 let length = self.count(&list.length, 1, span)?;
-                self.history.work += length;
+                self.retries.work += length;
                 let values = self.list(list, length).ok_or_else(dead_end)?;
                 self.fill(list.slot, total(&values)).ok_or_else(dead_end)?;
                 Ok(ItemValue::List(values))

@@ -30,9 +30,10 @@ impl Generator<'_> {
         }
         let (mut values, mut seen) = (Vec::with_capacity(count * body.len()), SeenRows::default());
         let drawn = (0..count).try_for_each(|index| {
+            let row_position = RowPosition { index, count };
             self.known[*slot] = (count - index) as i128;
             // Each test is drawn like a whole input, and not like a row.
-            self.position = if are_tests { position } else { RowPosition { index, count } };
+            self.position = if are_tests { position } else { row_position };
             self.repeats = repeats.saturating_mul(count - index);
             repeat.restart_sums(&self.shape.sums, &mut self.sum_totals);
             if let Some(&weight) = edges.weights.get(index)
@@ -42,12 +43,7 @@ impl Generator<'_> {
             }
             let row = values.len();
             if self.shape.constraints.needs_redraws {
-                values.extend(self.acceptable_row(
-                    repeat,
-                    span,
-                    &mut seen,
-                    RowPosition { index, count },
-                )?);
+                values.extend(self.acceptable_row(repeat, span, &mut seen, row_position)?);
             } else {
                 for item in body {
                     values.push(self.item(item)?);
@@ -75,24 +71,24 @@ impl Generator<'_> {
         const TRIES: usize = 200;
         const MAX_WORK: usize = 200_000;
         let (sum_totals, drawn) = (self.sum_totals.clone(), self.drawn);
-        let (ceilings, outer_redraws) = (self.history.ceilings.clone(), self.redraws);
+        let (ceilings, outer_redraws) = (self.retries.ceilings.clone(), self.redraws);
         let (mut dead_ends, mut wasted) = (0, 0);
         // The last of n possible rows takes about n draws to find.
         for redraws in 0..TRIES + 8 * index {
             self.redraws = outer_redraws + redraws;
-            let work = self.history.work;
+            let work = self.retries.work;
             let row = self.block(&repeat.body);
             self.redraws = outer_redraws;
             match row {
                 Ok(row) if seen.insert(&repeat.rules, &row) => {
                     // What this row has learnt about its own counts does not hold for the next.
-                    self.history.ceilings = ceilings;
+                    self.retries.ceilings = ceilings;
                     return Ok(row);
                 }
                 Ok(_) => (dead_ends, wasted) = (0, 0),
                 Err(GenerateError::DeadEnd(_)) if dead_ends < TRIES / 2 && wasted < MAX_WORK => {
                     dead_ends += 1;
-                    wasted += self.history.work - work;
+                    wasted += self.retries.work - work;
                 }
                 Err(error) => return Err(error),
             }
@@ -101,7 +97,7 @@ impl Generator<'_> {
         }
         if let Some(slot) = repeat.count.names().into_iter().max() {
             let ceiling = self.known[slot].saturating_mul(index as i128) / count as i128;
-            self.history.ceilings.insert(slot, ceiling);
+            self.retries.ceilings.insert(slot, ceiling);
         }
         Err(GenerateError::DeadEnd(span.clone()))
     }

@@ -9,14 +9,14 @@ use crate::tools::shape::item::{List, ListKind, Number};
 use crate::tools::shape::random::{Distribution, RowPosition};
 
 /// A pattern's sequence, with the interval and the count for which it was made.
-pub struct MadeSequence {
+pub struct CachedSequence {
     made_for: (Interval, usize),
     values: Option<Vec<i128>>,
 }
 
 impl Generator<'_> {
     pub(super) fn number(&mut self, &Number { slot, ref bounds, .. }: &Number) -> Option<i128> {
-        self.history.work += 1;
+        self.retries.work += 1;
         let constraints = &self.shape.constraints;
         let uses = constraints.uses[slot];
         let interval = bounds.interval(&self.known).filter(|interval| !interval.is_empty())?;
@@ -57,7 +57,7 @@ impl Generator<'_> {
 
     /// Whether an earlier attempt failed for a reason that is not known.
     fn is_backing_off(&self) -> bool {
-        self.history.attempt > 0 && (self.history.ceilings.is_empty() || self.history.attempt > 2)
+        self.retries.attempt > 0 && (self.retries.ceilings.is_empty() || self.retries.attempt > 2)
     }
 
     /// Moves a drawn value to the nearest one that the conditions on its name allow.
@@ -71,7 +71,7 @@ impl Generator<'_> {
         let search = constraints.value_search(slot, &mut self.known);
         let value = search.zip(interval).and_then(|(mut search, interval)| {
             let value = search.nearest(drawn, interval);
-            self.history.work += search.steps;
+            self.retries.work += search.steps;
             value
         });
         value.ok_or_else(|| GenerateError::DeadEnd(condition.span.clone()))
@@ -83,11 +83,11 @@ impl Generator<'_> {
             self.pattern?.sequence.filter(|_| self.redraws == 0 && !self.is_backing_off())?;
         let made_for = (interval, count);
         // Bounds may change from row to row, and a new sequence for each would take too long.
-        let is_usable = |made: &MadeSequence| {
+        let is_usable = |made: &CachedSequence| {
             made.made_for == made_for || (self.position.index > 0 && made.made_for.1 == count)
         };
         if !self.sequences.get(&slot).is_some_and(is_usable) {
-            self.sequences.insert(slot, MadeSequence { made_for, values: make(interval, count) });
+            self.sequences.insert(slot, CachedSequence { made_for, values: make(interval, count) });
         }
         self.sequences[&slot].values.as_deref()
     }
@@ -108,9 +108,9 @@ impl Generator<'_> {
         interval: Interval,
         count: usize,
     ) -> Option<Vec<i128>> {
-        if self.pattern?.is_for_words() == (list.kind == ListKind::Numbers)
-            || interval.high - interval.low < if list.is_distinct { count as i128 } else { 0 }
-        {
+        let is_of_other_kind = self.pattern?.is_for_words() == (list.kind == ListKind::Numbers);
+        let least_width = if list.is_distinct { count as i128 } else { 0 };
+        if is_of_other_kind || interval.high - interval.low < least_width {
             return None;
         }
         let cycle = self.sequence(list.slot, interval, count)?.iter().cycle();
@@ -124,7 +124,7 @@ impl Generator<'_> {
     fn count_within(&mut self, slot: Slot, interval: Interval) -> Option<i128> {
         let constraints = &self.shape.constraints;
         let Interval { low, high } = self.feasible(slot, interval)?;
-        let high = self.history.ceilings.get(&slot).map_or(high, |&top| top.clamp(low, high));
+        let high = self.retries.ceilings.get(&slot).map_or(high, |&top| top.clamp(low, high));
         Some(match self.pattern {
             _ if constraints.uses[slot].is_test_count => {
                 self.max_tests = high;
@@ -133,7 +133,7 @@ impl Generator<'_> {
             Some(pattern) if !self.has_random_counts => {
                 let size = self.size.unwrap_or(i128::MAX);
                 let most = pattern.max_count(constraints.uses[slot], &constraints.widest, size);
-                let steps_back = if self.is_backing_off() { self.history.attempt } else { 0 };
+                let steps_back = if self.is_backing_off() { self.retries.attempt } else { 0 };
                 (most.unwrap_or(high).min(high) - self.random.between(0, steps_back as i128))
                     .max(low)
             }

@@ -18,18 +18,26 @@ pub fn draft(samples: &[Vec<u8>]) -> Option<String> {
     let readings = layouts(&texts).into_iter().filter_map(|layout| {
         let describe = |&inference| describe(&layout, &texts, inference, Purpose::Draft);
         let text = INFERENCES.iter().filter_map(describe).find(fits)?;
-        // Few samples are simple graphs by chance, and few blocks of n-1 rows are not trees.
-let is_short = |section: &Section| matches!(section.repetition, Repetition::Sized(size) if size.minus > 0);
-let doubt = doubt(&layout, &texts)
-    + 2 * usize::from(!text.contains("graph("))
-    + 3 * usize::from(layout.sections.iter().any(is_short) && !text.contains("tree("));
-        Some((2 * layout.cost + doubt, text))
+        let penalty =
+            2 * layout.cost + layout_penalty(&layout, &texts) + graph_penalty(&layout, &text);
+        Some((penalty, text))
     });
     readings.min_by_key(|&(penalty, _)| penalty).map(|(_, text)| text)
 }
 
+/// Few samples are simple graphs by chance, and few blocks of n-1 rows are not trees, so a shape
+/// that has no graph or no such tree is less likely.
+fn graph_penalty(layout: &InputLayout, shape: &str) -> usize {
+    let is_one_short = |section: &Section| match section.repetition {
+        Repetition::Sized(size) => size.minus > 0,
+        _ => false,
+    };
+    let overlooks_tree = layout.sections.iter().any(is_one_short) && !shape.contains("tree(");
+    2 * usize::from(!shape.contains("graph(")) + 3 * usize::from(overlooks_tree)
+}
+
 /// How much a layout rests on coincidences, or overlooks a match that is too good to be one.
-fn doubt(layout: &InputLayout, texts: &[TokenLines]) -> usize {
+fn layout_penalty(layout: &InputLayout, texts: &[TokenLines]) -> usize {
     let is_grid = |section: usize| {
         let section = layout.sections[section];
         section.repetition != Repetition::Once && !matches!(section.line, LineKind::Fixed(_))

@@ -111,7 +111,10 @@ impl Parser<'_> {
     fn row_key(&mut self, body: &[Item]) -> ParseResult<RowKey> {
         const HELP: &str = "name items of the row itself: repeat n { x:1..9 y:1..9 } distinct(x)";
         if !self.take(Token::Symbol("(")) {
-            let is_shown = |&at: &usize| !matches!(&body[at].kind, ItemKind::Number(number) if number.is_hidden);
+            let is_shown = |&at: &usize| match &body[at].kind {
+                ItemKind::Number(number) => !number.is_hidden,
+                _ => true,
+            };
             return Ok(RowKey((0..body.len()).filter(is_shown).collect()));
         }
         let mut key = Vec::new();

@@ -7,8 +7,9 @@ use crate::tools::shape::expr::{Expr, Interval};
 use crate::tools::shape::item::{Bounds, Item, ItemKind, ListKind, Repeat, RepeatKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Need {
-    Nothing,
+pub enum Feature {
+    /// Every shape has this.
+    Always,
     /// A number that is no count, or a character, with more than one possible value.
     Values,
     /// Such values in a list or in rows, or else a range. A header is at its highest anyway.
@@ -39,24 +40,24 @@ pub enum Need {
     WeightedGraph,
 }
 
-pub fn of(shape: &Shape) -> HashSet<Need> {
-    let mut survey = Survey { shape, found: HashSet::from([Need::Nothing]) };
-    survey.block(&shape.items, 1);
+pub fn of(shape: &Shape) -> HashSet<Feature> {
+    let mut scan = FeatureScan { shape, found: HashSet::from([Feature::Always]) };
+    scan.block(&shape.items, 1);
     let uses = &shape.constraints.uses;
-    survey.note(Need::Tests, shape.has_tests());
-    survey.note(Need::SharedSum, uses.iter().any(|uses| uses.shared_sum.is_some()));
-    survey.note(Need::Area, uses.iter().any(|uses| uses.max_area.is_some()));
-    survey.found
+    scan.note(Feature::Tests, shape.has_tests());
+    scan.note(Feature::SharedSum, uses.iter().any(|uses| uses.shared_sum.is_some()));
+    scan.note(Feature::Area, uses.iter().any(|uses| uses.max_area.is_some()));
+    scan.found
 }
 
-struct Survey<'a> {
+struct FeatureScan<'a> {
     shape: &'a Shape,
-    found: HashSet<Need>,
+    found: HashSet<Feature>,
 }
 
-impl Survey<'_> {
-    fn note(&mut self, need: Need, is_met: bool) {
-        self.found.extend(is_met.then_some(need));
+impl FeatureScan<'_> {
+    fn note(&mut self, feature: Feature, is_present: bool) {
+        self.found.extend(is_present.then_some(feature));
     }
 
     fn most(&self, expr: &Expr) -> i128 {
@@ -75,19 +76,17 @@ impl Survey<'_> {
                 ItemKind::Number(number) if !self.shape.constraints.uses[number.slot].is_count => {
                     self.values(&number.bounds, rows, true, true);
                     self.numbers(&number.bounds, rows);
-                    self.note(
-                        Need::BeyondHeader,
-                        self.shape.constraints.uses[number.slot].is_lower_bound,
-                    );
+                    let uses = self.shape.constraints.uses[number.slot];
+                    self.note(Feature::BeyondHeader, uses.is_lower_bound);
                 }
                 ItemKind::List(list) if list.kind == ListKind::Parents => {
-                    self.note(Need::Tree, true)
+                    self.note(Feature::Tree, true)
                 }
                 ItemKind::List(list) => {
                     let count = self.most(&list.length).max(rows);
                     if list.is_distinct && list.length == list.bounds.high {
                         // A permutation can differ only in its order.
-                        self.note(Need::Order, !list.is_sorted);
+                        self.note(Feature::Order, !list.is_sorted);
                         continue;
                     }
                     self.values(&list.bounds, count, !list.is_distinct, !list.is_sorted);
@@ -95,14 +94,14 @@ impl Survey<'_> {
                         ListKind::Word(alphabet) => {
                             let is_free =
                                 alphabet.len() > 1 && !list.is_distinct && !list.is_sorted;
-                            self.note(Need::Word, is_free && self.most(&list.length) > 3);
+                            self.note(Feature::Word, is_free && self.most(&list.length) > 3);
                         }
                         _ => self.numbers(&list.bounds, count),
                     }
                 }
                 ItemKind::Repeat(repeat) => self.repeat(repeat, rows),
                 ItemKind::Either(choices) => {
-                    self.note(Need::Commands, rows > 1 && choices.len() > 1);
+                    self.note(Feature::Commands, rows > 1 && choices.len() > 1);
                     choices.iter().for_each(|choice| self.block(choice, rows));
                 }
                 ItemKind::Number(_) | ItemKind::Literal(_) => {}
@@ -117,9 +116,9 @@ impl Survey<'_> {
             RepeatKind::Edges(graph) => {
                 let on_each_edge = &body[2..];
                 let has_cycles = !graph.is_forest() && *count != graph.vertices.clone() + -1;
-                self.found.extend([Need::Tree, Need::Order]);
-                self.note(Need::Graph, has_cycles);
-                self.note(Need::WeightedGraph, has_cycles && !on_each_edge.is_empty());
+                self.found.extend([Feature::Tree, Feature::Order]);
+                self.note(Feature::Graph, has_cycles);
+                self.note(Feature::WeightedGraph, has_cycles && !on_each_edge.is_empty());
                 // Weights are seldom keys, so they count as a few rows only.
                 self.block(on_each_edge, 2);
             }
@@ -128,18 +127,18 @@ impl Survey<'_> {
 
     fn values(&mut self, bounds: &Bounds, count: i128, may_repeat: bool, has_any_order: bool) {
         let Interval { low, high } = self.range(bounds);
-        self.note(Need::Values, low < high);
-        self.note(Need::BeyondHeader, low < high && count > 1);
-        self.note(Need::RepeatedValues, low < high && count > 1 && may_repeat);
-        self.note(Need::Order, low < high && count > 1 && has_any_order);
+        self.note(Feature::Values, low < high);
+        self.note(Feature::BeyondHeader, low < high && count > 1);
+        self.note(Feature::RepeatedValues, low < high && count > 1 && may_repeat);
+        self.note(Feature::Order, low < high && count > 1 && has_any_order);
     }
 
     fn numbers(&mut self, bounds: &Bounds, count: i128) {
         let Interval { low, high } = self.range(bounds);
         let width = if bounds.places == 0 { high.saturating_sub(low.max(0)) } else { 0 };
-        self.note(Need::Keys, count >= 5000 && width >= 10_000);
-        self.note(Need::ManyNumbers, count >= 30 && width >= 30);
-        self.note(Need::WideNumber, width >= 30);
-        self.note(Need::SingleNumber, width >= 30 && count <= 1);
+        self.note(Feature::Keys, count >= 5000 && width >= 10_000);
+        self.note(Feature::ManyNumbers, count >= 30 && width >= 30);
+        self.note(Feature::WideNumber, width >= 30);
+        self.note(Feature::SingleNumber, width >= 30 && count <= 1);
     }
 }

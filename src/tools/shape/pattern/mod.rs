@@ -5,7 +5,7 @@ mod networks;
 mod numbers;
 mod sequences;
 
-use features::Need;
+use features::Feature;
 pub use networks::Network;
 use sequences::Sequence;
 
@@ -19,7 +19,7 @@ use super::random::Distribution;
 pub struct Pattern {
     pub name: &'static str,
     /// What a shape must have for the pattern to differ from the others.
-    needs: Need,
+    needs: Feature,
     pub(super) counts: Counts,
     pub(super) values: Distribution,
     /// Takes the place of `values` for a number that is in no list and no row.
@@ -56,7 +56,7 @@ pub(super) enum Counts {
 impl Pattern {
     pub const RANDOM: Self = Self {
         name: "random",
-        needs: Need::Nothing,
+        needs: Feature::Always,
         counts: Counts::Square,
         values: Distribution::Uniform,
         header: Some(Distribution::High),
@@ -67,17 +67,22 @@ impl Pattern {
         has_phases: false,
     };
     pub const HIGH: Self =
-        Self::values("extremes, high", Need::BeyondHeader, Distribution::High, TreeKind::Deep);
+        Self::values("extremes, high", Feature::BeyondHeader, Distribution::High, TreeKind::Deep);
 
-    const fn counts(name: &'static str, needs: Need, counts: Counts) -> Self {
+    const fn counts(name: &'static str, needs: Feature, counts: Counts) -> Self {
         Self { name, needs, counts, ..Self::RANDOM }
     }
 
-    const fn values(name: &'static str, needs: Need, values: Distribution, tree: TreeKind) -> Self {
+    const fn values(
+        name: &'static str,
+        needs: Feature,
+        values: Distribution,
+        tree: TreeKind,
+    ) -> Self {
         Self { name, needs, values, header: None, tree, ..Self::RANDOM }
     }
 
-    const fn sequence(name: &'static str, needs: Need, sequence: Sequence) -> Self {
+    const fn sequence(name: &'static str, needs: Feature, sequence: Sequence) -> Self {
         Self {
             sequence: Some(sequence),
             header: None,
@@ -86,10 +91,10 @@ impl Pattern {
     }
 
     const fn tree(name: &'static str, tree: TreeKind) -> Self {
-        Self { name, needs: Need::Tree, header: None, tree, keeps_order: true, ..Self::RANDOM }
+        Self { name, needs: Feature::Tree, header: None, tree, keeps_order: true, ..Self::RANDOM }
     }
 
-    const fn network(name: &'static str, needs: Need, network: Network) -> Self {
+    const fn network(name: &'static str, needs: Feature, network: Network) -> Self {
         Self {
             network: Some(network),
             keeps_order: true,
@@ -104,48 +109,48 @@ static PATTERNS: [Pattern; 39] = {
     [
         Pattern::RANDOM,
         Pattern::HIGH,
-        Pattern::values("extremes, low", Need::Values, Low, Binary),
-        Pattern::values("extremes, alternating", Need::RepeatedValues, Alternating, Caterpillar),
-        Pattern::values("all equal", Need::RepeatedValues, Middle, Star),
-        Pattern { header: Some(High), ..Pattern::values("sorted", Need::Order, Ascending, Path) },
-        Pattern { keeps_order: true, ..Pattern::values("reversed", Need::Order, Descending, Path) },
-        Pattern { has_phases: true, ..Pattern::counts("commands in phases", Need::Commands, Counts::Square) },
+        Pattern::values("extremes, low", Feature::Values, Low, Binary),
+        Pattern::values("extremes, alternating", Feature::RepeatedValues, Alternating, Caterpillar),
+        Pattern::values("all equal", Feature::RepeatedValues, Middle, Star),
+        Pattern { header: Some(High), ..Pattern::values("sorted", Feature::Order, Ascending, Path) },
+        Pattern { keeps_order: true, ..Pattern::values("reversed", Feature::Order, Descending, Path) },
+        Pattern { has_phases: true, ..Pattern::counts("commands in phases", Feature::Commands, Counts::Square) },
 
-        Pattern::counts("one huge test", Need::Tests, Counts::OneTest),
-        Pattern::counts("many tiny tests", Need::Tests, Counts::TinyTests),
-        Pattern::counts("a few long rows", Need::SharedSum, Counts::FewRows),
-        Pattern::counts("as many rows as columns", Need::SharedSum, Counts::SquareRows),
-        Pattern::counts("tall", Need::Area, Counts::Tall),
-        Pattern::counts("wide", Need::Area, Counts::Wide),
+        Pattern::counts("one huge test", Feature::Tests, Counts::OneTest),
+        Pattern::counts("many tiny tests", Feature::Tests, Counts::TinyTests),
+        Pattern::counts("a few long rows", Feature::SharedSum, Counts::FewRows),
+        Pattern::counts("as many rows as columns", Feature::SharedSum, Counts::SquareRows),
+        Pattern::counts("tall", Feature::Area, Counts::Tall),
+        Pattern::counts("wide", Feature::Area, Counts::Wide),
 
         Pattern::tree("a path", Path),
         Pattern::tree("a star", Star),
         Pattern::tree("two long arms", TwoArms),
         Pattern::tree("a caterpillar", Caterpillar),
         Pattern::tree("a binary tree", Binary),
-        Pattern::counts("a dense graph", Need::Graph, Counts::Dense),
-        Pattern::network("a narrow grid", Need::Graph, networks::grid),
-        Pattern::network("layers", Need::Graph, networks::layers),
-        Pattern::network("a funnel", Need::WeightedGraph, networks::funnel),
+        Pattern::counts("a dense graph", Feature::Graph, Counts::Dense),
+        Pattern::network("a narrow grid", Feature::Graph, networks::grid),
+        Pattern::network("layers", Feature::Graph, networks::layers),
+        Pattern::network("a funnel", Feature::WeightedGraph, networks::funnel),
 
-        Pattern::sequence("consecutive values", Need::ManyNumbers, consecutive),
-        Pattern::sequence("anti-unordered_map", Need::Keys, against_libstdcxx),
-        Pattern::sequence("anti-unordered_map, old", Need::Keys, against_old_libstdcxx),
-        Pattern::sequence("anti-dict", Need::Keys, against_python_dict),
-        Pattern::sequence("anti-set", Need::Keys, against_python_set),
+        Pattern::sequence("consecutive values", Feature::ManyNumbers, consecutive),
+        Pattern::sequence("anti-unordered_map", Feature::Keys, against_libstdcxx),
+        Pattern::sequence("anti-unordered_map, old", Feature::Keys, against_old_libstdcxx),
+        Pattern::sequence("anti-dict", Feature::Keys, against_python_dict),
+        Pattern::sequence("anti-set", Feature::Keys, against_python_set),
 
-        Pattern::sequence("periodic", Need::Word, periodic),
-        Pattern::sequence("one odd letter", Need::Word, odd_one_last),
-        Pattern::sequence("a Fibonacci word", Need::Word, fibonacci),
-        Pattern::sequence("a Thue-Morse word", Need::Word, thue_morse),
+        Pattern::sequence("periodic", Feature::Word, periodic),
+        Pattern::sequence("one odd letter", Feature::Word, odd_one_last),
+        Pattern::sequence("a Fibonacci word", Feature::Word, fibonacci),
+        Pattern::sequence("a Thue-Morse word", Feature::Word, thue_morse),
 
-        Pattern::sequence("primes", Need::WideNumber, prime),
-        Pattern::sequence("many divisors", Need::WideNumber, highly_composite),
-        Pattern::sequence("squares of primes", Need::SingleNumber, prime_square),
-        Pattern::sequence("products of two primes", Need::SingleNumber, semiprime),
-        Pattern::sequence("powers of two", Need::SingleNumber, near_power_of_two::<0>),
-        Pattern::sequence("powers of two, less 1", Need::SingleNumber, near_power_of_two::<-1>),
-        Pattern::sequence("powers of two, plus 1", Need::SingleNumber, near_power_of_two::<1>),
+        Pattern::sequence("primes", Feature::WideNumber, prime),
+        Pattern::sequence("many divisors", Feature::WideNumber, highly_composite),
+        Pattern::sequence("squares of primes", Feature::SingleNumber, prime_square),
+        Pattern::sequence("products of two primes", Feature::SingleNumber, semiprime),
+        Pattern::sequence("powers of two", Feature::SingleNumber, near_power_of_two::<0>),
+        Pattern::sequence("powers of two, less 1", Feature::SingleNumber, near_power_of_two::<-1>),
+        Pattern::sequence("powers of two, plus 1", Feature::SingleNumber, near_power_of_two::<1>),
     ]
 };
 
@@ -190,6 +195,6 @@ impl Pattern {
 
     /// Whether the pattern's sequence is meant for words, or else for numbers.
     pub(super) fn is_for_words(&self) -> bool {
-        self.needs == Need::Word
+        self.needs == Feature::Word
     }
 }

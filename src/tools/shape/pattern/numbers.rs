@@ -60,10 +60,15 @@ fn is_prime(number: i128) -> bool {
     let twos = (number - 1).trailing_zeros();
     let odd = (number - 1) >> twos;
     SMALL_PRIMES.iter().all(|&base| {
-        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
-            power * power % number * if odd >> bit & 1 == 1 { base } else { 1 } % number
-        });
+        let power = power_mod(base, odd, number);
         let squares = std::iter::successors(Some(power), |power| Some(power * power % number));
         power == 1 || squares.take(twos as usize).any(|square| square == number - 1)
+    })
+}
+
+fn power_mod(base: i128, exponent: i128, modulus: i128) -> i128 {
+    (0..=exponent.ilog2()).rev().fold(1, |power, bit| {
+        let square = power * power % modulus;
+        if exponent >> bit & 1 == 1 { square * base % modulus } else { square }
     })
 }

@@ -84,7 +84,7 @@ fn shrink_case(context: &mut Context, programs: &Programs, case: &Case) -> Resul
     let runner = context.pool.runner()?;
     let input = programs.clean_input(runner, &case.input)?;
     let (text, answer) = (TextFile::raw(&input).read_all()?, case.expected.path());
-    let trial = try_solution(programs, runner, (&input, &text), answer, scratch.path())?;
+    let trial = try_solution(programs, runner, &input, &text, answer, scratch.path())?;
     let Trial::Failed(example) = trial.judged()? else {
         let name = format!("{}/{}", problem.name, case.name);
         console.println(format!("{name} does not fail, so there is nothing to shrink"));

@@ -98,36 +98,24 @@ impl Stress {
 fn search(context: &mut Context, inputs: &InputSource, plan: SearchPlan) -> Result<Status> {
     let (console, cache) = (context.console, context.cache());
     let (started, scratch) = (Instant::now(), ScratchFolder::new_in(&cache.scratch())?);
-    let mut result = stress::search::search(
-        &mut context.pool,
-        inputs,
-        plan,
-        scratch.path(),
-        |event| match event {
-            SearchEvent::Progress(done) => {
-                console.progress(format!("stress: {done} of {} runs passed", plan.runs));
-            }
-            SearchEvent::TooSlow(spec) => {
-                let input = inputs.describe(spec);
-                let note = format!(
-                    "the brute force is too slow on {input}, so the inputs stay below that"
-                );
-                console.eprintln(console.err.warning(&note));
-            }
-        },
-    )?;
+    let observe = |event| match event {
+        SearchEvent::Progress(done) => {
+            console.progress(format!("stress: {done} of {} runs passed", plan.runs));
+        }
+        SearchEvent::TooSlow(spec) => {
+            let input = inputs.describe(spec);
+            let note =
+                format!("the brute force is too slow on {input}, so the inputs stay below that");
+            console.eprintln(console.err.warning(&note));
+        }
+    };
+    let pool = &mut context.pool;
+    let mut result = stress::search::search(pool, inputs, plan, scratch.path(), observe)?;
     if plan.climbs
         && let SearchResult::Passed(coverage) = result
     {
         let observe = |spec| console.progress(format!("stress: passed {}", inputs.describe(spec)));
-        result = stress::climb::climb(
-            &mut context.pool,
-            inputs,
-            plan,
-            coverage,
-            scratch.path(),
-            &observe,
-        )?;
+        result = stress::climb::climb(pool, inputs, plan, coverage, scratch.path(), &observe)?;
     }
     console.end_progress();
     match result {

@@ -1,6 +1,6 @@
 //! The table of `--max`.
 
-use super::search::worth;
+use super::search::coverage_fields;
 use crate::judge::{Detail, ProblemResult};
 use crate::report::style::DIM;
 use crate::report::{Rerun, Theme, figures, screen};
@@ -50,7 +50,7 @@ pub fn largest(
         return format!(
             "{text}{} {ending}\n{}",
             theme.status(Status::Passed),
-            worth(theme, inputs, &coverage)
+            coverage_fields(theme, inputs, &coverage)
         );
     };
     text.push('\n');

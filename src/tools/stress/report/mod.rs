@@ -60,12 +60,12 @@ pub fn saved(
     problem: &ProblemResult,
     example: &Counterexample,
     path: &Path,
-    obstacle: Option<NotACase>,
+    not_a_case: Option<NotACase>,
     rerun: String,
 ) -> String {
     let with_answer = if example.answer.is_some() { ", with the brute force's answer" } else { "" };
     let screen = screen::case(theme, problem, &example.result, rerun, Detail::Failures);
-    let why = match obstacle {
+    let why = match not_a_case {
         None => return format!("saved as {}{with_answer}\n\n{screen}", shown(path)),
         Some(NotACase::Large) if example.answer.is_some() && example.signature.needs_answer() => {
             "the two were seen to disagree only on large inputs, so either may be wrong: \

@@ -42,7 +42,7 @@ pub fn passed(
 ) -> String {
     let (passed, runs) = (theme.status(Status::Passed), counted(coverage.runs, "run"));
     let mut text = format!("{passed} no failure in {runs} in {} {}\n", Time(elapsed), flags(plan));
-    text += &worth(theme, inputs, coverage);
+    text += &coverage_fields(theme, inputs, coverage);
     let (distinct, runs) = (coverage.distinct(), coverage.runs);
     if inputs.generator.is_some() && runs > 1 && (distinct == 1 || distinct * 10 < runs) {
         let how_often = if distinct == 1 { "every time" } else { "again and again" };
@@ -53,7 +53,7 @@ pub fn passed(
 }
 
 /// What ran, what was checked, and what was left out.
-pub(super) fn worth(theme: Theme, inputs: &InputSource, coverage: &Coverage) -> String {
+pub(super) fn coverage_fields(theme: Theme, inputs: &InputSource, coverage: &Coverage) -> String {
     const START_WIDTH: usize = 30;
     let largest = coverage.largest_checked.as_ref().map(|input| {
         let (tokens, start) = (counted(input.tokens, "token"), clip(&input.start, START_WIDTH));
