@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Group;
@@ -71,6 +71,13 @@ pub struct SelfTest {
     pub case: Case,
     pub output: Option<PathBuf>,
     pub should_pass: bool,
+}
+
+impl SelfTest {
+    /// The file that is to be accepted or rejected.
+    pub fn file(&self) -> &Path {
+        self.output.as_ref().unwrap_or(&self.case.input)
+    }
 }
 
 pub struct Submission {

@@ -3,7 +3,6 @@
 //!
 //! A feature that would change a verdict and is not supported is an error, never passed over.
 
-mod admission;
 mod advice;
 mod assemble;
 mod constants;
@@ -12,6 +11,8 @@ mod kattis;
 mod names;
 mod polygon;
 mod programs;
+mod restrictions;
+mod runnable;
 mod submissions;
 
 use std::path::{Path, PathBuf};
@@ -19,15 +20,15 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 pub use advice::PackageAdvice;
+use runnable::{Validators, without_what_cannot_run};
 
-use super::{CaseScoring, Group, Member, Package, SelfTest};
-use crate::build;
+use super::{CaseScoring, Group, Member, Package};
 use crate::problem::load::{Selection, Workspace, archive, defaults, naming};
 use crate::problem::settings::{Layer, PartialSettings};
-use crate::problem::{Cases, ContestRules, NamedValidator, Problem, Role};
+use crate::problem::{Cases, ContestRules, Problem, Role};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, RealPath};
-use crate::support::text::{counted, shown};
+use crate::support::text::shown;
 
 /// A loaded package, or its load error, with the name to report it under.
 pub struct NamedPackage {
@@ -196,53 +197,6 @@ fn with_submissions(problem: Problem) -> Result<Package> {
     package.problem.sources.remove(&Role::Validator);
     submissions::of_project(&mut package)?;
     Ok(without_what_cannot_run(package, validators))
-}
-
-/// A package's input validators. An error is the path of one in a language that is not set up.
-type Validators = Vec<Result<NamedValidator, PathBuf>>;
-
-/// Gives a package those validators that can run here. They change no verdict, so each of the
-/// others gets only a note, as do the self-tests that cannot be decided.
-fn without_what_cannot_run(mut package: Package, validators: Validators) -> Package {
-    let Package { problem, self_tests, notes, submissions, .. } = &mut package;
-    let count = validators.len();
-    for validator in validators {
-        let (path, why) = match validator {
-            Err(path) => (path, "it needs another tool".to_owned()),
-            Ok(validator) => match build::check_installed(&validator.source.language) {
-                Err(error) => (validator.source.path, error.message().to_owned()),
-                Ok(()) => {
-                    problem.validators.push(validator);
-                    continue;
-                }
-            },
-        };
-        notes.push(format!("the input validator {} was not run: {why}", shown(&path)));
-    }
-    let mut leave_out = |is_affected: fn(&SelfTest) -> bool, why: &str| {
-        let affected: Vec<_> = self_tests.extract_if(.., |test| is_affected(test)).collect();
-        if let Some(first) = affected.first() {
-            let file = shown(first.output.as_ref().unwrap_or(&first.case.input));
-            notes.push(format!(
-                "left out {} such as {file}: {why}",
-                counted(affected.len(), "file")
-            ));
-        }
-    };
-    leave_out(|test| !test.output.as_ref().unwrap_or(&test.case.input).exists(), "it is missing");
-    if count == 0 || problem.validators.len() < count {
-        let is_invalid_input = |test: &SelfTest| test.output.is_none() && !test.should_pass;
-        leave_out(is_invalid_input, "it takes a validator that is missing or was not run");
-    }
-    let has_interactor_only =
-        problem.is_interactive() && !problem.sources.contains_key(&Role::Checker);
-    if has_interactor_only || problem.contest.unwrap_or_default().passes > 1 {
-        leave_out(|test| test.output.is_some(), "an output alone cannot be judged in this problem");
-    }
-    if submissions.is_empty() {
-        notes.push("the package has no submissions".to_owned());
-    }
-    package
 }
 
 impl PackageFolder<'_> {

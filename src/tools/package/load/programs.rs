@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::admission::Admission;
 use super::assemble::{Assembler, Files};
+use super::restrictions::Restrictions;
 use super::{contents, dialect, file_name};
 use crate::problem::load::naming;
 use crate::problem::settings::{Family, Language};
@@ -21,8 +21,7 @@ use crate::support::text::{matches_any, shown};
 pub struct ProgramLoader<'a> {
     problem: &'a Problem,
     /// `None` outside Kattis packages, where programs are built as they are.
-    kattis: Option<Assembler<'a>>,
-    admission: Option<&'a Admission>,
+    kattis: Option<(Assembler<'a>, &'a Restrictions)>,
 }
 
 /// The language and the entry point that a package declares for a program.
@@ -34,15 +33,15 @@ pub struct Declared {
 
 impl<'a> ProgramLoader<'a> {
     pub fn plain(problem: &'a Problem) -> Self {
-        Self { problem, kattis: None, admission: None }
+        Self { problem, kattis: None }
     }
 
     pub fn for_kattis(
         problem: &'a Problem,
         assembler: Assembler<'a>,
-        admission: &'a Admission,
+        restrictions: &'a Restrictions,
     ) -> Self {
-        Self { problem, kattis: Some(assembler), admission: Some(admission) }
+        Self { problem, kattis: Some((assembler, restrictions)) }
     }
 
     pub fn load(&self, path: &Path, role: Role, declared: &Declared) -> Result<Source> {
@@ -50,7 +49,7 @@ impl<'a> ProgramLoader<'a> {
         path.metadata().on_file("read", path)?;
         let mut files = files_of(path);
         let scripts = files.keys().filter(|file| file.ends_with("build") || file.ends_with("run"));
-        if let Some(assembler) = &self.kattis
+        if let Some((assembler, _)) = &self.kattis
             && path.is_dir()
             && role != Role::Main
             && let Some(script) = scripts.min_by_key(|file| file.iter().count())
@@ -64,8 +63,10 @@ impl<'a> ProgramLoader<'a> {
 
         let (code, mut language) = self.language(path, &files, declared)?;
         let mut included = Files::new();
-        if let Some(admission) = self.admission.filter(|_| role == Role::Main) {
-            admission.check(path, &code, &files)?;
+        if let Some((_, restrictions)) = self.kattis
+            && role == Role::Main
+        {
+            restrictions.check(path, &code, &files)?;
             included = self.included(&code);
         }
         let mut own = entry(&files, &language, declared.entry.as_deref());
@@ -87,10 +88,9 @@ impl<'a> ProgramLoader<'a> {
         let mut copied = if builds_in_place { Files::new() } else { files.clone() };
         copied.extend(included.clone());
         files.extend(included.clone());
-        let assembler = self
-            .kattis
-            .as_ref()
-            .filter(|assembler| !included.is_empty() || assembler.alters(&copied));
+        let assembler = self.kattis.as_ref().map(|(assembler, _)| assembler);
+        let assembler =
+            assembler.filter(|assembler| !included.is_empty() || assembler.alters(&copied));
         let copy = assembler.map(|assembler| assembler.assemble(&copied)).transpose()?;
         let real = |file: &PathBuf| match &copy {
             Some(folder) if copied.contains_key(file) => folder.join(file),

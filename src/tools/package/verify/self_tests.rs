@@ -21,11 +21,11 @@ pub fn run(context: &mut Context, package: &Package, programs: &Programs) -> Res
 
 fn check(runner: &mut Runner, programs: &Programs, test: &SelfTest) -> Result<()> {
     let SelfTest { case, output, should_pass } = test;
-    let (file, passes, judge) = match output {
+    let (passes, judge) = match output {
         Some(output) => {
             let passes = programs.grader(runner)?.accepts(runner, case, output);
             let passes = passes.map_err(|why| why.during(&format!("on {},", shown(output))))?;
-            (output, passes, "the checker")
+            (passes, "the checker")
         }
         None => {
             // An input may be invalid by its line ends alone, so that one is passed as it is.
@@ -34,13 +34,13 @@ fn check(runner: &mut Runner, programs: &Programs, test: &SelfTest) -> Result<()
                 false => case.input.clone(),
             };
             let validity = programs.validate(runner, &input, &case.arguments)?;
-            (&case.input, matches!(validity, Validity::Valid), "input validation")
+            (matches!(validity, Validity::Valid), "input validation")
         }
     };
     if passes == *should_pass {
         return Ok(());
     }
     let (does, should) = if passes { ("accepts", "reject") } else { ("rejects", "accept") };
-    Err(Error::new(format!("{judge} {does} {}, which it must {should}", shown(file)))
+    Err(Error::new(format!("{judge} {does} {}, which it must {should}", shown(test.file())))
         .help("correct the program, or that file"))
 }

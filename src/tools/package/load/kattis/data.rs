@@ -30,7 +30,7 @@ pub struct Data {
 
 /// What a folder of self-tests holds.
 #[derive(Clone, Copy, PartialEq)]
-enum Contents {
+enum SelfTestKind {
     InvalidInputs,
     InvalidOutputs,
     ValidOutputs,
@@ -45,7 +45,7 @@ struct Walker<'a> {
     /// Groups follow the legacy rules, configured by testdata.yaml.
     is_legacy: bool,
     self_tests: Vec<SelfTest>,
-    /// Those that have been warned of, so that a key of every case is named only once.
+    /// The keys that have been warned of, so that one in every case's file is named only once.
     unknown_keys: HashSet<String>,
 }
 
@@ -68,24 +68,25 @@ pub fn load(
     let mut left_out = Vec::new();
     for folder in contents(&data).into_iter().filter(|path| path.is_dir()) {
         // The drafts had these names in the plural.
-        match file_name(&folder).trim_end_matches('s') {
-            "sample" | "secret" => {}
-            "invalid_input" => {
-                walker.add_self_tests(&folder, &inherited, Contents::InvalidInputs)?
+        let kind = match file_name(&folder).trim_end_matches('s') {
+            "sample" | "secret" => continue,
+            "invalid_input" => SelfTestKind::InvalidInputs,
+            "invalid_output" => SelfTestKind::InvalidOutputs,
+            "valid_output" => SelfTestKind::ValidOutputs,
+            _ => {
+                if contents(&folder).iter().any(|path| is_input(path)) {
+                    left_out.push(folder);
+                }
+                continue;
             }
-            "invalid_output" => {
-                walker.add_self_tests(&folder, &inherited, Contents::InvalidOutputs)?
-            }
-            "valid_output" => walker.add_self_tests(&folder, &inherited, Contents::ValidOutputs)?,
-            _ if contents(&folder).iter().any(|path| is_input(path)) => left_out.push(folder),
-            _ => {}
-        }
+        };
+        walker.add_self_tests(&folder, &inherited, kind)?;
     }
     Ok(Data { groups, self_tests: walker.self_tests, left_out })
 }
 
 /// Whether this is the folder of a case's own files.
-fn is_of_case(path: &Path) -> bool {
+fn is_case_folder(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "files") && path.is_dir()
 }
 
@@ -107,19 +108,24 @@ impl Walker<'_> {
         Ok(legacy.with(self.read(&folder.join("test_group.yaml"))?))
     }
 
-    fn add_self_tests(&mut self, folder: &Path, above: &Inherited, kind: Contents) -> Result<()> {
+    fn add_self_tests(
+        &mut self,
+        folder: &Path,
+        above: &Inherited,
+        kind: SelfTestKind,
+    ) -> Result<()> {
         let inherited = self.settings_of(folder, above)?;
         for path in contents(folder) {
             if is_input(&path) {
                 let case = self.case(&path, file_name(&path), &inherited)?;
-                let has_output = kind != Contents::InvalidInputs;
+                let has_output = kind != SelfTestKind::InvalidInputs;
                 if has_output {
                     let (output, should_pass) =
-                        (Some(path.with_extension("out")), kind == Contents::ValidOutputs);
+                        (Some(path.with_extension("out")), kind == SelfTestKind::ValidOutputs);
                     self.self_tests.push(SelfTest { case: case.clone(), output, should_pass });
                 }
                 self.self_tests.push(SelfTest { case, output: None, should_pass: has_output });
-            } else if path.is_dir() && !path.is_symlink() && !is_of_case(&path) {
+            } else if path.is_dir() && !path.is_symlink() && !is_case_folder(&path) {
                 self.add_self_tests(&path, &inherited, kind)?;
             }
         }
@@ -157,7 +163,7 @@ impl Walker<'_> {
         for path in paths {
             let name = format!("{name}/{}", base_name(&path)).trim_start_matches('/').to_owned();
             match path.extension().and_then(|extension| extension.to_str()) {
-                _ if is_of_case(&path) => {}
+                _ if is_case_folder(&path) => {}
                 _ if path.is_dir() => {
                     let is_group = self.is_legacy
                         || !name.contains('/')

@@ -10,10 +10,10 @@ use std::time::Duration;
 
 use data::Data;
 
-use super::admission::Admission;
 use super::assemble::Assembler;
 use super::constants::Constants;
 use super::programs::{Declared, ProgramLoader, programs_in};
+use super::restrictions::Restrictions;
 use super::submissions::{self, FormatVersion};
 use super::{PackageFolder, Validators, contents, file_name, unsupported};
 use crate::problem::settings::{CompareMode, PartialSettings, Protocol};
@@ -181,13 +181,13 @@ pub fn load(package_folder: &PackageFolder) -> Result<(Package, Validators)> {
     problem.settings.interactive = metadata.is("interactive");
     problem.contest = Some(metadata.contest_rules()?);
 
-    let (constants, admission) =
-        (&Constants::read(&metadata.yaml)?, &Admission::read(&metadata.yaml)?);
+    let (constants, restrictions) =
+        (&Constants::read(&metadata.yaml)?, &Restrictions::read(&metadata.yaml)?);
     let assembler = Assembler { cache: &package_folder.workspace.cache, folder, constants };
     let role = if metadata.is("interactive") { Role::Interactor } else { Role::Checker };
     let paths = output_validator(folder, &metadata)?.map(|path| (role, path)).into_iter();
     for (role, path) in paths.chain(overrides.files.clone()) {
-        let programs = ProgramLoader::for_kattis(&problem, assembler, admission);
+        let programs = ProgramLoader::for_kattis(&problem, assembler, restrictions);
         let source = programs.load(&path, role, &Declared::default());
         problem.sources.insert(role, source);
     }
@@ -202,16 +202,12 @@ pub fn load(package_folder: &PackageFolder) -> Result<(Package, Validators)> {
         scoring::set_full_points(&groups, &mut problem.cases.found);
     }
     let limits = metadata.yaml.get("limits");
-    problem.warnings.extend(
-        limits
-            .into_iter()
-            .flat_map(|limits| unknown_keys(limits, LIMITS))
-            .map(|(_, warning)| warning),
-    );
+    let unknown_limits = limits.into_iter().flat_map(|limits| unknown_keys(limits, LIMITS));
+    problem.warnings.extend(unknown_limits.map(|(_, warning)| warning));
     let timing = metadata.timing(time_limit.is_some())?;
     let mut package = Package { goal, timing, self_tests, ..Package::new(problem, groups) };
 
-    let programs = ProgramLoader::for_kattis(&package.problem, assembler, admission);
+    let programs = ProgramLoader::for_kattis(&package.problem, assembler, restrictions);
     let (submissions, mut notes) = submissions::read(&package, &programs, metadata.version)?;
     let scorer = only_program(&folder.join("graders"))?;
     let scorer =
@@ -269,7 +265,7 @@ fn input_validators(folder: &Path, programs: &ProgramLoader) -> Validators {
     paths.concat().into_iter().map(load).collect()
 }
 
-/// Each key of a map that is none of the `known` patterns, with a warning. It may be a misspelt rule.
+/// Each key of a map that fits no `known` pattern, with a warning, since it may be a misspelt rule.
 fn unknown_keys<'a>(map: &'a Yaml, known: &'a str) -> impl Iterator<Item = (&'a str, String)> {
     let unknown =
         map.entries().unwrap_or_default().iter().filter(|(key, _)| !matches_any(known, key));

@@ -152,14 +152,15 @@ pub fn set_full_points(group: &Group, cases: &mut [Case]) {
             Member::Group(inner) => set_full_points(inner, cases),
             Member::Case(index, scoring) => {
                 // A legacy `accept_score` is only a default, so there the range has to tell.
-                let worth = match scoring.caps_points {
-                    true => scoring.passed,
-                    false => {
-                        Some(best).filter(|_| best == 0.0 || (takes_least && best.is_finite()))
-                    }
+                let range_tells = best == 0.0 || (takes_least && best.is_finite());
+                let worth =
+                    if scoring.caps_points { scoring.passed } else { range_tells.then_some(best) };
+                cases[*index].arguments.full_points = match worth {
+                    Some(0.0) => None,
+                    // With no known worth, any points above zero are a full pass.
+                    None => Some(0.0),
+                    known => known,
                 };
-                cases[*index].arguments.full_points =
-                    (worth != Some(0.0)).then(|| worth.unwrap_or(0.0));
             }
         }
     }

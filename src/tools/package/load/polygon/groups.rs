@@ -73,7 +73,7 @@ fn is_complete(group: Element) -> Result<bool> {
     }
 }
 
-/// Sorts the groups topologically: each comes after its dependencies, and otherwise keeps its place.
+/// Sorts the groups so that each comes after its dependencies, and otherwise keeps its place.
 fn sort_by_dependencies(groups: Vec<Group>, testset: Element) -> Result<Vec<Group>> {
     let positions: HashMap<&String, usize> =
         groups.iter().map(|group| &group.name).zip(0..).collect();

@@ -8,13 +8,13 @@ use crate::support::limits::Bytes;
 use crate::support::text::shown;
 use crate::support::yaml::Yaml;
 
-pub struct Admission {
+pub struct Restrictions {
     /// Codes of Kattis's table of languages. Empty if all are allowed.
     languages: Vec<String>,
     code_limit: Option<Bytes>,
 }
 
-impl Admission {
+impl Restrictions {
     pub fn read(problem_yaml: &Yaml) -> Result<Self> {
         let mut languages = problem_yaml.value("languages", Yaml::words)?.unwrap_or_default();
         languages.retain(|code| code != "all");
