@@ -44,12 +44,12 @@ impl Compilation<'_> {
         self.cache.build_log().inputs.remove(source);
         let started = SystemTime::now();
         let text = fs::read(source).on_file("read", source)?;
-        let linked = match family.link(self, runner) {
-            Err(error) if error.is_rejected() => {
-                self.check_machine(error.message())?;
-                return Ok(Build::Rejected(error.message().to_owned()));
+        let linked = match family.link(self, runner)? {
+            Build::Ready(linked) => linked,
+            Build::Rejected(errors) => {
+                self.check_machine(&errors)?;
+                return Ok(Build::Rejected(errors));
             }
-            linked => linked?,
         };
         let language = &self.target.source.language;
         let recipe = files::fingerprint((

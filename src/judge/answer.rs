@@ -9,7 +9,7 @@ use super::grader::CaseFiles;
 use super::{Helper, Programs, SetupFailure, crash};
 use crate::problem::Role;
 use crate::run::{Program, Run, RunFile, Runner};
-use crate::support::error::{Error, Result, despite_saves};
+use crate::support::error::{Error, Result, retry_if_script_saved};
 use crate::support::files::{self, TextFile};
 use crate::support::text::{printable, shown};
 use crate::support::verdict::Verdict;
@@ -51,7 +51,9 @@ impl Answer {
     /// Runs `program`, and returns the run and the file that holds its output.
     pub fn run(runner: &mut Runner, program: &Program, input: &Path) -> Result<(Run, PathBuf)> {
         let path = runner.folder.path(RunFile::NewAnswer);
-        let run = despite_saves(|| runner.run(program, Some(input), &mut files::recreate(&path)?))?;
+        let run = retry_if_script_saved(|| {
+            runner.run(program, Some(input), &mut files::recreate(&path)?)
+        })?;
         Ok((run, path))
     }
 }

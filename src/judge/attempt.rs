@@ -7,7 +7,7 @@ use super::grader::CaseFiles;
 use super::protocol::NEXT_PASS;
 use super::{Caveat, Grader, Solution, crash, verdict_of_run};
 use crate::run::{Dialogue, End, Run, RunFile, RunFolder, Runner};
-use crate::support::error::{Result, despite_saves};
+use crate::support::error::{Result, retry_if_script_saved};
 use crate::support::files::{self, TextFile};
 use crate::support::limits::{Limit, Usage};
 use crate::support::verdict::Verdict;
@@ -56,13 +56,13 @@ impl Grader {
         let input = TextFile::new(input, self.form);
         let expected = expected.map(|path| TextFile::new(path, self.form));
         let mut case = CaseFiles { input, expected, pass: 1 };
-        let mut last = despite_saves(|| self.run_pass(runner, solution, &case))?;
+        let mut last = retry_if_script_saved(|| self.run_pass(runner, solution, &case))?;
         while let Finding::AnotherPass = last.finding {
             let next = runner.folder.path(RunFile::NextInput);
             files::relocate(&runner.folder.path(RunFile::Feedback).join(NEXT_PASS), &next)?;
             case = CaseFiles { input: TextFile::raw(next), pass: case.pass + 1, ..case };
             let earlier = last.run.usage;
-            last = despite_saves(|| self.run_pass(runner, solution, &case))?;
+            last = retry_if_script_saved(|| self.run_pass(runner, solution, &case))?;
             // Limits apply to each pass, so report the maximum over the passes.
             let usage = &mut last.run.usage;
             usage.cpu = usage.cpu.max(earlier.cpu);
@@ -97,7 +97,7 @@ impl Grader {
         if self.interactor.is_some() {
             return self.attempt(runner, solution, input, None);
         }
-        let run = despite_saves(|| {
+        let run = retry_if_script_saved(|| {
             let mut output = files::recreate(&runner.folder.path(RunFile::Output))?;
             runner.run(&solution.program, Some(input), &mut output)
         })?;

@@ -24,8 +24,6 @@ enum ErrorKind {
     MissingTool,
     /// A script was saved while it ran, so that run counts for nothing. The next one will.
     ScriptSaved,
-    /// A library of the solution's own does not compile. The message is the compiler's.
-    Rejected,
     Other,
 }
 
@@ -45,14 +43,6 @@ impl Error {
     pub fn script_saved(script: &Path) -> Self {
         let error = Self::new(format!("{} was saved while it ran", shown(script)));
         Self { kind: ErrorKind::ScriptSaved, ..error.help("run the command again") }
-    }
-
-    pub fn rejected(message: &str) -> Self {
-        Self { kind: ErrorKind::Rejected, ..Self::new(message) }
-    }
-
-    pub fn is_rejected(&self) -> bool {
-        self.kind == ErrorKind::Rejected
     }
 
     pub fn is_cancelled(&self) -> bool {
@@ -111,8 +101,9 @@ impl Error {
     }
 }
 
-/// Does `work` again for as long as the save of a script spoils it, which each script can do once.
-pub fn despite_saves<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
+/// Repeats `work` if a script was saved while it ran. Each script can cause that only once, since
+/// later runs use a copy.
+pub fn retry_if_script_saved<T>(mut work: impl FnMut() -> Result<T>) -> Result<T> {
     loop {
         match work() {
             Err(error) if error.kind == ErrorKind::ScriptSaved => {}

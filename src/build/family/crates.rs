@@ -17,7 +17,7 @@ use crate::build::compilation::Compilation;
 use crate::build::inputs::{Inputs, Record};
 use crate::build::toolchain::variables_matching;
 use crate::build::uses::neighbours;
-use crate::build::{BuildTarget, depfile, family};
+use crate::build::{Build, BuildTarget, depfile, family};
 use crate::problem::Source;
 use crate::problem::settings::toml_string;
 use crate::run::{Program, Runner, find_executable};
@@ -141,32 +141,31 @@ fn target_folder(compilation: &Compilation) -> PathBuf {
     compilation.cache.crates().join(format!("target-{key:016x}"))
 }
 
-pub fn link(compilation: &Compilation, runner: &mut Runner) -> Result<Linkage> {
+pub fn link(compilation: &Compilation, runner: &mut Runner) -> Result<Build<Linkage>> {
     if compilation.target.source.crates.is_empty() {
-        return Ok(Linkage::default());
+        return Ok(Build::Ready(Linkage::default()));
     }
     let (package, triple) =
         (package(compilation)?, option_values(&compilation.command, &["--target"]).pop());
     let record = Record::read(&package).filter(Record::is_current);
     let saved = fs::read(package.join("linkage.json")).unwrap_or_default();
     let saved = serde_json::from_slice::<Linkage>(&saved).ok();
-    let is_intact = saved.as_ref().is_none_or(Linkage::is_intact);
     let has_changed = saved.is_some() && record.is_none();
     if let Some((linkage, record)) = saved.zip(record)
-        && is_intact
+        && linkage.is_intact()
         && !linkage.has_build_script
     {
         compilation.log_inputs(record.into_paths());
-        return Ok(linkage);
+        return Ok(Build::Ready(linkage));
     }
     let mut cargo = Cargo { compilation, runner, package: &package };
     let triple = triple.map_or_else(|| cargo.host(), |given| Ok(given.display().to_string()))?;
-    let linkage = cargo.build(&triple, has_changed)?;
-    files::replace(
-        &package.join("linkage.json"),
-        &serde_json::to_vec(&linkage).unwrap_or_default()[..],
-    )?;
-    Ok(linkage)
+    let built = cargo.build(&triple, has_changed)?;
+    if let Build::Ready(linkage) = &built {
+        let json = serde_json::to_vec(linkage).unwrap_or_default();
+        files::replace(&package.join("linkage.json"), &json[..])?;
+    }
+    Ok(built)
 }
 
 struct Cargo<'a> {
@@ -192,7 +191,7 @@ impl Cargo<'_> {
         parse(&json).next().ok_or_else(|| Error::new("`cargo metadata` was not understood"))
     }
 
-    fn build(&mut self, triple: &str, has_changed: bool) -> Result<Linkage> {
+    fn build(&mut self, triple: &str, has_changed: bool) -> Result<Build<Linkage>> {
         let started = SystemTime::now();
         let manifest = self.manifest_option();
         let options = ["--quiet", &manifest, "--profile=judge", "--target", triple];
@@ -207,9 +206,10 @@ impl Cargo<'_> {
             .iter()
             .filter(|package| package.source.is_none() && package.id != resolve.root)
             .collect();
-        let messages = self
-            .run(&[&build, &options[..]].concat())
-            .map_err(|error| self.blame(error, &local))?;
+        let messages = match self.run(&[&build, &options[..]].concat()) {
+            Ok(messages) => messages,
+            Err(error) => return self.own_errors(error, &local).map(Build::Rejected),
+        };
         let (own, artifacts): (Vec<Artifact>, Vec<Artifact>) =
             parse(&messages).partition(|artifact: &Artifact| artifact.package_id == resolve.root);
         stamps.record(artifacts.iter().flat_map(|artifact| &artifact.filenames))?;
@@ -232,20 +232,21 @@ impl Cargo<'_> {
         let libraries = stamped.into_iter().map(|file| (file.clone(), Stamp::of(file))).collect();
         let has_build_script =
             local.iter().flat_map(|package| &package.targets).any(MetadataTarget::is_build_script);
-        Ok(Linkage { flags, libraries, has_build_script })
+        Ok(Build::Ready(Linkage { flags, libraries, has_build_script }))
     }
 
-    /// In a Cargo package, an error in a local crate is the solution's own.
-    fn blame(&self, error: Error, local: &[&MetadataPackage]) -> Error {
+    /// The compiler's messages, if Cargo failed on a local crate of the solution's Cargo package.
+    /// That counts as a compile error of the solution's own. Any other error is passed on.
+    fn own_errors(&self, error: Error, local: &[&MetadataPackage]) -> Result<String> {
         let roots = local.iter().flat_map(|package| &package.targets).filter(|it| it.is_library());
         self.compilation.log_inputs(roots.flat_map(|root| neighbours(&root.src_path)));
         let is_at_fault = |package: &&MetadataPackage| {
             error.message().contains(&format!("could not compile `{}`", package.name))
         };
         if self.compilation.target.source.cargo.is_some() && local.iter().any(is_at_fault) {
-            return Error::rejected(error.message().split_once('\n').unwrap_or_default().1);
+            return Ok(error.message().split_once('\n').unwrap_or_default().1.to_owned());
         }
-        error
+        Err(error)
     }
 
     /// Beside the package's own library, Cargo lists the sources of every local crate.

@@ -17,7 +17,7 @@ pub use crates::{Crate, crate_graph};
 use super::command::Placeholders;
 use super::compilation::Compilation;
 use super::inputs::Inputs;
-use super::{BuildTarget, depfile};
+use super::{Build, BuildTarget, depfile};
 use crate::problem::Source;
 use crate::problem::settings::Family;
 use crate::run::Runner;
@@ -42,8 +42,8 @@ pub trait Compiler {
 
     /// Builds what the source links with, and returns a number that changes when that does. This
     /// runs even if the source itself needs no build.
-    fn link(&mut self, _compilation: &Compilation, _runner: &mut Runner) -> Result<u64> {
-        Ok(0)
+    fn link(&mut self, _compilation: &Compilation, _runner: &mut Runner) -> Result<Build<u64>> {
+        Ok(Build::Ready(0))
     }
 
     /// Does what must precede the compiler, and returns any arguments to add for it.

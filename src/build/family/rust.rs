@@ -6,9 +6,9 @@ use std::path::Path;
 use super::{Compiler, crates};
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compilation::Compilation;
-use crate::build::depfile;
 use crate::build::inputs::Inputs;
 use crate::build::stack::Linker;
+use crate::build::{Build, depfile};
 use crate::problem::{CargoFiles, Source};
 use crate::run::Runner;
 use crate::support::error::Result;
@@ -25,10 +25,13 @@ impl Compiler for Rust {
         Some("PATH RUSTC* RUST_TARGET_PATH LIBRARY_PATH SDKROOT MACOSX_*")
     }
 
-    fn link(&mut self, compilation: &Compilation, runner: &mut Runner) -> Result<u64> {
-        let linkage = crates::link(compilation, runner)?;
+    fn link(&mut self, compilation: &Compilation, runner: &mut Runner) -> Result<Build<u64>> {
+        let linkage = match crates::link(compilation, runner)? {
+            Build::Ready(linkage) => linkage,
+            Build::Rejected(errors) => return Ok(Build::Rejected(errors)),
+        };
         self.crate_flags = linkage.flags.iter().map(OsString::from).collect();
-        Ok(fingerprint(linkage))
+        Ok(Build::Ready(fingerprint(linkage)))
     }
 
     fn prepare(
