@@ -2,7 +2,6 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::fs;
 use std::path::Path;
 
 use super::{Build, BuildTarget, build};
@@ -25,8 +24,9 @@ pub fn stack_signal(language: &Language) -> Option<StackSignal> {
     }
 }
 
-/// The stack is only a detail of a TLE, so whatever goes wrong here is ignored.
-pub fn arrange(runner: &mut Runner, cache: &Cache, target: &BuildTarget, program: &mut Program) {
+/// Makes `program` print its stack at the time limit. That is only a detail of a TLE, so whatever
+/// goes wrong here is ignored.
+pub fn enable(runner: &mut Runner, cache: &Cache, target: &BuildTarget, program: &mut Program) {
     program.stack_signal = stack_signal(&target.source.language);
     if program.stack_signal == Some(StackSignal::Quit) {
         program.env.extend(preload_rust_printer(runner, cache, target).into_iter().flatten());
@@ -41,9 +41,7 @@ fn preload_rust_printer(
     target: &BuildTarget,
 ) -> Option<[(OsString, OsString); 2]> {
     let path = cache.assembled().join("stack_printer.rs");
-    if fs::read(&path).ok().as_deref() != Some(RUST_PRINTER.as_bytes()) {
-        files::replace(&path, RUST_PRINTER.as_bytes()).ok()?;
-    }
+    files::write_if_different(&path, RUST_PRINTER.as_bytes()).ok()?;
     let mut language = target.source.language.clone();
     language.standard = "2021".to_owned();
     language.flags = vec!["--crate-type=cdylib".to_owned()];

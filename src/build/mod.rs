@@ -122,7 +122,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
         ..Program::new(argv, limits)
     };
     if target.profile == Profile::Debug {
-        backtrace::arrange(runner, cache, target, &mut program);
+        backtrace::enable(runner, cache, target, &mut program);
     }
     Ok(Build::Ready(Built { program, warnings, is_fresh }))
 }

@@ -62,7 +62,8 @@ pub enum SmallStack {
 }
 
 impl SmallStack {
-    /// `None` if the program gets all that is `wanted`. `judge_links` it for C, C++ and Rust.
+    /// `None` if the program gets all the stack that is `wanted`. `judge_links` says whether the
+    /// judge runs its linker, as it does for C, C++ and Rust.
     pub fn of(wanted: Bytes, judge_links: bool) -> Option<Self> {
         let ceiling = match judge_links && IS_LINKED {
             true => Some(Linker::default().largest_stack()),

@@ -7,8 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::ProvidedFile;
-use super::{Run, Script};
+use super::{ProvidedFile, Run, Script};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::limits::Limits;

@@ -76,11 +76,9 @@ impl Runner {
                 os::hold_foreground();
                 let stdin = File::from(own_stdin);
                 let is_redirected = stdin.metadata().is_ok_and(|file| file.is_file());
-                (
-                    if is_redirected { os::protect_input(stdin, Duration::MAX)? } else { stdin }
-                        .into(),
-                    Duration::MAX,
-                )
+                let stdin =
+                    if is_redirected { os::protect_input(stdin, Duration::MAX)? } else { stdin };
+                (stdin.into(), Duration::MAX)
             }
         };
         let stdout =

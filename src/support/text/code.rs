@@ -13,10 +13,8 @@ pub enum Dialect {
 fn comments_and_literals(source: &str, dialect: Dialect) -> Vec<Range<usize>> {
     let (mut parts, mut at) = (Vec::new(), 0);
     while at < source.len() {
-        match source
-            .get(at..)
-            .and_then(|rest| comment_or_literal_length(&source[..at], rest, dialect))
-        {
+        let parted = source.split_at_checked(at);
+        match parted.and_then(|(before, rest)| comment_or_literal_length(before, rest, dialect)) {
             Some(length) => {
                 let length =
                     length - usize::from(source[..at + length].ends_with('\n') && length > 1);

@@ -1,6 +1,5 @@
 //! A `bits/stdc++.h` for libc++, the library of Apple's `g++`, which has none.
 
-use std::fs;
 use std::path::PathBuf;
 
 use crate::build::compilation::Compilation;
@@ -47,10 +46,7 @@ pub fn folder_if_needed(
     let text = format!("#pragma once\n{includes}{GNU_FUNCTIONS}");
     let write_below = |parent: PathBuf| {
         let folder = parent.join(format!("include-{:016x}", files::fingerprint(&text)));
-        let header = folder.join("bits/stdc++.h");
-        if fs::read_to_string(&header).ok().as_ref() != Some(&text) {
-            files::replace(&header, text.as_bytes())?;
-        }
+        files::write_if_different(&folder.join("bits/stdc++.h"), text.as_bytes())?;
         Ok(Some(folder))
     };
     // In the user's cache, one precompiled form serves all projects.

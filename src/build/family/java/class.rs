@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::support::text::{Dialect, blank_comments_and_literals};
 
 #[derive(Default)]
-pub struct Outline {
+pub struct JavaOutline {
     /// With dots, and empty for the default package.
     pub package: String,
     pub public_class: Option<String>,
@@ -20,7 +20,7 @@ pub struct Outline {
     pub imported_packages: Vec<String>,
 }
 
-impl Outline {
+impl JavaOutline {
     pub fn of(text: &str) -> Self {
         let code = blank_comments_and_literals(text, Dialect::Java);
         let words = words(&code);

@@ -10,7 +10,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use class::{Outline, as_path};
+use class::{JavaOutline, as_path};
 
 use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
@@ -29,8 +29,8 @@ pub struct Java {
     copies: Vec<(PathBuf, PathBuf)>,
 }
 
-fn outline(path: &Path) -> Result<Outline> {
-    Ok(Outline::of(&TextFile::clean(path).read_to_string()?))
+fn outline(path: &Path) -> Result<JavaOutline> {
+    Ok(JavaOutline::of(&TextFile::clean(path).read_to_string()?))
 }
 
 /// Where the classes of each package are, around one source.
@@ -53,7 +53,7 @@ impl PackageFolders<'_> {
 }
 
 /// The files, below the root of the packages, that could declare a class which the code mentions.
-fn class_files(outline: &Outline) -> Vec<PathBuf> {
+fn class_files(outline: &JavaOutline) -> Vec<PathBuf> {
     let packages = || outline.imported_packages.iter().chain([&outline.package]);
     let mut classes = Vec::new();
     for name in outline.names.iter().map(|name| as_path(name)) {

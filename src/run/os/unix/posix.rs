@@ -39,6 +39,10 @@ pub fn activity(_root: Pid) -> Activity {
     Activity::Unknown
 }
 
+pub fn running_thread(_process: Pid) -> Option<Pid> {
+    None
+}
+
 pub fn bytes_written(_root: Pid) -> Option<u64> {
     None
 }

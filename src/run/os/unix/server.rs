@@ -132,10 +132,10 @@ impl Server {
     /// Lets the program print its stack. Returns its usage before that, which is what counts.
     fn ask_for_stack(&self, tree: &mut ProcessTree, signal: StackSignal) -> Usage {
         /// A sanitizer needs up to a second to look up source lines.
-        const PATIENCE: Duration = Duration::from_secs(5);
+        const TIMEOUT: Duration = Duration::from_secs(5);
         let (usage, asked) = (tree.measure(), Instant::now());
         tree.signal_busy_thread(signal);
-        while tree.leader_end().is_none() && asked.elapsed() < PATIENCE && !signals::interrupted() {
+        while tree.leader_end().is_none() && asked.elapsed() < TIMEOUT && !signals::interrupted() {
             if let [_, true] = self.sleep([&self.sigchld, &self.socket]) {
                 break;
             }

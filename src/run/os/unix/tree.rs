@@ -1,7 +1,6 @@
 //! A program's processes as its launcher sees them: measuring, reaping and killing.
 
 use std::collections::HashMap;
-use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::process::ExitStatus;
 use std::time::Duration;
@@ -58,12 +57,7 @@ impl ProcessTree {
     /// Signals the leader. On Linux, a thread that is named in its place is the one to handle the
     /// signal, and solutions often work in a second thread for the sake of its larger stack.
     pub fn signal_busy_thread(&self, signal: StackSignal) {
-        let threads = fs::read_dir(format!("/proc/{}/task", self.leader.as_raw_nonzero()));
-        let busy = threads.into_iter().flatten().flatten().find_map(|thread| {
-            let stat = fs::read_to_string(thread.path().join("stat")).ok()?;
-            let is_running = stat.rsplit_once(") ")?.1.starts_with('R');
-            Pid::from_raw(thread.file_name().to_str()?.parse().ok()?).filter(|_| is_running)
-        });
+        let busy = system::running_thread(self.leader);
         let signal = match signal {
             StackSignal::Abort => Signal::ABORT,
             StackSignal::Quit => Signal::QUIT,

@@ -13,7 +13,7 @@ use libc::{c_int, c_void};
 use rustix::fs::{MemfdFlags, memfd_create};
 use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 
-pub use procfs::{activity, bytes_written};
+pub use procfs::{activity, bytes_written, running_thread};
 
 use super::exec::Exec;
 use super::sample::UsageSample;

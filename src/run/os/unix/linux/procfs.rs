@@ -81,6 +81,12 @@ pub fn activity(root: Pid) -> Activity {
     if live_threads.iter().any(may_read) { Activity::Reading } else { Activity::Waiting }
 }
 
+/// A thread of this process that is running, or waiting for a core.
+pub fn running_thread(process: Pid) -> Option<Pid> {
+    let is_running = |thread: &PathBuf| Stat::read(thread).is_some_and(|stat| stat.state == 'R');
+    parse_pid(threads(process).find(is_running)?.file_name()?.to_str()?)
+}
+
 /// The bytes written by `parent` and by the children that it has waited for.
 pub fn bytes_written(parent: Pid) -> Option<u64> {
     read_counter(&folder(parent).join("io"), "wchar:")

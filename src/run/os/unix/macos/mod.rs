@@ -42,6 +42,11 @@ pub fn activity(root: Pid) -> Activity {
     process_table::activity(&Libproc, root)
 }
 
+/// A thread has no pid of its own here.
+pub fn running_thread(_process: Pid) -> Option<Pid> {
+    None
+}
+
 /// Unknown, since the system counts only what goes to a disk.
 pub fn bytes_written(_root: Pid) -> Option<u64> {
     None
