@@ -74,3 +74,13 @@ fn a_variant_of_a_language_gets_its_own_included_files() {
         sandbox.judge("verify k").exits(0).says(&["1 submission as expected"]);
     }
 }
+
+#[test]
+fn node_keeps_its_default_stack_as_on_kattis() {
+    let sandbox = kattis(CURRENT, &ONE);
+    sandbox.tool("node", "echo $* >> $BOX/commands; cat");
+    sandbox.write("k/submissions/accepted/a.js", "").judge("verify k").exits(0);
+    let commands = sandbox.read("commands");
+    assert_contains(&commands, &["--max-old-space-size"]);
+    assert!(!commands.contains("--stack-size"), "{commands}");
+}

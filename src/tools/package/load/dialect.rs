@@ -47,7 +47,8 @@ pub fn as_on_kattis(language: &mut Language, code: &str, is_users_own: bool) {
     if code == "python3" && language.name == "python" {
         *language = preferring_pypy(language);
     }
-    language.run.retain(|word| word != "--stack-size={stack}000");
+    // Node keeps its small default stack there.
+    language.run.retain(|word| !word.starts_with("--stack-size={"));
     limit_jvm_stack(language);
 }
 
