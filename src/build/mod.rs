@@ -132,9 +132,12 @@ pub fn file_name(source: &Source) -> Result<OsString> {
     family::compiler_for(source).file_name(&source.path)
 }
 
-/// What to do about a source's compile errors, where the compiler's own advice would mislead.
-pub fn advice_on(source: &Source, errors: &str) -> Option<String> {
-    family::compiler_for(source).advice_on_source(source, errors)
+/// Adds what to do about a source's compile errors, where the compiler's own advice would mislead.
+pub fn with_advice(error: Error, source: &Source, errors: &str) -> Error {
+    match family::compiler_for(source).advice_on_source(source, errors) {
+        Some(advice) => error.help(advice),
+        None => error,
+    }
 }
 
 /// Starts precompiling headers in the background, to speed up later builds. The source need not

@@ -53,7 +53,7 @@ impl Helper {
             Build::Rejected(message) => {
                 let (noun, path) = (role.noun(), shown(&source.path));
                 let error = Error::new(format!("the {noun} {path} does not compile\n{message}"));
-                Err(build::advice_on(&source, &message).into_iter().fold(error, Error::help))
+                Err(build::with_advice(error, &source, &message))
             }
         }
     }

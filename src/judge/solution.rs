@@ -95,7 +95,7 @@ impl Solution {
             }
             Build::Rejected(message) => {
                 let error = Error::new(format!("{} does not compile\n{message}", shown(path)));
-                let error = build::advice_on(source, &message).into_iter().fold(error, Error::help);
+                let error = build::with_advice(error, source, &message);
                 Err(SetupFailure { verdict: Verdict::CompileError, error })
             }
         }

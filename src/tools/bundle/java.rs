@@ -22,7 +22,8 @@ pub fn minify(
 ) -> Result<Minified> {
     let minified = Bundle { code: without_comments(&bundle.code, Dialect::Java), ..bundle.clone() };
     let before = bytecode(runner, cache, problem, bundle)?;
-    Ok(if before == bytecode(runner, cache, problem, &minified)? {
+    // With no class files to compare, nothing is shown to be the same.
+    Ok(if !before.is_empty() && before == bytecode(runner, cache, problem, &minified)? {
         Minified::Same(minified.code)
     } else {
         Minified::Changes("bytecode")
