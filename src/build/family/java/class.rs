@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn a_compact_source_is_run_as_the_class_of_its_file() {
-        let outline = Outline::of("public class Pair {}\nvoid main() { IO.println(1); }");
+        let outline = JavaOutline::of("public class Pair {}\nvoid main() { IO.println(1); }");
         assert_eq!(outline.main_class(Path::new("A.java")), outline.file_stem());
         assert_ne!(outline.file_stem(), "Pair");
     }
