@@ -1,6 +1,6 @@
 //! `judge test`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
@@ -66,30 +66,43 @@ impl Command for Test {
 impl Test {
     /// Judges and reports once. Under `--watch`, `history` has what the earlier runs found.
     pub(super) fn judge(&self, context: &mut Context, history: &WatchHistory) -> Result<Outcome> {
-        let Some(path) = &self.package else {
-            let selections = context.workspace.select(&self.targets)?;
-            return self.judge_selections(context, selections, history);
-        };
-        let named_package = contest::prepare(context, path)?;
-        let wants_all_cases = self.targets.iter().all(|target| *target == named_package.name);
-        match &named_package.package {
-            Ok(package) if wants_all_cases && !self.fail_fast => {
-                let mut listing = self.listing(context, &package.problem.cases.found);
-                let (outcome, scores) =
-                    contest::judge(context, package, &self.session(), |event| {
-                        listing.observe(event)
-                    })?;
-                self.report(context, &outcome, &scores);
-                Ok(outcome)
+        let (outcome, scores) = match &self.package {
+            Some(path) => self.judge_package(context, path, history)?,
+            None => {
+                let selections = context.workspace.select(&self.targets)?;
+                (self.judge_selections(context, selections, history)?, String::new())
             }
-            // Scores need a whole run. With chosen cases or `--fail-fast`, or to report a package
-            // that did not load, it is judged as an ordinary problem.
-            _ => self.judge_selections(
-                context,
-                vec![named_package.into_selection(&self.targets)?],
-                history,
-            ),
+        };
+        self.report(context, &outcome, &scores);
+        Ok(outcome)
+    }
+
+    /// Returns the outcome, and the table of scores if there is one.
+    fn judge_package(
+        &self,
+        context: &mut Context,
+        path: &Path,
+        history: &WatchHistory,
+    ) -> Result<(Outcome, String)> {
+        let loaded = contest::prepare(context, path)?;
+        let wants_all_cases = self.targets.iter().all(|target| *target == loaded.name);
+        if let Ok(package) = &loaded.package
+            && wants_all_cases
+            && !self.fail_fast
+        {
+            let mut listing = self.listing(context, &package.problem.cases.found);
+            return contest::judge(context, package, &self.session(), |event| {
+                listing.observe(event)
+            });
         }
+        // With chosen cases or `--fail-fast`, or to report a package that did not load, it is judged
+        // as an ordinary problem.
+        let mut outcome =
+            self.judge_selections(context, vec![loaded.selection(&self.targets)?], history)?;
+        if let Ok(package) = &loaded.package {
+            contest::check_total(context, package, &mut outcome)?;
+        }
+        Ok((outcome, String::new()))
     }
 
     fn judge_selections(
@@ -115,7 +128,7 @@ impl Test {
                 problem.cases.sort_by(|a, b| a.name.cmp(&b.name));
             }
         }
-        self.report(context, &outcome, "");
+
         Ok(outcome)
     }
 

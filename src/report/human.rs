@@ -9,7 +9,7 @@ use crate::problem::Problem;
 use crate::run::{Run, terminal_width};
 use crate::support::limits::{Time, Usage};
 use crate::support::text::{counted, escape, shown};
-use crate::support::verdict::Verdict;
+use crate::support::verdict::{Status, Verdict};
 
 /// Time and memory, in columns. A system that could not measure the memory gives zero.
 pub fn figures(Usage { cpu, memory, .. }: Usage) -> String {
@@ -73,8 +73,11 @@ pub fn summary(theme: Theme, outcome: &Outcome) -> String {
     {
         text += &theme.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
     }
+    let has_no_failure = outcome.verdicts().all(|verdict| verdict == Verdict::Accepted);
     if outcome.has_partial_score() {
         text += "; less than full points";
+    } else if has_no_failure && outcome.status() == Status::Failed {
+        text += "; the contest's rules still reject it";
     }
     if let count @ 1.. = outcome.count(Caveat::WroteFile) {
         let cases = counted(count, "case");

@@ -23,7 +23,7 @@ use crate::support::verdict::Status;
 pub fn run(test: &Test, context: &mut Context) -> Result<Status> {
     let Context { console, workspace, .. } = *context;
     let select = || match &test.package {
-        Some(path) => Ok(vec![workspace.package(path).into_selection(&test.targets)?]),
+        Some(path) => Ok(vec![workspace.package(path).selection(&test.targets)?]),
         None => workspace.select(&test.targets),
     };
     // Only this first selection is fatal: later errors come from files, which can be fixed.

@@ -8,7 +8,7 @@ use super::report::human;
 use super::verify::{self, JUDGING_ROLES, Scheduler, SolutionRuns};
 use super::{Expectation, Package, Submission};
 use crate::context::Context;
-use crate::judge::{Event, Outcome, ProblemResult, Session};
+use crate::judge::{Event, Outcome, ProblemResult, Programs, Session};
 use crate::problem::Role;
 use crate::problem::settings::Family;
 use crate::report::{self, Console};
@@ -66,6 +66,16 @@ pub fn judge(
         elapsed: started.elapsed(),
     };
     Ok((outcome, scores))
+}
+
+/// Keeps an outcome that was judged case by case from passing, if the contest would not pass it.
+pub fn check_total(context: &mut Context, package: &Package, outcome: &mut Outcome) -> Result<()> {
+    let programs = Programs::new(&package.problem, context.cache());
+    for judged in &mut outcome.problems {
+        judged.contest_result =
+            verify::shortfall(context.pool.runner()?, &programs, package, judged)?;
+    }
+    Ok(())
 }
 
 /// Picks an accepted submission that is likely to be fast, unless a solution was given.

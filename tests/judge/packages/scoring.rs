@@ -189,3 +189,32 @@ fn many_failures_are_each_reported_once_and_in_order() {
         run.stdout.lines().filter_map(|line| line.strip_prefix("  WA  ")?.split(' ').next());
     assert_eq!(Vec::from_iter(listed), Vec::from_iter(cases[..111].iter().map(|case| case.0)));
 }
+
+#[test]
+fn a_total_that_falls_short_is_no_pass_however_the_cases_were_chosen() {
+    for file in ["testdata.yaml", "secret/testdata.yaml"] {
+        let sandbox = kattis("type: scoring\nvalidation: custom score", &CASES[1..]);
+        sandbox.write(&format!("k/data/{file}"), "range: 0 100");
+        for (points, status) in [(25, 0), (10, 1)] {
+            sandbox.write(
+                "k/output_validators/v.act",
+                format!("echo {points} > $3/score.txt; exit 42"),
+            );
+            for cases in ["", "secret", "--fail-fast"] {
+                sandbox.judge(&format!("--package k --solution cat.act {cases}")).exits(status);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_graders_rejection_or_zero_is_no_pass() {
+    let sandbox = kattis("type: scoring", &CASES);
+    sandbox.write("k/data/testdata.yaml", "grading: custom");
+    for (grade, status) in [("AC 5", 0), ("AC 0", 1), ("WA 0", 1)] {
+        sandbox.write("k/graders/g.act", format!("echo {grade}"));
+        for flag in ["", "--fail-fast"] {
+            sandbox.judge(&format!("--package k --solution cat.act {flag}")).exits(status);
+        }
+    }
+}

@@ -38,9 +38,10 @@ pub struct NamedPackage {
 }
 
 impl NamedPackage {
-    /// Converts the package to an ordinary problem, with the cases that `targets` name.
-    pub fn into_selection(self, targets: &[String]) -> Result<Selection> {
-        Selection::of_texts(&self.name, self.package.map(|package| package.problem), targets)
+    /// The package as an ordinary problem, with the cases that `targets` name.
+    pub fn selection(&self, targets: &[String]) -> Result<Selection> {
+        let problem = self.package.as_ref().map(|package| package.problem.clone());
+        Selection::of_texts(&self.name, problem.map_err(Clone::clone), targets)
     }
 }
 

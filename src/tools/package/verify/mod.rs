@@ -5,6 +5,7 @@ mod expected;
 mod generate;
 mod inputs;
 mod needed;
+mod regrade;
 mod scheduler;
 mod score;
 mod scorecard;
@@ -17,6 +18,7 @@ use std::time::Duration;
 
 pub use expected::Violation;
 pub use generate::missing_files;
+pub use regrade::shortfall;
 pub use scheduler::{Scheduler, SolutionRuns};
 pub use scorecard::{GroupSummary, Scorecard};
 use stage::Stage;

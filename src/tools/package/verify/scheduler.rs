@@ -218,7 +218,7 @@ impl<'a> Scheduler<'a> {
         let contest_result = grades.get("").map(|grade| ContestResult {
             verdict: if is_broken { Verdict::JudgeError } else { grade.verdict },
             score: Some(grade.score).filter(|_| is_scored && !is_broken),
-            is_partial: score::is_partial(package, grade.score, &cases),
+            is_partial: score::is_partial(package, &grades, &cases),
         });
         let result = ProblemResult {
             cases,

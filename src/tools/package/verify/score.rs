@@ -165,10 +165,24 @@ pub fn check_ranges(group: &Group, grades: &Grades) -> Result<()> {
     Ok(())
 }
 
-/// Whether a score is below the full one. With no known best, each case has to have full points.
-pub fn is_partial(package: &Package, score: f64, cases: &[CaseResult]) -> bool {
-    match package.best_score().filter(|_| package.goal == Some(Goal::HighScore)) {
-        Some(best) => score < best - Points::EPSILON,
-        None => cases.iter().any(|case| case.caveats.contains(&Caveat::PartialPoints)),
+/// Whether the score is below the full one. With no best for the whole problem, the total has to be
+/// above zero, and the groups and the cases have to reach whatever best they have.
+pub fn is_partial(package: &Package, grades: &Grades, cases: &[CaseResult]) -> bool {
+    let has_partial_case =
+        || cases.iter().any(|case| case.caveats.contains(&Caveat::PartialPoints));
+    if package.goal != Some(Goal::HighScore) {
+        return has_partial_case();
     }
+    let is_zero = || grades.get("").is_some_and(|grade| grade.score <= 0.0);
+    falls_short(&package.groups, grades)
+        || (package.best_score().is_none() && (is_zero() || has_partial_case()))
+}
+
+/// Only the outermost range counts, since a legacy group inherits one that it may not be able to reach.
+fn falls_short(group: &Group, grades: &Grades) -> bool {
+    let best = *group.range.end();
+    if best.is_finite() {
+        return grades.get(&group.name).is_some_and(|grade| grade.score < best - Points::EPSILON);
+    }
+    group.subgroups().any(|inner| inner.name != "sample" && falls_short(inner, grades))
 }
