@@ -78,3 +78,19 @@ fn a_generated_input_that_breaks_the_shape_never_becomes_a_case() {
     sandbox.judge("stress p --runs 1").exits(1).says(&["breaks the shape"]);
     assert!(!sandbox.has("testdata/p/stress-1.in"));
 }
+
+#[test]
+fn an_empty_answer_is_doubted_but_a_large_number_is_not() {
+    let sandbox = counting("read n; echo $n");
+    let stress = "stress p --seed 1 --shape n:1..2e5";
+    sandbox.write("problems/p/brute.act", "read n; if $n > 5000 { exit 0 }; echo $n");
+    sandbox.judge(stress).exits(1).says(&["printed nothing, so either may be wrong"]);
+    assert!(!sandbox.has("testdata/p/stress-1.in"));
+    sandbox.write("problems/p/main.act", "read n; if $n > 5000 { exit 9 }; echo $n");
+    sandbox.judge(stress).exits(1).says(&["saved as", "that answer is empty"]);
+
+    sandbox.write("problems/p/main.act", "read n; if $n > 5000 { echo 0; exit 0 }; echo $n");
+    sandbox.write("problems/p/brute.act", "read n; if $n = 5001 { exit 0 }; echo $n");
+    sandbox.judge(stress).exits(1).says(&["saved as"]);
+    assert_ne!(sandbox.read("testdata/p/stress-2.out"), "");
+}

@@ -22,14 +22,24 @@ use crate::tools::shape::{FormatKnowledge, Shape, failing_test};
 pub enum NotACase {
     /// The brute force has not been shown to be right at this size.
     Large,
+    /// The brute force printed nothing, as one for small inputs may do when it gives up.
+    BlankAnswer,
     BreaksShape,
     /// A case with no answer would be a JE in every later run.
     NoAnswer,
 }
 
-fn why_not_a_case(problem: &Problem, example: &Counterexample) -> Option<NotACase> {
+fn why_not_a_case(
+    problem: &Problem,
+    example: &Counterexample,
+    found_in: FoundIn,
+) -> Option<NotACase> {
     if problem.input_format.as_ref().is_some_and(|format| format.check(&example.input).is_err()) {
         return Some(NotACase::BreaksShape);
+    }
+    // A stored case shrinks to a blank answer only from a blank one, so there that is plausible.
+    if example.differs_from_blank() && found_in != FoundIn::StoredCase {
+        return Some(NotACase::BlankAnswer);
     }
     (example.answer.is_none() && problem.needs_expected()).then_some(NotACase::NoAnswer)
 }
@@ -77,8 +87,11 @@ pub fn shrink_and_save(
         guess => ((found_in != FoundIn::StoredCase).then_some(example), guess),
     };
     let save = |case| {
-        let not_a_case =
-            if is_large(&case) { Some(NotACase::Large) } else { why_not_a_case(problem, &case) };
+        let not_a_case = if is_large(&case) {
+            Some(NotACase::Large)
+        } else {
+            why_not_a_case(problem, &case, found_in)
+        };
         save_case(context, programs, case, not_a_case)
     };
     let name = case.map(save).transpose()?;
@@ -125,7 +138,7 @@ fn save_case(
             create_numbered_case(&problem.cases, "stress", &case.input, case.answer.as_deref())?
         }
         Some(NotACase::NoAnswer) => (name.clone(), keep_in_cache(programs, &case, &name)?),
-        Some(NotACase::Large | NotACase::BreaksShape) => {
+        Some(NotACase::Large | NotACase::BlankAnswer | NotACase::BreaksShape) => {
             let folder = programs.cache.large_inputs(&problem.name);
             (name.clone(), keep_in_folder(&folder, &mut case, &name)?)
         }

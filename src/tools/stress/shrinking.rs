@@ -176,8 +176,12 @@ impl Trials<'_> {
             }
         };
         let trial = try_solution(programs, runner, &input, text, answer.as_deref(), self.scratch)?;
+        let is_same_failure = |example: &Counterexample| {
+            example.signature == original.signature
+                && (original.differs_from_blank() || !example.differs_from_blank())
+        };
         let failure = match trial {
-            Trial::Failed(example) if example.signature == original.signature => Some(*example),
+            Trial::Failed(example) if is_same_failure(&example) => Some(*example),
             _ => None,
         };
         Ok(CandidateResult { failure, brute_time })

@@ -152,6 +152,15 @@ impl Counterexample {
         tokens(&self.input).count()
     }
 
+    pub fn has_blank_answer(&self) -> bool {
+        self.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty())
+    }
+
+    /// Whether the failure rests on a blank answer, which may only mean that the brute force gave up.
+    pub fn differs_from_blank(&self) -> bool {
+        self.signature.needs_answer() && self.has_blank_answer()
+    }
+
     /// Moves the saved output and stderr to the problem's failed outputs, under this name.
     pub fn keep_output(&mut self, programs: &Programs, name: &CaseName) -> Result<()> {
         let path = name.file_in(&programs.cache.failed_outputs(&programs.problem.name), "out");

@@ -66,7 +66,15 @@ pub fn saved(
     let with_answer = if example.answer.is_some() { ", with the brute force's answer" } else { "" };
     let screen = screen::case(theme, problem, &example.result, rerun, Detail::Failures);
     let why = match not_a_case {
+        None if example.has_blank_answer() => {
+            let doubt = theme.warning("that answer is empty, so it may be wrong: check that the brute force did not give up");
+            return format!("saved as {}{with_answer}\n{doubt}\n\n{screen}", shown(path));
+        }
         None => return format!("saved as {}{with_answer}\n\n{screen}", shown(path)),
+        Some(NotACase::BlankAnswer) => {
+            "the brute force printed nothing, so either may be wrong: \
+             if it gives up on such inputs, lower the shape's bounds"
+        }
         Some(NotACase::Large) if example.answer.is_some() && example.signature.needs_answer() => {
             "the two were seen to disagree only on large inputs, so either may be wrong: \
          check the brute force for overflow and short arrays too"
