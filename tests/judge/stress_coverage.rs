@@ -51,6 +51,9 @@ fn a_checker_decides_alone_unless_it_needs_an_answer() {
     sandbox.remove("problems/p/brute.act");
     sandbox.write("problems/p/checker.act", "load a < $2; load b < $3; if $a != $b { exit 1 }");
     sandbox.judge("stress p --runs 9").exits(0).says(&["no answer was checked"]);
+    sandbox.write("problems/p/checker.act", "exit 0");
+    sandbox.judge("stress p --runs 9").exits(0).says(&["no answer was checked"]);
+    sandbox.judge("stress p --max").exits(0).says(&["ok  random", "no answer was checked"]);
     sandbox.write("problems/p/checker.act", "read n < $1; read a < $2; if $a != $n { exit 1 }");
     sandbox.judge("stress p --runs 5 --size 3").exits(0).says(&["the checker decided alone"]);
     sandbox.judge("stress p --seed 1").exits(1).says(&["WA"]);

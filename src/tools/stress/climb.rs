@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::coverage::{Coverage, PassedInput};
 use super::inputs::{DEFAULT_SIZE, Generated, InputSource, InputSpec, NewInput};
+use super::probe::CheckerProbe;
 use super::search::{FoundFailure, SearchPlan, SearchResult};
 use super::shrinking::FoundIn;
 use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
@@ -22,6 +23,7 @@ struct Climb<'a> {
     inputs: &'a InputSource<'a>,
     shape: &'a Shape,
     scratch: &'a Path,
+    probe: CheckerProbe,
     /// The CPU time that the brute force gets for one input.
     timeout: Duration,
     started: Instant,
@@ -53,7 +55,14 @@ pub fn climb(
     };
 
     let timeout = brute_timeout(inputs.programs.problem, Duration::ZERO);
-    let climb = Climb { inputs, shape, scratch, timeout, started: Instant::now() };
+    let climb = Climb {
+        inputs,
+        shape,
+        scratch,
+        probe: CheckerProbe::default(),
+        timeout,
+        started: Instant::now(),
+    };
     let mut progress = Progress { coverage, plan, runs: plan.runs, failure: None, observe };
     // A brute force that was too slow on a small input may still answer some patterns.
     let quick_size = match progress.coverage.limit {
@@ -235,7 +244,9 @@ impl Climb<'_> {
             BruteOutcome::Crashed(why) => return Err(why),
         };
         let NewInput { spec, path, text } = input;
-        let trial = try_solution(programs, runner, &path, &text, answer.as_deref(), self.scratch)?;
+        let answer = answer.as_deref();
+        let mut trial = try_solution(programs, runner, &path, &text, answer, self.scratch)?;
+        self.probe.review(programs, runner, &path, answer, &mut trial)?;
         Ok(match trial.judged()? {
             Trial::Passed { is_checked, .. } => {
                 ClimbRun::Passed(PassedInput::new(&text, is_checked), brute_time)

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use super::coverage::PassedInput;
 use super::inputs::{InputSource, InputSpec};
+use super::probe::CheckerProbe;
 use super::save::keep_in_folder;
 use super::trial::{BruteOutcome, Trial, brute_timeout, run_brute, try_solution};
 use crate::problem::CaseName;
@@ -35,13 +36,20 @@ pub struct Largest<'a> {
     /// Where failing inputs and their outputs are kept.
     folder: &'a Path,
     scratch: &'a Path,
+    probe: CheckerProbe,
     /// How many times the brute force has run out of time.
     timeouts: AtomicUsize,
 }
 
 impl<'a> Largest<'a> {
     pub fn new(inputs: &'a InputSource, folder: &'a Path, scratch: &'a Path) -> Self {
-        Self { inputs, folder, scratch, timeouts: AtomicUsize::new(0) }
+        Self {
+            inputs,
+            folder,
+            scratch,
+            probe: CheckerProbe::default(),
+            timeouts: AtomicUsize::new(0),
+        }
     }
 
     pub fn run(&self, runner: &mut Runner, spec: InputSpec) -> Result<LargeRun> {
@@ -58,6 +66,7 @@ impl<'a> Largest<'a> {
         let (programs, answer) = (self.inputs.programs, answer.as_deref());
         let mut trial =
             try_solution(programs, runner, &input.path, &input.text, answer, self.scratch)?;
+        self.probe.review(programs, runner, &input.path, answer, &mut trial)?;
         let (passed, saved) = match &mut trial {
             Trial::Passed { is_checked, .. } => {
                 (Some(PassedInput::new(&input.text, *is_checked)), None)

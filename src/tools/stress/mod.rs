@@ -7,6 +7,7 @@ pub mod commands;
 mod coverage;
 mod inputs;
 mod largest;
+mod probe;
 mod report;
 mod save;
 mod search;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::coverage::{Coverage, PassedInput};
 use super::inputs::{Generated, InputSource, InputSpec, NewInput, none_accepted};
+use super::probe::CheckerProbe;
 use super::shrinking::FoundIn;
 use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
 use crate::run::{Pool, Runner};
@@ -74,7 +75,13 @@ pub fn search(
 ) -> Result<SearchResult> {
     /// If this many initial runs are all skipped, the search gives up.
     const MAX_INITIAL_SKIPS: usize = 30;
-    let search = FailureSearch { inputs, plan, scratch, brute_speed: Mutex::default() };
+    let search = FailureSearch {
+        inputs,
+        plan,
+        scratch,
+        probe: CheckerProbe::default(),
+        brute_speed: Mutex::default(),
+    };
     let mut coverage = Coverage::default();
     let mut ending = None;
     let deliver = |run: usize, result| {
@@ -114,6 +121,7 @@ struct FailureSearch<'a> {
     inputs: &'a InputSource<'a>,
     plan: SearchPlan,
     scratch: &'a Path,
+    probe: CheckerProbe,
     brute_speed: Mutex<BruteSpeed>,
 }
 
@@ -210,7 +218,9 @@ impl FailureSearch<'_> {
             }
             BruteOutcome::TooSlow(why) | BruteOutcome::Crashed(why) => return Err(why),
         };
-        let trial = try_solution(programs, runner, &path, &text, answer.as_deref(), self.scratch)?;
+        let answer = answer.as_deref();
+        let mut trial = try_solution(programs, runner, &path, &text, answer, self.scratch)?;
+        self.probe.review(programs, runner, &path, answer, &mut trial)?;
         Ok(match trial.judged()? {
             Trial::Passed { is_checked, .. } => {
                 RunResult::Passed(PassedInput::new(&text, is_checked))
