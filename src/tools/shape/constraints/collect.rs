@@ -107,6 +107,10 @@ impl Collector<'_> {
             );
             let room = bounds.high.clone() - bounds.low.clone() + 1;
             self.add(span, length.clone(), room, requirement).guards.push(length.clone());
+            let pairs = length.clone() * (length.clone() + -1);
+            let steps = Expr::apply(Operator::Divide, pairs, Expr::Number(2));
+            let least = Expr::apply(Operator::Add, length.clone() * bounds.low.clone(), steps);
+            self.add(span, least, Expr::Name(*slot), ConstraintKind::DistinctTotal);
         }
         self.bounded(span, length.clone(), bounds);
     }

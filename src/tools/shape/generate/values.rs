@@ -44,15 +44,31 @@ impl Generator<'_> {
             distribution.widened(self.redraws)
         };
         let value = distribution.draw(self.random, interval, self.position);
-        let partial =
-            PartialInput { known: &self.known, sum_totals: &self.sum_totals, size: self.size };
-        if constraints.is_unconstrained(slot)
-            || constraints.allows(slot, Interval::point(value), partial, &mut self.intervals)
-        {
+        if self.is_feasible(slot, value) {
             return Some(value);
         }
         let interval = self.feasible(slot, interval)?;
         Some(distribution.draw(self.random, interval, self.position))
+    }
+
+    /// Whether a value leaves the rest of the input possible, within the size.
+    pub(super) fn is_feasible(&mut self, slot: Slot, value: i128) -> bool {
+        let constraints = &self.shape.constraints;
+        constraints.is_unconstrained(slot) || {
+            let (partial, intervals) = self.partial_input(self.size);
+            constraints.allows(slot, Interval::point(value), partial, intervals)
+        }
+    }
+
+    /// What has been drawn so far, and scratch space for propagating it.
+    fn partial_input(&mut self, size: Option<i128>) -> (PartialInput<'_>, &mut [Interval]) {
+        let partial = PartialInput {
+            known: &self.known,
+            sum_totals: &self.sum_totals,
+            size,
+            foresees_distinct_totals: self.foresees_distinct_totals,
+        };
+        (partial, &mut self.intervals)
     }
 
     /// Whether an earlier attempt failed for a reason that is not known.
@@ -64,10 +80,9 @@ impl Generator<'_> {
     pub(super) fn meet_conditions(&mut self, number: &Number, drawn: i128) -> GenerateResult<i128> {
         let (constraints, slot) = (&self.shape.constraints, number.slot);
         let Some(condition) = constraints.conditions[slot].first() else { return Ok(drawn) };
-        let partial = PartialInput { known: &self.known, sum_totals: &self.sum_totals, size: None };
         let interval = number.bounds.interval(&self.known);
-        let interval =
-            interval.and_then(|all| constraints.trim(slot, all, partial, &mut self.intervals));
+        let (partial, intervals) = self.partial_input(None);
+        let interval = interval.and_then(|all| constraints.trim(slot, all, partial, intervals));
         let search = constraints.value_search(slot, &mut self.known);
         let value = search.zip(interval).and_then(|(mut search, interval)| {
             let value = search.nearest(drawn, interval);
@@ -144,11 +159,12 @@ impl Generator<'_> {
 
     /// The feasible part of `interval` within the size or, failing that, its least feasible value.
     fn feasible(&mut self, slot: Slot, interval: Interval) -> Option<Interval> {
+        let (constraints, size) = (&self.shape.constraints, self.size);
         let mut trim = |size| {
-            let partial = PartialInput { known: &self.known, sum_totals: &self.sum_totals, size };
-            self.shape.constraints.trim(slot, interval, partial, &mut self.intervals)
+            let (partial, intervals) = self.partial_input(size);
+            constraints.trim(slot, interval, partial, intervals)
         };
-        trim(self.size).or_else(|| trim(None).map(|interval| Interval::point(interval.low)))
+        trim(size).or_else(|| trim(None).map(|interval| Interval::point(interval.low)))
     }
 
     pub(super) fn list(&mut self, list: &List, count: usize) -> Option<Vec<i128>> {
@@ -166,9 +182,13 @@ impl Generator<'_> {
             let [low, high] = [interval.low, interval.high]
                 .map(|end| end.saturating_mul(count as i128).clamp(i128::MIN / 4, i128::MAX / 4));
             let allowed = self.feasible(list.slot, Interval { low, high })?;
-            let for_distinct = if list.is_distinct { (count as i128 - 1) / 2 } else { 0 };
-            interval.high =
-                interval.high.min(allowed.high.div_euclid(count as i128) + for_distinct);
+            let (total, count) = (allowed.high, count as i128);
+            let most = match (list.is_distinct, self.foresees_distinct_totals) {
+                (false, _) => total.div_euclid(count),
+                (true, false) => total.div_euclid(count) + (count - 1) / 2,
+                (true, true) => (total + count * (count - 1) / 2).div_euclid(count),
+            };
+            interval.high = interval.high.min(most);
         }
         let distribution = self.distributions[list.slot].widened(self.redraws);
         let mut values = if let Some(values) = self.sequence_list(list, interval, count) {

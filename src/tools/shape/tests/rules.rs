@@ -80,3 +80,15 @@ fn a_number_shrinks_in_logarithmic_steps_whatever_its_bounds_mention() {
         assert!(candidates < 400, "{text}: {candidates}");
     }
 }
+
+#[test]
+fn a_sum_over_distinct_values_limits_their_count() {
+    let shape = parsed("t:1..9; tests t { n:1..99; a[n]:1..99 distinct }; sum a <= 105 per test");
+    assert!(largest(&shape, "random").starts_with("9\n14\n"));
+    for sum in ["sum a <= 100 per test", "sum a <= 900"] {
+        let shape = parsed(&format!("t:30..40; tests t {{ n:6..99; a[n]:1..99 distinct }}; {sum}"));
+        for aim in shape.patterns().into_iter().map(Aim::Largest).chain([Aim::Small(99); 1]) {
+            shape.read(generated(&shape, 1, aim).as_bytes()).unwrap();
+        }
+    }
+}
