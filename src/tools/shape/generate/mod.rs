@@ -1,5 +1,6 @@
 //! Makes an input that fits a shape.
 
+mod distinct;
 mod edges;
 mod rows;
 mod values;
@@ -63,7 +64,8 @@ impl Shape {
                 }
                 Err(GenerateError::DeadEnd(span)) => {
                     let message = "no input was found that satisfies this item";
-                    let help = "check its bounds against those of the names that it uses";
+                    let help = "check its bounds against those of the names that it uses; \
+                                if few inputs fit, write a generator";
                     break ShapeError::new(&span, message, help);
                 }
                 Err(GenerateError::TooLarge(span)) => {

@@ -2,11 +2,23 @@
 
 use std::ops::Range;
 
+use super::distinct::UsedValues;
 use super::{GenerateError, GenerateResult, Generator};
 use crate::tools::shape::ItemValue;
 use crate::tools::shape::item::{Repeat, RepeatKind, SeenRows};
 use crate::tools::shape::pattern::Counts;
 use crate::tools::shape::random::RowPosition;
+
+/// What the rows of one block so far mean for the next.
+struct EarlierRows {
+    seen: SeenRows,
+    used: Vec<UsedValues>,
+    /// How much more work may go into rows that repeat others. Each new row adds to it.
+    allowance: usize,
+}
+
+/// The work that a search for rows may waste, besides what its successes earn.
+const MAX_WASTE: usize = 200_000;
 
 impl Generator<'_> {
     pub(super) fn rows(
@@ -28,7 +40,12 @@ impl Generator<'_> {
         if are_tests && self.pattern.is_some_and(|pattern| pattern.counts == Counts::TinyTests) {
             (self.size, self.has_random_counts) = (Some(10), true);
         }
-        let (mut values, mut seen) = (Vec::with_capacity(count * body.len()), SeenRows::default());
+        let mut values = Vec::with_capacity(count * body.len());
+        let mut earlier = EarlierRows {
+            seen: SeenRows::default(),
+            used: UsedValues::of(repeat),
+            allowance: MAX_WASTE,
+        };
         let drawn = (0..count).try_for_each(|index| {
             let row_position = RowPosition { index, count };
             self.known[*slot] = (count - index) as i128;
@@ -43,7 +60,7 @@ impl Generator<'_> {
             }
             let row = values.len();
             if self.shape.constraints.needs_redraws {
-                values.extend(self.acceptable_row(repeat, span, &mut seen, row_position)?);
+                values.extend(self.acceptable_row(repeat, span, &mut earlier, row_position)?);
             } else {
                 for item in body {
                     values.push(self.item(item)?);
@@ -65,30 +82,42 @@ impl Generator<'_> {
         &mut self,
         repeat: &Repeat,
         span: &Range<usize>,
-        seen: &mut SeenRows,
+        earlier: &mut EarlierRows,
         RowPosition { index, count }: RowPosition,
     ) -> GenerateResult<Vec<ItemValue>> {
         const TRIES: usize = 200;
-        const MAX_WORK: usize = 200_000;
+        const MAX_TRIES: usize = 20_000;
         let (sum_totals, drawn) = (self.sum_totals.clone(), self.drawn);
         let (ceilings, outer_redraws) = (self.retries.ceilings.clone(), self.redraws);
         let (mut dead_ends, mut wasted) = (0, 0);
-        // The last of n possible rows takes about n draws to find.
-        for redraws in 0..TRIES + 8 * index {
+        let mut rows_that_fit = index;
+        // Where steering does not help, the last of n possible rows takes about n draws to find.
+        for redraws in 0..MAX_TRIES.min(TRIES + 8 * index) {
             self.redraws = outer_redraws + redraws;
             let work = self.retries.work;
-            let row = self.block(&repeat.body);
+            let row = self.steered_row(&repeat.body, &mut earlier.used);
+            let work = self.retries.work - work;
             self.redraws = outer_redraws;
             match row {
-                Ok(row) if seen.insert(&repeat.rules, &row) => {
+                Ok(row) if earlier.seen.insert(&repeat.rules, &row) => {
+                    earlier.used.iter_mut().for_each(|used| used.use_up(&row));
+                    earlier.allowance += 2 * work;
                     // What this row has learnt about its own counts does not hold for the next.
                     self.retries.ceilings = ceilings;
                     return Ok(row);
                 }
-                Ok(_) => (dead_ends, wasted) = (0, 0),
-                Err(GenerateError::DeadEnd(_)) if dead_ends < TRIES / 2 && wasted < MAX_WORK => {
+                Ok(_) if work > earlier.allowance => {
+                    // New rows have become too rare, so each attempt stops further short of here.
+                    rows_that_fit = (index - index / 8) >> self.retries.attempt.min(8);
+                    break;
+                }
+                Ok(_) => {
+                    earlier.allowance -= work;
+                    (dead_ends, wasted) = (0, 0);
+                }
+                Err(GenerateError::DeadEnd(_)) if dead_ends < TRIES / 2 && wasted < MAX_WASTE => {
                     dead_ends += 1;
-                    wasted += self.retries.work - work;
+                    wasted += work;
                 }
                 Err(error) => return Err(error),
             }
@@ -96,7 +125,7 @@ impl Generator<'_> {
             self.drawn = drawn;
         }
         if let Some(slot) = repeat.count.names().into_iter().max() {
-            let ceiling = self.known[slot].saturating_mul(index as i128) / count as i128;
+            let ceiling = self.known[slot].saturating_mul(rows_that_fit as i128) / count as i128;
             self.retries.ceilings.insert(slot, ceiling);
         }
         Err(GenerateError::DeadEnd(span.clone()))

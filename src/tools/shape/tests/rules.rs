@@ -92,3 +92,19 @@ fn a_sum_over_distinct_values_limits_their_count() {
         }
     }
 }
+
+#[test]
+fn dense_distinct_rows_are_all_found() {
+    for (text, start) in [
+        ("n:1..1000; repeat n { a:1..n b:1..n } distinct(a) distinct(b)", "1000\n"),
+        ("n:2..40 m:1..1e5; repeat m { a:1..n b:1..n where a < b } sorted distinct", "40 780\n"),
+        ("n:1..500; repeat 2*n { a:1..n b:0..1 } distinct", "500\n"),
+    ] {
+        let shape = parsed(text);
+        for pattern in ["random", "extremes, high"] {
+            let input = largest(&shape, pattern);
+            assert!(input.starts_with(start), "{text}: {:?}", input.lines().next());
+            shape.read(input.as_bytes()).unwrap();
+        }
+    }
+}
