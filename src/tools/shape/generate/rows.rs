@@ -126,7 +126,10 @@ impl Generator<'_> {
         }
         if let Some(slot) = repeat.count.names().into_iter().max() {
             let ceiling = self.known[slot].saturating_mul(rows_that_fit as i128) / count as i128;
-            self.retries.ceilings.insert(slot, ceiling);
+            // Fewer rows each get more of a sum that they share, and so have more ways to differ.
+            let shares_sum = self.shape.constraints.uses[slot].shared_sum.is_some();
+            let least = if shares_sum { self.known[slot] / 2 } else { 0 };
+            self.retries.ceilings.insert(slot, ceiling.max(least));
         }
         Err(GenerateError::DeadEnd(span.clone()))
     }

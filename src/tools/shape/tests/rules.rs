@@ -108,3 +108,9 @@ fn dense_distinct_rows_are_all_found() {
         }
     }
 }
+
+#[test]
+fn many_distinct_rows_share_a_sum() {
+    let shape = parsed("n:1..2000; repeat n { s[1..2000]:\"ab\" } distinct; sum s <= 2000");
+    assert!(largest(&shape, "random").lines().count() > 100);
+}
