@@ -102,6 +102,8 @@ impl Generator<'_> {
                 Ok(row) if earlier.seen.insert(&repeat.rules, &row) => {
                     earlier.used.iter_mut().for_each(|used| used.use_up(&row));
                     earlier.allowance += 2 * work;
+                    // Remembering a key takes about as long as drawing four values.
+                    self.retries.work += 4 * repeat.rules.distinct.len();
                     // What this row has learnt about its own counts does not hold for the next.
                     self.retries.ceilings = ceilings;
                     return Ok(row);
