@@ -132,3 +132,19 @@ fn a_python_import_that_cannot_be_placed_is_an_error_even_if_no_case_reaches_it(
     bundle("import built").exits(1).says(&["built.pyc"]);
     bundle("try: import kit.absent\n    except ImportError: import os.path").exits(0);
 }
+
+#[test]
+fn a_header_of_an_untaken_branch_may_be_named_by_a_macro_or_guarded_by_an_operator() {
+    if !have("gcc") {
+        return;
+    }
+    let main = "#define NAME \"b.h\"\n#ifdef A\n#include \"a.h\"\n#include NAME\n#endif\n\
+                #ifdef OTHER\n#include OTHER\n#endif\n#include \"a.h\"\nint main() {}\n";
+    let sandbox = Sandbox::with_solution("main.c", main);
+    sandbox
+        .write("problems/p/a.h", "_Pragma(\"once\")\nint a = 1;")
+        .write("problems/p/b.h", "int b;");
+    let code =
+        sandbox.judge("bundle p --no-verify").exits(0).says(&["`#include OTHER` stays"]).stdout;
+    Sandbox::empty().write("a.c", code).run("gcc -fsyntax-only -DA a.c").exits(0);
+}

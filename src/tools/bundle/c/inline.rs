@@ -14,12 +14,14 @@ use crate::support::files::RealPath;
 use crate::support::files::os::path_from_bytes;
 use crate::support::limits::Bytes;
 use crate::support::text::{
-    Dialect, blank_comments_and_literals, logical_lines, shown, without_comments,
+    Dialect, blank_comments_and_literals, escape, logical_lines, shown, without_comments,
 };
 use crate::tools::bundle::{Bundle, decode_latin1, encode_latin1, read_source};
 
 /// Each level of conditional includes can double a bundle.
 const MAX_REPEATED_TEXT: Bytes = Bytes::mib(2);
+
+const ONCE_OPERATOR: &str = "_Pragma(\"once\")";
 
 /// The headers in `system_folders` and those of the `provided` libraries stay as includes.
 pub fn inline(
@@ -35,6 +37,7 @@ pub fn inline(
         provided,
         headers: HashMap::new(),
         open: Vec::new(),
+        macros: HashMap::new(),
         branches: Branches::default(),
         repeated_text: 0,
         includes_itself: false,
@@ -58,6 +61,8 @@ struct Inliner<'a> {
     headers: HashMap<PathBuf, Header>,
     /// Those that are being copied.
     open: Vec<PathBuf>,
+    /// The body of each macro so far, or `None` if it has had several.
+    macros: HashMap<String, Option<String>>,
     branches: Branches,
     /// The size of the copies after each header's first.
     repeated_text: u64,
@@ -112,7 +117,8 @@ impl Inliner<'_> {
         let code: Vec<String> = lines.iter().map(code).collect();
         let directives: Vec<_> = code.iter().map(|code| directive(code)).collect();
         let guard = include_guard(&directives);
-        let has_pragma_once = directives.contains(&Some(("pragma", "once")));
+        let has_pragma_once = directives.contains(&Some(("pragma", "once")))
+            || code.iter().any(|code| directive(code).is_none() && has_once_operator(code));
         // `#pragma once` no longer has a file to guard, which matters if the text may come again.
         let needs_guard = has_pragma_once
             && (self.includes_itself
@@ -135,6 +141,10 @@ impl Inliner<'_> {
                         self.include(visit, operand, entered_from(visit, numbers), depth)?;
                     inlined += replacement.as_deref().unwrap_or(line);
                 }
+                Some(("define", rest)) => {
+                    self.define(rest);
+                    inlined += line;
+                }
                 // The trace numbers lines as `#line` tells it to.
                 Some(("line", rest)) => {
                     let number = rest.split(' ').next().unwrap_or_default();
@@ -142,6 +152,7 @@ impl Inliner<'_> {
                     inlined += line;
                 }
                 Some(("if" | "elif", _)) => inlined += &self.condition(line, &visit.path, depth),
+                None if code[at].trim() == ONCE_OPERATOR => {}
                 _ => inlined += line,
             }
         }
@@ -151,6 +162,12 @@ impl Inliner<'_> {
             return Ok(format!("#ifndef {guard}\n#define {guard}\n{inlined}#endif\n"));
         }
         Ok(inlined)
+    }
+
+    fn define(&mut self, definition: &str) {
+        let (name, body) = definition.split_once([' ', '\t']).unwrap_or((definition, ""));
+        let known = self.macros.entry(name.to_owned()).or_insert(Some(body.trim().to_owned()));
+        known.take_if(|known| known != body.trim());
     }
 
     /// Records that a file is about to be copied, and returns its number.
@@ -180,7 +197,17 @@ impl Inliner<'_> {
         depth: usize,
     ) -> Result<Option<String>> {
         let traced = entered.map(|visit| visit.path.clone());
-        let Some(path) = traced.or_else(|| self.find(operand, &from.path)) else {
+        // The trace does not say what a macro names in a branch that was not taken.
+        let spelt = self.macros.get(operand).and_then(Option::as_deref).unwrap_or(operand);
+        let Some(path) = traced.or_else(|| self.find(spelt, &from.path)) else {
+            if literal_name(spelt).is_none() {
+                self.bundle.notes.push(format!(
+                    "{}: `#include {}` stays as it is, and fails online if it is reached and \
+                     names a header of yours; write the header's name out",
+                    shown(&from.path),
+                    escape(&encode_latin1(operand))
+                ));
+            }
             return Ok(None);
         };
         let name = literal_name(operand).map_or_else(|| self.name_of(&path), str::to_owned);
@@ -276,6 +303,11 @@ fn directive(code: &str) -> Option<(&str, &str)> {
     let is_in_name = |c: char| c.is_ascii_alphabetic() || c == '_';
     let (name, rest) = line.split_at(line.find(|c| !is_in_name(c)).unwrap_or(line.len()));
     Some((name, rest.trim()))
+}
+
+/// Whether a line has the operator that means `#pragma once`.
+fn has_once_operator(code: &str) -> bool {
+    code.contains("_Pragma") && code.replace([' ', '\t'], "").contains(ONCE_OPERATOR)
 }
 
 /// The name in `"name"` or `<name>`.
