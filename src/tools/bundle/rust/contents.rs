@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use proc_macro2::TokenTree;
+use proc_macro2::{Group, TokenTree};
 
 use super::syntax::{
-    SyntaxItem, UseTree, group, group_tokens, ident, imports, is, is_any, is_braced,
-    is_path_separator, is_qualified, string_literal,
+    SyntaxItem, UseTree, follows_path_separator, group, group_tokens, ident, imports, is, is_any,
+    is_braced, is_path_separator, is_qualified, string_literal,
 };
 use crate::support::text::matches_any;
 
@@ -26,6 +26,8 @@ pub struct Contents {
     pub types: BTreeSet<String>,
     /// The paths that each type alias stands for.
     pub aliases: BTreeMap<String, BTreeSet<Path>>,
+    /// The aliases whose type is worked out by the compiler, and may be any.
+    pub computed_aliases: BTreeSet<String>,
     pub traits: Vec<Trait>,
     pub impls: Vec<Impl>,
     pub calls: Vec<MacroCall>,
@@ -132,7 +134,10 @@ impl Contents {
                 self.types.extend(ident(rest, 0));
                 self.traits.extend(is(tokens, at, "trait").then(|| Trait::of(rest)));
             } else if let Some(name) = ident(rest, 0).filter(|_| is(tokens, at, "type")) {
-                self.aliases.entry(name).or_default().extend(paths_in(&statement()[1..]));
+                let parts = TypeParts::of(statement());
+                self.computed_aliases.extend(parts.is_computed.then(|| name.clone()));
+                let aliased = paths_in(parts.tokens.get(1..).unwrap_or_default());
+                self.aliases.entry(name).or_default().extend(aliased);
             } else if let Some(path) = path_at(tokens, at) {
                 let end = at + 3 * path.len() - 2;
                 if is(tokens, end, "!") && group(tokens, end + 1).is_some() {
@@ -175,17 +180,53 @@ impl Impl {
                 break;
             }
         }
-        let [mut trait_arguments, of_type] =
-            [start..keyword.unwrap_or(start), keyword.unwrap_or(start)..end].map(|part| {
-                let mut paths = paths_in(&rest[part]);
-                paths.retain(|path| !parameters.contains(&path[0]));
-                paths
-            });
+        let halves = [start..keyword.unwrap_or(start), keyword.unwrap_or(start)..end]
+            .map(|half| TypeParts::of(&rest[half]).tokens);
+        let [mut trait_arguments, of_type] = halves.each_ref().map(|half| {
+            let mut paths = paths_in(half);
+            paths.retain(|path| !parameters.contains(&path[0]));
+            paths
+        });
         let trait_path =
             keyword.and_then(|_| path_at(rest, start + usize::from(is(rest, start, "$"))));
         trait_arguments.retain(|path| Some(path) != trait_path.as_ref());
-        let variables = variables(&rest[start..end], &|_, _| true);
+        let variables = variables(&halves.concat(), &|_, _| true);
         Self { trait_path, trait_arguments, of_type, variables, arguments: BTreeSet::new() }
+    }
+}
+
+/// The tokens of a type that name its parts. `Z` is no part of `[u8; Z::N]`, nor `D` of
+/// `<D as Trait>::Type`: a program can have these types without them.
+#[derive(Default)]
+struct TypeParts {
+    tokens: Vec<TokenTree>,
+    /// The type has a projection or a macro call, at which `tokens` end.
+    is_computed: bool,
+}
+
+impl TypeParts {
+    fn of(tokens: &[TokenTree]) -> Self {
+        let mut parts = Self::default();
+        for (at, token) in until(tokens, |at| is(tokens, at, ";")).iter().enumerate() {
+            let follows_name = at > 0
+                && ident(tokens, at - 1).is_some()
+                && !is_any(tokens, at - 1, &["for", "mut", "const"]);
+            let opens_arguments = follows_name || follows_path_separator(tokens, at);
+            let is_projection = is(tokens, at, "<") && !opens_arguments;
+            parts.is_computed |= is_projection || is(tokens, at + 1, "!");
+            match group(tokens, at) {
+                _ if parts.is_computed => break,
+                Some(_) if is_braced(tokens, at) => {}
+                Some(group) => {
+                    let inner = Self::of(&group_tokens(group));
+                    parts.is_computed = inner.is_computed;
+                    let stream = inner.tokens.into_iter().collect();
+                    parts.tokens.push(Group::new(group.delimiter(), stream).into());
+                }
+                None => parts.tokens.push(token.clone()),
+            }
+        }
+        parts
     }
 }
 
@@ -230,7 +271,7 @@ fn paths_in(tokens: &[TokenTree]) -> BTreeSet<Path> {
 }
 
 /// The path that starts at this index.
-fn path_at(tokens: &[TokenTree], mut at: usize) -> Option<Path> {
+pub fn path_at(tokens: &[TokenTree], mut at: usize) -> Option<Path> {
     const KEYWORDS: &[&str] = &[
         "as", "const", "dyn", "else", "fn", "for", "if", "impl", "in", "let", "loop", "match",
         "mut", "pub", "return", "static", "struct", "type", "where", "while",

@@ -73,6 +73,8 @@ struct Owners {
     modules: BTreeSet<usize>,
     /// One of the paths names a type or a trait of the bundle, and is no mere guess.
     is_certain: bool,
+    /// One of them is an alias of a projection, and so may stand for any type.
+    is_computed: bool,
 }
 
 impl Owners {
@@ -89,6 +91,7 @@ impl Owners {
                 let contents = &resolver.outline.modules[module].contents;
                 owners.modules.insert(module);
                 owners.is_certain |= contents.types.contains(name);
+                owners.is_computed |= contents.computed_aliases.contains(name);
                 let aliased = contents.aliases.get(name).into_iter().flatten();
                 unread.extend(aliased.map(|path| (module, path)));
             }
@@ -130,6 +133,9 @@ fn condition_of_impl<'a>(resolver: &Resolver<'a>, at: usize, header: &'a Impl) -
     if !arguments.is_empty() {
         let is_certain = arguments.iter().all(|path| owners(path).is_certain);
         parts.push(Owners { is_certain, ..Owners::of(resolver, at, arguments.iter()) });
+    }
+    if parts.iter().any(|part| part.is_computed) {
+        parts = trait_path.iter().map(owners).collect();
     }
     if parts.iter().any(|part| part.is_certain) {
         parts.retain(|part| part.is_certain);
@@ -288,6 +294,30 @@ mod tests {
         let kept = "fn main() { a::f() } mod a { pub use b::f; mod b { pub fn f() {} } ";
         let text = format!("{kept}fn unused() {{ use b::{{f, f as g}}; }} }}");
         assert_eq!(pruned(&text), format!("{kept}}}"));
+    }
+
+    #[test]
+    fn a_name_in_a_projection_or_a_constant_is_no_part_of_a_type() {
+        let kept = |header: &str| {
+            let text = format!(
+                "fn main() {{ a::M }} mod a {{ pub struct M; }} \
+                 mod c {{ pub trait Cfg {{}} pub struct D; pub type Of<C> = <C as Cfg>::V; }} \
+                 mod p {{ use super::{{a::*, c::*}}; impl {header} {{ fn pow() {{}} }} }}"
+            );
+            pruned(&text).contains("fn pow")
+        };
+        for header in [
+            "M<<D as Cfg>::V>",
+            "M<(u8, <D as Cfg>::V)>",
+            "M<[u64; D::N]>",
+            "M<{ D::N }>",
+            "M<Of<D>>",
+            "M<value_of!(D)>",
+            "Neg for <D as Cfg>::V",
+        ] {
+            assert!(kept(header), "{header}");
+        }
+        assert!(!kept("M<D>") && !kept("M<[D; 2]>"));
     }
 
     /// A search that followed each order of the globs would never end.
