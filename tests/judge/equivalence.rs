@@ -148,3 +148,34 @@ fn a_header_of_an_untaken_branch_may_be_named_by_a_macro_or_guarded_by_an_operat
         sandbox.judge("bundle p --no-verify").exits(0).says(&["`#include OTHER` stays"]).stdout;
     Sandbox::empty().write("a.c", code).run("gcc -fsyntax-only -DA a.c").exits(0);
 }
+
+#[test]
+fn an_exported_macro_means_what_it_meant_in_the_crate_that_called_it() {
+    let library = "pub const K: u32 = 1;\npub struct S(pub u32);\n\
+        impl std::ops::Deref for S { type Target = u32; fn deref(&self) -> &u32 { &self.0 } }\n\
+        impl S { pub(in crate) fn pow(&self, _: u32) -> u32 { 0 } }\n\
+        #[macro_export] macro_rules! make { () => { impl S { pub(crate) fn count_ones(&self) -> u32 { 0 } } } }\n\
+        make!();\n\
+        #[macro_export] macro_rules! online { () => {{ #[cfg(ONLINE_JUDGE)] fn f() {} f(); cfg!(ONLINE_JUDGE) }} }\n\
+        #[macro_export] macro_rules! k { () => { crate::K } }\n\
+        pub mod own { pub fn k() -> u32 { k!() } }";
+    let sandbox = Sandbox::empty().unoptimised();
+    sandbox
+        .write(
+            "Cargo.toml",
+            "[package]\nname = 'kit'\nedition = '2021'\n[features]\ndefault = ['big']\nbig = []",
+        )
+        .write("src/lib.rs", library)
+        .write("tests/a/1.in", "")
+        .write("tests/a/1.out", "(true, true, 9, 2, 2)");
+    let bundle = |head: &str, k: &str| {
+        let main = format!(
+            "{head}\nfn main() {{ let s = kit::S(3); print!(\"{{:?}}\", \
+             (cfg!(feature = \"big\"), kit::online!(), s.pow(2), s.count_ones(), {k})) }}"
+        );
+        sandbox.write("src/bin/a.rs", main).judge("bundle a")
+    };
+    bundle("const K: u32 = 2;", "kit::k!()").exits(0);
+    bundle("use kit::K;", "kit::k!() + kit::own::k()").exits(0);
+    bundle("const K: u32 = 2;", "kit::k!() * kit::own::k()").exits(1).says(&["`k!`", "`$crate`"]);
+}

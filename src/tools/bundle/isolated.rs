@@ -122,6 +122,12 @@ pub fn options_left_out(source: &Source) -> Result<Vec<String>> {
     let kept = compiler_words(&without_library(source)?.language);
     let is_harmless = |word: &str| matches_any("-W* -O* -g* -std=* --edition*", word);
     let mut options = compiler_words(&source.language);
-    options.retain(|word| !kept.contains(word) && !is_harmless(word));
+    let is_inlined = |word: &str| source.cargo.is_some() && feature_in(word).is_some();
+    options.retain(|word| !kept.contains(word) && !is_harmless(word) && !is_inlined(word));
     Ok(options)
+}
+
+/// The feature that a flag turns on, as the flags of a Cargo package's binary spell it.
+pub(super) fn feature_in(flag: &str) -> Option<String> {
+    Some(flag.strip_prefix("--cfg=feature=")?.trim_matches('"').to_owned())
 }

@@ -4,18 +4,48 @@ use std::env::consts;
 
 use proc_macro2::TokenTree;
 
-use super::syntax::{Edit, group, group_tokens, ident, range, split_at_commas, string_literal};
+use super::SOLUTION;
+use super::syntax::{
+    Attribute, Edit, group, group_tokens, ident, is, range, split_at_commas, string_literal,
+};
+use crate::build::Crate;
+
+/// The condition of the `#[cfg]`, `#[cfg_attr]` or `cfg!` that starts at this index.
+pub fn condition_at(tokens: &[TokenTree], at: usize) -> Option<Vec<TokenTree>> {
+    let arguments = match Attribute::at(tokens, at) {
+        Some((attribute, _)) if attribute.is("cfg") || attribute.is("cfg_attr") => {
+            attribute.arguments()
+        }
+        _ if is(tokens, at, "cfg") && is(tokens, at + 1, "!") => {
+            group_tokens(group(tokens, at + 2)?)
+        }
+        _ => return None,
+    };
+    split_at_commas(&arguments).next().map(<[_]>::to_vec)
+}
 
 #[derive(Clone, Copy)]
 pub enum Configuration<'a> {
-    /// The solution is built with ONLINE_JUDGE, and its conditions stay as they are.
-    Solution,
+    /// The solution is built with ONLINE_JUDGE, and with these features of its package. The bundle
+    /// has no features, so they are evaluated beforehand. Its other conditions stay as they are.
+    Solution { features: &'a [String] },
     /// Cargo built the library with these features and without ONLINE_JUDGE. Neither holds inside
     /// the bundle, so its conditions are evaluated beforehand.
     Library { features: &'a [String] },
 }
 
-impl Configuration<'_> {
+impl<'a> Configuration<'a> {
+    /// For code whose conditions must all stay as they are.
+    pub const UNKNOWN: Self = Self::Solution { features: &[] };
+
+    /// That of the crate at this index, where `features` are the solution's.
+    pub fn of(index: usize, graph: &'a [Crate], features: &'a [String]) -> Self {
+        match index {
+            SOLUTION => Self::Solution { features },
+            _ => Self::Library { features: &graph[index].features },
+        }
+    }
+
     /// The value of a condition that will be the same wherever the bundle is built.
     pub fn fixed_value(self, condition: &[TokenTree]) -> Option<bool> {
         self.evaluate(condition, &|_, _| None)
@@ -47,6 +77,9 @@ impl Configuration<'_> {
             let value = condition.get(2).and_then(string_literal);
             return match (name.as_str(), self) {
                 ("test", _) => Some(false),
+                ("feature", Self::Solution { features }) if features.contains(value.as_ref()?) => {
+                    Some(true)
+                }
                 ("feature", Self::Library { features }) => Some(features.contains(&value?)),
                 ("ONLINE_JUDGE" | "LOCAL" | "doc" | "doctest", Self::Library { .. }) => Some(false),
                 _ => fallback(&name, value.as_deref()),
@@ -66,7 +99,7 @@ impl Configuration<'_> {
         Some(if name == "not" { !value } else { value })
     }
 
-    /// Replaces the fixed parts of a library's condition by `all()` for true and `any()` for false.
+    /// Replaces the fixed parts of a condition by `all()` for true and `any()` for false.
     pub fn substitute_fixed(self, condition: &[TokenTree], edits: &mut Vec<Edit>) {
         if let Some(value) = self.fixed_value(condition) {
             edits.push((range(condition), if value { "all()" } else { "any()" }.to_owned()));

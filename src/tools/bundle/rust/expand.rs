@@ -126,7 +126,13 @@ impl Expander<'_> {
                 if let Some(name) = item.macro_name() {
                     self.macros.define(name, &item);
                 }
+                // The conditions in an exported macro are those of whichever crate calls it.
+                let own = self.configuration;
+                if item.attribute("macro_export").is_some() {
+                    self.configuration = Configuration::UNKNOWN;
+                }
                 self.includes(item.tokens, scope, edits)?;
+                self.configuration = own;
             }
         }
         Ok(())
@@ -227,8 +233,8 @@ mod tests {
         let code = r#"const P: P = P { x: 1, y: include!("n.rs"), z: std::include!("n.rs") };"#;
         std::fs::write(&main, code).unwrap();
         std::fs::write(folder.path().join("n.rs"), "2").unwrap();
-        let text = expand(&main, Configuration::Solution, Macros::default(), &mut BTreeSet::new())
-            .unwrap();
+        let text =
+            expand(&main, Configuration::UNKNOWN, Macros::default(), &mut BTreeSet::new()).unwrap();
         assert_eq!(text.replace('\n', ""), "const P: P = P { x: 1, y: (2), z: (2) };");
     }
 }

@@ -18,7 +18,11 @@ impl Exports {
 
     /// Where a macro that the library defines and exports is in the bundle.
     pub fn macro_path(&self, name: &str) -> String {
-        format!("crate::{}_{name}", self.module)
+        format!("crate::{}", self.macro_name(name))
+    }
+
+    pub fn macro_name(&self, name: &str) -> String {
+        format!("{}_{name}", self.module)
     }
 }
 

@@ -7,6 +7,7 @@ mod declarations;
 mod embed;
 mod expand;
 mod exports;
+mod hosts;
 mod minify;
 mod outline;
 mod prune;
@@ -46,9 +47,11 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
 }
 
 fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec<Bundle>> {
-    let mut crates = ExpandedCrates::default();
+    let features = source.cargo.iter().flat_map(|_| &source.language.flags);
+    let features: Vec<String> = features.filter_map(|flag| isolated::feature_in(flag)).collect();
+    let mut crates = ExpandedCrates { features: &features, ..ExpandedCrates::default() };
     crates.add(SOLUTION, &source.path, graph, provided)?;
-    let ExpandedCrates { texts, sources, external } = crates;
+    let ExpandedCrates { texts, sources, external, .. } = crates;
     let edition = isolated::without_library(source)?.language.standard;
     let draft = |code: &str| {
         let libraries = texts.keys().filter(|&&index| index != SOLUTION);
@@ -57,11 +60,13 @@ fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec
             Bundle { sources: sources.clone(), notes: notes.collect(), ..Bundle::default() };
         finish(bundle, code, source, &external)
     };
-    let whole = embed::join(&texts, graph)?;
-    let pruned = prune::prune(&whole, &syntax::lex(&whole, "the bundle")?);
+    let mut joined = embed::Crates::new(&texts, graph, &features)?;
+    let pruned =
+        joined.text(|whole| Ok(prune::prune(whole, &syntax::lex(whole, "the bundle")?)))?;
     let mut drafts = vec![draft(&pruned)?];
     // The whole text is only a fallback, so a fault in a part that was pruned is no error.
-    if pruned != whole
+    if let Ok(whole) = joined.text(|whole| Ok(whole.to_owned()))
+        && pruned != whole
         && let Ok(mut fallback) = draft(&whole)
     {
         let note = "every module is kept, since the bundle did not compile with fewer";
@@ -81,6 +86,8 @@ fn note_on_edition(library: &Crate, edition: &str, code: &str) -> Option<String>
 
 #[derive(Default)]
 struct ExpandedCrates<'a> {
+    /// Those of the solution's own package.
+    features: &'a [String],
     /// The text of the solution and of each crate to inline, by index in the graph.
     texts: BTreeMap<usize, String>,
     sources: BTreeSet<PathBuf>,
@@ -100,10 +107,7 @@ impl<'a> ExpandedCrates<'a> {
         let is_provided = |name: &str| {
             provided.iter().any(|library| library.replace('-', "_") == name.replace('-', "_"))
         };
-        let configuration = match index {
-            SOLUTION => Configuration::Solution,
-            _ => Configuration::Library { features: &graph[index].features },
-        };
+        let configuration = Configuration::of(index, graph, self.features);
         let (mut macros, mut inlined) = (Macros::default(), BTreeSet::new());
         // A library's macro may declare a module, which may name another library.
         loop {

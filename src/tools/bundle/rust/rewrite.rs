@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use proc_macro2::TokenTree;
 
-use super::cfg::Configuration;
+use super::cfg::condition_at;
 use super::exports::{Exports, GlobalNames, PARENT_MODULE};
+use super::hosts::Host;
 use super::scope::{MacroBody, Scope};
 use super::syntax::{
     self, Attribute, Edit, SyntaxItem, follows_path_separator, group, group_tokens, ident, is,
@@ -20,7 +21,9 @@ const STANDARD_MACROS: &str = "assert* debug_assert* dbg eprint eprintln format 
 
 pub struct Rewriter<'a> {
     text: &'a str,
-    configuration: Configuration<'a>,
+    own_host: Host<'a>,
+    /// The crates that expand exported macros, by the bundle's names for those.
+    hosts: &'a BTreeMap<String, Host<'a>>,
     /// This crate's own exports, or `None` for the solution.
     own: Option<&'a Exports>,
     /// The inlined libraries that this crate uses, by the names that it gives them.
@@ -52,14 +55,16 @@ impl<'a> Rewriter<'a> {
     pub fn rewrite(
         text: &'a str,
         tokens: &[TokenTree],
-        configuration: Configuration<'a>,
+        own_host: Host<'a>,
+        hosts: &'a BTreeMap<String, Host<'a>>,
         dependencies: BTreeMap<String, &'a Exports>,
         globals: &'a GlobalNames,
     ) -> String {
         let own = dependencies.get("self").copied();
         let mut rewriter = Self {
             text,
-            configuration,
+            own_host,
+            hosts,
             own,
             dependencies,
             globals,
@@ -129,7 +134,7 @@ impl<'a> Rewriter<'a> {
             }
             let body_scope = self.define_macro(item, &scope);
             for at in at..at + item.length {
-                self.adapt_library(tokens, at, &scope);
+                self.adapt_to_host(tokens, at, &scope);
                 if group(tokens, at).is_some() {
                     self.enter(tokens, at, item, body_scope.as_ref().unwrap_or(&scope), kind);
                 } else if let Some(name) = ident(tokens, at) {
@@ -147,19 +152,13 @@ impl<'a> Rewriter<'a> {
         self.textual_macros.push((name.clone(), library));
         let calls_own_macros = export.is_some_and(|export| !export.arguments().is_empty());
         if let Some((library, export)) = library.zip(export) {
-            self.edits.push((range(&item.tokens[2..3]), format!("{}_{name}", library.module)));
+            self.edits.push((range(&item.tokens[2..3]), library.macro_name(&name)));
             // Drops the argument `local_inner_macros`, which would break the rewritten paths.
             self.edits.push((export.range.clone(), "#[macro_export]".to_owned()));
         }
-        let is_called = || {
-            let call = format!("{name}!");
-            let is_code =
-                |at: usize| !self.text[..at].rsplit('\n').take(1).any(|line| line.contains("//"));
-            self.text.match_indices(&call).any(|(at, _)| !item.range.contains(&at) && is_code(at))
-        };
-        let is_for_others = library.is_some() && !is_called();
         let mut scope = scope.clone();
-        scope.body_of = Some(MacroBody { name, is_for_others, calls_own_macros });
+        scope.exported_macro = scope.exported_macro.or(library.map(|own| own.macro_name(&name)));
+        scope.body_of = Some(MacroBody { name, calls_own_macros });
         Some(scope)
     }
 
@@ -231,9 +230,9 @@ impl<'a> Rewriter<'a> {
             return;
         }
         if name == "crate" {
-            let is_callers = scope.body_of.as_ref().is_some_and(|body| body.is_for_others);
-            if (goes_on || is_whole_import) && (follows("$") || !is_callers) {
-                self.edits.extend(self.own.map(|own| (written, own.path())));
+            let library = if follows("$") { self.own } else { self.host(scope).library };
+            if goes_on || is_whole_import {
+                self.edits.extend(library.map(|library| (written, library.path())));
             }
         } else if let Some(library) = self.crate_named(name, scope, is_global)
             && (goes_on || is_whole_import)
@@ -280,28 +279,24 @@ impl<'a> Rewriter<'a> {
         }
     }
 
+    /// The crate that the code at this point is compiled in.
+    fn host(&self, scope: &Scope) -> Host<'a> {
+        match &scope.exported_macro {
+            Some(name) => self.hosts.get(name).copied().unwrap_or(Host::UNKNOWN),
+            None => self.own_host,
+        }
+    }
+
     /// Narrows a `pub(crate)`, or evaluates a `cfg` condition, that starts at this token.
-    fn adapt_library(&mut self, tokens: &[TokenTree], at: usize, scope: &Scope) {
-        let Some(own) = self.own else { return };
-        let content = |at| group(tokens, at).map(group_tokens).unwrap_or_default();
-        let arguments = match Attribute::at(tokens, at) {
-            Some((attribute, _)) if attribute.is("cfg") || attribute.is("cfg_attr") => {
-                attribute.arguments()
-            }
-            _ if is(tokens, at, "cfg") && is(tokens, at + 1, "!") => content(at + 2),
+    fn adapt_to_host(&mut self, tokens: &[TokenTree], at: usize, scope: &Scope) {
+        let Host { library, configuration, is_shared } = self.host(scope);
+        if let Some(condition) = condition_at(tokens, at) {
+            configuration.substitute_fixed(&condition, &mut self.edits);
+        } else if let Some((limit, library)) = syntax::crate_visibility(tokens, at).zip(library)
+            && !is_shared
+        {
             // A method that the solution could see might win over the one that it calls.
-            _ if is(tokens, at, "pub") => {
-                let (limit, body) = (content(at + 1), scope.body_of.as_ref());
-                let is_exported = body.is_some_and(|body| own.macros.contains(&body.name));
-                if limit.len() == 1 && is(&limit, 0, "crate") && !is_exported {
-                    self.edits.push((range(&limit), format!("in {}", own.path())));
-                }
-                return;
-            }
-            _ => return,
-        };
-        if let Some(condition) = split_at_commas(&arguments).next() {
-            self.configuration.substitute_fixed(condition, &mut self.edits);
+            self.edits.push((range(&limit), format!("in {}", library.path())));
         }
     }
 }

@@ -14,13 +14,13 @@ pub struct Scope {
     imported: BTreeSet<(String, String)>,
     /// The macro whose body this is.
     pub body_of: Option<MacroBody>,
+    /// The bundle's name for the exported macro that this point is in, at any depth.
+    pub exported_macro: Option<String>,
 }
 
 #[derive(Clone)]
 pub struct MacroBody {
     pub name: String,
-    /// The macro is exported and its library never calls it, so `crate` is its caller's.
-    pub is_for_others: bool,
     /// With `local_inner_macros`, every macro that it calls is its library's.
     pub calls_own_macros: bool,
 }
@@ -29,7 +29,8 @@ impl Scope {
     /// Nothing but macros is inherited by a module.
     pub fn of_module(&self, name: String) -> Self {
         let module = [&self.module[..], &[name]].concat();
-        Self { module, body_of: self.body_of.clone(), ..Self::default() }
+        let Self { body_of, exported_macro, .. } = self.clone();
+        Self { module, body_of, exported_macro, ..Self::default() }
     }
 
     /// The items of a module or a block are in scope throughout it.

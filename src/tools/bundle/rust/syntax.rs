@@ -91,6 +91,13 @@ pub fn is_braced(tokens: &[TokenTree], at: usize) -> bool {
     group(tokens, at).is_some_and(|group| group.delimiter() == Delimiter::Brace)
 }
 
+/// The content of the parentheses, if `pub(crate)` or `pub(in crate)` starts at this index.
+pub fn crate_visibility(tokens: &[TokenTree], at: usize) -> Option<Vec<TokenTree>> {
+    let limit = group_tokens(group(tokens, at + 1).filter(|_| is(tokens, at, "pub"))?);
+    let path = &limit[usize::from(is(&limit, 0, "in"))..];
+    (path.len() == 1 && is(path, 0, "crate")).then_some(limit)
+}
+
 /// The name of the macro whose arguments are at this index.
 pub fn called_macro(tokens: &[TokenTree], at: usize) -> Option<String> {
     if at >= 2 && is(tokens, at - 1, "!") { ident(tokens, at - 2) } else { None }
