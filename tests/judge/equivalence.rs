@@ -134,6 +134,44 @@ fn a_python_import_that_cannot_be_placed_is_an_error_even_if_no_case_reaches_it(
 }
 
 #[test]
+fn python_embeds_the_module_that_an_import_means_when_it_runs() {
+    if !have(PYTHON) {
+        return;
+    }
+    let sandbox = Sandbox::with_solution("main.py", "");
+    sandbox.write("problems/p/late.py", "import u");
+    for module in ["a/u", "b/u", "a/only", "near", "a/near"] {
+        sandbox.write(&format!("problems/p/{module}.py"), format!("K = 'from {module}'"));
+    }
+    let bundle = |body: &str| {
+        let head = "import importlib, os, sys\nA, B = (os.path.dirname(__file__) + x for x in ['/a', '/b'])";
+        sandbox.write("problems/p/main.py", format!("{head}\n{body}\n"));
+        sandbox.judge("bundle p --no-verify")
+    };
+    for (body, module) in [
+        ("sys.path.insert(0, A)\nimport u\nsys.path.insert(0, B)", "a/u"),
+        ("sys.path.insert(0, A)\nimport near\nsys.path.pop(0)", "a/near"),
+        ("if A:\n    sys.path.append(A)\n    import only\n    sys.path.pop()", "a/only"),
+        ("import sys as s\ns.path.append(B)\ndef f(): import u", "b/u"),
+        ("def f():\n    sys.path.append(A)\n    import only", "a/only"),
+        ("from importlib import import_module as im\ndef f(): im('near')", "near"),
+        ("def f(): importlib.import_module(name='near')", "near"),
+        ("def f(): exec('import near', globals())", "near"),
+    ] {
+        bundle(body).exits(0).says(&[&format!("from {module}'")]);
+    }
+    for (body, reason) in [
+        ("def f(): sys.path.insert(0, A)\nimport near", "`near` may be"),
+        ("def f(): import u\nsys.path.insert(0, A)\nf()\nsys.path.insert(0, B)", "`u` may be"),
+        ("def f(): import late\nsys.path.insert(0, A)\nf()\nsys.path.insert(0, B)", "`u` may be"),
+        ("def f(x): exec(f'import {x}')", "computed"),
+        ("def f(d): sys.path.append(d)\nf(A)\ntry: import u\nexcept ImportError: pass", "line 3"),
+    ] {
+        bundle(body).exits(1).says(&[reason]);
+    }
+}
+
+#[test]
 fn a_header_of_an_untaken_branch_may_be_named_by_a_macro_or_guarded_by_an_operator() {
     if !have("gcc") {
         return;

@@ -17,8 +17,11 @@ import site
 import sys
 import tokenize
 from importlib.machinery import ModuleSpec, PathFinder
-from importlib.util import module_from_spec, resolve_name, spec_from_file_location
-from typing import Callable, Iterator, NamedTuple
+from importlib.util import module_from_spec, spec_from_file_location
+from typing import Callable, NamedTuple
+
+from bundler_imports import IMPORTING_CALL, File, Import, is_lazy_loader, strings
+from bundler_paths import SearchPath
 
 IMPORTER: str = """
 class _BundledImporter:
@@ -34,7 +37,6 @@ class _BundledImporter:
         exec(compile(text, module.__file__, "exec", 0, True), module.__dict__)
 __import__("sys").meta_path.insert(0, _BundledImporter())
 """
-IMPORTING_CALL: str = "import_module|__import__|find_spec"
 
 
 def read(path: str) -> str:
@@ -48,95 +50,6 @@ def read(path: str) -> str:
     return "\n".join(lines).rstrip("\n") + "\n"
 
 
-def extend_path(path: str, tree: ast.Module, package: str) -> bool:
-    """Replays a file's changes to search paths, if any, with the bindings before them."""
-    # A pattern for the dump of a statement that may change the path.
-    change: str = r"id='sys'.{0,20}attr='path'|addsitedir|attr='__path__'"
-    if re.search(r"module='sys', names=\[[^]]*'path'", ast.dump(tree)):
-        change += "|id='path'"
-    steps: list[ast.stmt] = list(statements(tree.body, change))
-    changes: list[int] = [at for at, node in enumerate(steps) if re.search(change, ast.dump(node))]
-    names: dict[str, object] = {
-        "__name__": "__bundling__",
-        "__file__": path,
-        "__package__": package,
-    }
-    bindings: tuple[type, ...] = (ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign)
-    for at, node in enumerate(steps[: max(changes, default=-1) + 1]):
-        if at in changes or isinstance(node, bindings):
-            # A statement may need one that was skipped. If that matters, a module is not found.
-            with contextlib.suppress(Exception):
-                exec(compile(ast.Module([node], []), path, "exec"), names)
-    return bool(changes)
-
-
-def statements(body: list[ast.stmt], change: str) -> Iterator[ast.stmt]:
-    """Top-level statements, and those of functions, classes and main blocks that match `change`."""
-    for node in body:
-        if isinstance(node, (ast.FunctionDef, ast.ClassDef)) or (
-            isinstance(node, ast.If) and "__main__" in ast.dump(node.test)
-        ):
-            if re.search(change, ast.dump(node)):
-                yield from statements(node.body, change)
-        else:
-            yield node
-
-
-class Import(NamedTuple):
-    name: str | None  # `None` if it is computed.
-    place: str
-    # The name may be no module at all, or the code is ready for it to be missing.
-    is_optional: bool
-    variable: str = ""  # The variable that holds a computed name.
-
-
-def imports(node: ast.AST, path: str, package: str, is_optional: bool = False) -> Iterator[Import]:
-    """Every import, run or not. Those in a package's `__getattr__` are left to `Library`."""
-    place: str = f"{path}, line {getattr(node, 'lineno', 1)}"
-    if isinstance(node, ast.Import):
-        yield from (Import(alias.name, place, is_optional) for alias in node.names)
-    elif isinstance(node, ast.ImportFrom):
-        with contextlib.suppress(ImportError, ValueError):
-            parent: str = resolve_name("." * node.level + (node.module or ""), package)
-            yield Import(parent, place, is_optional)
-            yield from (Import(f"{parent}.{alias.name}", place, True) for alias in node.names)
-    elif isinstance(node, ast.Call) and node.args and re.fullmatch(IMPORTING_CALL, called(node)):
-        name: object = getattr(node.args[0], "value", None)
-        words: list[str] = strings(ast.Tuple([*node.args[1:], *(k.value for k in node.keywords)]))
-        if not isinstance(name, str):
-            yield Import(None, place, is_optional, getattr(node.args[0], "id", ""))
-        elif name.startswith("."):
-            with contextlib.suppress(ImportError, ValueError):
-                yield Import(resolve_name(name, (words or [package])[0]), place, is_optional)
-        else:
-            yield Import(name, place, is_optional or called(node) == "find_spec")
-            yield from (Import(f"{name}.{word}", place, True) for word in words)
-    is_optional |= isinstance(node, ast.Try) and bool(node.handlers)
-    is_optional |= isinstance(node, ast.If) and "TYPE_CHECKING" in ast.dump(node.test)
-    # A loop over a list of names that are written out computes nothing.
-    items: list[ast.expr] = getattr(getattr(node, "iter", None), "elts", [])
-    listed = strings(ast.Tuple(items)) if all(isinstance(it, ast.Constant) for it in items) else []
-    for child in ast.iter_child_nodes(node):
-        for found in imports(child, path, package, is_optional):
-            if listed and found.variable == getattr(getattr(node, "target", None), "id", None):
-                yield from (found._replace(name=name, variable="") for name in listed)
-            elif found.name or not (package and is_lazy_loader(child)):
-                yield found
-
-
-def called(call: ast.Call) -> str:
-    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
-
-
-def is_lazy_loader(node: ast.AST) -> bool:
-    return isinstance(node, ast.FunctionDef) and node.name == "__getattr__"
-
-
-def strings(tree: ast.AST) -> list[str]:
-    values: list[object] = [getattr(node, "value", None) for node in ast.walk(tree)]
-    return [value for value in values if isinstance(value, str)]
-
-
 class Module(NamedTuple):
     folders: list[str] | None  # Those of its submodules, if it is a package.
     text: str
@@ -148,11 +61,14 @@ class Library:
         self.modules: dict[str, Module] = {}
         self.sources: list[str] = []
         self.left_out: dict[str, str] = {}  # Where each provided library that is imported is.
-        self.imports: list[Import] = []
+        self.path: SearchPath = SearchPath()
+        self.imports: list[tuple[Import, int]] = []  # Each with the earliest time that it may run.
+        # A module that a function imports may run as early as that function, with its own imports.
+        self.deferred_since: int = sys.maxsize
+        self.top_level: dict[str, ModuleSpec] = {}  # What each name was found to mean.
         # The packages that import a submodule when it is first named, and every word of the code.
         self.lazy_packages: set[str] = set()
         self.words: set[str] = set()
-        self.changes_path: bool = False
 
     def gather(self, solution: str, text: str) -> None:
         self.scan(solution, text, "")
@@ -160,22 +76,49 @@ class Library:
         count: int = -1
         while count != len(self.modules):
             count = len(self.modules)
-            for name in [found.name for found in self.imports if found.name]:
-                self.add(name)
+            for found, since in list(self.imports):
+                self.deferred_since = since
+                self.follow(found, since)
             for package in sorted(self.lazy_packages):
                 self.add_mentioned(package)
-        for found in self.imports:
+        for found, _ in self.imports:
             self.check(found)
 
     def scan(self, path: str, text: str, package: str) -> None:
+        """Follows a file's imports in the order in which Python runs them."""
         self.sources.append(os.path.realpath(path))
         self.words.update(re.findall(r"\w+", text))
-        tree: ast.Module = ast.parse(text, path)
-        self.changes_path |= extend_path(path, tree, package)
-        self.imports += imports(tree, path, package)
-        if package and any(map(is_lazy_loader, ast.walk(tree))) and re.search(IMPORTING_CALL, text):
+        file: File = File(path, text, package)
+        for statement, start in self.path.replay(file, is_main=len(self.sources) == 1):
+            since: int = min(start, self.deferred_since)
+            for found in file.imports(statement):
+                self.imports.append((found, since))
+                if not found.is_deferred:
+                    self.follow(found, since)
+        has_loader: bool = any(map(is_lazy_loader, ast.walk(file.tree)))
+        if package and has_loader and re.search(IMPORTING_CALL, text):
             self.lazy_packages.add(package)
-            self.imports += [Import(name, path, True) for name in strings(tree) if is_name(name)]
+            for name in filter(is_name, strings(file.tree)):
+                self.imports.append((Import(name, path, True, is_deferred=True), self.path.now()))
+
+    def follow(self, found: Import, since: int) -> None:
+        """Adds the module of an import that runs at this time or later."""
+        if not found.name:
+            return
+        top: str = found.name.partition(".")[0]
+        # Python looks for a name only once.
+        if top not in self.top_level:
+            specs: list[ModuleSpec] = self.path.find(top, since)
+            # A solution may have the name of the module that it is written to test.
+            others = [it for it in specs if os.path.realpath(it.origin or "") != self.sources[0]]
+            if len(others) > 1 and top not in self.provided:
+                sys.exit(
+                    f"{found.place}: `{top}` may be {others[0].origin} or {others[1].origin}\n"
+                    "rename one, or change `sys.path` and import it outside any function or block"
+                )
+            if specs:
+                self.top_level[top] = (others or specs)[-1]
+        self.add(found.name)
 
     def folders(self, package: str) -> list[str]:
         """Where the submodules of a bundled package are, after any change to its `__path__`."""
@@ -186,7 +129,7 @@ class Library:
         parent, _, last = name.rpartition(".")
         if parent:
             return PathFinder.find_spec(last, self.folders(parent))
-        return next(filter(None, (finder.find_spec(name, None) for finder in sys.meta_path)), None)
+        return self.top_level.get(name)
 
     def add(self, name: str) -> None:
         parent, _, last = name.rpartition(".")
@@ -221,7 +164,8 @@ class Library:
     def check(self, found: Import) -> None:
         """Ends the run if an import may mean a local module that the bundle lacks."""
         if found.name is None:
-            local: list[str] = [folder for folder in sys.path if not is_installed(folder)]
+            ever: set[str] = set().union(*self.path.history, *self.path.possible)
+            local: list[str] = [folder for folder in ever if not is_installed(str(folder))]
             files: list[str] = [f"{module.name}.py" for module in pkgutil.iter_modules(local)]
             if self.modules or set(files) - {os.path.basename(self.sources[0])}:
                 sys.exit(
@@ -242,11 +186,17 @@ class Library:
                 "only a .py file can; name it in `provided` if the online judge has it"
             )
         is_standard: bool = name in getattr(sys, "stdlib_module_names", ()) or name == "__pypy__"
-        may_be_local: bool = bool(self.folders(parent)) or (self.changes_path and not parent)
+        may_be_local: bool = bool(self.folders(parent)) or (self.path.is_changed and not parent)
         if not spec and may_be_local and not is_standard and not found.is_optional:
             sys.exit(
                 f"{found.place}: the module `{name}` was not found, so it cannot be bundled\n"
                 "put its folder on PYTHONPATH, or name it in `provided` if the online judge has it"
+            )
+        if not spec and not parent and not is_standard and self.path.failed_change:
+            sys.exit(
+                f"{found.place}: the module `{name}` may be in a folder that is added at "
+                f"{self.path.failed_change}, which cannot be run on its own\n"
+                "change `sys.path` outside any function, or put the folder on PYTHONPATH"
             )
 
 

@@ -1,4 +1,5 @@
-//! Bundles Python. Only the interpreter knows how it finds modules, so python.py does the work.
+//! Bundles Python. Only the interpreter knows how it finds modules, so the
+//! scripts in this folder do the work.
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -14,7 +15,14 @@ use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::printable;
 
-/// What python.py prints.
+/// Python runs them as one folder. They are named so as to hide no module of the user's.
+const SCRIPTS: [(&str, &str); 3] = [
+    ("__main__.py", include_str!("__main__.py")),
+    ("bundler_imports.py", include_str!("bundler_imports.py")),
+    ("bundler_paths.py", include_str!("bundler_paths.py")),
+];
+
+/// What `__main__.py` prints.
 #[derive(Deserialize)]
 struct Reply {
     /// `None` if there is nothing to add to the solution.
@@ -49,7 +57,9 @@ pub fn minify(runner: &mut Runner, problem: &Problem) -> Result<Minified> {
 fn run_script(runner: &mut Runner, problem: &Problem) -> Result<Build<Reply>> {
     let source = problem.required(Role::Main)?;
     let script = runner.folder.path(RunFile::Script);
-    files::replace(&script, &include_bytes!("python.py")[..])?;
+    for (name, text) in SCRIPTS {
+        files::replace(&script.join(name), text.as_bytes())?;
+    }
     // The user's own command, which may choose the interpreter and set its search path.
     let mut interpreter = source.language.clone();
     let before_source =
