@@ -28,13 +28,16 @@ fn the_shipped_bundles_are_small_and_stand_alone() {
 #[test]
 fn the_examples_pass_their_cases_as_small_files_of_any_edition() {
     let sandbox = Sandbox::shipped().unoptimised();
-    sandbox.tool(CLIPBOARD, "cat > $BOX/sent.rs");
     for (name, url) in [
         ("cses-3217", "https://cses.fi/problemset/task/3217"),
         ("cses-3218", "https://cses.fi/problemset/task/3218"),
         ("kattis-grasshopper", "https://open.kattis.com/problems/grasshopper"),
     ] {
-        sandbox.judge(&format!("submit examples/{name}.rs")).exits(0).says(&["passed", url]);
+        let uploader = "actor -c 'cat $1 > sent.rs; echo $2' {file} {url}";
+        sandbox
+            .judge(&format!("submit examples/{name}.rs --submit-command \"{uploader}\""))
+            .exits(0)
+            .says(&["passed", url]);
         assert!(sandbox.read("sent.rs").len() < 5_000, "{name}");
         sandbox.run("rustc --edition 2018 --emit=metadata -D warnings sent.rs").exits(0);
     }
