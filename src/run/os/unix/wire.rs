@@ -2,18 +2,14 @@
 //! the same executable, so the format needs no version.
 
 use std::ffi::CString;
-use std::io::{self, IoSlice, IoSliceMut, Read, Write};
-use std::mem::MaybeUninit;
-use std::os::fd::{BorrowedFd, OwnedFd};
+use std::io::{self, Read, Write};
+use std::os::fd::{AsRawFd, BorrowedFd, FromRawFd, OwnedFd, RawFd};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 
 use rustix::io::FdFlags;
-use rustix::net::{
-    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
-    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
-};
+use sendfd::{RecvWithFd, SendWithFd};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +19,6 @@ use crate::support::limits::Limits;
 
 /// A message with no body kills the current program.
 pub const KILL: [u8; 8] = [0; 8];
-const ROOM_FOR_STDIO: usize = rustix::cmsg_space!(ScmRights(3));
 
 /// How a program ended, or the `errno` that kept it from starting.
 pub type LaunchReply = Result<Exit, i32>;
@@ -66,12 +61,8 @@ pub fn send(
 ) -> io::Result<()> {
     let body = serde_json::to_vec(message)?;
     let bytes = [&(body.len() as u64).to_ne_bytes()[..], &body].concat();
-    let mut room = [MaybeUninit::uninit(); ROOM_FOR_STDIO];
-    let mut control = SendAncillaryBuffer::new(&mut room);
-    if !fds.is_empty() {
-        control.push(SendAncillaryMessage::ScmRights(fds));
-    }
-    let sent = sendmsg(socket, &[IoSlice::new(&bytes)], &mut control, SendFlags::empty())?;
+    let fds: Vec<RawFd> = fds.iter().map(AsRawFd::as_raw_fd).collect();
+    let sent = if fds.is_empty() { 0 } else { socket.send_with_fd(&bytes, &fds)? };
     socket.write_all(&bytes[sent..])
 }
 
@@ -80,14 +71,11 @@ pub fn receive<T: DeserializeOwned>(mut socket: &UnixStream) -> io::Result<(T, V
     let (mut length, mut fds) = (KILL, Vec::new());
     // While a program runs the launcher only polls the socket, so a stale kill may still be queued.
     while length == KILL {
-        let mut room = [MaybeUninit::uninit(); ROOM_FOR_STDIO];
-        let mut control = RecvAncillaryBuffer::new(&mut room);
-        let data = &mut [IoSliceMut::new(&mut length)];
-        let received = recvmsg(socket, data, &mut control, RecvFlags::empty())?;
-        socket.read_exact(&mut length[received.bytes..])?;
-        if let Some(RecvAncillaryMessage::ScmRights(rights)) = control.drain().next() {
-            fds.extend(rights);
-        }
+        let mut raw_fds = [0; 3];
+        let (byte_count, fd_count) = socket.recv_with_fd(&mut length, &mut raw_fds)?;
+        // SAFETY: the kernel has just made these descriptors, and nothing else owns them.
+        fds.extend(raw_fds[..fd_count].iter().map(|&fd| unsafe { OwnedFd::from_raw_fd(fd) }));
+        socket.read_exact(&mut length[byte_count..])?;
     }
     // A program must inherit these descriptors only as its 0, 1 and 2.
     fds.iter().try_for_each(|fd| rustix::io::fcntl_setfd(fd, FdFlags::CLOEXEC))?;
