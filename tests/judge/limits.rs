@@ -196,9 +196,11 @@ fn children_count_even_if_nobody_waits_for_them() {
 /// CI runs this on the POSIX fallback too, which has only the final figures to go by.
 #[test]
 fn an_endless_run_is_named_for_the_limit_that_it_crossed() {
+    // With no live figures, the clock stops the run first on a machine that is busy.
+    let cause = if cfg!(plain_posix) { "CPU time" } else { "busy" };
     misbehaving(&["touch-and-spin 0", "touch-and-spin 300"])
         .report("--time-limit 400ms --memory-limit 64 -j 1")
-        .has("touch-and-spin 0", "TLE", &["busy"])
+        .has("touch-and-spin 0", "TLE", &[cause])
         .has("touch-and-spin 300", "MLE", &[]);
 }
 
