@@ -1,9 +1,5 @@
 //! The user's terminal.
 
-use std::io;
-
-use rustix::termios::{tcdrain, tcgetwinsize};
-
 /// A terminal drops whatever is typed or pasted beyond this many bytes of a line.
 pub const LONGEST_TYPED_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { 1023 };
 
@@ -15,15 +11,20 @@ pub fn supports_ansi() -> bool {
 
 /// The width of the terminal on stdout or else on stderr, if either is a terminal.
 pub fn terminal_width() -> Option<usize> {
-    let sizes = [tcgetwinsize(io::stdout()), tcgetwinsize(io::stderr())];
-    sizes.into_iter().flatten().map(|size| usize::from(size.ws_col)).find(|&width| width > 0)
+    let width_of = |fd| {
+        let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
+        // SAFETY: this request writes one `winsize`, and leaves it as it is on failure.
+        unsafe { libc::ioctl(fd, libc::TIOCGWINSZ, &raw mut size) };
+        usize::from(size.ws_col)
+    };
+    [libc::STDOUT_FILENO, libc::STDERR_FILENO].map(width_of).into_iter().find(|&width| width > 0)
 }
 
 /// Keeps the judge in the foreground from now on, if stdin is a terminal. Job control does not
 /// reach a program, which would otherwise go on reading what is typed for the shell.
 pub fn hold_foreground() {
-    // In the background, this stops the judge until `fg`.
-    if tcdrain(io::stdin()).is_ok() {
+    // SAFETY: the call takes only a descriptor. In the background, it stops the judge until `fg`.
+    if unsafe { libc::tcdrain(libc::STDIN_FILENO) } == 0 {
         // SAFETY: ignoring a signal runs none of our code.
         unsafe { libc::signal(libc::SIGTSTP, libc::SIG_IGN) };
     }

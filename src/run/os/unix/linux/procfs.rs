@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
 use crate::run::os::Activity;
@@ -143,7 +142,7 @@ impl Stat {
         let count = |number: usize| field(number)?.parse::<u64>().ok();
         let cpu = |user: usize, system: usize| {
             let ticks = count(user)? + count(system)?;
-            Some(Duration::from_millis(ticks * 1000 / clock_ticks_per_second()))
+            Some(Duration::from_millis(ticks * 1000 / system_constant(libc::_SC_CLK_TCK)))
         };
         Some(Self {
             name: name.to_owned(),
@@ -151,7 +150,12 @@ impl Stat {
             parent: parse_pid(field(4)?)?,
             own_cpu: cpu(14, 15)?,
             reaped_cpu: cpu(16, 17)?,
-            resident: Bytes(count(24)? * page_size() as u64),
+            resident: Bytes(count(24)? * system_constant(libc::_SC_PAGESIZE)),
         })
     }
+}
+
+fn system_constant(name: libc::c_int) -> u64 {
+    // SAFETY: the call takes only an integer.
+    (unsafe { libc::sysconf(name) }) as u64
 }
