@@ -1,6 +1,6 @@
 //! Command lines: a language's, with its placeholders filled in, and the one from `--command`.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
 
@@ -17,7 +17,7 @@ use crate::support::text::split_words;
 pub const BINARY: &str = if cfg!(windows) { "main.exe" } else { "main" };
 
 #[derive(Clone)]
-pub struct Placeholders(BTreeMap<&'static str, OsString>);
+pub struct Placeholders(HashMap<&'static str, OsString>);
 
 impl Placeholders {
     pub fn new(source: &Path, language: &Language, class: &str, limits: Limits) -> Self {
@@ -25,7 +25,7 @@ impl Placeholders {
         let (memory, stack) =
             (limits.memory.whole_mib().max(16), limits.stack.whole_mib().clamp(1, 1024));
         let main_stack = stack_ceiling().map_or(stack, |most| most.whole_mib().clamp(1, stack));
-        Self(BTreeMap::from([
+        Self(HashMap::from([
             ("source", source.into()),
             ("folder", source.parent().unwrap_or(source).into()),
             ("standard", language.standard.clone().into()),

@@ -5,7 +5,7 @@
 //! were not. Stamps make the usual check cheap: a file or a folder with its old stamp is not
 //! opened.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -159,7 +159,7 @@ impl Record {
             && self.absent.iter().all(is_absent)
     }
 
-    pub fn files(&self) -> BTreeSet<&Path> {
+    pub fn files(&self) -> HashSet<&Path> {
         self.present.iter().map(|file| file.path.as_path()).collect()
     }
 

@@ -191,9 +191,13 @@ impl Cases {
             }
             self.found.push(Case { ownership, ..case });
         }
-        self.found.sort_by(|a, b| a.name.cmp(&b.name));
+        self.sort_by_name();
         self.orphans.extend(other.orphans);
         self.misnamed.extend(other.misnamed);
+    }
+
+    pub fn sort_by_name(&mut self) {
+        self.found.sort_by(|a, b| a.name.cmp(&b.name));
     }
 
     /// The one case that `filter` has left.

@@ -1,6 +1,6 @@
 //! The judge's own folder: builds, failed outputs and scratch files. Deleting it is always safe.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
 use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -25,7 +25,7 @@ pub struct Cache {
 #[derive(Default)]
 pub struct BuildLog {
     /// For each source, the paths at which a change matters to it.
-    pub inputs: BTreeMap<PathBuf, Vec<PathBuf>>,
+    pub inputs: HashMap<PathBuf, Vec<PathBuf>>,
     /// The folders to which a build or an unpacked archive has been added.
     pub folders_to_prune: BTreeSet<PathBuf>,
 }

@@ -1,7 +1,7 @@
 //! The stamps of the files that Cargo has built. Cargo builds a missing file again, but does not
 //! notice a damaged one.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -10,14 +10,14 @@ use crate::support::files::{self, Stamp};
 
 pub struct ArtifactStamps {
     list: PathBuf,
-    stamps: BTreeMap<PathBuf, Option<Stamp>>,
+    stamps: HashMap<PathBuf, Option<Stamp>>,
 }
 
 impl ArtifactStamps {
     /// Removes each file in Cargo's target folder that has changed since it was recorded.
     pub fn remove_damaged(target_folder: &Path) -> Self {
         let list = target_folder.join("stamps.json");
-        let mut stamps: BTreeMap<PathBuf, Option<Stamp>> =
+        let mut stamps: HashMap<PathBuf, Option<Stamp>> =
             serde_json::from_slice(&fs::read(&list).unwrap_or_default()).unwrap_or_default();
         stamps.retain(|file, stamp| {
             let is_intact = Stamp::of(file) == *stamp;

@@ -216,7 +216,8 @@ impl Cargo<'_> {
         self.record_inputs(&own, &local, started);
 
         let libraries = || artifacts.iter().flat_map(Artifact::libraries);
-        let folders: BTreeSet<&Path> = libraries().filter_map(|file| file.parent()).collect();
+        let folders: BTreeSet<PathBuf> =
+            libraries().filter_map(|file| file.parent()).map(Path::to_owned).collect();
         let mut flags: Vec<String> =
             folders.iter().map(|folder| format!("-Ldependency={}", folder.display())).collect();
         let root = resolve.nodes.iter().filter(|node| node.id == resolve.root);
@@ -228,8 +229,8 @@ impl Cargo<'_> {
             let files = ours.into_iter().flat_map(Artifact::libraries);
             flags.extend(files.map(|file| format!("--extern={name}={}", file.display())));
         }
-        let stamped: BTreeSet<&PathBuf> = libraries().collect();
-        let libraries = stamped.into_iter().map(|file| (file.clone(), Stamp::of(file))).collect();
+        let stamped: BTreeSet<PathBuf> = libraries().cloned().collect();
+        let libraries = stamped.iter().map(|file| (file.clone(), Stamp::of(file))).collect();
         let has_build_script =
             local.iter().flat_map(|package| &package.targets).any(MetadataTarget::is_build_script);
         Ok(Build::Ready(Linkage { flags, libraries, has_build_script }))

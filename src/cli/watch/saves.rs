@@ -3,7 +3,7 @@
 //! It polls, and has the loaders find the files anew each time. That works on every file system,
 //! network mounts and WSL included, and is not fooled by editors that save by rename.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
@@ -25,7 +25,7 @@ pub struct Watcher<'a> {
     workspace: &'a Workspace,
     select: Select<'a>,
     /// By the problem's name. An error that belongs to no single problem has the empty name.
-    seen: BTreeMap<String, Snapshot>,
+    seen: HashMap<String, Snapshot>,
     /// The problems whose files have changed.
     pub changed: BTreeSet<String>,
 }
@@ -34,8 +34,8 @@ pub struct Watcher<'a> {
 struct Snapshot {
     /// What kept a problem or a program from being found.
     errors: Vec<String>,
-    found_by_loader: BTreeMap<PathBuf, Option<Stamp>>,
-    read_by_build: BTreeMap<PathBuf, Option<Stamp>>,
+    found_by_loader: HashMap<PathBuf, Option<Stamp>>,
+    read_by_build: HashMap<PathBuf, Option<Stamp>>,
 }
 
 impl<'a> Watcher<'a> {
@@ -81,14 +81,14 @@ impl<'a> Watcher<'a> {
 }
 
 impl Snapshot {
-    fn of_each(workspace: &Workspace, select: Select) -> BTreeMap<String, Self> {
+    fn of_each(workspace: &Workspace, select: Select) -> HashMap<String, Self> {
         let problems = match select() {
             Ok(all) => {
                 all.into_iter().map(|selection| (selection.name, selection.problem)).collect()
             }
             Err(error) => vec![(String::new(), Err(error))],
         };
-        let mut snapshots: BTreeMap<String, Self> = BTreeMap::new();
+        let mut snapshots: HashMap<String, Self> = HashMap::new();
         for (name, problem) in problems {
             let snapshot = snapshots.entry(name).or_default();
             match problem {

@@ -44,7 +44,7 @@ pub fn discover_given(folder: &Path) -> Cases {
     }
     cases.orphans.extend(answers);
     cases.orphans.sort();
-    cases.found.sort_by(|a, b| a.name.cmp(&b.name));
+    cases.sort_by_name();
     cases
 }
 
@@ -61,7 +61,7 @@ fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases 
             resolve_claims(&mut cases, CaseName::new(name), claims);
         }
     }
-    cases.found.sort_by(|a, b| a.name.cmp(&b.name));
+    cases.sort_by_name();
     cases.orphans.sort();
     cases.misnamed.sort();
     cases

@@ -1,6 +1,6 @@
 //! Java is submitted as it is, so all that there is to do is to minify it.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs;
 use std::path::PathBuf;
 
@@ -36,11 +36,11 @@ fn bytecode(
     cache: &Cache,
     problem: &Problem,
     bundle: &Bundle,
-) -> Result<BTreeMap<PathBuf, Vec<u8>>> {
+) -> Result<HashMap<PathBuf, Vec<u8>>> {
     let problem = isolated::problem(problem, bundle, cache)?;
     let mut source = problem.required(Role::Main)?.clone();
     source.language.flags.push("-g:none".to_owned());
-    let mut classes = BTreeMap::new();
+    let mut classes = HashMap::new();
     if let Build::Ready(built) = build::build(runner, cache, &online_target(&problem, &source))?
         && let Some(folder) = built.program.build
     {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use crate::build::inputs::Inputs;
 use crate::support::files::os::path_from_bytes;
@@ -19,7 +19,7 @@ enum Request<'a> {
 pub fn add_searched(inputs: &mut Inputs, read: &[PathBuf], search: &[PathBuf]) {
     let mut names: BTreeSet<PathBuf> = BTreeSet::new();
     // Each name is tried in all of these.
-    let mut folders: BTreeSet<&Path> = search.iter().map(PathBuf::as_path).collect();
+    let mut folders: BTreeSet<PathBuf> = search.iter().cloned().collect();
     let mut places: Vec<PathBuf> = Vec::new();
     for file in read {
         let folder = file.parent().unwrap_or(file);
@@ -32,7 +32,7 @@ pub fn add_searched(inputs: &mut Inputs, read: &[PathBuf], search: &[PathBuf]) {
             inputs.is_incomplete |= is_untraceable;
             for request in directive(line).into_iter().chain(tests) {
                 match request {
-                    Request::Computed => drop(folders.insert(folder)),
+                    Request::Computed => drop(folders.insert(folder.to_owned())),
                     Request::Angled(name) => drop(names.insert(path_from_bytes(name))),
                     Request::Quoted(name) => {
                         names.insert(path_from_bytes(name));

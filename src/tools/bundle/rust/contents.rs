@@ -1,6 +1,6 @@
 //! What the items of a module, or the body of a macro, define, implement and mention.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::{Group, TokenTree};
 
@@ -25,7 +25,7 @@ pub struct Contents {
     /// The types and traits that are certainly defined, in functions too.
     pub types: BTreeSet<String>,
     /// The paths that each type alias stands for.
-    pub aliases: BTreeMap<String, BTreeSet<Path>>,
+    pub aliases: HashMap<String, BTreeSet<Path>>,
     /// The aliases whose type is worked out by the compiler, and may be any.
     pub computed_aliases: BTreeSet<String>,
     pub traits: Vec<Trait>,

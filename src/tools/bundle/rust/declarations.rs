@@ -3,7 +3,7 @@
 //! The bundler has to see such declarations, to inline a file or to move a path. They have no local
 //! variables, so plain substitution is all that hygiene asks for.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use proc_macro2::{Spacing, TokenTree};
 
@@ -11,12 +11,12 @@ use super::syntax::{self, SyntaxItem, group, group_tokens, ident, is, is_any, it
 
 /// The rules of each macro by its name, or `None` if the name has several definitions.
 #[derive(Clone, Default)]
-pub struct Macros(BTreeMap<String, Option<Vec<TokenTree>>>);
+pub struct Macros(HashMap<String, Option<Vec<TokenTree>>>);
 
 /// What the variables of a matcher, or of one round of a repetition, stand for.
 #[derive(Default)]
 struct Bindings {
-    tokens: BTreeMap<String, String>,
+    tokens: HashMap<String, String>,
     repetitions: Vec<Vec<Bindings>>,
 }
 

@@ -3,7 +3,7 @@
 //! An exported macro lands in the root of whatever crate holds it. So it gets its library's name as
 //! a prefix, and the library exports it again under the old name.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use proc_macro2::TokenTree;
 
@@ -61,7 +61,7 @@ impl<'a> Crates<'a> {
             let forms = [format!("mod {name} "), format!("as {name}")];
             texts.values().any(|text| forms.iter().any(|form| text.contains(form)))
         };
-        let reused: BTreeSet<&String> = names.filter(is_reused).collect();
+        let reused: HashSet<&String> = names.filter(is_reused).collect();
         if !reused.is_empty() || texts.values().any(|text| text.contains("extern crate")) {
             let outline = outline_of(&crates.joined)?;
             let resolver = Resolver::new(&outline);
@@ -79,7 +79,7 @@ impl<'a> Crates<'a> {
         let is_taken = self.exports.values().any(|other| other.module == name);
         let module = if is_taken { format!("{name}_{index}") } else { name };
         let mut exports = Exports { module, macros: BTreeSet::new() };
-        let mut bodies: BTreeMap<String, Vec<TokenTree>> = BTreeMap::new();
+        let mut bodies: HashMap<String, Vec<TokenTree>> = HashMap::new();
         syntax::each_macro(&tokens, &mut |name, item| {
             *self.globals.definitions.entry(name.clone()).or_default() += 1;
             if syntax::starts_path_with_argument(item.tokens) {
@@ -122,7 +122,7 @@ impl<'a> Crates<'a> {
         let outline = outline_of(text)?;
         let resolver = Resolver::new(&outline);
         let root = |&(index, ..): &(usize, _, _)| Some((self.host(index).root(&outline)?, index));
-        let crates: BTreeMap<usize, usize> = self.parsed.iter().filter_map(root).collect();
+        let crates: HashMap<usize, usize> = self.parsed.iter().filter_map(root).collect();
         let mut has_more = false;
         for (at, module) in outline.modules.iter().enumerate() {
             for run in macros_expanded_in(&resolver, at) {
@@ -173,7 +173,7 @@ impl<'a> Crates<'a> {
         let (mut code, mut libraries) = (String::new(), String::new());
         for (index, text, tokens) in &self.parsed {
             let (host, own) = (self.host(*index), self.exports.get(index));
-            let mut dependencies: BTreeMap<String, &Exports> = self.graph[*index]
+            let mut dependencies: HashMap<String, &Exports> = self.graph[*index]
                 .dependencies
                 .iter()
                 .filter_map(|(name, index)| Some((name.clone(), self.exports.get(index)?)))
@@ -226,7 +226,7 @@ fn outline_of(text: &str) -> Result<Outline> {
     Ok(Outline::of(&syntax::lex(text, "the bundle")?))
 }
 
-fn offered_macros(resolver: &Resolver) -> BTreeMap<String, Vec<String>> {
+fn offered_macros(resolver: &Resolver) -> HashMap<String, Vec<String>> {
     let Outline { modules, imports, macros } = resolver.outline;
     let is_exported =
         |target: &Target| matches!(*target, Target::Macro(at) if macros[at].is_exported);
@@ -244,7 +244,7 @@ fn offered_macros(resolver: &Resolver) -> BTreeMap<String, Vec<String>> {
     parents.flat_map(|&parent| modules[parent].children.keys()).map(offered).collect()
 }
 
-fn hidden_crates(resolver: &Resolver, names: &BTreeSet<&String>) -> BTreeSet<Vec<String>> {
+fn hidden_crates(resolver: &Resolver, names: &HashSet<&String>) -> BTreeSet<Vec<String>> {
     let modules = &resolver.outline.modules;
     let is_inner_module =
         |target: &Target| matches!(*target, Target::Module(at) if modules[at].crate_root != at);

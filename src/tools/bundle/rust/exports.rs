@@ -1,6 +1,6 @@
 //! Where each library and its macros are in the bundle.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 /// The module of the bundle's root that holds the libraries.
 pub const PARENT_MODULE: &str = "bundled";
@@ -30,11 +30,11 @@ impl Exports {
 #[derive(Default)]
 pub struct GlobalNames {
     /// How often each macro is defined.
-    pub definitions: BTreeMap<String, usize>,
+    pub definitions: HashMap<String, usize>,
     /// The macros in which an argument starts a path, and so may be the name of a crate.
     pub path_macros: BTreeSet<String>,
     /// The paths of modules, each followed by a crate's name that means something else there.
     pub hidden_crates: BTreeSet<Vec<String>>,
     /// The macros that each library's module offers, its re-exports included.
-    pub offered_macros: BTreeMap<String, Vec<String>>,
+    pub offered_macros: HashMap<String, Vec<String>>,
 }

@@ -1,6 +1,6 @@
 //! What each module of a crate defines, imports, implements and mentions.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::ops::Range;
 
 use proc_macro2::TokenTree;
@@ -149,15 +149,15 @@ impl Outline {
     }
 
     /// The names of traits, under any alias, by the names of their members.
-    pub fn traits_by_member(&self) -> BTreeMap<&str, BTreeSet<&str>> {
-        let mut aliases: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    pub fn traits_by_member(&self) -> HashMap<&str, BTreeSet<&str>> {
+        let mut aliases: HashMap<&str, Vec<&str>> = HashMap::new();
         for Import { tree, .. } in self.imports.iter().filter(|import| import.tree.alias.is_some())
         {
             if let Some(last) = tree.path.last() {
                 aliases.entry(last).or_default().extend(tree.name());
             }
         }
-        let mut by_member: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
+        let mut by_member: HashMap<&str, BTreeSet<&str>> = HashMap::new();
         for declared in self.modules.iter().flat_map(|module| &module.contents.traits) {
             let mut names = BTreeSet::new();
             let mut unread: Vec<&str> = declared.names.iter().map(String::as_str).collect();

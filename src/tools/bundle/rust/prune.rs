@@ -5,7 +5,7 @@
 //! a call to another method of the same name. So an `impl` goes only with the type or the trait
 //! that it is for, and a trait stays in scope wherever one of its members is named.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::TokenTree;
 
@@ -149,7 +149,7 @@ fn condition_of_impl<'a>(resolver: &Resolver<'a>, at: usize, header: &'a Impl) -
 /// What has been reached so far.
 struct Reachability<'a> {
     resolver: &'a Resolver<'a>,
-    traits_by_member: BTreeMap<&'a str, BTreeSet<&'a str>>,
+    traits_by_member: HashMap<&'a str, BTreeSet<&'a str>>,
     /// The names that are re-exported from other crates. Any of them may be a trait.
     foreign_names: BTreeSet<&'a str>,
     /// Modules whose items all stay.
@@ -191,7 +191,7 @@ impl<'a> Reachability<'a> {
         }
         let words = module.contents.paths.iter().flatten();
         let traits = words.filter_map(|word| self.traits_by_member.get(word.as_str())).flatten();
-        let traits: BTreeSet<_> = traits.chain(&self.foreign_names).collect();
+        let traits: BTreeSet<_> = traits.chain(&self.foreign_names).copied().collect();
         self.worklist.extend(traits.into_iter().map(|name| (at, vec![name.to_string()])));
         self.worklist.extend(module.contents.paths.iter().map(|path| (at, path.clone())));
         for call in &module.contents.calls {

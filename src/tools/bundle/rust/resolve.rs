@@ -1,7 +1,7 @@
 //! What a path may refer to. The resolver knows no types and no namespaces, so where rustc would
 //! choose one meaning, it gives them all.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use super::contents::MacroCall;
 use super::outline::{Outline, ROOT};
@@ -30,14 +30,14 @@ pub struct Resolver<'a> {
     pub outline: &'a Outline,
     /// What each import refers to. It is empty for one from another crate.
     imported: Vec<BTreeSet<Target<'a>>>,
-    macros: BTreeMap<&'a str, Vec<usize>>,
+    macros: HashMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> Resolver<'a> {
     /// Imports depend on each other, in cycles too, so they are resolved until nothing changes.
     pub fn new(outline: &'a Outline) -> Self {
         let imported = vec![BTreeSet::new(); outline.imports.len()];
-        let mut resolver = Self { outline, imported, macros: BTreeMap::new() };
+        let mut resolver = Self { outline, imported, macros: HashMap::new() };
         for (at, definition) in outline.macros.iter().enumerate() {
             resolver.macros.entry(&definition.name).or_default().push(at);
         }
@@ -112,7 +112,7 @@ impl<'a> Resolver<'a> {
     ) -> Vec<Target<'a>> {
         let (mut targets, mut providers) = (Vec::new(), Vec::new());
         // For each module that was reached, the globs that lead to it.
-        let mut reached: BTreeMap<usize, Vec<usize>> = [(start, Vec::new())].into();
+        let mut reached: HashMap<usize, Vec<usize>> = [(start, Vec::new())].into();
         let mut unread = vec![start];
         while let Some(at) = unread.pop() {
             let module = &self.outline.modules[at];

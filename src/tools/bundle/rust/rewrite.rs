@@ -1,7 +1,7 @@
 //! Rewrites the paths and the macro calls of one crate, so that they mean in the bundle what they
 //! meant in that crate.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeSet, HashMap};
 
 use proc_macro2::TokenTree;
 
@@ -23,14 +23,14 @@ pub struct Rewriter<'a> {
     text: &'a str,
     own_host: Host<'a>,
     /// The crates that expand exported macros, by the bundle's names for those.
-    hosts: &'a BTreeMap<String, Host<'a>>,
+    hosts: &'a HashMap<String, Host<'a>>,
     /// This crate's own exports, or `None` for the solution.
     own: Option<&'a Exports>,
     /// The inlined libraries that this crate uses, by the names that it gives them.
-    dependencies: BTreeMap<String, &'a Exports>,
+    dependencies: HashMap<String, &'a Exports>,
     globals: &'a GlobalNames,
     /// The macros that `#[macro_use] extern crate` brings in, each with its library.
-    macro_prelude: BTreeMap<&'a str, &'a Exports>,
+    macro_prelude: HashMap<&'a str, &'a Exports>,
     /// The macros that are in scope by their place in the text, each with its library if exported.
     textual_macros: Vec<(String, Option<&'a Exports>)>,
     /// The crates that the current module names only in the arguments of a macro.
@@ -56,8 +56,8 @@ impl<'a> Rewriter<'a> {
         text: &'a str,
         tokens: &[TokenTree],
         own_host: Host<'a>,
-        hosts: &'a BTreeMap<String, Host<'a>>,
-        dependencies: BTreeMap<String, &'a Exports>,
+        hosts: &'a HashMap<String, Host<'a>>,
+        dependencies: HashMap<String, &'a Exports>,
         globals: &'a GlobalNames,
     ) -> String {
         let own = dependencies.get("self").copied();
@@ -68,7 +68,7 @@ impl<'a> Rewriter<'a> {
             own,
             dependencies,
             globals,
-            macro_prelude: BTreeMap::new(),
+            macro_prelude: HashMap::new(),
             textual_macros: Vec::new(),
             passed_crates: BTreeSet::new(),
             edits: Vec::new(),

@@ -1,6 +1,6 @@
 //! The names that hide a crate or an exported macro at one point of a crate's text.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::syntax::{SyntaxItem, ident, imports, is};
 
@@ -11,7 +11,7 @@ pub struct Scope {
     /// The modules and types that the module and the blocks around this point declare.
     declared: BTreeSet<String>,
     /// The names that they import, each with the first segment of its path.
-    imported: BTreeSet<(String, String)>,
+    imported: HashSet<(String, String)>,
     /// The macro whose body this is.
     pub body_of: Option<MacroBody>,
     /// The bundle's name for the exported macro that this point is in, at any depth.

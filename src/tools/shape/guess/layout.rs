@@ -1,6 +1,6 @@
 //! Finds the ways in which inputs can be read as headers, and as sections sized by them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, HashSet};
 
 /// The tokens of each line.
 pub type TokenLines<'a> = Vec<Vec<&'a str>>;
@@ -154,7 +154,7 @@ impl InputLayout {
     fn sizes_used(&self) -> usize {
         let fields =
             self.sections.iter().flat_map(|section| section.sizes()).map(|size| size.field);
-        fields.collect::<BTreeSet<_>>().len()
+        fields.collect::<HashSet<_>>().len()
     }
 }
 
@@ -277,10 +277,11 @@ fn line_kinds(line: &[&str], sizes: &[(SizeField, usize)]) -> Vec<(LineKind, usi
         (LineKind::Keyed, if starts_with_word { 0 } else { 4 }),
         (LineKind::Open, 6),
     ];
+    let are_numbers = line.iter().all(is_number);
+    let are_binary = line.iter().all(|token| token.bytes().all(|c| b"01".contains(&c)));
     for &(size, length) in sizes {
-        let is_bits =
-            length > 2 && line.iter().all(|token| token.bytes().all(|c| b"01".contains(&c)));
-        let is_digits = line.iter().all(is_number) && length <= COINCIDENCE && !is_bits;
+        let is_bits = are_binary && length > 2;
+        let is_digits = are_numbers && length <= COINCIDENCE && !is_bits;
         kinds.push((LineKind::Row(size), size.minus + usize::from(length <= 1)));
         kinds.extend(
             (size.minus == 0).then_some((LineKind::Word(size), 3 * usize::from(is_digits))),

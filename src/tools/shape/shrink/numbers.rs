@@ -1,6 +1,6 @@
 //! Passes that move numbers toward zero, and characters toward the start of their alphabet.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{Datum, OrStop, Shrinker, halvings, ranges_of};
 
@@ -12,8 +12,9 @@ pub fn in_bulk(shrinker: &mut Shrinker) -> OrStop {
     let shape = shrinker.shape;
     let data = shrinker.data();
     // Ranks keep every comparison between the numbers as it was.
-    let distinct: Vec<i128> =
-        BTreeSet::from_iter(data.iter().map(|datum| datum.value)).into_iter().collect();
+    let mut distinct: Vec<i128> = data.iter().map(|datum| datum.value).collect();
+    distinct.sort_unstable();
+    distinct.dedup();
     let first_rank = 1 - distinct.partition_point(|&value| value <= 0) as i128;
     shrinker.offer(&[first_rank], |input, first| {
         shape.change_data(input, |_, value| {

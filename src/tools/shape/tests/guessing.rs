@@ -233,39 +233,41 @@ fn walk(format: &str, line: &mut impl FnMut(usize, bool) -> Option<Vec<i64>>) ->
 
 #[test]
 fn without_a_validator_common_formats_stay_well_formed() {
-    let mut partial = 7_u64;
-    let mut up_to = |most: u64| {
-        partial = partial.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (1 + (partial >> 33) % most) as i64
-    };
-    let mut broken = Vec::new();
-    for format in FORMATS {
-        let mut shrank = 0;
-        // Small sizes match one another by chance most often.
-        for most in [2, 3, 4, 6, 12].repeat(40) {
-            let mut input = NumberRows::new();
-            walk(format, &mut |width, is_header| {
-                input.push(
-                    (0..width).map(|_| up_to(if is_header { most } else { 2 * most })).collect(),
-                );
-                input.last().cloned()
-            });
-            let input = text(&input);
-            let best = shrunk_text(&input, FormatKnowledge::Unknown, |candidate| {
-                let mut lines = rows(candidate).unwrap().into_iter();
-                let fits =
-                    walk(format, &mut |width, _| lines.next().filter(|line| line.len() == width));
-                if fits.is_none() || lines.next().is_some() {
-                    broken.push(format!("{format}: {input:?} to {candidate:?}"));
-                }
-                candidate == input || up_to(3) > 1
-            });
-            shrank += usize::from(best != input);
+    std::thread::scope(|scope| {
+        for (seed, format) in (7..).zip(FORMATS) {
+            scope.spawn(move || stays_well_formed(format, seed));
         }
-        assert!(shrank > 0 || format.ends_with("n / n-*2"), "{format} never shrank");
+    });
+}
+
+fn stays_well_formed(format: &str, mut state: u64) {
+    let mut up_to = |most: u64| {
+        state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+        (1 + (state >> 33) % most) as i64
+    };
+    let mut shrank = 0;
+    // Small sizes match one another by chance most often.
+    for most in [2, 3, 4, 6, 12].repeat(40) {
+        let mut input = NumberRows::new();
+        walk(format, &mut |width, is_header| {
+            input
+                .push((0..width).map(|_| up_to(if is_header { most } else { 2 * most })).collect());
+            input.last().cloned()
+        });
+        let input = text(&input);
+        let best = shrunk_text(&input, FormatKnowledge::Unknown, |candidate| {
+            let mut lines = rows(candidate).unwrap().into_iter();
+            let fits =
+                walk(format, &mut |width, _| lines.next().filter(|line| line.len() == width));
+            assert!(
+                fits.is_some() && lines.next().is_none(),
+                "{format}: {input:?} to {candidate:?}"
+            );
+            candidate == input || up_to(3) > 1
+        });
+        shrank += usize::from(best != input);
     }
-    broken.dedup_by_key(|line| line.split(" to ").next().unwrap().to_owned());
-    assert!(broken.is_empty(), "{}", broken.join("\n"));
+    assert!(shrank > 0 || format.ends_with("n / n-*2"), "{format} never shrank");
 }
 
 #[test]
