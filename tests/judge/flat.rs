@@ -170,6 +170,16 @@ fn a_source_has_settings_of_its_own_and_a_hint_names_them() {
 }
 
 #[test]
+fn a_source_keeps_its_own_settings_on_cases_that_a_flag_gives() {
+    let sandbox = flat(&["A.act", "B.act"]);
+    sandbox.write("given/1.in", "yes").write("given/1.out", "YES");
+    sandbox.judge("--solution A.act --tests given").exits(1).says(&["A.problem.toml"]);
+    sandbox.write("A.problem.toml", "ignore-case = true");
+    sandbox.judge("--solution A.act --tests given").exits(0);
+    sandbox.judge("--solution B.act --tests given").exits(1);
+}
+
+#[test]
 fn an_expected_file_that_may_be_the_last_output_is_named() {
     let sandbox = flat(&["A.act"]);
     pair(&sandbox, "input.txt", "output.txt");

@@ -57,6 +57,13 @@ pub struct LoneLoader<'a> {
     folders: RefCell<HashMap<(PathBuf, FolderKind), Rc<SourceFolder>>>,
 }
 
+/// The settings files of a source and of its folders, which win over the defaults.
+pub struct SourceSettings {
+    pub layers: Vec<Layer>,
+    /// The root of its package or project, unless its own folder has a judge.toml.
+    pub root: Option<PathBuf>,
+}
+
 /// What is known of a source before its settings are read.
 struct SourceSurvey {
     package: Option<Rc<CargoPackage>>,
@@ -119,27 +126,43 @@ impl<'a> LoneLoader<'a> {
         Ok(self.survey(source)?.chosen.claim)
     }
 
+    /// The settings for a source that is judged on cases from elsewhere.
+    pub fn settings_of(&self, source: &LoneSource) -> Result<SourceSettings> {
+        let package = self.packages.target_at(&source.path)?.map(|(package, _)| package);
+        self.settings(source, package.as_deref(), &self.folder_of(source), None)
+    }
+
+    /// `original` names the solution that this one is a variant of.
+    fn settings(
+        &self,
+        source: &LoneSource,
+        package: Option<&CargoPackage>,
+        beside: &SearchFolder,
+        original: Option<&str>,
+    ) -> Result<SourceSettings> {
+        let (folder, package_root) = (source.folder(), package.map(|it| it.root.as_path()));
+        let shared = package_root.filter(|root| *root != folder).into_iter().chain([folder]);
+        let mut files: Vec<PathBuf> = shared.map(|above| above.join("judge.toml")).collect();
+        for owner in original.into_iter().chain([beside.key().as_str()]) {
+            files.push(settings_file(beside, owner)?);
+        }
+        let layers = files.iter().map(|file| Layer::read(file)).collect::<Result<_>>()?;
+        let project_root = self.workspace.project.as_ref().map(|project| project.root.as_path());
+        let root = package_root.or(project_root).filter(|_| !folder.join("judge.toml").exists());
+        Ok(SourceSettings { layers, root: root.map(Path::to_owned) })
+    }
+
     pub fn load(&self, source: &LoneSource) -> Result<Problem> {
         let SourceSurvey { package, folders, foreign, chosen } = self.survey(source)?;
         let beside = &folders[0];
         let (path, folder, key) = (&source.path, source.folder(), beside.key());
         let original = beside.original().filter(|_| chosen.follows_original);
 
-        let shared_files =
-            package.iter().map(|package| package.root.as_path()).filter(|root| *root != folder);
-        let mut files: Vec<PathBuf> =
-            shared_files.chain([folder]).map(|above| above.join("judge.toml")).collect();
-        for owner in original.into_iter().chain([key.as_str()]) {
-            files.push(settings_file(beside, owner)?);
-        }
-        let own_layers = files.iter().map(|file| Layer::read(file)).collect::<Result<Vec<_>>>()?;
+        let own = self.settings(source, package.as_deref(), beside, original)?;
         let foreign_layer = Layer::from(foreign.settings);
         let layers: Vec<&Layer> =
-            [&foreign_layer].into_iter().chain(self.defaults).chain(&own_layers).collect();
-
-        let project_root = self.workspace.project.as_ref().map(|project| project.root.as_path());
-        let root = package.as_ref().map(|package| package.root.as_path()).or(project_root);
-        let root = root.filter(|_| !folder.join("judge.toml").exists());
+            [&foreign_layer].into_iter().chain(self.defaults).chain(&own.layers).collect();
+        let root = own.root.as_deref();
         let mut problem =
             self.workspace.start_problem(&source.name, &layers, root, || chosen.cases)?;
         if problem.command.is_none() {
