@@ -22,8 +22,13 @@ fn project() -> Sandbox {
     sandbox
 }
 
+/// It lists no header's folder, since on Windows an open folder counts as locked.
 fn wait_for_headers(sandbox: &Sandbox, count: usize) {
-    let finished = || sandbox.find("../cache/knight-judge/headers", "/checksum").len();
+    let finished = || {
+        let headers = std::fs::read_dir(sandbox.path("../cache/knight-judge/headers"));
+        let folders = headers.into_iter().flatten().flatten();
+        folders.filter(|folder| folder.path().join("checksum").exists()).count()
+    };
     eventually(|| finished() == count, || format!("{count} precompiled headers"));
 }
 
