@@ -1,15 +1,14 @@
 //! Command-line flags that replace parts of a problem, or define a whole problem.
 
 use std::collections::BTreeMap;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use super::cargo::CargoPackages;
-use super::cases::{discover_given, without_strays};
-use super::lone::{LoneLoader, LoneSource, SourceSettings};
+use super::cases::discover_given;
+use super::lone::LoneLoader;
 use super::{Selection, Workspace};
 use crate::problem::settings::{Layer, PartialSettings};
 use crate::problem::{Cases, Problem, Role, Source};
-use crate::support::error::{FileContext, Result};
+use crate::support::error::Result;
 
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {
@@ -64,26 +63,8 @@ impl Workspace {
 
 /// The problem of `--solution` or `--command` and `--tests`, which is named after the solution.
 pub fn load(workspace: &Workspace, defaults: &[Layer], texts: &[String]) -> Result<Selection> {
-    let solution = workspace.overrides.files.get(&Role::Main);
-    let stem = solution.and_then(|path| path.file_stem());
+    let stem = workspace.overrides.files.get(&Role::Main).and_then(|path| path.file_stem());
     let name = stem.map_or("command".into(), |stem| stem.to_string_lossy());
-    let start = || {
-        let own = match solution {
-            Some(path) => {
-                let source = LoneSource::at(path::absolute(path).on_file("read", path)?);
-                LoneLoader::new(workspace, defaults).settings_of(&source)?
-            }
-            None => {
-                let root = workspace.project.as_ref().map(|project| project.root.clone());
-                SourceSettings { layers: Vec::new(), root }
-            }
-        };
-        let layers: Vec<&Layer> = defaults.iter().chain(&own.layers).collect();
-        workspace.start_problem(&name, &layers, own.root.as_deref(), Cases::default)
-    };
-    let problem = start().map(|mut problem| {
-        CargoPackages::default().apply_to(&mut problem, &workspace.cache);
-        without_strays(problem)
-    });
+    let problem = LoneLoader::new(workspace, defaults).load_from_flags(&name);
     Selection::of_texts(&name, problem, texts)
 }

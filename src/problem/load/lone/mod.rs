@@ -8,7 +8,7 @@ mod warnings;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::mem::take;
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::rc::Rc;
 
 pub use cases::Claim;
@@ -21,8 +21,8 @@ use super::cases::without_strays;
 use super::layout::{ForeignFiles, ForeignProblem};
 use super::{Workspace, programs};
 use crate::problem::settings::{Languages, Layer, Settings};
-use crate::problem::{Problem, Role, Source};
-use crate::support::error::{Error, Result};
+use crate::problem::{Cases, Problem, Role, Source};
+use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::RealPath;
 use crate::support::text::{shell_word, shown};
 
@@ -58,10 +58,10 @@ pub struct LoneLoader<'a> {
 }
 
 /// The settings files of a source and of its folders, which win over the defaults.
-pub struct SourceSettings {
-    pub layers: Vec<Layer>,
+struct SourceSettings {
+    layers: Vec<Layer>,
     /// The root of its package or project, unless its own folder has a judge.toml.
-    pub root: Option<PathBuf>,
+    root: Option<PathBuf>,
 }
 
 /// What is known of a source before its settings are read.
@@ -126,10 +126,24 @@ impl<'a> LoneLoader<'a> {
         Ok(self.survey(source)?.chosen.claim)
     }
 
-    /// The settings for a source that is judged on cases from elsewhere.
-    pub fn settings_of(&self, source: &LoneSource) -> Result<SourceSettings> {
-        let package = self.packages.target_at(&source.path)?.map(|(package, _)| package);
-        self.settings(source, package.as_deref(), &self.folder_of(source), None)
+    /// The problem whose solution and cases are given by flags. A source keeps its settings.
+    pub fn load_from_flags(&self, name: &str) -> Result<Problem> {
+        let own = match self.workspace.overrides.files.get(&Role::Main) {
+            Some(path) => {
+                let source = LoneSource::at(path::absolute(path).on_file("read", path)?);
+                let package = self.packages.target_at(&source.path)?.map(|(package, _)| package);
+                self.settings(&source, package.as_deref(), &self.folder_of(&source), None)?
+            }
+            None => {
+                let root = self.workspace.project.as_ref().map(|project| project.root.clone());
+                SourceSettings { layers: Vec::new(), root }
+            }
+        };
+        let layers: Vec<&Layer> = self.defaults.iter().chain(&own.layers).collect();
+        let mut problem =
+            self.workspace.start_problem(name, &layers, own.root.as_deref(), Cases::default)?;
+        self.packages.apply_to(&mut problem, &self.workspace.cache);
+        Ok(without_strays(problem))
     }
 
     /// `original` names the solution that this one is a variant of.
