@@ -22,12 +22,12 @@ pub fn stress(bench: &Bench) {
     };
     Race::against("1,000 stress runs: two programs, two workers", spawning)
         .command(
-            "judge stress -j 2 --runs 1000",
+            "judge stress -j 2 --size 100",
             Some(1.2),
-            // With `--runs`, no large inputs follow the small ones.
+            // With `--size`, no large inputs follow the small ones.
             command(
                 JUDGE,
-                &["stress", "shaped", "-j", "2", "--runs", "1000", "--shape", SHAPE],
+                &["stress", "shaped", "-j", "2", "--size", "100", "--shape", SHAPE],
                 bench.root(),
             ),
         )

@@ -4,7 +4,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
-use super::{Build, BuildTarget, build};
+use super::{Build, BuildTarget, Profile, build};
 use crate::problem::Source;
 use crate::problem::settings::{Family, Language};
 use crate::run::{Program, Runner, StackSignal};
@@ -47,11 +47,9 @@ fn preload_rust_printer(
     language.flags = vec!["--crate-type=cdylib".to_owned()];
     language.run = vec!["{binary}".to_owned()];
     let source = Source { path, language, crates: Default::default(), ..target.source.clone() };
-    let Build::Ready(built) =
-        build(runner, cache, &BuildTarget::helper(target.problem, &source)).ok()?
-    else {
-        return None;
-    };
+    let printer =
+        BuildTarget { source: &source, profile: Profile::Judge, is_local: false, ..*target };
+    let Build::Ready(built) = build(runner, cache, &printer).ok()? else { return None };
     // LD_PRELOAD cannot hold a path with a space, but the search path can.
     let library = Path::new(&built.program.argv[0]);
     let inherited = env::var_os("LD_LIBRARY_PATH");

@@ -33,7 +33,7 @@ impl<'a> Compilation<'a> {
         values: &Placeholders,
     ) -> Result<Self> {
         let path = &target.source.path;
-        let root = target.problem.root.as_deref().filter(|root| path.starts_with(root));
+        let root = target.root.filter(|root| path.starts_with(root));
         let base = root.or(path.parent()).unwrap_or(path);
         let command = command(target, values, base)?;
         let compiler = toolchain::identity(Path::new(&command[0]), base, relevant);
@@ -72,8 +72,7 @@ impl<'a> Compilation<'a> {
                 .chain(server)
                 .chain(self.target.source.variables.clone())
                 .collect(),
-            ..Program::new(argv, self.target.problem.settings.compiler_limits())
-                .in_folder(self.base)
+            ..Program::new(argv, self.target.settings.compiler_limits()).in_folder(self.base)
         }
     }
 

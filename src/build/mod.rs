@@ -32,7 +32,7 @@ pub use shim::forget_shims;
 pub use stack::SmallStack;
 pub use uses::{files_to_watch, may_use_file};
 
-use crate::problem::settings::Language;
+use crate::problem::settings::{Language, Settings};
 use crate::problem::{Problem, Source};
 use crate::run::{Program, Runner, Script};
 use crate::support::cache::Cache;
@@ -56,7 +56,9 @@ pub struct Built {
 /// One program to build.
 pub struct BuildTarget<'a> {
     pub source: &'a Source,
-    pub problem: &'a Problem,
+    pub settings: &'a Settings,
+    /// As in [`Problem::root`].
+    pub root: Option<&'a Path>,
     pub profile: Profile,
     /// With LOCAL in the place of ONLINE_JUDGE.
     pub is_local: bool,
@@ -65,18 +67,18 @@ pub struct BuildTarget<'a> {
 
 impl<'a> BuildTarget<'a> {
     pub fn solution(problem: &'a Problem, source: &'a Source, profile: Profile) -> Self {
-        let (is_local, limits) = (problem.settings.local, problem.settings.solution_limits());
-        Self { source, problem, profile, is_local, limits }
+        let (settings, root) = (&problem.settings, problem.root.as_deref());
+        let (is_local, limits) = (settings.local, settings.solution_limits());
+        Self { source, settings, root, profile, is_local, limits }
     }
 
     pub fn helper(problem: &'a Problem, source: &'a Source) -> Self {
         let mut limits = problem.settings.helper_limits();
-        if let Some(contest) = problem.contest {
-            limits.memory = limits.memory.max(contest.helper_memory);
-            limits.output = limits.output.max(contest.helper_output);
-        }
-        Self { source, problem, profile: Profile::Judge, is_local: false, limits }
+        limits.memory = limits.memory.max(problem.rules.helper_memory);
+        limits.output = limits.output.max(problem.rules.helper_output);
+        Self { is_local: false, limits, ..Self::solution(problem, source, Profile::Judge) }
     }
+
     /// A language's command, with LOCAL in place of ONLINE_JUDGE if this is a local build.
     fn adapt(&self, words: &[String]) -> Vec<String> {
         let for_local = |word: &String| match word
@@ -116,7 +118,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     let mut program = Program {
         env: [target.profile.environment(target.is_local), target.source.variables.clone()]
             .concat(),
-        provided: target.source.provided.clone(),
+        working_files: target.source.working_files.clone(),
         build,
         script: argv.iter().any(|word| word == path).then(|| Arc::new(script)),
         ..Program::new(argv, limits)

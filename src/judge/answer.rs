@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::finding::Finding;
 use super::grader::CaseFiles;
 use super::{Helper, Programs, SetupFailure, crash};
 use crate::problem::Role;
@@ -84,10 +83,7 @@ impl Programs<'_> {
         let grader = self.grader(runner)?;
         TextFile::raw(&answer.path).copy_to(&runner.folder.path(RunFile::Output))?;
         let [input, expected] = [input, expected].map(|path| TextFile::new(path, grader.form));
-        match grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })? {
-            Finding::HelperFailed(error) => Err(error),
-            finding => Ok(finding.is_accepted()),
-        }
+        grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })?.accepts()
     }
 
     pub fn answer(&self, runner: &mut Runner, input: &Path) -> Result<Answer, SetupFailure> {

@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::compare::{Mismatch, looser_setting};
-use super::finding::Finding;
+use super::compare::{Mismatch, hint};
+use super::decision::{Decision, Fault};
+use super::grader::{CaseFiles, Pass};
+use super::ruling::Ruling;
 use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash, debugger};
 use crate::build::SmallStack;
 use crate::problem::CaseName;
 use crate::run::{End, MAX_STDERR, Run, RunFile, Stderr};
 use crate::support::error::Result;
 use crate::support::files::{self, TextFile};
-use crate::support::limits::{Bytes, Limit};
+use crate::support::limits::{Bytes, Limit, Limits};
 use crate::support::text::{printable, shown};
 use crate::support::verdict::Verdict;
 
@@ -23,12 +25,13 @@ impl Attempt<'_> {
         save_at: impl FnOnce(u64) -> Option<PathBuf>,
     ) -> Result<CaseResult> {
         let verdict = self.verdict();
-        let usage = Some(self.run.usage);
+        let usage = Some(self.usage());
         let caveats = self.caveats.clone();
-        let (points, checker_message) = match &self.finding {
-            Finding::Accepted(checker_message, points) => (*points, checker_message.clone()),
-            Finding::Partial(checker_message, points) => (Some(*points), checker_message.clone()),
-            Finding::Rejected(checker_message) => (None, checker_message.clone()),
+        let (points, checker_message) = match &self.last.ruling {
+            _ if self.last.decision.fault.is_some() => (None, String::new()),
+            Ruling::Accepted(message, points) => (*points, message.clone()),
+            Ruling::Partial(message, points) => (Some(*points), message.clone()),
+            Ruling::Rejected(message) => (None, message.clone()),
             _ => (None, String::new()),
         };
         let is_wanted = verdict != Verdict::Accepted || self.grader.detail == Detail::Everything;
@@ -45,11 +48,12 @@ impl Attempt<'_> {
     }
 
     fn explain(self, save_at: impl FnOnce(u64) -> Option<PathBuf>) -> Result<Evidence> {
-        let verdict = self.verdict();
-        let Self { grader, solution, finding, run, input, output_in, dialogue, .. } = self;
-        let output = output_in.map(|folder| TextFile::raw(folder.path(RunFile::Output)));
+        let Self { grader, solution, last, files: CaseFiles { input, pass, .. }, folder, .. } =
+            self;
+        let Pass { run, ruling, decision: Decision { verdict, fault }, dialogue, .. } = last;
+        let output = last.has_stored_output.then(|| TextFile::raw(folder.path(RunFile::Output)));
         let shows_output = grader.detail == Detail::Everything
-            || matches!(finding, Finding::Rejected(_) | Finding::Partial(..));
+            || matches!((fault, &ruling), (None, Ruling::Rejected(_) | Ruling::Partial(..)));
         let mut evidence = Evidence {
             input: Some(Preview::of(&input)?),
             input_file: Some((input.path.clone(), Bytes(input.open()?.size()))),
@@ -58,59 +62,46 @@ impl Attempt<'_> {
             dialogue,
             ..Evidence::default()
         };
-        match (finding, &output) {
-            (Finding::Differs { expected, at }, Some(output)) => {
+        match (fault, ruling, &output) {
+            (Some(fault), ..) => add_fault(&mut evidence, fault, solution, &run),
+            (None, Ruling::Differs { expected, at }, Some(output)) => {
                 let mismatch = Mismatch::new(&expected, output, at, grader.rules)?;
-                let looser = looser_setting(&expected, output, &mismatch)?;
-                evidence.hint = looser.zip(grader.settings_file.as_ref()).map(|(setting, file)| {
-                    format!("it would pass with {setting} in {file}, or as a flag")
-                });
+                evidence.hint =
+                    hint(&expected, output, &mismatch, grader.settings_file.as_deref())?;
                 evidence.message = mismatch.to_string();
                 evidence.mismatch = Some(mismatch);
             }
             (
-                Finding::Accepted(message, _)
-                | Finding::Rejected(message)
-                | Finding::Partial(message, _),
+                None,
+                Ruling::Accepted(said, _) | Ruling::Rejected(said) | Ruling::Partial(said, _),
                 _,
-            ) => evidence.message = message,
-            (Finding::Deadlock, _) => {
-                let waiting = "the solution and the interactor are both waiting to read";
-                let flush =
-                    "flush stdout after each line: flush(), endl, fflush(stdout), flush=True";
-                evidence.message = format!("was blocked: {waiting}");
-                evidence.hint = Some(flush.to_owned());
+            ) => {
+                evidence.message = said;
             }
-            (Finding::HelperFailed(error), _) => {
+            (None, Ruling::HelperFailed(error), _) => {
                 evidence.message = error.message().to_owned();
                 evidence.hint = error.advice().map(str::to_owned);
             }
-            (Finding::BadRun(_) | Finding::Differs { .. } | Finding::AnotherPass, _) => {
-                evidence.message = solution.describe(&run);
-                evidence.hint = hint_for(run.end, verdict).map(str::to_owned);
-                if matches!(run.end, End::Exited(_) | End::Signalled(_)) {
-                    add_crash(&mut evidence, solution, &printable(&run.stderr.kept));
-                } else if run.end == End::Exceeded(Limit::Time) {
-                    add_stack(&mut evidence, solution, &printable(&run.stderr.kept));
-                }
+            (None, Ruling::Differs { .. } | Ruling::AnotherPass | Ruling::NotGiven, _) => {
+                evidence.message = format!("{run}, but nothing ruled on its output");
             }
         }
-        if self.pass > 1 {
+        if pass > 1 {
             // The input of a later pass is a scratch file, so its path is of no use.
             evidence.input_file = None;
-            evidence.message = format!("pass {}: {}", self.pass, evidence.message);
+            evidence.message = format!("pass {pass}: {}", evidence.message);
         }
-        if self.is_flaky {
+        if last.is_flaky {
             let flaky =
                 "it passed when it was run again to record the dialogue, so look for randomness";
             evidence.hint = Some(flaky.to_owned());
         }
         evidence.hint = evidence
             .hint
-            .or_else(|| hint_on_files(solution, &run).or_else(|| hint_on_time(solution, &run)));
+            .or_else(|| hint_on_files(solution, &run).or_else(|| hint_on_time(solution, fault)));
         evidence.worth_debugging =
             solution.has_unused_checks && debugger::could_tell_more(&evidence, verdict, run.end);
-        if evidence.dialogue.is_none() && self.pass == 1 {
+        if evidence.dialogue.is_none() && pass == 1 {
             evidence.debugger = debugger::command(solution, &input.path);
         }
         // A small stack is only one possible cause, so `--debug` is still worth offering.
@@ -131,6 +122,26 @@ impl Attempt<'_> {
             }
         }
         Ok(evidence)
+    }
+}
+
+fn add_fault(evidence: &mut Evidence, fault: Fault, solution: &Solution, run: &Run) {
+    let time = solution.time_limit.unwrap_or(run.limits.time);
+    evidence.message = match fault {
+        Fault::Exceeded(limit) => {
+            End::Exceeded(limit).describe(run.usage, Limits { time, ..run.limits })
+        }
+        Fault::Deadlock => {
+            "was blocked: the solution and the interactor are both waiting to read".to_owned()
+        }
+        _ => solution.describe(run),
+    };
+    evidence.hint = hint_for(fault).map(str::to_owned);
+    let stderr = printable(&run.stderr.kept);
+    match fault {
+        Fault::Crashed | Fault::FailedAllocation => add_crash(evidence, solution, &stderr),
+        Fault::Exceeded(Limit::Time) => add_stack(evidence, solution, &stderr),
+        _ => {}
     }
 }
 
@@ -155,10 +166,11 @@ fn add_stack(evidence: &mut Evidence, solution: &Solution, stderr: &str) {
     evidence.stderr = Some(Preview::of_text(own.as_bytes()));
 }
 
-fn hint_on_time(solution: &Solution, run: &Run) -> Option<String> {
+fn hint_on_time(solution: &Solution, fault: Option<Fault>) -> Option<String> {
     let hint = "add --debug to see the line at which it is stopped; that allows 10 times as long, \
                 so lower --time-limit if it then passes";
-    (solution.could_print_stack && run.end == End::Exceeded(Limit::Time)).then(|| hint.to_owned())
+    (solution.could_print_stack && fault == Some(Fault::Exceeded(Limit::Time)))
+        .then(|| hint.to_owned())
 }
 
 fn preview_of_stderr(solution: &Solution, stderr: &Stderr) -> Preview {
@@ -205,72 +217,21 @@ fn hint_on_files(solution: &Solution, run: &Run) -> Option<String> {
     Some(format!("its input is in the file {input}, and stdin is empty"))
 }
 
-fn hint_for(end: End, verdict: Verdict) -> Option<&'static str> {
-    match (end, verdict) {
-        (End::Exceeded(Limit::Idle), _) => {
-            Some("look for a sleep, a deadlock between threads or a child that never ends")
+fn hint_for(fault: Fault) -> Option<&'static str> {
+    Some(match fault {
+        Fault::Exceeded(Limit::Idle) => {
+            "look for a sleep, a deadlock between threads or a child that never ends"
         }
-        (End::Exceeded(Limit::Memory), _) => {
-            Some("the stack counts too, so endless recursion also ends here")
+        Fault::Exceeded(Limit::Memory) => {
+            "the stack counts too, so endless recursion also ends here"
         }
-        (_, Verdict::MemoryLimit) => Some("it asked for more memory than it could be given"),
-        (_, Verdict::OutputLimit) => {
-            Some("look for an endless loop; debugging output belongs on stderr")
+        Fault::Exceeded(Limit::Output) => {
+            "look for an endless loop; debugging output belongs on stderr"
         }
-        _ => None,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-    use crate::judge::Grader;
-    use crate::problem::settings::Settings;
-    use crate::run::Program;
-    use crate::support::files::Form;
-    use crate::support::limits::Usage;
-
-    #[test]
-    fn a_right_answer_that_came_too_late_has_no_hint_about_a_dialogue() {
-        let settings = Settings::default();
-        let limits = settings.solution_limits();
-        let grader = Grader {
-            rules: settings.compare_rules(),
-            form: Form::Raw,
-            checker: None,
-            interactor: None,
-            detail: Detail::Failures,
-            settings_file: None,
-            contest: None,
-            full_points: None,
-        };
-        let input = tempfile::NamedTempFile::new().unwrap();
-        let attempt = Attempt {
-            grader: &grader,
-            solution: &Solution::without_source(Program::new(Vec::new(), limits))
-                .with_time_limit(Duration::from_millis(1), 1.0),
-            finding: Finding::ACCEPTED,
-            run: Run {
-                end: End::Exited(0),
-                usage: Usage { cpu: limits.time, ..Usage::default() },
-                limits,
-                stderr: Stderr::default(),
-                printed: 0,
-                printed_instead_of_file: false,
-                file_created: None,
-            },
-            input: TextFile::raw(input.path()),
-            output_in: None,
-            dialogue: None,
-            is_flaky: false,
-            caveats: Vec::new(),
-            pass: 1,
-        };
-        let late = attempt.within_time_limit();
-        let result = late.into_result(&CaseName::default(), |_| None).unwrap();
-        assert_eq!(result.verdict, Verdict::TimeLimit);
-        assert_eq!(result.evidence.unwrap().hint, None);
-    }
+        Fault::FailedAllocation => "it asked for more memory than it could be given",
+        Fault::Deadlock => {
+            "flush stdout after each line: flush(), endl, fflush(stdout), flush=True"
+        }
+        _ => return None,
+    })
 }

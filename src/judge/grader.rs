@@ -4,16 +4,16 @@ use std::borrow::Cow;
 use std::path::Path;
 
 use super::compare::{Capture, first_difference};
-use super::finding::Finding;
+use super::decision::{Decision, Strictness, Talk, decide};
 use super::protocol::Call;
-use super::{Detail, Helper, Solution, crash, verdict_of_run};
+use super::ruling::Ruling;
+use super::{Detail, Helper, Solution};
 use crate::problem::settings::{CompareMode, CompareRules};
-use crate::problem::{Arguments, Case, ContestRules, Expected, Problem, Role};
-use crate::run::{Dialogue, End, HeadAndTail, ProvidedFile, Run, RunFile, RunFolder, Runner};
+use crate::problem::{Arguments, Case, Expected, FullPoints, Ownership, Problem, Role, Rules};
+use crate::run::{Dialogue, HeadAndTail, Run, RunFile, RunFolder, Runner, WorkingFile};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files::{Form, TextFile};
-use crate::support::limits::Limit;
 use crate::support::text::shown;
 use crate::support::verdict::Verdict;
 
@@ -26,9 +26,9 @@ pub struct Grader {
     pub(super) form: Form,
     /// The name of the file in which the problem's rules would be changed.
     pub(super) settings_file: Option<String>,
-    pub(super) contest: Option<ContestRules>,
+    pub(super) problem_rules: Rules,
     /// As in [`Arguments`], for the case at hand.
-    pub(super) full_points: Option<f64>,
+    pub(super) full_points: FullPoints,
 }
 
 impl Grader {
@@ -52,8 +52,8 @@ impl Grader {
             detail,
             form: problem.form(),
             settings_file: settings_file.map(|name| name.display().to_string()),
-            contest: problem.contest,
-            full_points: None,
+            problem_rules: problem.rules,
+            full_points: FullPoints::Any,
             rules: problem.settings.compare_rules(),
             interactor: Helper::build(runner, cache, problem, Role::Interactor)?,
             checker: Helper::build(runner, cache, problem, Role::Checker)?,
@@ -62,15 +62,15 @@ impl Grader {
 
     /// This grader with what a package sets for one case. Its programs find the `submitted` files
     /// in their working folder.
-    pub fn for_case(&self, arguments: &Arguments, submitted: &[ProvidedFile]) -> Cow<'_, Self> {
-        if self.contest.is_none() {
+    pub fn for_case(&self, arguments: &Arguments, submitted: &[WorkingFile]) -> Cow<'_, Self> {
+        if *arguments == Arguments::default() && submitted.is_empty() {
             return Cow::Borrowed(self);
         }
         let rules = arguments.rules.unwrap_or(self.rules);
         let mut own = Self { rules, full_points: arguments.full_points, ..self.clone() };
         for helper in own.checker.iter_mut().chain(&mut own.interactor) {
             helper.source.args.extend_from_slice(&arguments.checker);
-            helper.program.provided.splice(0..0, submitted.iter().cloned());
+            helper.program.working_files.splice(0..0, submitted.iter().cloned());
         }
         Cow::Owned(own)
     }
@@ -80,10 +80,7 @@ impl Grader {
         TextFile::new(output, self.form).copy_to(&runner.folder.path(RunFile::Output))?;
         let expected = self.expected_file(case)?.map(|path| TextFile::new(path, self.form));
         let files = CaseFiles { input: TextFile::new(&case.input, self.form), expected, pass: 1 };
-        match self.for_case(&case.arguments, &[]).check(runner, &files)? {
-            Finding::HelperFailed(error) => Err(error),
-            finding => Ok(finding.is_accepted()),
-        }
+        self.for_case(&case.arguments, &[]).check(runner, &files)?.accepts()
     }
 
     /// `None` if the case has no expected file and needs none. An error if it cannot be judged.
@@ -93,8 +90,11 @@ impl Grader {
             (None, Expected::Missing(path))
                 if self.checker.is_none() && self.interactor.is_none() =>
             {
-                let bless =
-                    if self.contest.is_none() { ", or let `judge bless` write it" } else { "" };
+                let bless = if case.ownership == Ownership::Foreign {
+                    ""
+                } else {
+                    ", or let `judge bless` write it"
+                };
                 Err(Error::new(format!("{} has no expected file", shown(&case.input)))
                     .help(format!("create {}{bless}", shown(path))))
             }
@@ -116,31 +116,35 @@ impl Grader {
         let is_compared = self.checker.is_none() && self.detail == Detail::Failures;
         let compared = case.expected.as_ref().filter(|_| is_compared);
         let mut capture = Capture::new(runner.folder.path(RunFile::Output), compared)?;
-        let mut run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
-        if self.contest.unwrap_or_default().counts_stderr
-            && run.succeeded()
-            && run.printed + run.stderr.size > run.limits.output.0
-        {
-            run.end = End::Exceeded(Limit::Output);
-        }
-        let run_verdict = verdict_of_run(&run);
-        if run_verdict.is_none() && capture.equals_expected()? {
-            return Ok(Pass::new(Finding::ACCEPTED, run));
+        let run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
+        let unchecked = self.pass(solution, run, Ruling::ACCEPTED, Talk::Ordinary);
+        let has_fault = unchecked.decision.fault.is_some();
+        if !has_fault && capture.equals_expected()? {
+            return Ok(unchecked);
         }
         capture.store_all()?;
-        let mut finding = match run_verdict {
-            Some(verdict) => Finding::BadRun(verdict),
-            None => self.check(runner, case)?,
-        };
-        let is_wrong = matches!(finding, Finding::Differs { .. } | Finding::Rejected(_));
-        if is_wrong && crash::lost_thread_to_memory(&run.stderr.kept) {
-            finding = Finding::BadRun(Verdict::MemoryLimit);
-        }
-        Ok(Pass { has_stored_output: true, ..Pass::new(finding, run) })
+        let ruling = if has_fault { Ruling::NotGiven } else { self.check(runner, case)? };
+        let pass = self.pass(solution, unchecked.run, ruling, Talk::Ordinary);
+        Ok(Pass { has_stored_output: true, ..pass })
     }
 
-    /// Decides on the output in the runner's folder.
-    pub(super) fn check(&self, runner: &mut Runner, case: &CaseFiles) -> Result<Finding> {
+    /// A run with its verdict.
+    pub(super) fn pass(&self, solution: &Solution, run: Run, ruling: Ruling, talk: Talk) -> Pass {
+        let counts_stderr = self.problem_rules.counts_stderr;
+        let strictness = Strictness { time_limit: solution.time_limit, counts_stderr };
+        Pass {
+            decision: decide(&run, &ruling, talk, strictness),
+            run,
+            ruling,
+            dialogue: None,
+            is_flaky: false,
+            unseen_output: 0,
+            has_stored_output: false,
+        }
+    }
+
+    /// Rules on the output in the runner's folder.
+    pub(super) fn check(&self, runner: &mut Runner, case: &CaseFiles) -> Result<Ruling> {
         if let Some(checker) = &self.checker {
             let call = case.call(&runner.folder, checker)?;
             let mut stdout = HeadAndTail::default();
@@ -155,7 +159,7 @@ impl Grader {
             if is_exact { expected } else { TextFile::new(expected.path, Form::Decoded) };
         let output = TextFile::raw(runner.folder.path(RunFile::Output));
         let difference = first_difference(expected.open()?, output.open()?, &self.rules)?;
-        Ok(difference.map_or(Finding::ACCEPTED, |at| Finding::Differs { expected, at }))
+        Ok(difference.map_or(Ruling::ACCEPTED, |at| Ruling::Differs { expected, at }))
     }
 }
 
@@ -174,24 +178,20 @@ impl CaseFiles {
 
 /// One run of the solution on a case.
 pub(super) struct Pass {
-    pub finding: Finding,
     pub run: Run,
+    pub ruling: Ruling,
+    pub decision: Decision,
     pub dialogue: Option<Dialogue>,
+    /// The solution failed, and then passed when it was run again to record the dialogue.
     pub is_flaky: bool,
     /// As in a [`Conversation`](crate::run::Conversation).
     pub unseen_output: u64,
+    /// The output is in the runner's folder, as it is unless the run passed or was interactive.
     pub has_stored_output: bool,
 }
 
 impl Pass {
-    pub fn new(finding: Finding, run: Run) -> Self {
-        Self {
-            finding,
-            run,
-            dialogue: None,
-            is_flaky: false,
-            unseen_output: 0,
-            has_stored_output: false,
-        }
+    pub fn is_accepted(&self) -> bool {
+        self.decision.verdict == Verdict::Accepted
     }
 }

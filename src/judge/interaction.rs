@@ -1,8 +1,9 @@
-//! A pass in which the solution talks to an interactor, and which of the two is to blame.
+//! A pass in which the solution talks to an interactor.
 
-use super::finding::Finding;
+use super::decision::Talk;
 use super::grader::{CaseFiles, Pass};
-use super::{Detail, Grader, Helper, Solution, verdict_of_run};
+use super::ruling::Ruling;
+use super::{Detail, Grader, Helper, Solution};
 use crate::problem::settings::Protocol;
 use crate::run::{Conversation, DialogueFault, End, Participants, PipeMode, RunFile, Runner, Side};
 use crate::support::error::Result;
@@ -21,14 +22,14 @@ impl Grader {
     ) -> Result<Pass> {
         let mut converse = |pipe_mode| self.converse(runner, solution, interactor, case, pipe_mode);
         // A pass of a multi-pass case cannot be rerun, since the interactor keeps state.
-        let is_multi_pass = self.contest.unwrap_or_default().passes > 1;
+        let is_multi_pass = self.problem_rules.passes > 1;
         let must_run_once = self.detail == Detail::Everything || is_multi_pass;
         let pipe_mode = if must_run_once { PipeMode::Relayed } else { PipeMode::RelayedWhileShort };
         if let Some(pass) = converse(pipe_mode)? {
             return Ok(pass);
         }
         let direct = match converse(PipeMode::Direct)? {
-            Some(pass) if pass.finding.is_accepted() => return Ok(pass),
+            Some(pass) if pass.is_accepted() => return Ok(pass),
             other => other,
         };
         let recorded = converse(PipeMode::Relayed)?.expect("the relay never gives up");
@@ -38,7 +39,7 @@ impl Grader {
                 && recorded.unseen_output > failed.run.limits.output.0 / 2
         };
         Ok(match direct {
-            Some(failed) if recorded.finding.is_accepted() && !is_explained(&failed) => {
+            Some(failed) if recorded.is_accepted() && !is_explained(&failed) => {
                 Pass { is_flaky: true, ..failed }
             }
             _ => recorded,
@@ -64,34 +65,30 @@ impl Grader {
         let Some(conversation) = runner.converse(participants, pipe_mode)? else {
             return Ok(None);
         };
-        let is_checked = self.checker.is_some() && interactor.source.protocol == Protocol::Testlib;
-        let ruling = self.ruling(interactor, case, &call, &conversation.interactor, b"");
-        let finding = match (ruling, verdict_of_run(&conversation.solution)) {
-            _ if conversation.fault == Some(DialogueFault::Deadlock) => Finding::Deadlock,
-            (_, Some(verdict)) if conversation.interactor.end == End::Stopped => {
-                Finding::BadRun(verdict)
-            }
-            (failed @ Finding::HelperFailed(_), _) => failed,
-            (Finding::Rejected(_), _)
-                if conversation.fault == Some(DialogueFault::InteractorNeverStarted) =>
-            {
-                let failure = interactor.failure_saying(
-                    &conversation.interactor,
-                    &call.message(&conversation.interactor),
-                );
+        let Conversation { solution: run, interactor: its_run, fault, left_first, .. } =
+            conversation;
+        let ruling = match self.ruling(interactor, case, &call, &its_run, b"") {
+            _ if its_run.end == End::Stopped => Ruling::NotGiven,
+            Ruling::Rejected(_) if fault == Some(DialogueFault::InteractorNeverStarted) => {
                 let help = "it ended before reading or printing anything: check `protocol`, \
                             `interactor-args` and the input file";
-                Finding::HelperFailed(failure.help(help))
+                let failure = interactor.failure_saying(&its_run, &call.message(&its_run));
+                Ruling::HelperFailed(failure.help(help))
             }
-            // Whatever the solution does after a rejection is only a consequence of it.
-            (rejected @ Finding::Rejected(_), _) if conversation.left_first == Side::Interactor => {
-                rejected
-            }
-            (_, Some(verdict)) => Finding::BadRun(verdict),
-            (Finding::Accepted(..), None) if is_checked => self.check(runner, case)?,
-            (ruling, None) => ruling,
+            ruling => ruling,
         };
-        let Conversation { solution: run, dialogue, unseen_output, .. } = conversation;
-        Ok(Some(Pass { dialogue, unseen_output, ..Pass::new(finding, run) }))
+        let talk = match (fault, left_first) {
+            (Some(DialogueFault::Deadlock), _) => Talk::Deadlock,
+            (_, Side::Interactor) => Talk::InteractorLeftFirst,
+            (_, Side::Solution) => Talk::Ordinary,
+        };
+        let mut pass = self.pass(solution, run, ruling, talk);
+        // Under testlib, a checker has the last word on what the interactor wrote.
+        let is_checked = self.checker.is_some() && interactor.source.protocol == Protocol::Testlib;
+        if is_checked && pass.is_accepted() {
+            pass = self.pass(solution, pass.run, self.check(runner, case)?, Talk::Ordinary);
+        }
+        let Conversation { dialogue, unseen_output, .. } = conversation;
+        Ok(Some(Pass { dialogue, unseen_output, ..pass }))
     }
 }

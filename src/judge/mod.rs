@@ -1,16 +1,21 @@
 //! Judging: builds what a problem needs, runs its cases, and turns what happened into verdicts.
 //! Nothing here prints; reporters are told through [`Event`]s and read the results.
 //!
-//! A [`Session`] schedules the cases of several problems. [`Programs`] holds one problem's built
-//! programs and judges one case, and a [`Grader`] decides whether one output is right.
+//! A [`Session`] and a [`verify::Verifier`] each turn their work into entries, one for each solution
+//! on a problem, which the one `scheduler` builds and runs. [`Programs`] holds a problem's built
+//! programs, a [`Grader`] rules on an output, and `decision` gives a run its verdict.
 
 mod answer;
 mod attempt;
 pub mod compare;
 mod crash;
 mod debugger;
+mod decision;
+mod duplicates;
+mod entry;
+mod evidence;
 mod explain;
-mod finding;
+pub mod failing_test;
 mod grader;
 mod helper;
 mod interaction;
@@ -18,18 +23,26 @@ mod programs;
 mod protocol;
 mod results;
 mod ruling;
+mod schedule;
+mod scheduler;
+mod score;
+mod scorer;
 mod session;
-mod setup_failure;
 mod solution;
+mod tally;
+pub mod verify;
 
 pub use answer::{Answer, AnswerSource};
 pub use attempt::{Attempt, FailureSignature};
-pub use finding::{Caveat, verdict_of_run};
+pub use decision::verdict_of_run;
+pub use evidence::{Evidence, Preview};
 pub use grader::Grader;
 pub use helper::Helper;
 pub use programs::{Programs, Validity};
 pub use protocol::Points;
-pub use results::{CaseResult, ContestResult, Detail, Evidence, Outcome, Preview, ProblemResult};
-pub use session::{Event, SCREENS, Session};
-pub use setup_failure::SetupFailure;
+pub use results::{
+    CaseResult, Caveat, ContestResult, Detail, Outcome, ProblemResult, SetupFailure,
+};
+pub use scheduler::Event;
+pub use session::{SCREENS, Session};
 pub use solution::Solution;

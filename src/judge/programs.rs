@@ -112,15 +112,15 @@ impl<'a> Programs<'a> {
     ) -> Result<Validity> {
         let validators = self.validators(runner)?;
         if validators.is_empty()
-            && let Some(format) = &self.problem.input_format
-            && let Err(why) = format.check(&TextFile::raw(input).read_all()?)
+            && let Some(shape) = &self.problem.shape
+            && let Err(why) = shape.read(&TextFile::raw(input).read_all()?)
         {
             return Ok(Validity::Invalid(why));
         }
-        let valid_statuses = self.problem.contest.unwrap_or_default().valid_statuses;
+        let valid_statuses = self.problem.rules.valid_statuses;
         for Validator { name, helper } in validators {
             let mut program = helper.program.with_args(arguments.for_validator(name));
-            program.provided.extend(arguments.files.clone());
+            program.working_files.extend(arguments.files.clone());
             let run = runner.run(&program, Some(input), &mut io::sink())?;
             if !matches!(run.end, End::Exited(status) if valid_statuses.contains(&status)) {
                 return Ok(Validity::Invalid(helper.failure(&run)));
@@ -152,7 +152,8 @@ impl<'a> Programs<'a> {
     /// Judges a solution on one case, and keeps its output if that is to be shown.
     pub fn run_case(&self, runner: &mut Runner, solution: &Solution, case: &Case) -> CaseResult {
         let mut run = || {
-            let grader = self.grader(runner)?.for_case(&case.arguments, &solution.program.provided);
+            let grader =
+                self.grader(runner)?.for_case(&case.arguments, &solution.program.working_files);
             let solution = solution.for_case(&case.arguments);
             let attempt =
                 grader.attempt(runner, &solution, &case.input, grader.expected_file(case)?)?;

@@ -1,19 +1,19 @@
-//! The two conventions for calling a checker or an interactor and reading its decision.
+//! The two conventions for calling a checker or an interactor and reading its reply.
 
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::compare::number;
-use crate::problem::Source;
 use crate::problem::settings::Protocol;
+use crate::problem::{FullPoints, Source};
 use crate::run::{End, Program, Run, RunFile, RunFolder};
 use crate::support::error::Result;
 use crate::support::files::{self, TextFile};
 use crate::support::text::printable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
+pub enum Reply {
     Accepted,
     /// testlib's `quitp`, or its `_pc`.
     Partial,
@@ -39,12 +39,15 @@ impl Points {
     /// Scores that differ by less than this count as equal.
     pub const EPSILON: f64 = 1e-6;
 
-    /// Whether these are no points at all, or fewer than the `full` points of their case.
-    pub fn fall_short_of(self, full: Option<f64>) -> bool {
-        full.is_some_and(|full| match self {
-            Self::Absolute(points) => points <= 0.0 || points < full - Self::EPSILON,
-            Self::Share(share) => share < 1.0 - Self::EPSILON,
-        })
+    pub fn fall_short_of(self, full: FullPoints) -> bool {
+        match (self, full) {
+            (_, FullPoints::Any) => false,
+            (Self::Share(share), _) => share < 1.0 - Self::EPSILON,
+            (Self::Absolute(points), FullPoints::AboveZero) => points <= 0.0,
+            (Self::Absolute(points), FullPoints::AtLeast(full)) => {
+                points <= 0.0 || points < full - Self::EPSILON
+            }
+        }
     }
 }
 
@@ -107,31 +110,29 @@ impl<'a> Call<'a> {
         End::Exited(if self.callee.protocol == Protocol::Kattis { 42 } else { 0 })
     }
 
-    pub fn decision(&self, run: &Run) -> Decision {
+    pub fn reply(&self, run: &Run) -> Reply {
         // testlib's `_pc(n)` can exit with any status, so only its message identifies it.
         let is_partial = || {
             let said = String::from_utf8_lossy(&run.stderr.kept);
             said.lines().any(|line| line.starts_with("partially correct ("))
         };
         match (self.callee.protocol, run.end) {
-            (Protocol::Testlib, End::Exited(_)) if is_partial() => Decision::Partial,
-            (Protocol::Testlib, End::Exited(0)) => Decision::Accepted,
-            (Protocol::Testlib, End::Exited(7)) => Decision::Partial,
+            (Protocol::Testlib, End::Exited(_)) if is_partial() => Reply::Partial,
+            (Protocol::Testlib, End::Exited(0)) => Reply::Accepted,
+            (Protocol::Testlib, End::Exited(7)) => Reply::Partial,
             // 2, 4 and 8 are presentation errors.
-            (Protocol::Testlib, End::Exited(1 | 2 | 4 | 8)) => Decision::Rejected,
-            (Protocol::Kattis, _) if self.feedback.join(NEXT_PASS).exists() => {
-                Decision::AnotherPass
-            }
-            (Protocol::Kattis, End::Exited(42)) => Decision::Accepted,
-            (Protocol::Kattis, End::Exited(43)) => Decision::Rejected,
-            _ => Decision::Broken,
+            (Protocol::Testlib, End::Exited(1 | 2 | 4 | 8)) => Reply::Rejected,
+            (Protocol::Kattis, _) if self.feedback.join(NEXT_PASS).exists() => Reply::AnotherPass,
+            (Protocol::Kattis, End::Exited(42)) => Reply::Accepted,
+            (Protocol::Kattis, End::Exited(43)) => Reply::Rejected,
+            _ => Reply::Broken,
         }
     }
 
     /// The points that the helper gave, if any. The error says what is wrong with them.
     pub fn points(&self, run: &Run) -> Result<Option<Points>, String> {
         match self.callee.protocol {
-            Protocol::Testlib if self.decision(run) == Decision::Partial => {
+            Protocol::Testlib if self.reply(run) == Reply::Partial => {
                 testlib_points(&String::from_utf8_lossy(&run.stderr.kept)).map(Some)
             }
             Protocol::Testlib => Ok(None),
@@ -165,7 +166,7 @@ impl<'a> Call<'a> {
             Protocol::Kattis => &["judgemessage.txt", "teammessage.txt", "judgeerror.txt"],
         };
         let mut messages: Vec<String> = names.iter().copied().filter_map(read).collect();
-        if messages.is_empty() || self.decision(run) == Decision::Broken {
+        if messages.is_empty() || self.reply(run) == Reply::Broken {
             messages.push(printable(&run.stderr.kept));
         }
         messages.join("\n").trim_end().to_owned()

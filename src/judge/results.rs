@@ -1,17 +1,12 @@
 //! What judging produces. Every report format reads these same values.
 
-use std::io::Read;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use super::compare::Mismatch;
-use super::crash::SourceLine;
-use super::{Caveat, Points, SetupFailure, Solution};
+use super::score::Grades;
+use super::{Evidence, Points, Solution};
 use crate::problem::{Case, CaseName, Problem};
-use crate::run::Dialogue;
-use crate::support::error::{Error, Result};
-use crate::support::files::TextFile;
-use crate::support::limits::{Bytes, Usage};
+use crate::support::error::Error;
+use crate::support::limits::Usage;
 use crate::support::verdict::{Status, Verdict};
 
 /// Which cases get their evidence gathered and shown.
@@ -29,7 +24,7 @@ pub struct Outcome {
     pub elapsed: Duration,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ProblemResult {
     pub name: String,
     /// The argument that selects this problem on the command line.
@@ -39,19 +34,43 @@ pub struct ProblemResult {
     /// The solution was compiled just now, so nobody has seen its warnings yet.
     pub is_freshly_built: bool,
     pub setup_failure: Option<SetupFailure>,
+    /// The cases that count, in the problem's own order.
     pub cases: Vec<CaseResult>,
-    /// The verdict under the contest's rules, if the problem is a package and was judged in full.
+    /// For each of those, its index among the problem's cases.
+    pub indices: Vec<usize>,
+    /// `None` unless the problem has groups, and they were graded.
     pub contest_result: Option<ContestResult>,
 }
 
+/// Why none of a problem's cases could run: mostly a CE if the solution is to blame, or else a JE.
+#[derive(Clone, Debug)]
+pub struct SetupFailure {
+    pub verdict: Verdict,
+    pub error: Error,
+}
+
+impl From<Error> for SetupFailure {
+    fn from(error: Error) -> Self {
+        Self { verdict: Verdict::JudgeError, error }
+    }
+}
+
+/// Drops the verdict, for callers that only report the error.
+impl From<SetupFailure> for Error {
+    fn from(failure: SetupFailure) -> Self {
+        failure.error
+    }
+}
+
 /// A verdict and a score, as a contest gives them.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct ContestResult {
     pub verdict: Verdict,
     /// `None` if the problem has no scores.
     pub score: Option<f64>,
     /// The score is below the full one, whatever the verdict.
     pub is_partial: bool,
+    pub grades: Grades,
 }
 
 #[derive(Clone)]
@@ -68,55 +87,17 @@ pub struct CaseResult {
     pub checker_message: String,
 }
 
-/// All that is known about a case.
-#[derive(Clone, Default)]
-pub struct Evidence {
-    /// The first line must make sense alone, as the list of cases shows no more.
-    pub message: String,
-    pub hint: Option<String>,
-    pub mismatch: Option<Mismatch>,
-    pub dialogue: Option<Dialogue>,
-    pub source_line: Option<SourceLine>,
-    /// The lines from which `source_line` was reached, the nearest first.
-    pub callers: Vec<SourceLine>,
-    pub input_file: Option<(PathBuf, Bytes)>,
-    pub input: Option<Preview>,
-    /// The number and the input of the failing test, where a case holds several.
-    pub test: Option<(usize, Preview)>,
-    /// Left out where the mismatch shows it.
-    pub output: Option<Preview>,
-    pub stderr: Option<Preview>,
-    pub saved_output: Option<PathBuf>,
-    pub saved_stderr: Option<PathBuf>,
-    pub is_stderr_saved_in_part: bool,
-    /// A build with run-time checks might tell more.
-    pub worth_debugging: bool,
-    /// The command that opens the case in a debugger.
-    pub debugger: Option<String>,
-}
-
-/// As much of a text as a screen could need.
-#[derive(Clone)]
-pub struct Preview {
-    pub text: Vec<u8>,
-    pub is_whole: bool,
-    /// The number of lines in the whole text, if known.
-    pub line_count: Option<usize>,
-}
-
-impl Preview {
-    pub(super) fn of(file: &TextFile) -> Result<Self> {
-        const MAX_BYTES: u64 = 8 * 1024;
-        let mut text = Vec::new();
-        file.open()?.take(MAX_BYTES).read_to_end(&mut text)?;
-        let is_whole = (text.len() as u64) < MAX_BYTES;
-        Ok(if is_whole { Self::of_text(&text) } else { Self { text, is_whole, line_count: None } })
-    }
-
-    pub fn of_text(text: &[u8]) -> Self {
-        let line_count = Some(text.split_inclusive(|&byte| byte == b'\n').count());
-        Self { text: text.to_vec(), is_whole: true, line_count }
-    }
+/// A reason to doubt an accepted verdict.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caveat {
+    /// The case has no expected file, so the checker was given an empty one.
+    NoExpectedFile,
+    /// The interactor wrote to testlib's TOUT, but the problem has no checker to read it.
+    UnreadInteractorResult,
+    /// A Kattis validator accepted the output, but gave it less than full points.
+    PartialPoints,
+    /// The solution created a file, which its contest does not allow.
+    WroteFile,
 }
 
 impl Outcome {
@@ -137,8 +118,10 @@ impl Outcome {
 
     /// The worst status of all. Judging nothing counts as [`Status::Broken`].
     pub fn status(&self) -> Status {
-        let of_contests =
-            self.problems.iter().filter_map(|problem| Some(problem.contest_result?.verdict));
+        let of_contests = self
+            .problems
+            .iter()
+            .filter_map(|problem| Some(problem.contest_result.as_ref()?.verdict));
         let of_scores = self.has_partial_score().then_some(Status::Failed);
         let statuses = self.verdicts().chain(of_contests).map(Verdict::status);
         statuses.chain(of_scores).max().unwrap_or(Status::Broken)
@@ -146,7 +129,7 @@ impl Outcome {
 
     /// Whether an accepted solution fell short of full points, overall or else on some case.
     pub fn has_partial_score(&self) -> bool {
-        self.problems.iter().any(|problem| match problem.contest_result {
+        self.problems.iter().any(|problem| match &problem.contest_result {
             Some(contest) => contest.is_partial && contest.verdict == Verdict::Accepted,
             None => problem.cases.iter().any(|case| case.caveats.contains(&Caveat::PartialPoints)),
         })
@@ -166,11 +149,22 @@ impl ProblemResult {
     }
 
     pub fn score(&self) -> Option<f64> {
-        self.contest_result?.score
+        self.contest_result.as_ref()?.score
+    }
+
+    /// The score of a group, if the problem has scores and the group was reached.
+    pub fn score_of(&self, group: &str) -> Option<f64> {
+        let contest = self.contest_result.as_ref()?;
+        contest.score.and(contest.grades.get(group)).map(|grade| grade.score)
+    }
+
+    /// Where in `cases` the result of the problem's case `index` is, if that case counts.
+    pub fn position(&self, index: usize) -> Option<usize> {
+        self.indices.binary_search(&index).ok()
     }
 
     pub fn verdict(&self) -> Verdict {
-        match (&self.setup_failure, self.contest_result) {
+        match (&self.setup_failure, &self.contest_result) {
             (Some(failure), _) => failure.verdict,
             (None, Some(contest)) => contest.verdict,
             (None, None) => {
@@ -182,6 +176,11 @@ impl ProblemResult {
 }
 
 impl CaseResult {
+    #[cfg(test)]
+    pub fn with_verdict(verdict: Verdict) -> Self {
+        Self { verdict, evidence: None, ..Self::unjudged(&CaseName::default(), &Error::new("")) }
+    }
+
     pub fn unjudged(name: &CaseName, error: &Error) -> Self {
         let (message, hint) = (error.message().to_owned(), error.advice().map(str::to_owned));
         let evidence = Some(Box::new(Evidence { message, hint, ..Evidence::default() }));

@@ -1,14 +1,46 @@
-//! Interprets the run of a checker or an interactor.
+//! What the comparer, a checker or an interactor makes of an output.
 
-use super::finding::Finding;
+use super::compare::Difference;
 use super::grader::CaseFiles;
-use super::protocol::{Call, Decision};
+use super::protocol::{Call, Reply};
 use super::{Grader, Helper, Points, crash};
 use crate::problem::settings::Protocol;
-use crate::problem::{CheckerPoints, ContestRules};
+use crate::problem::{CheckerPoints, Rules};
 use crate::run::{End, Run};
+use crate::support::error::Error;
+use crate::support::files::TextFile;
 use crate::support::limits::Limit;
 use crate::support::text::printable;
+
+pub enum Ruling {
+    /// With the message of a checker or an interactor, if it left one.
+    Accepted(String, Option<Points>),
+    /// In a multi-pass problem, the checker or the interactor has written the next pass's input.
+    AnotherPass,
+    Differs {
+        expected: TextFile,
+        at: Difference,
+    },
+    /// By a checker or an interactor, with this message.
+    Rejected(String),
+    /// A testlib program gave less than full points, which still count towards the score.
+    Partial(String, Points),
+    HelperFailed(Error),
+    /// The run failed before anything could rule on it.
+    NotGiven,
+}
+
+impl Ruling {
+    pub const ACCEPTED: Self = Self::Accepted(String::new(), None);
+
+    /// Whether an output that was made without a run passes. An error if the checker failed.
+    pub fn accepts(self) -> Result<bool, Error> {
+        match self {
+            Self::HelperFailed(error) => Err(error),
+            ruling => Ok(matches!(ruling, Self::Accepted(..))),
+        }
+    }
+}
 
 impl Grader {
     /// `stdout` is used as the helper's message if there is none in its feedback or on stderr.
@@ -19,17 +51,17 @@ impl Grader {
         call: &Call,
         run: &Run,
         stdout: &[u8],
-    ) -> Finding {
+    ) -> Ruling {
         let mut message = call.message(run);
         if message.is_empty() {
             message = printable(stdout);
         }
         let failed =
-            |help: &str| Finding::HelperFailed(helper.failure_saying(run, &message).help(help));
+            |help: &str| Ruling::HelperFailed(helper.failure_saying(run, &message).help(help));
         // An uncaught exception exits with 1, which testlib reads as a rejection.
         let may_have_thrown = run.end == End::Exited(1);
         if may_have_thrown && crash::is_programming_error(&message) {
-            return Finding::HelperFailed(helper.failure_saying(run, &message));
+            return Ruling::HelperFailed(helper.failure_saying(run, &message));
         }
         let noun = helper.role.noun();
         let said = match crash::python_exception(&message).filter(|_| may_have_thrown) {
@@ -37,47 +69,48 @@ impl Grader {
             None => format!("the {noun} says: {message}"),
             Some(last) => format!("the {noun} says: {last}\n{message}"),
         };
-        let ContestRules { points, passes, .. } = self.contest.unwrap_or_default();
-        match (call.decision(run), points) {
-            (Decision::Accepted, CheckerPoints::Ignored) => Finding::Accepted(said, None),
-            (Decision::Rejected, _) | (Decision::Partial, CheckerPoints::Ignored) => {
-                Finding::Rejected(if said.is_empty() {
+        let Rules { points, passes, .. } = self.problem_rules;
+        match (call.reply(run), points) {
+            (Reply::Accepted, CheckerPoints::Ignored) => Ruling::Accepted(said, None),
+            (Reply::Rejected, _) | (Reply::Partial, CheckerPoints::Ignored) => {
+                Ruling::Rejected(if said.is_empty() {
                     format!("the {noun} rejected it, and {run}")
                 } else {
                     said
                 })
             }
-            (Decision::Accepted | Decision::Partial, given) => match call.points(run) {
+            (Reply::Accepted | Reply::Partial, given) => match call.points(run) {
                 Ok(Some(Points::Absolute(percent))) if given == CheckerPoints::Percent => {
                     self.with_points(helper, said, Points::Share(percent / 100.0))
                 }
                 Ok(Some(points)) => self.with_points(helper, said, points),
-                Ok(None) => Finding::Accepted(said, None),
+                Ok(None) => Ruling::Accepted(said, None),
                 Err(why) => failed(&why),
             },
-            (Decision::AnotherPass, _) if passes == 1 => {
+            (Reply::AnotherPass, _) if passes == 1 => {
                 failed("it wrote nextpass.in, but only a multi-pass package can have another pass")
             }
-            (Decision::AnotherPass, _) if run.end != End::Exited(42) => {
+            (Reply::AnotherPass, _) if run.end != End::Exited(42) => {
                 failed("it wrote nextpass.in, which goes only with the status 42")
             }
-            (Decision::AnotherPass, _) if case.pass >= passes => failed(&format!(
+            (Reply::AnotherPass, _) if case.pass >= passes => failed(&format!(
                 "it asks for more than the {passes} passes of limits.validation_passes"
             )),
-            (Decision::AnotherPass, _) => Finding::AnotherPass,
-            (Decision::Broken, _) if self.contest.is_some() => {
+            (Reply::AnotherPass, _) => Ruling::AnotherPass,
+            // Advice on `protocol` is of use only where there are settings to change.
+            (Reply::Broken, _) if self.settings_file.is_none() => {
                 failed("the package's own program neither accepted nor rejected")
             }
-            (Decision::Broken, _) => failed(advice(run.end, helper.source.protocol)),
+            (Reply::Broken, _) => failed(advice(run.end, helper.source.protocol)),
         }
     }
 
     /// Kattis accepts an output with any points, and Polygon only with all of them.
-    fn with_points(&self, helper: &Helper, said: String, points: Points) -> Finding {
+    fn with_points(&self, helper: &Helper, said: String, points: Points) -> Ruling {
         if helper.source.protocol == Protocol::Testlib && points.fall_short_of(self.full_points) {
-            return Finding::Partial(format!("less than full points; {said}"), points);
+            return Ruling::Partial(format!("less than full points; {said}"), points);
         }
-        Finding::Accepted(said, Some(points))
+        Ruling::Accepted(said, Some(points))
     }
 }
 

@@ -51,7 +51,7 @@ impl Solution {
         Ok(Self::without_source(Program { files: problem.settings.named_files(), ..program }))
     }
 
-    pub(super) fn without_source(program: Program) -> Self {
+    fn without_source(program: Program) -> Self {
         Self {
             small_stack: SmallStack::of(program.limits.stack, false),
             program,
@@ -103,7 +103,7 @@ impl Solution {
 
     /// Lets a run take `margin` times the limit, to measure the overrun. It is still a TLE.
     pub fn with_time_limit(&self, limit: Duration, margin: f64) -> Self {
-        let mut solution = Self { time_limit: Some(limit), ..self.clone() };
+        let mut solution = Self { time_limit: (margin > 1.0).then_some(limit), ..self.clone() };
         solution.program.limits.time = limit.mul_f64(margin);
         solution
     }
@@ -114,7 +114,7 @@ impl Solution {
             return Cow::Borrowed(self);
         }
         let mut program = self.program.with_args(&arguments.solution);
-        program.provided.extend(arguments.files.clone());
+        program.working_files.extend(arguments.files.clone());
         Cow::Owned(Self { program, ..self.clone() })
     }
 

@@ -7,8 +7,8 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use super::settings::CompareRules;
-use crate::run::ProvidedFile;
-use crate::support::error::{Error, Result};
+use crate::run::WorkingFile;
+use crate::support::error::Error;
 use crate::support::text::{counted, natural_order, shown};
 
 /// A case's path below the test folder, with `/` on every system. Sorts naturally: 2 before 10.
@@ -68,7 +68,7 @@ pub enum Ownership {
     Own,
     /// They could as well be another solution's.
     Shared,
-    /// Another tool keeps them.
+    /// Another tool or a package keeps them.
     Foreign,
 }
 
@@ -83,9 +83,19 @@ pub struct Arguments {
     /// Pairs of a validator's name and its arguments. A name of `None` means every validator.
     pub validators: Vec<(Option<String>, Vec<String>)>,
     /// The case's own files, for the working folders of the solution and the validators.
-    pub files: Option<ProvidedFile>,
-    /// The checker's points that make a full pass, which zero never does. `None` if any will do.
-    pub full_points: Option<f64>,
+    pub files: Option<WorkingFile>,
+    pub full_points: FullPoints,
+}
+
+/// Which points from the checker make a case a full pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum FullPoints {
+    /// The case scores nothing, as a sample does.
+    #[default]
+    Any,
+    /// What the case is worth is not known.
+    AboveZero,
+    AtLeast(f64),
 }
 
 impl Arguments {
@@ -198,15 +208,6 @@ impl Cases {
 
     pub fn sort_by_name(&mut self) {
         self.found.sort_by(|a, b| a.name.cmp(&b.name));
-    }
-
-    /// The one case that `filter` has left.
-    pub fn only(&self, filter: &str) -> Result<&Case> {
-        match self.found.as_slice() {
-            [case] => case.defect.as_deref().map_or(Ok(case), |defect| Err(defect.clone())),
-            cases => Err(Error::new(format!("`{filter}` names {}", counted(cases.len(), "case")))
-                .help("name one, as PROBLEM/CASE; `judge --show` shows several")),
-        }
     }
 
     /// Whether any file, even a stray one, already uses this name.

@@ -1,28 +1,36 @@
-//! A problem with everything resolved: its programs, cases and settings. Loaders produce one, and
-//! nothing above them knows where it came from.
+//! The model: a problem with its programs, cases, settings and rules. Nothing here knows which
+//! files or which format it came from.
 
 mod case;
-mod contest;
-pub mod load;
+mod group;
+mod package;
 mod role;
+mod rules;
+mod selection;
 pub mod settings;
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use case::{Arguments, Case, CaseName, Cases, Expected, Ownership};
-pub use contest::{CheckerPoints, ContestRules, NamedValidator};
+pub use case::{Arguments, Case, CaseName, Cases, Expected, FullPoints, Ownership};
+pub use group::{
+    CaseScoring, Goal, Grading, Group, Member, ScoreRule, Scoring, StandardGrading, VerdictRule,
+};
+pub use package::{
+    CaseScope, Expectation, Generation, MissingFiles, Package, Requirement, SelfTest, Submission,
+};
 pub use role::Role;
-use settings::{CompareMode, Layer};
+pub use rules::{CheckerPoints, Rules, Timing};
+pub use selection::Selection;
+use settings::{CompareMode, Dependency, Language, Protocol, Settings};
 
-use crate::problem::settings::{Dependency, Language, Protocol, Settings};
-use crate::run::ProvidedFile;
+use crate::run::WorkingFile;
+use crate::shape::Shape;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::Form;
-use crate::support::text::{shell_word, shown};
+use crate::support::text::{shell_word, shown, split_words};
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -30,17 +38,17 @@ pub struct Problem {
     /// The command-line argument that selects this problem.
     pub handle: String,
     pub settings: Settings,
-    /// `None` unless the problem comes from a contest package.
-    pub contest: Option<ContestRules>,
-    /// A package's input validators. Any other problem has its one validator among `sources`.
-    pub validators: Vec<NamedValidator>,
-    /// Checks inputs against the problem's shape, if it has one.
-    pub input_format: Option<Arc<dyn InputFormat>>,
+    pub rules: Rules,
+    pub scoring: Scoring,
+    /// The format of its inputs.
+    pub shape: Option<Arc<Shape>>,
     /// The compilers' working folder for sources below it, to keep paths in messages short.
     pub root: Option<PathBuf>,
     /// An error, such as two files for one role, matters only to a command that needs the role.
     pub sources: BTreeMap<Role, Result<Source>>,
-    /// A ready command line that stands in for the solution.
+    /// The input validators besides the one among `sources`, as a package may have several.
+    pub validators: Vec<NamedValidator>,
+    /// A ready command line that replaces the solution.
     pub command: Option<String>,
     pub cases: Cases,
     /// Where a missing program should be created.
@@ -53,9 +61,11 @@ pub struct Problem {
     pub warnings: Vec<String>,
 }
 
-pub trait InputFormat: Debug + Send + Sync {
-    /// An error that says where the input breaks the format, if it does.
-    fn check(&self, input: &[u8]) -> Result<()>;
+#[derive(Clone, Debug)]
+pub struct NamedValidator {
+    /// The key under which a case lists this validator's arguments.
+    pub name: String,
+    pub source: Source,
 }
 
 /// A program that has yet to be built.
@@ -74,7 +84,7 @@ pub struct Source {
     /// Environment variables for both the compiler and the program.
     pub variables: Vec<(OsString, OsString)>,
     /// The files that a package puts in the working folder of each run.
-    pub provided: Vec<ProvidedFile>,
+    pub working_files: Vec<WorkingFile>,
 }
 
 #[derive(Clone, Debug)]
@@ -101,7 +111,7 @@ impl Source {
             crates: settings.dependencies.clone(),
             cargo: None,
             variables: Vec::new(),
-            provided: Vec::new(),
+            working_files: Vec::new(),
             args: match role {
                 Role::Checker => settings.checker_args.0.clone(),
                 Role::Interactor => settings.interactor_args.0.clone(),
@@ -113,46 +123,37 @@ impl Source {
 }
 
 impl Problem {
-    /// A problem with no programs or cases yet, to which a loader adds what it finds.
-    pub fn new(name: &str, layers: &[&Layer], root: Option<&Path>) -> Result<Self> {
-        Ok(Self {
-            name: name.to_owned(),
-            handle: name.to_owned(),
-            settings: Settings::merge(layers)?,
-            contest: None,
-            validators: Vec::new(),
-            input_format: None,
-            root: root.map(Path::to_owned),
-            sources: BTreeMap::new(),
-            command: None,
-            cases: Cases::default(),
-            folder: PathBuf::new(),
-            helper_prefix: String::new(),
-            settings_files: layers.iter().filter_map(|layer| layer.file.clone()).collect(),
-            warnings: Vec::new(),
-        })
-    }
-
     pub fn source(&self, role: Role) -> Result<Option<&Source>> {
         self.sources.get(&role).map(|source| source.as_ref().map_err(Clone::clone)).transpose()
     }
 
-    /// The file that plays `role`. The error says which to create, in the solution's language.
+    /// The file that plays `role`.
     pub fn required(&self, role: Role) -> Result<&Source> {
         self.source(role)?.ok_or_else(|| {
-            let main = self.source(Role::Main).ok().flatten();
-            let extension = main.and_then(|main| main.path.extension()).unwrap_or("rs".as_ref());
-            let name =
-                format!("{}{}.{}", self.helper_prefix, role.file_stem(), extension.display());
-            let file = shown(&self.folder.join(name));
-            let mut help =
-                format!("create {file} (any language will do), which {}", role.description());
-            if role != Role::Main && self.cases.is_default_folder {
-                let (handle, role) = (shell_word(&self.handle), role.file_stem());
-                help += &format!("; `judge new {handle} --with {role}` starts one");
-            }
-            Error::new(format!("{} has no {}", self.name, role.noun())).help(help)
+            Error::new(format!("{} has no {}", self.name, role.noun())).help(self.how_to_add(role))
         })
+    }
+
+    /// Advice on which file to create for a missing role, in the solution's language.
+    pub fn how_to_add(&self, role: Role) -> String {
+        let main = self.source(Role::Main).ok().flatten();
+        let extension = main.and_then(|main| main.path.extension()).unwrap_or("rs".as_ref());
+        let name = format!("{}{}.{}", self.helper_prefix, role.file_stem(), extension.display());
+        let file = shown(&self.folder.join(name));
+        let mut advice =
+            format!("create {file} (any language will do), which {}", role.description());
+        if role != Role::Main && self.cases.is_default_folder {
+            let (handle, role) = (shell_word(&self.handle), role.file_stem());
+            advice += &format!("; `judge new {handle} --with {role}` starts one");
+        }
+        advice
+    }
+
+    /// The files that `command` names. Those after `>` are outputs, and are left out.
+    pub fn files_in_command(&self) -> Vec<PathBuf> {
+        let line = self.command.as_deref().and_then(|line| line.split('>').next());
+        let words = line.and_then(split_words).unwrap_or_default();
+        words.into_iter().map(PathBuf::from).filter(|path| path.is_file()).collect()
     }
 
     pub fn all_validators(&self) -> Result<Vec<NamedValidator>> {
@@ -177,15 +178,25 @@ impl Problem {
     }
 
     /// How inputs and expected files are read. An exact comparison takes them byte for byte, but
-    /// not on Windows, where outputs lose their CRs, and not in a package.
+    /// not on Windows, where outputs lose their CRs.
     pub fn form(&self) -> Form {
         let is_exact = self.settings.compare == CompareMode::Exact;
-        if is_exact && self.contest.is_none() && !cfg!(windows) { Form::Raw } else { Form::Clean }
+        if is_exact && !self.rules.always_cleans_files && !cfg!(windows) {
+            Form::Raw
+        } else {
+            Form::Clean
+        }
     }
 
     /// Whether outputs are compared with expected files, rather than judged by a program.
     pub fn needs_expected(&self) -> bool {
-        !self.is_interactive() && !self.sources.contains_key(&Role::Checker)
+        Self::compares_outputs(&self.settings, &self.sources)
+    }
+
+    /// [`Self::needs_expected`], for a loader that has yet to find the cases.
+    pub fn compares_outputs(settings: &Settings, sources: &BTreeMap<Role, Result<Source>>) -> bool {
+        let judges = [Role::Checker, Role::Interactor];
+        !settings.interactive && !judges.iter().any(|role| sources.contains_key(role))
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -49,7 +49,8 @@ pub fn run_summary(theme: Theme, solution: &Solution, run: &Run) -> String {
     // Start a new line only if needed: a row of spaces wraps only after an unfinished line.
     let width = terminal_width().filter(|_| Stream::Stderr.is_terminal());
     let mut text = width.map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
-    if let Some(verdict) = verdict_of_run(run) {
+    let verdict = verdict_of_run(run);
+    if verdict != Verdict::Accepted {
         text += &format!("{} the solution {}\n", theme.verdict(verdict), solution.describe(run));
     }
     if let Some(file) = &run.file_created {

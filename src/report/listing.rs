@@ -22,6 +22,7 @@ pub struct Listing<'a> {
 impl<'a> Listing<'a> {
     pub fn new<'c>(console: &'a Console, cases: impl IntoIterator<Item = &'c Case>) -> Self {
         let widths: Vec<usize> = cases.into_iter().map(|case| cells(case.name.as_str())).collect();
+        console.progress("compiling".to_owned());
         Self {
             console,
             theme: console.out,
@@ -38,9 +39,8 @@ impl<'a> Listing<'a> {
         Self { prints_lines: false, ..self }
     }
 
-    pub fn observe(&mut self, event: Event) {
-        match event {
-            Event::Building => return self.console.progress("compiling".to_owned()),
+    pub fn observe(&mut self, event: &Event) {
+        match *event {
             Event::Problem { problem, result } => {
                 self.print(self.heading(result));
                 if result.is_freshly_built {

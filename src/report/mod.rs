@@ -8,9 +8,12 @@ pub mod json;
 pub mod junit;
 mod listing;
 mod rerun;
+mod scores;
 pub mod screen;
 mod stream;
 pub mod style;
+mod table;
+pub mod verify;
 
 pub use console::Console;
 pub use human::{
@@ -19,6 +22,7 @@ pub use human::{
 };
 pub use listing::Listing;
 pub use rerun::Rerun;
+pub use scores::scores;
 pub use screen::{changes, quoted, screens};
 pub use stream::{Stream, write_stdout};
 pub use style::Theme;

@@ -21,7 +21,7 @@ impl Rerun {
         let handle = shell_word(&problem.handle);
         let mut flags = self.0.clone();
         let target = if !problem.needs_expected() || input.with_extension("out").is_file() {
-            format!("{handle} --tests {}", shell_word(&shown(input.parent().unwrap_or(input))))
+            format!("test {handle} --tests {}", shell_word(&shown(input.parent().unwrap_or(input))))
         } else {
             format!("run {handle} --input {}", shell_word(&shown(input)))
         };

@@ -35,13 +35,13 @@ pub enum RunFile {
 
 /// A file or a folder of which a program finds a fresh copy in its working folder.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ProvidedFile {
+pub struct WorkingFile {
     pub original: PathBuf,
     /// The path of the copy within the working folder.
     pub name: PathBuf,
 }
 
-impl ProvidedFile {
+impl WorkingFile {
     pub fn contents_of(folder: &Path) -> Self {
         Self { original: folder.to_owned(), name: PathBuf::new() }
     }
@@ -100,11 +100,11 @@ impl RunFolder {
     }
 
     /// Copies files into the working folder. Returns the names of what it then holds.
-    pub(super) fn provide(&self, provided: &[ProvidedFile]) -> Result<Vec<PathBuf>> {
-        if provided.is_empty() {
+    pub(super) fn fill(&self, working_files: &[WorkingFile]) -> Result<Vec<PathBuf>> {
+        if working_files.is_empty() {
             return Ok(Vec::new());
         }
-        provided.iter().try_for_each(|file| file.copy_into(&self.working))?;
+        working_files.iter().try_for_each(|file| file.copy_into(&self.working))?;
         Ok(self.working_names())
     }
 

@@ -28,7 +28,7 @@ use serde::{Deserialize, Serialize};
 pub use cancel::Cancel;
 pub use conversation::{Conversation, Dialogue, DialogueFault, Participants, PipeMode, Side};
 pub use environment::inherited_variables;
-pub use folder::{ProvidedFile, RunFile, RunFolder};
+pub use folder::{RunFile, RunFolder, WorkingFile};
 pub use os::{
     END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_METACHARACTERS, detach, detached_task,
     is_executable, performance_cores, serve_if_launcher, signals, stack_ceiling, stdout_is_closed,
@@ -43,7 +43,7 @@ pub use tail::HeadAndTail;
 
 use crate::support::limits::{Limit, Limits, Time, Usage};
 
-/// A finished run. No process of it is left.
+/// What was measured of a finished run, of which no process is left. It holds no verdict.
 #[derive(Debug)]
 pub struct Run {
     pub end: End,
@@ -77,6 +77,27 @@ impl End {
         let time = (usage.cpu > limits.time).then_some(Limit::Time);
         memory.or(time).map(Self::Exceeded)
     }
+
+    /// Worded to follow the program's name.
+    pub fn describe(self, usage: Usage, limits: Limits) -> String {
+        let (cpu, wall, allowed) = (Time(usage.cpu), Time(usage.wall), Time(limits.time));
+        let (peak, memory, output) = (usage.memory, limits.memory, limits.output);
+        match self {
+            Self::Exited(status) => format!("exited with status {status}"),
+            Self::Signalled(signal) => format!("was killed by {}", signals::describe(signal)),
+            Self::Exceeded(Limit::Time) => {
+                format!("was busy for {cpu} of CPU time, over the limit of {allowed}")
+            }
+            Self::Exceeded(Limit::Idle) => {
+                format!("was blocked: still waiting after {wall}, with {cpu} of CPU time")
+            }
+            Self::Exceeded(Limit::Memory) => {
+                format!("used {peak} of memory, over the limit of {memory}")
+            }
+            Self::Exceeded(Limit::Output) => format!("printed more than the limit of {output}"),
+            Self::Stopped => "was stopped".to_owned(),
+        }
+    }
 }
 
 impl Run {
@@ -90,27 +111,9 @@ impl Run {
     }
 }
 
-/// How the run ended, worded to follow the program's name.
 impl fmt::Display for Run {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { usage, limits, .. } = self;
-        let (cpu, wall, allowed) = (Time(usage.cpu), Time(usage.wall), Time(limits.time));
-        let (peak, memory, output) = (usage.memory, limits.memory, limits.output);
-        match self.end {
-            End::Exited(status) => write!(f, "exited with status {status}"),
-            End::Signalled(signal) => write!(f, "was killed by {}", signals::describe(signal)),
-            End::Exceeded(Limit::Time) => {
-                write!(f, "was busy for {cpu} of CPU time, over the limit of {allowed}")
-            }
-            End::Exceeded(Limit::Idle) => {
-                write!(f, "was blocked: still waiting after {wall}, with {cpu} of CPU time")
-            }
-            End::Exceeded(Limit::Memory) => {
-                write!(f, "used {peak} of memory, over the limit of {memory}")
-            }
-            End::Exceeded(Limit::Output) => write!(f, "printed more than the limit of {output}"),
-            End::Stopped => f.write_str("was stopped"),
-        }
+        f.write_str(&self.end.describe(self.usage, self.limits))
     }
 }
 

@@ -37,10 +37,9 @@ impl Pool {
         work: impl Fn(&mut Runner, usize) -> T + Sync,
         deliver: impl FnMut(usize, T) -> ControlFlow<()> + Send,
     ) -> Result<()> {
-        let batch = self.cancel.child();
         // Workers deliver for one another, so a result costs no wake-up of a third thread.
         let queue = Mutex::new((0, HashMap::new(), deliver));
-        self.distribute(count, &batch, &|runner, index| {
+        self.distribute(count, &|runner, index, batch| {
             let result = work(runner, index);
             let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
             let (next_to_deliver, waiting, deliver) = &mut *queue;
@@ -53,8 +52,7 @@ impl Pool {
                 }
                 *next_to_deliver += 1;
             }
-        })?;
-        self.cancel.check()
+        })
     }
 
     /// The results of `work` on each item, in order.
@@ -72,14 +70,15 @@ impl Pool {
         Ok(results)
     }
 
-    /// Gives each index to the next free worker, until `batch` is set. This is not generic, so that
-    /// the threading is compiled once rather than for each caller.
-    fn distribute(
+    /// Gives each index below `count` to the next free worker, until `work` sets the flag that it is
+    /// given, which also stops the runs under way. It is an error if the pool was cancelled. This is
+    /// not generic, so that the threading is compiled once rather than for each caller.
+    pub fn distribute(
         &mut self,
         count: usize,
-        batch: &Cancel,
-        work: &(dyn Fn(&mut Runner, usize) + Sync),
+        work: &(dyn Fn(&mut Runner, usize, &Cancel) + Sync),
     ) -> Result<()> {
+        let batch = &self.cancel.child();
         let next_index = AtomicUsize::new(0);
         let serve = |runner: &mut Runner| {
             loop {
@@ -87,7 +86,7 @@ impl Pool {
                 if index >= count || batch.is_set() {
                     return;
                 }
-                work(runner, index);
+                work(runner, index, batch);
             }
         };
         if let Some((first, others)) = self.runners(count, batch)?.split_first_mut() {
@@ -99,7 +98,7 @@ impl Pool {
                 serve(first);
             });
         }
-        Ok(())
+        self.cancel.check()
     }
 
     fn runners(&mut self, wanted: usize, cancel: &Cancel) -> Result<&mut [Runner]> {

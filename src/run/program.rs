@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{ProvidedFile, Run, Script};
+use super::{Run, Script, WorkingFile};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::limits::Limits;
@@ -23,7 +23,7 @@ pub struct Program {
     /// The working directory. By default a scratch folder, so that stray files are cleaned up.
     pub folder: Option<PathBuf>,
     /// What the scratch folder holds at the start of each run. A later file replaces an earlier one.
-    pub provided: Vec<ProvidedFile>,
+    pub working_files: Vec<WorkingFile>,
     pub limits: Limits,
     pub files: NamedFiles,
     /// Sent at the limit on CPU time, shortly before the program is killed. Windows ignores it.
@@ -66,7 +66,7 @@ impl Program {
             argv,
             env: Vec::new(),
             folder: None,
-            provided: Vec::new(),
+            working_files: Vec::new(),
             limits,
             files: NamedFiles::default(),
             stack_signal: None,

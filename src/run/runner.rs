@@ -121,9 +121,9 @@ impl Runner {
         let named = program.files.output.as_ref().map(|name| self.folder.working.join(name));
         let is_too_long =
             || named.iter().flat_map(fs::metadata).any(|file| file.len() > program.limits.output.0);
-        let (mut printed, mut provided) = (Vec::new(), Vec::new());
+        let (mut printed, mut placed) = (Vec::new(), Vec::new());
         let run = self.with_launchers(|[launcher], context| {
-            provided = context.folder.provide(&program.provided)?;
+            placed = context.folder.fill(&program.working_files)?;
             let stdout: &mut dyn Write = if named.is_some() { &mut printed } else { output };
             let mut job = Job::start(launcher, program, context.folder, streams)?;
             let (mut ticker, mut idle) = (Ticker::start(), Duration::ZERO);
@@ -156,7 +156,7 @@ impl Runner {
             None => Ok(run),
         });
         let leftovers = self.folder.sweep()?;
-        let is_new = |name: &_| provided.binary_search(name).is_err() && !program.files.has(name);
+        let is_new = |name: &_| placed.binary_search(name).is_err() && !program.files.has(name);
         let file_created = leftovers.into_iter().find(is_new);
         Ok(Run { file_created, ..run? })
     }
@@ -171,7 +171,7 @@ impl Runner {
             (&*participants.solution.as_built()?, &*participants.interactor.as_built()?);
         let participants = Participants { solution, interactor, ..participants };
         let conversation = self.with_launchers(|launchers, context| {
-            context.folder.provide(&participants.solution.provided)?;
+            context.folder.fill(&participants.solution.working_files)?;
             let interactor = &in_own_folder(participants.interactor, context.folder)?;
             let participants = Participants { interactor, ..participants };
             conversation::converse(launchers, participants, pipe_mode, context)
@@ -207,15 +207,15 @@ impl Runner {
     }
 }
 
-/// Moves an interactor that has provided files out of the solution's working folder.
+/// Moves an interactor that has working files out of the solution's working folder.
 fn in_own_folder(interactor: &Program, run_folder: &RunFolder) -> Result<Program> {
-    if interactor.provided.is_empty() {
+    if interactor.working_files.is_empty() {
         return Ok(interactor.clone());
     }
     let folder = run_folder.path(RunFile::InteractorFolder);
     files::remove(&folder);
     files::create_folder(&folder)?;
-    interactor.provided.iter().try_for_each(|file| file.copy_into(&folder))?;
+    interactor.working_files.iter().try_for_each(|file| file.copy_into(&folder))?;
     Ok(interactor.clone().in_folder(&folder))
 }
 

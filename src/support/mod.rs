@@ -3,6 +3,7 @@
 pub mod cache;
 pub mod error;
 pub mod files;
+pub mod http;
 pub mod limits;
 pub mod text;
 pub mod verdict;

@@ -161,14 +161,19 @@ fn kotlin() {
 }
 
 #[test]
-fn newer_built_in_languages_change_nothing_in_an_older_project() {
+fn two_programs_for_one_role_are_not_judged_whatever_their_languages() {
+    for second in ["main.go", "main.js", "main.kt", "main.C", "main.c++", "main.py", "checker.js"] {
+        let sandbox = Sandbox::echoing();
+        sandbox.case("a", "1", "1").write("problems/p/checker.act", "exit 0");
+        let ran = sandbox.write(&format!("problems/p/{second}"), "").judge("");
+        ran.exits(2).says(&["both", second, ".act"]);
+    }
+}
+
+#[test]
+fn a_whole_table_replaces_a_built_in_language_and_rare_extensions_are_known() {
     let sandbox = Sandbox::echoing();
-    sandbox
-        .case("a", "1", "1")
-        .write("problems/p/main.go", "")
-        .write("problems/p/main.C", "")
-        .judge("")
-        .exits(0);
+    sandbox.case("a", "1", "1");
     // Built in, Go would have a compile step, and this file would not pass it.
     let own = "[languages.go]\nextensions = ['go']\nrun = 'actor {source}'";
     sandbox

@@ -50,11 +50,19 @@ fn waiting_for_the_input_is_no_time_limit() {
 }
 
 #[test]
-fn a_problem_called_run_is_still_judged() {
+fn a_command_wins_over_a_problem_of_its_name() {
     let sandbox = Sandbox::echoing();
     sandbox.case("a", "1", "2").rename_problem("run");
-    for args in ["run", "-j 1 run --fail-fast", "run --root ."] {
+    for args in ["test run", "-j 1 test run --fail-fast", "run/a"] {
         sandbox.judge(args).exits(1).says(&["failed: 1 WA"]);
+    }
+    for args in ["run", "-j 1 run", "run run"] {
+        assert_eq!(sandbox.feed("typed", args).exits(0).stdout, "typed");
+    }
+    sandbox.copy("problems/run", "problems/verify").copy("testdata/run", "testdata/verify");
+    sandbox.judge("verify run").exits(1).says(&["main.act got WA on a"]);
+    for name in ["gen", "help", "test"] {
+        sandbox.judge(&format!("new {name}")).exits(2).says(&["means something else"]);
     }
 }
 

@@ -193,16 +193,10 @@ fn a_shape_checks_new_cases_and_its_mistakes_name_the_file() {
 }
 
 #[test]
-fn a_problem_or_a_crate_keeps_a_name_that_is_now_a_command_or_a_setting() {
+fn a_crate_may_have_the_name_of_a_setting() {
     let sandbox = Sandbox::echoing();
     sandbox.write("judge.toml", sandbox.read("judge.toml") + "\n[dependencies]\nshape = '0.7'");
-    for name in ["gen", "shrink"] {
-        sandbox.write(&format!("problems/{name}/main.act"), "echo 1");
-        sandbox
-            .write(&format!("testdata/{name}/a.in"), "")
-            .write(&format!("testdata/{name}/a.out"), "1\n");
-        sandbox.judge(name).exits(0).says(&["1 AC"]);
-    }
+    sandbox.case("a", "1", "1").judge("").exits(0).says(&["1 AC"]);
 }
 
 #[test]

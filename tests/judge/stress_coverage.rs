@@ -14,8 +14,8 @@ fn counting(solution: &str) -> Sandbox {
 #[test]
 fn a_failure_on_large_inputs_only_is_shrunk_and_kept_out_of_the_cases() {
     let sandbox = counting("read n; if $n > 120 { echo 0; exit 0 }; echo $n");
-    sandbox.judge("stress p --runs 20").exits(0);
-    for flags in ["", "--max"] {
+    sandbox.judge("stress p --runs 20 --size 100").exits(0);
+    for flags in ["", "--runs 20", "--max"] {
         let run =
             sandbox.judge(&format!("stress p {flags}")).exits(1).says(&["either may be wrong"]);
         assert!(sandbox.read("target/judge/large/p/shrunk/shrunk.in").starts_with("121\n"));

@@ -63,14 +63,6 @@ fn without_an_uploader_it_is_copied() {
 }
 
 #[test]
-fn a_problem_called_submit_is_still_judged() {
-    let sandbox = with_uploader();
-    sandbox.rename_problem("submit");
-    sandbox.judge("submit").exits(0).says(&["1 AC"]);
-    assert!(!sandbox.has("sent"));
-}
-
-#[test]
 fn a_bundle_is_judged_on_the_cases_that_a_flag_names() {
     let sandbox = Sandbox::echoing();
     sandbox.case("own", "1", "1").write("more/1.in", "1").write("more/1.out", "2");

@@ -283,7 +283,7 @@ impl Cargo<'_> {
             Error::missing_tool("`cargo`, which [dependencies] needs, was not found on PATH")
                 .help("install Rust from https://rustup.rs")
         })?;
-        let limits = self.compilation.target.problem.settings.compiler_limits();
+        let limits = self.compilation.target.settings.compiler_limits();
         // Cargo may have many crates to download and build.
         let limits = Limits { time: limits.time.max(Duration::from_secs(600)), ..limits };
         // Cargo runs in the same folder as rustc, since rustup chooses the toolchain by folder.

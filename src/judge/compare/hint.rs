@@ -1,4 +1,5 @@
-//! Finds the least loosening of the rules under which a wrong answer would pass.
+//! Advice on a wrong answer that is nearly right: more digits, or the least loosening of the rules
+//! under which it would pass.
 
 use super::{Mismatch, first_difference};
 use crate::problem::settings::{CompareMode, CompareRules, Tolerance};
@@ -9,8 +10,25 @@ use crate::support::files::TextFile;
 const ABSOLUTE: [f64; 6] = [1e-9, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2];
 const RELATIVE: [f64; 2] = [1e-9, 1e-6];
 
+/// `settings_file` is where the user could change the rules.
+pub fn hint(
+    expected: &TextFile,
+    output: &TextFile,
+    mismatch: &Mismatch,
+    settings_file: Option<&str>,
+) -> Result<Option<String>> {
+    if mismatch.lacks_digits() {
+        let advice = "the number is rounded too early, so print more digits: \
+                      setprecision(12) with fixed, \"%.12f\" or {:.12}";
+        return Ok(Some(advice.to_owned()));
+    }
+    let Some(file) = settings_file else { return Ok(None) };
+    let setting = looser_setting(expected, output, mismatch)?;
+    Ok(setting.map(|setting| format!("it would pass with {setting} in {file}, or as a flag")))
+}
+
 /// The settings to change, as they would be written in problem.toml.
-pub fn looser_setting(
+fn looser_setting(
     expected: &TextFile,
     output: &TextFile,
     mismatch: &Mismatch,
@@ -21,12 +39,9 @@ pub fn looser_setting(
         let expected = if rules.mode == CompareMode::Exact { expected } else { &cleaned };
         Ok(first_difference(expected.open()?, output.open()?, &rules)?.is_none())
     };
-    // Two different integers are no rounding error, however close they are.
-    let tolerances = if mismatch.is_between_integers() {
-        vec![given.tolerance]
-    } else {
-        widenings(given.tolerance)
-    };
+    // A tolerance that is set is the statement's, and two different integers are no rounding error.
+    let stays = given.tolerance.is_set() || mismatch.is_between_integers();
+    let tolerances = if stays { vec![given.tolerance] } else { usual_tolerances() };
     let tolerance = tolerances.last().copied().unwrap_or(given.tolerance);
     let mut rules = CompareRules { mode: CompareMode::Tokens, ignore_case: true, tolerance };
     if !passes(rules)? {
@@ -53,18 +68,15 @@ pub fn looser_setting(
     Ok(Some(changes(given, rules).join(" and ")).filter(|changes| !changes.is_empty()))
 }
 
-/// `given`, then ever wider tolerances; the last is at least as wide as any.
-fn widenings(given: Tolerance) -> Vec<Tolerance> {
-    let wider = |old: Option<f64>, new: f64| Some(old.map_or(new, |old| old.max(new)));
-    let absolute =
-        |base: Tolerance, bound| Tolerance { absolute: wider(base.absolute, bound), ..base };
-    let relative =
-        |base: Tolerance, bound| Tolerance { relative: wider(base.relative, bound), ..base };
-    let mut all = vec![given];
-    all.extend(ABSOLUTE.map(|bound| absolute(given, bound)));
-    all.extend(RELATIVE.map(|bound| relative(given, bound)));
-    all.extend(ABSOLUTE.map(|bound| relative(absolute(given, bound), RELATIVE[1])));
-    all.dedup();
+/// None at all, and then ever wider ones. The last is at least as wide as any.
+fn usual_tolerances() -> Vec<Tolerance> {
+    let none = Tolerance::default();
+    let mut all = vec![none];
+    all.extend(ABSOLUTE.map(|bound| Tolerance { absolute: Some(bound), ..none }));
+    all.extend(RELATIVE.map(|bound| Tolerance { relative: Some(bound), ..none }));
+    all.extend(
+        ABSOLUTE.map(|bound| Tolerance { absolute: Some(bound), relative: Some(RELATIVE[1]) }),
+    );
     all
 }
 

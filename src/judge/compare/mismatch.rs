@@ -51,6 +51,16 @@ impl Mismatch {
             .is_some_and(|tokens| tokens.iter().all(|token| number::integer(token).is_some()))
     }
 
+    /// Whether the output is the expected number, rounded further than the problem can mean: beyond
+    /// its tolerance, or into an exponent as `1e+06` is.
+    pub(super) fn lacks_digits(&self) -> bool {
+        self.tokens().is_some_and(|[expected, output]| {
+            let has_exponent = |token: &[u8]| token.iter().any(|byte| b"eE".contains(byte));
+            (self.rules.tolerance.is_set() || (has_exponent(output) && !has_exponent(expected)))
+                && number::is_rounding_of(expected, output)
+        })
+    }
+
     fn tokens(&self) -> Option<[&[u8]; 2]> {
         match [&self.expected, &self.output].map(|side| self.at_difference(side)) {
             [AtDifference::Text(expected, _), AtDifference::Text(output, _)] => {
@@ -93,11 +103,14 @@ impl Mismatch {
         else {
             return Ok(());
         };
-        if let Some(bound) = tolerance.absolute {
-            write!(f, "; absolute error {:.2e} > abs-tolerance {bound:e}", distance.absolute)?;
-        }
-        if let Some(bound) = tolerance.relative {
-            write!(f, "; relative error {:.2e} > rel-tolerance {bound:e}", distance.relative())?;
+        for (kind, key, error, bound) in [
+            ("absolute", "abs-tolerance", distance.absolute, tolerance.absolute),
+            ("relative", "rel-tolerance", distance.relative(), tolerance.relative),
+        ] {
+            let (Some(bound), shown) = (bound, format!("{error:.2e}")) else { continue };
+            let looks_equal = shown.parse().is_ok_and(|shown: f64| shown <= bound);
+            let how = if looks_equal { ", narrowly" } else { "" };
+            write!(f, "; {kind} error {shown} > {key} {bound:e}{how}")?;
         }
         Ok(())
     }

@@ -13,6 +13,5 @@ pub mod number;
 pub use capture::Capture;
 pub use difference::{Difference, first_difference, tokens_match};
 pub use excerpt::{Excerpt, ExcerptLine};
-
-pub use hint::looser_setting;
+pub use hint::hint;
 pub use mismatch::Mismatch;

@@ -7,7 +7,6 @@ use super::declare::declare_keys;
 use super::entry::Entry;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Bytes;
-use crate::support::text::matches_any;
 
 /// The `{placeholder}` names that a command may contain.
 const PLACEHOLDERS: [&str; 11] = [
@@ -157,13 +156,6 @@ impl Language {
             has_user_standard: self.has_user_standard || keys.standard.is_some(),
             ..self
         })
-    }
-
-    /// Whether `source` is used only when its role has no other candidate. Format version 1 ignored
-    /// these extensions, so an old project may hold such a file beside its real program.
-    pub fn is_fallback(&self, source: &Path) -> bool {
-        let extension = source.extension().unwrap_or_default().to_string_lossy();
-        !self.has_user_extensions && matches_any("kt go js c++ C", &extension)
     }
 
     pub fn covers(&self, source: &Path) -> bool {

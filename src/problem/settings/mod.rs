@@ -10,6 +10,7 @@ mod layer;
 mod values;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use clap::Args;
 
@@ -20,11 +21,12 @@ pub use entry::{TomlFile, toml_string};
 pub use language::{Family, Language};
 pub use languages::Languages;
 pub use layer::{Dependency, Layer};
-use values::Words;
-pub use values::{Bound, FileName, Protocol, ShapeText};
+pub use values::{Bound, FileName, Protocol};
+use values::{ShapeText, Words};
 
 use crate::run::NamedFiles;
-use crate::support::error::Result;
+use crate::shape::Shape;
+use crate::support::error::{Error, Result};
 use crate::support::limits::{Bytes, Limits, Time};
 
 const GEN_PLACEHOLDERS: &[&str] = &["seed", "size"];
@@ -191,6 +193,13 @@ impl Settings {
             ignore_case: self.ignore_case,
             tolerance: Tolerance { absolute: self.abs_tolerance.0, relative: self.rel_tolerance.0 },
         }
+    }
+
+    /// `None` if `shape` is blank.
+    pub fn parse_shape(&self) -> Result<Option<Arc<Shape>>> {
+        let ShapeText { text, place } = &self.shape;
+        let parsed = (!text.trim().is_empty()).then(|| text.parse().map(Arc::new));
+        parsed.transpose().map_err(|error: Error| error.during(place))
     }
 
     pub fn named_files(&self) -> NamedFiles {

@@ -90,7 +90,7 @@ impl FromStr for Protocol {
     }
 }
 
-/// A shape as it was written, for the shape tool to parse. A blank one means that there is none.
+/// A shape as it was written. Only the one that wins over the other layers is parsed.
 #[derive(Clone, Debug, Default)]
 pub struct ShapeText {
     pub text: String,

@@ -1,5 +1,5 @@
-//! What was released keeps working, with a module for each format version. These tests may gain
-//! lines, and must never lose or change one.
+//! What users stored with a release still opens, and what its manual showed still works. There is a
+//! module for each format version. A test here changes only with a step in CHANGELOG.md.
 
 mod version_1;
 mod version_2;

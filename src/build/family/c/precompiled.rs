@@ -112,7 +112,7 @@ impl Precompiled {
             base: compilation.base.to_owned(),
             search: installation.include_folders.clone(),
             programs: installation.programs.clone(),
-            limits: compilation.target.problem.settings.compiler_limits(),
+            limits: compilation.target.settings.compiler_limits(),
             folder,
             prelude,
         })

@@ -1,6 +1,6 @@
-//! Format version 2: its settings, commands, flags, exit statuses and JSON fields, the files that
-//! users stored for it, and the inputs that its shapes generate. The wording of a message is no
-//! promise, and nor is what `gen --max` prints.
+//! Format version 2: its settings, commands, flags, exit statuses and JSON fields, and the files
+//! that users stored for it. The wording of a message is no promise, and nor is the input that a seed
+//! gives.
 
 mod commands;
 mod json;

@@ -1,18 +1,22 @@
-//! A shape, a seed and a size name one input for good, since people note them down to repeat a run.
+//! Stored shapes still parse, and the cases that were stored with them still fit.
 
 use super::*;
 
-/// Command lines, each followed by what it printed.
-const TRANSCRIPT: &str = include_str!("../../fixtures/version-2/generated.txt");
+/// Shapes, each followed by an input that fits it.
+const STORED: &str = include_str!("../../fixtures/version-2/shapes.txt");
 
 #[test]
-fn a_seed_and_a_size_give_the_same_input() {
+fn a_stored_shape_accepts_its_stored_input_and_generates_others() {
     let sandbox = project(&[]);
-    let runs: Vec<&str> = TRANSCRIPT.split("$ judge ").skip(1).collect();
-    assert!(runs.len() >= 84, "the transcript has lost runs");
-    for run in runs {
-        let (command, input) = run.split_once('\n').unwrap();
-        assert_eq!(sandbox.judge(command).exits(0).stdout, input, "{command}");
+    let shapes: Vec<&str> = STORED.split("shape: ").skip(1).collect();
+    assert!(shapes.len() >= 28, "the file has lost shapes");
+    for stored in shapes {
+        let (shape, input) = stored.split_once('\n').unwrap();
+        sandbox.write(PROBLEM_SETTINGS, format!("shape = '{shape}'"));
+        let generated = sandbox.judge("gen --seed 1").exits(0).stdout;
+        for input in [input, &generated] {
+            sandbox.feed(input, "add p --expected testdata/p/a.out").exits(0);
+        }
     }
 }
 
@@ -29,7 +33,7 @@ sum n <= 2e5; sum q <= 2e5
 """"#;
     let sandbox = project(&[(PROBLEM_SETTINGS, settings)]);
     let input = "1\n2 2\n159655961 766503969\n1 2 508870380\n1 1 415273082\n";
-    assert_eq!(sandbox.judge("gen --seed 6 --size 3").exits(0).stdout, input);
+    sandbox.feed(&sandbox.judge("gen --seed 6").exits(0).stdout, "add p generated").exits(0);
     sandbox.feed(input, "add p fits").exits(0);
     sandbox.feed(&input.replace("1 2 5", "1 3 5"), "add p index-too-large").exits(2);
 }

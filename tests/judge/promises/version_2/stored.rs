@@ -73,9 +73,9 @@ fn the_ways_to_name_a_problem_or_a_case() {
     }
     assert_eq!(sandbox.report("").json["problems"].as_array().unwrap().len(), 2);
     assert_eq!(sandbox.judge_in("problems/Quince", "bundle").exits(0).stdout, "cat -u\n");
-    // A problem that is named like a command of version 2 is still judged by that word.
+    // A stored problem may be named like a later command.
     for name in ["run", "submit", "gen", "shrink", "verify"] {
-        assert_eq!(passed_cases(project(&[]).rename_problem(name), name), "a");
+        assert_eq!(passed_cases(project(&[]).rename_problem(name), &format!("test {name}")), "a");
     }
 }
 

@@ -1,0 +1,197 @@
+//! `judge bless`: expected files from the brute force, or else from the solution.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use clap::Args;
+
+use super::{Command, Context, SharedFlags};
+use crate::judge::compare::{Mismatch, first_difference};
+use crate::judge::{Answer, AnswerSource, Programs, SetupFailure};
+use crate::problem::{Case, Expected, Ownership, Problem, Role, Selection};
+use crate::report::{self, Console, Stream, Theme};
+use crate::run::Runner;
+use crate::support::error::{Error, Result};
+use crate::support::files::{self, TextFile};
+use crate::support::text::{counted, shown, with_slashes};
+use crate::support::verdict::Status;
+
+#[derive(Args)]
+pub struct Bless {
+    /// The cases to look at [default: all]
+    #[arg(value_name = "PROBLEM[/CASE]")]
+    pub targets: Vec<String>,
+    /// Also replace existing expected files, showing what changes
+    #[arg(long)]
+    pub overwrite: bool,
+    #[command(flatten)]
+    pub shared: SharedFlags,
+}
+
+impl Command for Bless {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
+    }
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        let selections = context.workspace.select(&self.targets)?;
+        if !self.overwrite {
+            refuse_named_existing(&self.targets, &selections)?;
+        }
+        let console = context.console;
+        let mut progress = BlessProgress { console, status: Status::Passed, written: 0 };
+        for selection in &selections {
+            match self.bless_problem(context, selection, &mut progress) {
+                Ok(()) => {}
+                Err(error) if error.is_cancelled() => return Err(error),
+                Err(error) => progress.fail(&selection.name, error.into()),
+            }
+        }
+        console.end_progress();
+        console.println(match (progress.written, progress.status) {
+            (0, Status::Passed) if !self.overwrite => {
+                "no expected file is missing; --overwrite also checks those that exist".to_owned()
+            }
+            (written, _) => format!("{} written", counted(written, "expected file")),
+        });
+        Ok(progress.status)
+    }
+}
+
+/// Fails if a case named explicitly already has an expected file: a silent skip would mislead.
+fn refuse_named_existing(targets: &[String], selections: &[Selection]) -> Result<()> {
+    let targets: Vec<String> = targets.iter().map(|target| with_slashes(target)).collect();
+    for selection in selections {
+        let (name, cases) = (&selection.name, selection.cases());
+        for case in cases.filter(|case| targets.contains(&format!("{name}/{}", case.name))) {
+            if let Expected::At(path) = &case.expected {
+                return Err(Error::new(format!("{} already exists", shown(path)))
+                    .help("add --overwrite to replace it"));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Bless {
+    fn bless_problem(
+        &self,
+        context: &mut Context,
+        selection: &Selection,
+        progress: &mut BlessProgress,
+    ) -> Result<()> {
+        let problem = selection.problem()?;
+        // Another tool's cases are never written, which matters only if one was asked for.
+        let is_due = |case: &&Case| {
+            (self.overwrite || matches!(case.expected, Expected::Missing(_)))
+                && (case.ownership != Ownership::Foreign || case.is_named)
+        };
+        let cases: Vec<&Case> = selection.cases().filter(is_due).collect();
+        if cases.is_empty() || problem.is_interactive() {
+            return Ok(());
+        }
+        let console = context.console;
+        console.progress(format!("answering the cases of {}", problem.name));
+        let programs = Programs::new(problem, context.cache());
+        programs.build(context.pool.runner()?, Role::Validator)?;
+        let work =
+            |runner: &mut Runner, index: usize| bless(runner, &programs, cases[index], console.out);
+        context.pool.run_in_order(cases.len(), work, |index, result| {
+            match result {
+                Ok(None) => {}
+                Ok(Some(report)) => {
+                    progress.written += 1;
+                    console.write(Stream::Stdout, &report);
+                }
+                Err(failure) => {
+                    progress.fail(&format!("{}/{}", problem.name, cases[index].name), failure)
+                }
+            }
+            ControlFlow::Continue(())
+        })
+    }
+}
+
+struct BlessProgress<'a> {
+    console: &'a Console,
+    status: Status,
+    written: usize,
+}
+
+impl BlessProgress<'_> {
+    fn fail(&mut self, name: &str, failure: SetupFailure) {
+        self.status = self.status.max(failure.verdict.status());
+        self.console
+            .write(Stream::Stderr, &report::setup_failure(self.console.err, name, &failure));
+    }
+}
+
+/// Blesses one case. Returns the message to print if a file was written.
+fn bless(
+    runner: &mut Runner,
+    programs: &Programs,
+    case: &Case,
+    theme: Theme,
+) -> Result<Option<String>, SetupFailure> {
+    if let Some(defect) = &case.defect {
+        return Err(Error::clone(defect).into());
+    }
+    check_ownership(case)?;
+    let input = programs.require_valid(runner, &case.input)?;
+    let answer = programs.answer(runner, &input)?;
+    match &case.expected {
+        Expected::Missing(path) => {
+            files::create(path, TextFile::raw(&answer.path).open()?)?;
+            Ok(Some(format!("wrote {} {answer}\n", shown(path))))
+        }
+        Expected::At(path) if programs.accepts(runner, &input, path, &answer)? => Ok(None),
+        Expected::At(path) => Ok(overwrite(case, path, &answer, programs.problem, theme)?),
+    }
+}
+
+/// Replaces an expected file that disagrees with `answer`, unless the file is more trustworthy.
+fn overwrite(
+    case: &Case,
+    path: &Path,
+    answer: &Answer,
+    problem: &Problem,
+    theme: Theme,
+) -> Result<Option<String>> {
+    let rules = problem.settings.compare_rules();
+    let (old, new) = (TextFile::new(path, problem.form()), TextFile::raw(&answer.path));
+    let Some(difference) = first_difference(old.open()?, new.open()?, &rules)? else {
+        return Ok(None);
+    };
+    let kept = || Error::new(format!("kept {}, which rejects the answer {answer}", shown(path)));
+    if answer.source == AnswerSource::BruteForceFailed {
+        return Err(kept().help("fix the brute force, or delete the file if the solution is right"));
+    }
+    if case.is_sample() && !case.is_named {
+        return Err(kept().help("a sample is replaced only if you name it, as PROBLEM/CASE"));
+    }
+    if answer.source == AnswerSource::SolutionAlone && case.is_counterexample() && !case.is_named {
+        return Err(
+            kept().help("`stress` saved it; to trust the solution, name it as PROBLEM/CASE")
+        );
+    }
+    let changes = report::changes(theme, &Mismatch::new(&old, &new, difference, rules)?);
+    files::replace(path, new.open()?)?;
+    Ok(Some(format!("changed {} {answer}\n{changes}", shown(path))))
+}
+
+/// A command writes only to cases that are surely the solution's own.
+fn check_ownership(case: &Case) -> Result<()> {
+    let input = shown(&case.input);
+    match case.ownership {
+        Ownership::Shared if !case.is_named => Err(Error::new(format!(
+            "{input} could be another solution's case, so nothing was written for it"
+        ))
+        .help("if it is this one's, name it as SOURCE/CASE")),
+        Ownership::Foreign => Err(Error::new(format!(
+            "{} is kept by another tool, whose files are never written",
+            case.name
+        ))
+        .help("change it there, or add a case with `judge add`")),
+        Ownership::Own | Ownership::Shared => Ok(()),
+    }
+}

@@ -1,0 +1,123 @@
+//! `judge test`.
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::watch::{self, WatchHistory};
+use super::{Command, Context, ProgramFlags, ReportFormat, SharedFlags, TestsFlag, package};
+use crate::judge::{Detail, Outcome, Session};
+use crate::load::Overrides;
+use crate::problem::Selection;
+use crate::report::{self, Listing, Stream};
+use crate::support::error::Result;
+use crate::support::verdict::Status;
+
+#[derive(Args)]
+pub struct Test {
+    /// What to judge [default: everything]. PROBLEM may be the start of a name, or a source file.
+    /// CASE may be a folder, or a pattern with *
+    #[arg(value_name = "PROBLEM[/CASE]")]
+    pub targets: Vec<String>,
+    #[command(flatten)]
+    pub programs: ProgramFlags,
+    #[command(flatten)]
+    pub tests: TestsFlag,
+    /// Judge against this Kattis or Polygon package, a folder or a zip, as its contest would
+    #[arg(long, value_name = "PATH", conflicts_with = "tests")]
+    pub package: Option<PathBuf>,
+    /// Stop at the first case that does not pass
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Show each case's input, output, stderr and dialogue, even if it passes
+    #[arg(long)]
+    pub show: bool,
+    /// On each save, judge the problem that changed, its last failures first
+    #[arg(short, long)]
+    pub watch: bool,
+    /// The format of the report on stdout
+    #[arg(long, value_enum, ignore_case = true, default_value_t = ReportFormat::Human)]
+    pub format: ReportFormat,
+    #[command(flatten)]
+    pub shared: SharedFlags,
+}
+
+impl Command for Test {
+    fn shared(&self) -> &SharedFlags {
+        &self.shared
+    }
+
+    fn add_overrides(&self, overrides: &mut Overrides) {
+        self.programs.add_overrides(overrides);
+        self.tests.add_overrides(overrides);
+    }
+
+    fn run(&self, context: &mut Context) -> Result<Status> {
+        if self.watch {
+            return watch::run(self, context);
+        }
+        Ok(self.run_once(context, &WatchHistory::default())?.status())
+    }
+}
+
+impl Test {
+    /// Under `--watch`, `history` has what the earlier runs found.
+    pub(super) fn run_once(
+        &self,
+        context: &mut Context,
+        history: &WatchHistory,
+    ) -> Result<Outcome> {
+        let selections = self.load(context, history)?;
+        let outcome = self.judge(context, &selections)?;
+        self.report(context, &selections, &outcome);
+        Ok(outcome)
+    }
+
+    fn load(&self, context: &mut Context, history: &WatchHistory) -> Result<Vec<Selection>> {
+        let mut selections = match &self.package {
+            Some(path) => vec![package::select(context, path, &self.targets)?],
+            None => context.workspace.select(&self.targets)?,
+        };
+        // A JSON or JUnit report must be complete, so it judges every problem again.
+        if self.format == ReportFormat::Human {
+            context.console.write(Stream::Stdout, &history.set_aside_unchanged(&mut selections));
+        }
+        history.put_failures_first(&mut selections);
+        Ok(selections)
+    }
+
+    fn judge(&self, context: &mut Context, selections: &[Selection]) -> Result<Outcome> {
+        let session = Session {
+            profile: self.programs.solution.profile(),
+            fail_fast: self.fail_fast,
+            detail: if self.show { Detail::Everything } else { Detail::Failures },
+        };
+        let mut listing =
+            Listing::new(context.console, selections.iter().flat_map(Selection::cases));
+        if self.format != ReportFormat::Human {
+            listing = listing.without_lines();
+        }
+        let cache = context.cache();
+        session.judge(&mut context.pool, cache, selections, |event| listing.observe(event))
+    }
+
+    fn report(&self, context: &Context, selections: &[Selection], outcome: &Outcome) {
+        let Context { console, rerun, .. } = *context;
+        let text = match self.format {
+            ReportFormat::Human => {
+                let theme = console.out;
+                let mut text = report::screens(theme, outcome, rerun);
+                for (selection, result) in selections.iter().zip(&outcome.problems) {
+                    text.extend(
+                        selection.problem.iter().map(|it| report::scores(theme, it, result)),
+                    );
+                }
+                text + &report::summary(theme, outcome)
+            }
+            ReportFormat::Json => report::json::outcome(outcome, self.package.is_some()),
+            ReportFormat::Junit => report::junit::document(outcome, rerun),
+        };
+        console.end_progress();
+        console.write(Stream::Stdout, &text);
+    }
+}

@@ -1,5 +1,0 @@
-//! The stress-testing commands, one per file.
-
-pub mod generate;
-pub mod shrink;
-pub mod stress;
