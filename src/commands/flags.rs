@@ -38,6 +38,7 @@ pub struct SharedFlags {
     pub common: Common,
     /// Accept numbers within this absolute or relative error
     #[arg(short = 'e', value_name = "NUMBER", allow_negative_numbers = true)]
+    #[arg(value_parser = Bound::relative)]
     tolerance: Option<Bound>,
     #[command(flatten)]
     pub settings: PartialSettings,

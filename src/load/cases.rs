@@ -6,16 +6,18 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::naming::{self, CaseFile, FileKind};
-use super::paired;
 use crate::problem::{Case, CaseName, Cases, Expected};
 use crate::support::error::Error;
 use crate::support::files;
 use crate::support::text::shown;
 
-/// The files that claim one case's name.
+/// The files that are named for one case.
 #[derive(Default)]
-struct Claims {
-    files: Vec<(FileKind, PathBuf)>,
+struct CaseFiles {
+    /// In a usual scheme.
+    usual: Vec<(FileKind, PathBuf)>,
+    /// In a scheme that needs a partner.
+    rare: Vec<(FileKind, PathBuf)>,
     defect: Option<Error>,
 }
 
@@ -55,12 +57,21 @@ pub fn discover_among(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Cases {
 
 fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases {
     let mut cases = Cases { folder: folder.to_owned(), ..Cases::default() };
-    if folder.symlink_metadata().is_ok() {
-        let walk = WalkDir::new(folder).follow_links(true).max_depth(depth);
-        for (name, claims) in collect_claims(folder, walk, wanted, &mut cases.misnamed) {
-            resolve_claims(&mut cases, CaseName::new(name), claims);
-        }
+    if folder.symlink_metadata().is_err() {
+        return cases;
     }
+    let walk = WalkDir::new(folder).follow_links(true).max_depth(depth);
+    let (by_case, mut unused) = sort_files(folder, walk, wanted);
+    for (name, mut files) in by_case {
+        if files.rare_ones_complete_it() {
+            files.rare.iter().for_each(|(_, path)| _ = unused.remove(path));
+            files.usual.append(&mut files.rare);
+        }
+        add_case(&mut cases, CaseName::new(name), files, &mut unused);
+    }
+    cases
+        .misnamed
+        .extend(unused.into_iter().filter(|it| naming::resembles_input(&below(folder, it))));
     cases.sort_by_name();
     cases.orphans.sort();
     cases.misnamed.sort();
@@ -92,52 +103,72 @@ pub(super) fn remove_strays(cases: &mut Cases) -> Vec<String> {
         .collect()
 }
 
-fn resolve_claims(cases: &mut Cases, name: CaseName, mut claims: Claims) {
+impl CaseFiles {
+    /// Whether the files in rarer schemes are a whole case, or the answer to an input that has none.
+    /// They never compete with a file in a usual scheme.
+    fn rare_ones_complete_it(&self) -> bool {
+        let is_input = |(kind, _): &(_, _)| matches!(kind, FileKind::Input | FileKind::Number);
+        let has_answer = |files: &[_]| !files.iter().all(is_input);
+        let has_one_input = match self.rare.iter().any(is_input) {
+            true => self.usual.is_empty(),
+            false => self.usual.iter().any(|(kind, _)| *kind == FileKind::Input),
+        };
+        has_one_input && has_answer(&self.rare) && !has_answer(&self.usual)
+    }
+}
+
+/// Adds the case, or the orphans, that these files make. `unused` are the files that no case has yet.
+fn add_case(
+    cases: &mut Cases,
+    name: CaseName,
+    mut files: CaseFiles,
+    unused: &mut HashSet<PathBuf>,
+) {
     let Cases { folder, found, orphans, .. } = cases;
-    claims.files.sort_by(|a, b| a.1.cmp(&b.1));
-    let of = |kind| claims.files.iter().filter(move |file| file.0 == kind).map(|file| &file.1);
-    let mut expected: Vec<&PathBuf> = of(FileKind::Answer).collect();
-    let mut inputs: Vec<&PathBuf> = of(FileKind::Input).collect();
-    if inputs.is_empty() {
-        inputs.extend(of(FileKind::Number));
-    }
-    if inputs.is_empty() && !expected.is_empty() {
-        inputs.extend(of(FileKind::Bare));
-    }
-    if expected.is_empty() {
-        expected.extend(of(FileKind::Output));
-    }
-    let Some(&input) = inputs.first() else {
-        orphans.extend(expected.into_iter().map(|path| (name.clone(), path.clone())));
+    files.usual.sort_by(|a, b| a.1.cmp(&b.1));
+    let of_first_kind = |kinds: [FileKind; 2]| {
+        let of =
+            |kind| files.usual.iter().filter(move |file| file.0 == kind).map(|it| it.1.clone());
+        kinds.map(|kind| Vec::from_iter(of(kind))).into_iter().find(|paths| !paths.is_empty())
+    };
+    let expected = of_first_kind([FileKind::Answer, FileKind::Output]).unwrap_or_default();
+    // Polygon's inputs have no extension, so only an answer shows that such a file is one.
+    let mut bare = || {
+        let path = folder.join(name.as_str());
+        (!expected.is_empty() && path.extension().is_none()).then(|| unused.take(&path))?
+    };
+    let Some(inputs) =
+        of_first_kind([FileKind::Input, FileKind::Number]).or_else(|| Some(vec![bare()?]))
+    else {
+        orphans.extend(expected.into_iter().map(|path| (name.clone(), path)));
         return;
     };
-    let duplicates = [inputs, expected.clone()].into_iter().find(|files| files.len() > 1);
-    let conflict = duplicates.map(|files| {
-        let (first, second) = (shown(files[0]), shown(files[1]));
+    let conflict = [&inputs, &expected].into_iter().find(|paths| paths.len() > 1).map(|paths| {
+        let (first, second) = (shown(&paths[0]), shown(&paths[1]));
         Error::new(format!("{first} and {second} both claim the case {name}"))
             .help("rename or delete one of them")
     });
-    let expected = match expected.first() {
-        Some(&path) => Expected::At(path.clone()),
-        None => Expected::Missing(folder.join(naming::expected_for(&below(folder, input)))),
+    let expected = match expected.into_iter().next() {
+        Some(path) => Expected::At(path),
+        None => Expected::Missing(folder.join(naming::expected_for(&below(folder, &inputs[0])))),
     };
-    let case = Case::new(name, input.clone(), expected);
-    found.push(Case { defect: claims.defect.or(conflict).map(Box::new), ..case });
+    let case = Case::new(name, inputs[0].clone(), expected);
+    found.push(Case { defect: files.defect.or(conflict).map(Box::new), ..case });
 }
 
-fn collect_claims(
+/// The files by the case that they are named for, and all those that are in no usual scheme.
+fn sort_files(
     folder: &Path,
     walk: WalkDir,
     wanted: impl Fn(&Path) -> bool,
-    misnamed: &mut Vec<PathBuf>,
-) -> HashMap<String, Claims> {
-    let mut by_name: HashMap<String, Claims> = HashMap::new();
-    let mut claim = |file: CaseFile, path: PathBuf, defect: Option<Error>| {
-        let claims = by_name.entry(file.case).or_default();
-        claims.files.push((file.kind, path));
-        claims.defect = claims.defect.take().or(defect);
+) -> (HashMap<String, CaseFiles>, HashSet<PathBuf>) {
+    let (mut by_case, mut unused) = (HashMap::<String, CaseFiles>::new(), HashSet::new());
+    let mut add = |file: CaseFile, path: &Path, defect: Option<Error>| {
+        let files = by_case.entry(file.case).or_default();
+        let list = if file.needs_partner { &mut files.rare } else { &mut files.usual };
+        list.push((file.kind, path.to_owned()));
+        files.defect = files.defect.take().or(defect);
     };
-    let mut unclaimed = Vec::new();
     let is_visible = |entry: &walkdir::DirEntry| {
         files::clear_if_abandoned(entry.path());
         entry.depth() == 0
@@ -148,21 +179,15 @@ fn collect_claims(
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
-                let relative = below(folder, entry.path());
-                let file = naming::classify(&relative);
-                if file.as_ref().is_none_or(|file| file.kind == FileKind::Bare)
-                    && entry.file_type().is_file()
-                {
-                    unclaimed.push(entry.path().to_owned());
-                }
-                if let Some(file) = file {
+                let (path, file) = (entry.path(), naming::classify(&below(folder, entry.path())));
+                let is_usual = file.as_ref().is_some_and(|file| !file.needs_partner);
+                if entry.file_type().is_file() {
+                    unused.extend((!is_usual).then(|| path.to_owned()));
+                    file.into_iter().for_each(|file| add(file, path, None));
+                } else if let Some(file) = file.filter(|_| is_usual) {
                     // Opening a pipe or a device could block for ever.
-                    let special = !entry.file_type().is_file() && file.kind != FileKind::Bare;
-                    let defect = special.then(|| {
-                        Error::new(format!("{} is not a regular file", shown(entry.path())))
-                            .help("replace it with a file")
-                    });
-                    claim(file, entry.into_path(), defect);
+                    let defect = Error::new(format!("{} is not a regular file", shown(path)));
+                    add(file, path, Some(defect.help("replace it with a file")));
                 }
             }
             Err(error) => {
@@ -170,46 +195,12 @@ fn collect_claims(
                 if let Some(file) = unreadable_as_case(&below(folder, path))
                     .filter(|_| path == folder || wanted(path))
                 {
-                    claim(file, path.to_owned(), Some(walk_error(&error, path)));
+                    add(file, path, Some(walk_error(&error, path)));
                 }
             }
         }
     }
-    claim_pairs(folder, &mut by_name, &mut unclaimed);
-    misnamed
-        .extend(unclaimed.into_iter().filter(|path| naming::resembles_input(&below(folder, path))));
-    by_name
-}
-
-/// Takes from `unclaimed` the files that are named as other tools do, where they complete a case.
-/// They never compete with a file in one of the usual schemes.
-fn claim_pairs(folder: &Path, by_name: &mut HashMap<String, Claims>, unclaimed: &mut Vec<PathBuf>) {
-    let mut candidates_by_case: HashMap<String, Vec<(FileKind, PathBuf)>> = HashMap::new();
-    for path in unclaimed.iter() {
-        if let Some(CaseFile { case, kind }) = paired::classify(&below(folder, path)) {
-            candidates_by_case.entry(case).or_default().push((kind, path.clone()));
-        }
-    }
-    let has = |files: &[(FileKind, PathBuf)], kinds: [FileKind; 2]| {
-        files.iter().any(|file| kinds.contains(&file.0))
-    };
-    let (inputs, answers) =
-        ([FileKind::Input, FileKind::Number], [FileKind::Output, FileKind::Answer]);
-    let mut taken = HashSet::new();
-    for (case, candidates) in candidates_by_case {
-        let files = &mut by_name.entry(case).or_default().files;
-        let is_pair = has(&candidates, inputs) && has(&candidates, answers) && !has(files, inputs);
-        // `in1.txt` is in a usual scheme, and `ans1.txt` is not.
-        let is_partner = !has(&candidates, inputs)
-            && files.iter().any(|(kind, path)| {
-                *kind == FileKind::Input && paired::classify(&below(folder, path)).is_some()
-            });
-        if (is_pair || is_partner) && !has(files, answers) {
-            taken.extend(candidates.iter().map(|(_, path)| path.clone()));
-            files.extend(candidates);
-        }
-    }
-    unclaimed.retain(|path| !taken.contains(path));
+    (by_case, unused)
 }
 
 /// An unreadable path may hide cases, so it is reported as a broken case.
@@ -218,9 +209,9 @@ fn unreadable_as_case(relative: &str) -> Option<CaseFile> {
         return None;
     }
     let case = if relative.is_empty() { "unreadable" } else { relative }.to_owned();
-    let as_case_file = naming::classify(relative)
-        .filter(|file| file.kind != FileKind::Bare && !file.case.is_empty());
-    as_case_file.or(Some(CaseFile { case, kind: FileKind::Input }))
+    let as_case_file =
+        naming::classify(relative).filter(|file| !file.needs_partner && !file.case.is_empty());
+    as_case_file.or(Some(CaseFile { case, kind: FileKind::Input, needs_partner: false }))
 }
 
 fn walk_error(error: &walkdir::Error, path: &Path) -> Error {

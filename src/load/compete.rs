@@ -161,7 +161,9 @@ fn duration(node: &Yaml) -> Result<Time> {
 fn read_match(rule: &Yaml, settings: &mut PartialSettings) -> Result<()> {
     if let Some(float) = rule.get("Float") {
         settings.abs_tolerance = Some(Bound(float.value("absolute_error", Yaml::number)?));
-        settings.rel_tolerance = Some(Bound(float.value("relative_error", Yaml::number)?));
+        let relative =
+            |node: &Yaml| Bound::relative(node.text()?).map_err(|it| node.expected(it.0));
+        settings.rel_tolerance = Some(float.value("relative_error", relative)?.unwrap_or_default());
         return Ok(());
     }
     settings.compare = Some(match rule.text() {

@@ -1,6 +1,6 @@
 //! Which of a problem's cases a filter asks for.
 
-use super::{naming, paired};
+use super::naming;
 use crate::problem::{CaseName, Cases, Problem, Selection};
 use crate::support::error::{Error, Result};
 use crate::support::text::{matches_pattern, with_slashes};
@@ -52,8 +52,5 @@ fn matches(filter: &str, case: &str) -> bool {
 }
 
 fn is_name_of(filter: &str, case: &str) -> bool {
-    filter == case
-        || naming::classify(filter)
-            .or_else(|| paired::classify(filter))
-            .is_some_and(|file| file.case == case)
+    filter == case || naming::classify(filter).is_some_and(|file| file.case == case)
 }

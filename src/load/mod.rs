@@ -17,7 +17,6 @@ mod foreign;
 mod kattis;
 pub mod naming;
 mod package;
-mod paired;
 mod polygon;
 mod programs;
 mod project;

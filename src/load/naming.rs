@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     Input,
-    /// A file with no extension, which is an input if Polygon's `.a` lies beside it.
-    Bare,
     /// A file named with digits only: an input, unless the case also has an `Input` file.
     Number,
     Output,
@@ -18,10 +16,22 @@ pub enum FileKind {
 pub struct CaseFile {
     pub case: String,
     pub kind: FileKind,
+    /// Its name is in one of the rarer schemes, which are too varied to trust one file alone.
+    pub needs_partner: bool,
 }
 
 /// The (input, output) word pairs that can name a folder or start a file name.
 const MARKERS: [(&str, &str); 3] = [("inputs", "outputs"), ("input", "output"), ("in", "out")];
+
+const EXTENSIONS: [(&str, FileKind); 4] = [
+    ("in", FileKind::Input),
+    ("out", FileKind::Output),
+    ("ans", FileKind::Answer),
+    ("a", FileKind::Answer),
+];
+
+/// What may stand between the parts of a file's name.
+pub const SEPARATORS: [char; 3] = ['_', '-', '.'];
 
 /// Hidden files, and what editors and archivers leave behind.
 pub fn is_hidden_or_backup(name: &str) -> bool {
@@ -42,34 +52,58 @@ pub fn below(folder: &Path, path: &Path) -> Option<String> {
 pub fn classify(relative: &str) -> Option<CaseFile> {
     let mut folders: Vec<&str> = relative.split('/').collect();
     let file = folders.pop()?;
+    let (stem, is_txt) = strip_extension(file, "txt").map_or((file, false), |stem| (stem, true));
     let marked_folder = folders.iter().rposition(|folder| marker(folder).is_some());
-    let folder_kind = marked_folder.and_then(|index| marker(folders.remove(index)));
+    let folder_kind = marked_folder.and_then(|index| marker(folders[index]));
 
-    let plain = strip_extension(file, "txt");
-    let bare = plain.unwrap_or(file);
-    let by_extension = [
-        ("in", FileKind::Input),
-        ("out", FileKind::Output),
-        ("ans", FileKind::Answer),
-        ("a", FileKind::Answer),
-    ]
-    .into_iter()
-    .find_map(|(extension, kind)| Some((strip_extension(bare, extension)?, kind)));
-    let (stem, kind) = match by_extension {
-        Some(found) => found,
-        None if plain.is_none() && file.contains('.') => return None,
-        None => match (numbered(bare), folder_kind) {
-            (Some((number, kind)), _) => (number, folder_kind.unwrap_or(kind)),
-            (None, Some(kind)) => (bare, kind),
-            (None, None) if plain.is_some() => return None,
-            (None, None) if bare.bytes().all(|byte| byte.is_ascii_digit()) => {
-                (bare, FileKind::Number)
+    let by_extension =
+        EXTENSIONS.iter().find_map(|&(end, kind)| Some((strip_extension(stem, end)?, kind)));
+    let usual = by_extension.or_else(|| match (numbered(stem), folder_kind) {
+        _ if !is_txt && file.contains('.') => None,
+        (Some((number, kind)), _) => Some((number, folder_kind.unwrap_or(kind))),
+        (None, Some(kind)) => Some((stem, kind)),
+        _ => file.bytes().all(|byte| byte.is_ascii_digit()).then_some((stem, FileKind::Number)),
+    });
+    let (name, kind) = match usual {
+        Some((name, kind)) => {
+            if let Some(index) = marked_folder {
+                folders.remove(index);
             }
-            (None, None) => (bare, FileKind::Bare),
-        },
+            (name.to_owned(), kind)
+        }
+        None => around_word(stem)?,
     };
-    folders.push(stem);
-    Some(CaseFile { case: folders.join("/"), kind })
+    folders.push(&name);
+    Some(CaseFile { case: folders.join("/"), kind, needs_partner: usual.is_none() })
+}
+
+/// The case and the kind in a stem that has a word for its kind, with a name before it, a number
+/// after it, or both: `ans1`, `A.in1`, `A_input0`, `I.1`, `task.in.1a`, `x_input`.
+fn around_word(stem: &str) -> Option<(String, FileKind)> {
+    // A number may end in a letter or two, as in COCI's `1a`.
+    let without_letters = stem.trim_end_matches(|c: char| c.is_ascii_lowercase());
+    let may_be_lettered = stem.len() - without_letters.len() <= 2;
+    let before_number = match without_letters.trim_end_matches(|c: char| c.is_ascii_digit()) {
+        before if before.len() < without_letters.len() && may_be_lettered => before,
+        _ => stem,
+    };
+    let (marked, number) =
+        (before_number.trim_end_matches(SEPARATORS), &stem[before_number.len()..]);
+    let name = marked.trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let kind = match marked[name.len()..].to_ascii_lowercase().as_str() {
+        "in" | "input" => FileKind::Input,
+        "out" | "output" => FileKind::Output,
+        "ans" | "answer" => FileKind::Answer,
+        "i" if name.is_empty() => FileKind::Input,
+        "o" if name.is_empty() => FileKind::Output,
+        _ => return None,
+    };
+    let case = match (name.trim_end_matches(SEPARATORS), number) {
+        ("", "") => "input".to_owned(),
+        ("", only) | (only, "") => only.to_owned(),
+        (name, number) => format!("{name}-{number}"),
+    };
+    Some((case, kind))
 }
 
 /// Whether a file in no known scheme was probably meant as an input, like `a.in.2`, `4_in.txt`
@@ -119,7 +153,7 @@ fn marker(word: &str) -> Option<FileKind> {
 /// `input07` or `out_7` as its number and kind. A plain `input` and `output` are the case "input".
 fn numbered(stem: &str) -> Option<(&str, FileKind)> {
     let word = stem.trim_end_matches(|c: char| c.is_ascii_digit());
-    let kind = marker(word.trim_end_matches(['-', '_', '.']))?;
+    let kind = marker(word.trim_end_matches(SEPARATORS))?;
     let number = &stem[word.len()..];
     Some((if number.is_empty() { "input" } else { number }, kind))
 }
@@ -158,7 +192,10 @@ mod tests {
             ("1.in.txt", "1.out.txt", "1"),
         ] {
             let kind = if input == "01" { FileKind::Number } else { FileKind::Input };
-            assert_eq!(classify(input), Some(CaseFile { case: case.to_owned(), kind }));
+            assert_eq!(
+                classify(input),
+                Some(CaseFile { case: case.to_owned(), kind, needs_partner: false })
+            );
             assert_eq!(expected_for(input), Path::new(expected));
             let partner = classify(expected).unwrap();
             assert_eq!(partner.case, case);
@@ -177,6 +214,11 @@ mod tests {
             "x.in~",
             ".x.in",
             "#x.in#",
+            "a.in.swp",
+            "make_input.py",
+            "main.i",
+            "login1.txt",
+            "A.in1.orig",
         ] {
             assert!(is_hidden_or_backup(path) || classify(path).is_none(), "{path}");
         }

@@ -1,8 +1,9 @@
 //! Zip files of cases and packages, which are unpacked once into the cache.
 
+use std::collections::{BTreeMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
 
 use ::zip::ZipArchive;
@@ -12,9 +13,11 @@ use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, ScratchFolder, Stamp};
 use crate::support::limits::Bytes;
-use crate::support::text::shown;
+use crate::support::text::{escape, shown};
 
 const MOST_ENTRIES: usize = 100_000;
+/// As on Linux, which follows no more.
+const LONGEST_CHAIN: usize = 40;
 const LARGEST: Bytes = Bytes::mib(4096);
 
 pub fn is_zip(path: &Path) -> bool {
@@ -28,14 +31,14 @@ pub fn is_archive(path: &Path) -> bool {
 
 /// The folder that holds what is in the archive.
 pub fn unpack(path: &Path, cache: &Cache) -> Result<PathBuf> {
-    let file = File::open(path).on_file("read", path)?;
+    path.metadata().on_file("read", path)?;
     let name = format!("{:016x}", files::fingerprint(Stamp::of(path)));
     let folder = cache.archives().join(name);
     if files::is_intact(&folder) {
         return Ok(folder);
     }
     let staging = ScratchFolder::new_in(&cache.scratch())?;
-    extract(file, staging.path())
+    extract(path, staging.path())
         .map_err(|error| error.during(&format!("cannot unpack {}:", shown(path))))?;
     files::seal(staging.path())?;
     // Another judge may have unpacked it meanwhile, and be using it.
@@ -51,10 +54,12 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
         .help("download it again, or unpack it yourself and name the folder")
 }
 
-fn extract(file: File, folder: &Path) -> Result<()> {
-    let mut archive = ZipArchive::new(BufReader::new(file)).map_err(damaged)?;
+fn extract(zip: &Path, folder: &Path) -> Result<()> {
+    let open = || File::open(zip).map(BufReader::new).on_file("read", zip);
+    let mut archive = ZipArchive::new(open()?).map_err(damaged)?;
     let places = check_listing(&mut archive)?;
-    let mut links = Vec::new();
+    check_names_differ(open()?, archive.central_directory_start())?;
+    let mut links = BTreeMap::new();
     for (index, place) in places.iter().enumerate() {
         let mut entry = archive.by_index(index).map_err(damaged)?;
         if entry.is_dir() || place.as_os_str().is_empty() {
@@ -64,7 +69,7 @@ fn extract(file: File, folder: &Path) -> Result<()> {
         let is_reserved = |name: &OsStr| files::is_reserved_on_windows(&name.to_string_lossy());
         if cfg!(windows) && place.iter().any(is_reserved) {
             return Err(refusal(format!("Windows cannot have a file called {}", place.display())));
-        } else if path.exists() && !places[..index].contains(place) {
+        } else if path.exists() {
             return Err(refusal(format!(
                 "{} differs from another of its files only in letter case",
                 place.display()
@@ -72,7 +77,8 @@ fn extract(file: File, folder: &Path) -> Result<()> {
         }
         files::create_parent(&path)?;
         if entry.is_symlink() {
-            links.push((place, io::read_to_string(entry.by_ref().take(4096)).map_err(damaged)?));
+            let target = io::read_to_string(entry.by_ref().take(4096)).map_err(damaged)?;
+            links.insert(place.as_path(), target);
             continue;
         }
         // The size in the listing is only a claim.
@@ -86,36 +92,61 @@ fn extract(file: File, folder: &Path) -> Result<()> {
 
 /// No symlink is ever made, so no entry can be written through one. A link to a folder becomes a
 /// folder of hard links, and one that leads to another link waits for that.
-fn make_links(mut links: Vec<(&PathBuf, String)>, folder: &Path) -> Result<()> {
-    let real = |(place, target): &(&PathBuf, String)| {
-        inside(&format!("{}/../{target}", place.display()))
-            .filter(|real| !target.starts_with('/') && !place.starts_with(real))
-    };
+fn make_links(mut links: BTreeMap<&Path, String>, folder: &Path) -> Result<()> {
     let mut room = MOST_ENTRIES;
-    while let Some(first) = links.first() {
-        let is_ready = |real: &PathBuf| {
-            let path = folder.join(real);
-            path.is_file()
-                || (path.is_dir() && !links.iter().any(|(place, _)| place.starts_with(real)))
+    for _ in 0..LONGEST_CHAIN {
+        // In path order, the links at or below a place come straight after it.
+        let awaits_link = |real: &Path| {
+            links.range(real..).next().is_some_and(|(place, _)| place.starts_with(real))
         };
-        let (place, target) = (first.0.display(), &first.1);
-        let unresolved = || refusal(format!("{place} links to {target}, which is no file in it"));
-        let mut ready = links
-            .iter()
-            .enumerate()
-            .filter_map(|(at, link)| Some((at, real(link).filter(is_ready)?)));
-        let (at, real) = ready.next().ok_or_else(unresolved)?;
-        let (from, to) = (folder.join(real), folder.join(links.swap_remove(at).0));
-        for file in
-            WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.file_type().is_file())
-        {
-            room = room
-                .checked_sub(1)
-                .ok_or_else(|| refusal(format!("its links come to over {MOST_ENTRIES} files")))?;
-            let link: PathBuf =
-                to.iter().chain(file.path().strip_prefix(&from).unwrap_or(Path::new(""))).collect();
-            files::create_parent(&link)?;
-            fs::hard_link(file.path(), &link).on_file("create", &link)?;
+        let ready = links.iter().filter_map(|(&place, target)| {
+            let real = inside(&format!("{}/../{target}", place.display()))?;
+            let is_ready =
+                !target.starts_with('/') && !awaits_link(&real) && folder.join(&real).exists();
+            is_ready.then_some((place, real))
+        });
+        let ready = Vec::from_iter(ready);
+        if ready.is_empty() {
+            let Some((place, target)) = links.first_key_value() else { return Ok(()) };
+            let place = place.display();
+            return Err(refusal(format!("{place} links to {target}, which is no file in it")));
+        }
+        for (place, real) in ready {
+            link_files(&folder.join(real), &folder.join(place), &mut room)?;
+            links.remove(place);
+        }
+    }
+    Err(refusal(format!("it has a chain of {LONGEST_CHAIN} links or more")))
+}
+
+/// Links a file, or each file below a folder. `room` is how many more links may be made.
+fn link_files(from: &Path, to: &Path, room: &mut usize) -> Result<()> {
+    let too_many = || refusal(format!("its links come to over {MOST_ENTRIES} files"));
+    for file in WalkDir::new(from).into_iter().flatten().filter(|it| it.file_type().is_file()) {
+        *room = room.checked_sub(1).ok_or_else(too_many)?;
+        let below = file.path().strip_prefix(from).unwrap_or(Path::new(""));
+        let link: PathBuf = to.iter().chain(below).collect();
+        files::create_parent(&link)?;
+        fs::hard_link(file.path(), &link).on_file("create", &link)?;
+    }
+    Ok(())
+}
+
+/// Refuses two files of one name, as an append leaves them. `ZipArchive` shows only the later one,
+/// so the names are read from the central directory, which begins at `start`.
+fn check_names_differ(mut directory: BufReader<File>, start: u64) -> Result<()> {
+    let (mut header, mut seen) = ([0; 46], HashSet::new());
+    directory.seek(SeekFrom::Start(start))?;
+    while directory.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
+        let mut name = vec![0; name.into()];
+        directory.read_exact(&mut name)?;
+        directory.seek_relative(i64::from(extra) + i64::from(comment))?;
+        let is_folder = name.ends_with(b"/") || name.ends_with(b"\\");
+        let name = escape(&name);
+        if !is_folder && !seen.insert(inside(&name)) {
+            return Err(refusal(format!("it holds two files called {name}")));
         }
     }
     Ok(())

@@ -1,22 +1,73 @@
 //! The judge's stdout and stderr, and the progress line that shares the terminal with them.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use anstream::AutoStream;
 use clap::ColorChoice;
+use terminal_size::terminal_size_of;
 
 use super::style::{Theme, clip};
-use super::{Stream, write_stdout};
-use crate::run::{signals, stdout_is_closed, terminal_width};
+use crate::run::{signals, stdout_is_closed};
 use crate::support::error::{Error, Result};
 use crate::support::text::escape;
 
 const REFRESH: Duration = Duration::from_millis(50);
 /// Work that ends sooner than this shows no progress, which would only flicker.
 const PROGRESS_DELAY: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+impl Stream {
+    /// Whether it is a terminal that follows escape sequences. On Windows, asking turns them on.
+    pub fn is_terminal(self) -> bool {
+        let is_terminal = match self {
+            Self::Stdout => io::stdout().is_terminal() && follows_escapes(io::stdout()),
+            Self::Stderr => io::stderr().is_terminal() && follows_escapes(io::stderr()),
+        };
+        is_terminal && std::env::var_os("TERM").is_none_or(|name| name != "dumb")
+    }
+
+    /// Whether the terminal, or a variable such as NO_COLOR, asks for colour.
+    pub(super) fn wants_color(self) -> bool {
+        let choice = match self {
+            Self::Stdout => AutoStream::choice(&io::stdout()),
+            Self::Stderr => AutoStream::choice(&io::stderr()),
+        };
+        choice != anstream::ColorChoice::Never
+    }
+
+    /// `None` unless it is a terminal.
+    pub(super) fn width(self) -> Option<usize> {
+        let size = match self {
+            Self::Stdout => terminal_size_of(io::stdout()),
+            Self::Stderr => terminal_size_of(io::stderr()),
+        };
+        size.filter(|_| self.is_terminal()).map(|(width, _)| width.0.into())
+    }
+}
+
+fn follows_escapes(stream: impl anstream::stream::RawStream) -> bool {
+    AutoStream::always(stream).current_choice() == anstream::ColorChoice::AlwaysAnsi
+}
+
+/// Writes and flushes. Invalid UTF-8 is replaced on a Windows console, which would reject it.
+pub fn write_stdout(bytes: &[u8]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    if cfg!(windows) && stdout.is_terminal() {
+        stdout.write_all(String::from_utf8_lossy(bytes).as_bytes())?;
+    } else {
+        stdout.write_all(bytes)?;
+    }
+    stdout.flush()
+}
 
 pub struct Console {
     /// How text for stdout is drawn.
@@ -130,7 +181,7 @@ impl ConsoleState {
             && since.elapsed() > PROGRESS_DELAY
         {
             // A line that wraps could not be erased again.
-            let room = terminal_width().unwrap_or(80).saturating_sub(1);
+            let room = Stream::Stderr.width().unwrap_or(80).saturating_sub(1);
             let line = clip(&format!("[{:.1} s] {text}", since.elapsed().as_secs_f64()), room);
             let _ = io::stderr().write_all(format!("\r{line}\x1b[K").as_bytes());
             self.progress_is_drawn = true;

@@ -6,7 +6,7 @@ use super::style::DIM;
 use super::{Console, Stream, Theme, screen};
 use crate::judge::{Caveat, Outcome, ProblemResult, SetupFailure, Solution, verdict_of_run};
 use crate::problem::Problem;
-use crate::run::{Run, terminal_width};
+use crate::run::Run;
 use crate::support::limits::{Time, Usage};
 use crate::support::text::{counted, escape, shown};
 use crate::support::verdict::{Status, Verdict};
@@ -47,8 +47,8 @@ pub fn dimmed(theme: Theme, text: &str) -> String {
 /// The end of `judge run`.
 pub fn run_summary(theme: Theme, solution: &Solution, run: &Run) -> String {
     // Start a new line only if needed: a row of spaces wraps only after an unfinished line.
-    let width = terminal_width().filter(|_| Stream::Stderr.is_terminal());
-    let mut text = width.map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
+    let mut text =
+        Stream::Stderr.width().map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
     let verdict = verdict_of_run(run);
     if verdict != Verdict::Accepted {
         text += &format!("{} the solution {}\n", theme.verdict(verdict), solution.describe(run));

@@ -1,10 +1,8 @@
 //! `--format json`. Fields may be added, never removed.
 
-use std::io::{self, Write};
 use std::time::Duration;
 
 use serde::Serialize;
-use serde_json::ser::{Formatter, Serializer};
 
 use crate::judge::{CaseResult, Outcome, ProblemResult};
 
@@ -62,47 +60,6 @@ pub fn outcome(outcome: &Outcome, has_scores: bool) -> String {
 }
 
 pub fn document(problems: Vec<impl Serialize>) -> String {
-    let mut json = Vec::new();
-    let mut serializer = Serializer::with_formatter(&mut json, ItemPerLine { depth: 0 });
-    Document { version: 1, problems }.serialize(&mut serializer).expect("all keys are strings");
-    String::from_utf8_lossy(&json).into_owned() + "\n"
-}
-
-/// Gives each item of a list one line, so that `grep` finds a whole case.
-struct ItemPerLine {
-    /// How many lists are open.
-    depth: usize,
-}
-
-impl Formatter for ItemPerLine {
-    fn begin_array<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
-        self.depth += 1;
-        json.write_all(b"[")
-    }
-
-    fn end_array<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
-        self.depth -= 1;
-        json.write_all(b"]")
-    }
-
-    fn begin_array_value<W: Write + ?Sized>(
-        &mut self,
-        json: &mut W,
-        first: bool,
-    ) -> io::Result<()> {
-        match (first, self.depth) {
-            (true, 1) => Ok(()),
-            (false, 1) => json.write_all(b",\n"),
-            (true, depth) => write!(json, "\n{:depth$}", ""),
-            (false, depth) => write!(json, ",\n{:depth$}", ""),
-        }
-    }
-
-    fn begin_object_key<W: Write + ?Sized>(&mut self, json: &mut W, first: bool) -> io::Result<()> {
-        json.write_all(if first { b"" } else { b", " })
-    }
-
-    fn begin_object_value<W: Write + ?Sized>(&mut self, json: &mut W) -> io::Result<()> {
-        json.write_all(b": ")
-    }
+    let document = Document { version: 1, problems };
+    serde_json::to_string_pretty(&document).expect("all keys are strings") + "\n"
 }

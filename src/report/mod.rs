@@ -10,12 +10,11 @@ mod listing;
 mod rerun;
 mod scores;
 pub mod screen;
-mod stream;
 pub mod style;
 mod table;
 pub mod verify;
 
-pub use console::Console;
+pub use console::{Console, Stream, write_stdout};
 pub use human::{
     compiler_warnings, dimmed, figures, problem_summary, run_summary, setup_failure, summary,
     unanswered, warnings, warnings_on,
@@ -24,5 +23,4 @@ pub use listing::Listing;
 pub use rerun::Rerun;
 pub use scores::scores;
 pub use screen::{changes, quoted, screens};
-pub use stream::{Stream, write_stdout};
 pub use style::Theme;

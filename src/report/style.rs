@@ -7,7 +7,6 @@ use clap::ColorChoice;
 use unicode_width::UnicodeWidthChar;
 
 use super::Stream;
-use crate::run::terminal_width;
 use crate::support::verdict::{Status, Verdict};
 
 pub const BOLD: Style = Style::new().bold();
@@ -28,12 +27,11 @@ pub struct Theme {
 
 impl Theme {
     pub fn new(stream: Stream, color: ColorChoice) -> Self {
-        let has_no_color = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
         Self {
-            width: terminal_width().filter(|_| stream.is_terminal()).unwrap_or(100).clamp(40, 160),
+            width: stream.width().unwrap_or(100).clamp(40, 160),
             wraps: stream.is_terminal(),
             has_color: color == ColorChoice::Always
-                || (color == ColorChoice::Auto && stream.is_terminal() && !has_no_color),
+                || (color == ColorChoice::Auto && stream.is_terminal() && stream.wants_color()),
         }
     }
 

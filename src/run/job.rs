@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::busy_wait::BusyWait;
-use super::line_ends::LineEnds;
 use super::os::{self, Activity, Exit, LaunchError, Launcher, PollEvent};
 use super::stderr::StderrLog;
 use super::{Cancel, End, Program, Run, RunFolder};
 use crate::support::error::{Error, Result};
+use crate::support::files::LineEndCleaner;
 use crate::support::limits::Limit;
 
 /// Where a job's stdout goes.
@@ -46,7 +46,7 @@ pub struct Job<'a> {
     /// only the launcher's report marks the end of the run.
     _writers: Vec<os::StdioHandle>,
     printed: u64,
-    line_ends: LineEnds,
+    line_ends: LineEndCleaner,
     /// The program has written something since the last call of `activity`.
     has_printed: bool,
     stderr_log: StderrLog<'a>,
@@ -84,7 +84,7 @@ impl<'a> Job<'a> {
             stderr,
             _writers: held.into_iter().chain([stderr_writer]).collect(),
             printed: 0,
-            line_ends: LineEnds::default(),
+            line_ends: LineEndCleaner::of_output(),
             has_printed: false,
             stderr_log: StderrLog::new(run_folder.scratch.path()),
             stop_reason: None,
@@ -129,7 +129,7 @@ impl<'a> Job<'a> {
         // Every writer is dead, so what the pipes hold now is all there will be.
         loop {
             match os::wait_for(self.pipes(), Duration::ZERO)? {
-                [false, false] => return Ok(self.line_ends.finish(sink)?),
+                [false, false] => return Ok(self.line_ends.forward(&[], true, sink)?),
                 ready => self.read(ready, buffer, sink)?,
             }
         }
@@ -146,7 +146,7 @@ impl<'a> Job<'a> {
                 os::grow_pipe_buffer(pipe);
             }
             self.printed += count;
-            self.line_ends.forward(&buffer[..allowed.min(count) as usize], sink)?;
+            self.line_ends.forward(&buffer[..allowed.min(count) as usize], false, sink)?;
             if count > allowed {
                 self.stop(End::Exceeded(Limit::Output));
             } else if count == 0 {

@@ -11,7 +11,6 @@ mod environment;
 mod folder;
 mod idle;
 mod job;
-mod line_ends;
 mod os;
 mod pool;
 mod program;
@@ -32,7 +31,6 @@ pub use folder::{RunFile, RunFolder, WorkingFile};
 pub use os::{
     END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_METACHARACTERS, detach, detached_task,
     is_executable, performance_cores, serve_if_launcher, signals, stack_ceiling, stdout_is_closed,
-    supports_ansi, terminal_width,
 };
 pub use pool::Pool;
 pub use program::{NamedFiles, Program, StackSignal};
@@ -119,16 +117,8 @@ impl fmt::Display for Run {
 
 /// Finds an executable as a shell would, and returns its absolute path.
 pub fn find_executable(name: &Path) -> Option<PathBuf> {
-    let folders: Vec<PathBuf> = match name.components().count() {
-        1 => std::env::split_paths(&std::env::var_os("PATH")?).collect(),
-        _ => vec![PathBuf::new()],
-    };
-    let names = os::executable_names(name);
-    // As in a shell, try each name on the whole PATH, and all its extensions in each folder.
-    let candidates = names.chunk_by(|a, b| a.file_stem() == b.file_stem()).flat_map(|same| {
-        folders.iter().flat_map(move |folder| same.iter().map(|name| folder.join(name)))
-    });
-    let mut found = candidates.filter(|path| is_executable(path));
+    let names = os::command_names(name).into_iter();
+    let mut found = names.flat_map(which::which_all).flatten().filter(|path| is_executable(path));
     let first = found.next()?;
     // A Microsoft Store stub is the last resort, since it may only open the Store.
     let real =

@@ -9,11 +9,10 @@ use super::busy_wait::BusyWait;
 use super::conversation::{self, Conversation, Participants, PipeMode};
 use super::idle::{Ticker, counts_as_idle};
 use super::job::{Job, RunContext, Stdout, Streams};
-use super::line_ends::LineEnds;
 use super::os::{self, Launcher, PollEvent};
 use super::{Cancel, End, Program, Run, RunFile, RunFolder};
 use crate::support::error::{FileContext, Result};
-use crate::support::files;
+use crate::support::files::{self, LineEndCleaner};
 use crate::support::limits::Limit;
 
 pub struct Runner {
@@ -230,12 +229,12 @@ fn collect_output_file(
     let has_written = path.metadata().is_ok_and(|file| file.is_file() && file.len() > 0);
     if has_written {
         let mut file = File::open(path).on_file("read", path)?.take(program.limits.output.0);
-        let mut line_ends = LineEnds::default();
+        let mut line_ends = LineEndCleaner::of_output();
         let mut piece = vec![0; 64 * 1024];
         while let count @ 1.. = file.read(&mut piece)? {
-            line_ends.forward(&piece[..count], output)?;
+            line_ends.forward(&piece[..count], false, output)?;
         }
-        line_ends.finish(output)?;
+        line_ends.forward(&[], true, output)?;
     } else if program.files.are_optional {
         output.write_all(printed)?;
     }

@@ -82,10 +82,10 @@ impl FromStr for Bytes {
         let (number, unit) = split_unit(text).ok_or(EXPECTED)?;
         // Judges write MB for MiB, so the decimal spellings are binary here too.
         let shift = match unit.as_str() {
-            "b" => 0,
-            "k" | "kb" | "kib" => 10,
-            "" | "m" | "mb" | "mib" => 20,
-            "g" | "gb" | "gib" => 30,
+            "b" | "byte" => 0,
+            "k" | "kb" | "kib" | "kbyte" | "kilobyte" | "kibibyte" => 10,
+            "" | "m" | "mb" | "mib" | "mbyte" | "megabyte" | "mebibyte" => 20,
+            "g" | "gb" | "gib" | "gbyte" | "gigabyte" | "gibibyte" => 30,
             _ => return Err(EXPECTED),
         };
         let bytes = number * f64::from(1 << shift);
@@ -124,8 +124,9 @@ impl FromStr for Time {
         );
         let (number, unit) = split_unit(text).ok_or(EXPECTED)?;
         let seconds = match unit.as_str() {
-            "ms" => number / 1000.0,
-            "" | "s" | "sec" | "second" | "seconds" => number,
+            "ms" | "msec" | "millisecond" => number / 1000.0,
+            "" | "s" | "sec" | "second" => number,
+            "min" | "minute" => number * 60.0,
             _ => return Err(EXPECTED),
         };
         if !(0.001..=86_400.0).contains(&seconds) {
@@ -146,11 +147,21 @@ impl fmt::Display for Time {
     }
 }
 
+/// The number and the unit of a quantity, with the unit in lower case and in the singular.
 fn split_unit(text: &str) -> Option<(f64, String)> {
-    let text = text.trim();
+    let text = text.trim().trim_end_matches('.');
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let unit = text[number.len()..].to_ascii_lowercase();
-    Some((number.trim_end().parse().ok()?, unit))
+    let singular = unit.strip_suffix('s').filter(|singular| singular.len() > 2);
+    Some((decimal(number.trim_end())?, singular.unwrap_or(&unit).to_owned()))
+}
+
+/// A number with a decimal point or a decimal comma. `1,500` has two readings, and so is none.
+pub fn decimal(text: &str) -> Option<f64> {
+    match text.split_once(',') {
+        Some((whole, fraction)) if fraction.len() == 3 && whole != "0" => None,
+        _ => text.replace(',', ".").parse().ok(),
+    }
 }
 
 #[cfg(test)]
@@ -159,20 +170,32 @@ mod tests {
 
     #[test]
     fn sizes_are_binary_and_default_to_mib() {
-        for text in ["256", "256MB", "256 MiB", "256m", "0.25GiB", "262144KiB"] {
+        for text in [
+            "256",
+            "256MB",
+            "256 MiB",
+            "256m",
+            "0.25GiB",
+            "262144KiB",
+            "256 megabytes",
+            "0,25 GB",
+            "256\u{a0}Mebibytes",
+        ] {
             assert_eq!(text.parse(), Ok(Bytes::mib(256)), "{text}");
         }
-        for text in ["", "0", "-1", "1e30", "nan", "inf", "12 parsecs", "1,5"] {
+        for text in ["", "0", "-1", "1e30", "nan", "inf", "12 parsecs", "1,024 MB", "256 ms"] {
             assert!(text.parse::<Bytes>().is_err(), "{text}");
         }
     }
 
     #[test]
     fn times_default_to_seconds() {
-        for text in ["1.5", "1.5s", "1500ms", " 1500 MS "] {
+        for text in
+            ["1.5", "1.5s", "1500ms", " 1500 MS ", "1,5 s", "1.5 seconds", "1500 msec", "1.5 sec."]
+        {
             assert_eq!(text.parse(), Ok(Time(Duration::from_millis(1500))), "{text}");
         }
-        for text in ["", "0", "-2s", "fast", "1e99", "2h"] {
+        for text in ["", "0", "-2s", "fast", "1e99", "2h", "1,500 ms", "1,500"] {
             assert!(text.parse::<Time>().is_err(), "{text}");
         }
     }

@@ -19,7 +19,6 @@ use crate::build::toolchain::variables_matching;
 use crate::build::uses::neighbours;
 use crate::build::{Build, BuildTarget, depfile, family};
 use crate::problem::Source;
-use crate::problem::settings::toml_string;
 use crate::run::{Program, Runner, find_executable};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
@@ -94,7 +93,7 @@ pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> 
     let crates = resolve.nodes.iter().map(|node| {
         let package = packages.iter().find(|package| package.id == node.id)?;
         let library = package.targets.iter().find(|target| target.is_library())?;
-        let folder = toml_string(&package.manifest_path.with_file_name("").to_string_lossy());
+        let folder = toml_edit::value(&*package.manifest_path.with_file_name("").to_string_lossy());
         Some(Crate {
             package: package.name.clone(),
             local_root: package.source.is_none().then(|| library.src_path.clone()),
@@ -125,7 +124,7 @@ fn package(compilation: &Compilation) -> Result<PathBuf> {
         files::replace(&package.join("Cargo.lock"), lock.as_slice())?;
     }
     let lines = crates.iter().map(|(name, dependency)| {
-        format!("{} = {}\n", toml_string(name), dependency.specification)
+        format!("{} = {}\n", toml_edit::Key::new(name), dependency.specification)
     });
     let manifest = MANIFEST.replace("KEY", &key) + &lines.collect::<String>();
     files::write_if_different(&package.join("lib.rs"), b"")?;

@@ -27,7 +27,7 @@ pub use minify::minify;
 
 use super::{Bundle, isolated, online_target};
 use crate::build::{self, Build, Crate};
-use crate::problem::settings::{Dependency, toml_string};
+use crate::problem::settings::Dependency;
 use crate::problem::{Problem, Role, Source};
 use crate::run::Runner;
 use crate::support::cache::Cache;
@@ -178,13 +178,10 @@ fn finish(
 
 /// The manifest entry for a crate that the solution used only through a library.
 fn dependency_on(library: &Crate) -> Dependency {
-    let features: Vec<_> = library.features.iter().map(|feature| toml_string(feature)).collect();
-    let specification = format!(
-        "{{ package = {}, {}, features = [{}] }}",
-        toml_string(&library.package),
-        library.origin,
-        features.join(", ")
-    );
+    let package = toml_edit::value(&library.package);
+    let features = toml_edit::Array::from_iter(&library.features);
+    let specification =
+        format!("{{ package = {package}, {}, features = {features} }}", library.origin);
     Dependency { specification, is_local: library.local_root.is_some() }
 }
 

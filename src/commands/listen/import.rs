@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use toml::de::DeTable;
+use toml_edit::{DocumentMut, TomlError, value};
 
 use super::name::free_name;
 use super::task::{NamedFile, Task};
@@ -10,7 +10,6 @@ use crate::commands::new::{Destination, Origin};
 use crate::commands::scaffold::create_case;
 use crate::load::discover;
 use crate::problem::CaseName;
-use crate::problem::settings::toml_string;
 use crate::support::error::Result;
 use crate::support::files::TextFile;
 
@@ -55,29 +54,36 @@ fn imported_as(destination: &Destination, task: &Task) -> Option<String> {
     destination.problem_names().into_iter().find(is_same)
 }
 
-/// Where a problem came from, even if other lines of its problem.toml are wrong.
+/// Where a problem came from, even if later lines of its problem.toml are wrong.
 fn read_origin(settings_file: &Path) -> Option<Origin> {
     let text = TextFile::clean(settings_file).read_to_string().ok()?;
-    let (table, _errors) = DeTable::parse_recoverable(&text);
-    let field = |key: &str| Some(table.get_ref().get(key)?.get_ref().as_str()?.to_owned());
+    let up_to_mistake = |error: TomlError| {
+        let (lines, _) = text.get(..error.span()?.start)?.rsplit_once('\n')?;
+        lines.parse::<DocumentMut>().ok()
+    };
+    let settings = text.parse().map_or_else(up_to_mistake, Some)?;
+    let field = |key: &str| Some(settings.get(key)?.as_str()?.to_owned());
     Some(Origin { title: field("title")?, url: field("url")? })
 }
 
 fn settings(task: &Task, notes: &[String]) -> String {
-    let mut lines = vec![
-        format!("title = {}", toml_string(&task.origin.title)),
-        format!("url = {}", toml_string(&task.origin.url)),
+    let named = |file: &Option<NamedFile>| match file {
+        Some(NamedFile::Exactly(name)) => Some(value(name)),
+        _ => None,
+    };
+    let entries = [
+        ("title", Some(value(&task.origin.title))),
+        ("url", Some(value(&task.origin.url))),
+        ("time-limit", task.time_limit_ms.map(|limit| value(format!("{limit}ms")))),
+        ("memory-limit", task.memory_limit_mib.map(|limit| value(format!("{limit}MiB")))),
+        ("interactive", task.interactive.then(|| value(true))),
+        ("input-file", named(&task.input_file)),
+        ("output-file", named(&task.output_file)),
     ];
-    lines.extend(task.time_limit_ms.map(|limit| format!("time-limit = \"{limit}ms\"")));
-    lines.extend(task.memory_limit_mib.map(|limit| format!("memory-limit = \"{limit}MiB\"")));
-    lines.extend(task.interactive.then(|| "interactive = true".to_owned()));
-    for (key, file) in [("input-file", &task.input_file), ("output-file", &task.output_file)] {
-        if let Some(NamedFile::Exactly(name)) = file {
-            lines.push(format!("{key} = {}", toml_string(name)));
-        }
-    }
-    lines.extend(notes.iter().map(|note| format!("# {note}")));
-    lines.join("\n") + "\n"
+    let mut settings = DocumentMut::new();
+    settings.extend(entries.into_iter().filter_map(|(key, value)| Some((key, value?))));
+    settings.set_trailing(String::from_iter(notes.iter().map(|note| format!("# {note}\n"))));
+    settings.to_string()
 }
 
 fn notes(task: &Task, name: &str) -> Vec<String> {
@@ -101,13 +107,11 @@ fn notes(task: &Task, name: &str) -> Vec<String> {
 fn file_note(file: &NamedFile, verb: &str, stream: &str) -> String {
     match file {
         NamedFile::Exactly(name) => {
-            let name = toml_string(name);
-            format!("A solution {verb} the file {name} in place of {stream}, here too.")
+            format!("A solution {verb} the file {name:?} in place of {stream}, here too.")
         }
         NamedFile::Described(pattern) => format!(
-            "On its own judge a solution {verb} a file like {}: use {stream} here, and switch \
-             before you submit.",
-            toml_string(pattern)
+            "On its own judge a solution {verb} a file like {pattern:?}: use {stream} here, and \
+             switch before you submit."
         ),
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
 
-use super::manifest::inline;
+use super::manifest::to_toml;
 use super::mentions::crate_names_in;
 use super::{CargoPackage, CargoTarget, Manifest};
 use crate::problem::settings::Dependency;
@@ -37,7 +37,7 @@ impl CargoPackage {
         }
         let dependency = |entry: Map<_, _>| Dependency {
             is_local: entry.contains_key("path"),
-            specification: inline(&entry.into()),
+            specification: to_toml(&entry.into()).to_string(),
         };
         Ok(entries.into_iter().map(|(key, entry)| (key, dependency(entry))).collect())
     }
@@ -125,7 +125,7 @@ impl CargoPackage {
             ("workspace", json!({})),
         ];
         let text: String =
-            tables.iter().map(|(name, table)| format!("{name} = {}\n", inline(table))).collect();
+            tables.iter().map(|(name, table)| format!("{name} = {}\n", to_toml(table))).collect();
         let folder = cache.crates().join(format!("library-{:016x}", files::fingerprint(&text)));
         files::write_if_different(&folder.join(Manifest::FILE), text.as_bytes()).map(|()| folder)
     }

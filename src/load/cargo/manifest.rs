@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
-use toml::de::{DeTable, DeValue};
+use toml_edit::{InlineTable, Value as Toml};
 
-use crate::problem::settings::{TomlFile, toml_string};
+use crate::problem::settings::TomlFile;
 use crate::support::error::Result;
 use crate::support::files::TextFile;
 
@@ -20,40 +20,31 @@ impl Manifest {
 
     pub fn read(path: &Path) -> Result<Self> {
         let text = TextFile::clean(path).read_to_string()?;
-        let entries = TomlFile { path, text: &text }.parse();
-        let root =
-            table(&entries.map_err(|error| error.help("mend it so that Cargo can read it"))?);
+        let document = TomlFile { path, text: &text }.parse();
+        let document = document.map_err(|error| error.help("mend it so that Cargo can read it"))?;
+        let root = from_toml(&document.into_table().into_inline_table().into());
         Ok(Self { folder: path.parent().unwrap_or(path).to_owned(), root })
     }
 }
 
-fn table(entries: &DeTable) -> Value {
-    entries.iter().map(|(key, entry)| (key.get_ref().to_string(), value(entry.get_ref()))).collect()
-}
-
 /// Nothing that the judge reads in a manifest is a number or a date.
-fn value(toml: &DeValue) -> Value {
+fn from_toml(toml: &Toml) -> Value {
     match toml {
-        DeValue::String(text) => text.to_string().into(),
-        DeValue::Boolean(flag) => (*flag).into(),
-        DeValue::Array(items) => items.iter().map(|item| value(item.get_ref())).collect(),
-        DeValue::Table(entries) => table(entries),
+        Toml::String(text) => text.value().as_str().into(),
+        Toml::Boolean(flag) => (*flag.value()).into(),
+        Toml::Array(items) => items.iter().map(from_toml).collect(),
+        Toml::InlineTable(table) => table.iter().map(|(key, it)| (key, from_toml(it))).collect(),
         _ => Value::Null,
     }
 }
 
-/// The value as inline TOML.
-pub fn inline(value: &Value) -> String {
+pub fn to_toml(value: &Value) -> Toml {
     match value {
-        Value::String(text) => toml_string(text),
-        Value::Array(items) => {
-            format!("[{}]", items.iter().map(inline).collect::<Vec<_>>().join(", "))
+        Value::Bool(flag) => (*flag).into(),
+        Value::Array(items) => items.iter().map(to_toml).collect(),
+        Value::Object(table) => {
+            InlineTable::from_iter(table.iter().map(|(key, it)| (key, to_toml(it)))).into()
         }
-        Value::Object(entries) => {
-            let pair =
-                |(key, value): (&String, _)| format!("{} = {}", toml_string(key), inline(value));
-            format!("{{ {} }}", entries.iter().map(pair).collect::<Vec<_>>().join(", "))
-        }
-        other => other.to_string(),
+        text => text.as_str().unwrap_or_default().into(),
     }
 }

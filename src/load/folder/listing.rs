@@ -9,7 +9,6 @@ use walkdir::WalkDir;
 use super::names::{SolutionNames, helper_role, resembled_role, settings_owner, stem};
 use crate::load::cases::{discover, discover_among};
 use crate::load::naming::{self, FileKind};
-use crate::load::paired;
 use crate::load::programs::may_be_program;
 use crate::problem::settings::Languages;
 use crate::problem::{Cases, Role};
@@ -157,7 +156,8 @@ fn is_usual_case_name(owner: &str, relative: &str) -> bool {
     const USUAL: &str = "test tests sample samples example case stress data secret in input";
     let is_number = |name: &str| name.bytes().all(|byte| byte.is_ascii_digit());
     matches_any(USUAL, owner)
-        || naming::classify(relative).is_some_and(|file| is_number(&file.case))
+        || naming::classify(relative)
+            .is_some_and(|file| !file.needs_partner && is_number(&file.case))
 }
 
 /// A compiled `a.out` is no expected file, and a compiled `1001` is no input.
@@ -174,7 +174,7 @@ fn holds_only_cases(folder: &Path, languages: &Languages) -> bool {
     let paths: Vec<PathBuf> = entries.map(walkdir::DirEntry::into_path).collect();
     let is_input = |path: &PathBuf| {
         let relative = naming::below(folder.parent()?, path)?;
-        let file = naming::classify(&relative).or_else(|| paired::classify(&relative))?;
+        let file = naming::classify(&relative)?;
         Some(file.kind == FileKind::Input && !relative.split('/').any(naming::is_hidden_or_backup))
     };
     let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();

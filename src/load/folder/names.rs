@@ -3,11 +3,9 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use crate::load::naming::SEPARATORS;
 use crate::problem::Role;
 use crate::support::text::matches_any;
-
-/// What may stand between a solution's name and the rest of a helper's or a variant's.
-pub const SEPARATORS: [char; 3] = ['_', '-', '.'];
 
 pub struct SolutionNames {
     all: HashSet<String>,

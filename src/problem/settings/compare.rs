@@ -47,7 +47,7 @@ impl FromStr for CompareMode {
     type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, ShouldBe> {
-        match text {
+        match text.trim().to_lowercase().as_str() {
             "lines" => Ok(Self::Lines),
             "tokens" => Ok(Self::Tokens),
             "exact" => Ok(Self::Exact),

@@ -5,18 +5,12 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use toml::Spanned;
-use toml::de::{DeString, DeTable, DeValue};
+use toml_edit::{Document, Item, Key, TableLike, Value};
 
 use super::values::{self, ShapeText, unknown_placeholder};
 use crate::support::error::{Error, Result};
 use crate::support::limits::ShouldBe;
 use crate::support::text::{escape, shown, split_words};
-
-/// Quotes `text` for TOML. JSON's escaping works, except that TOML also forbids a raw DEL.
-pub fn toml_string(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\x7f', "\\u007F")
-}
 
 #[derive(Clone, Copy)]
 pub struct TomlFile<'a> {
@@ -25,20 +19,17 @@ pub struct TomlFile<'a> {
 }
 
 impl<'a> TomlFile<'a> {
-    pub fn parse(self) -> Result<DeTable<'a>> {
-        DeTable::parse(self.text).map(Spanned::into_inner).map_err(|error| {
+    pub fn parse(self) -> Result<Document<&'a str>> {
+        Document::parse(self.text).map_err(|error| {
             let at = error.span().unwrap_or_default();
             let line = self.text.lines().nth(self.line_of(&at) - 1).unwrap_or_default();
             self.error(at, error.message()).help(syntax_advice(line))
         })
     }
 
-    /// The table's entries in file order, so that the first mistake is the one reported.
-    pub fn entries(self, table: &'a DeTable<'a>) -> Vec<Entry<'a>> {
-        let mut entries: Vec<_> =
-            table.iter().map(|(key, value)| Entry { file: self, key, value }).collect();
-        entries.sort_by_key(|entry| entry.key.span().start);
-        entries
+    pub fn entries(self, table: &'a dyn TableLike) -> Vec<Entry<'a>> {
+        let pairs = table.iter().filter_map(|(name, _)| table.get_key_value(name));
+        pairs.map(|(key, value)| Entry { file: self, key, value }).collect()
     }
 
     fn line_of(self, at: &Range<usize>) -> usize {
@@ -70,17 +61,17 @@ fn syntax_advice(line: &str) -> String {
 #[derive(Clone, Copy)]
 pub struct Entry<'a> {
     file: TomlFile<'a>,
-    key: &'a Spanned<DeString<'a>>,
-    value: &'a Spanned<DeValue<'a>>,
+    key: &'a Key,
+    pub value: &'a Item,
 }
 
 impl Entry<'_> {
     pub fn key(&self) -> &str {
-        self.key.get_ref()
+        self.key.get()
     }
 
     fn error(&self, message: &str) -> Error {
-        self.file.error(self.key.span(), message)
+        self.file.error(self.key.span().unwrap_or_default(), message)
     }
 
     /// Whether the key is `field`, with dashes in place of underscores.
@@ -88,13 +79,9 @@ impl Entry<'_> {
         self.key().split('-').eq(field.split('_'))
     }
 
-    pub fn value(&self) -> &DeValue<'_> {
-        self.value.get_ref()
-    }
-
     /// "problem.toml, line 3"
     pub fn place(&self) -> String {
-        self.file.place(&self.key.span())
+        self.file.place(&self.key.span().unwrap_or_default())
     }
 
     pub fn unknown(&self, known: &[String]) -> Error {
@@ -108,13 +95,13 @@ impl Entry<'_> {
     }
 
     fn expected(&self, what: &str) -> Error {
-        let written = self.file.text.get(self.value.span()).and_then(|text| text.lines().next());
+        let written = self.value.span().and_then(|at| self.file.text.get(at)?.lines().next());
         self.error(&format!("`{}` cannot be {}", self.key(), written.unwrap_or("this")))
             .help(format!("it should be {what}"))
     }
 
     /// Parses a string, a number or a boolean as a flag's value would be parsed.
-    fn parse_with<T>(&self, parse: impl FnOnce(&str) -> Result<T, ShouldBe>) -> Result<T> {
+    pub fn parse_with<T>(&self, parse: impl FnOnce(&str) -> Result<T, ShouldBe>) -> Result<T> {
         parse(&self.scalar().unwrap_or_default()).map_err(|ShouldBe(what)| self.expected(what))
     }
 
@@ -135,13 +122,11 @@ impl Entry<'_> {
     }
 
     fn scalar(&self) -> Option<String> {
-        match self.value.get_ref() {
-            DeValue::String(text) => Some(text.to_string()),
-            DeValue::Integer(number) => {
-                Some(i64::from_str_radix(number.as_str(), number.radix()).ok()?.to_string())
-            }
-            DeValue::Float(number) => Some(number.as_str().to_owned()),
-            DeValue::Boolean(switch) => Some(switch.to_string()),
+        match self.value.as_value()? {
+            Value::String(text) => Some(text.value().clone()),
+            Value::Integer(number) => Some(number.value().to_string()),
+            Value::Float(number) => Some(number.value().to_string()),
+            Value::Boolean(switch) => Some(switch.value().to_string()),
             _ => None,
         }
     }
@@ -156,16 +141,16 @@ impl Entry<'_> {
     }
 
     pub fn table(&self) -> Result<Vec<Self>> {
-        let table = self.value.get_ref().as_table().ok_or_else(|| self.expected("a [table]"))?;
+        let table = self.value.as_table_like().ok_or_else(|| self.expected("a [table]"))?;
         Ok(self.file.entries(table))
     }
 
     /// A list of strings, or one string that is split as a shell would.
     pub fn words(&self) -> Result<Vec<String>> {
-        let words = match self.value.get_ref() {
-            DeValue::String(line) => split_words(line),
-            DeValue::Array(items) => {
-                items.iter().map(|item| item.get_ref().as_str().map(str::to_owned)).collect()
+        let words = match self.value.as_value() {
+            Some(Value::String(line)) => split_words(line.value()),
+            Some(Value::Array(items)) => {
+                items.iter().map(|item| item.as_str().map(str::to_owned)).collect()
             }
             _ => None,
         };
@@ -184,30 +169,20 @@ impl Entry<'_> {
         }
     }
 
-    /// The value as inline TOML that means the same in a Cargo.toml elsewhere.
-    pub fn inline(&self) -> Result<String> {
-        let join = |parts: Result<Vec<String>>| parts.map(|parts| parts.join(", "));
-        Ok(match self.value.get_ref() {
-            DeValue::String(_) if self.key() == "path" => {
-                toml_string(&self.path()?.to_string_lossy())
-            }
-            DeValue::String(text) => toml_string(text),
-            DeValue::Boolean(switch) => switch.to_string(),
-            DeValue::Array(items) => {
-                let inline = |value| Self { value, ..*self }.inline();
-                format!("[{}]", join(items.iter().map(inline).collect())?)
-            }
-            DeValue::Table(_) => {
-                let pair = |entry: &Entry| {
-                    Ok(format!("{} = {}", toml_string(entry.key()), entry.inline()?))
-                };
-                format!("{{ {} }}", join(self.table()?.iter().map(pair).collect())?)
+    /// A crate's version or table, as inline TOML that means the same in a Cargo.toml elsewhere.
+    pub fn dependency(&self) -> Result<String> {
+        match self.value.clone().into_value() {
+            Ok(Value::String(version)) => Ok(Value::from(version.value()).to_string()),
+            Ok(Value::InlineTable(mut table)) => {
+                if let Some(path) = self.table()?.iter().find(|entry| entry.key() == "path") {
+                    table.insert("path", path.path()?.to_string_lossy().as_ref().into());
+                }
+                Ok(table.to_string())
             }
             _ => {
-                return Err(self.expected(
-                    "a version in quotes, such as \"0.5\", or a table as in Cargo.toml",
-                ));
+                Err(self
+                    .expected("a version in quotes, such as \"0.5\", or a table as in Cargo.toml"))
             }
-        })
+        }
     }
 }

@@ -69,9 +69,12 @@ impl Languages {
         })
     }
 
+    /// The language with this name or else this extension, in any letter case.
     pub fn named(&self, name: &str) -> Result<&Language> {
-        let has_name = |language: &&Language| language.name == name;
-        let has_extension = |language: &&Language| language.extensions.iter().any(|e| e == name);
+        let is_meant =
+            |word: &String| word.eq_ignore_ascii_case(name.trim().trim_start_matches('.'));
+        let has_name = |language: &&Language| is_meant(&language.name);
+        let has_extension = |language: &&Language| language.extensions.iter().any(is_meant);
         let found =
             self.0.iter().find(has_name).or_else(|| self.0.iter().rev().find(has_extension));
         found.ok_or_else(|| {

@@ -53,7 +53,7 @@ impl Layer {
     pub(super) fn parse(text: &str, path: &Path) -> Result<Self> {
         let file = TomlFile { path, text };
         let mut layer = Self { file: Some(path.to_owned()), ..Self::default() };
-        for entry in file.entries(&file.parse()?) {
+        for entry in file.entries(file.parse()?.as_table()) {
             match entry.key() {
                 "languages" => layer.languages = read_each(&entry, read_language)?,
                 "dependencies" => layer.dependencies = read_each(&entry, read_dependency)?,
@@ -81,13 +81,13 @@ fn read_dependency(entry: &Entry) -> Result<(String, Dependency)> {
         text.starts_with(|c: char| c.is_ascii_digit() || "^~=<>*".contains(c))
             && !text.contains(':')
     };
-    let is_crate = entry.value().is_table()
-        || (!entry.key().contains('-') && entry.value().as_str().is_some_and(is_version));
+    let is_crate = entry.value.is_table_like()
+        || (!entry.key().contains('-') && entry.value.as_str().is_some_and(is_version));
     if !is_crate && is_flag(entry.key()) {
         return Err(entry.misplaced());
     }
-    let is_local = entry.value().get("path").is_some();
-    Ok((entry.key().to_owned(), Dependency { specification: entry.inline()?, is_local }))
+    let is_local = entry.value.get("path").is_some();
+    Ok((entry.key().to_owned(), Dependency { specification: entry.dependency()?, is_local }))
 }
 
 fn read_language(heading: &Entry) -> Result<LanguageTable> {

@@ -17,7 +17,7 @@ use clap::Args;
 pub use compare::{CompareMode, CompareRules, Tolerance};
 use declare::declare_keys;
 use entry::Entry;
-pub use entry::{TomlFile, toml_string};
+pub use entry::TomlFile;
 pub use language::{Family, Language};
 pub use languages::Languages;
 pub use layer::{Dependency, Layer};
@@ -72,7 +72,8 @@ declare_keys! {
 
     /// Accept numbers within this relative error
     #[arg(long, value_name = "NUMBER", allow_negative_numbers = true)]
-    rel_tolerance: Bound => Entry::parsed;
+    #[arg(value_parser = Bound::relative)]
+    rel_tolerance: Bound => |entry| entry.parse_with(Bound::relative);
 
     /// Build with LOCAL defined, and without ONLINE_JUDGE
     #[arg(long, value_name = "BOOL", value_parser = values::boolean)]

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::support::limits::ShouldBe;
+use crate::support::limits::{ShouldBe, decimal};
 use crate::support::text::split_words;
 
 /// A tolerance, or `none` to disable the tolerance of a lower layer.
@@ -13,11 +13,25 @@ impl FromStr for Bound {
     type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, ShouldBe> {
-        match text.parse::<f64>() {
-            Ok(bound) if bound.is_finite() && bound >= 0.0 => Ok(Self(Some(bound))),
-            _ if text == "none" => Ok(Self(None)),
+        // A statement's power of ten arrives as 10^-6, 10^{-6} or, from a web page, 10 − 6.
+        let plain = text.to_lowercase().replace('−', "-");
+        let plain = plain.replace(|c: char| c.is_whitespace() || "${}()".contains(c), "");
+        let power = ["10^-", "10**-", "10-"].iter().find_map(|start| plain.strip_prefix(start));
+        match power.map_or_else(|| decimal(&plain), |power| decimal(&format!("1e-{power}"))) {
+            Some(bound) if bound.is_finite() && bound >= 0.0 => Ok(Self(Some(bound))),
+            _ if plain == "none" => Ok(Self(None)),
             _ => Err(ShouldBe("a number that is not negative, such as 1e-6, or \"none\"")),
         }
+    }
+}
+
+impl Bound {
+    /// A relative tolerance of 1 would pass 0 for any answer.
+    pub fn relative(text: &str) -> Result<Self, ShouldBe> {
+        let bound = text.parse().ok().filter(|bound: &Self| bound.0.is_none_or(|it| it < 1.0));
+        bound.ok_or(ShouldBe(
+            "a number that is not negative and is below 1, such as 1e-6, or \"none\"",
+        ))
     }
 }
 
@@ -82,7 +96,7 @@ impl FromStr for Protocol {
     type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, ShouldBe> {
-        match text {
+        match text.trim().to_lowercase().as_str() {
             "testlib" => Ok(Self::Testlib),
             "kattis" => Ok(Self::Kattis),
             _ => Err(ShouldBe("\"testlib\" or \"kattis\"")),
@@ -105,5 +119,5 @@ impl From<String> for ShapeText {
 }
 
 pub(super) fn boolean(text: &str) -> Result<bool, ShouldBe> {
-    text.parse().map_err(|_| ShouldBe("true or false"))
+    text.trim().to_lowercase().parse().map_err(|_| ShouldBe("true or false"))
 }

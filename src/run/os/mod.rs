@@ -8,9 +8,8 @@
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
 //! - To fit the machine: [`stack_ceiling`], [`allow_more_open_files`] and [`performance_cores`].
-//! - To find a command: [`executable_names`], [`is_executable`] and [`may_be_store_stub`].
-//! - To query the terminal: [`own_streams`], [`terminal_width`], [`supports_ansi`],
-//!   [`stdout_is_closed`] and the constants.
+//! - To find a command: [`command_names`], [`is_executable`] and [`may_be_store_stub`].
+//! - To query the terminal: [`own_streams`], [`stdout_is_closed`] and the constants.
 //!
 //! The contract of a launcher is that each program it starts gets exactly one [`Exit`], that no
 //! descendant of the program is alive by then, and that none outlives the judge.
@@ -25,11 +24,10 @@ use serde::{Deserialize, Serialize};
 
 pub use platform::{
     END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL,
-    SHELL_METACHARACTERS, StdioHandle, allow_more_open_files, detach, detached_task,
-    executable_names, explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable,
-    make_nonblocking, may_be_store_stub, own_streams, performance_cores, pipe, protect_input,
-    serve_if_launcher, signals, stack_ceiling, stdout_is_closed, supports_ansi, terminal_width,
-    unread_bytes, wait_for, write_some,
+    SHELL_METACHARACTERS, StdioHandle, allow_more_open_files, command_names, detach, detached_task,
+    explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable, make_nonblocking,
+    may_be_store_stub, own_streams, performance_cores, pipe, protect_input, serve_if_launcher,
+    signals, stack_ceiling, stdout_is_closed, unread_bytes, wait_for, write_some,
 };
 
 use super::End;

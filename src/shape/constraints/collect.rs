@@ -110,7 +110,7 @@ impl Collector<'_> {
             let pairs = length.clone() * (length.clone() + -1);
             let steps = Expr::apply(Operator::Divide, pairs, Expr::Number(2));
             let least = Expr::apply(Operator::Add, length.clone() * bounds.low.clone(), steps);
-            self.add(span, least, Expr::Name(*slot), ConstraintKind::DistinctTotal);
+            self.add(span, least, Expr::Name(*slot), ConstraintKind::Bound);
         }
         self.bounded(span, length.clone(), bounds);
     }

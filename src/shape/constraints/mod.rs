@@ -36,8 +36,6 @@ enum ConstraintKind {
     Requirement(&'static str),
     /// The limit of the sum with this index. What earlier rows have added is taken off `rhs`.
     Sum(usize),
-    /// The least total of the owner's distinct values.
-    DistinctTotal,
     /// Keeps a count within the requested size. `rhs` is the count's smallest possible value.
     Size,
 }
@@ -86,8 +84,6 @@ pub struct PartialInput<'a> {
     pub sum_totals: &'a [i128],
     /// What counts should stay within, if anything.
     pub size: Option<i128>,
-    /// Whether to foresee that distinct values add up to more than equal ones.
-    pub foresees_distinct_totals: bool,
 }
 
 impl Constraints {
@@ -137,12 +133,8 @@ impl Constraints {
 
     /// What each name can be in any input.
     fn widest_intervals(&self, parsed: &Parsed) -> Result<Vec<Interval>, ShapeError> {
-        let partial = PartialInput {
-            known: &[],
-            sum_totals: &vec![0; parsed.sums.len()],
-            size: None,
-            foresees_distinct_totals: false,
-        };
+        let partial =
+            PartialInput { known: &[], sum_totals: &vec![0; parsed.sums.len()], size: None };
         let mut intervals = vec![Interval::ANY; parsed.slots];
         // Two passes, as in `allows`.
         let mut constraints =
@@ -153,7 +145,7 @@ impl Constraints {
             let reason = match broken.kind {
                 ConstraintKind::Requirement(reason) => reason,
                 ConstraintKind::Sum(_) => "raise the sum, or lower the least counts and values",
-                ConstraintKind::Bound | ConstraintKind::DistinctTotal | ConstraintKind::Size => {
+                ConstraintKind::Bound | ConstraintKind::Size => {
                     "its lower bound is always above its upper one"
                 }
             };
@@ -171,8 +163,7 @@ impl Constraints {
     /// Follows constraints from `slot` through the later names, which have no value yet.
     fn dependents_of(&self, slot: Slot) -> Dependents {
         let applies = |constraint: &Constraint| {
-            let is_own_bound = constraint.owner == slot
-                && matches!(constraint.kind, ConstraintKind::Bound | ConstraintKind::DistinctTotal);
+            let is_own_bound = constraint.owner == slot && constraint.kind == ConstraintKind::Bound;
             constraint.owner >= slot && constraint.choice_start <= slot && !is_own_bound
         };
         let names = |constraint: &Constraint| -> Vec<Slot> {
@@ -277,9 +268,6 @@ impl Constraint {
             _ if self.guards.iter().any(|count| count.interval(intervals).low <= 0) => true,
             ConstraintKind::Bound | ConstraintKind::Requirement(_) => {
                 self.propagate(intervals, first_free, 0)
-            }
-            ConstraintKind::DistinctTotal => {
-                !partial.foresees_distinct_totals || self.propagate(intervals, first_free, 0)
             }
             ConstraintKind::Sum(sum) => {
                 self.propagate(intervals, first_free, -partial.sum_totals[sum])

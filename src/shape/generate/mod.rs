@@ -42,14 +42,10 @@ struct RetryState {
     ceilings: BTreeMap<Slot, i128>,
 }
 
-/// How many times a small input is retried before the totals of distinct values are foreseen.
-/// Foreseeing them from the start would change the input that a seed and a size name.
-const BLIND_ATTEMPTS: usize = 200;
-
 impl Shape {
-    /// The same seed and aim give the same input everywhere.
+    /// The same seed and aim give the same input on every machine.
     pub fn generate(&self, seed: u64, aim: Aim) -> Result<Input> {
-        const ATTEMPTS: usize = BLIND_ATTEMPTS + 20;
+        const ATTEMPTS: usize = 200;
         const MAX_WORK: usize = 2_000_000;
         let mut random = Random::new(seed);
         let mut retries = RetryState { attempt: 0, work: 0, ceilings: BTreeMap::new() };
@@ -115,7 +111,6 @@ struct Generator<'a> {
     redraws: usize,
     /// Counts are drawn at random, rather than as large as they can be.
     has_random_counts: bool,
-    foresees_distinct_totals: bool,
     /// The pattern's sequence for each slot, as it was last made.
     sequences: BTreeMap<Slot, values::CachedSequence>,
     /// What counts stay within, if anything.
@@ -167,7 +162,6 @@ impl<'a> Generator<'a> {
             shape,
             random,
             pattern,
-            foresees_distinct_totals: pattern.is_some() || retries.attempt > BLIND_ATTEMPTS,
             retries,
             redraws: 0,
             has_random_counts: pattern.is_none(),

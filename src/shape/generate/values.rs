@@ -62,12 +62,7 @@ impl Generator<'_> {
 
     /// What has been drawn so far, and scratch space for propagating it.
     fn partial_input(&mut self, size: Option<i128>) -> (PartialInput<'_>, &mut [Interval]) {
-        let partial = PartialInput {
-            known: &self.known,
-            sum_totals: &self.sum_totals,
-            size,
-            foresees_distinct_totals: self.foresees_distinct_totals,
-        };
+        let partial = PartialInput { known: &self.known, sum_totals: &self.sum_totals, size };
         (partial, &mut self.intervals)
     }
 
@@ -183,11 +178,9 @@ impl Generator<'_> {
                 .map(|end| end.saturating_mul(count as i128).clamp(i128::MIN / 4, i128::MAX / 4));
             let allowed = self.feasible(list.slot, Interval { low, high })?;
             let (total, count) = (allowed.high, count as i128);
-            let most = match (list.is_distinct, self.foresees_distinct_totals) {
-                (false, _) => total.div_euclid(count),
-                (true, false) => total.div_euclid(count) + (count - 1) / 2,
-                (true, true) => (total + count * (count - 1) / 2).div_euclid(count),
-            };
+            // Distinct values lie at least 0, 1, 2, … below the largest.
+            let below_largest = if list.is_distinct { count * (count - 1) / 2 } else { 0 };
+            let most = (total + below_largest).div_euclid(count);
             interval.high = interval.high.min(most);
         }
         let distribution = self.distributions[list.slot].widened(self.redraws);

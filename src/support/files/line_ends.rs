@@ -1,5 +1,7 @@
 //! Turns the line ends of Windows and of old Macs into LF, a chunk at a time.
 
+use std::io::{self, Write};
+
 pub struct LineEndCleaner {
     keeps_crlf: bool,
     /// Unknown until a chunk has a line break.
@@ -19,6 +21,22 @@ impl LineEndCleaner {
     pub fn new(keeps_crlf: bool) -> Self {
         Self { keeps_crlf, style: None, has_pending_cr: false }
     }
+
+    /// For what a program prints, where a lone CR is data.
+    pub fn of_output() -> Self {
+        Self { style: Some(LineEnd::Lf), ..Self::new(false) }
+    }
+
+    /// Passes on a piece of a program's output, without the CRs that Windows puts before each LF.
+    pub fn forward(&mut self, piece: &[u8], is_last: bool, sink: &mut dyn Write) -> io::Result<()> {
+        if !cfg!(windows) {
+            return sink.write_all(piece);
+        }
+        let mut chunk = piece.to_vec();
+        self.clean(&mut chunk, is_last);
+        sink.write_all(&chunk)
+    }
+
     /// Returns whether any line end was changed.
     pub fn clean(&mut self, chunk: &mut Vec<u8>, is_last: bool) -> bool {
         if std::mem::take(&mut self.has_pending_cr) {
@@ -53,4 +71,21 @@ fn crlf_to_lf(chunk: &mut Vec<u8>) -> bool {
     }
     chunk.truncate(kept);
     kept < length
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_output_loses_only_a_return_before_a_line_feed_wherever_it_is_split() {
+        let text = b"a\rb\r\nc\r\r\nd\n\r";
+        for at in 0..=text.len() {
+            let mut cleaner = LineEndCleaner::of_output();
+            let (mut start, mut end) = (text[..at].to_vec(), text[at..].to_vec());
+            cleaner.clean(&mut start, false);
+            cleaner.clean(&mut end, true);
+            assert_eq!([start, end].concat(), b"a\rb\nc\r\nd\n\r");
+        }
+    }
 }

@@ -15,6 +15,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+pub use line_ends::LineEndCleaner;
 pub use reader::{Form, TextFile, TextReader};
 pub use scratch::{
     ScratchFile, ScratchFolder, clear_if_abandoned, remove, remove_unless_locked, unique_name,

@@ -49,7 +49,7 @@ mod system;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rustix::process::{Resource, getrlimit};
 
@@ -62,9 +62,7 @@ pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
 pub use std::io::pipe;
 pub use stdout::stdout_is_closed;
 pub use system::{grow_pipe_buffer, performance_cores, protect_input};
-pub use terminal::{
-    END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground, supports_ansi, terminal_width,
-};
+pub use terminal::{END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground};
 
 /// An open file or pipe, to be a standard stream of a program.
 pub type StdioHandle = std::os::fd::OwnedFd;
@@ -95,9 +93,9 @@ pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
 }
 
-/// The files that a command may stand for.
-pub fn executable_names(command: &Path) -> Vec<PathBuf> {
-    vec![command.to_owned()]
+/// The names under which a command may be installed.
+pub fn command_names(command: &Path) -> Vec<&Path> {
+    vec![command]
 }
 
 pub fn may_be_store_stub(_executable: &Path) -> bool {

@@ -5,21 +5,6 @@ pub const LONGEST_TYPED_LINE: usize = if cfg!(target_os = "linux") { 4095 } else
 
 pub const END_OF_INPUT: &str = "Ctrl-D";
 
-pub fn supports_ansi() -> bool {
-    true
-}
-
-/// The width of the terminal on stdout or else on stderr, if either is a terminal.
-pub fn terminal_width() -> Option<usize> {
-    let width_of = |fd| {
-        let mut size = libc::winsize { ws_row: 0, ws_col: 0, ws_xpixel: 0, ws_ypixel: 0 };
-        // SAFETY: this request writes one `winsize`, and leaves it as it is on failure.
-        unsafe { libc::ioctl(fd, libc::TIOCGWINSZ, &raw mut size) };
-        usize::from(size.ws_col)
-    };
-    [libc::STDOUT_FILENO, libc::STDERR_FILENO].map(width_of).into_iter().find(|&width| width > 0)
-}
-
 /// Keeps the judge in the foreground from now on, if stdin is a terminal. Job control does not
 /// reach a program, which would otherwise go on reading what is typed for the shell.
 pub fn hold_foreground() {

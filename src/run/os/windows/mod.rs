@@ -17,31 +17,31 @@
 #![allow(unsafe_code)]
 
 mod command_line;
-mod console;
 mod job;
 mod launcher;
 mod pipes;
 pub mod signals;
 mod spawn;
 
-use std::ffi::OsString;
 use std::fs::File;
 use std::num::NonZeroUsize;
 use std::os::windows::io::{AsHandle, FromRawHandle, OwnedHandle};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, io};
 
 use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, HANDLE};
 
 use crate::support::limits::Bytes;
 
-pub use console::{END_OF_INPUT, LONGEST_TYPED_LINE, supports_ansi, terminal_width};
 pub use launcher::Launcher;
 pub use pipes::{grow_pipe_buffer, make_nonblocking, pipe, unread_bytes, wait_for, write_some};
 
 /// An open file or pipe, to be a standard stream of a program.
 pub type StdioHandle = OwnedHandle;
 
+/// A console takes no more of a line than the program's buffer holds, which is mostly 4,096 bytes.
+pub const LONGEST_TYPED_LINE: usize = 4094;
+pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
 pub const NULL_DEVICE: &str = "NUL";
 /// UTF-8, where a runtime would use the code page.
 pub const PLAIN_LOCALE: (&str, &str) = ("PYTHONUTF8", "1");
@@ -84,17 +84,6 @@ pub fn own_streams() -> io::Result<[StdioHandle; 3]> {
     Ok([stdin?, stdout?, stderr?])
 }
 
-fn executable_extensions() -> Vec<String> {
-    let listed =
-        env::var("PATHEXT").unwrap_or_else(|_| ".com;.exe;.bat;.cmd".to_owned()).to_lowercase();
-    // The others, such as .js and .py, are opened by whatever the user has chosen for them.
-    listed
-        .split(';')
-        .filter(|end| [".com", ".exe", ".bat", ".cmd"].contains(end))
-        .map(str::to_owned)
-        .collect()
-}
-
 /// A file that is open for reading cannot be opened anew for writing by way of stdin here.
 pub fn protect_input(
     input: std::fs::File,
@@ -103,28 +92,21 @@ pub fn protect_input(
     Ok(input)
 }
 
+/// PATHEXT has others, such as .js and .py, which are opened by whatever the user has chosen for them.
 pub fn is_executable(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let extension = path.extension().unwrap_or_default();
     // The Store's programs are links that only the loader can follow.
-    executable_extensions().iter().any(|end| name.ends_with(end))
+    ["com", "exe", "bat", "cmd"].iter().any(|known| extension.eq_ignore_ascii_case(known))
         && path.symlink_metadata().is_ok_and(|file| !file.is_dir())
 }
 
-/// The files that a command may stand for, the likeliest first.
-pub fn executable_names(command: &Path) -> Vec<PathBuf> {
-    let stems = if command == Path::new("python3") {
+/// The names under which a command may be installed, the likeliest first.
+pub fn command_names(command: &Path) -> Vec<&Path> {
+    if command == Path::new("python3") {
         ["python3", "py", "python"].map(Path::new).to_vec()
     } else {
         vec![command]
-    };
-    let endings: Vec<String> = [String::new()].into_iter().chain(executable_extensions()).collect();
-    let with = |stem: &Path, ending: &String| {
-        PathBuf::from(OsString::from_iter([stem.as_os_str(), ending.as_ref()]))
-    };
-    stems
-        .into_iter()
-        .flat_map(|stem| endings.iter().map(move |ending| with(stem, ending)))
-        .collect()
+    }
 }
 
 /// Whether the executable may be a stub that only opens the Microsoft Store.
