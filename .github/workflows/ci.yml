@@ -14,11 +14,11 @@ jobs:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 45
-    env:
-      # As on a user's machine, a test is skipped if its compiler is missing.
-      CI: ""
     steps:
       - uses: actions/checkout@v5
+      # Under CI a test fails if its tool is missing. The runners have all the others.
+      - run: sudo apt-get update && sudo apt-get install -y gdb time
+        if: ${{ runner.os == 'Linux' }}
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: rustup default stable
       - run: cargo run --bin judge

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use super::Build;
 use super::command::Placeholders;
 use super::compilation::{Compilation, slashed, without_base};
 use super::family::Compiler;
@@ -11,7 +12,6 @@ use super::inputs::{Inputs, Record};
 use super::store::Store;
 use super::toolchain::is_from_macos_stub;
 use super::uses::{folders_near, neighbours};
-use super::{Build, warnings};
 use crate::run::{End, HeadAndTail, Runner};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
@@ -95,7 +95,7 @@ impl Compilation<'_> {
                 return Ok(Build::Rejected(errors));
             }
         };
-        let mut warnings = warnings::brief(&messages);
+        let mut warnings = brief_warnings(&messages);
         warnings.splice(..0, family.own_warning().map(str::to_owned));
         if !warnings.is_empty() {
             files::replace(&output.join(Compiled::WARNINGS), warnings.join("\n").as_bytes())?;
@@ -157,4 +157,28 @@ fn as_argument<'a>(source: &'a Path, base: &Path) -> &'a Path {
     let relative = source.strip_prefix(base).unwrap_or(source);
     let is_plain = !matches!(relative.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
     if is_plain { relative } else { source }
+}
+
+/// A compiler's warnings, a line each.
+fn brief_warnings(messages: &str) -> Vec<String> {
+    let lines: Vec<&str> = messages.lines().collect();
+    let mut warnings = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        // rustc gives the location on the next line; GCC, Clang, javac and Python give it first.
+        let place = lines.get(at + 1).and_then(|next| next.trim_start().strip_prefix("--> "));
+        let before_words =
+            [": warning: ", "Warning: "].iter().find_map(|mark| line.split_once(mark));
+        warnings.extend(match (line.strip_prefix("warning: "), place, before_words) {
+            (Some(words), Some(place), _) => Some(format!("{place}: {words}")),
+            (None, _, Some((place, words))) if !line.starts_with(' ') => {
+                let place = place.split(": ").next().unwrap_or(place);
+                place.ends_with(|c: char| c.is_ascii_digit()).then(|| format!("{place}: {words}"))
+            }
+            _ => None,
+        });
+    }
+    warnings.dedup();
+    // Only the first few warnings are shown, and "unused" ones seldom explain a failure.
+    warnings.sort_by_key(|warning| warning.contains("unused"));
+    warnings
 }

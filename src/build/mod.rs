@@ -14,7 +14,6 @@ mod store;
 mod toolchain;
 mod trouble;
 mod uses;
-mod warnings;
 
 use std::ffi::OsString;
 use std::path::Path;

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::folder::{Claim, LoneLoader, LoneSource};
+use super::folder::{CaseSupply, LoneLoader, LoneSource};
 use super::{Project, Workspace, filter, naming, package, zip};
 use crate::problem::settings::Layer;
 use crate::problem::{Role, Selection};
@@ -48,6 +48,10 @@ pub struct Selector<'a> {
 }
 
 impl<'a> Selector<'a> {
+    fn whole(location: ProblemLocation<'a>) -> Self {
+        Self { location, cases: None }
+    }
+
     fn new(location: ProblemLocation<'a>, cases: &str) -> Self {
         let cases = Some(cases.trim_end_matches('/')).filter(|cases| !cases.is_empty());
         Self { location, cases: cases.map(str::to_owned) }
@@ -127,13 +131,13 @@ impl<'a> Catalogue<'a> {
         let (mut targets, mut sharing) = (Vec::new(), Vec::new());
         for location in self.locations()?.iter().cloned() {
             let ProblemLocation::Lone(source) = &location else {
-                targets.push(Selector::new(location, ""));
+                targets.push(Selector::whole(location));
                 continue;
             };
-            match self.lone.claim_on_cases(source) {
-                Ok(Claim::None) => {}
-                Ok(Claim::Shared) if !source.is_task => sharing.push(location),
-                _ => targets.push(Selector::new(location, "")),
+            match self.lone.case_supply(source) {
+                Ok(CaseSupply::None) => {}
+                Ok(CaseSupply::OnlyShared) if !source.is_task => sharing.push(location),
+                _ => targets.push(Selector::whole(location)),
             }
         }
         if !targets.is_empty() {
@@ -150,7 +154,7 @@ impl<'a> Catalogue<'a> {
     pub fn current(&self, solution: Option<&Path>) -> Result<Selector<'a>> {
         let mut places = solution.into_iter().chain([Path::new(".")]);
         if let Some(target) = places.find_map(|place| self.in_project_at(place)) {
-            return Ok(Selector::new(target.location, ""));
+            return Ok(Selector::whole(target.location));
         }
         if self.workspace.overrides.define_a_problem() {
             return Ok(self.in_flags(None));
@@ -158,7 +162,7 @@ impl<'a> Catalogue<'a> {
         let locations = if self.nearest.len() == 1 { &self.nearest } else { self.locations()? };
         match locations {
             [] => Err(self.no_problems_error()),
-            [only] => Ok(Selector::new(only.clone(), "")),
+            [only] => Ok(Selector::whole(only.clone())),
             _ => Err(Error::new("the judge needs to know which problem is meant")
                 .help(choices_help(locations))),
         }

@@ -64,7 +64,7 @@ pub fn read(file: &ForeignFile, problem: &mut ForeignProblem) -> Result<()> {
     let suite = Yaml::read(file.path)?;
     let settings = &mut problem.settings;
     settings.url = file
-        .package
+        .cargo_package
         .and_then(|package| binaries(package).get(&*package.target(file.source)?.name)?.url());
     settings.time_limit = suite.value("timelimit", duration)?;
     let kind = suite.get("type").ok_or_else(|| suite.expected("a suite with a `type`"))?;

@@ -24,7 +24,7 @@ enum Tool {
 pub struct ForeignFile<'a> {
     pub path: &'a Path,
     pub source: &'a Path,
-    pub package: Option<&'a CargoPackage>,
+    pub cargo_package: Option<&'a CargoPackage>,
     cache: &'a Cache,
 }
 
@@ -64,7 +64,7 @@ impl ForeignFiles {
         let mut problem = ForeignProblem::default();
         for (tool, path) in by_stem.as_ref().map_err(Clone::clone)?.get(stem).into_iter().flatten()
         {
-            let file = ForeignFile { path, source, package, cache };
+            let file = ForeignFile { path, source, cargo_package: package, cache };
             match tool {
                 Tool::CargoCompete => compete::read(&file, &mut problem)?,
                 Tool::Cph => cph::read(&file, &mut problem)?,

@@ -89,17 +89,15 @@ fn children_count_towards_memory_and_time() {
 
 #[test]
 fn a_time_limit_says_whether_the_solution_was_busy_or_blocked() {
-    let report = Sandbox::scripted()
-        .case("busy", "spin", "")
-        .case("asleep", "sleep 600", "")
-        .case("nap", "sleep 0.4; echo ok", "ok")
-        .report("--time-limit 200ms -j 4");
-    assert!(report.case("nap")["wall_ms"].as_f64() > Some(200.0));
-    report.has("busy", "TLE", &["busy", "limit of 200 ms"]).has("asleep", "TLE", &["blocked"]).has(
-        "nap",
-        "AC",
-        &[],
-    );
+    let sandbox = Sandbox::scripted();
+    sandbox.case("busy", "spin", "").case("asleep", "sleep 600", "");
+    let report = sandbox.report("--time-limit 200ms -j 2");
+    report.has("busy", "TLE", &["busy", "limit of 200 ms"]).has("asleep", "TLE", &["blocked"]);
+    // A sleep is not CPU time, and may outlast the time limit by a second.
+    assert!(report.case("asleep")["wall_ms"].as_f64() >= Some(1200.0));
+    let report = sandbox.case("nap", "sleep 0.4; echo ok", "ok").report("p/nap --time-limit 600");
+    let figure = |name: &str| report.has("nap", "AC", &[]).case("nap")[name].as_f64().unwrap();
+    assert!(figure("wall_ms") >= 400.0 && figure("cpu_ms") < figure("wall_ms"));
 }
 
 #[test]

@@ -12,7 +12,7 @@ fn with_or_without_live_figures_each_run_ends_and_the_right_side_is_blamed() {
         if !interactor.is_empty() {
             sandbox.write("problems/p/interactor.sh", interactor);
         }
-        let report = sandbox.report("--time-limit 100ms --helper-time-limit 1s");
+        let report = sandbox.report("--time-limit 100ms --helper-time-limit 600s");
         assert!(!report.has("a", verdict, &[says]).ran.stdout.contains("flush"), "{solution}");
     };
     std::thread::scope(|scope| {

@@ -17,10 +17,6 @@ fn has_survivors(sandbox: &Sandbox) -> bool {
     use rustix::process::{Pid, test_kill_process};
     let is_alive =
         |pid: &str| test_kill_process(Pid::from_raw(pid.parse().unwrap()).unwrap()).is_ok();
-    // Except on Linux a killed orphan is reaped by the system, and is a zombie until then.
-    if !cfg!(target_os = "linux") {
-        std::thread::sleep(std::time::Duration::from_millis(200));
-    }
     sandbox.read("pids").lines().any(is_alive)
 }
 
@@ -29,6 +25,15 @@ fn has_survivors(sandbox: &Sandbox) -> bool {
 fn has_survivors(sandbox: &Sandbox) -> bool {
     use std::os::windows::fs::OpenOptionsExt;
     std::fs::File::options().read(true).share_mode(0).open(sandbox.path("pids")).is_err()
+}
+
+#[track_caller]
+fn assert_no_survivors(sandbox: &Sandbox) {
+    // On other Unix systems a killed orphan is a zombie until the system reaps it.
+    if cfg!(all(unix, not(target_os = "linux"))) {
+        eventually(|| !has_survivors(sandbox), || "the orphans to be reaped".to_owned());
+    }
+    assert!(!has_survivors(sandbox));
 }
 
 /// A judge that is busy with a solution and its child, which would both go on for minutes.
@@ -51,7 +56,8 @@ fn a_child_that_holds_stdout_neither_delays_nor_survives() {
         "",
     );
     sandbox.report("--time-limit 500ms").has("holder", "AC", &[]).has("stuck", "TLE", &[]);
-    assert!(sandbox.read("pids").lines().count() == 2 && !has_survivors(&sandbox));
+    assert!(sandbox.read("pids").lines().count() == 2);
+    assert_no_survivors(&sandbox);
 }
 
 #[test]
@@ -69,7 +75,8 @@ fn children_that_leave_the_group_are_found() {
         )
         .case("group", format!("hidden timeout 600 actor -c '{}'", noted("spin")), "");
     sandbox.report("--time-limit 300ms").has("session", "AC", &[]).has("group", "TLE", &["busy"]);
-    assert!(sandbox.read("pids").lines().count() == 2 && !has_survivors(&sandbox));
+    assert!(sandbox.read("pids").lines().count() == 2);
+    assert_no_survivors(&sandbox);
 }
 
 #[test]
@@ -95,7 +102,8 @@ fn a_signal_to_the_judge_ends_everything() {
     for signal in [Signal::INT, Signal::TERM] {
         let (sandbox, mut judge) = busy();
         judge.end_by(signal);
-        assert!(!has_survivors(&sandbox) && sandbox.names("target/judge/scratch").is_empty());
+        assert_no_survivors(&sandbox);
+        assert!(sandbox.names("target/judge/scratch").is_empty());
         assert!(!sandbox.read("log").contains("passed"));
     }
 }

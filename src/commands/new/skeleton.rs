@@ -29,8 +29,8 @@ macro_rules! skeletons {
 }
 
 impl Skeleton {
-    /// Writes it in the language of this name, or else the solution's. Python stands in for a
-    /// language that has no skeletons. Returns the line to print.
+    /// Writes it in the language of this name, or else the solution's. A language that has
+    /// no skeletons gets the Python one. Returns the line to print.
     pub fn add_to(self, problem: &Problem, language: Option<&str>) -> Result<String> {
         let (role, [cpp, rust, python]) = match self {
             Self::Checker => (Role::Checker, skeletons!("checker")),

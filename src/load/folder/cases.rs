@@ -24,7 +24,7 @@ pub struct SearchFolder {
 pub enum FolderKind {
     /// The one that holds the source.
     Own,
-    PackageRoot,
+    CargoRoot,
     /// The one above a task's folder. What it holds is only warned of.
     Contest,
 }
@@ -35,16 +35,16 @@ pub struct ChosenCases {
     pub warnings: Vec<String>,
     /// The source is a variant, such as `A_v2`, that is judged as its original is.
     pub follows_original: bool,
-    pub claim: Claim,
+    pub supply: CaseSupply,
 }
 
 /// Whether a source has cases, for a bare `judge` to go by.
 #[derive(Default)]
-pub enum Claim {
+pub enum CaseSupply {
     #[default]
     None,
-    /// Each of them is as much another source's.
-    Shared,
+    /// It has no case that the other sources in its folder do not have too.
+    OnlyShared,
     Own,
 }
 
@@ -77,18 +77,18 @@ impl SearchFolder {
         own_folder.into_iter().chain(places.into_iter().filter_map(in_place)).collect()
     }
 
-    /// Where the first case of a source goes. A package's `src/` is no place for it.
+    /// Where the first case of a source goes. A Cargo package's `src/` is no place for it.
     fn empty_cases(&self) -> Cases {
         let (folder, separator) = match self.kind {
-            FolderKind::PackageRoot => (self.folder.path.join("testcases"), '/'),
+            FolderKind::CargoRoot => (self.folder.path.join("testcases"), '/'),
             _ => (self.folder.path.clone(), '-'),
         };
         Cases { folder, prefix: format!("{}{separator}", self.name), ..Cases::default() }
     }
 
     /// The advice on cases that are left out, and may be this source's.
-    fn how_to_claim(&self, test_folder: Option<&Path>) -> String {
-        let parent = if self.kind == FolderKind::PackageRoot { "testcases" } else { "" };
+    fn advice_on_ignored(&self, test_folder: Option<&Path>) -> String {
+        let parent = if self.kind == FolderKind::CargoRoot { "testcases" } else { "" };
         let own_folder = shown(&self.folder.path.join(parent).join(&self.name));
         let flag =
             test_folder.map(|folder| format!(", or write --tests {}", shell_word(&shown(folder))));
@@ -114,13 +114,13 @@ pub fn choose(
     let of_original = named(|at| at.original().map(str::to_owned));
 
     let has_own_foreign = has_any(&foreign);
-    let original_has_cases = came_with_cases(&of_original) || came_with_cases(&foreign_of_original);
+    let original_has_cases = has_given_cases(&of_original) || has_given_cases(&foreign_of_original);
     let follows_original = folders[0].original().is_some()
         && !has_own_foreign
-        && !came_with_cases(&own)
+        && !has_given_cases(&own)
         && (!has_any(&own) || original_has_cases);
-    let is_provided_for =
-        came_with_cases(&own) || (follows_original && came_with_cases(&of_original));
+    let has_given_named_cases =
+        has_given_cases(&own) || (follows_original && has_given_cases(&of_original));
     if follows_original {
         foreign = foreign_of_original;
     }
@@ -132,7 +132,7 @@ pub fn choose(
         if follows_original {
             chosen.cases.append(cases, Ownership::Shared);
         } else {
-            chosen.warn_of(cases.found.iter().collect(), &folders[0].how_to_claim(None));
+            chosen.warn_of(cases.found.iter().collect(), &folders[0].advice_on_ignored(None));
         }
     }
 
@@ -147,13 +147,14 @@ pub fn choose(
     places.sort_by_key(|(_, place)| !place.shared.found.iter().any(has_expected_file));
     for (rank, (at, place)) in places.into_iter().enumerate() {
         let is_only = at.is_only_solution();
-        let stands_in = rank == 0 && !is_provided_for && (is_only || !has_any(&foreign));
+        let takes_shared_cases =
+            rank == 0 && !has_given_named_cases && (is_only || !has_any(&foreign));
         let is_in_its_test_folder =
             is_only && place.is_test_folder && place.named.contains_key(&at.key());
-        if stands_in && is_only && at.original().is_none() {
+        if takes_shared_cases && is_only && at.original().is_none() {
             home.get_or_insert((place.shared.folder.clone(), String::new()));
             chosen.cases.append(place.shared.clone(), Ownership::Own);
-        } else if stands_in || is_in_its_test_folder {
+        } else if takes_shared_cases || is_in_its_test_folder {
             chosen.cases.append(place.shared.clone(), Ownership::Shared);
         } else {
             let test_folder = place.is_test_folder.then_some(place.shared.folder.as_path());
@@ -162,7 +163,7 @@ pub fn choose(
                 |case: &&Case| has_expected_file(case) || case.input.extension().is_some();
             chosen.warn_of(
                 place.shared.found.iter().filter(is_case).collect(),
-                &at.how_to_claim(test_folder),
+                &at.advice_on_ignored(test_folder),
             );
         }
     }
@@ -172,7 +173,7 @@ pub fn choose(
                 at.folder.other_case_folders.iter().take(3).map(|path| shown(path)).collect();
             let more =
                 if at.folder.other_case_folders.len() > all.len() { " and others" } else { "" };
-            let advice = at.how_to_claim(Some(folder));
+            let advice = at.advice_on_ignored(Some(folder));
             chosen
                 .warnings
                 .push(format!("ignored the cases in {}{more}; {advice}", all.join(", ")));
@@ -182,9 +183,9 @@ pub fn choose(
     let has_own =
         has_own_foreign || chosen.cases.found.iter().any(|case| case.ownership == Ownership::Own);
     if has_own {
-        chosen.claim = Claim::Own;
+        chosen.supply = CaseSupply::Own;
     } else if !chosen.cases.found.is_empty() || has_any(&foreign) {
-        chosen.claim = Claim::Shared;
+        chosen.supply = CaseSupply::OnlyShared;
     }
     for case in &mut chosen.cases.found {
         if folders.iter().all(|at| may_be_another_problems(&at.key(), case.name.as_str())) {
@@ -207,8 +208,9 @@ fn has_any(groups: &[Cases]) -> bool {
     groups.iter().any(|cases| !cases.found.is_empty())
 }
 
-/// Whether there is a case that neither `add` nor `stress` made. Theirs never hide other cases.
-fn came_with_cases(groups: &[Cases]) -> bool {
+/// Whether there is a case that was given with the problem. Those that `add` and `stress` made never
+/// hide other cases.
+fn has_given_cases(groups: &[Cases]) -> bool {
     groups.iter().flat_map(|cases| &cases.found).any(|case| !case.is_added())
 }
 

@@ -11,7 +11,7 @@ use std::mem::take;
 use std::path::{self, Path, PathBuf};
 use std::rc::Rc;
 
-pub use cases::Claim;
+pub use cases::CaseSupply;
 use cases::{ChosenCases, FolderKind, SearchFolder};
 use listing::{SourceFolder, solutions_in, visible_children};
 use names::{SolutionNames, helper_role, stem};
@@ -52,7 +52,7 @@ impl LoneSource {
 pub struct LoneLoader<'a> {
     workspace: &'a Workspace,
     defaults: &'a [Layer],
-    packages: CargoPackages,
+    cargo: CargoPackages,
     foreign_files: ForeignFiles,
     folders: RefCell<HashMap<(PathBuf, FolderKind), Rc<SourceFolder>>>,
 }
@@ -60,14 +60,14 @@ pub struct LoneLoader<'a> {
 /// The settings files of a source and of its folders, which win over the defaults.
 struct SourceSettings {
     layers: Vec<Layer>,
-    /// The root of its package or project, unless its own folder has a judge.toml.
+    /// The root of its Cargo package or project, unless its own folder has a judge.toml.
     root: Option<PathBuf>,
 }
 
 /// What is known of a source before its settings are read.
 struct SourceSurvey {
-    package: Option<Rc<CargoPackage>>,
-    /// Its own folder, and then the root of its package.
+    cargo_package: Option<Rc<CargoPackage>>,
+    /// Its own folder, and then the root of its Cargo package.
     folders: Vec<SearchFolder>,
     foreign: ForeignProblem,
     chosen: ChosenCases,
@@ -78,7 +78,7 @@ impl<'a> LoneLoader<'a> {
         Self {
             workspace,
             defaults,
-            packages: CargoPackages::default(),
+            cargo: CargoPackages::default(),
             foreign_files: ForeignFiles::default(),
             folders: RefCell::default(),
         }
@@ -91,8 +91,9 @@ impl<'a> LoneLoader<'a> {
 
     /// The binaries and examples of the Cargo package around a folder.
     pub fn binaries_around(&self, folder: &Path) -> Result<Vec<LoneSource>> {
-        let Some(package) = self.packages.around(folder)? else { return Ok(Vec::new()) };
-        let solutions = package.targets().filter(|target| helper_role(&target.path).is_none());
+        let Some(cargo_package) = self.cargo.around(folder)? else { return Ok(Vec::new()) };
+        let solutions =
+            cargo_package.targets().filter(|target| helper_role(&target.path).is_none());
         let sources = solutions.map(|target| LoneSource {
             path: target.path.clone(),
             name: target.short_name.clone(),
@@ -122,8 +123,8 @@ impl<'a> LoneLoader<'a> {
     }
 
     /// A broken file of another tool's is an error.
-    pub fn claim_on_cases(&self, source: &LoneSource) -> Result<Claim> {
-        Ok(self.survey(source)?.chosen.claim)
+    pub fn case_supply(&self, source: &LoneSource) -> Result<CaseSupply> {
+        Ok(self.survey(source)?.chosen.supply)
     }
 
     /// The problem whose solution and cases are given by flags. A source keeps its settings.
@@ -131,8 +132,9 @@ impl<'a> LoneLoader<'a> {
         let own = match self.workspace.overrides.solution() {
             Some(path) => {
                 let source = LoneSource::at(path::absolute(path).on_file("read", path)?);
-                let package = self.packages.target_at(&source.path)?.map(|(package, _)| package);
-                self.settings(&source, package.as_deref(), &self.folder_of(&source), None)?
+                let cargo_package =
+                    self.cargo.target_at(&source.path)?.map(|(cargo_package, _)| cargo_package);
+                self.settings(&source, cargo_package.as_deref(), &self.folder_of(&source), None)?
             }
             None => {
                 let root = self.workspace.project.as_ref().map(|project| project.root.clone());
@@ -149,7 +151,7 @@ impl<'a> LoneLoader<'a> {
             foreign_files: Vec::new(),
             solution: None,
             candidates: BTreeMap::new(),
-            cargo: Some(&self.packages),
+            cargo: Some(&self.cargo),
             cases: Cases::default(),
             warnings: Vec::new(),
         })
@@ -159,29 +161,29 @@ impl<'a> LoneLoader<'a> {
     fn settings(
         &self,
         source: &LoneSource,
-        package: Option<&CargoPackage>,
+        cargo_package: Option<&CargoPackage>,
         beside: &SearchFolder,
         original: Option<&str>,
     ) -> Result<SourceSettings> {
-        let (folder, package_root) = (source.folder(), package.map(|it| it.root.as_path()));
-        let shared = package_root.filter(|root| *root != folder).into_iter().chain([folder]);
+        let (folder, cargo_root) = (source.folder(), cargo_package.map(|it| it.root.as_path()));
+        let shared = cargo_root.filter(|root| *root != folder).into_iter().chain([folder]);
         let mut files: Vec<PathBuf> = shared.map(|above| above.join("judge.toml")).collect();
         for owner in original.into_iter().chain([beside.key().as_str()]) {
             files.push(settings_file(beside, owner)?);
         }
         let layers = files.iter().map(|file| Layer::read(file)).collect::<Result<_>>()?;
         let project_root = self.workspace.project.as_ref().map(|project| project.root.as_path());
-        let root = package_root.or(project_root).filter(|_| !folder.join("judge.toml").exists());
+        let root = cargo_root.or(project_root).filter(|_| !folder.join("judge.toml").exists());
         Ok(SourceSettings { layers, root: root.map(Path::to_owned) })
     }
 
     pub fn load(&self, source: &LoneSource) -> Result<Problem> {
-        let SourceSurvey { package, folders, foreign, chosen } = self.survey(source)?;
+        let SourceSurvey { cargo_package, folders, foreign, chosen } = self.survey(source)?;
         let beside = &folders[0];
         let (path, folder, key) = (&source.path, source.folder(), beside.key());
         let original = beside.original().filter(|_| chosen.follows_original);
 
-        let own = self.settings(source, package.as_deref(), beside, original)?;
+        let own = self.settings(source, cargo_package.as_deref(), beside, original)?;
         let foreign_layer = Layer::from(foreign.settings);
         let plain = beside.is_only_solution().then_some("");
         let owners = [Some(key.as_str()), plain];
@@ -200,7 +202,7 @@ impl<'a> LoneLoader<'a> {
             foreign_files: foreign.files,
             solution: Some(path.clone()),
             candidates: helpers,
-            cargo: Some(&self.packages),
+            cargo: Some(&self.cargo),
             cases: chosen.cases,
             warnings: foreign.warnings,
         })?;
@@ -215,7 +217,7 @@ impl<'a> LoneLoader<'a> {
             &folders,
             chosen.follows_original,
         ));
-        if let Some(contest) = self.contest_folder(source).filter(|_| package.is_none()) {
+        if let Some(contest) = self.contest_folder(source).filter(|_| cargo_package.is_none()) {
             problem.warnings.extend(warnings::above_task(&problem, beside, &contest));
         }
         if self.workspace.project.is_some() && problem.cases.found.is_empty() {
@@ -228,30 +230,36 @@ impl<'a> LoneLoader<'a> {
     }
 
     fn survey(&self, source: &LoneSource) -> Result<SourceSurvey> {
-        let in_package = self.packages.target_at(&source.path)?;
-        let package = in_package.as_ref().map(|(package, _)| package.clone());
+        let in_cargo_package = self.cargo.target_at(&source.path)?;
+        let cargo_package =
+            in_cargo_package.as_ref().map(|(cargo_package, _)| cargo_package.clone());
         let mut folders = vec![self.folder_of(source)];
         // The folders at a project's root are the project's own.
         let is_project =
             |root: &Path| self.workspace.project.as_ref().is_some_and(|it| it.root == root);
-        if let Some((package, target)) = in_package
-            && !is_project(&package.root)
-            && !source.folder().real().is_ok_and(|folder| folder == package.root)
+        if let Some((cargo_package, target)) = in_cargo_package
+            && !is_project(&cargo_package.root)
+            && !source.folder().real().is_ok_and(|folder| folder == cargo_package.root)
         {
             let names = || {
                 let solutions =
-                    package.targets().filter(|target| helper_role(&target.path).is_none());
+                    cargo_package.targets().filter(|target| helper_role(&target.path).is_none());
                 solutions.map(|target| target.short_name.clone()).collect()
             };
-            let folder = self.cached_folder(&package.root, FolderKind::PackageRoot, names);
+            let folder = self.cached_folder(&cargo_package.root, FolderKind::CargoRoot, names);
             folders.push(SearchFolder {
                 folder,
                 name: target.short_name,
-                kind: FolderKind::PackageRoot,
+                kind: FolderKind::CargoRoot,
             });
         }
         let read = |stem: &str| {
-            self.foreign_files.read(&source.path, stem, package.as_deref(), &self.workspace.cache)
+            self.foreign_files.read(
+                &source.path,
+                stem,
+                cargo_package.as_deref(),
+                &self.workspace.cache,
+            )
         };
         let mut foreign = read(&folders[0].key())?;
         let mut of_original = folders[0].original().map(read).transpose()?.unwrap_or_default();
@@ -260,7 +268,7 @@ impl<'a> LoneLoader<'a> {
         if chosen.follows_original {
             foreign = of_original;
         }
-        Ok(SourceSurvey { package, folders, foreign, chosen })
+        Ok(SourceSurvey { cargo_package, folders, foreign, chosen })
     }
 
     /// The folder above that of a task, if the judge was started there or found the task from there.

@@ -72,7 +72,7 @@ pub fn as_on_polygon(language: &mut Language, source_type: &str) {
 }
 
 /// Kattis and Codeforces both give the JVM a stack of 64 MiB, whatever the memory limit is.
-fn limit_jvm_stack(language: &mut Language) {
+pub fn limit_jvm_stack(language: &mut Language) {
     for word in language.run.iter_mut().filter(|word| *word == "-Xss{stack}m") {
         *word = "-Xss64m".to_owned();
     }

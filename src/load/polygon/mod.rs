@@ -40,7 +40,7 @@ pub fn load(place: &PackageFolder) -> Result<Contents> {
     let programs = &ProgramLoader::plain(&settings, &place.folder);
     let mut sources = place.workspace.named_sources(&settings);
     if let Some(Ok(own)) = sources.get_mut(&Role::Main) {
-        dialect::as_on_polygon(&mut own.language, "");
+        dialect::limit_jvm_stack(&mut own.language);
     }
     for (role, path) in [(Role::Checker, "assets/checker"), (Role::Interactor, "assets/interactor")]
     {

@@ -28,10 +28,8 @@ mod launcher;
 mod pipes;
 #[cfg(any(test, all(target_os = "macos", not(plain_posix))))]
 mod process_table;
-mod sample;
 mod server;
 pub mod signals;
-mod stdout;
 mod terminal;
 mod tree;
 mod wire;
@@ -60,9 +58,8 @@ pub use detach::{detach, detached_task};
 pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
 pub use std::io::pipe;
-pub use stdout::stdout_is_closed;
 pub use system::{grow_pipe_buffer, performance_cores, protect_input};
-pub use terminal::{END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground};
+pub use terminal::{END_OF_INPUT, LONGEST_TYPED_LINE, hold_foreground, stdout_is_closed};
 
 /// An open file or pipe, to be a standard stream of a program.
 pub type StdioHandle = std::os::fd::OwnedFd;

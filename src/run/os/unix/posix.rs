@@ -8,7 +8,7 @@ use rustix::process::Pid;
 
 pub use super::fork::spawn as spawn_vfork;
 
-use super::sample::UsageSample;
+use super::tree::UsageSample;
 use crate::run::os::Activity;
 
 /// Nothing is known of them beyond the process group.

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rustix::process::Pid;
 
-use super::sample::UsageSample;
+use super::tree::UsageSample;
 use crate::run::os::Activity;
 use crate::support::limits::Bytes;
 

@@ -14,6 +14,16 @@ use crate::support::limits::{Bytes, Usage};
 /// `ru_maxrss` is in bytes on Apple's systems and in KiB elsewhere.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
 
+/// The resource usage of a program's live processes at one instant.
+#[derive(Default)]
+pub struct UsageSample {
+    /// The CPU time of these processes, and of the children that they have waited for.
+    pub cpu: Duration,
+    pub memory: Bytes,
+    /// The CPU time of each process, without its children's.
+    pub own_cpu: Vec<(Pid, Duration)>,
+}
+
 pub struct ProcessTree {
     leader: Pid,
     leader_status: Option<ExitStatus>,

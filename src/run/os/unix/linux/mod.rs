@@ -16,7 +16,7 @@ use rustix::process::{Pid, WaitOptions, getpid, set_child_subreaper, waitpid};
 pub use procfs::{activity, bytes_written, running_thread};
 
 use super::exec::Exec;
-use super::sample::UsageSample;
+use super::tree::UsageSample;
 
 /// The processes of the running program, which are all the launcher's descendants.
 pub struct Descendants;

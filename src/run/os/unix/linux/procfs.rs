@@ -8,7 +8,7 @@ use std::time::Duration;
 use rustix::process::Pid;
 
 use crate::run::os::Activity;
-use crate::run::os::platform::sample::UsageSample;
+use crate::run::os::platform::tree::UsageSample;
 use crate::support::files;
 use crate::support::limits::Bytes;
 use crate::support::text::matches_any;
