@@ -18,6 +18,9 @@ const LINK: &str =
 const CROWDED: &str = "z.writestr('first', '', zipfile.ZIP_STORED)
     for n in range(100000): i = zipfile.ZipInfo(str(n)); i.header_offset = i.CRC = 0; z.filelist.append(i)";
 
+const CHAINED: &str = "z.writestr('99', '')
+    for n in range(99): i = zipfile.ZipInfo(str(n)); i.external_attr = 0o120777 << 16; z.writestr(i, str(n + 1))";
+
 #[test]
 fn a_zip_is_judged_as_its_folder_and_unpacked_once() {
     if !have(PYTHON) {
@@ -49,6 +52,9 @@ fn a_bad_zip_is_refused_with_the_reason() {
         (r"z.writestr('..\\1.in', '')", "outside"),
         ("import os; z.writestr(zipfile.ZipInfo(os.environ['BOX'] + '/1.in'), '')", "outside"),
         (&format!("{LINK} '../../../t.zip')"), "no file in it"),
+        ("z.writestr('1.in', 'a'); z.writestr('1.in', 'b')", "two files called 1.in"),
+        ("z.writestr('d/1.in', 'a'); z.writestr('d/./1.in', 'b')", "two files called"),
+        (CHAINED, "chain of 40 links"),
         (CROWDED, "limit of 100000"),
         ("z.writestr('1.in', ''); z.filelist[0].file_size = 1 << 40", "limit of 4096 MiB"),
         ("z.writestr('1.in', 'x' * 99999); z.filelist[0].file_size = 1", "1.in"),

@@ -147,3 +147,19 @@ fn a_compiler_that_cannot_start_says_nothing_about_the_source() {
     sandbox.tool("kotlinc", "echo java: not found >&2; exit 127").case("a", "", "");
     sandbox.judge("").exits(2).says(&["JE", "could not start"]);
 }
+
+#[test]
+fn the_first_verdict_does_not_wait_for_a_later_build() {
+    let sandbox = Sandbox::echoing();
+    let slow = "[languages.slow]\nextensions = ['slow']\nrun = 'actor {source}'\n\
+                compile = \"actor -c 'await $BOX/go'\"\n";
+    sandbox.case("early", "1", "1").write("judge.toml", [ACTOR_LANGUAGE, slow].concat());
+    sandbox.write("problems/z/main.slow", "cat").copy("testdata/p", "testdata/z");
+    for workers in [1, 2] {
+        let mut judge = sandbox.start(&format!("-j {workers}"));
+        sandbox.wait_for("log", "AC  early", 1);
+        sandbox.write("go", "");
+        assert!(judge.0.wait().unwrap().success(), "{}", sandbox.read("log"));
+        sandbox.remove("go").remove("target");
+    }
+}

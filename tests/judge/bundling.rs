@@ -144,6 +144,10 @@ fn a_bundle_goes_to_a_file_or_the_clipboard_but_never_over_its_source() {
     {
         sandbox.write("problems/q/brute.py", "").judge(&format!("bundle p -o {precious}")).exits(2);
     }
+    for precious in ["Cargo.toml", "Cargo.lock"] {
+        sandbox.write(precious, "kept").judge(&format!("bundle p -o {precious}")).exits(2);
+        assert_eq!(sandbox.read(precious), "kept");
+    }
     #[cfg(unix)]
     {
         let through = "mkfifo pipe; ln -s pipe link; cat pipe > got & judge bundle p -o link; wait; test -p pipe -a -L link";

@@ -100,6 +100,42 @@ fn a_plain_mistake_gets_no_such_hint() {
 }
 
 #[test]
+fn no_hint_loosens_a_tolerance_that_the_user_chose() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("rounded", "1e+06", "1000001.0000000000").case("off", "0.5000010000", "0.5");
+    for flag in ["-e", "--abs-tolerance", "--rel-tolerance"] {
+        let report = sandbox.report(&format!("{flag} 1e-9"));
+        report.has("rounded", "WA", &["more digits"]).has("off", "WA", &[]);
+        assert!(!report.ran.stdout.contains("would pass"), "{}", report.ran.stdout);
+    }
+}
+
+#[test]
+fn an_error_of_exactly_the_tolerance_passes() {
+    check(
+        "--abs-tolerance 1e-6",
+        &[
+            (b"0.333333", b"0.333334", "AC", &[]),
+            (b"0.333333", b"0.333332", "AC", &[]),
+            (b"0.333333", b"0.33333400000000000001", "WA", &[]),
+        ],
+    );
+    check("--rel-tolerance 0.1", &[(b"0.7", b"0.77", "AC", &[]), (b"0.7", b"0.7701", "WA", &[])]);
+}
+
+#[test]
+fn a_tolerance_that_would_pass_anything_is_refused() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("a", "0", "0.5");
+    for flags in ["-e 1e6", "-e 1", "--rel-tolerance 1.0", "--abs-tolerance inf"] {
+        sandbox.judge(flags).exits(2).says(&["1e-6"]);
+    }
+    sandbox.judge("--abs-tolerance 1").exits(0);
+    sandbox.write("problems/p/problem.toml", "rel-tolerance = 1e6");
+    sandbox.judge("").exits(2).says(&["problem.toml, line 1", "1e-6"]);
+}
+
+#[test]
 fn tolerances_apply_to_decimal_numbers_only() {
     check(
         "--abs-tolerance 0.5 --rel-tolerance 0.5",

@@ -116,3 +116,10 @@ fn numbered_text_files_are_inputs_in_a_folder_that_is_named() {
         .says(&["1 AC"]);
     assert_eq!(sandbox.judge("run p/0000 --tests tools/in").exits(0).stdout, "x");
 }
+
+#[test]
+fn a_suite_whose_tolerance_would_pass_anything_is_refused() {
+    let sandbox = compete("abc1-a = { alias = 'a' }");
+    sandbox.write("testcases/a.yml", SUITE.replace("relative_error: ~", "relative_error: 1e6"));
+    sandbox.judge("a").exits(2).says(&["a.yml, line 5", "1e-6"]);
+}

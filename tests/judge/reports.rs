@@ -154,3 +154,24 @@ fn every_command_has_an_example_and_completions() {
             .says(&["time-limit"]);
     }
 }
+
+#[test]
+fn a_commands_help_offers_only_the_flags_that_affect_it() {
+    let sandbox = Sandbox::empty();
+    for (command, offered, idle) in [
+        ("gen", "--shape --gen-args", "--browser --compare --time-limit --provided"),
+        ("run", "--time-limit --local", "--compare --ignore-case --browser --shape"),
+        ("stress", "--ignore-case --compare --gen-args", "--browser --submit-command"),
+        ("bundle", "--provided --compare", "--browser --gen-args"),
+        ("submit", "--browser --submit-command", "--gen-args"),
+    ] {
+        for flag in ["-h", "--help"] {
+            let help = sandbox.judge(&format!("{command} {flag}")).exits(0).stdout;
+            let has = |name: &&str| {
+                help.split_whitespace().any(|word| word.split('[').next() == Some(name))
+            };
+            assert!(offered.split(' ').all(|name| has(&name)), "{help}");
+            assert_eq!(idle.split(' ').find(has), None, "{help}");
+        }
+    }
+}

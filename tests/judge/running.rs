@@ -35,6 +35,15 @@ fn an_output_file_is_written_only_by_a_run_that_succeeds() {
 }
 
 #[test]
+fn an_output_file_never_replaces_the_input() {
+    let sandbox = Sandbox::with_solution("main.act", "echo 2");
+    sandbox.write("big.txt", "precious");
+    sandbox.judge("run p --input big.txt -o ./big.txt").exits(2).says(&["big.txt"]);
+    sandbox.shell("judge run p -o big.txt < big.txt").exits(2).says(&["big.txt"]);
+    assert_eq!(sandbox.read("big.txt"), "precious");
+}
+
+#[test]
 fn waiting_for_the_input_is_no_time_limit() {
     let sandbox = Sandbox::with_solution("main.act", "echo ready; read a; echo $a");
     let (stdin, mut keyboard) = std::io::pipe().unwrap();

@@ -50,6 +50,40 @@ fn every_setting_is_read_in_every_saved_form() {
 }
 
 #[test]
+fn a_setting_may_be_typed_as_a_statement_has_it() {
+    let sandbox = Sandbox::scripted();
+    sandbox
+        .case("time", "spin", "")
+        .case("memory", "hold 64; sleep 0.1", "")
+        .case("compare", "echo 1; echo 2", "1 2")
+        .case("near", "echo 0.0009", "0")
+        .case("far", "echo 0.0011", "0");
+    let typed = [
+        ("time-limit", "0,3 Seconds"),
+        ("memory-limit", "32 megabytes"),
+        ("compare", "Tokens"),
+        ("abs-tolerance", "10^-3"),
+    ];
+    let flags = typed.map(|(key, value)| format!("--{key} '{value}' ")).concat();
+    let lines = typed.map(|(key, value)| format!("{key} = '{value}'\n")).concat();
+    for report in
+        [sandbox.report(&flags), sandbox.write("problems/p/problem.toml", lines).report("")]
+    {
+        report.has("time", "TLE", &["limit of 300 ms"]).has("memory", "MLE", &["limit of 32 MiB"]);
+        report.has("compare", "AC", &[]).has("near", "AC", &[]).has("far", "WA", &[]);
+    }
+}
+
+#[test]
+fn a_language_may_be_named_as_people_write_it() {
+    for (language, source) in [("C++", "A.cpp"), ("C", "A.c"), ("Python", "A.py"), ("RS", "A.rs")] {
+        let sandbox = Sandbox::empty();
+        sandbox.judge(&format!("new A --flat --lang {language}")).exits(0);
+        assert!(sandbox.has(source), "{language} gave {:?}", sandbox.names("."));
+    }
+}
+
+#[test]
 fn a_mistake_names_the_file_the_line_and_the_remedy() {
     let sandbox = Sandbox::echoing();
     sandbox.case("a", "1", "1");

@@ -265,3 +265,22 @@ fn what_would_grow_without_bound_is_refused() {
             .says(&[words]);
     }
 }
+
+#[test]
+fn the_current_format_ignores_a_file_with_an_invalid_name() {
+    let cases = [("secret/1", "1", "1"), ("secret/1 copy", "5", "stale")];
+    let sandbox = kattis(CURRENT, &cases);
+    sandbox.judge("--package k --solution cat.act").exits(0).says(&["1 AC", "ignored", "1 copy"]);
+    kattis("", &cases).gives("cat", "WA", None);
+}
+
+#[test]
+fn the_failing_test_of_a_file_is_named() {
+    let sandbox = kattis("", &[("secret/1", "3\n1\n2\n3", "1\n2\n3")]);
+    let solution = "read t; while $t > 0 { let t $t - 1; read n; if $n = 2 { let n 0 }; echo $n }";
+    sandbox.write("k/submissions/accepted/a.act", solution);
+    for command in ["--package k", "--package k --fail-fast", "verify k"] {
+        let args = format!("{command} --shape 't:1..9; tests t {{ n:1..9 }}'");
+        sandbox.judge(&args).exits(1).says(&["test 2 of 3"]);
+    }
+}

@@ -57,6 +57,36 @@ fn missing_tests_are_generated_once_and_outside_the_package() {
 }
 
 #[test]
+fn a_named_case_needs_nothing_that_only_other_tests_need() {
+    let sandbox = polygon("", [""; 4], "", "");
+    sandbox.write("k/tests/01.a", "2\n").write("k/solutions/main.act", "exit 3");
+    sandbox.write("try.act", DOUBLING).judge("--package k --solution try.act 01").exits(0);
+    assert!(!sandbox.has("runs"));
+    sandbox.judge("--package k --solution try.act").exits(2).says(&["test 02 has no answer"]);
+}
+
+#[test]
+fn a_generators_command_is_not_read_as_a_shell_would() {
+    let sandbox = polygon("", [""; 4], "", "");
+    let command = r#"gen 2 #. a\b  "c d" $HOME"#;
+    sandbox
+        .write("k/problem.xml", sandbox.read("k/problem.xml").replace("gen 2", command))
+        .write("k/files/gen.act", "echo $2 / $3 / $4 / $5 > $BOX/words; echo $1");
+    sandbox.judge("--package k").exits(0);
+    assert_eq!(sandbox.read("words"), "#. / a\\b / c d / $HOME\n");
+}
+
+#[test]
+fn the_tag_failed_expects_the_checker_to_fail() {
+    let solution = "<solutions><solution tag='failed'><source path='solutions/other.act'/></solution></solutions>";
+    let sandbox = polygon("", [""; 4], "", solution);
+    sandbox
+        .write("k/files/check.act", "read a < $2; if $a = better { exit 3 }")
+        .write("k/solutions/other.act", "echo better");
+    sandbox.judge("verify k").exits(0).says(&["2 submissions as expected"]);
+}
+
+#[test]
 fn groups_give_points_by_their_policy_and_wait_for_their_dependencies() {
     let tests =
         ["group='b' points='10'", "group='b' points='10'", "group='a' points='30'", "group='a'"];
@@ -100,6 +130,7 @@ fn each_tag_says_what_to_expect() {
         ("time-limit-exceeded-or-accepted", DOUBLING, 0),
         ("memory-limit-exceeded", "echo 0", 1),
         ("rejected", "exit 1", 0),
+        ("failed", "exit 1", 1),
         ("lucky", "", 2),
     ] {
         let solution = format!(
@@ -118,6 +149,10 @@ fn what_is_broken_or_unsupported_is_named() {
         .judge("--package k")
         .exits(2)
         .says(&["JE", "run-count"]);
+    let sandbox = polygon("", [""; 4], "", "");
+    let tagged = "<tags><tag value='run-twice'/></tags></problem>";
+    sandbox.write("k/problem.xml", sandbox.read("k/problem.xml").replace("</problem>", tagged));
+    sandbox.judge("--package k").exits(2).says(&["JE", "run-twice"]);
     polygon("", ["", "", "<", ""], "", "")
         .judge("--package k")
         .exits(2)

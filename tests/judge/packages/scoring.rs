@@ -218,3 +218,15 @@ fn a_graders_rejection_or_zero_is_no_pass() {
         }
     }
 }
+
+#[test]
+fn without_a_range_the_accept_score_is_the_full_score() {
+    let sandbox = kattis("type: scoring\nvalidation: custom score", &[("secret/1", "1", "1")]);
+    sandbox
+        .write("k/data/secret/testdata.yaml", "accept_score: 100")
+        .write("k/output_validators/v.act", "read n; echo $n > $3/score.txt; exit 42");
+    for (points, status) in [(100, 0), (1, 1)] {
+        sandbox.write("try.act", format!("echo {points}"));
+        sandbox.judge("--package k --solution try.act").exits(status);
+    }
+}
