@@ -1,4 +1,6 @@
 //! How a debug build is made to print its stack when it reaches the time limit.
+//!
+//! Rust's printer is preloaded, since linking it in could fail under the solution's own flags.
 
 use std::env;
 use std::ffi::OsString;

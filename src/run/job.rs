@@ -1,4 +1,7 @@
 //! One running program as the judge sees it: its output pipes, and the limits that depend on them.
+//!
+//! A run ends on the launcher's word and not at end of file, since a stray child can hold stdout
+//! open. On Windows CRLF becomes LF here, so that nothing which reads output needs a rule for it.
 
 use std::io::{self, PipeReader, Read, Write};
 use std::path::Path;

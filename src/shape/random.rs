@@ -2,7 +2,7 @@
 
 use super::expr::{Interval, MAX_MAGNITUDE};
 
-/// SplitMix64.
+/// SplitMix64. A crate's generator could change with an update, and with it every seed's input.
 pub struct Random(u64);
 
 impl Random {

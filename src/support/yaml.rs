@@ -1,4 +1,6 @@
 //! YAML files, as trees in which every value knows its line.
+//!
+//! The tree is built from the parser's events, since serde would lose the lines that errors name.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;

@@ -1,7 +1,8 @@
 //! Guesses shapes from inputs, for a draft or for shrinking where there is no shape.
 //!
 //! First comes the layout, which is the headers and the rows and blocks that they announce. The
-//! columns of a layout then give it bounds, and the result is the text of an ordinary shape.
+//! columns of a layout then give it bounds, and the result is the text of an ordinary shape. So one
+//! shrinker serves both.
 
 mod column;
 mod describe;

@@ -1,5 +1,5 @@
 //! Creating a process that is in its job from its first instruction, and that inherits its three
-//! standard streams and no other handle.
+//! standard streams and no other handle. Joining the job later would let an early child escape.
 
 use std::ffi::{OsString, c_void};
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
