@@ -38,7 +38,8 @@ const JUDGING: &str = "judge test verify bless stress shrink bundle submit";
 
 /// Flags, by their fields' names, and the only commands that they affect. A command takes every
 /// setting as a flag, so that one alias serves them all, but its help offers only its own.
-const REACH: [(&str, &[&str]); 8] = [
+const REACH: [(&str, &[&str]); 9] = [
+    ("jobs", &[JUDGING, "add"]),
     ("compare ignore_case *tolerance", &[JUDGING]),
     ("protocol checker_args interactor_args", &[JUDGING, "run"]),
     ("time_limit memory_limit output_limit input_file output_file", &[JUDGING, "run add"]),
@@ -68,10 +69,8 @@ fn without_idle_flags(command: Command) -> Command {
 
 pub fn shorten(cli: Command) -> Command {
     cli.override_help(OVERVIEW).mut_subcommands(|command| {
-        let is_parallel = matches_any(JUDGING, command.get_name());
         command.mut_args(|flag| {
-            let id = flag.get_id().as_str();
-            let is_rare = matches_any(RARE_FLAGS, id) || (id == "jobs" && !is_parallel);
+            let is_rare = matches_any(RARE_FLAGS, flag.get_id().as_str());
             flag.hide_short_help(is_rare)
         })
     })

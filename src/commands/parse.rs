@@ -78,13 +78,17 @@ fn position_of_command(words: &[OsString]) -> Option<usize> {
     }
     let cli = Cli::command();
     let takes_value = |word: &str| {
-        let spelled = |arg: &&clap::Arg| {
-            arg.get_long().is_some_and(|long| word == format!("--{long}"))
-                || arg.get_short().is_some_and(|short| word == format!("-{short}"))
-        };
-        cli.get_arguments()
-            .find(spelled)
-            .is_some_and(|arg| arg.get_action().takes_values() && !arg.is_require_equals_set())
+        let has_value =
+            |arg: &&clap::Arg| arg.get_action().takes_values() && !arg.is_require_equals_set();
+        let mut flags = cli.get_arguments().filter(has_value);
+        match word.strip_prefix("--") {
+            Some(long) => flags.any(|flag| flag.get_long() == Some(long)),
+            // In `-dj 1` the value is the next word, and in `-dj1` it is not.
+            None => {
+                let shorts = Vec::from_iter(flags.filter_map(clap::Arg::get_short));
+                word.find(shorts.as_slice()) == Some(word.len() - 1)
+            }
+        }
     };
     let mut at = 1;
     while words.get(at).is_some_and(|word| is_flag(word) && word != "--") {

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use crate::build;
 use crate::load::Workspace;
-use crate::problem::{Expected, Problem, Role};
+use crate::problem::{Expected, Problem, Role, Source};
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, RealPath, Stamp};
 use crate::support::text::shown;
@@ -31,11 +31,18 @@ pub fn check_output(
     problem: &Problem,
     also_protected: impl IntoIterator<Item = PathBuf>,
 ) -> Result<()> {
+    // Writing would create the missing folder, and the path would then lead to another file.
+    if let Some(detour) = output.ancestors().find(|path| path.ends_with("..") && !path.exists()) {
+        let error = Error::new(format!("{} is not a folder", detour.display()));
+        return Err(error.help("write the path without `..`"));
+    }
     // A file that does not exist yet holds nothing to lose.
     let Ok(real) = output.real() else {
         return Ok(());
     };
-    if is_earlier_output(workspace, &real) {
+    // The judge may replace what it wrote itself, unless that is now the program in use.
+    let is_in_use = |source: &Source| source.path.real().is_ok_and(|path| path == real);
+    if is_earlier_output(workspace, &real) && !problem.sources.values().flatten().any(is_in_use) {
         return Ok(());
     }
     let mut protected = files_of(workspace, problem, &real);

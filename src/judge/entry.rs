@@ -155,10 +155,12 @@ struct Running<'a> {
 impl Live for Running<'_> {
     fn run_case(&mut self, index: usize) -> CaseResult {
         let (programs, solution) = (self.entry.programs, self.solution);
-        let case = &programs.problem.cases.found[index];
+        let cases = &programs.problem.cases.found;
         let Some(contest) = &self.entry.tally.contest else {
-            return programs.run_case(self.runner, solution, case);
+            return programs.run_case(self.runner, solution, &cases[index]);
         };
+        // A duplicate runs as its original, so that a screen names the same files on any run.
+        let case = &cases[contest.originals[index]];
         let limits = Limits { time: contest.time_limit, ..solution.program.limits };
         let margin = if contest.expectation.is_too_slow_on(index) { contest.margin } else { 1.0 };
         let solution = solution.with_time_limit(programs.profile.relax(limits).time, margin);

@@ -118,21 +118,8 @@ impl Outcome {
 
     /// The worst status of all. Judging nothing counts as [`Status::Broken`].
     pub fn status(&self) -> Status {
-        let of_contests = self
-            .problems
-            .iter()
-            .filter_map(|problem| Some(problem.contest_result.as_ref()?.verdict));
-        let of_scores = self.has_partial_score().then_some(Status::Failed);
-        let statuses = self.verdicts().chain(of_contests).map(Verdict::status);
-        statuses.chain(of_scores).max().unwrap_or(Status::Broken)
-    }
-
-    /// Whether an accepted solution fell short of full points, overall or else on some case.
-    pub fn has_partial_score(&self) -> bool {
-        self.problems.iter().any(|problem| match &problem.contest_result {
-            Some(contest) => contest.is_partial && contest.verdict == Verdict::Accepted,
-            None => problem.cases.iter().any(|case| case.caveats.contains(&Caveat::PartialPoints)),
-        })
+        let of_wholes = self.problems.iter().filter_map(ProblemResult::status_as_a_whole);
+        self.verdicts().map(Verdict::status).chain(of_wholes).max().unwrap_or(Status::Broken)
     }
 }
 
@@ -146,6 +133,20 @@ impl ProblemResult {
 
     pub fn not_run(name: &str, failure: SetupFailure) -> Self {
         Self { name: name.to_owned(), setup_failure: Some(failure), ..Self::default() }
+    }
+
+    /// Whether an accepted solution fell short of full points, overall or else on some case.
+    pub fn has_partial_score(&self) -> bool {
+        match &self.contest_result {
+            Some(contest) => contest.is_partial && contest.verdict == Verdict::Accepted,
+            None => self.cases.iter().any(|case| case.caveats.contains(&Caveat::PartialPoints)),
+        }
+    }
+
+    /// What the score and the contest's verdict say, which may be worse than what any case says.
+    pub fn status_as_a_whole(&self) -> Option<Status> {
+        let of_contest = self.contest_result.as_ref().map(|contest| contest.verdict.status());
+        if self.has_partial_score() { Some(Status::Failed) } else { of_contest }
     }
 
     pub fn score(&self) -> Option<f64> {

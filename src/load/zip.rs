@@ -70,10 +70,8 @@ fn extract(zip: &Path, folder: &Path) -> Result<()> {
         if cfg!(windows) && place.iter().any(is_reserved) {
             return Err(refusal(format!("Windows cannot have a file called {}", place.display())));
         } else if path.exists() {
-            return Err(refusal(format!(
-                "{} differs from another of its files only in letter case",
-                place.display()
-            )));
+            let place = place.display();
+            return Err(refusal(format!("it holds two files called {place}, letter case aside")));
         }
         files::create_parent(&path)?;
         if entry.is_symlink() {
@@ -144,9 +142,8 @@ fn check_names_differ(mut directory: BufReader<File>, start: u64) -> Result<()> 
         directory.read_exact(&mut name)?;
         directory.seek_relative(i64::from(extra) + i64::from(comment))?;
         let is_folder = name.ends_with(b"/") || name.ends_with(b"\\");
-        let name = escape(&name);
-        if !is_folder && !seen.insert(inside(&name)) {
-            return Err(refusal(format!("it holds two files called {name}")));
+        if !is_folder && let Some(name) = seen.replace(name) {
+            return Err(refusal(format!("it holds two files called {}", escape(&name))));
         }
     }
     Ok(())

@@ -75,7 +75,7 @@ pub fn summary(theme: Theme, outcome: &Outcome) -> String {
         text += &theme.paint(DIM, format!(" (at most {} and {memory} a case)", Time(cpu)));
     }
     let has_no_failure = outcome.verdicts().all(|verdict| verdict == Verdict::Accepted);
-    if outcome.has_partial_score() {
+    if outcome.problems.iter().any(ProblemResult::has_partial_score) {
         text += "; less than full points";
     } else if has_no_failure && outcome.status() == Status::Failed {
         text += "; the contest's rules still reject it";

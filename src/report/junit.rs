@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::scores::points;
 use super::style::first_line;
 use super::{Rerun, Theme, screen};
 use crate::judge::{CaseResult, Detail, Outcome, ProblemResult};
@@ -57,7 +58,21 @@ fn cases<'a>(problem: &'a ProblemResult, rerun: &Rerun) -> Vec<TestCase<'a>> {
         ),
     };
     let setup = problem.setup_failure.iter().map(|failure| setup(failure.verdict, &failure.error));
-    setup.chain(problem.cases.iter().map(test)).collect()
+    setup.chain(problem.cases.iter().map(test)).chain(score(problem)).collect()
+}
+
+/// A problem that fails although its cases pass also needs a test that did not pass.
+fn score(problem: &ProblemResult) -> Option<TestCase<'_>> {
+    let of_cases = problem.cases.iter().map(|case| case.verdict.status()).max()?;
+    let status = problem.status_as_a_whole().filter(|&status| status > of_cases)?;
+    Some(TestCase {
+        name: "(score)",
+        status: Some(status),
+        verdict: problem.verdict(),
+        time: Duration::ZERO,
+        message: "less than full points",
+        details: problem.score().map_or_else(String::new, |it| format!("score {}", points(it))),
+    })
 }
 
 pub fn suites_element(suites: &[(&str, Vec<TestCase>)], elapsed: Duration) -> String {

@@ -79,7 +79,7 @@ impl FromStr for Bytes {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         const EXPECTED: ShouldBe =
             ShouldBe("a positive size such as \"256MiB\", \"1GiB\" or a number of MiB");
-        let (number, unit) = split_unit(text).ok_or(EXPECTED)?;
+        let (number, unit) = split_unit(text, EXPECTED)?;
         // Judges write MB for MiB, so the decimal spellings are binary here too.
         let shift = match unit.as_str() {
             "b" | "byte" => 0,
@@ -122,7 +122,7 @@ impl FromStr for Time {
         const EXPECTED: ShouldBe = ShouldBe(
             "a time from 1ms to a day, such as \"500ms\", \"1.5s\" or a number of seconds",
         );
-        let (number, unit) = split_unit(text).ok_or(EXPECTED)?;
+        let (number, unit) = split_unit(text, EXPECTED)?;
         let seconds = match unit.as_str() {
             "ms" | "msec" | "millisecond" => number / 1000.0,
             "" | "s" | "sec" | "second" => number,
@@ -148,12 +148,14 @@ impl fmt::Display for Time {
 }
 
 /// The number and the unit of a quantity, with the unit in lower case and in the singular.
-fn split_unit(text: &str) -> Option<(f64, String)> {
+fn split_unit(text: &str, expected: ShouldBe) -> Result<(f64, String), ShouldBe> {
     let text = text.trim().trim_end_matches('.');
     let number = text.trim_end_matches(|c: char| c.is_ascii_alphabetic());
     let unit = text[number.len()..].to_ascii_lowercase();
     let singular = unit.strip_suffix('s').filter(|singular| singular.len() > 2);
-    Some((decimal(number.trim_end())?, singular.unwrap_or(&unit).to_owned()))
+    let is_grouped = number.replace([',', ' '], "").parse::<u64>().is_ok();
+    let error = if is_grouped { ShouldBe("written with no thousands separator") } else { expected };
+    Ok((decimal(number.trim_end()).ok_or(error)?, singular.unwrap_or(&unit).to_owned()))
 }
 
 /// A number with a decimal point or a decimal comma. `1,500` has two readings, and so is none.

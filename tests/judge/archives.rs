@@ -42,6 +42,20 @@ fn a_zip_is_judged_as_its_folder_and_unpacked_once() {
 }
 
 #[test]
+fn names_in_an_old_code_page_are_no_duplicates() {
+    if !have(PYTHON) {
+        return;
+    }
+    let sandbox = Sandbox::empty();
+    judge_zip(&sandbox, "z.writestr('QQQQ/1.in', '1'); z.writestr('QQQQ/1.out', '1')").exits(0);
+    let mut zip = std::fs::read(sandbox.path("t.zip")).unwrap();
+    while let Some(at) = zip.windows(4).position(|bytes| bytes == b"QQQQ") {
+        zip[at..at + 4].copy_from_slice(b"\xe2\xa5\xe1\xe2");
+    }
+    sandbox.write("t.zip", zip).judge("--command 'actor -c cat' --tests t.zip").exits(0);
+}
+
+#[test]
 fn a_bad_zip_is_refused_with_the_reason() {
     if !have(PYTHON) {
         return;

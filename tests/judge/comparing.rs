@@ -111,6 +111,13 @@ fn no_hint_loosens_a_tolerance_that_the_user_chose() {
 }
 
 #[test]
+fn no_hint_loosens_exact_for_a_solutions_own_spacing() {
+    let sandbox = Sandbox::echoing();
+    let ran = sandbox.case("a", "1  2\n", "1 2\n").judge("--compare exact").exits(1);
+    assert!(!ran.stdout.contains("would pass"), "{}", ran.stdout);
+}
+
+#[test]
 fn an_error_of_exactly_the_tolerance_passes() {
     check(
         "--abs-tolerance 1e-6",

@@ -178,3 +178,21 @@ fn an_interactor_that_fails_before_the_dialogue_is_broken() {
         .write("problems/p/main.act", "exit 0");
     sandbox.report("").has("0", "WA", &[]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_solution_that_closes_its_stdout_is_judged_by_how_it_ends() {
+    let sandbox = guessing("kattis");
+    for (ending, verdict) in [("exit 3", "RE"), ("sleep 600", "TLE"), ("exit 0", "WA")] {
+        // It goes on only once the interactor has seen the end of its input, and is gone.
+        let script = format!(
+            "exec >&-\nuntil test -s \"$BOX/pid\"; do sleep 0.01; done\n\
+             while kill -0 $(cat \"$BOX/pid\"); do sleep 0.01; done\n{ending}"
+        );
+        sandbox
+            .write("problems/p/interactor.act", "read line; echo $pid > $BOX/pid; exit 43")
+            .write("pid", "")
+            .write("closing.sh", script);
+        sandbox.report("--command 'sh closing.sh' --time-limit 1s").has("0", verdict, &[]);
+    }
+}

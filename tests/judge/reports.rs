@@ -160,7 +160,7 @@ fn a_commands_help_offers_only_the_flags_that_affect_it() {
     let sandbox = Sandbox::empty();
     for (command, offered, idle) in [
         ("gen", "--shape --gen-args", "--browser --compare --time-limit --provided"),
-        ("run", "--time-limit --local", "--compare --ignore-case --browser --shape"),
+        ("run", "--time-limit --local", "--compare --ignore-case --browser --shape --jobs"),
         ("stress", "--ignore-case --compare --gen-args", "--browser --submit-command"),
         ("bundle", "--provided --compare", "--browser --gen-args"),
         ("submit", "--browser --submit-command", "--gen-args"),

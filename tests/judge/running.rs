@@ -39,8 +39,17 @@ fn an_output_file_never_replaces_the_input() {
     let sandbox = Sandbox::with_solution("main.act", "echo 2");
     sandbox.write("big.txt", "precious");
     sandbox.judge("run p --input big.txt -o ./big.txt").exits(2).says(&["big.txt"]);
+    sandbox.judge("run p --input big.txt -o missing/../big.txt").exits(2);
     sandbox.shell("judge run p -o big.txt < big.txt").exits(2).says(&["big.txt"]);
     assert_eq!(sandbox.read("big.txt"), "precious");
+}
+
+#[test]
+fn an_earlier_output_is_not_replaced_while_it_is_the_program() {
+    let sandbox = Sandbox::with_solution("main.act", "echo 2");
+    sandbox.case("a", "", "2").judge("bundle p -o copy.act").exits(0);
+    sandbox.judge("run p/a --solution copy.act -o copy.act").exits(2);
+    assert_eq!(sandbox.read("copy.act"), "echo 2\n");
 }
 
 #[test]
@@ -65,7 +74,7 @@ fn a_command_wins_over_a_problem_of_its_name() {
     for args in ["test run", "-j 1 test run --fail-fast", "run/a"] {
         sandbox.judge(args).exits(1).says(&["failed: 1 WA"]);
     }
-    for args in ["run", "-j 1 run", "run run"] {
+    for args in ["run", "-j 1 run", "-dj 1 run", "-dj1 run", "run run"] {
         assert_eq!(sandbox.feed("typed", args).exits(0).stdout, "typed");
     }
     sandbox.copy("problems/run", "problems/verify").copy("testdata/run", "testdata/verify");

@@ -75,6 +75,16 @@ fn a_setting_may_be_typed_as_a_statement_has_it() {
 }
 
 #[test]
+fn a_power_of_ten_may_be_pasted_from_a_page() {
+    let sandbox = Sandbox::echoing();
+    sandbox.case("near", "0.0009", "0").case("far", "0.0011", "0");
+    for power in ["10⁻³", "10 − 3", "10–3", "$10^{-3}$", "1E-3"] {
+        sandbox.report(&format!("-e '{power}'")).has("near", "AC", &[]).has("far", "WA", &[]);
+    }
+    sandbox.judge("--abs-tolerance '10 3'").exits(2);
+}
+
+#[test]
 fn a_language_may_be_named_as_people_write_it() {
     for (language, source) in [("C++", "A.cpp"), ("C", "A.c"), ("Python", "A.py"), ("RS", "A.rs")] {
         let sandbox = Sandbox::empty();
@@ -91,6 +101,7 @@ fn a_mistake_names_the_file_the_line_and_the_remedy() {
         ("time_limit = 1", "did you mean `time-limit`?"),
         ("time-limit = \"fast\"", "\"500ms\""),
         ("time-limit = 2s", "in quotes"),
+        ("memory-limit = \"65,536 KB\"", "no thousands separator"),
         ("time-limit =\u{a0}2", "U+00A0"),
         ("compare = “exact”", "U+201C"),
         ("memory-limit = -1", "\"256MiB\""),

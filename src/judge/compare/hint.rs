@@ -34,8 +34,8 @@ fn looser_setting(
     mismatch: &Mismatch,
 ) -> Result<Option<String>> {
     let given = mismatch.rules;
+    let cleaned = TextFile::clean(&expected.path);
     let passes = |rules: CompareRules| -> Result<bool> {
-        let cleaned = TextFile::clean(&expected.path);
         let expected = if rules.mode == CompareMode::Exact { expected } else { &cleaned };
         Ok(first_difference(expected.open()?, output.open()?, &rules)?.is_none())
     };
@@ -43,7 +43,11 @@ fn looser_setting(
     let stays = given.tolerance.is_set() || mismatch.is_between_integers();
     let tolerances = if stays { vec![given.tolerance] } else { usual_tolerances() };
     let tolerance = tolerances.last().copied().unwrap_or(given.tolerance);
-    let mut rules = CompareRules { mode: CompareMode::Tokens, ignore_case: true, tolerance };
+    // `exact` is the user's choice too, and gives way only to how the expected file was saved.
+    let stays_exact = given.mode == CompareMode::Exact
+        && first_difference(cleaned.open()?, output.open()?, &given)?.is_some();
+    let mode = if stays_exact { CompareMode::Exact } else { CompareMode::Tokens };
+    let mut rules = CompareRules { mode, ignore_case: true, tolerance };
     if !passes(rules)? {
         return Ok(None);
     }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::judge::tally::Contest;
 use crate::judge::{CaseResult, Caveat, Points, ProblemResult};
-use crate::problem::{Expectation, Problem, Requirement, Scoring, Timing};
+use crate::problem::{Case, Expectation, FullPoints, Goal, Problem, Requirement, Timing};
 use crate::support::limits::Time;
 use crate::support::verdict::Verdict;
 
@@ -48,7 +48,7 @@ pub fn violation(
             return unmet;
         }
     }
-    if expectation.is_partial { partial_score_violation(&problem.scoring, result) } else { None }
+    if expectation.is_partial { partial_score_violation(problem, result) } else { None }
 }
 
 /// Checks one requirement against one submission's results.
@@ -154,7 +154,7 @@ impl<'a> RequirementCheck<'a> {
     }
 }
 
-fn partial_score_violation(scoring: &Scoring, result: &ProblemResult) -> Option<Violation> {
+fn partial_score_violation(problem: &Problem, result: &ProblemResult) -> Option<Violation> {
     let verdict = result.verdict();
     let score = result.contest_result.as_ref()?.score;
     let failure = result.cases.iter().position(|case| case.verdict != Verdict::Accepted);
@@ -164,17 +164,31 @@ fn partial_score_violation(scoring: &Scoring, result: &ProblemResult) -> Option<
             case: failure,
         });
     }
-    let is_whole = scoring.best_score().map_or(score.is_none(), |best| score == Some(best));
+    let is_whole = match problem.scoring.best_score() {
+        Some(best) => score == Some(best),
+        None => score.is_none() || (failure.is_none() && has_all_known_points(problem, result)),
+    };
     is_whole.then(|| "should get only a part of the score, but got all of it".to_owned().into())
+}
+
+/// With no best score for the whole problem, the worth of each case may still be known.
+fn has_all_known_points(problem: &Problem, result: &ProblemResult) -> bool {
+    let is_known = |case: &Case| case.arguments.full_points != FullPoints::AboveZero;
+    problem.scoring.goal == Some(Goal::HighScore)
+        && problem.cases.found.iter().all(is_known)
+        && !result.has_partial_score()
 }
 
 /// A warning for a submission that met its expectation, but in a doubtful way.
 pub fn warning(problem: &Problem, contest: &Contest, result: &ProblemResult) -> Option<String> {
-    let scores = result.score().zip(problem.scoring.best_score());
-    let short = scores.filter(|(score, best)| contest.expectation.is_accepted() && score != best);
+    let score = result.score().filter(|_| contest.expectation.is_accepted());
+    let short = score.and_then(|score| match problem.scoring.best_score() {
+        Some(best) => (score != best).then(|| format!("scores {score}, and the best is {best}")),
+        None => result.has_partial_score().then(|| format!("scores {score}, short of full points")),
+    });
     let writer = result.cases.iter().find(|case| case.caveats.contains(&Caveat::WroteFile));
     let warnings = [
-        short.map(|(score, best)| format!("scores {score}, and the best is {best}")),
+        short,
         writer.map(|case| format!("creates a file on {}, without allow_file_writing", case.name)),
         narrow_margin(problem.rules.timing, contest, result),
     ];

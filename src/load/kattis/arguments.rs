@@ -3,8 +3,9 @@
 use super::data::{DataReader, Inherited};
 use crate::load::package::unsupported;
 use crate::problem::Arguments;
-use crate::problem::settings::{CompareMode, CompareRules};
+use crate::problem::settings::{Bound, CompareMode, CompareRules};
 use crate::support::error::Result;
+use crate::support::limits::ShouldBe;
 use crate::support::yaml::Yaml;
 
 impl DataReader<'_> {
@@ -52,19 +53,20 @@ fn default_validator(
 ) -> Result<CompareRules> {
     let mut flags = flags.iter().map(String::as_str);
     while let Some(flag) = flags.next() {
-        let mut bound = || {
-            let bound =
-                flags.next().and_then(|word| word.parse().ok()).filter(|bound: &f64| *bound >= 0.0);
-            bound.ok_or_else(|| node.expected(&format!("`{flag}` and then a number")))
+        let mut bound = |parse: fn(&str) -> Result<Bound, ShouldBe>| {
+            let bound = parse(flags.next().unwrap_or_default()).ok().and_then(|bound| bound.0);
+            let advice =
+                format!("`{flag}` and then a number such as 1e-6, below 1 if it is relative");
+            bound.ok_or_else(|| node.expected(&advice))
         };
         let tolerance = &mut rules.tolerance;
         match flag {
             "case_sensitive" => rules.ignore_case = false,
             "space_change_sensitive" => rules.mode = CompareMode::Exact,
-            "float_absolute_tolerance" => tolerance.absolute = Some(bound()?),
-            "float_relative_tolerance" => tolerance.relative = Some(bound()?),
+            "float_absolute_tolerance" => tolerance.absolute = Some(bound(str::parse)?),
+            "float_relative_tolerance" => tolerance.relative = Some(bound(Bound::relative)?),
             "float_tolerance" => {
-                tolerance.absolute = Some(bound()?);
+                tolerance.absolute = Some(bound(Bound::relative)?);
                 tolerance.relative = tolerance.absolute;
             }
             _ => {

@@ -96,6 +96,10 @@ impl DataReader<'_> {
             walker.add_self_tests(&folder, &inherited, kind)?;
         }
         if root.subgroups().all(|group| group.name != "secret") {
+            if let Some(ignored) = self.restrictions.ignored_in(&data.join("secret")) {
+                let error = Error::new(format!("no secret case is left: {ignored}"));
+                return Err(error.help("rename what should be judged"));
+            }
             let secret = shown(&data.join("secret"));
             let warning = format!("{secret} has no cases, so only the samples are judged");
             walker.found.warnings.push(warning);

@@ -55,7 +55,8 @@ pub fn load(place: &PackageFolder) -> Result<Contents> {
     if scoring.goal == Some(Goal::HighScore) {
         scoring::set_full_points(&scoring.root, false, &mut cases.found);
     }
-    warnings.extend(restrictions.ignored_in(folder).into_iter().chain(metadata.unknown_limits()));
+    let ignored = restrictions.ignored_in(&folder.join("data"));
+    warnings.extend(ignored.into_iter().chain(metadata.unknown_limits()));
 
     let (submissions, mut notes) =
         submissions::read(&programs, &cases.found, &scoring, metadata.version)?;

@@ -32,22 +32,22 @@ impl Restrictions {
         })
     }
 
-    /// Whether the format has this file or folder passed over for its name, as `1 copy.in` is.
+    /// Whether the format has this test file or folder passed over for its name, as `1 copy.in` is.
+    /// Programs never are, since the format's own table of languages has `.c++`.
     pub fn ignores(&self, path: &Path) -> bool {
         let name = file_name(path);
         let is_valid = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
         self.ignores_invalid_names && (name.starts_with('-') || !name.chars().all(is_valid))
     }
 
-    /// A warning of the test files and the submissions that are ignored for their names.
-    pub fn ignored_in(&self, package: &Path) -> Option<String> {
-        let folders = ["data", "submissions"].map(|name| WalkDir::new(package.join(name)));
-        let entries = folders.into_iter().flat_map(WalkDir::sort_by_file_name).flatten();
-        let ignored = Vec::from_iter(entries.filter(|entry| self.ignores(entry.path())));
-        let (first, count) = (shown(ignored.first()?.path()), counted(ignored.len(), "file"));
+    /// Says what in this folder is ignored for its name.
+    pub fn ignored_in(&self, folder: &Path) -> Option<String> {
+        let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
+        let ignored = Vec::from_iter(entries.flatten().filter(|entry| self.ignores(entry.path())));
+        let (first, count) = (shown(ignored.first()?.path()), counted(ignored.len(), "name"));
         Some(format!(
-            "ignored {count} such as {first}, as the format says of a name with anything but \
-             letters, digits, `_`, `.` and `-`"
+            "ignored {count} such as {first}, since the format allows only letters, digits, \
+             `_`, `.` and `-`"
         ))
     }
 

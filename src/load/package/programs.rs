@@ -171,7 +171,9 @@ impl<'a> ProgramLoader<'a> {
 
     fn files_of(&self, program: &Path) -> Files {
         let base = if program.is_dir() { program } else { program.parent().unwrap_or(program) };
-        let counts = |entry: &walkdir::DirEntry| entry.depth() == 0 || self.counts(entry.path());
+        let counts = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0 || !naming::is_hidden_or_backup(&file_name(entry.path()))
+        };
         let walk = WalkDir::new(program).follow_links(true).into_iter().filter_entry(counts);
         let files = walk.flatten().filter(|entry| entry.file_type().is_file());
         let paths = files.map(walkdir::DirEntry::into_path);
@@ -190,15 +192,10 @@ impl<'a> ProgramLoader<'a> {
                 is_note || extension.is_empty()
             }
         };
-        entries(folder).into_iter().filter(|path| self.counts(path) && !is_stray(path)).collect()
-    }
-
-    /// Whether a file's name lets it be part of a program.
-    fn counts(&self, path: &Path) -> bool {
-        let is_ignored = |(_, restrictions): (_, &Restrictions)| {
-            path.starts_with(self.folder) && restrictions.ignores(path)
-        };
-        !naming::is_hidden_or_backup(&file_name(path)) && !self.kattis.is_some_and(is_ignored)
+        entries(folder)
+            .into_iter()
+            .filter(|path| !naming::is_hidden_or_backup(&file_name(path)) && !is_stray(path))
+            .collect()
     }
 }
 

@@ -13,9 +13,16 @@ impl FromStr for Bound {
     type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, ShouldBe> {
-        // A statement's power of ten arrives as 10^-6, 10^{-6} or, from a web page, 10 − 6.
-        let plain = text.to_lowercase().replace('−', "-");
-        let plain = plain.replace(|c: char| c.is_whitespace() || "${}()".contains(c), "");
+        // A statement's power of ten arrives as 10^-6, 10^{-6} or, from a page, 10 − 6 or 10⁻⁶.
+        let ascii = |c: char| {
+            let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|(raised, _)| *raised == c);
+            raised.map_or(c, |(_, digit)| digit)
+        };
+        let plain = String::from_iter(text.to_lowercase().chars().map(ascii));
+        let plain = plain.replace(['−', '–', '⁻'], "-");
+        let plain = plain.replace(|c: char| "${}()".contains(c), "");
+        // Spaces may stand around the minus, but `10 6` has lost it, and is not 106.
+        let plain = Vec::from_iter(plain.split('-').map(str::trim)).join("-");
         let power = ["10^-", "10**-", "10-"].iter().find_map(|start| plain.strip_prefix(start));
         match power.map_or_else(|| decimal(&plain), |power| decimal(&format!("1e-{power}"))) {
             Some(bound) if bound.is_finite() && bound >= 0.0 => Ok(Self(Some(bound))),

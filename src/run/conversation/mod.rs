@@ -90,7 +90,7 @@ impl Dialogue {
 pub struct Participants<'a> {
     pub solution: &'a Program,
     pub interactor: &'a Program,
-    /// The solution is stopped once the interactor has ended in any other way.
+    /// The solution is stopped if the interactor ends first, and in any other way.
     pub accepting_end: End,
 }
 

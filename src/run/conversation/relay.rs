@@ -133,7 +133,10 @@ pub fn converse(
         let ready = os::wait_for(relay.events(), ticker.remaining())?;
         relay.read_ready(ready, context.buffer)?;
         context.cancel.check()?;
-        if relay.interactor.job.end().is_some_and(|end| end != participants.accepting_end) {
+        // A solution that closed its stdout first is to blame, so how it ends still counts.
+        if relay.interactor.job.end().is_some_and(|end| end != participants.accepting_end)
+            && relay.left_first != Some(Side::Solution)
+        {
             relay.solution.job.stop(End::Stopped);
         }
         if let Some(passed) = ticker.tick() {

@@ -272,6 +272,30 @@ fn the_current_format_ignores_a_file_with_an_invalid_name() {
     let sandbox = kattis(CURRENT, &cases);
     sandbox.judge("--package k --solution cat.act").exits(0).says(&["1 AC", "ignored", "1 copy"]);
     kattis("", &cases).gives("cat", "WA", None);
+    let sandbox = kattis(CURRENT, &[("sample/1", "1", "1"), ("secret/group 1/1", "1", "2")]);
+    sandbox.judge("--package k --solution cat.act").exits(2).says(&["no secret case", "group 1"]);
+}
+
+#[test]
+fn a_program_is_never_ignored_for_its_name() {
+    let sandbox = kattis(CURRENT, &[("secret/1", "1", "1")]);
+    sandbox
+        .write("k/submissions/accepted/a.act", "cat")
+        .write("k/input_validators/v+.act", "exit 43");
+    sandbox.judge("verify k").exits(2).says(&["is not valid"]);
+}
+
+#[test]
+fn a_tolerance_that_would_pass_anything_is_refused() {
+    for (flags, status) in [
+        ("float_relative_tolerance 1e6", 2),
+        ("float_tolerance 1", 2),
+        ("float_absolute_tolerance inf", 2),
+        ("float_absolute_tolerance 3", 0),
+    ] {
+        let sandbox = kattis(&format!("validator_flags: {flags}"), &[("secret/1", "0", "3")]);
+        sandbox.judge("--package k --solution cat.act").exits(status);
+    }
 }
 
 #[test]
@@ -282,5 +306,19 @@ fn the_failing_test_of_a_file_is_named() {
     for command in ["--package k", "--package k --fail-fast", "verify k"] {
         let args = format!("{command} --shape 't:1..9; tests t {{ n:1..9 }}'");
         sandbox.judge(&args).exits(1).says(&["test 2 of 3"]);
+    }
+}
+
+#[test]
+fn a_duplicate_shows_the_files_of_its_original_whichever_runs_first() {
+    let cases = [("secret/a/1", "1", "x"), ("secret/a/2", "2", "x"), ("secret/b/1", "2", "x")];
+    let sandbox = kattis("type: scoring", &cases);
+    sandbox.write("k/data/secret/testdata.yaml", "on_reject: continue");
+    for group in ["a", "b"] {
+        sandbox.write(&format!("k/data/secret/{group}/testdata.yaml"), "on_reject: break");
+    }
+    for workers in [1, 4] {
+        let ran = sandbox.judge(&format!("--package k --solution cat.act -j {workers}")).exits(1);
+        ran.says(&["WA k/secret/b/1", "k/data/secret/a/2.in"]);
     }
 }

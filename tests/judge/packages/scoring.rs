@@ -227,6 +227,13 @@ fn without_a_range_the_accept_score_is_the_full_score() {
         .write("k/output_validators/v.act", "read n; echo $n > $3/score.txt; exit 42");
     for (points, status) in [(100, 0), (1, 1)] {
         sandbox.write("try.act", format!("echo {points}"));
-        sandbox.judge("--package k --solution try.act").exits(status);
+        let junit = sandbox.judge("--package k --solution try.act --format junit").exits(status);
+        junit.says(&[&format!("failures=\"{status}\"")]);
     }
+    sandbox
+        .write("k/submissions/accepted/short.act", "echo 1")
+        .write("k/submissions/partially_accepted/short.act", "echo 1");
+    sandbox.judge("verify k").exits(0).says(&["scores 1, short of full points"]);
+    sandbox.write("k/submissions/partially_accepted/full.act", "echo 100");
+    sandbox.judge("verify k").exits(1).says(&["got all of it"]);
 }

@@ -115,7 +115,7 @@ fn the_released_commands_take_their_flags_and_keep_their_exit_statuses() {
     for (command, flags) in [
         ("test", &["--watch"][..]),
         ("bundle", &["--copy"]),
-        ("listen", &["--port", "--lang", "--root", "--jobs", "--color"]),
+        ("listen", &["--port", "--lang", "--root", "--color"]),
         ("completions", &["bash", "elvish", "fish", "powershell", "zsh"]),
     ] {
         assert_contains(&sandbox.judge(&format!("{command} --help")).exits(0).stdout, flags);
