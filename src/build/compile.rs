@@ -16,6 +16,7 @@ use crate::run::{End, HeadAndTail, Runner};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
 use crate::support::files::os::path_from_bytes;
+use crate::support::put_first;
 use crate::support::text::{printable, shown};
 
 /// A build in the store.
@@ -179,6 +180,6 @@ fn brief_warnings(messages: &str) -> Vec<String> {
     }
     warnings.dedup();
     // Only the first few warnings are shown, and "unused" ones seldom explain a failure.
-    warnings.sort_by_key(|warning| warning.contains("unused"));
+    put_first(&mut warnings, |warning| !warning.contains("unused"));
     warnings
 }

@@ -24,6 +24,7 @@ use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, Stamp, fingerprint};
 use crate::support::limits::Limits;
+use crate::support::put_first;
 use crate::support::text::printable;
 
 /// The profile spells out whatever must match the solution's own build, so that none of the user's
@@ -88,7 +89,7 @@ pub fn crate_graph(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> 
     let (compilation, _) = family::query(cache, target)?;
     let CargoMetadata { packages, mut resolve } =
         Cargo { compilation: &compilation, runner, package: &package(&compilation)? }.metadata()?;
-    resolve.nodes.sort_by_key(|node| node.id != resolve.root);
+    put_first(&mut resolve.nodes, |node| node.id == resolve.root);
     let index = |id: &String| resolve.nodes.iter().position(|node| node.id == *id);
     let crates = resolve.nodes.iter().map(|node| {
         let package = packages.iter().find(|package| package.id == node.id)?;

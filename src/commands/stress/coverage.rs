@@ -9,6 +9,7 @@ use crate::problem::Case;
 use crate::run::{Pool, Runner};
 use crate::support::error::Result;
 use crate::support::files::fingerprint;
+use crate::support::put_first;
 use crate::support::text::{printable, tokens};
 use crate::support::verdict::Status;
 
@@ -80,7 +81,7 @@ pub enum SavedCases {
 pub fn check_saved_cases(pool: &mut Pool, programs: &Programs) -> Result<SavedCases> {
     const TIME_BUDGET: Duration = Duration::from_secs(3);
     let mut cases: Vec<&Case> = programs.problem.cases.found.iter().collect();
-    cases.sort_by_key(|case| !case.is_counterexample());
+    put_first(&mut cases, |case| case.is_counterexample());
     let (solution, started) = (programs.solution(pool.runner()?)?, Instant::now());
     let mut outcome = SavedCases::NoneFails;
     let work = |runner: &mut Runner, at: usize| programs.run_case(runner, solution, cases[at]);

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use crate::judge::Outcome;
 use crate::problem::{CaseName, Selection};
 use crate::report::{self, Theme};
+use crate::support::put_first;
 use crate::support::verdict::Verdict;
 
 /// Both maps are by a problem's name.
@@ -54,13 +55,13 @@ impl WatchHistory {
         if lines.is_empty() { String::new() } else { lines.concat() + "\n" }
     }
 
-    pub fn put_failures_first(&self, selections: &mut [Selection]) {
+    pub fn put_failures_first(&self, selections: &mut Vec<Selection>) {
         let failed = |name: &str| self.failed_cases.get(name).filter(|cases| !cases.is_empty());
         for Selection { name, problem, indices, .. } in selections.iter_mut() {
             if let (Some(failed), Ok(problem)) = (failed(name), problem) {
-                indices.sort_by_key(|&index| !failed.contains(&problem.cases.found[index].name));
+                put_first(indices, |&index| failed.contains(&problem.cases.found[index].name));
             }
         }
-        selections.sort_by_key(|selection| failed(&selection.name).is_none());
+        put_first(selections, |selection| failed(&selection.name).is_some());
     }
 }

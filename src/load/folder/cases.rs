@@ -11,6 +11,7 @@ use super::names::may_be_another_problems;
 use crate::load::cases::discover;
 use crate::problem::{Case, Cases, Ownership};
 use crate::support::files::RealPath;
+use crate::support::put_first;
 use crate::support::text::{counted, shell_word, shown};
 
 /// A folder in which a source's cases may be, and the source's name there.
@@ -72,7 +73,7 @@ impl SearchFolder {
             Some(Cases { prefix, ..cases })
         };
         let mut places: Vec<&CasePlace> = self.folder.places.iter().collect();
-        places.sort_by_key(|place| place.is_test_folder);
+        put_first(&mut places, |place| !place.is_test_folder);
         let own_folder = self.folder.own_folders.get(owner).map(|folder| discover(folder));
         own_folder.into_iter().chain(places.into_iter().filter_map(in_place)).collect()
     }
@@ -144,7 +145,7 @@ pub fn choose(
         chosen.cases.misnamed.extend(place.shared.misnamed.iter().cloned());
     }
     // A scratch input.txt must not hide a folder of whole cases.
-    places.sort_by_key(|(_, place)| !place.shared.found.iter().any(has_expected_file));
+    put_first(&mut places, |(_, place)| place.shared.found.iter().any(has_expected_file));
     for (rank, (at, place)) in places.into_iter().enumerate() {
         let is_only = at.is_only_solution();
         let takes_shared_cases =

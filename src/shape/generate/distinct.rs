@@ -1,7 +1,7 @@
 //! Steers the numbers of distinct rows away from those of earlier rows, so that the last rows of a
 //! dense block need no luck. This only saves redraws: the rows are still compared afterwards.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use super::{GenerateError, GenerateResult, Generator};
 use crate::shape::ItemValue;
@@ -13,7 +13,7 @@ pub struct UsedValues {
     /// The key's items, as ascending indices into the body.
     key: Vec<usize>,
     /// The used values of each of those items, by the values of the ones before it.
-    after: BTreeMap<Vec<i128>, Runs>,
+    after: HashMap<Vec<i128>, Runs>,
 }
 
 /// A set of numbers, as the start and the end of each run of consecutive ones.
@@ -49,7 +49,7 @@ impl UsedValues {
             key.sort_unstable();
             key.dedup();
             let is_all_numbers = key.iter().all(|&at| matches!(body[at].kind, ItemKind::Number(_)));
-            (is_all_numbers && !key.is_empty()).then(|| Self { key, after: BTreeMap::new() })
+            (is_all_numbers && !key.is_empty()).then(|| Self { key, after: HashMap::new() })
         };
         rules.distinct.iter().filter_map(|key| of_key(key.0.clone())).collect()
     }
