@@ -11,8 +11,7 @@ pub fn judge_zip(sandbox: &Sandbox, fill: &str) -> Ran {
     sandbox.judge("--command 'actor -c cat' --tests t.zip")
 }
 
-const LINK: &str =
-    "link = zipfile.ZipInfo('2.in'); link.external_attr = 0o120777 << 16; z.writestr(link,";
+const LINK: &str = "link = zipfile.ZipInfo('2.in'); link.create_system = 0; link.external_attr = 0o120777 << 16; z.writestr(link,";
 
 /// Lists 100,001 empty files that share one body, since writing each would take seconds.
 const CROWDED: &str = "z.writestr('first', '', zipfile.ZIP_STORED)
@@ -68,6 +67,10 @@ fn a_bad_zip_is_refused_with_the_reason() {
         (&format!("{LINK} '../../../t.zip')"), "no file in it"),
         ("z.writestr('1.in', 'a'); z.writestr('1.in', 'b')", "two files called 1.in"),
         ("z.writestr('d/1.in', 'a'); z.writestr('d/./1.in', 'b')", "two files called"),
+        (&format!("z.writestr('x', ''); {LINK} 'x'); z.writestr('2.in', '')"), "two files called"),
+        ("z.writestr('1.in', ''); z.filelist[0].flag_bits |= 1", "1.in has a password"),
+        ("z.writestr('1.in', ''); z.filelist[0].compress_type = 12", "not by deflate"),
+        ("z.writestr('1.in', 'x'); z.filelist[0].CRC = 7", "1.in"),
         (CHAINED, "chain of 40 links"),
         (CROWDED, "limit of 100000"),
         ("z.writestr('1.in', ''); z.filelist[0].file_size = 1 << 40", "limit of 4096 MiB"),
@@ -75,6 +78,11 @@ fn a_bad_zip_is_refused_with_the_reason() {
     ] {
         judge_zip(&sandbox, fill).exits(2).says(&["cannot unpack t.zip", reason]);
     }
+    judge_zip(&sandbox, "z.writestr('2.in', ''); z.writestr('2.out', '')").exits(0);
+    let mut zip = std::fs::read(sandbox.path("t.zip")).unwrap();
+    let counts = zip.len() - 14;
+    zip[counts..counts + 4].copy_from_slice(&[4, 0, 4, 0]);
+    sandbox.write("t.zip", zip).judge("--command 'actor -c cat' --tests t.zip").exits(2);
     sandbox
         .write("t.zip", "<html>")
         .judge("--command 'actor -c cat' --tests t.zip")

@@ -107,8 +107,10 @@ fn a_missing_time_limit_is_derived_once() {
     }
     assert_eq!(sandbox.read("runs"), "run\n");
     sandbox.judge("--package k").exits(0).says(&["judging accepted/a.act"]);
-    // Any time at all, times a million, is above a second.
-    sandbox.write("k/problem.yaml", "limits: {time_multiplier: 1000000}");
+    // Any time at all, times a million, is above a second. The loop outlasts a tick of Windows' clock.
+    sandbox
+        .write("k/submissions/accepted/a.act", "let n 200000; while $n > 0 { let n $n - 1 }; cat")
+        .write("k/problem.yaml", "limits: {time_multiplier: 1000000}");
     assert!(
         sandbox.report("verify k").json["problems"][0]["time_limit_ms"].as_u64().unwrap() > 1000
     );

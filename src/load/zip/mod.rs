@@ -1,24 +1,23 @@
 //! Zip files of cases and packages, which are unpacked once into the cache.
 
-use std::collections::{BTreeMap, HashSet};
-use std::ffi::OsStr;
-use std::fs::{self, File};
-use std::io::{self, BufReader, Read, Seek, SeekFrom};
-use std::path::{Component, Path, PathBuf};
+mod archive;
 
-use ::zip::ZipArchive;
+use std::collections::BTreeMap;
+use std::ffi::OsStr;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use archive::{Archive, MOST_ENTRIES, inside};
 use walkdir::WalkDir;
 
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, ScratchFolder, Stamp};
-use crate::support::limits::Bytes;
-use crate::support::text::{escape, shown};
+use crate::support::text::shown;
 
-const MOST_ENTRIES: usize = 100_000;
 /// As on Linux, which follows no more.
 const LONGEST_CHAIN: usize = 40;
-const LARGEST: Bytes = Bytes::mib(4096);
 
 pub fn is_zip(path: &Path) -> bool {
     path.extension().is_some_and(|end| end.eq_ignore_ascii_case("zip")) && !path.is_dir()
@@ -55,34 +54,28 @@ fn damaged(cause: impl std::fmt::Display) -> Error {
 }
 
 fn extract(zip: &Path, folder: &Path) -> Result<()> {
-    let open = || File::open(zip).map(BufReader::new).on_file("read", zip);
-    let mut archive = ZipArchive::new(open()?).map_err(damaged)?;
-    let places = check_listing(&mut archive)?;
-    check_names_differ(open()?, archive.central_directory_start())?;
+    let archive = Archive::open(zip)?;
     let mut links = BTreeMap::new();
-    for (index, place) in places.iter().enumerate() {
-        let mut entry = archive.by_index(index).map_err(damaged)?;
-        if entry.is_dir() || place.as_os_str().is_empty() {
-            continue;
-        }
-        let (path, size) = (folder.join(place), entry.size());
+    for member in &archive.members {
+        let (place, path) = (member.place.as_path(), folder.join(&member.place));
+        let name = place.display();
         let is_reserved = |name: &OsStr| files::is_reserved_on_windows(&name.to_string_lossy());
         if cfg!(windows) && place.iter().any(is_reserved) {
-            return Err(refusal(format!("Windows cannot have a file called {}", place.display())));
-        } else if path.exists() {
-            let place = place.display();
-            return Err(refusal(format!("it holds two files called {place}, letter case aside")));
+            return Err(refusal(format!("Windows cannot have a file called {name}")));
+        } else if path.exists() || links.contains_key(place) {
+            return Err(refusal(format!("it holds two files called {name}, letter case aside")));
         }
         files::create_parent(&path)?;
-        if entry.is_symlink() {
-            let target = io::read_to_string(entry.by_ref().take(4096)).map_err(damaged)?;
-            links.insert(place.as_path(), target);
+        let unreadable = |cause| damaged(format!("{name}: {cause}"));
+        let content = archive.content(member)?;
+        if member.is_link {
+            links.insert(place, io::read_to_string(content.take(4096)).map_err(unreadable)?);
             continue;
         }
         // The size in the listing is only a claim.
-        let copied = io::copy(&mut entry.by_ref().take(size + 1), &mut files::recreate(&path)?);
-        if copied.map_err(|cause| damaged(format!("{}: {cause}", place.display())))? > size {
-            return Err(damaged(format!("{} is larger than the archive says", place.display())));
+        let copied = io::copy(&mut content.take(member.size + 1), &mut files::recreate(&path)?);
+        if copied.map_err(unreadable)? > member.size {
+            return Err(damaged(format!("{name} is larger than the archive says")));
         }
     }
     make_links(links, folder)
@@ -130,63 +123,6 @@ fn link_files(from: &Path, to: &Path, room: &mut usize) -> Result<()> {
     Ok(())
 }
 
-/// Refuses two files of one name, as an append leaves them. `ZipArchive` shows only the later one,
-/// so the names are read from the central directory, which begins at `start`.
-fn check_names_differ(mut directory: BufReader<File>, start: u64) -> Result<()> {
-    let (mut header, mut seen) = ([0; 46], HashSet::new());
-    directory.seek(SeekFrom::Start(start))?;
-    while directory.read_exact(&mut header).is_ok() && header.starts_with(b"PK\x01\x02") {
-        let [name, extra, comment] =
-            [28, 30, 32].map(|at| u16::from_le_bytes([header[at], header[at + 1]]));
-        let mut name = vec![0; name.into()];
-        directory.read_exact(&mut name)?;
-        directory.seek_relative(i64::from(extra) + i64::from(comment))?;
-        let is_folder = name.ends_with(b"/") || name.ends_with(b"\\");
-        if !is_folder && let Some(name) = seen.replace(name) {
-            return Err(refusal(format!("it holds two files called {}", escape(&name))));
-        }
-    }
-    Ok(())
-}
-
-/// Where each entry goes. Whatever the listing alone shows to be wrong is refused before any work.
-fn check_listing(archive: &mut ZipArchive<BufReader<File>>) -> Result<Vec<PathBuf>> {
-    if archive.len() > MOST_ENTRIES {
-        return Err(refusal(format!(
-            "it has {} entries, over the limit of {MOST_ENTRIES}",
-            archive.len()
-        )));
-    }
-    let (mut places, mut total) = (Vec::new(), Bytes(0));
-    for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(damaged)?;
-        let name = entry.name();
-        places.push(
-            inside(name).ok_or_else(|| refusal(format!("{name} would land outside its folder")))?,
-        );
-        total = Bytes(total.0.saturating_add(entry.size()));
-    }
-    if total > LARGEST {
-        return Err(refusal(format!("it holds {total}, over the limit of {LARGEST}")));
-    }
-    Ok(places)
-}
-
 fn refusal(reason: String) -> Error {
     Error::new(reason).help("if you trust it, unpack it yourself and name the folder")
-}
-
-/// An entry's name as a path that stays below its folder. Windows may have written backslashes.
-fn inside(name: &str) -> Option<PathBuf> {
-    let mut path = PathBuf::new();
-    let has_drive = matches!(name.as_bytes(), [_, b':', ..]);
-    for part in Path::new(&name.replace('\\', "/")).components() {
-        match part {
-            Component::Normal(part) => path.push(part),
-            Component::CurDir => {}
-            Component::ParentDir if path.pop() => {}
-            _ => return None,
-        }
-    }
-    (!has_drive).then_some(path)
 }
