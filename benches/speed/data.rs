@@ -45,6 +45,8 @@ impl Bench {
 
     /// Writes a file of a problem.
     pub fn program(&self, problem: &str, file: &str, code: &str) -> PathBuf {
+        // A project needs both folders, even if this group is the only one that runs.
+        self.testdata(problem);
         let path = self.folder("problems", problem).join(file);
         fs::write(&path, code).unwrap();
         path
