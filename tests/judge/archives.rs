@@ -73,6 +73,7 @@ fn a_bad_zip_is_refused_with_the_reason() {
         ("z.writestr('1.in', 'x'); z.filelist[0].CRC = 7", "1.in"),
         (CHAINED, "chain of 40 links"),
         (CROWDED, "limit of 100000"),
+        (&CROWDED.replace("str(n)", "f'{n}/'"), "limit of 100000"),
         ("z.writestr('1.in', ''); z.filelist[0].file_size = 1 << 40", "limit of 4096 MiB"),
         ("z.writestr('1.in', 'x' * 99999); z.filelist[0].file_size = 1", "1.in"),
     ] {

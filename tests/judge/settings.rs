@@ -81,7 +81,9 @@ fn a_power_of_ten_may_be_pasted_from_a_page() {
     for power in ["10⁻³", "10 − 3", "10–3", "$10^{-3}$", "1E-3"] {
         sandbox.report(&format!("-e '{power}'")).has("near", "AC", &[]).has("far", "WA", &[]);
     }
-    sandbox.judge("--abs-tolerance '10 3'").exits(2);
+    for without_minus in ["10 3", "10³", "10{3}"] {
+        sandbox.judge(&format!("--abs-tolerance '{without_minus}'")).exits(2);
+    }
 }
 
 #[test]

@@ -37,16 +37,16 @@ impl Archive {
         let file = File::open(path).on_file("read", path)?;
         let zip = ZipArchive::from_file(file, &mut buffer).map_err(damaged)?;
         let (mut entries, mut members) = (zip.entries(&mut buffer), Vec::new());
-        // Without zip64, the count that an archive states wraps at 2^16.
-        let mut unread = zip.entries_hint() as u16;
+        let mut count = 0;
         while let Some(entry) = entries.next_entry().map_err(damaged)? {
-            unread = unread.wrapping_sub(1);
-            members.extend(Member::of(&entry)?);
-            if members.len() > MOST_ENTRIES {
-                return Err(refusal(format!("its files are over the limit of {MOST_ENTRIES}")));
+            count += 1;
+            if count > MOST_ENTRIES {
+                return Err(refusal(format!("its entries are over the limit of {MOST_ENTRIES}")));
             }
+            members.extend(Member::of(&entry)?);
         }
-        if unread != 0 {
+        // Without zip64, the count that an archive states wraps at 2^16.
+        if count as u16 != zip.entries_hint() as u16 {
             return Err(damaged("its list of files is not as long as it says"));
         }
         let total = Bytes(members.iter().map(|member| member.size).fold(0, u64::saturating_add));

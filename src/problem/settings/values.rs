@@ -13,23 +13,29 @@ impl FromStr for Bound {
     type Err = ShouldBe;
 
     fn from_str(text: &str) -> Result<Self, ShouldBe> {
-        // A statement's power of ten arrives as 10^-6, 10^{-6} or, from a page, 10 − 6 or 10⁻⁶.
-        let ascii = |c: char| {
-            let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|(raised, _)| *raised == c);
-            raised.map_or(c, |(_, digit)| digit)
-        };
-        let plain = String::from_iter(text.to_lowercase().chars().map(ascii));
-        let plain = plain.replace(['−', '–', '⁻'], "-");
-        let plain = plain.replace(|c: char| "${}()".contains(c), "");
-        // Spaces may stand around the minus, but `10 6` has lost it, and is not 106.
+        let plain = text.to_lowercase().replace(['−', '–', '⁻'], "-");
         let plain = Vec::from_iter(plain.split('-').map(str::trim)).join("-");
-        let power = ["10^-", "10**-", "10-"].iter().find_map(|start| plain.strip_prefix(start));
-        match power.map_or_else(|| decimal(&plain), |power| decimal(&format!("1e-{power}"))) {
+        let plain = plain.trim_matches(|c| BRACKETS.contains(c));
+        match power_of_ten(plain).or_else(|| decimal(plain)) {
             Some(bound) if bound.is_finite() && bound >= 0.0 => Ok(Self(Some(bound))),
             _ if plain == "none" => Ok(Self(None)),
             _ => Err(ShouldBe("a number that is not negative, such as 1e-6, or \"none\"")),
         }
     }
+}
+
+const BRACKETS: &str = "${}()";
+
+/// A statement's 10^-6, 10^{-6} or, from a page, 10-6. Signs are dropped only from such a power,
+/// since `10⁶` and `10 6` have lost their minus, and are not 106.
+fn power_of_ten(text: &str) -> Option<f64> {
+    let text = text.replace(|c| BRACKETS.contains(c), "");
+    let power = ["10^-", "10**-", "10-"].iter().find_map(|start| text.strip_prefix(start))?;
+    let lowered = |c: char| {
+        let raised = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().zip('0'..='9').find(|(raised, _)| *raised == c);
+        raised.map_or(c, |(_, digit)| digit)
+    };
+    decimal(&format!("1e-{}", String::from_iter(power.chars().map(lowered))))
 }
 
 impl Bound {
