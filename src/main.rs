@@ -14,15 +14,15 @@ mod support;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use commands::Invocation;
 use report::{Console, Stream, Theme};
 use support::verdict::Status;
 
 fn main() -> ExitCode {
     run::serve_if_launcher();
     build::precompile_if_asked();
-    let Invocation { command, color, rerun } = commands::parse();
-    let result = Console::scope(color, |console| commands::dispatch(command, console, &rerun));
+    let invocation = commands::parse();
+    let color = invocation.color;
+    let result = Console::scope(color, |console| commands::dispatch(invocation, console));
     run::signals::resume_interrupt();
     let status = result.unwrap_or_else(|error| {
         let _ = writeln!(io::stderr(), "{}", Theme::new(Stream::Stderr, color).error(error));

@@ -33,7 +33,8 @@ impl<'a> Compilation<'a> {
         values: &Placeholders,
     ) -> Result<Self> {
         let path = &target.source.path;
-        let root = target.root.filter(|root| path.starts_with(root));
+        let roots = [target.source.language.compile_folder.as_deref(), target.root];
+        let root = roots.into_iter().flatten().find(|root| path.starts_with(root));
         let base = root.or(path.parent()).unwrap_or(path);
         let command = command(target, values, base)?;
         let compiler = toolchain::identity(Path::new(&command[0]), base, relevant);

@@ -37,10 +37,15 @@ impl Command for Add {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        self.problem.as_slice()
+    }
+
     fn run(&self, context: &mut Context) -> Result<Status> {
         let Context { console, workspace, .. } = *context;
         let problem = workspace.problem(self.problem.as_deref())?;
         report::warnings(console, &problem.warnings);
+        problem.cases.check_writable()?;
         let name = case_name(self, &problem)?;
         let read = |path: &Path| fs::read(path).on_file("read", path);
         let expected = self.expected.as_deref().map(read).transpose()?;
@@ -89,7 +94,7 @@ impl Command for Add {
 }
 
 fn ask_for_expected(console: &Console, problem: &Problem) -> Result<Option<Vec<u8>>> {
-    if problem.is_interactive() {
+    if problem.is_interactive() || problem.checks_nothing() {
         return Ok(None);
     }
     let role = if problem.sources.contains_key(&Role::Brute) { Role::Brute } else { Role::Main };
@@ -128,7 +133,9 @@ fn add(
     let clean = programs.require_valid(runner, input)?;
     let (expected, origin) = match expected {
         Some(given) => (Some(given), "with the expected output you gave".to_owned()),
-        None if problem.is_interactive() => (None, "which needs no expected output".to_owned()),
+        None if problem.is_interactive() || problem.checks_nothing() => {
+            (None, "which needs no expected output".to_owned())
+        }
         None => {
             let answer = programs.answer(runner, &clean)?;
             (

@@ -8,6 +8,7 @@ use clap::Args;
 use super::{Command, Context, SharedFlags};
 use crate::judge::compare::{Mismatch, first_difference};
 use crate::judge::{Answer, AnswerSource, Programs, SetupFailure};
+use crate::load::awaiting_answers;
 use crate::problem::{Case, Expected, Ownership, Problem, Role, Selection};
 use crate::report::{self, Console, Stream, Theme};
 use crate::run::Runner;
@@ -33,8 +34,12 @@ impl Command for Bless {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        &self.targets
+    }
+
     fn run(&self, context: &mut Context) -> Result<Status> {
-        let selections = context.workspace.select(&self.targets)?;
+        let selections = context.workspace.select(&self.targets)?.problems;
         if !self.overwrite {
             refuse_named_existing(&self.targets, &selections)?;
         }
@@ -86,8 +91,9 @@ impl Bless {
             (self.overwrite || matches!(case.expected, Expected::Missing(_)))
                 && (case.ownership != Ownership::Foreign || case.is_named)
         };
-        let cases: Vec<&Case> = selection.cases().filter(is_due).collect();
-        if cases.is_empty() || problem.is_interactive() {
+        let awaiting = awaiting_answers(&problem.cases);
+        let cases: Vec<&Case> = selection.cases().chain(&awaiting).filter(is_due).collect();
+        if cases.is_empty() || problem.is_interactive() || problem.checks_nothing() {
             return Ok(());
         }
         let console = context.console;

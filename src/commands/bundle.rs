@@ -33,6 +33,10 @@ impl Command for BundleCommand {
         &self.flags.shared
     }
 
+    fn targets(&self) -> &[String] {
+        self.flags.problem.as_slice()
+    }
+
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.flags.tests.add_overrides(overrides);
     }

@@ -10,7 +10,7 @@ use crate::build::{Build, Profile};
 use crate::bundle::{self, Bundle, Minified, isolated};
 use crate::judge::{Detail, Outcome, Session, SetupFailure, Solution};
 use crate::load::Workspace;
-use crate::problem::{Problem, Role, Selection};
+use crate::problem::{Problem, Role, Selected, Selection};
 use crate::report::{self, Console, Listing, Stream};
 use crate::support::error::{Error, Result};
 use crate::support::files::TextFile;
@@ -96,7 +96,11 @@ impl Bundler {
                 return self.refuse(console, outcome.status(), advice);
             }
             let cases = counted(outcome.cases().count(), "case");
-            summary += &format!("passed {cases}{}", report::unanswered(&outcome));
+            summary += &if outcome.compared_nothing() {
+                format!("ran {cases}, and nothing was compared")
+            } else {
+                format!("passed {cases}{}", report::unanswered(&outcome))
+            };
         }
         if TextFile::raw(&path).read_all()? != bundle.code {
             return Err(Error::new(
@@ -194,12 +198,13 @@ fn compile(context: &mut Context, isolated: &Problem) -> Result<(), SetupFailure
 /// Judges the bundle at `path` in its isolated problem, and shows any failure.
 fn judge(context: &mut Context, isolated: Problem, path: &Path) -> Result<Outcome> {
     let (console, cache) = (context.console, context.cache());
-    let mut listing = Listing::new(console, &isolated.cases.found).without_lines();
-    let selections = [Selection::whole(&isolated.name.clone(), Ok(isolated))];
+    let selected = Selected::from(Selection::whole(&isolated.name.clone(), Ok(isolated)));
+    let mut listing = Listing::new(console, &selected.problems, Detail::Failures).without_lines();
     let session = Session { profile: Profile::Judge, fail_fast: true, detail: Detail::Failures };
     let outcome =
-        session.judge(&mut context.pool, cache, &selections, |event| listing.observe(event))?;
+        session.judge(&mut context.pool, cache, &selected, |event| listing.observe(event))?;
     console.end_progress();
+    console.write(Stream::Stderr, &report::not_judged(console.err, &outcome.not_judged));
     if outcome.status() != Status::Passed {
         let mut rerun = context.rerun.clone();
         rerun.0.retain(|flag| !flag.starts_with("--local"));

@@ -16,6 +16,9 @@ pub trait Command {
     /// The flags that it shares with every such command.
     fn shared(&self) -> &SharedFlags;
 
+    /// The arguments that name problems.
+    fn targets(&self) -> &[String];
+
     /// Adds the overrides from the command's own flags, such as `--solution`.
     fn add_overrides(&self, _overrides: &mut Overrides) {}
 

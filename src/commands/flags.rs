@@ -40,6 +40,9 @@ pub struct SharedFlags {
     #[arg(short = 'e', value_name = "NUMBER", allow_negative_numbers = true)]
     #[arg(value_parser = Bound::relative)]
     tolerance: Option<Bound>,
+    /// Also write the settings that are typed here into the problem's settings file
+    #[arg(long)]
+    pub save: bool,
     #[command(flatten)]
     pub settings: PartialSettings,
 }

@@ -8,7 +8,7 @@ use crate::support::text::matches_any;
 /// The whole of `judge -h`, which fits a terminal of 24 lines.
 const OVERVIEW: &str = "\
 Examples:
-  judge                      judge every case of every problem here
+  judge                      judge every problem here and below
   judge a -w                 judge A.cpp, or the problem `a`, on each save
   judge a/sample-1 -d        judge one case, with overflow checks or sanitizers
   judge stress a             find a small input on which it fails

@@ -13,6 +13,7 @@ mod package;
 mod parse;
 mod protect;
 mod run;
+mod save;
 mod scaffold;
 mod stdin;
 mod stress;
@@ -30,7 +31,7 @@ use stdin::{ask, read_stdin};
 use test::Test;
 
 use crate::load::Workspace;
-use crate::report::{Console, Rerun, Stream};
+use crate::report::{Console, Stream};
 use crate::support::error::Result;
 use crate::support::verdict::Status;
 
@@ -46,6 +47,7 @@ use crate::support::verdict::Status;
   judge                          judge every case of every problem
   judge knight-walk/sample-1     judge one case
   judge A.cpp                    judge a lone file on the cases beside it
+  judge contests                 judge every problem in a folder and below it
   judge new two-sum --lang cpp   start a problem
 
 Exit status: 0 if every case passed, 1 if a solution failed, 2 if something could not be judged.")]
@@ -112,11 +114,15 @@ pub enum Action {
     Completions { shell: clap_complete::Shell },
 }
 
-pub fn dispatch(action: Action, console: &Console, rerun: &Rerun) -> Result<Status> {
+pub fn dispatch(invocation: Invocation, console: &Console) -> Result<Status> {
+    let Invocation { command: action, ref rerun, typed, .. } = invocation;
     let run = |command: &dyn Command| {
         let mut overrides = command.shared().overrides();
         command.add_overrides(&mut overrides);
         let workspace = Workspace::open(overrides)?;
+        if command.shared().save {
+            typed.save(&workspace, command.targets(), console)?;
+        }
         command.run(&mut Context::new(
             console,
             rerun,

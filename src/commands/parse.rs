@@ -5,6 +5,7 @@ use std::ffi::OsString;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, ColorChoice, CommandFactory, FromArgMatches, Subcommand};
 
+use super::save::TypedSettings;
 use super::{Action, Cli, Test, help};
 use crate::report::Rerun;
 use crate::support::text::shell_word;
@@ -13,6 +14,7 @@ pub struct Invocation {
     pub command: Action,
     pub color: ColorChoice,
     pub rerun: Rerun,
+    pub typed: TypedSettings,
 }
 
 /// Parses the command line, or exits with help or a usage error.
@@ -32,6 +34,7 @@ pub fn parse() -> Invocation {
         command: cli.command.unwrap_or(Action::Test(cli.test)),
         color: matches.try_get_one("color").ok().flatten().copied().unwrap_or_default(),
         rerun: flags_for_rerun(matches),
+        typed: TypedSettings::of(matches),
     }
 }
 
@@ -42,7 +45,8 @@ pub fn is_command(word: &str) -> bool {
 
 /// The flags that were typed, as far as `judge test` has them and they can change a verdict.
 fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
-    const IRRELEVANT: [&str; 9] = [
+    const IRRELEVANT: [&str; 10] = [
+        "save",
         "jobs",
         "color",
         "fail-fast",

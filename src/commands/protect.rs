@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 
 use crate::build;
 use crate::load::Workspace;
-use crate::problem::{Expected, Problem, Role, Source};
+use crate::problem::{Problem, Role, Source};
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, RealPath, Stamp};
 use crate::support::text::shown;
@@ -46,8 +46,8 @@ pub fn check_output(
         return Ok(());
     }
     let mut protected = files_of(workspace, problem, &real);
-    protected.extend(also_protected.into_iter().chain(workspace.overrides.tests.clone()));
-    let others = workspace.all_problems();
+    protected.extend(also_protected);
+    let others = workspace.all_problems(&problem.folder);
     protected.extend(others.iter().flat_map(|other| files_of(workspace, other, &real)));
     if let Some(project) = &workspace.project {
         // All of the other problems' folders, of the test data and of submissions/ is protected.
@@ -92,10 +92,9 @@ fn files_of(workspace: &Workspace, problem: &Problem, output: &Path) -> Vec<Path
     let mut paths = files::children(&problem.folder);
     paths.retain(|path| Role::of(path).is_some());
     paths.extend(problem.settings_files.iter().cloned());
-    paths.extend(problem.files_in_command());
+    paths.extend(problem.files_in_command().into_iter().chain(problem.cases.zip.clone()));
     for case in &problem.cases.found {
-        let (Expected::At(expected) | Expected::Missing(expected)) = &case.expected;
-        paths.extend([case.input.clone(), expected.clone()]);
+        paths.extend([case.input.clone(), case.expected.place().to_owned()]);
     }
     for source in problem.sources.values().flatten() {
         paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));

@@ -42,6 +42,10 @@ impl Command for RunCommand {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        self.target.as_slice()
+    }
+
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.solution.add_overrides(overrides);
         self.tests.add_overrides(overrides);

@@ -6,17 +6,17 @@ use clap::Args;
 
 use super::watch::{self, WatchHistory};
 use super::{Command, Context, ProgramFlags, ReportFormat, SharedFlags, TestsFlag, package};
-use crate::judge::{Detail, Outcome, Session};
+use crate::judge::{Detail, Outcome, ProblemResult, Session};
 use crate::load::Overrides;
-use crate::problem::Selection;
+use crate::problem::{Selected, Selection};
 use crate::report::{self, Listing, Stream};
 use crate::support::error::Result;
 use crate::support::verdict::Status;
 
 #[derive(Args)]
 pub struct Test {
-    /// What to judge [default: everything]. PROBLEM may be the start of a name, or a source file.
-    /// CASE may be a folder, or a pattern with *
+    /// What to judge [default: everything]. PROBLEM may be the start of a name, a source file, or a
+    /// folder of problems. CASE may be a folder, or a pattern with *
     #[arg(value_name = "PROBLEM[/CASE]")]
     pub targets: Vec<String>,
     #[command(flatten)]
@@ -24,7 +24,7 @@ pub struct Test {
     #[command(flatten)]
     pub tests: TestsFlag,
     /// Judge against this Kattis or Polygon package, a folder or a zip, as its contest would
-    #[arg(long, value_name = "PATH", conflicts_with = "tests")]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["tests", "save"])]
     pub package: Option<PathBuf>,
     /// Stop at the first case that does not pass
     #[arg(long)]
@@ -47,6 +47,10 @@ impl Command for Test {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        &self.targets
+    }
+
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.programs.add_overrides(overrides);
         self.tests.add_overrides(overrides);
@@ -67,41 +71,46 @@ impl Test {
         context: &mut Context,
         history: &WatchHistory,
     ) -> Result<Outcome> {
-        let selections = self.load(context, history)?;
-        let outcome = self.judge(context, &selections)?;
-        self.report(context, &selections, &outcome);
-        Ok(outcome)
-    }
-
-    fn load(&self, context: &mut Context, history: &WatchHistory) -> Result<Vec<Selection>> {
-        let mut selections = match &self.package {
-            Some(path) => vec![package::select(context, path, &self.targets)?],
+        let mut selected = match &self.package {
+            Some(path) => package::select(context, path, &self.targets)?.into(),
             None => context.workspace.select(&self.targets)?,
         };
         // A JSON or JUnit report must be complete, so it judges every problem again.
+        let mut unchanged = Vec::new();
         if self.format == ReportFormat::Human {
-            context.console.write(Stream::Stdout, &history.set_aside_unchanged(&mut selections));
+            unchanged = history.set_aside_unchanged(&mut selected.problems);
+            context
+                .console
+                .write(Stream::Stdout, &report::unchanged(context.console.out, &unchanged));
         }
-        history.put_failures_first(&mut selections);
-        Ok(selections)
+        history.put_failures_first(&mut selected.problems);
+        let outcome = self.judge(context, &selected)?;
+        self.report(context, &selected.problems, &outcome, unchanged);
+        Ok(outcome)
     }
 
-    fn judge(&self, context: &mut Context, selections: &[Selection]) -> Result<Outcome> {
+    fn judge(&self, context: &mut Context, selected: &Selected) -> Result<Outcome> {
         let session = Session {
             profile: self.programs.solution.profile(),
             fail_fast: self.fail_fast,
             detail: if self.show { Detail::Everything } else { Detail::Failures },
         };
-        let mut listing =
-            Listing::new(context.console, selections.iter().flat_map(Selection::cases));
+        let mut listing = Listing::new(context.console, &selected.problems, session.detail);
         if self.format != ReportFormat::Human {
             listing = listing.without_lines();
         }
         let cache = context.cache();
-        session.judge(&mut context.pool, cache, selections, |event| listing.observe(event))
+        session.judge(&mut context.pool, cache, selected, |event| listing.observe(event))
     }
 
-    fn report(&self, context: &Context, selections: &[Selection], outcome: &Outcome) {
+    /// The summary also covers the problems that are `unchanged` since they were judged.
+    fn report(
+        &self,
+        context: &Context,
+        selections: &[Selection],
+        outcome: &Outcome,
+        unchanged: Vec<ProblemResult>,
+    ) {
         let Context { console, rerun, .. } = *context;
         let text = match self.format {
             ReportFormat::Human => {
@@ -112,7 +121,12 @@ impl Test {
                         selection.problem.iter().map(|it| report::scores(theme, it, result)),
                     );
                 }
-                text + &report::summary(theme, outcome)
+                if unchanged.is_empty() {
+                    text + &report::summary(theme, outcome)
+                } else {
+                    let problems = [&outcome.problems[..], &unchanged].concat();
+                    text + &report::summary(theme, &Outcome { problems, ..outcome.clone() })
+                }
             }
             ReportFormat::Json => report::json::outcome(outcome, self.package.is_some()),
             ReportFormat::Junit => report::junit::document(outcome, rerun),

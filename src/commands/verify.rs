@@ -29,6 +29,10 @@ impl Command for Verify {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        &self.targets
+    }
+
     fn run(&self, context: &mut Context) -> Result<Status> {
         let Context { console, rerun, .. } = *context;
         let started = Instant::now();

@@ -74,6 +74,7 @@ pub fn decide(run: &Run, ruling: &Ruling, talk: Talk, strictness: Strictness) ->
         (Some(Fault::PrintedInsteadOfFile), _) => Verdict::WrongAnswer,
         (Some(Fault::Stopped), _) => Verdict::JudgeError,
         (None, Ruling::Accepted(..)) => Verdict::Accepted,
+        (None, Ruling::NotCompared) => Verdict::Ran,
         (None, Ruling::Differs { .. } | Ruling::Rejected(_) | Ruling::Partial(..)) => {
             Verdict::WrongAnswer
         }

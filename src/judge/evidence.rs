@@ -26,6 +26,8 @@ pub struct Evidence {
     pub test: Option<(usize, Preview)>,
     /// Left out where the mismatch shows it.
     pub output: Option<Preview>,
+    /// The expected output, for the user to compare where the judge does not.
+    pub expected: Option<Preview>,
     pub stderr: Option<Preview>,
     pub saved_output: Option<PathBuf>,
     pub saved_stderr: Option<PathBuf>,

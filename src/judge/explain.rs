@@ -48,12 +48,16 @@ impl Attempt<'_> {
     }
 
     fn explain(self, save_at: impl FnOnce(u64) -> Option<PathBuf>) -> Result<Evidence> {
-        let Self { grader, solution, last, files: CaseFiles { input, pass, .. }, folder, .. } =
-            self;
+        let Self {
+            grader, solution, last, files: CaseFiles { input, expected, pass }, folder, ..
+        } = self;
         let Pass { run, ruling, decision: Decision { verdict, fault }, dialogue, .. } = last;
         let output = last.has_stored_output.then(|| TextFile::raw(folder.path(RunFile::Output)));
         let shows_output = grader.detail == Detail::Everything
-            || matches!((fault, &ruling), (None, Ruling::Rejected(_) | Ruling::Partial(..)));
+            || matches!(
+                (fault, &ruling),
+                (None, Ruling::Rejected(_) | Ruling::Partial(..) | Ruling::NotCompared)
+            );
         let mut evidence = Evidence {
             input: Some(Preview::of(&input)?),
             input_file: Some((input.path.clone(), Bytes(input.open()?.size()))),
@@ -77,6 +81,9 @@ impl Attempt<'_> {
                 _,
             ) => {
                 evidence.message = said;
+            }
+            (None, Ruling::NotCompared, _) => {
+                evidence.expected = expected.as_ref().map(Preview::of).transpose()?;
             }
             (None, Ruling::HelperFailed(error), _) => {
                 evidence.message = error.message().to_owned();
@@ -211,7 +218,11 @@ fn hint_on_files(solution: &Solution, run: &Run) -> Option<String> {
     let files = &solution.program.files;
     if let Some(stray) = &run.file_created {
         let judged = files.output.as_deref().unwrap_or("stdout");
-        return Some(format!("it wrote to the file {}, but only {judged} is judged", shown(stray)));
+        let stray = shown(stray);
+        return Some(format!(
+            "it wrote to the file {stray}, but only {judged} is judged; if the problem asks for \
+             files, name them with `input-file` and `output-file`"
+        ));
     }
     let input = files.input.as_ref()?;
     Some(format!("its input is in the file {input}, and stdin is empty"))

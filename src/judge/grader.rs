@@ -87,19 +87,23 @@ impl Grader {
     pub fn expected_file<'a>(&self, case: &'a Case) -> Result<Option<&'a Path>> {
         match (&case.defect, &case.expected) {
             (Some(defect), _) => Err(Error::clone(defect)),
-            (None, Expected::Missing(path))
-                if self.checker.is_none() && self.interactor.is_none() =>
-            {
+            (None, Expected::Missing(path)) if self.compares() => {
                 let bless = if case.ownership == Ownership::Foreign {
                     ""
                 } else {
                     ", or let `judge bless` write it"
                 };
-                Err(Error::new(format!("{} has no expected file", shown(&case.input)))
-                    .help(format!("create {}{bless}", shown(path))))
+                Err(Error::new(format!("{} has no expected file", shown(&case.input))).help(
+                    format!("create {}{bless}; --compare none only shows the output", shown(path)),
+                ))
             }
             (None, expected) => Ok(expected.path()),
         }
+    }
+
+    /// Whether outputs are compared with expected files.
+    fn compares(&self) -> bool {
+        self.checker.is_none() && self.interactor.is_none() && self.rules.mode != CompareMode::None
     }
 
     pub(super) fn run_pass(
@@ -113,7 +117,7 @@ impl Grader {
         }
         let stdin = case.input.on_disk(runner.folder.path(RunFile::CleanInput))?;
         // An output that a checker reads, or that is shown even if it is right, has to be stored.
-        let is_compared = self.checker.is_none() && self.detail == Detail::Failures;
+        let is_compared = self.compares() && self.detail == Detail::Failures;
         let compared = case.expected.as_ref().filter(|_| is_compared);
         let mut capture = Capture::new(runner.folder.path(RunFile::Output), compared)?;
         let run = runner.run(&solution.program, Some(&stdin), &mut capture)?;
@@ -150,6 +154,9 @@ impl Grader {
             let mut stdout = HeadAndTail::default();
             let run = runner.run(&call.command(&checker.program), call.stdin(), &mut stdout)?;
             return Ok(self.ruling(checker, case, &call, &run, &stdout.into_bytes()));
+        }
+        if self.rules.mode == CompareMode::None {
+            return Ok(Ruling::NotCompared);
         }
         let Some(expected) = case.expected.clone() else {
             return Err(Error::new("there is nothing to check the output against"));

@@ -167,7 +167,7 @@ impl<'a> Programs<'a> {
 
     fn output_path(&self, attempt: &Attempt, case: &Case) -> PathBuf {
         let mut folder = match attempt.verdict() {
-            Verdict::Accepted => self.cache.shown_outputs(&self.problem.name),
+            Verdict::Accepted | Verdict::Ran => self.cache.shown_outputs(&self.problem.name),
             _ => self.cache.failed_outputs(&self.problem.name),
         };
         folder.extend(&attempt.solution.submission_name);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::score::Grades;
 use super::{Evidence, Points, Solution};
-use crate::problem::{Case, CaseName, Problem};
+use crate::problem::{Case, CaseName, NotJudged, Problem};
 use crate::support::error::Error;
 use crate::support::limits::Usage;
 use crate::support::verdict::{Status, Verdict};
@@ -16,11 +16,16 @@ pub enum Detail {
     Everything,
 }
 
+#[derive(Clone)]
 pub struct Outcome {
     pub detail: Detail,
     pub problems: Vec<ProblemResult>,
     /// Cases that were selected but not reached.
     pub not_run: usize,
+    /// What was in reach and was not selected.
+    pub not_judged: Vec<NotJudged>,
+    /// As in [`Selected`](crate::problem::Selected).
+    pub covers_folder: bool,
     pub elapsed: Duration,
 }
 
@@ -116,6 +121,11 @@ impl Outcome {
         self.cases().filter(|case| case.caveats.contains(&caveat)).count()
     }
 
+    /// Whether every case ran, and none had anything to be compared with.
+    pub fn compared_nothing(&self) -> bool {
+        self.status() == Status::Passed && self.verdicts().all(|verdict| verdict == Verdict::Ran)
+    }
+
     /// The worst status of all. Judging nothing counts as [`Status::Broken`].
     pub fn status(&self) -> Status {
         let of_wholes = self.problems.iter().filter_map(ProblemResult::status_as_a_whole);
@@ -169,8 +179,11 @@ impl ProblemResult {
             (Some(failure), _) => failure.verdict,
             (None, Some(contest)) => contest.verdict,
             (None, None) => {
-                let mut verdicts = self.cases.iter().map(|case| case.verdict);
-                verdicts.find(|&verdict| verdict != Verdict::Accepted).unwrap_or(Verdict::Accepted)
+                let verdicts = || self.cases.iter().map(|case| case.verdict);
+                verdicts()
+                    .find(|it| !it.is_pass())
+                    .or(verdicts().max())
+                    .unwrap_or(Verdict::Accepted)
             }
         }
     }
@@ -209,7 +222,7 @@ impl CaseResult {
 
     /// The message of a failure with its hint.
     pub fn failure_message(&self) -> Option<Error> {
-        let failure = self.evidence.as_ref().filter(|_| self.verdict != Verdict::Accepted)?;
+        let failure = self.evidence.as_ref().filter(|_| !self.verdict.is_pass())?;
         let error = Error::new(&failure.message);
         Some(match &failure.hint {
             Some(hint) => error.help(hint),

@@ -15,6 +15,8 @@ use crate::support::text::printable;
 pub enum Ruling {
     /// With the message of a checker or an interactor, if it left one.
     Accepted(String, Option<Points>),
+    /// Any output will do.
+    NotCompared,
     /// In a multi-pass problem, the checker or the interactor has written the next pass's input.
     AnotherPass,
     Differs {
@@ -37,7 +39,7 @@ impl Ruling {
     pub fn accepts(self) -> Result<bool, Error> {
         match self {
             Self::HelperFailed(error) => Err(error),
-            ruling => Ok(matches!(ruling, Self::Accepted(..))),
+            ruling => Ok(matches!(ruling, Self::Accepted(..) | Self::NotCompared)),
         }
     }
 }

@@ -7,11 +7,10 @@ use super::entry::Entry;
 use super::scheduler::{self, Event, Slot};
 use super::{Detail, Outcome, ProblemResult, Programs, duplicates};
 use crate::build::Profile;
-use crate::problem::Selection;
+use crate::problem::{Selected, Selection};
 use crate::run::Pool;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
-use crate::support::verdict::Verdict;
 
 /// How many failures are shown in full. The others have only their line in the list.
 pub const SCREENS: usize = 3;
@@ -27,10 +26,10 @@ impl Session {
         &self,
         pool: &mut Pool,
         cache: &Cache,
-        selections: &[Selection],
+        selected: &Selected,
         mut observe: impl FnMut(&Event) + Send,
     ) -> Result<Outcome> {
-        let started = Instant::now();
+        let (selections, started) = (&selected.problems, Instant::now());
         let programs_of = |problem| {
             Programs::new(problem, cache).with_profile(self.profile).with_detail(self.detail)
         };
@@ -50,15 +49,16 @@ impl Session {
                 Event::Problem { result, .. } => result.verdict(),
                 Event::Case(case) => case.verdict,
             };
-            let stops = self.fail_fast && verdict != Verdict::Accepted;
+            let stops = self.fail_fast && !verdict.is_pass();
             if stops { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         self.name_failing_tests(pool, &slots, &mut problems)?;
 
-        let selected: usize = selections.iter().map(|selection| selection.cases().count()).sum();
+        let wanted: usize = selections.iter().map(|selection| selection.cases().count()).sum();
         let judged: usize = problems.iter().map(|problem| problem.cases.len()).sum();
-        let (not_run, elapsed) = (selected - judged, started.elapsed());
-        Ok(Outcome { detail: self.detail, problems, not_run, elapsed })
+        let (not_run, elapsed) = (wanted - judged, started.elapsed());
+        let (not_judged, covers_folder) = (selected.not_judged.clone(), selected.covers_folder);
+        Ok(Outcome { detail: self.detail, problems, not_run, not_judged, covers_folder, elapsed })
     }
 
     /// A problem's groups decide which cases run, unless the user has.
@@ -82,7 +82,7 @@ impl Session {
         for (&slot, problem) in slots.iter().zip(problems) {
             let Slot::Entry(entry) = slot else { continue };
             let cases = problem.indices.iter().zip(&mut problem.cases);
-            let failed = cases.filter(|(_, case)| case.verdict != Verdict::Accepted);
+            let failed = cases.filter(|(_, case)| !case.verdict.is_pass());
             failures.extend(failed.map(|(&index, case)| (entry, index, case)));
         }
         failures.truncate(if self.detail == Detail::Everything { usize::MAX } else { SCREENS });

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::naming::{self, CaseFile, FileKind};
-use crate::problem::{Case, CaseName, Cases, Expected};
+use crate::problem::{Case, CaseName, Cases, Expected, NotJudged, Reason};
 use crate::support::error::Error;
 use crate::support::files;
 use crate::support::text::shown;
@@ -23,7 +23,7 @@ struct CaseFiles {
 
 /// Finds the cases below `folder`, at any depth.
 pub fn discover(folder: &Path) -> Cases {
-    gather(folder, usize::MAX, |_| true)
+    discover_among(folder, |_| true)
 }
 
 /// The cases of a folder that the user names. If no scheme gives any, files such as `0000.txt` are
@@ -50,18 +50,13 @@ pub fn discover_given(folder: &Path) -> Cases {
     cases
 }
 
-/// The cases among those files directly in `folder` that are `wanted`.
+/// The cases among the files and folders below `folder` that are `wanted`.
 pub fn discover_among(folder: &Path, wanted: impl Fn(&Path) -> bool) -> Cases {
-    gather(folder, 1, wanted)
-}
-
-fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases {
     let mut cases = Cases { folder: folder.to_owned(), ..Cases::default() };
     if folder.symlink_metadata().is_err() {
         return cases;
     }
-    let walk = WalkDir::new(folder).follow_links(true).max_depth(depth);
-    let (by_case, mut unused) = sort_files(folder, walk, wanted);
+    let (by_case, mut unused) = sort_files(folder, wanted);
     for (name, mut files) in by_case {
         if files.rare_ones_complete_it() {
             files.rare.iter().for_each(|(_, path)| _ = unused.remove(path));
@@ -69,18 +64,36 @@ fn gather(folder: &Path, depth: usize, wanted: impl Fn(&Path) -> bool) -> Cases 
         }
         add_case(&mut cases, CaseName::new(name), files, &mut unused);
     }
-    cases
-        .misnamed
-        .extend(unused.into_iter().filter(|it| naming::resembles_input(&below(folder, it))));
+    let misnamed = unused.into_iter().filter(|path| naming::resembles_input(&below(folder, path)));
+    cases.left_out.extend(misnamed.map(|path| Reason::NoPartner.of(path)));
     cases.sort_by_name();
     cases.orphans.sort();
-    cases.misnamed.sort();
+    cases.left_out.sort();
     cases
 }
 
-/// Removes stray files such as the `1` that a mistyped `2>1` leaves: a bare number with no answer,
-/// named unlike the other cases. Returns a warning for each.
-pub(super) fn remove_strays(cases: &mut Cases) -> Vec<String> {
+/// The inputs in a rarer scheme that lack only an answer. Alone, such a file is no case, but
+/// `A_input1.txt` is plainly meant as one if `A_input0.txt` is.
+pub fn awaiting_answers(cases: &Cases) -> Vec<Case> {
+    let series =
+        |path: &Path| path.with_file_name(files::name_of(path).replace(char::is_numeric, ""));
+    let known: HashMap<PathBuf, &Case> =
+        cases.found.iter().map(|it| (series(&it.input), it)).collect();
+    let as_case = |NotJudged { path, .. }: &NotJudged| {
+        let (ownership, file) = (known.get(&series(path))?.ownership, files::name_of(path));
+        let expected = path.with_file_name(naming::expected_for(&file));
+        let name = CaseName::new(naming::classify(&file)?.case);
+        (!expected.exists()).then(|| Case {
+            ownership,
+            ..Case::new(name, path.clone(), Expected::Missing(expected))
+        })
+    };
+    cases.left_out.iter().filter(|it| it.reason == Reason::NoPartner).filter_map(as_case).collect()
+}
+
+/// Leaves out stray files such as the `1` that a mistyped `2>1` leaves: a bare number with no
+/// answer, named unlike the other cases.
+pub(super) fn leave_out_strays(cases: &mut Cases) {
     let number = |case: &Case| {
         let name = case.input.file_name()?.to_str()?;
         name.bytes().all(|byte| byte.is_ascii_digit()).then(|| name.to_owned())
@@ -89,7 +102,7 @@ pub(super) fn remove_strays(cases: &mut Cases) -> Vec<String> {
     let widths: HashSet<Option<usize>> =
         cases.found.iter().filter(is_answered).map(|case| Some(number(case)?.len())).collect();
     if widths.is_empty() {
-        return Vec::new();
+        return;
     }
     let is_stray = |case: &mut Case| {
         let fits = |number: &String| {
@@ -97,10 +110,8 @@ pub(super) fn remove_strays(cases: &mut Cases) -> Vec<String> {
         };
         !is_answered(&&*case) && number(case).is_some_and(|number| !fits(&number))
     };
-    let strays = cases.found.extract_if(.., is_stray).map(|stray| shown(&stray.input));
-    strays
-        .map(|path| format!("ignored {path}; if it is an input, rename it to {path}.in"))
-        .collect()
+    let strays = cases.found.extract_if(.., is_stray);
+    cases.left_out.extend(strays.map(|stray| Reason::Stray.of(stray.input)));
 }
 
 impl CaseFiles {
@@ -159,7 +170,6 @@ fn add_case(
 /// The files by the case that they are named for, and all those that are in no usual scheme.
 fn sort_files(
     folder: &Path,
-    walk: WalkDir,
     wanted: impl Fn(&Path) -> bool,
 ) -> (HashMap<String, CaseFiles>, HashSet<PathBuf>) {
     let (mut by_case, mut unused) = (HashMap::<String, CaseFiles>::new(), HashSet::new());
@@ -175,7 +185,7 @@ fn sort_files(
             || (!naming::is_hidden_or_backup(&entry.file_name().to_string_lossy())
                 && wanted(entry.path()))
     };
-    for entry in walk.into_iter().filter_entry(is_visible) {
+    for entry in WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_visible) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
@@ -214,7 +224,7 @@ fn unreadable_as_case(relative: &str) -> Option<CaseFile> {
     as_case_file.or(Some(CaseFile { case, kind: FileKind::Input, needs_partner: false }))
 }
 
-fn walk_error(error: &walkdir::Error, path: &Path) -> Error {
+pub(super) fn walk_error(error: &walkdir::Error, path: &Path) -> Error {
     match (error.loop_ancestor(), error.io_error()) {
         (None, Some(cause)) => Error::file("read", path, cause),
         (ancestor, _) => {

@@ -1,157 +1,60 @@
 //! Resolves `PROBLEM[/CASE]` arguments, and picks the default when none is given.
 
-use std::cell::OnceCell;
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::folder::{CaseSupply, LoneLoader, LoneSource};
-use super::{Project, Workspace, filter, naming, package, zip};
-use crate::problem::settings::Layer;
-use crate::problem::{Role, Selection};
+use super::folder::{LoneSource, Tree};
+use super::location::Location;
+use super::{Loader, Project, filter, naming, package, zip};
+use crate::problem::Role;
 use crate::support::error::{Error, Result};
-use crate::support::files::RealPath;
+use crate::support::files::{self, RealPath};
 use crate::support::text::{shell_word, shown, with_slashes};
 
-/// Where a problem is.
-#[derive(Clone, PartialEq)]
-pub enum ProblemLocation<'a> {
-    InProject(&'a Project, String),
-    Lone(LoneSource),
-    /// `--tests` and a solution define it. It is named after that solution.
-    InFlags(String),
-}
-
-impl ProblemLocation<'_> {
-    /// The command-line argument that selects this problem.
-    pub fn handle(&self) -> String {
-        match self {
-            Self::InProject(_, name) | Self::InFlags(name) => name.clone(),
-            Self::Lone(source) => shown(&source.path),
-        }
-    }
-
-    /// The words that name it, in lower case.
-    fn names(&self) -> Vec<String> {
-        match self {
-            Self::InProject(_, name) | Self::InFlags(name) => vec![name.to_lowercase()],
-            Self::Lone(LoneSource { name, binary_name, .. }) => {
-                binary_name.iter().chain([name]).map(|name| name.to_lowercase()).collect()
-            }
-        }
-    }
-}
-
-pub struct Selector<'a> {
-    pub location: ProblemLocation<'a>,
+pub struct Selector {
+    pub location: Location,
     /// A case's name, a folder or a pattern. `None` asks for every case.
     pub cases: Option<String>,
 }
 
-impl<'a> Selector<'a> {
-    fn whole(location: ProblemLocation<'a>) -> Self {
+/// What one argument names.
+pub enum Target {
+    Problem(Selector),
+    Folder(PathBuf),
+    /// A source, and the folder of problems beside it that has its name.
+    Both(Selector, PathBuf),
+}
+
+impl Selector {
+    pub fn whole(location: Location) -> Self {
         Self { location, cases: None }
     }
 
-    fn new(location: ProblemLocation<'a>, cases: &str) -> Self {
-        let cases = Some(cases.trim_end_matches('/')).filter(|cases| !cases.is_empty());
+    fn new(location: Location, cases: &str) -> Self {
+        let cases = Some(cases.trim_matches('/')).filter(|cases| !cases.is_empty());
         Self { location, cases: cases.map(str::to_owned) }
     }
 }
 
-/// The problems of the project or, where there is none, the solutions in the working folder.
-pub struct Catalogue<'a> {
-    workspace: &'a Workspace,
-    defaults: &'a [Layer],
-    lone: LoneLoader<'a>,
-    /// The project's problems, or the sources directly in the working folder.
-    nearest: Vec<ProblemLocation<'a>>,
-    /// Those and the ones further off, which are looked for only when needed.
-    all: OnceCell<Result<Vec<ProblemLocation<'a>>>>,
-}
-
-impl<'a> Catalogue<'a> {
-    pub fn new(workspace: &'a Workspace, defaults: &'a [Layer]) -> Result<Self> {
-        let lone = LoneLoader::new(workspace, defaults);
-        let nearest = match &workspace.project {
-            Some(project) => {
-                let names = project.problem_names()?.into_iter();
-                names.map(|name| ProblemLocation::InProject(project, name)).collect()
-            }
-            None if workspace.overrides.define_a_problem() => Vec::new(),
-            None => lone.sources_in(&here()).into_iter().map(ProblemLocation::Lone).collect(),
-        };
-        Ok(Self { workspace, defaults, lone, nearest, all: OnceCell::new() })
-    }
-
-    pub fn locations(&self) -> Result<&[ProblemLocation<'a>]> {
-        if self.workspace.project.is_some() || self.workspace.overrides.define_a_problem() {
-            return Ok(&self.nearest);
+impl Loader<'_> {
+    /// What a command means that is given no argument, and can take many problems.
+    pub(super) fn everything(&self) -> Result<Vec<Target>> {
+        let overrides = &self.workspace.overrides;
+        let has_solution = || self.sources_at(&self.here).iter().any(LoneSource::is_solution);
+        let takes_one =
+            overrides.tests.is_some() && (self.workspace.project.is_some() || has_solution());
+        if takes_one || overrides.has_solution() {
+            return Ok(vec![Target::Problem(self.current(overrides.solution())?)]);
         }
-        self.all.get_or_init(|| self.locations_in(&here())).as_deref().map_err(Clone::clone)
-    }
-
-    /// A folder's sources, the binaries of its Cargo package, and its subfolders that hold one
-    /// solution each. Of two that have one name or one file, the earlier kind is kept.
-    fn locations_in(&self, folder: &Path) -> Result<Vec<ProblemLocation<'a>>> {
-        let mut all = self.lone.sources_in(folder);
-        let binaries = match self.lone.binaries_around(folder) {
-            // A broken Cargo.toml above a folder of other sources need not concern them.
-            Err(_) if !all.is_empty() => Vec::new(),
-            binaries => binaries?,
-        };
-        for more in [binaries, self.lone.tasks_in(folder)] {
-            let names: HashSet<String> =
-                all.iter().map(|source| source.name.to_lowercase()).collect();
-            let paths: HashSet<PathBuf> = all.iter().map(|source| source.path.clone()).collect();
-            let is_new = |source: &LoneSource| {
-                !names.contains(&source.name.to_lowercase()) && !paths.contains(&source.path)
-            };
-            all.extend(more.into_iter().filter(is_new));
+        if self.workspace.project.is_none() {
+            return Ok(vec![Target::Folder(self.here.clone())]);
         }
-        Ok(all.into_iter().map(ProblemLocation::Lone).collect())
-    }
-
-    pub fn load(&self, location: &ProblemLocation, filters: &[Option<&str>]) -> Result<Selection> {
-        match location {
-            ProblemLocation::InProject(project, name) => {
-                filter::select(name, project.load(name, self.defaults, self.workspace), filters)
-            }
-            ProblemLocation::Lone(source) => {
-                filter::select(&source.name, self.lone.load(source), filters)
-            }
-            ProblemLocation::InFlags(name) => {
-                filter::select(name, self.lone.load_from_flags(name), filters)
-            }
-        }
-    }
-
-    /// Selects every problem, except lone sources with no cases of their own, which are probably
-    /// not begun.
-    pub fn everything(&self) -> Result<Vec<Selector<'a>>> {
-        let (mut targets, mut sharing) = (Vec::new(), Vec::new());
-        for location in self.locations()?.iter().cloned() {
-            let ProblemLocation::Lone(source) = &location else {
-                targets.push(Selector::whole(location));
-                continue;
-            };
-            match self.lone.case_supply(source) {
-                Ok(CaseSupply::None) => {}
-                Ok(CaseSupply::OnlyShared) if !source.is_task => sharing.push(location),
-                _ => targets.push(Selector::whole(location)),
-            }
-        }
-        if !targets.is_empty() {
-            Ok(targets)
-        } else if sharing.is_empty() {
-            Err(self.no_problems_error())
-        } else {
-            Err(Error::new("the cases here could be those of several solutions")
-                .help(choices_help(&sharing)))
-        }
+        let problems = self.project_problems()?.into_iter().map(Selector::whole);
+        let targets: Vec<Target> = problems.map(Target::Problem).collect();
+        if targets.is_empty() { Err(self.no_problems_error(&self.here)) } else { Ok(targets) }
     }
 
     /// The problem whose folder holds `solution` or else the working directory, or the only one.
-    pub fn current(&self, solution: Option<&Path>) -> Result<Selector<'a>> {
+    pub(super) fn current(&self, solution: Option<&Path>) -> Result<Selector> {
         let mut places = solution.into_iter().chain([Path::new(".")]);
         if let Some(target) = places.find_map(|place| self.in_project_at(place)) {
             return Ok(Selector::whole(target.location));
@@ -159,31 +62,66 @@ impl<'a> Catalogue<'a> {
         if self.workspace.overrides.define_a_problem() {
             return Ok(self.in_flags(None));
         }
-        let locations = if self.nearest.len() == 1 { &self.nearest } else { self.locations()? };
-        match locations {
-            [] => Err(self.no_problems_error()),
-            [only] => Ok(Selector::whole(only.clone())),
-            _ => Err(Error::new("the judge needs to know which problem is meant")
-                .help(choices_help(locations))),
+        match self.workspace.project {
+            Some(_) => self.only_one(self.project_problems()?, &self.here),
+            None => self.only_problem_in(&self.here),
         }
     }
 
-    /// Parses `PROBLEM[/CASE]`, or a shell-completed path into problems/ or testdata/.
-    pub fn parse(&self, text: &str) -> Result<Selector<'a>> {
+    /// For a command that takes one problem.
+    pub(super) fn one_of(&self, target: Target) -> Result<Selector> {
+        match target {
+            Target::Problem(selector) | Target::Both(selector, _) => Ok(selector),
+            Target::Folder(folder) => self.only_problem_in(&folder),
+        }
+    }
+
+    /// A folder's solution, or else the only problem below it.
+    pub(super) fn only_problem_in(&self, folder: &Path) -> Result<Selector> {
+        let mut sources = self.sources_in(folder);
+        if sources.iter().all(LoneSource::is_aside) {
+            sources = self.sources_at(folder);
+        }
+        if sources.iter().any(LoneSource::is_solution) {
+            sources.retain(LoneSource::is_solution);
+        }
+        let mut locations = without_asides(sources.into_iter().map(Location::Lone).collect());
+        if locations.is_empty() {
+            locations = without_asides(self.locations_below(&Tree::walk(folder)?));
+        }
+        self.only_one(locations, folder)
+    }
+
+    fn only_one(&self, mut locations: Vec<Location>, folder: &Path) -> Result<Selector> {
+        if locations.len() > 1 {
+            return Err(Error::new("the judge needs to know which problem is meant")
+                .help(choices_help(&locations)));
+        }
+        locations.pop().map(Selector::whole).ok_or_else(|| self.no_problems_error(folder))
+    }
+
+    pub(super) fn locations_below(&self, tree: &Tree) -> Vec<Location> {
+        let sources = self.sources_below(tree).into_iter().map(Location::Lone);
+        tree.projects.iter().flat_map(problems_of_other).chain(sources).collect()
+    }
+
+    /// Parses `PROBLEM[/CASE]`, a folder, or a shell-completed path into problems/ or testdata/.
+    pub(super) fn parse(&self, text: &str) -> Result<Target> {
         let text = &with_slashes(text);
-        let name = text.split('/').next().unwrap_or(text);
+        let (name, cases) = text.split_once('/').unwrap_or((text, ""));
         let path = Path::new(text);
         let at_path = self.in_project_at(path);
         if self.workspace.overrides.define_a_problem() {
-            return Ok(self.named(text).or(at_path).unwrap_or_else(|| self.in_flags(Some(text))));
+            let known = self.named(text).or(at_path);
+            return Ok(Target::Problem(known.unwrap_or_else(|| self.in_flags(Some(text)))));
         }
         let is_other_file = path.is_file() && Role::of(path) != Some(Role::Main);
         if is_other_file && at_path.as_ref().is_some_and(|target| target.cases.is_none()) {
             return Err(Error::new(format!("{} is a file, not a problem", shown(path)))
                 .help(format!("to judge it, write --solution {}", shell_word(text))));
         }
-        if let Some(target) = self.named(text).or(at_path) {
-            return Ok(target);
+        if let Some(selector) = self.named(text).or(at_path) {
+            return Ok(Target::Problem(selector));
         }
         if zip::is_archive(path) && path.is_file() {
             let word = shell_word(text);
@@ -193,88 +131,117 @@ impl<'a> Catalogue<'a> {
             }
             return Err(Error::new(format!("{text} is an archive, not a problem")).help(help));
         }
-        if let Some(target) = self.source_or_prefix(text)? {
-            return Ok(target);
+        // A compiled `A` beside `A.cpp` must not hide it, so a file with no extension comes last.
+        let file = splits(text).find(|(start, _)| Path::new(start).is_file());
+        let as_source = |(file, cases): (&str, &str)| {
+            Ok(Target::Problem(Selector::new(
+                Location::Lone(self.named_source(Path::new(file))?),
+                cases,
+            )))
+        };
+        if let Some(file) = file.filter(|(file, _)| Path::new(file).extension().is_some()) {
+            return as_source(file);
         }
-        if let Some(error) = package::advice_on_path(path) {
-            return Err(error);
+        let found = match self.workspace.project {
+            Some(_) => by_start(&self.project_problems()?, name)?
+                .map(|location| Target::Problem(Selector::new(location, cases))),
+            None => self
+                .by_path(text)?
+                .map_or_else(|| self.by_start_of_name(name, cases), |it| Ok(Some(it)))?,
+        };
+        found.map(Ok).or(file.map(as_source)).unwrap_or_else(|| Err(self.unknown(text, name)))
+    }
+
+    /// Takes `text` for a folder, or for a folder and then a problem in it, or else for a folder and
+    /// then cases of its solution.
+    fn by_path(&self, text: &str) -> Result<Option<Target>> {
+        let mut ways = vec![(self.here.clone(), text)];
+        for (start, rest) in splits(text).filter(|(start, _)| Path::new(start).is_dir()) {
+            ways.push((files::normal(Path::new(start))?, rest.trim_matches('/')));
         }
-        let locations = self.locations()?;
-        if self.workspace.project.is_none() && locations.is_empty() {
-            return Err(self.no_problems_error());
+        let whole =
+            ways.iter().rfind(|(folder, rest)| rest.is_empty() && self.holds_problems(folder));
+        let whole = whole.map(|(folder, _)| folder.clone());
+        for (folder, rest) in ways.iter().rev().filter(|(_, rest)| !rest.is_empty()) {
+            let (name, cases) = rest.split_once('/').unwrap_or((rest, ""));
+            if let Some(location) = by_name(&self.locations_at(folder), name)? {
+                let selector = Selector::new(location, cases);
+                return Ok(Some(match whole {
+                    Some(folder) if selector.cases.is_none() => Target::Both(selector, folder),
+                    Some(folder) => Target::Folder(folder),
+                    None => Target::Problem(selector),
+                }));
+            }
         }
-        let known: Vec<String> = locations.iter().map(ProblemLocation::handle).collect();
-        let error = Error::new(format!("there is no problem `{name}`"));
-        Err(error.suggest(name, known.iter().map(String::as_str)))
+        if let Some(folder) = whole {
+            return Ok(Some(Target::Folder(folder)));
+        }
+        let has_solution =
+            |folder: &Path| self.sources_in(folder).iter().any(LoneSource::is_solution);
+        let Some((folder, cases)) = ways[1..].iter().rfind(|(folder, _)| has_solution(folder))
+        else {
+            return Ok(None);
+        };
+        Ok(Some(Target::Problem(Selector::new(self.only_problem_in(folder)?.location, cases))))
+    }
+
+    /// Takes `name` for the start of the name of a source here, or else of a folder of problems.
+    fn by_start_of_name(&self, name: &str, cases: &str) -> Result<Option<Target>> {
+        let folders =
+            self.subfolders_with_problems(|it| it.to_lowercase().starts_with(&name.to_lowercase()));
+        let whole_name = folders.iter().find(|it| it.to_lowercase() == name.to_lowercase());
+        if whole_name.is_none()
+            && let Some(location) = by_start(&self.locations_at(&self.here), name)?
+        {
+            return Ok(Some(Target::Problem(Selector::new(location, cases))));
+        }
+        match (whole_name, &folders[..]) {
+            (Some(folder), _) | (None, [folder]) => self.by_path(&format!("{folder}/{cases}")),
+            (None, [_, _, ..]) if !name.is_empty() => Err(several(name, &folders)),
+            _ => Ok(None),
+        }
+    }
+
+    fn subfolders_with_problems(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<String> {
+        let folders =
+            package::entries(&self.here).into_iter().filter(|it| is_wanted(&files::name_of(it)));
+        folders
+            .filter(|it| it.is_dir() && self.holds_problems(it))
+            .map(|it| files::name_of(&it))
+            .collect()
+    }
+
+    /// The problems that a name alone selects in a folder.
+    fn locations_at(&self, folder: &Path) -> Vec<Location> {
+        let sources = self.sources_at(folder).into_iter();
+        let sources = sources.map(|source| Location::Lone(source.named()));
+        Project::at(folder).iter().flat_map(problems_of_other).chain(sources).collect()
+    }
+
+    pub(super) fn project_problems(&self) -> Result<Vec<Location>> {
+        let Some(project) = &self.workspace.project else { return Ok(Vec::new()) };
+        let names = self.problem_names.get_or_init(|| project.problem_names()).clone()?;
+        Ok(names.into_iter().map(|name| Location::InProject(project.clone(), name)).collect())
     }
 
     /// The problem that flags define. An argument can then only name its cases.
-    fn in_flags(&self, argument: Option<&str>) -> Selector<'a> {
-        let stem = self.workspace.overrides.solution().and_then(Path::file_stem);
-        let name = stem.map_or("command".into(), |stem| stem.to_string_lossy());
+    fn in_flags(&self, argument: Option<&str>) -> Selector {
+        let name = self.workspace.overrides.solution().map_or("command".to_owned(), files::stem_of);
         Selector {
             cases: argument.and_then(|argument| filter::in_argument(&name, argument)),
-            location: ProblemLocation::InFlags(name.into_owned()),
+            location: Location::InFlags(name),
         }
     }
 
-    fn named(&self, text: &str) -> Option<Selector<'a>> {
+    /// The project's problem whose whole name starts `text`.
+    fn named(&self, text: &str) -> Option<Selector> {
         let (name, cases) = text.split_once('/').unwrap_or((text, ""));
-        let is_named = |location: &&ProblemLocation| match location {
-            ProblemLocation::InProject(_, known) => known == name,
-            _ => false,
-        };
-        Some(Selector::new(self.nearest.iter().find(is_named)?.clone(), cases))
-    }
-
-    /// Takes `text` for the path of a source, the start of a problem's name, or a folder and then
-    /// such a name. What is left after a slash names cases.
-    fn source_or_prefix(&self, text: &str) -> Result<Option<Selector<'a>>> {
-        let (name, cases) = text.split_once('/').unwrap_or((text, ""));
-        let ends = text.match_indices('/').map(|(at, _)| at).chain([text.len()]);
-        let splits: Vec<(&str, &str)> = ends.map(|end| text.split_at(end)).collect();
-        if let Some((file, rest)) = splits.iter().find(|(file, _)| Path::new(file).is_file())
-            && (file.contains('.') || matches!(find_by_name(self.locations()?, name), Ok(None)))
-        {
-            let source = LoneSource::at(std::path::absolute(file)?);
-            return Ok(Some(Selector::new(
-                ProblemLocation::Lone(source),
-                rest.trim_start_matches('/'),
-            )));
-        }
-        let locations = self.locations()?;
-        let is_whole_name =
-            locations.iter().any(|location| location.names().contains(&name.to_lowercase()));
-        if !is_whole_name {
-            // A source that is here comes before a subfolder or a binary that starts alike.
-            if let Some(location) = find_by_name(&self.nearest, name)? {
-                return Ok(Some(Selector::new(location, cases)));
-            }
-            if self.workspace.project.is_none()
-                && let Some(target) = self.below_folders(&splits)?
-            {
-                return Ok(Some(target));
-            }
-        }
-        Ok(find_by_name(locations, name)?.map(|location| Selector::new(location, cases)))
-    }
-
-    /// For `round/a`: the first folder on the way that has a problem of the next name.
-    fn below_folders(&self, splits: &[(&str, &str)]) -> Result<Option<Selector<'a>>> {
-        for (folder, rest) in splits.iter().filter(|(folder, _)| Path::new(folder).is_dir()) {
-            let rest = rest.trim_start_matches('/');
-            let (name, cases) = rest.split_once('/').unwrap_or((rest, ""));
-            let mut locations = self.locations_in(&Path::new(folder).real()?)?;
-            locations.retain(|location| location.names().contains(&name.to_lowercase()));
-            if let Some(location) = find_by_name(&locations, name)? {
-                return Ok(Some(Selector::new(location, cases)));
-            }
-        }
-        Ok(None)
+        let mut problems = self.project_problems().ok()?.into_iter();
+        Some(Selector::new(problems.find(|location| location.words() == [name])?, cases))
     }
 
     /// The problem, and the case if any, that a path inside the project belongs to.
-    fn in_project_at(&self, path: &Path) -> Option<Selector<'a>> {
+    fn in_project_at(&self, path: &Path) -> Option<Selector> {
         let (project, path) = (self.workspace.project.as_ref()?, path.real().ok()?);
         let text = match path.strip_prefix(project.problems()) {
             Ok(inside) => inside.iter().next()?.to_string_lossy().into_owned(),
@@ -283,18 +250,46 @@ impl<'a> Catalogue<'a> {
         self.named(&text)
     }
 
-    fn no_problems_error(&self) -> Error {
-        let place = self.workspace.overrides.tests.as_deref().unwrap_or(Path::new("."));
-        if let Some(error) = package::advice_on_path(place) {
+    fn unknown(&self, text: &str, name: &str) -> Error {
+        if let Some(error) = package::advice_on_path(Path::new(text)) {
+            return error;
+        }
+        let mut known = self.project_problems().unwrap_or_default();
+        let mut folders = Vec::new();
+        if self.workspace.project.is_none() {
+            // A broken Cargo.toml hides the names of its binaries.
+            if let Err(error) = self.cargo.around(&self.here) {
+                return error;
+            }
+            if Path::new(text).is_dir() {
+                return self.no_problems_error(&self.here.join(text));
+            }
+            (known, folders) =
+                (self.locations_at(&self.here), self.subfolders_with_problems(|_| true));
+            if known.is_empty() && folders.is_empty() {
+                return self.no_problems_error(&self.here);
+            }
+        }
+        let known = Vec::from_iter(known.iter().map(Location::handle).chain(folders));
+        let name = if Path::new(name).is_dir() || name.is_empty() { text } else { name };
+        Error::new(format!("there is no problem `{name}`"))
+            .suggest(name, known.iter().map(String::as_str))
+    }
+
+    pub(super) fn no_problems_error(&self, folder: &Path) -> Error {
+        if let Some(error) =
+            package::advice_on_path(self.workspace.overrides.tests.as_deref().unwrap_or(folder))
+        {
             return error;
         }
         if let Some(project) = &self.workspace.project {
             return Error::new(format!("there are no problems in {}", shown(&project.problems())))
                 .help("start one with `judge new PROBLEM`");
         }
-        if let Some(first) = self.locations().unwrap_or_default().first() {
-            return Error::new("no project here, and no source file with cases of its own")
-                .help(format!("add one with `judge add {}`", first.handle()));
+        if folder != self.here {
+            return Error::new(format!("there is no source in {}", shown(folder))).help(
+                "name a source file, as in `judge A.cpp`; a folder of cases goes with --tests",
+            );
         }
         Error::new("no project here: no folder at or above this one has problems/ and testdata/")
             .help(
@@ -304,34 +299,60 @@ impl<'a> Catalogue<'a> {
     }
 }
 
-/// The problem whose name starts with `start`, in any letter case. A whole name wins.
-fn find_by_name<'a>(
-    locations: &[ProblemLocation<'a>],
-    start: &str,
-) -> Result<Option<ProblemLocation<'a>>> {
-    let lower = start.to_lowercase();
-    let matching = |fits: &dyn Fn(&String) -> bool| -> Vec<ProblemLocation> {
-        locations.iter().filter(|location| location.names().iter().any(fits)).cloned().collect()
-    };
-    let mut found = matching(&|name| *name == lower);
-    if found.is_empty() && !start.is_empty() {
-        found = matching(&|name| name.starts_with(&lower));
+fn problems_of_other(project: &Project) -> Vec<Location> {
+    let names = project.problem_names().unwrap_or_default().into_iter();
+    names.map(|name| Location::InOtherProject(project.clone(), name)).collect()
+}
+
+pub fn without_asides(mut locations: Vec<Location>) -> Vec<Location> {
+    locations.retain(|location| !location.source().is_some_and(LoneSource::is_aside));
+    locations
+}
+
+/// Each way to split a path at a slash or at its end, the shortest start first.
+fn splits(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let ends = text.match_indices('/').map(|(at, _)| at.max(1)).chain([text.len()]);
+    ends.map(|end| text.split_at(end))
+}
+
+/// The problem of this name, in any letter case.
+fn by_name(locations: &[Location], name: &str) -> Result<Option<Location>> {
+    only_match(locations, name, |word, name| word == name)
+}
+
+/// The problem of this name, or else the one whose name starts with it.
+fn by_start(locations: &[Location], start: &str) -> Result<Option<Location>> {
+    match by_name(locations, start)? {
+        None if !start.is_empty() => only_match(locations, start, |word, it| word.starts_with(it)),
+        found => Ok(found),
     }
+}
+
+fn only_match(
+    locations: &[Location],
+    name: &str,
+    fits: fn(&str, &str) -> bool,
+) -> Result<Option<Location>> {
+    let lower = name.to_lowercase();
+    let is_match =
+        |it: &&Location| it.words().iter().any(|word| fits(&word.to_lowercase(), &lower));
+    let mut found: Vec<Location> = locations.iter().filter(is_match).cloned().collect();
     if found.len() > 1 {
-        return Err(
-            Error::new(format!("several problems start with `{start}`")).help(choices_help(&found))
-        );
+        return Err(several(name, &Vec::from_iter(found.iter().map(Location::handle))));
     }
     Ok(found.pop())
 }
 
-fn choices_help(locations: &[ProblemLocation]) -> String {
-    const LISTED: usize = 30;
-    let handles: Vec<String> = locations.iter().take(LISTED).map(ProblemLocation::handle).collect();
-    let more = if locations.len() > LISTED { ", ..." } else { "" };
-    format!("name one: {}{more}", handles.join(", "))
+fn several(start: &str, handles: &[String]) -> Error {
+    Error::new(format!("several problems start with `{start}`")).help(name_one(handles))
 }
 
-fn here() -> PathBuf {
-    std::env::current_dir().unwrap_or_default()
+fn choices_help(locations: &[Location]) -> String {
+    name_one(&Vec::from_iter(locations.iter().map(Location::handle)))
+}
+
+fn name_one(handles: &[String]) -> String {
+    const LISTED: usize = 30;
+    let more = if handles.len() > LISTED { ", ..." } else { "" };
+    format!("name one: {}{more}", handles[..handles.len().min(LISTED)].join(", "))
 }

@@ -1,5 +1,6 @@
 //! cargo-compete, which keeps each binary's cases in a YAML file such as `testcases/a.yml`.
 
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -8,14 +9,16 @@ use serde_json::Value;
 use walkdir::WalkDir;
 
 use super::cargo::{CargoPackage, Manifest};
-use super::foreign::{ForeignFile, ForeignProblem};
+use super::cases::walk_error;
+use super::foreign::{ForeignProblem, extract_case, listed_case};
 use super::naming;
 use crate::problem::settings::{Bound, CompareMode, PartialSettings};
-use crate::problem::{Case, CaseName, Cases, Expected};
-use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::RealPath;
+use crate::problem::{Case, Cases};
+use crate::support::cache::Cache;
+use crate::support::error::{Error, Result};
+use crate::support::files;
 use crate::support::limits::Time;
-use crate::support::text::{fill_in, matches_glob, shown};
+use crate::support::text::{fill_in, matches_any, matches_glob, shown};
 use crate::support::yaml::Yaml;
 
 /// What a package's manifest says of one binary.
@@ -27,14 +30,14 @@ struct Binary<'a> {
 }
 
 /// The newer form has the binary's name for a key, and the older one its alias.
-fn binaries(package: &CargoPackage) -> HashMap<&str, Binary<'_>> {
+fn listed<'a>(package: &'a CargoPackage, binary: &str) -> Option<Binary<'a>> {
     let metadata = &package.manifest.root["package"]["metadata"]["cargo-compete"];
     let entries = ["bin", "example"].into_iter().filter_map(|kind| metadata[kind].as_object());
-    let binaries = entries.flatten().map(|(key, entry)| {
+    let mut binaries = entries.flatten().map(|(key, entry)| {
         let [name, alias] = ["name", "alias"].map(|field| entry[field].as_str().unwrap_or(key));
-        (name, Binary { name, alias, problem: &entry["problem"] })
+        Binary { name, alias, problem: &entry["problem"] }
     });
-    binaries.collect()
+    binaries.find(|it| it.name == binary)
 }
 
 impl Binary<'_> {
@@ -45,78 +48,91 @@ impl Binary<'_> {
     }
 }
 
-/// The suites of the sources in `folder`, each with the stem of its source.
-pub fn find(folder: &Path, package: &CargoPackage) -> Result<Vec<(String, PathBuf)>> {
-    let (binaries, folder) = (binaries(package), folder.real().on_file("open", folder)?);
-    let mut files = Vec::new();
-    let template = SuiteTemplate::of(package)?;
-    for target in package.targets().filter(|target| target.path.parent() == Some(&folder)) {
-        let unlisted =
-            Binary { name: &target.name, alias: &target.short_name, problem: &Value::Null };
-        let suite = template.path(package, binaries.get(&*target.name).unwrap_or(&unlisted))?;
-        let source = target.path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        files.extend(suite.symlink_metadata().is_ok().then_some((source, suite)));
-    }
-    Ok(files)
-}
+/// Where suites are, by the compete.toml that says so.
+#[derive(Default)]
+pub struct Suites(RefCell<HashMap<PathBuf, Result<SuiteTemplate>>>);
 
-pub fn read(file: &ForeignFile, problem: &mut ForeignProblem) -> Result<()> {
-    let suite = Yaml::read(file.path)?;
-    let settings = &mut problem.settings;
-    settings.url = file
-        .cargo_package
-        .and_then(|package| binaries(package).get(&*package.target(file.source)?.name)?.url());
-    settings.time_limit = suite.value("timelimit", duration)?;
+/// Reads the suite of a package's binary, if it has one.
+pub fn read(
+    source: &Path,
+    package: &CargoPackage,
+    suites: &Suites,
+    cache: &Cache,
+    problem: &mut ForeignProblem,
+) -> Result<()> {
+    let Some(target) = package.target(source) else { return Ok(()) };
+    let unlisted = Binary { name: &target.name, alias: &target.short_name, problem: &Value::Null };
+    let binary = listed(package, &target.name).unwrap_or(unlisted);
+    let path = suites.template(package)?.path(package, &binary)?;
+    if path.symlink_metadata().is_err() {
+        return Ok(());
+    }
+    let suite = Yaml::read(&path)?;
+    problem.files.push(path.clone());
+    problem.settings.url = binary.url();
+    problem.settings.time_limit = suite.value("timelimit", duration)?;
     let kind = suite.get("type").ok_or_else(|| suite.expected("a suite with a `type`"))?;
     match kind.text()? {
         "Batch" => {}
-        "Interactive" => settings.interactive = Some(true),
+        "Interactive" => problem.settings.interactive = Some(true),
         "Unsubmittable" => return Ok(()),
         _ => return Err(kind.expected("`Batch`, `Interactive` or `Unsubmittable`")),
     }
-    const KEYS: [&str; 5] = ["type", "timelimit", "match", "cases", "extend"];
-    for (key, _) in suite.entries()?.iter().filter(|(key, _)| !KEYS.contains(&key.as_str())) {
-        problem.warnings.push(file.unsupported(&format!("`{key}`"), "it is ignored"));
+    if let Some(error) = unsupported_key(&suite, "type timelimit match cases extend")? {
+        return Err(error);
     }
     match suite.get("match") {
         Some(rule) if rule.get("Checker").is_some() => {
-            problem.warnings.push(file.unsupported_checker("`match: Checker`"))
+            problem.refuse_checker(&path, "`match: Checker`", source);
         }
-        Some(rule) => read_match(rule, settings)?,
+        Some(rule) => read_match(rule, &mut problem.settings)?,
         None => {}
     }
     let mut found = Vec::new();
     for (number, case) in (1..).zip(suite.value("cases", Yaml::items)?.unwrap_or_default()) {
-        found.extend(read_case(file, number, case, &mut problem.warnings)?);
+        found.push(read_case(cache, number, case)?);
     }
     for extension in suite.value("extend", Yaml::items)?.unwrap_or_default() {
-        match extension.value("type", Yaml::text)? {
-            Some("Text") => found.extend(text_files(file, extension, &mut problem.warnings)?),
-            other => {
-                let feature = format!("`extend` of the type {}", other.unwrap_or("that it has"));
-                problem.warnings.push(file.unsupported(&feature, "those cases are left out"));
-            }
-        }
+        found.extend(extended_cases(&path, extension)?);
     }
-    problem.cases.push(Cases { folder: file.path.with_extension(""), found, ..Cases::default() });
+    problem.cases.push(Cases { folder: path.with_extension(""), found, ..Cases::default() });
     Ok(())
 }
 
+/// The error for the first key that is not among `known`. To ignore it could pass what
+/// cargo-compete would not.
+fn unsupported_key(node: &Yaml, known: &str) -> Result<Option<Error>> {
+    let is_unknown = |key: &String| !matches_any(known, key) && node.get(key).is_some();
+    let unknown = node.entries()?.iter().find(|(key, _)| is_unknown(key));
+    Ok(unknown.map(|(key, value)| {
+        let error = Error::new(format!("{}: `{key}` is not supported here", value.place()));
+        let is_of_suite = matches_any("match timelimit", key);
+        error.help(if is_of_suite { "give it for the whole suite" } else { "remove it" })
+    }))
+}
+
+impl Suites {
+    fn template(&self, package: &CargoPackage) -> Result<SuiteTemplate> {
+        let mut configs = package.root.ancestors().map(|folder| folder.join("compete.toml"));
+        let config = configs.find(|path| path.is_file()).unwrap_or_default();
+        self.0.borrow_mut().entry(config).or_insert_with_key(|it| SuiteTemplate::read(it)).clone()
+    }
+}
+
 /// `test-suite` of compete.toml, a Liquid template for the path of a binary's YAML file.
+#[derive(Clone)]
 struct SuiteTemplate {
     text: String,
     config: PathBuf,
 }
 
 impl SuiteTemplate {
-    fn of(package: &CargoPackage) -> Result<Self> {
+    /// An empty `config` gives the usual template.
+    fn read(config: &Path) -> Result<Self> {
         let usual = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
-        let mut configs = package.root.ancestors().map(|folder| folder.join("compete.toml"));
-        let Some(config) = configs.find(|path| path.is_file()) else {
-            return Ok(Self { text: usual.to_owned(), config: PathBuf::new() });
-        };
-        let text = Manifest::read(&config)?.root["test-suite"].as_str().unwrap_or(usual).to_owned();
-        Ok(Self { text, config })
+        let manifest = config.is_file().then(|| Manifest::read(config)).transpose()?;
+        let text = manifest.as_ref().and_then(|it| it.root["test-suite"].as_str()).unwrap_or(usual);
+        Ok(Self { text: text.to_owned(), config: config.to_owned() })
     }
 
     fn path(&self, package: &CargoPackage, binary: &Binary) -> Result<PathBuf> {
@@ -139,7 +155,7 @@ impl SuiteTemplate {
             ))
             .help("use only manifest_dir, contest, bin_name and bin_alias in it"));
         }
-        Ok(self.config.with_file_name("").join(fill_in(&plain, &values)))
+        Ok(files::normal(&package.workspace_root().join(fill_in(&plain, &values)))?)
     }
 }
 
@@ -175,72 +191,57 @@ fn read_match(rule: &Yaml, settings: &mut PartialSettings) -> Result<()> {
     Ok(())
 }
 
-/// `None` for a case with no `out`, on which cargo-compete passes any output.
-fn read_case(
-    file: &ForeignFile,
-    number: usize,
-    node: &Yaml,
-    warnings: &mut Vec<String>,
-) -> Result<Option<Case>> {
+fn read_case(cache: &Cache, number: usize, node: &Yaml) -> Result<Case> {
     let name = node.value("name", Yaml::text)?.map_or(number.to_string(), str::to_owned);
     let input =
         node.value("in", Yaml::text)?.ok_or_else(|| node.expected("a case with an `in`"))?;
-    let Some(expected) = node.value("out", Yaml::text)? else {
-        warnings.push(file.unsupported("a case with no `out`", &format!("{name} is left out")));
-        return Ok(None);
-    };
-    let mut case = file.extract_case(&name, input, expected)?;
-    // Judging it by the suite's rules instead could pass what its own would not.
-    if let Some(key) = ["match", "timelimit"].into_iter().find(|key| node.get(key).is_some()) {
-        let error =
-            Error::new(format!("{}: a `{key}` for one case is not supported", node.place()));
-        case.defect = Some(Box::new(error.help("give it for the whole suite")));
-    }
-    Ok(Some(case))
+    let case = extract_case(cache, &name, input, node.value("out", Yaml::text)?)?;
+    Ok(Case { defect: unsupported_key(node, "name in out")?.map(Box::new), ..case })
 }
 
 /// The files that the globs `in` and `out` match below `path`, paired by their stems.
-fn text_files(
-    file: &ForeignFile,
-    extension: &Yaml,
-    warnings: &mut Vec<String>,
-) -> Result<Vec<Case>> {
+fn extended_cases(suite: &Path, extension: &Yaml) -> Result<Vec<Case>> {
+    let refused = |what: &str, help: &str| {
+        let error =
+            Error::new(format!("{}: {what} is not supported", extension.place())).help(help);
+        Ok(vec![Case {
+            defect: Some(Box::new(error)),
+            ..listed_case("extend", suite.into(), None)
+        }])
+    };
     let text = |key| {
-        extension
-            .value(key, Yaml::text)?
-            .ok_or_else(|| extension.expected("`path`, `in` and `out`"))
+        let value = extension.value(key, Yaml::text)?;
+        value.ok_or_else(|| extension.expected("`type`, `path`, `in` and `out`"))
     };
-    let folder = file.path.with_file_name("").join(text("path")?);
-    let entries =
-        WalkDir::new(&folder).follow_links(true).sort_by_file_name().into_iter().flatten();
-    let paths: Vec<PathBuf> =
-        entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file()).collect();
-    let matching = |glob: &str| -> Vec<(String, PathBuf)> {
-        let matches = |path: &&PathBuf| {
-            naming::below(&folder, path)
-                .is_some_and(|below| matches_glob(glob.trim_start_matches(['.', '/']), &below))
+    if text("type")? != "Text" {
+        let what = format!("`extend` of the type {}", text("type")?);
+        return refused(&what, "remove it, and put those cases in a folder of the binary's name");
+    }
+    let folder = files::normal(&suite.with_file_name(text("path")?))?;
+    if !folder.exists() {
+        return Ok(Vec::new());
+    }
+    let mut paths = Vec::new();
+    for entry in WalkDir::new(&folder).follow_links(true).sort_by_file_name() {
+        let entry = entry.map_err(|error| walk_error(&error, error.path().unwrap_or(&folder)))?;
+        paths.extend(entry.file_type().is_file().then(|| entry.into_path()));
+    }
+    let globs = [text("in")?, text("out")?];
+    if globs.iter().any(|glob| glob.contains(['?', '[']) || glob.contains("**")) {
+        return refused("a glob with `?`, `[` or `**`", "write it with `*`, as in /in/*.txt");
+    }
+    let [inputs, outputs] = globs.map(|glob| {
+        let glob = glob.trim_start_matches(['.', '/']);
+        let fits = |path: &&PathBuf| {
+            naming::below(&folder, path).is_some_and(|it| matches_glob(glob, &it))
         };
-        let stem =
-            |path: &Path| path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        paths.iter().filter(matches).map(|path| (stem(path), path.clone())).collect()
+        Vec::from_iter(paths.iter().filter(fits).map(|path| (files::stem_of(path), path.clone())))
+    });
+    let outputs: HashMap<String, PathBuf> = outputs.into_iter().collect();
+    let defect = unsupported_key(extension, "type path in out")?.map(Box::new);
+    let case = |(name, input): (String, PathBuf)| Case {
+        defect: defect.clone(),
+        ..listed_case(&name, input, outputs.get(&name).cloned())
     };
-    if !paths.is_empty() && (text("in")?.contains(['?', '[']) || text("in")?.contains("**")) {
-        warnings.push(file.unsupported("a glob with `?`, `[` or `**`", "cases may be left out"));
-    }
-    let outputs: HashMap<String, PathBuf> = matching(text("out")?).into_iter().collect();
-    let mut cases = Vec::new();
-    for (name, input) in matching(text("in")?) {
-        match outputs.get(&name) {
-            Some(output) => {
-                cases.push(Case::new(CaseName::new(name), input, Expected::At(output.clone())))
-            }
-            None => {
-                warnings.push(file.unsupported(
-                    "an input with no output",
-                    &format!("{} is left out", shown(&input)),
-                ))
-            }
-        }
-    }
-    Ok(cases)
+    Ok(inputs.into_iter().map(case).collect())
 }

@@ -8,7 +8,8 @@ use crate::support::text::{matches_pattern, with_slashes};
 /// A filter of `None` asks for every case, and so does having no filter.
 pub fn select(name: &str, problem: Result<Problem>, filters: &[Option<&str>]) -> Result<Selection> {
     let mut selection = Selection::whole(name, problem);
-    let Ok(Problem { cases: Cases { found, orphans, .. }, .. }) = &mut selection.problem else {
+    let Ok(Problem { cases: Cases { found, orphans, left_out, .. }, .. }) = &mut selection.problem
+    else {
         return Ok(selection);
     };
     let names = || found.iter().map(|case| case.name.as_str());
@@ -33,6 +34,7 @@ pub fn select(name: &str, problem: Result<Problem>, filters: &[Option<&str>]) ->
         let is_wanted = |case: &CaseName| wanted.iter().any(|wants| wants(case.as_str()));
         selection.indices.retain(|&index| is_wanted(&found[index].name));
         orphans.retain(|(case, _)| is_wanted(case));
+        left_out.clear();
     }
     Ok(selection)
 }

@@ -1,6 +1,7 @@
 //! Loaders, which turn what is on disk into whole [`Problem`]s. Nothing is registered anywhere;
 //! every file is found by its name.
 //!
+//! `catalogue` resolves a command's arguments, and `gather` loads all that they reach.
 //! `project` and `folder` read the judge's own two layouts, and hand what they find to `complete`,
 //! which applies the command line. `cargo`, `compete` and `cph` read what other tools say of a
 //! source in a folder. `kattis` and `polygon` read contest packages, and share `package`.
@@ -14,27 +15,34 @@ mod cph;
 mod filter;
 mod folder;
 mod foreign;
+mod gather;
 mod kattis;
+mod loader;
+mod location;
 pub mod naming;
 mod package;
 mod polygon;
 mod programs;
 mod project;
+mod settings_files;
 mod zip;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub use cases::discover;
-use catalogue::{Catalogue, Selector};
+pub use cases::{awaiting_answers, discover};
+use catalogue::{Selector, Target, without_asides};
+use folder::Tree;
+use loader::Loader;
+use location::Location;
 pub use package::NamedPackage;
 pub use project::{Project, files_by_role};
+pub use settings_files::SettingsFiles;
 
-use crate::problem::settings::{Layer, PartialSettings, Settings};
-use crate::problem::{CaseName, Problem, Role, Selection};
+use crate::problem::settings::{PartialSettings, TestsPath};
+use crate::problem::{Problem, Role, Selected, Selection};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, FileContext, Result};
-use crate::support::files;
 
 /// Where the judge was started, and what the command line changes.
 pub struct Workspace {
@@ -75,7 +83,10 @@ impl Overrides {
 impl Workspace {
     pub fn open(overrides: Overrides) -> Result<Self> {
         let project = Project::find(overrides.root.as_deref())?;
-        if let Some(tests) = overrides.tests.as_deref().filter(|tests| !zip::is_zip(tests)) {
+        let is_folder = |tests: &&Path| {
+            !zip::is_zip(tests) && !tests.to_string_lossy().contains(TestsPath::PROBLEM)
+        };
+        if let Some(tests) = overrides.tests.as_deref().filter(is_folder) {
             tests.read_dir().on_file("read the folder", tests)?;
         }
         let cache = Cache::open(project.as_ref().map(|project| project.root.as_path()))?;
@@ -95,51 +106,39 @@ impl Workspace {
 
     /// The problem and the cases that `text` names, or else the current problem.
     pub fn select_one(&self, text: Option<&str>) -> Result<Selection> {
-        let defaults = defaults(self.project.as_ref())?;
-        let catalogue = Catalogue::new(self, &defaults)?;
-        let Selector { location, cases } =
-            text.map_or_else(|| catalogue.current(None), |text| catalogue.parse(text))?;
-        catalogue.load(&location, &[cases.as_deref()])
+        let loader = Loader::new(self)?;
+        let Selector { location, cases } = match text {
+            Some(text) => loader.one_of(loader.parse(text)?)?,
+            None => loader.current(None)?,
+        };
+        let name = loader.names(&[&location], None).concat();
+        filter::select(&name, loader.load(&location, &name), &[cases.as_deref()])
     }
 
     /// The problems and cases that `PROBLEM[/CASE]` arguments name, read afresh from the disk.
-    pub fn select(&self, texts: &[String]) -> Result<Vec<Selection>> {
-        let defaults = defaults(self.project.as_ref())?;
-        let catalogue = Catalogue::new(self, &defaults)?;
-        let replaces_files = self.overrides.has_solution() || self.overrides.tests.is_some();
-        let mut targets = match texts {
-            [] if replaces_files => vec![catalogue.current(self.overrides.solution())?],
-            [] => catalogue.everything()?,
-            [here] if here == "." && self.project.is_none() && !replaces_files => {
-                catalogue.everything()?
-            }
-            _ => texts.iter().map(|text| catalogue.parse(text)).collect::<Result<_>>()?,
+    pub fn select(&self, texts: &[String]) -> Result<Selected> {
+        let loader = Loader::new(self)?;
+        // One solution is meant for one problem, and not for a whole folder of them.
+        let parse = |text: &String| match loader.parse(text)? {
+            target if self.overrides.has_solution() => loader.one_of(target).map(Target::Problem),
+            target => Ok(target),
         };
-        targets.sort_by_cached_key(|target| CaseName::new(target.location.handle()));
-        let load = |same: &[Selector]| {
-            let filters: Vec<Option<&str>> =
-                same.iter().map(|target| target.cases.as_deref()).collect();
-            catalogue.load(&same[0].location, &filters)
-        };
-        targets.chunk_by(|a, b| a.location == b.location).map(load).collect()
+        loader.gather(match texts {
+            [] => loader.everything()?,
+            _ => texts.iter().map(parse).collect::<Result<_>>()?,
+        })
     }
 
-    /// Every problem here that can be loaded.
-    pub fn all_problems(&self) -> Vec<Problem> {
-        let defaults = defaults(self.project.as_ref()).unwrap_or_default();
-        let Ok(catalogue) = Catalogue::new(self, &defaults) else { return Vec::new() };
-        let locations = catalogue.locations().unwrap_or_default();
-        locations.iter().flat_map(|location| catalogue.load(location, &[])?.problem).collect()
+    /// Every problem that can be loaded in the project, or else here and in `also`.
+    pub fn all_problems(&self, also: &Path) -> Vec<Problem> {
+        let Ok(loader) = Loader::new(self) else { return Vec::new() };
+        let mut locations = loader.project_problems().unwrap_or_default();
+        if self.project.is_none() {
+            locations
+                .extend(Tree::walk(&loader.here).iter().flat_map(|it| loader.locations_below(it)));
+            let near = [&loader.here, also].map(|folder| loader.sources_at(folder)).concat();
+            locations.extend(near.into_iter().map(Location::Lone));
+        }
+        without_asides(locations).iter().flat_map(|location| loader.load(location, "")).collect()
     }
-}
-
-/// Reads the user's and the project's judge.toml. Both are validated here, so that a mistake is
-/// reported once rather than for every problem.
-pub fn defaults(project: Option<&Project>) -> Result<Vec<Layer>> {
-    let of_user = files::os::user_settings().map(|folder| folder.join("knight-judge"));
-    let folders =
-        of_user.as_deref().into_iter().chain(project.map(|project| project.root.as_path()));
-    let layers = folders.map(|folder: &Path| Layer::read(&folder.join("judge.toml")));
-    let layers = layers.collect::<Result<Vec<Layer>>>()?;
-    Settings::merge(&layers.iter().collect::<Vec<_>>()).map(|_| layers)
 }

@@ -23,8 +23,9 @@ pub struct CaseFile {
 /// The (input, output) word pairs that can name a folder or start a file name.
 const MARKERS: [(&str, &str); 3] = [("inputs", "outputs"), ("input", "output"), ("in", "out")];
 
-const EXTENSIONS: [(&str, FileKind); 4] = [
+const EXTENSIONS: [(&str, FileKind); 5] = [
     ("in", FileKind::Input),
+    ("inp", FileKind::Input),
     ("out", FileKind::Output),
     ("ans", FileKind::Answer),
     ("a", FileKind::Answer),
@@ -71,7 +72,7 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
             }
             (name.to_owned(), kind)
         }
-        None => around_word(stem)?,
+        None => around_word(stem).or_else(|| after_word(stem).filter(|_| is_txt))?,
     };
     folders.push(&name);
     Some(CaseFile { case: folders.join("/"), kind, needs_partner: usual.is_none() })
@@ -80,6 +81,22 @@ pub fn classify(relative: &str) -> Option<CaseFile> {
 /// The case and the kind in a stem that has a word for its kind, with a name before it, a number
 /// after it, or both: `ans1`, `A.in1`, `A_input0`, `I.1`, `task.in.1a`, `x_input`.
 fn around_word(stem: &str) -> Option<(String, FileKind)> {
+    let (name, word, number) = split_at_word(stem);
+    let kind = match word.to_ascii_lowercase().as_str() {
+        "i" if name.is_empty() => FileKind::Input,
+        "o" if name.is_empty() => FileKind::Output,
+        word => kind_of_word(word)?,
+    };
+    let case = match (name.trim_end_matches(SEPARATORS), number.trim_start_matches(SEPARATORS)) {
+        ("", "") => "input".to_owned(),
+        ("", only) | (only, "") => only.to_owned(),
+        (name, number) => format!("{name}-{number}"),
+    };
+    Some((case, kind))
+}
+
+/// What comes before the last word of a stem, that word, and the number after it.
+fn split_at_word(stem: &str) -> (&str, &str, &str) {
     // A number may end in a letter or two, as in COCI's `1a`.
     let without_letters = stem.trim_end_matches(|c: char| c.is_ascii_lowercase());
     let may_be_lettered = stem.len() - without_letters.len() <= 2;
@@ -87,23 +104,24 @@ fn around_word(stem: &str) -> Option<(String, FileKind)> {
         before if before.len() < without_letters.len() && may_be_lettered => before,
         _ => stem,
     };
-    let (marked, number) =
-        (before_number.trim_end_matches(SEPARATORS), &stem[before_number.len()..]);
+    let marked = before_number.trim_end_matches(SEPARATORS);
     let name = marked.trim_end_matches(|c: char| c.is_ascii_alphabetic());
-    let kind = match marked[name.len()..].to_ascii_lowercase().as_str() {
-        "in" | "input" => FileKind::Input,
-        "out" | "output" => FileKind::Output,
-        "ans" | "answer" => FileKind::Answer,
-        "i" if name.is_empty() => FileKind::Input,
-        "o" if name.is_empty() => FileKind::Output,
-        _ => return None,
-    };
-    let case = match (name.trim_end_matches(SEPARATORS), number) {
-        ("", "") => "input".to_owned(),
-        ("", only) | (only, "") => only.to_owned(),
-        (name, number) => format!("{name}-{number}"),
-    };
-    Some((case, kind))
+    (name, &marked[name.len()..], &stem[marked.len()..])
+}
+
+/// The case and the kind in a stem that starts with the word for its kind, as `in_big_1` does.
+fn after_word(stem: &str) -> Option<(String, FileKind)> {
+    let (word, case) = stem.split_once(SEPARATORS)?;
+    Some((case.to_owned(), kind_of_word(&word.to_ascii_lowercase())?))
+}
+
+fn kind_of_word(word: &str) -> Option<FileKind> {
+    match word {
+        "in" | "input" => Some(FileKind::Input),
+        "out" | "output" => Some(FileKind::Output),
+        "ans" | "answer" => Some(FileKind::Answer),
+        _ => None,
+    }
 }
 
 /// Whether a file in no known scheme was probably meant as an input, like `a.in.2`, `4_in.txt`
@@ -116,9 +134,12 @@ pub fn resembles_input(relative: &str) -> bool {
         || (strip_extension(file, "txt").is_some() && is_marker(words.into_iter().next()))
 }
 
-/// The first part of a path that is not a folder such as `in`, which only tells the kind of file.
-pub fn outermost_name(relative: &str) -> &str {
-    relative.split('/').find(|part| marker(part).is_none()).unwrap_or(relative)
+/// The kind of files that a folder such as `in` or `outputs` holds.
+pub fn marker(word: &str) -> Option<FileKind> {
+    MARKERS.iter().find_map(|(input, output)| {
+        let is_input = word.eq_ignore_ascii_case(input).then_some(FileKind::Input);
+        is_input.or(word.eq_ignore_ascii_case(output).then_some(FileKind::Output))
+    })
 }
 
 /// Where the expected file of an input belongs, in the input's own scheme.
@@ -133,21 +154,19 @@ pub fn expected_for(relative: &str) -> PathBuf {
 
     let bare = strip_extension(&file, "txt").unwrap_or(&file);
     let suffix = &file[bare.len()..];
-    parts.push(match strip_extension(bare, "in") {
-        Some(stem) if bare.ends_with("IN") => format!("{stem}.OUT{suffix}"),
+    let (name, word, number) = split_at_word(bare);
+    parts.push(match strip_extension(bare, "in").or(strip_extension(bare, "inp")) {
+        Some(stem) if bare[stem.len()..].starts_with(".IN") => format!("{stem}.OUT{suffix}"),
         Some(stem) => format!("{stem}.out{suffix}"),
         None if numbered(bare).is_some() => as_output(&file),
         None if in_folder => file.clone(),
+        None if around_word(bare).is_some() => {
+            format!("{name}{}{number}{suffix}", as_output(word))
+        }
+        None if after_word(bare).is_some() => as_output(&file),
         None => format!("{file}.a"),
     });
     parts.iter().collect()
-}
-
-fn marker(word: &str) -> Option<FileKind> {
-    MARKERS.iter().find_map(|(input, output)| {
-        let is_input = word.eq_ignore_ascii_case(input).then_some(FileKind::Input);
-        is_input.or(word.eq_ignore_ascii_case(output).then_some(FileKind::Output))
-    })
 }
 
 /// `input07` or `out_7` as its number and kind. A plain `input` and `output` are the case "input".
@@ -163,6 +182,7 @@ fn as_output(name: &str) -> String {
         |input: &str| name.get(..input.len()).filter(|start| start.eq_ignore_ascii_case(input));
     let renamed = MARKERS
         .iter()
+        .chain(&[("i", "O")])
         .find_map(|(input, output)| Some(format!("{output}{}", &name[rest(input)?.len()..])));
     renamed.unwrap_or_else(|| name.to_owned())
 }
@@ -190,6 +210,7 @@ mod tests {
             ("input.txt", "output.txt", "input"),
             ("1.IN", "1.OUT", "1"),
             ("1.in.txt", "1.out.txt", "1"),
+            ("01/ROT.INP", "01/ROT.OUT", "01/ROT"),
         ] {
             let kind = if input == "01" { FileKind::Number } else { FileKind::Input };
             assert_eq!(
@@ -200,6 +221,19 @@ mod tests {
             let partner = classify(expected).unwrap();
             assert_eq!(partner.case, case);
             assert!(matches!(partner.kind, FileKind::Output | FileKind::Answer), "{expected}");
+        }
+    }
+
+    #[test]
+    fn a_missing_expected_file_is_named_in_the_rarer_scheme_of_its_input() {
+        for (input, expected, case) in [
+            ("A_input1.txt", "A_output1.txt", "A-1"),
+            ("task.in.1a", "task.out.1a", "task-1a"),
+            ("I.4", "O.4", "4"),
+            ("in_big_1.txt", "out_big_1.txt", "big_1"),
+        ] {
+            assert_eq!(expected_for(input), Path::new(expected));
+            assert_eq!([input, expected].map(|file| classify(file).unwrap().case), [case; 2]);
         }
     }
 

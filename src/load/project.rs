@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::complete::Found;
-use super::{Workspace, discover, naming};
+use super::{Loader, discover, naming};
 use crate::problem::settings::Layer;
 use crate::problem::{Problem, Role};
 use crate::support::error::{Error, FileContext, Result};
@@ -15,6 +15,8 @@ use crate::support::text::{natural_order, shown};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Project {
     pub root: PathBuf,
+    /// `--root` names it.
+    pub is_named: bool,
 }
 
 impl Project {
@@ -22,18 +24,33 @@ impl Project {
     pub fn find(root: Option<&Path>) -> Result<Option<Self>> {
         let Some(root) = root else {
             let here = working_directory()?;
-            let above = || here.ancestors().map(|root| Self { root: root.to_owned() });
-            // Git does not keep an empty testdata/, so a fresh clone may lack it.
-            let complete =
-                above().find(|project| project.problems().is_dir() && project.testdata().is_dir());
-            return Ok(complete.or_else(|| above().find(Self::has_settings_files)));
+            let above = || here.ancestors().filter_map(Self::at);
+            return Ok(above().find(|it| it.testdata().is_dir()).or_else(|| above().next()));
         };
-        let project = Self { root: root.real().on_file("open", root)? };
+        let project = Self { root: root.real().on_file("open", root)?, is_named: true };
         if !project.problems().is_dir() {
             return Err(Error::new(format!("{} has no problems/ folder", shown(root)))
                 .help("point --root at a project, or start one there with `judge new PROBLEM`"));
         }
         Ok(Some(project))
+    }
+
+    /// The project that is, or would be, at `root`.
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.to_owned(), is_named: false }
+    }
+
+    /// `None` unless `root` is that of a project.
+    pub(super) fn at(root: &Path) -> Option<Self> {
+        // Git does not keep an empty testdata/, so a fresh clone may lack it.
+        Some(Self::new(root)).filter(|it| {
+            it.problems().is_dir() && (it.testdata().is_dir() || it.has_settings_files())
+        })
+    }
+
+    /// Whether `root` is that of a project, and `name` one of its two folders.
+    pub(super) fn has_folder(root: &Path, name: &str) -> bool {
+        matches!(name, "problems" | "testdata") && Self::at(root).is_some()
     }
 
     pub fn problems(&self) -> PathBuf {
@@ -46,30 +63,6 @@ impl Project {
 
     pub fn settings_file(problem_folder: &Path) -> PathBuf {
         problem_folder.join("problem.toml")
-    }
-
-    pub(super) fn load(
-        &self,
-        name: &str,
-        defaults: &[Layer],
-        workspace: &Workspace,
-    ) -> Result<Problem> {
-        let folder = self.problems().join(name);
-        let own = Layer::read(&Self::settings_file(&folder))?;
-        workspace.complete(Found {
-            name,
-            handle: name.to_owned(),
-            candidates: files_by_role(&folder),
-            folder,
-            helper_prefix: String::new(),
-            root: Some(self.root.clone()),
-            layers: defaults.iter().chain([&own]).collect(),
-            foreign_files: Vec::new(),
-            solution: None,
-            cargo: None,
-            cases: discover(&self.testdata().join(name)),
-            warnings: Vec::new(),
-        })
     }
 
     /// Every folder that has a solution or test data, in natural order.
@@ -86,6 +79,39 @@ impl Project {
 
     fn has_settings_files(&self) -> bool {
         files::children(&self.problems()).iter().any(|folder| Self::settings_file(folder).exists())
+    }
+}
+
+impl Loader<'_> {
+    /// `folder_name` is the problem's name within its project.
+    pub(super) fn load_from_project(
+        &self,
+        project: &Project,
+        folder_name: &str,
+        name: &str,
+        handle: String,
+    ) -> Result<Problem> {
+        let folder = project.problems().join(folder_name);
+        let own = [Project::settings_file(&folder)];
+        let (settings, settings_files) =
+            self.settings(&Layer::default(), &[&project.root, &folder], &own)?;
+        let cases = match self.tests(&settings) {
+            Some(tests) => self.declared_in_project(&tests, project, folder_name)?,
+            None => discover(&project.testdata().join(folder_name)),
+        };
+        self.complete(Found {
+            name,
+            handle,
+            candidates: files_by_role(&folder),
+            folder,
+            helper_prefix: String::new(),
+            root: Some(project.root.clone()),
+            settings,
+            settings_files,
+            solution: None,
+            uses_cargo: false,
+            cases,
+        })
     }
 }
 
@@ -111,6 +137,6 @@ fn folder_names(parent: &Path) -> Result<Vec<String>> {
     Ok(names)
 }
 
-fn working_directory() -> Result<PathBuf> {
+pub(super) fn working_directory() -> Result<PathBuf> {
     std::env::current_dir().on_file("open", Path::new("the working directory"))
 }

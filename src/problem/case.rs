@@ -1,15 +1,15 @@
 //! A problem's cases.
 
 use std::cmp::Ordering;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::fmt;
-use std::hash::Hash;
 use std::path::{Path, PathBuf};
 
 use super::settings::CompareRules;
+use super::{NotJudged, Reason};
 use crate::run::WorkingFile;
-use crate::support::error::Error;
-use crate::support::text::{counted, natural_order, shown};
+use crate::support::error::{Error, Result};
+use crate::support::text::{natural_order, shown};
 
 /// A case's path below the test folder, with `/` on every system. Sorts naturally: 2 before 10.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -63,7 +63,7 @@ pub struct Case {
 }
 
 /// Whose a case's files are, which decides whether a command may write to them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Ownership {
     Own,
     /// They could as well be another solution's.
@@ -131,12 +131,6 @@ impl Case {
         name.contains("sample") || (name.contains("example") && !name.contains("counter"))
     }
 
-    /// Whether the name is one that `add` or `stress` gives.
-    pub fn is_added(&self) -> bool {
-        let without_number = self.name.0.trim_end_matches(|c: char| c.is_ascii_digit());
-        without_number.ends_with("case-") || without_number.ends_with("stress-")
-    }
-
     pub fn is_counterexample(&self) -> bool {
         self.name.0.contains("stress-")
     }
@@ -150,6 +144,12 @@ pub enum Expected {
 }
 
 impl Expected {
+    /// Where the file is, or would be.
+    pub fn place(&self) -> &Path {
+        let (Self::At(path) | Self::Missing(path)) = self;
+        path
+    }
+
     pub fn path(&self) -> Option<&Path> {
         match self {
             Self::At(path) => Some(path),
@@ -169,29 +169,17 @@ pub struct Cases {
     pub found: Vec<Case>,
     /// Expected files without an input.
     pub orphans: Vec<(CaseName, PathBuf)>,
-    /// Files that look like inputs, but are named in no known scheme.
-    pub misnamed: Vec<PathBuf>,
+    /// The other files that look like cases of this problem, and are not.
+    pub left_out: Vec<NotJudged>,
+    /// The zip of which `folder` is an unpacked copy.
+    pub zip: Option<PathBuf>,
+    /// For a problem with no cases, advice on where they may be.
+    pub where_else: Option<String>,
 }
 
 impl Cases {
-    /// Sorts the cases and the stray files into groups, by a key that each one's path gives.
-    pub fn split_by<K: Eq + Hash>(self, key: impl Fn(&Path) -> K) -> HashMap<K, Self> {
-        let mut groups: HashMap<K, Self> = HashMap::new();
-        for case in self.found {
-            groups.entry(key(&case.input)).or_default().found.push(case);
-        }
-        for (name, path) in self.orphans {
-            groups.entry(key(&path)).or_default().orphans.push((name, path));
-        }
-        for path in self.misnamed {
-            groups.entry(key(&path)).or_default().misnamed.push(path);
-        }
-        groups.values_mut().for_each(|group| group.folder.clone_from(&self.folder));
-        groups
-    }
-
     /// Adds the cases of another folder. One whose name is taken gets that folder's name before it.
-    pub fn append(&mut self, other: Self, ownership: Ownership) {
+    pub fn append(&mut self, other: Self) {
         let mut names: HashSet<CaseName> =
             self.found.iter().map(|case| case.name.clone()).collect();
         let folder = other.folder.file_name().unwrap_or_default().display();
@@ -199,11 +187,11 @@ impl Cases {
             while !names.insert(case.name.clone()) {
                 case.name = CaseName(format!("{folder}/{}", case.name));
             }
-            self.found.push(Case { ownership, ..case });
+            self.found.push(case);
         }
         self.sort_by_name();
         self.orphans.extend(other.orphans);
-        self.misnamed.extend(other.misnamed);
+        self.left_out.extend(other.left_out);
     }
 
     pub fn sort_by_name(&mut self) {
@@ -223,14 +211,15 @@ impl Cases {
         names.filter(|name| !self.is_taken(name))
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        let orphans = self.orphans.iter().map(|(_, path)| shown(path));
-        let orphans = orphans.map(|path| format!("{path} has no input file, so it is not a case"));
-        orphans.chain(self.misnamed.first().map(|first| {
-            let (count, first) = (counted(self.misnamed.len(), "file"), shown(first));
-            format!(
-                "left out {count} such as {first}: name inputs NAME.in and expected files NAME.out"
-            )
-        }))
+    /// Fails if a new case would be lost.
+    pub fn check_writable(&self) -> Result<()> {
+        let Some(zip) = &self.zip else { return Ok(()) };
+        Err(Error::new(format!("a new case cannot be saved in {}", shown(zip)))
+            .help("unpack it, and give the folder to --tests or `tests`"))
+    }
+
+    pub fn not_judged(&self) -> impl Iterator<Item = NotJudged> {
+        let orphans = self.orphans.iter().map(|(_, path)| Reason::NoInput.of(path.clone()));
+        orphans.chain(self.left_out.iter().cloned())
     }
 }

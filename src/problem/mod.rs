@@ -3,6 +3,7 @@
 
 mod case;
 mod group;
+mod not_judged;
 mod package;
 mod role;
 mod rules;
@@ -18,12 +19,13 @@ pub use case::{Arguments, Case, CaseName, Cases, Expected, FullPoints, Ownership
 pub use group::{
     CaseScoring, Goal, Grading, Group, Member, ScoreRule, Scoring, StandardGrading, VerdictRule,
 };
+pub use not_judged::{NotJudged, Reason};
 pub use package::{
     CaseScope, Expectation, Generation, MissingFiles, Package, Requirement, SelfTest, Submission,
 };
 pub use role::Role;
 pub use rules::{CheckerPoints, Rules, Timing};
-pub use selection::Selection;
+pub use selection::{Selected, Selection};
 use settings::{CompareMode, Dependency, Language, Protocol, Settings};
 
 use crate::run::WorkingFile;
@@ -55,7 +57,7 @@ pub struct Problem {
     pub folder: PathBuf,
     /// The file-name prefix of a helper program, such as `A_` in `A_brute.py`.
     pub helper_prefix: String,
-    /// The settings files that were read or would have been, the most specific last.
+    /// The settings files that were read. The last is the problem's own, which need not exist.
     pub settings_files: Vec<PathBuf>,
     /// Warnings about files that the loader ignored.
     pub warnings: Vec<String>,
@@ -167,14 +169,15 @@ impl Problem {
     }
 
     pub fn require_cases(&self) -> Result<()> {
-        let Cases { folder, prefix, is_default_folder, found, .. } = &self.cases;
+        let Cases { folder, prefix, is_default_folder, found, where_else, .. } = &self.cases;
         if !found.is_empty() {
             return Ok(());
         }
         let add = format!(", or run `judge add {}`", shell_word(&self.handle));
         let add = if *is_default_folder { &add } else { "" };
+        let first = where_else.as_ref().map_or_else(String::new, |it| format!("{it}; otherwise "));
         Err(Error::new(format!("there are no cases in {}", shown(folder)))
-            .help(format!("put {prefix}NAME.in and {prefix}NAME.out there{add}")))
+            .help(format!("{first}put {prefix}NAME.in and {prefix}NAME.out there{add}")))
     }
 
     /// How inputs and expected files are read. An exact comparison takes them byte for byte, but
@@ -196,7 +199,16 @@ impl Problem {
     /// [`Self::needs_expected`], for a loader that has yet to find the cases.
     pub fn compares_outputs(settings: &Settings, sources: &BTreeMap<Role, Result<Source>>) -> bool {
         let judges = [Role::Checker, Role::Interactor];
-        !settings.interactive && !judges.iter().any(|role| sources.contains_key(role))
+        settings.compare != CompareMode::None
+            && !settings.interactive
+            && !judges.iter().any(|role| sources.contains_key(role))
+    }
+
+    /// Whether any output will do, so that a run within the limits is OK rather than AC.
+    pub fn checks_nothing(&self) -> bool {
+        self.settings.compare == CompareMode::None
+            && !self.is_interactive()
+            && !self.sources.contains_key(&Role::Checker)
     }
 
     pub fn is_interactive(&self) -> bool {

@@ -1,8 +1,23 @@
 //! A problem, and those of its cases that a command was asked to work on.
 
-use super::{Case, Problem};
+use super::{Case, NotJudged, Problem};
 use crate::support::error::{Error, Result};
 use crate::support::text::counted;
+
+/// What the arguments of a command reach.
+pub struct Selected {
+    pub problems: Vec<Selection>,
+    pub not_judged: Vec<NotJudged>,
+    /// Some argument is a whole folder.
+    pub covers_folder: bool,
+}
+
+impl From<Selection> for Selected {
+    fn from(selection: Selection) -> Self {
+        let not_judged = selection.problem.iter().flat_map(|it| it.cases.not_judged()).collect();
+        Self { problems: vec![selection], not_judged, covers_folder: false }
+    }
+}
 
 pub struct Selection {
     pub name: String,

@@ -5,11 +5,21 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::judge::{CaseResult, Outcome, ProblemResult};
+use crate::support::text::shown;
 
 #[derive(Serialize)]
 struct Document<P> {
     version: u32,
     problems: Vec<P>,
+    /// A run over a folder always has this field, and any other only if it lists something.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    not_judged: Option<Vec<NotJudgedJson>>,
+}
+
+#[derive(Serialize)]
+struct NotJudgedJson {
+    path: String,
+    reason: String,
 }
 
 #[derive(Serialize)]
@@ -56,10 +66,18 @@ pub fn outcome(outcome: &Outcome, has_scores: bool) -> String {
         message: problem.setup_failure.as_ref().map(|failure| failure.error.to_string()),
         cases: problem.cases.iter().map(CaseJson::of).collect(),
     });
-    document(problems.collect())
+    let not_judged = outcome.not_judged.iter();
+    let not_judged =
+        not_judged.map(|it| NotJudgedJson { path: shown(&it.path), reason: it.reason.to_string() });
+    let has_list = outcome.covers_folder || !outcome.not_judged.is_empty();
+    let not_judged = has_list.then(|| not_judged.collect());
+    text(Document { version: 1, problems: problems.collect(), not_judged })
 }
 
 pub fn document(problems: Vec<impl Serialize>) -> String {
-    let document = Document { version: 1, problems };
+    text(Document { version: 1, problems, not_judged: None })
+}
+
+fn text(document: Document<impl Serialize>) -> String {
     serde_json::to_string_pretty(&document).expect("all keys are strings") + "\n"
 }

@@ -7,7 +7,7 @@ use super::style::first_line;
 use super::{Rerun, Theme, screen};
 use crate::judge::{CaseResult, Detail, Outcome, ProblemResult};
 use crate::support::error::Error;
-use crate::support::text::without_controls;
+use crate::support::text::{shown, without_controls};
 use crate::support::verdict::{Status, Verdict};
 
 pub struct TestCase<'a> {
@@ -23,7 +23,17 @@ pub struct TestCase<'a> {
 pub fn document(outcome: &Outcome, rerun: &Rerun) -> String {
     let suites =
         outcome.problems.iter().map(|problem| (problem.name.as_str(), cases(problem, rerun)));
-    suites_element(&suites.collect::<Vec<_>>(), outcome.elapsed)
+    let texts = Vec::from_iter(
+        outcome.not_judged.iter().map(|it| (shown(&it.path), it.reason.to_string())),
+    );
+    let skipped = Vec::from_iter(texts.iter().map(|(path, reason)| skipped(path, reason)));
+    let not_judged = (!skipped.is_empty()).then_some(("(not judged)", skipped));
+    suites_element(&suites.chain(not_judged).collect::<Vec<_>>(), outcome.elapsed)
+}
+
+fn skipped<'a>(name: &'a str, message: &'a str) -> TestCase<'a> {
+    let (verdict, time) = (Verdict::JudgeError, Duration::ZERO);
+    TestCase { name, status: None, verdict, time, message, details: String::new() }
 }
 
 /// A problem that could not run still has to show up as a test that did not pass.

@@ -1,36 +1,64 @@
 //! What people see while cases are judged: a line for each, warnings, and the progress line.
 
+use std::time::Duration;
+
 use super::style::{BOLD, DIM, cells, clip, first_line};
-use super::{Console, Stream, Theme, compiler_warnings, figures, warnings_on};
-use crate::judge::{CaseResult, Caveat, Event, ProblemResult, SetupFailure};
-use crate::problem::Case;
-use crate::support::text::escape;
+use super::{Console, HANDFUL, Stream, Theme, compiler_warnings, figures, warnings};
+use crate::judge::{CaseResult, Caveat, Detail, Event, ProblemResult, SetupFailure};
+use crate::problem::Selection;
+use crate::support::limits::Usage;
+use crate::support::text::{counted, escape};
 use crate::support::verdict::Verdict;
+
+/// Longer names do not widen their column.
+const MAX_NAME_WIDTH: usize = 32;
 
 pub struct Listing<'a> {
     console: &'a Console,
     theme: Theme,
+    selections: &'a [Selection],
     /// `false` if stdout is for something else, such as JSON or a bundle.
     prints_lines: bool,
-    name_width: usize,
+    /// A problem that passes gets a single line, and one that fails lists only its failures.
+    is_brief: bool,
+    case_width: usize,
+    problem_width: usize,
     total: usize,
     done: usize,
-    /// The warning about an unread TOUT has been printed for the current problem.
+    problems_begun: usize,
+    current: Current,
+}
+
+/// The problem whose cases are being reported.
+#[derive(Default)]
+struct Current {
+    name: String,
+    cases_done: usize,
+    has_heading: bool,
+    has_uncompared_case: bool,
+    slowest: Option<(String, Usage)>,
     has_warned_of_tout: bool,
 }
 
 impl<'a> Listing<'a> {
-    pub fn new<'c>(console: &'a Console, cases: impl IntoIterator<Item = &'c Case>) -> Self {
-        let widths: Vec<usize> = cases.into_iter().map(|case| cells(case.name.as_str())).collect();
+    pub fn new(console: &'a Console, selections: &'a [Selection], detail: Detail) -> Self {
+        let cases = || selections.iter().flat_map(Selection::cases);
+        let width = |names: &mut dyn Iterator<Item = &str>| {
+            names.map(cells).max().unwrap_or(0).min(MAX_NAME_WIDTH)
+        };
         console.progress("compiling".to_owned());
         Self {
             console,
             theme: console.out,
+            selections,
             prints_lines: true,
-            total: widths.len(),
-            name_width: widths.into_iter().max().unwrap_or(0).min(32),
+            is_brief: selections.len() > HANDFUL && detail == Detail::Failures,
+            case_width: width(&mut cases().map(|case| case.name.as_str())),
+            problem_width: width(&mut selections.iter().map(|it| it.name.as_str())),
+            total: cases().count(),
             done: 0,
-            has_warned_of_tout: false,
+            problems_begun: 0,
+            current: Current::default(),
         }
     }
 
@@ -42,27 +70,60 @@ impl<'a> Listing<'a> {
     pub fn observe(&mut self, event: &Event) {
         match *event {
             Event::Problem { problem, result } => {
-                self.print(self.heading(result));
-                if result.is_freshly_built {
-                    compiler_warnings(self.console, &result.warnings);
-                }
-                problem.inspect(|problem| warnings_on(self.console, problem));
-                self.has_warned_of_tout = false;
+                self.begin(result);
+                problem.inspect(|problem| warnings(self.console, &problem.warnings));
             }
-            Event::Case(case) => {
-                self.print(self.case(case));
-                self.done += 1;
-                if case.caveats.contains(&Caveat::UnreadInteractorResult)
-                    && !self.has_warned_of_tout
-                {
-                    self.has_warned_of_tout = true;
-                    let unread = "the interactor wrote to TOUT, but nothing read it: if a \
-                                  checker is meant to judge that file, add it";
-                    self.console.eprintln(self.console.err.warning(unread));
-                }
-            }
+            Event::Case(case) => self.add(case),
         }
-        self.console.progress(format!("judging: {} of {} cases done", self.done, self.total));
+        let (done, total, problems) = (self.done, self.total, self.selections.len());
+        self.console.progress(if self.is_brief {
+            format!(
+                "judging: problem {} of {problems}, {done} of {total} cases done",
+                self.problems_begun
+            )
+        } else {
+            format!("judging: {done} of {total} cases done")
+        });
+    }
+
+    fn begin(&mut self, problem: &ProblemResult) {
+        self.current = Current { name: escape(problem.name.as_bytes()), ..Current::default() };
+        self.problems_begun += 1;
+        if !self.is_brief || problem.setup_failure.is_some() {
+            self.print_heading();
+        }
+        if let Some(SetupFailure { verdict, error }) = &problem.setup_failure {
+            self.print(format!("  {} {}\n", self.badge(*verdict), first_line(error.message())));
+        }
+        if problem.is_freshly_built && !self.is_brief {
+            compiler_warnings(self.console, &problem.warnings);
+        }
+    }
+
+    fn add(&mut self, case: &CaseResult) {
+        if !self.is_brief || !case.verdict.is_pass() {
+            self.print_heading();
+            self.print(self.case_line(case));
+        }
+        self.done += 1;
+        let current = &mut self.current;
+        current.cases_done += 1;
+        current.has_uncompared_case |= case.verdict == Verdict::Ran;
+        let slowest = current.slowest.as_ref().map_or(Duration::ZERO, |(_, usage)| usage.cpu);
+        if let Some(usage) = case.usage.filter(|usage| usage.cpu >= slowest) {
+            current.slowest = Some((escape(case.name.as_str().as_bytes()), usage));
+        }
+        if case.caveats.contains(&Caveat::UnreadInteractorResult) && !current.has_warned_of_tout {
+            current.has_warned_of_tout = true;
+            let unread = "the interactor wrote to TOUT, but nothing read it: if a checker is \
+                          meant to judge that file, add it";
+            self.console.eprintln(self.console.err.warning(unread));
+        }
+        if !current.has_heading
+            && current.cases_done == self.selections[self.problems_begun - 1].indices.len()
+        {
+            self.print(self.passing_line());
+        }
     }
 
     fn print(&self, text: String) {
@@ -71,19 +132,27 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn heading(&self, problem: &ProblemResult) -> String {
-        let mut text = self.theme.paint(BOLD, escape(problem.name.as_bytes())) + "\n";
-        if let Some(SetupFailure { verdict, error }) = &problem.setup_failure {
-            text += &format!("  {} {}\n", self.badge(*verdict), first_line(error.message()));
+    fn print_heading(&mut self) {
+        if !std::mem::replace(&mut self.current.has_heading, true) {
+            self.print(self.theme.paint(BOLD, &self.current.name) + "\n");
         }
-        text
     }
 
-    fn case(&self, case: &CaseResult) -> String {
+    /// The one line of a problem whose cases have all passed.
+    fn passing_line(&self) -> String {
+        let Current { name, cases_done, has_uncompared_case, slowest, .. } = &self.current;
+        let verdict = if *has_uncompared_case { Verdict::Ran } else { Verdict::Accepted };
+        let (case, usage) = slowest.clone().unwrap_or_default();
+        let details = format!("{}  on {case}, of {}", figures(usage), counted(*cases_done, "case"));
+        let padding = " ".repeat(self.problem_width.saturating_sub(cells(name)));
+        format!("{name}{padding}  {}{}\n", self.badge(verdict), self.theme.paint(DIM, details))
+    }
+
+    fn case_line(&self, case: &CaseResult) -> String {
         /// Even in a narrow terminal, a failure's only line has to say something.
         const MIN_MESSAGE_WIDTH: usize = 36;
         let name = escape(case.name.as_str().as_bytes());
-        let padding = " ".repeat(self.name_width.saturating_sub(cells(&name)));
+        let padding = " ".repeat(self.case_width.saturating_sub(cells(&name)));
         let usage = case.usage.map_or_else(String::new, figures);
         let mut line = format!(
             "  {} {name}{padding}{}",
@@ -91,7 +160,7 @@ impl<'a> Listing<'a> {
             self.theme.paint(DIM, &usage)
         );
         if let Some(failure) = case.failure_message() {
-            let room = self.theme.width.saturating_sub(8 + self.name_width + usage.len());
+            let room = self.theme.width.saturating_sub(8 + self.case_width + usage.len());
             line +=
                 &format!("  {}", clip(first_line(failure.message()), room.max(MIN_MESSAGE_WIDTH)));
         }

@@ -11,16 +11,20 @@ mod rerun;
 mod scores;
 pub mod screen;
 pub mod style;
+mod summary;
 mod table;
 pub mod verify;
 
 pub use console::{Console, Stream, write_stdout};
 pub use human::{
-    compiler_warnings, dimmed, figures, problem_summary, run_summary, setup_failure, summary,
-    unanswered, warnings, warnings_on,
+    compiler_warnings, dimmed, figures, run_summary, setup_failure, warnings, warnings_on,
 };
 pub use listing::Listing;
 pub use rerun::Rerun;
 pub use scores::scores;
 pub use screen::{changes, quoted, screens};
 pub use style::Theme;
+pub use summary::{not_judged, summary, unanswered, unchanged};
+
+/// Up to this many problems are reported case by case.
+pub const HANDFUL: usize = 5;

@@ -2,7 +2,7 @@
 
 use super::excerpt::{self, LABEL_WIDTH, LineLimits, content};
 use super::style::{CYAN, DIM, cells, clip};
-use super::{Rerun, Theme, diff};
+use super::{HANDFUL, Rerun, Theme, diff};
 use crate::judge::compare::Mismatch;
 use crate::judge::{CaseResult, Detail, Evidence, Outcome, Preview, ProblemResult, SCREENS};
 use crate::run::{Dialogue, Side};
@@ -33,25 +33,32 @@ impl ScreenLimits {
     }
 }
 
-/// Every problem that could not run, and the first few failed cases or else all cases.
+/// The first few problems that could not run and the first few failed cases, or else all cases.
+/// Outputs that were not compared are shown too, unless there are many problems.
 pub fn screens(theme: Theme, outcome: &Outcome, rerun: &Rerun) -> String {
-    let limit = if outcome.detail == Detail::Everything { usize::MAX } else { SCREENS };
-    let mut text = String::new();
-    let mut count = 0;
+    let shows_all = outcome.detail == Detail::Everything;
+    let shows_passes = shows_all || outcome.problems.len() <= HANDFUL;
+    let (mut text, mut setups, mut failures) = (String::new(), 0, 0);
     for problem in &outcome.problems {
         if let Some(failure) = &problem.setup_failure {
-            text += &format!("\n{}", super::setup_failure(theme, &problem.name, failure));
+            setups += 1;
+            if shows_all || setups <= HANDFUL {
+                text += &format!("\n{}", super::setup_failure(theme, &problem.name, failure));
+            }
         }
         for result in problem.cases.iter().filter(|case| case.evidence.is_some()) {
-            count += 1;
-            if count <= limit {
+            let is_pass = result.verdict.is_pass();
+            failures += usize::from(!is_pass);
+            let is_shown = if is_pass { shows_passes } else { shows_all || failures <= SCREENS };
+            if is_shown {
                 let rerun = rerun.command(&problem.handle, &result.name);
                 text += &format!("\n{}", case(theme, problem, result, rerun, outcome.detail));
             }
         }
     }
-    if count > limit {
-        let rest = counted(count - limit, "more failure");
+    let unseen = setups.saturating_sub(HANDFUL) + failures.saturating_sub(SCREENS);
+    if unseen > 0 && !shows_all {
+        let rest = counted(unseen, "more failure");
         text += &format!("\n{rest} in the list above; name a case to see it in full\n");
     }
     if text.is_empty() { text } else { text + "\n" }
@@ -70,7 +77,7 @@ pub fn case(
     let mut text = heading(theme, result.verdict, &format!("{}/{}", problem.name, result.name));
     text += &first_lines(theme, &evidence.message, MESSAGE_LINES);
     text += &fields(theme, evidence, &ScreenLimits::of(detail));
-    if result.verdict == Verdict::Accepted {
+    if result.verdict.is_pass() {
         return text;
     }
     let room = 2 * (theme.width - LABEL_WIDTH);
@@ -119,7 +126,8 @@ fn fields(theme: Theme, evidence: &Evidence, limits: &ScreenLimits) -> String {
         evidence.saved_stderr.as_ref().map(|path| format!("{part}saved in {}", shown(path)));
     text += &titled("stderr", saved, evidence.stderr.as_ref(), limits.stderr);
     let saved = evidence.saved_output.as_ref().map(|path| format!("saved in {}", shown(path)));
-    text + &titled("output", saved, evidence.output.as_ref(), limits.file)
+    text += &titled("output", saved, evidence.output.as_ref(), limits.file);
+    text + &titled("expected", None, evidence.expected.as_ref(), limits.file)
 }
 
 /// The start of a message, with a mark if there is more.

@@ -40,6 +40,10 @@ impl Theme {
         Self { width: 100, has_color: false, wraps: false }
     }
 
+    pub fn is_for_terminal(&self) -> bool {
+        self.wraps
+    }
+
     /// Breaks prose between words, to fit beside a margin.
     pub fn wrap(&self, text: &str, margin: usize) -> Vec<String> {
         let mut lines: Vec<String> = Vec::new();
@@ -60,6 +64,7 @@ impl Theme {
 
     pub fn in_color_of(&self, verdict: Verdict, text: impl Display) -> String {
         let style = match verdict.status() {
+            _ if verdict == Verdict::Ran => CYAN,
             Status::Passed => GREEN,
             Status::Failed => RED,
             Status::Broken => YELLOW,

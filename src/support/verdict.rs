@@ -5,6 +5,8 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Verdict {
     Accepted,
+    /// It ran within the limits, and nothing was compared.
+    Ran,
     WrongAnswer,
     TimeLimit,
     MemoryLimit,
@@ -16,9 +18,13 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub fn is_pass(self) -> bool {
+        self.status() == Status::Passed
+    }
+
     pub fn status(self) -> Status {
         match self {
-            Self::Accepted => Status::Passed,
+            Self::Accepted | Self::Ran => Status::Passed,
             Self::JudgeError => Status::Broken,
             _ => Status::Failed,
         }
@@ -29,6 +35,7 @@ impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Accepted => "AC",
+            Self::Ran => "OK",
             Self::WrongAnswer => "WA",
             Self::TimeLimit => "TLE",
             Self::MemoryLimit => "MLE",

@@ -12,8 +12,9 @@ use crate::support::error::{Error, Result};
 use crate::support::files::TextFile;
 use crate::support::text::shown;
 
-/// The limits on a file once each alias is replaced by what it stands for.
+/// The limit on a file once each alias is replaced by what it stands for.
 const MAX_DEPTH: usize = 64;
+/// How much its aliases may stand for in all.
 const MAX_SIZE: usize = 4 << 20;
 
 #[derive(Clone)]
@@ -60,7 +61,7 @@ impl Yaml {
                 .help("use fewer aliases of aliases, or less nesting")
         };
         let too_deep = |line| too_much(line, format!("over {MAX_DEPTH} levels deep"));
-        let mut total_size = 0;
+        let mut size_of_aliases = 0;
         let broken = |line, why: &str| {
             let help = "it is not valid YAML; \
                         check the indentation, and the quotes and brackets before this place";
@@ -74,7 +75,7 @@ impl Yaml {
                 broken(error.marker().line().min(text.lines().count()), error.info())
             })?;
             let line = span.start.line();
-            let is_end = matches!(event, Event::SequenceEnd | Event::MappingEnd);
+            let is_alias = matches!(event, Event::Alias(_));
             let (anchor, done) = match event {
                 Event::SequenceStart(..) | Event::MappingStart(..) if open.len() == MAX_DEPTH => {
                     return Err(too_deep(line));
@@ -110,9 +111,8 @@ impl Yaml {
                 }
                 _ => continue,
             };
-            // The items of a list or a map have been counted already.
-            total_size += if is_end { 1 } else { done.size };
-            if total_size > MAX_SIZE {
+            size_of_aliases += if is_alias { done.size } else { 0 };
+            if size_of_aliases > MAX_SIZE {
                 return Err(too_much(line, format!("over {} MiB", MAX_SIZE >> 20)));
             }
             if open.len() + done.depth > MAX_DEPTH {

@@ -97,6 +97,6 @@ fn default_features_are_on_and_another_systems_crates_are_left_out() {
         "#[cfg({other})] use absent;\nfn main() {{ print!(\"{{}}\", size::IS_BIG && cfg!(feature = \"fast\")) }}"
     );
     sandbox.write("Cargo.toml", MANIFEST.to_owned() + &tables).write("src/bin/a/main.rs", main);
-    sandbox.write("tests/a/1.in", "").write("tests/a/1.out", "true").write("a_checker.py", "");
-    sandbox.judge("a").exits(0).says(&["ignored a_checker.py", "src/bin/a/main_checker"]);
+    sandbox.write("tests/a/1.in", "").write("tests/a/1.out", "true");
+    sandbox.judge("a").exits(0);
 }

@@ -87,9 +87,12 @@ fn what_cannot_be_checked_never_passes() {
     let sandbox = Sandbox::echoing();
     sandbox.judge("").exits(2).says(&["no cases in testdata/p"]);
     sandbox.case("good", "1", "1").write("testdata/p/stray.out", "1");
-    sandbox.judge("").exits(0).says(&["warning: testdata/p/stray.out has no input"]);
+    sandbox
+        .judge("")
+        .exits(0)
+        .says(&["not judged (an expected file that has no input", "p/stray.out"]);
     sandbox.write("testdata/p/a.in.2", "").write("testdata/p/4_in.txt", "").write("other.act", "");
-    sandbox.judge("").exits(0).says(&["left out 2 files such as testdata/p/4_in.txt"]);
+    sandbox.judge("").exits(0).says(&["not judged (half of a case", "p/4_in.txt", "p/a.in.2"]);
     sandbox.judge("other.act").exits(2).says(&["--solution other.act"]);
     sandbox.write("problems/p/brute.act", "").judge("problems/p/brute.act").exits(2);
     sandbox.judge("p/goood").exits(2).says(&["no case `goood`", "did you mean `good`?"]);
@@ -221,7 +224,7 @@ fn a_stray_file_is_no_program_and_no_case() {
     sandbox.judge("").exits(0).says(&[
         "2 AC",
         "ignored problems/p/interactor.old",
-        "ignored testdata/p/1;",
+        "add .in to its name): testdata/p/1",
     ]);
     sandbox.write("problems/p/checker.hs", "").judge("").exits(2).says(&["no language is set up"]);
 }

@@ -1,16 +1,16 @@
 //! A folder of A.cpp and B.cpp, with no project.
 
-use crate::random::Random;
 use crate::sandbox::*;
 
-fn flat(sources: &[&str]) -> Sandbox {
+pub fn flat(sources: &[&str]) -> Sandbox {
     let sandbox = Sandbox::empty();
     sources.iter().for_each(|source| _ = sandbox.write(source, "cat"));
     sandbox.write("judge.toml", ACTOR_LANGUAGE);
     sandbox
 }
 
-fn pair(sandbox: &Sandbox, input: &str, expected: &str) {
+/// A case that a solution passes by printing its input.
+pub fn pair(sandbox: &Sandbox, input: &str, expected: &str) {
     sandbox.write(input, input).write(expected, input);
 }
 
@@ -24,19 +24,15 @@ fn a_source_has_the_cases_that_are_named_for_it() {
         ("A/deep/x.in", "A/deep/x.out"),
         ("A2-1.in", "A2-1.out"),
         ("B.in", "B.ans"),
-        ("Another.in", "Another.out"),
     ] {
         pair(&sandbox, input, expected);
     }
     sandbox.write("a.out", b"\x7fELF\x02\x01\x01\0");
     let report = sandbox.report("A.act");
     assert_eq!(report.names(), ["A-0", "a-3", "A1", "deep/x"]);
-    report.ran.exits(0).says(&["ignored 1 case such as Another.in", "move them into A/"]);
+    assert_eq!(report.ran.exits(0).stderr, "");
     assert_eq!(sandbox.report("a2").names(), ["A2-1"]);
-    assert_eq!(sandbox.report("C.act").names(), ["Another"]);
-    pair(&sandbox, "tests/1.in", "tests/1.out");
-    assert_eq!(sandbox.report("C.act").names(), ["1"]);
-    sandbox.judge("").exits(0).says(&["passed: 6 AC"]);
+    sandbox.judge("").exits(0).says(&["passed: 6 AC", "no cases of its own): C.act"]);
 
     let failed = sandbox.write("B.ans", "other").judge_in("..", "'my contest/B.act'").exits(1);
     let rerun = failed.rerun();
@@ -145,11 +141,17 @@ fn a_shared_test_folder_is_split_by_name_and_only_own_cases_are_written() {
 }
 
 #[test]
-fn a_variant_is_judged_as_its_original() {
-    let sandbox = flat(&["A.act", "A_v2.act", "B.act"]);
-    pair(&sandbox, "A1.in", "A1.out");
-    sandbox.judge("A_v2.act").exits(0).says(&["1 AC"]);
-    sandbox.write("A_checker.act", "load it < $2; exit 1").judge("A_v2.act").exits(1);
+fn a_source_inherits_nothing_from_one_with_a_similar_name() {
+    let sandbox = flat(&["sum.act", "sum_of_squares.act", "sum_brute.act"]);
+    pair(&sandbox, "sum-1.in", "sum-1.out");
+    sandbox.write("sum.problem.toml", "url = 'https://example.org/sum'\nshape = 'n:1..9'");
+    let advice = "judge sum.act --solution sum_of_squares.act";
+    sandbox.judge("sum_of_squares.act").exits(2).says(&["no cases", advice]);
+    sandbox.shell(advice).exits(0).says(&["1 AC"]);
+    sandbox.judge("stress sum_of_squares.act").exits(2).says(&["sum_of_squares_gen"]);
+    pair(&sandbox, "sum_of_squares-1.in", "sum_of_squares-1.out");
+    let sent = sandbox.judge("submit sum_of_squares.act --submit-command 'actor -c exit {url}'");
+    sent.exits(2).says(&["url"]);
 }
 
 #[test]
@@ -165,8 +167,8 @@ fn a_source_has_settings_of_its_own_and_a_hint_names_them() {
     sandbox
         .rename("b_problem.toml", "problem.toml")
         .judge("b")
-        .exits(1)
-        .says(&["ignored problem.toml"]);
+        .exits(2)
+        .says(&["problem.toml is named for no source", "rename it to B.problem.toml"]);
 }
 
 #[test]
@@ -180,11 +182,42 @@ fn a_source_keeps_its_own_settings_on_cases_that_a_flag_gives() {
 }
 
 #[test]
-fn an_expected_file_that_may_be_the_last_output_is_named() {
+fn an_input_txt_is_scratch_unless_tests_names_its_folder() {
     let sandbox = flat(&["A.act"]);
     pair(&sandbox, "input.txt", "output.txt");
-    sandbox.judge("a").says(&["output.txt may be the solution's own last output"]);
-    assert_eq!(sandbox.rename("output.txt", "input.ans").judge("a").exits(0).stderr, "");
+    sandbox.judge("a").exits(2).says(&["is scratch", "`tests = \".\"` in A.problem.toml"]);
+    sandbox.write("A.problem.toml", "tests = '.'").judge("a").exits(0).says(&["1 AC"]);
+}
+
+#[test]
+fn an_expected_file_that_the_solution_names_may_be_its_own_output() {
+    let sandbox = flat(&[]);
+    sandbox.write("main.act", "cat > 'herd.out'").write("herd.in", "3").write("herd.out", "3");
+    sandbox.judge("").exits(2).says(&["its own last output", "herd.ans", "`output-file`"]);
+    sandbox.judge("--output-file herd.out").exits(0);
+}
+
+#[test]
+fn a_case_is_in_reach_in_any_subfolder_that_has_no_source() {
+    for (input, expected) in [
+        ("more/deep/2.in", "more/deep/2.out"),
+        ("inputs/input2", "outputs/output2"),
+        ("in_big_1.txt", "out_big_1.txt"),
+        ("data/02/ROT.INP", "data/02/ROT.OUT"),
+        ("tests/2.in", "tests/2.out"),
+    ] {
+        let sandbox = flat(&["rot.act"]);
+        pair(&sandbox, "test/1.in", "test/1.out");
+        sandbox.write(input, "2").write(expected, "3").judge("").exits(1).says(&["1 AC, 1 WA"]);
+    }
+}
+
+#[test]
+fn an_input_alone_in_a_paired_scheme_can_be_blessed() {
+    let sandbox = flat(&["A.act", "A_brute.act"]);
+    pair(&sandbox, "A_input0.txt", "A_output0.txt");
+    sandbox.write("A_input1.txt", "6").judge("bless a").exits(0);
+    assert_eq!(sandbox.read("A_output1.txt"), "6");
 }
 
 #[test]
@@ -197,69 +230,22 @@ fn a_folder_of_the_users_is_never_taken_for_the_judges_scratch() {
     assert!(notes.iter().all(|file| sandbox.has(file)));
 }
 
-/// Plants one failing case among right ones. A silent pass is allowed only if that case is named
-/// for another source, and `bless` may then not change it.
 #[test]
-fn no_random_folder_hides_a_failing_case() {
-    const FOLDERS: [&str; 8] =
-        ["", "", "test/", "tests/", "samples/", "data/", "testcases/", "more/"];
-    const NAMES: [&str; 10] =
-        ["1", "sample-2", "x", "sol", "A1", "a-case-1", "A/3", "B1", "B/2", "B_9"];
-    const ENDINGS: [(&str, &str); 3] =
-        [(".in", ".out"), (".in", ".ans"), ("_input0.txt", "_output0.txt")];
-    let mut silent_passes = 0;
-    for seed in 0..120 {
-        let mut random = Random::new(seed);
-        let mut pick = |count: usize| random.pick(0..=count as i64 - 1) as usize;
-        let sources: &[&str] =
-            [&["A.act"][..], &["A.act", "B.act"], &["A.act", "A_v2.act", "B.act"]][pick(3)];
-        let sandbox = flat(sources);
-        let (mut planted, mut is_named_for_b) = (String::new(), false);
-        for _ in 0..=pick(4) {
-            let (name, (input, expected)) =
-                (NAMES[pick(NAMES.len())], ENDINGS[pick(ENDINGS.len())]);
-            let case = format!("{}{name}", FOLDERS[pick(FOLDERS.len())]);
-            planted = format!("{case}{expected}");
-            is_named_for_b = name.starts_with('B') && sources.contains(&"B.act");
-            pair(&sandbox, &format!("{case}{input}"), &planted);
-        }
-        let source = sources[pick(sources.len().max(2) - 1)];
-        let ran = sandbox.write(&planted, "wrong").judge(source);
-        let is_silent_pass = ran.code == Some(0) && ran.stderr.is_empty();
-        let files = sandbox.find(".", "");
-        assert!(!is_silent_pass || is_named_for_b, "{source} hides {planted} among {files:?}");
-        silent_passes += usize::from(is_silent_pass);
-        if is_named_for_b {
-            sandbox.judge(&format!("bless {source} --overwrite"));
-            assert_eq!(sandbox.read(&planted), "wrong", "{source} among {files:?}");
-        }
-    }
-    assert!(silent_passes > 0);
-}
-
-#[test]
-fn what_only_resembles_a_helper_or_a_case_is_named() {
-    for file in [
-        "checker_A.act",
-        "A_check.act",
-        "A checker2.act",
-        "chk.act",
-        "A/checker.act",
-        "tests/problem.toml",
-        "input_A.txt",
-    ] {
-        let sandbox = flat(&["A.act", "B.act", file]);
+fn the_cases_of_a_letter_with_no_source_are_listed_and_never_blessed() {
+    for case in ["B1", "tests/b/1"] {
+        let sandbox = flat(&["A.act"]);
         pair(&sandbox, "A1.in", "A1.out");
-        sandbox.judge("A.act").exits(0).says(&[file]);
-    }
-}
-
-#[test]
-fn the_cases_of_a_problem_that_is_not_begun_are_not_blessed() {
-    for (source, case) in [("A.act", "B1"), ("A.act", "tests/b/1"), ("p1.act", "p10")] {
-        let sandbox = flat(&[source]);
         sandbox.write(&format!("{case}.in"), "new").write(&format!("{case}.out"), "old");
-        sandbox.judge("bless --overwrite").exits(2).says(&["could be another solution's"]);
+        sandbox.judge("a").exits(0).says(&["1 AC", "a letter that has no source yet", case]);
+        sandbox.judge("bless --overwrite").exits(0);
         assert_eq!(sandbox.read(&format!("{case}.out")), "old");
     }
+}
+
+#[test]
+fn a_case_that_could_be_another_solutions_is_not_blessed() {
+    let sandbox = flat(&["p1.act"]);
+    sandbox.write("p10.in", "new").write("p10.out", "old");
+    sandbox.judge("bless --overwrite").exits(2).says(&["could be another solution's"]);
+    assert_eq!(sandbox.read("p10.out"), "old");
 }

@@ -57,8 +57,34 @@ fn a_broken_suite_is_named_and_so_is_what_is_not_supported() {
     let judge = |suite: String| sandbox.write("testcases/a.yml", suite).judge("a");
     judge(SUITE.replace("cases:", "cases: [")).exits(2).says(&["JE", "a.yml"]);
     judge(SUITE.replace("3s 500ms", "soon")).exits(2).says(&["a.yml", "a time such as"]);
-    judge(SUITE.replace("Float", "Checker")).exits(1).says(&["`match: Checker` is not supported"]);
-    judge(SUITE.replace("Text", "SystemTestCases")).says(&["SystemTestCases is not supported"]);
+    for (from, to, feature) in [
+        ("Float", "Checker", "`match: Checker`"),
+        ("Text", "SystemTestCases", "SystemTestCases"),
+        ("name: sample1", "timelimit: 1ms", "`timelimit`"),
+        ("/in/*.txt", "/in/?.txt", "a glob"),
+        ("type: Text", "type: Text, match: Exact", "`match`"),
+    ] {
+        sandbox.write("testcases/a/in/x.txt", "2").write("testcases/a/out/x.txt", "2");
+        judge(SUITE.replace(from, to)).exits(2).says(&["JE", feature, "is not supported"]);
+    }
+}
+
+#[test]
+fn a_suites_case_may_be_large_or_have_no_answer() {
+    let sandbox = compete("");
+    let line = "1000000000 ".repeat(200_000);
+    let cases = format!("- in: |\n    {line}\n  out: |\n    {line}\n- {{in: '0'}}");
+    sandbox.write("testcases/a.yml", format!("type: Batch\ncases:\n{cases}"));
+    let report = sandbox.report("a");
+    assert_eq!(report.has("1", "AC", &[]).has("2", "OK", &[]).json["problems"][0]["verdict"], "OK");
+    sandbox.judge("a --command 'actor -c \"exit 3\"'").exits(1).says(&["2 RE"]);
+}
+
+#[test]
+fn a_relative_suite_starts_at_the_workspace_and_not_at_compete_toml() {
+    let sandbox = compete("");
+    sandbox.write("../compete.toml", "test-suite = './suites/{{ bin_alias }}.yml'");
+    sandbox.rename("testcases", "suites").judge("a").exits(0).says(&["sample1"]);
 }
 
 #[test]
@@ -72,19 +98,30 @@ fn a_problem_of_cph_is_found_by_its_sources_name() {
     });
     sandbox.write(file, problem.to_string()).feed("5\n", "add a").exits(0);
     assert_eq!(sandbox.report("").names(), ["A_Sum-case-1", "cph-1"]);
-    assert!(sandbox.write("A_Sum_v2.act", "cat").report("A_Sum_v2.act").names().contains(&"cph-1"));
-    sandbox
-        .remove("A_Sum_v2.act")
-        .write("A_Sum.act", "spin")
-        .judge("a")
-        .exits(1)
-        .says(&["TLE", "50 ms"]);
+    sandbox.write("A_Sum.act", "spin").judge("a").exits(1).says(&["TLE", "50 ms"]);
     problem["customCheckerPath"] = json!("check.py");
     sandbox
         .write(file, problem.to_string())
         .judge("a")
+        .exits(2)
         .says(&["`customCheckerPath` is not supported"]);
     sandbox.write(file, "{").judge("").exits(2).says(&["JE", ".prob"]);
+}
+
+#[test]
+fn of_two_cph_problems_only_the_one_for_this_folder_counts() {
+    let sandbox = Sandbox::empty();
+    let source = "B_Password_Checker.act";
+    sandbox.write("judge.toml", ACTOR_LANGUAGE).write(source, "cat");
+    let save = |hash: &str, path: &std::path::Path, output: &str| {
+        let problem = json!({"srcPath": path, "tests": [{"input": "1", "output": output}]});
+        sandbox.write(&format!(".cph/.{source}_{hash}.prob"), problem.to_string());
+    };
+    save("1", "/round1/B.act".as_ref(), "stale");
+    save("2", "/round2/B.act".as_ref(), "1");
+    sandbox.judge("").exits(2).says(&["_1.prob", "_2.prob", "delete the one that is stale"]);
+    save("2", &sandbox.path(source), "1");
+    sandbox.judge("").exits(0).says(&["passed: 1 AC"]);
 }
 
 #[test]
@@ -99,9 +136,6 @@ fn each_task_may_have_a_folder() {
     sandbox.write("d/main.act", "not begun");
     sandbox.judge("a/").exits(0);
     sandbox.write("b/old.act", "").judge("").exits(1).says(&["1 AC, 2 WA"]);
-    let outside = ["tests/a/2.in", "a_checker.act", "a.problem.toml", "judge.toml"];
-    outside.iter().for_each(|file| _ = sandbox.write(file, ""));
-    sandbox.judge("a").says(&outside);
 }
 
 #[test]

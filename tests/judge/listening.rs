@@ -194,7 +194,7 @@ fn localhost_may_mean_either_loopback_address() {
 fn a_flat_folder_gets_lone_sources_named_by_their_letters() {
     let listening = Listening::with_flags("--flat");
     let sandbox = &listening.sandbox;
-    for (title, url) in [("B. Climb", "1"), ("B - Two sum", "2"), ("B. Climb", "1")] {
+    for (title, url) in [("B. Climb", "r/1"), ("B - Two sum", "r/2"), ("B. Climb", "r/1")] {
         listening.post(&task(title, url));
     }
     sandbox.wait_for("log", "B is already here", 1);
@@ -203,6 +203,22 @@ fn a_flat_folder_gets_lone_sources_named_by_their_letters() {
     let report = sandbox.report("B.py --command 'actor -c \"echo 3\"'");
     assert_eq!(report.names(), ["B-sample-1"]);
     assert_eq!(report.ran.exits(0).stderr, "");
+}
+
+#[test]
+fn a_second_contest_gets_a_folder_of_its_own_and_keeps_its_letters() {
+    let listening = Listening::with_flags("--flat");
+    let sandbox = &listening.sandbox;
+    for (title, url) in
+        [("A. One", "1/A"), ("A. Two", "2/A"), ("B. Three", "2/B"), ("C. Four", "1/C")]
+    {
+        let mut task = task(title, url);
+        task["group"] = json!(format!("Site - Round {}", &url[..1]));
+        listening.post(&task);
+    }
+    sandbox.wait_for("log", "C.py", 1);
+    let sources = ["./A.py", "./C.py", "./round-2/A.py", "./round-2/B.py", "./start.py"];
+    assert_eq!(sandbox.find(".", ".py"), sources);
 }
 
 #[test]

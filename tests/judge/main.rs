@@ -29,6 +29,7 @@ mod layers;
 mod libraries;
 mod limits;
 mod listening;
+mod live_round;
 #[cfg(unix)]
 mod macos;
 // The manual's examples are for a POSIX shell.
@@ -36,6 +37,7 @@ mod macos;
 mod manual;
 mod named_files;
 mod naming;
+mod ownership;
 mod packages;
 mod picture;
 mod precompiling;
@@ -57,6 +59,7 @@ mod submitting;
 mod surroundings;
 #[cfg(unix)]
 mod terminal;
+mod trees;
 mod trouble;
 mod watching;
 #[cfg(windows)]

@@ -107,7 +107,7 @@ fn a_mistake_names_the_file_the_line_and_the_remedy() {
         ("time-limit =\u{a0}2", "U+00A0"),
         ("compare = “exact”", "U+201C"),
         ("memory-limit = -1", "\"256MiB\""),
-        ("compare = \"fuzzy\"", "\"lines\", \"tokens\" or \"exact\""),
+        ("compare = \"fuzzy\"", "\"tokens\", \"exact\" or \"none\""),
         ("ignore-case = [1]", "true or false"),
         ("abs-tolerance = nan", "such as 1e-6"),
         ("languages.zig.run = \"{binary}\"", "`extensions`"),

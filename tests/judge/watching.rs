@@ -117,7 +117,7 @@ fn only_the_problem_that_changed_is_judged_again() {
     let _judge = sandbox.start("-w -j 1");
     sandbox.wait_for("log", WAITING, 1);
     let log = sandbox.write("B1.out", "B").wait_for("log", WAITING, 2);
-    assert_contains(&log, &["A  AC", "C  WA", "unchanged: 1 WA", "passed: 1 AC"]);
+    assert_contains(&log, &["A  AC", "C  WA", "unchanged: 1 WA", "failed: 2 AC, 1 WA"]);
     sandbox.write("judge.toml", format!("{ACTOR_LANGUAGE}# saved")).wait_for("log", WAITING, 3);
     assert_eq!(sandbox.read("../runs"), "ABCBCAB");
 }
@@ -134,5 +134,5 @@ fn a_python_solution_is_no_module_of_its_neighbour() {
     let _judge = sandbox.start("-w");
     sandbox.wait_for("log", WAITING, 1);
     let log = sandbox.write("B.py", "print(1)").wait_for("log", WAITING, 2);
-    assert_contains(&log, &["unchanged: 1 AC", "failed: 1 WA"]);
+    assert_contains(&log, &["unchanged: 1 AC", "failed: 1 AC, 1 WA"]);
 }

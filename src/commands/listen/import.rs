@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use toml_edit::{DocumentMut, TomlError, value};
 
+use super::contest::destination_for;
 use super::name::free_name;
 use super::task::{NamedFile, Task};
 use crate::commands::new::{Destination, Origin};
@@ -14,6 +15,7 @@ use crate::support::error::Result;
 use crate::support::files::TextFile;
 
 pub struct Imported {
+    /// The argument that selects it.
     pub name: String,
     /// `None` if the problem was there already.
     pub new_solution: Option<PathBuf>,
@@ -23,10 +25,12 @@ pub struct Imported {
 }
 
 pub fn import(destination: &Destination, task: &Task) -> Result<Imported> {
+    let destination = &destination_for(task, destination);
     let known = imported_as(destination, task);
     let is_new = known.is_none();
     let name = known.unwrap_or_else(|| free_name(destination, &task.origin.title));
-    let notes = notes(task, &name);
+    let handle = destination.handle(&name);
+    let notes = notes(task, &handle);
     let new_solution = if is_new {
         Some(destination.create_problem(&name, &task.origin, &settings(task, &notes))?)
     } else {
@@ -43,7 +47,7 @@ pub fn import(destination: &Destination, task: &Task) -> Result<Imported> {
             new_samples += 1;
         }
     }
-    Ok(Imported { name, new_solution, new_samples, notes })
+    Ok(Imported { name: handle, new_solution, new_samples, notes })
 }
 
 /// The problem's name, if this task has been imported before.
@@ -55,7 +59,7 @@ fn imported_as(destination: &Destination, task: &Task) -> Option<String> {
 }
 
 /// Where a problem came from, even if later lines of its problem.toml are wrong.
-fn read_origin(settings_file: &Path) -> Option<Origin> {
+pub fn read_origin(settings_file: &Path) -> Option<Origin> {
     let text = TextFile::clean(settings_file).read_to_string().ok()?;
     let up_to_mistake = |error: TomlError| {
         let (lines, _) = text.get(..error.span()?.start)?.rsplit_once('\n')?;

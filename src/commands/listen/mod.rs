@@ -1,5 +1,6 @@
 //! `judge listen`: problems from the browser.
 
+mod contest;
 mod import;
 mod listener;
 mod name;

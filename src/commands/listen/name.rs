@@ -14,7 +14,7 @@ pub fn free_name(destination: &Destination, title: &str) -> String {
                 .iter()
                 .all(|parent| parent.join(name).symlink_metadata().is_err())
         }),
-        // A hyphen would make `a-climb` a variant of `A`.
+        // With a hyphen, the cases of `a-climb` would start with the name of `A`.
         DestinationKind::Flat(folder) => {
             let joined: String = slug.split('-').map(capitalised).collect();
             let mut names = index_in(title).into_iter().chain(numbered(&joined, ""));
@@ -24,13 +24,13 @@ pub fn free_name(destination: &Destination, title: &str) -> String {
     free.unwrap_or(slug)
 }
 
-fn numbered(base: &str, separator: &str) -> impl Iterator<Item = String> {
+pub fn numbered(base: &str, separator: &str) -> impl Iterator<Item = String> {
     let others = (2..).map(move |number: u64| format!("{base}{separator}{number}"));
     std::iter::once(base.to_owned()).chain(others)
 }
 
 /// The `B` of "B. Climb" or "B - Climb", or the `C2` of "C2. Climb (hard)".
-fn index_in(title: &str) -> Option<String> {
+pub fn index_in(title: &str) -> Option<String> {
     let (index, _) = title
         .split_once(". ")
         .into_iter()
@@ -43,7 +43,7 @@ fn index_in(title: &str) -> Option<String> {
 }
 
 /// Whether any file here would count as named for a source of this name.
-fn is_used_in(folder: &Path, name: &str) -> bool {
+pub fn is_used_in(folder: &Path, name: &str) -> bool {
     files::children(folder).iter().any(|path| {
         let file_name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let rest = file_name.strip_prefix(&name.to_lowercase());
@@ -57,7 +57,7 @@ fn capitalised(word: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-fn slug(title: &str) -> String {
+pub fn slug(title: &str) -> String {
     const MAX_CHARS: usize = 48;
 
     let lower = title.to_lowercase().replace(['\'', '’'], "");

@@ -9,6 +9,8 @@ use crate::support::error::{Error, Result};
 
 pub struct Task {
     pub origin: Origin,
+    /// The contest's title without the site's, or empty.
+    pub contest: String,
     pub time_limit_ms: Option<u64>,
     pub memory_limit_mib: Option<u64>,
     pub interactive: bool,
@@ -61,10 +63,12 @@ impl Task {
             let limit = task[key].as_f64().filter(|limit| (1.0..=86_400_000.0).contains(limit));
             limit.map(|limit| limit.ceil() as u64)
         };
+        let group = text("group").unwrap_or_default();
         let is_answered_by_upload = task["input"]["type"] == "regex";
         let file = |key: &str| NamedFile::parse(&task[key]).filter(|_| !is_answered_by_upload);
         Ok(Self {
             origin: Origin { title, url: text("url").unwrap_or_default() },
+            contest: group.split_once(" - ").map_or(&*group, |(_, contest)| contest).to_owned(),
             time_limit_ms: limit("timeLimit"),
             memory_limit_mib: limit("memoryLimit"),
             interactive: task["interactive"] == true,

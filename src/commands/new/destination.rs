@@ -8,8 +8,8 @@ use clap::Args;
 use super::{Origin, template};
 use crate::build::{self, BuildTarget, Profile};
 use crate::commands::Common;
-use crate::load::{self, Project, files_by_role};
-use crate::problem::settings::{Language, Layer, Settings};
+use crate::load::{Project, SettingsFiles, files_by_role};
+use crate::problem::settings::{Language, Settings};
 use crate::problem::{Role, Source};
 use crate::run::{Cancel, Pool};
 use crate::support::cache::Cache;
@@ -33,6 +33,7 @@ pub struct DestinationFlags {
     pub common: Common,
 }
 
+#[derive(Clone)]
 pub struct Destination {
     pub kind: DestinationKind,
     pub language: Language,
@@ -42,6 +43,7 @@ pub struct Destination {
     root: Option<PathBuf>,
 }
 
+#[derive(Clone)]
 pub enum DestinationKind {
     /// It need not exist yet.
     Project(Project),
@@ -52,23 +54,37 @@ impl Destination {
     pub fn choose(flags: &DestinationFlags) -> Result<Self> {
         let given = flags.common.root.as_deref();
         let here = given.unwrap_or(Path::new("."));
-        let here = std::path::absolute(here).on_file("open", here)?;
+        let here = files::normal(here).on_file("open", here)?;
+        let named = Project { is_named: true, ..Project::new(&here) };
         let found = match given {
-            Some(_) => Some(Project { root: here.clone() }).filter(|it| it.problems().is_dir()),
+            Some(_) => Some(named.clone()).filter(|it| it.problems().is_dir()),
             None => Project::find(None)?,
         };
-        let project = found.clone().unwrap_or(Project { root: here.clone() });
-        let mut layers = load::defaults(Some(&project))?;
-        let merge = |layers: &[Layer]| Settings::merge(&Vec::from_iter(layers));
-        let (kind, project) = if flags.flat.unwrap_or(found.is_none() && merge(&layers)?.flat) {
-            layers.push(Layer::read(&here.join("judge.toml"))?);
-            (DestinationKind::Flat(here), found)
+        let project = found.clone().unwrap_or(named);
+        let files = SettingsFiles::open(Some(&project))?;
+        let of_project = files.merged(&project.root)?;
+        let (kind, project, settings) = if flags.flat.unwrap_or(found.is_none() && of_project.flat)
+        {
+            let settings = files.merged(&here)?;
+            (DestinationKind::Flat(here), found, settings)
         } else {
-            (DestinationKind::Project(project.clone()), Some(project))
+            (DestinationKind::Project(project.clone()), Some(project), of_project)
         };
-        let settings = merge(&layers)?;
         let language = settings.language(flags.lang.as_deref())?.clone();
         Ok(Self { kind, language, settings, root: project.map(|project| project.root) })
+    }
+
+    /// The same, in another flat folder.
+    pub fn in_folder(&self, folder: PathBuf) -> Self {
+        Self { kind: DestinationKind::Flat(folder), ..self.clone() }
+    }
+
+    /// The argument that selects a problem here.
+    pub fn handle(&self, name: &str) -> String {
+        match &self.kind {
+            DestinationKind::Project(_) => name.to_owned(),
+            DestinationKind::Flat(folder) => shown(&folder.join(name)),
+        }
     }
 
     /// In a flat folder, `B.cpp` names the problem B and its language. Returns the problem's name.

@@ -24,7 +24,7 @@ use crate::support::verdict::Status;
 const SETTINGS: &str = r#"# Each of these also works in judge.toml, and as a flag.
 # time-limit = "2s"
 # memory-limit = "256MiB"
-# compare = "lines"       # or "tokens" or "exact"
+# compare = "lines"       # or "tokens", "exact" or "none"
 # ignore-case = false
 # abs-tolerance = 1e-6
 # rel-tolerance = 1e-6
@@ -66,7 +66,7 @@ pub fn run(args: &New, console: &Console) -> Result<Status> {
 
 /// The start of a name is not enough here, since it may be the name of a new problem.
 fn existing_problem(workspace: &Workspace, text: &str) -> Option<Result<Problem>> {
-    let selection = workspace.select(&[text.to_owned()]).ok()?.pop()?;
+    let selection = workspace.select_one(Some(text)).ok()?;
     let is_meant = selection.name.eq_ignore_ascii_case(text)
         || text.contains(is_separator)
         || Path::new(text).is_file();

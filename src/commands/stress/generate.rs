@@ -42,6 +42,10 @@ impl Command for Gen {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        self.problem.as_slice()
+    }
+
     fn add_overrides(&self, overrides: &mut Overrides) {
         overrides.set(Role::Generator, &self.generator);
     }

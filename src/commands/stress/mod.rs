@@ -77,6 +77,10 @@ impl Command for Stress {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        self.problem.as_slice()
+    }
+
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.programs.add_overrides(overrides);
         overrides.set(Role::Brute, &self.brute);
@@ -85,6 +89,7 @@ impl Command for Stress {
 
     fn run(&self, context: &mut Context) -> Result<Status> {
         let problem = &context.workspace.problem(self.problem.as_deref())?;
+        problem.cases.check_writable()?;
         warnings(context.console, &problem.warnings);
         self.stress(context, problem)
             .or_else(|failure| context.report_failure(&problem.name, failure))

@@ -12,7 +12,7 @@ use crate::judge::{Programs, SetupFailure};
 use crate::load::Overrides;
 use crate::problem::{Case, Role};
 use crate::report;
-use crate::support::error::{Error, Result};
+use crate::support::error::Result;
 use crate::support::files::{ScratchFolder, TextFile};
 use crate::support::text::shown;
 use crate::support::verdict::Status;
@@ -38,6 +38,10 @@ impl Command for Shrink {
         &self.shared
     }
 
+    fn targets(&self) -> &[String] {
+        std::slice::from_ref(&self.target)
+    }
+
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.programs.add_overrides(overrides);
         self.tests.add_overrides(overrides);
@@ -45,13 +49,9 @@ impl Command for Shrink {
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {
-        if let Some(zip) = context.workspace.overrides.tests.as_ref().filter(|path| path.is_file())
-        {
-            return Err(Error::new(format!("the shrunk case cannot be saved in {}", shown(zip)))
-                .help("unpack it, and give the folder to --tests"));
-        }
         let selection = context.workspace.select_one(Some(&self.target))?;
         let (problem, case) = (selection.problem()?, selection.only_case(&self.target)?);
+        problem.cases.check_writable()?;
         report::warnings(context.console, &problem.warnings);
         let programs =
             Programs::new(problem, context.cache()).with_profile(self.programs.solution.profile());

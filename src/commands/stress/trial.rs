@@ -80,7 +80,8 @@ pub fn try_solution(
 ) -> Result<Trial> {
     let (grader, solution) = (programs.grader(runner)?, programs.solution(runner)?);
     let conclude = |attempt: Attempt, is_checked| -> Result<Trial> {
-        if attempt.verdict() == Verdict::Accepted {
+        if attempt.verdict().is_pass() {
+            let is_checked = is_checked && attempt.verdict() == Verdict::Accepted;
             return Ok(Trial::Passed { usage: attempt.usage(), is_checked });
         }
         let output = scratch.join(format!("{}.out", files::unique_name()));

@@ -47,6 +47,10 @@ impl Command for Submit {
         &self.flags.shared
     }
 
+    fn targets(&self) -> &[String] {
+        self.flags.problem.as_slice()
+    }
+
     fn add_overrides(&self, overrides: &mut Overrides) {
         self.flags.tests.add_overrides(overrides);
     }
@@ -114,7 +118,7 @@ fn upload(uploader: &Path, problem: &Problem, file: &Path) -> Result<()> {
     let values = [
         ("{url}", problem.settings.url.clone()),
         ("{file}", file.display().to_string()),
-        ("{problem}", problem.name.clone()),
+        ("{problem}", files::name_of(Path::new(&problem.name))),
     ];
     // Bypasses the runner: the uploader needs the terminal, and may prompt or open a browser.
     let status = process::Command::new(uploader)

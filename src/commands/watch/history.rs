@@ -2,57 +2,47 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use crate::judge::Outcome;
+use crate::judge::{Outcome, ProblemResult};
 use crate::problem::{CaseName, Selection};
-use crate::report::{self, Theme};
 use crate::support::put_first;
-use crate::support::verdict::Verdict;
 
 /// Both maps are by a problem's name.
 #[derive(Default)]
 pub struct WatchHistory {
     failed_cases: HashMap<String, HashSet<CaseName>>,
-    /// A line for each problem that has not changed since it was judged.
-    summaries: HashMap<String, String>,
+    /// The result of each problem that has not changed since it was judged.
+    results: HashMap<String, ProblemResult>,
 }
 
 impl WatchHistory {
     /// A case that did not run, as after a compile error, counts as failed if it did before.
-    pub fn record(&mut self, theme: Theme, outcome: &Outcome) {
-        for problem in &outcome.problems {
-            self.summaries.remove(&problem.name);
-        }
-        for problem in &outcome.problems {
+    pub fn record(&mut self, outcome: Outcome) {
+        for problem in outcome.problems {
             let failed = self.failed_cases.entry(problem.name.clone()).or_default();
             for case in &problem.cases {
-                if case.verdict == Verdict::Accepted {
+                if case.verdict.is_pass() {
                     failed.remove(&case.name);
                 } else {
                     failed.insert(case.name.clone());
                 }
             }
-            // `--fail-fast` may have cut short a problem that had no failure so far.
-            if outcome.not_run == 0 || problem.verdict() != Verdict::Accepted {
-                let summary = self.summaries.entry(problem.name.clone()).or_default();
-                *summary += &report::problem_summary(theme, problem);
-            }
+            self.results.insert(problem.name.clone(), problem);
         }
     }
 
     pub fn forget_results_of(&mut self, changed: &BTreeSet<String>) {
-        self.summaries.retain(|name, _| !changed.contains(name));
+        self.results.retain(|name, _| !changed.contains(name));
     }
 
-    /// Leaves only the problems that need judging, if there are any, and sums up the others.
-    pub fn set_aside_unchanged(&self, selections: &mut Vec<Selection>) -> String {
-        let is_unchanged = |selection: &Selection| self.summaries.contains_key(&selection.name);
+    /// Leaves only the problems that need judging, if there are any, and returns the results of the
+    /// others.
+    pub fn set_aside_unchanged(&self, selections: &mut Vec<Selection>) -> Vec<ProblemResult> {
+        let is_unchanged = |selection: &Selection| self.results.contains_key(&selection.name);
         if selections.iter().all(is_unchanged) {
-            return String::new();
+            return Vec::new();
         }
         let unchanged = selections.extract_if(.., |selection| is_unchanged(selection));
-        let mut lines: Vec<&str> = unchanged.map(|it| self.summaries[&it.name].as_str()).collect();
-        lines.dedup();
-        if lines.is_empty() { String::new() } else { lines.concat() + "\n" }
+        unchanged.map(|selection| self.results[&selection.name].clone()).collect()
     }
 
     pub fn put_failures_first(&self, selections: &mut Vec<Selection>) {

@@ -23,7 +23,7 @@ pub fn run(test: &Test, context: &mut Context) -> Result<Status> {
     let Context { console, workspace, .. } = *context;
     let select = || match &test.package {
         Some(path) => Ok(vec![workspace.package(path).select(&test.targets)?]),
-        None => workspace.select(&test.targets),
+        None => Ok(workspace.select(&test.targets)?.problems),
     };
     // Only this first selection is fatal: later errors come from files, which can be fixed.
     warm_up(test, &mut context.with_cancel(Cancel::default()), &select()?)?;
@@ -41,7 +41,7 @@ pub fn run(test: &Test, context: &mut Context) -> Result<Status> {
             let judged = test.run_once(&mut context.with_cancel(cancel.clone()), &history);
             console.end_progress();
             match judged {
-                Ok(outcome) => history.record(console.out, &outcome),
+                Ok(outcome) => history.record(outcome),
                 Err(_) if signals::interrupted() => return Ok(()),
                 Err(error) if error.is_cancelled() => {
                     console.eprintln("cancelled by a newer save");

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use crate::build;
 use crate::load::Workspace;
-use crate::problem::{Case, Expected, Problem, Role, Selection};
+use crate::problem::{Case, Problem, Role, Selection};
 use crate::run::{Cancel, signals};
 use crate::support::error::Result;
 use crate::support::files::Stamp;
@@ -113,8 +113,7 @@ impl Snapshot {
     ) {
         let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
         let mut paths = problem.settings_files.clone();
-        // `--tests` may name an archive, which is then watched itself.
-        paths.extend(workspace.overrides.tests.clone().filter(|archive| archive.is_file()));
+        paths.extend(problem.cases.zip.clone());
         paths.extend(problem.files_in_command());
         for role in [Role::Main, Role::Checker, Role::Interactor] {
             match problem.source(role) {
@@ -128,11 +127,10 @@ impl Snapshot {
             }
         }
         for case in cases {
-            let (Expected::At(expected) | Expected::Missing(expected)) = &case.expected;
-            paths.extend([case.input.clone(), expected.clone()]);
+            paths.extend([case.input.clone(), case.expected.place().to_owned()]);
             self.errors.extend(case.defect.iter().map(|defect| defect.to_string()));
         }
-        paths.extend(problem.cases.orphans.iter().map(|(_, path)| path.clone()));
+        paths.extend(problem.cases.not_judged().map(|file| file.path));
         self.found_by_loader.extend(paths.into_iter().map(stamped));
     }
 }

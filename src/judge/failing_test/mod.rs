@@ -168,7 +168,8 @@ impl Bisection<'_> {
             Ok(bisection.verdict_on(tests, answers)?.map(|verdict| verdict == bisection.verdict))
         };
         let Some(index) = self.first_failing(fails)? else { return Ok(None) };
-        let passes_alone = self.verdict_on(index..index + 1, answers)? == Some(Verdict::Accepted);
+        let passes_alone =
+            self.verdict_on(index..index + 1, answers)?.is_some_and(Verdict::is_pass);
         Ok(Some(FailingTest { index, passes_alone }))
     }
 

@@ -27,7 +27,10 @@ impl Bisection<'_> {
             let index =
                 printer.filter(|_| !stops_early).map_or(owner, |printer| printer.min(owner));
             let alone = self.verdict_on(index..index + 1, Answers::BruteForce)?;
-            return Ok(Some(FailingTest { index, passes_alone: alone == Some(Verdict::Accepted) }));
+            return Ok(Some(FailingTest {
+                index,
+                passes_alone: alone.is_some_and(Verdict::is_pass),
+            }));
         }
 
         let Some(index) = printer else { return Ok(None) };

@@ -38,6 +38,8 @@ pub struct CargoTarget {
     pub name: String,
     /// The `a` of `src/bin/a.rs` or `src/bin/a/main.rs`, which cargo-compete calls `abc999-a`.
     pub short_name: String,
+    /// It is the package's `src/main.rs`.
+    pub is_main: bool,
     is_example: bool,
     edition: Option<String>,
 }
@@ -137,6 +139,7 @@ impl CargoPackage {
             path: path.clone(),
             name: name.to_owned(),
             short_name: short_name.into_owned(),
+            is_main: path == self.root.join("src/main.rs"),
             is_example,
             edition: table["edition"].as_str().map(str::to_owned),
         };
@@ -153,6 +156,19 @@ impl CargoPackage {
 
     pub fn target(&self, source: &Path) -> Option<&CargoTarget> {
         self.targets.get(&source.real().ok()?)
+    }
+
+    /// Whether a file is the package's build script, or a part of its library or of a binary.
+    pub fn is_module(&self, file: &Path) -> bool {
+        let is_rust = file.extension().is_some_and(|extension| extension == "rs");
+        let Some(file) = is_rust.then(|| file.real().ok()).flatten() else { return false };
+        (file.starts_with(self.root.join("src")) || file == self.root.join("build.rs"))
+            && !self.targets.contains_key(&file)
+    }
+
+    /// The root of its Cargo workspace.
+    pub fn workspace_root(&self) -> &Path {
+        &self.workspace().folder
     }
 
     fn workspace(&self) -> &Manifest {

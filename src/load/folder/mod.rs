@@ -1,344 +1,276 @@
 //! A source file that is a problem of its own, as in a folder of A.cpp and B.cpp.
+//!
+//! `listing` says which programs of a folder are sources, and `reach` which files are cases. From
+//! those names alone, `owners` decides whose each case is, and `pool` hands a source its share.
 
-mod cases;
+mod belongings;
+mod declared;
 mod listing;
 mod names;
-mod warnings;
+mod nearby;
+mod owners;
+mod pool;
+mod reach;
+mod source;
+mod tree;
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
-use std::mem::take;
-use std::path::{self, Path, PathBuf};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-pub use cases::CaseSupply;
-use cases::{ChosenCases, FolderKind, SearchFolder};
-use listing::{SourceFolder, solutions_in, visible_children};
-use names::{SolutionNames, helper_role, stem};
+use belongings::{Seat, seats};
+pub use declared::DeclaredCases;
+use declared::Sharers;
+pub use listing::SourceFolder;
+use owners::{Claimant, Standing};
+use pool::Share;
+pub use pool::Supply;
+pub use source::LoneSource;
+pub use tree::Tree;
 
-use super::Workspace;
-use super::cargo::{CargoPackage, CargoPackages};
 use super::complete::Found;
-use super::foreign::{ForeignFiles, ForeignProblem};
-use crate::problem::settings::{Languages, Layer, Settings};
+use super::foreign::ForeignProblem;
+use super::settings_files::SHARED_SETTINGS;
+use super::{Loader, Project, compete};
+use crate::problem::settings::{Layer, Settings, TestsPath};
 use crate::problem::{Cases, Problem, Role};
-use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::RealPath;
+use crate::support::error::Result;
+use crate::support::files::{self, RealPath};
 use crate::support::text::{shell_word, shown};
 
-#[derive(Clone, PartialEq)]
-pub struct LoneSource {
-    /// An absolute path.
-    pub path: PathBuf,
-    /// The file's stem or, if it was found as a folder's solution, the folder's name.
-    pub name: String,
-    /// Its name as a binary of a Cargo package.
-    pub binary_name: Option<String>,
-    /// It was found as the solution of a subfolder.
-    pub is_task: bool,
-}
-
-impl LoneSource {
-    pub fn at(path: PathBuf) -> Self {
-        Self { name: stem(&path), path, binary_name: None, is_task: false }
-    }
-
-    fn folder(&self) -> &Path {
-        self.path.parent().unwrap_or(&self.path)
-    }
-}
-
-/// Loads lone sources, and reads each of their folders only once.
-pub struct LoneLoader<'a> {
-    workspace: &'a Workspace,
-    defaults: &'a [Layer],
-    cargo: CargoPackages,
-    foreign_files: ForeignFiles,
-    folders: RefCell<HashMap<(PathBuf, FolderKind), Rc<SourceFolder>>>,
-}
-
-/// The settings files of a source and of its folders, which win over the defaults.
-struct SourceSettings {
-    layers: Vec<Layer>,
-    /// The root of its Cargo package or project, unless its own folder has a judge.toml.
-    root: Option<PathBuf>,
-}
-
-/// What is known of a source before its settings are read.
-struct SourceSurvey {
-    cargo_package: Option<Rc<CargoPackage>>,
+/// All that is found for a source. Whether it is judged with its folder depends on `supply`.
+pub struct Survey {
+    pub supply: Supply,
     /// Its own folder, and then the root of its Cargo package.
-    folders: Vec<SearchFolder>,
+    folders: Vec<Rc<SourceFolder>>,
+    settings: Settings,
+    settings_files: Vec<PathBuf>,
     foreign: ForeignProblem,
-    chosen: ChosenCases,
+    cases: Cases,
 }
 
-impl<'a> LoneLoader<'a> {
-    pub fn new(workspace: &'a Workspace, defaults: &'a [Layer]) -> Self {
-        Self {
-            workspace,
-            defaults,
-            cargo: CargoPackages::default(),
-            foreign_files: ForeignFiles::default(),
-            folders: RefCell::default(),
-        }
-    }
-
-    /// The solutions directly in a folder.
-    pub fn sources_in(&self, folder: &Path) -> Vec<LoneSource> {
-        solutions_in(folder, &self.languages(folder)).into_iter().map(LoneSource::at).collect()
-    }
-
-    /// The binaries and examples of the Cargo package around a folder.
-    pub fn binaries_around(&self, folder: &Path) -> Result<Vec<LoneSource>> {
-        let Some(cargo_package) = self.cargo.around(folder)? else { return Ok(Vec::new()) };
-        let solutions =
-            cargo_package.targets().filter(|target| helper_role(&target.path).is_none());
-        let sources = solutions.map(|target| LoneSource {
-            path: target.path.clone(),
-            name: target.short_name.clone(),
-            binary_name: Some(target.name.clone()),
-            is_task: false,
-        });
-        Ok(sources.collect())
-    }
-
-    /// The solution of each subfolder: its only one, or else any `main`.
-    pub fn tasks_in(&self, folder: &Path) -> Vec<LoneSource> {
-        let solutions = |task: PathBuf| {
-            let mut sources = self.sources_in(&task);
-            let names = SolutionNames::new(sources.iter().map(|source| source.name.clone()));
-            sources.retain(|source| names.is_distinct(&source.name.to_lowercase()));
-            if sources.len() > 1 {
-                sources.retain(|source| Role::of(&source.path) == Some(Role::Main));
-            }
-            let name = task.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            sources.into_iter().map(move |source| LoneSource {
-                name: name.clone(),
-                is_task: true,
-                ..source
-            })
+impl Loader<'_> {
+    pub(super) fn survey(&self, source: &LoneSource) -> Result<Survey> {
+        let folders = self.folders_of(source)?;
+        let seats = seats(&folders, &source.path);
+        let mut foreign = self.foreign(source, &folders[0])?;
+        let of_tools = Layer::from(std::mem::take(&mut foreign.settings));
+        let (settings, settings_files) = self.settings_of(source, &seats, &of_tools)?;
+        let Share { cases, supply, .. } = match self.tests(&settings) {
+            Some(tests) => self.declared_share(&tests, source, &seats)?,
+            None => share(&seats, std::mem::take(&mut foreign.cases)),
         };
-        visible_children(folder).filter(|path| path.is_dir()).flat_map(solutions).collect()
+        Ok(Survey { supply, folders, settings, settings_files, foreign, cases })
     }
 
-    /// A broken file of another tool's is an error.
-    pub fn case_supply(&self, source: &LoneSource) -> Result<CaseSupply> {
-        Ok(self.survey(source)?.chosen.supply)
+    pub(super) fn load_source(
+        &self,
+        source: &LoneSource,
+        name: &str,
+        survey: Survey,
+    ) -> Result<Problem> {
+        let Survey { supply, folders, settings, settings_files, foreign, cases } = survey;
+        let (path, seats) = (&source.path, seats(&folders, &source.path));
+        for &seat in &seats {
+            belongings::check_plain_settings(seat, supply == Supply::Own)?;
+        }
+        let mut problem = self.complete(Found {
+            name,
+            handle: shown(path),
+            folder: source.folder().to_owned(),
+            helper_prefix: format!("{}_", files::stem_of(path)),
+            root: self.root_of(source),
+            settings,
+            settings_files: [foreign.files, settings_files].concat(),
+            solution: Some(path.clone()),
+            candidates: belongings::helpers(&seats),
+            uses_cargo: true,
+            cases,
+        })?;
+
+        if let Some(error) = foreign.checker.filter(|_| problem.needs_expected()) {
+            problem.sources.insert(Role::Checker, Err(error));
+        }
+        belongings::doubt_own_outputs(&mut problem, path);
+        let unused =
+            Vec::from_iter(seats.iter().flat_map(|&it| belongings::unused_helpers(it, &problem)));
+        problem.warnings.extend(unused);
+        Ok(problem)
     }
 
     /// The problem whose solution and cases are given by flags. A source keeps its settings.
-    pub fn load_from_flags(&self, name: &str) -> Result<Problem> {
-        let own = match self.workspace.overrides.solution() {
-            Some(path) => {
-                let source = LoneSource::at(path::absolute(path).on_file("read", path)?);
-                let cargo_package =
-                    self.cargo.target_at(&source.path)?.map(|(cargo_package, _)| cargo_package);
-                self.settings(&source, cargo_package.as_deref(), &self.folder_of(&source), None)?
+    pub(super) fn load_from_flags(&self, name: &str) -> Result<Problem> {
+        let solution = self.workspace.overrides.solution().map(|path| self.named_source(path));
+        let (settings, settings_files, cases, root) = match solution.transpose()? {
+            Some(source) => {
+                let folders = self.folders_of(&source)?;
+                let seats = seats(&folders, &source.path);
+                let (settings, files) = self.settings_of(&source, &seats, &Layer::default())?;
+                let share =
+                    self.tests(&settings).map(|it| self.declared_share(&it, &source, &seats));
+                (settings, files, share.transpose()?, self.root_of(&source))
             }
             None => {
-                let root = self.workspace.project.as_ref().map(|project| project.root.clone());
-                SourceSettings { layers: Vec::new(), root }
+                let (settings, files) = self.settings(&Layer::default(), &[&self.here], &[])?;
+                let own =
+                    |tests| self.declared.own(&tests, &[name.to_owned()], &self.workspace.cache);
+                let share = self.tests(&settings).map(own).transpose()?;
+                (settings, files, share, self.workspace.project.as_ref().map(|it| it.root.clone()))
             }
         };
-        self.workspace.complete(Found {
+        self.complete(Found {
             name,
             handle: name.to_owned(),
             folder: PathBuf::new(),
             helper_prefix: String::new(),
-            root: own.root,
-            layers: self.defaults.iter().chain(&own.layers).collect(),
-            foreign_files: Vec::new(),
+            root,
+            settings,
+            settings_files,
             solution: None,
-            candidates: BTreeMap::new(),
-            cargo: Some(&self.cargo),
-            cases: Cases::default(),
-            warnings: Vec::new(),
+            candidates: Default::default(),
+            uses_cargo: true,
+            cases: cases.unwrap_or_default().cases,
         })
     }
 
-    /// `original` names the solution that this one is a variant of.
-    fn settings(
+    /// The cases that a project's problem gets from the place that `tests` names.
+    pub(super) fn declared_in_project(
         &self,
-        source: &LoneSource,
-        cargo_package: Option<&CargoPackage>,
-        beside: &SearchFolder,
-        original: Option<&str>,
-    ) -> Result<SourceSettings> {
-        let (folder, cargo_root) = (source.folder(), cargo_package.map(|it| it.root.as_path()));
-        let shared = cargo_root.filter(|root| *root != folder).into_iter().chain([folder]);
-        let mut files: Vec<PathBuf> = shared.map(|above| above.join("judge.toml")).collect();
-        for owner in original.into_iter().chain([beside.key().as_str()]) {
-            files.push(settings_file(beside, owner)?);
-        }
-        let layers = files.iter().map(|file| Layer::read(file)).collect::<Result<_>>()?;
-        let project_root = self.workspace.project.as_ref().map(|project| project.root.as_path());
-        let root = cargo_root.or(project_root).filter(|_| !folder.join("judge.toml").exists());
-        Ok(SourceSettings { layers, root: root.map(Path::to_owned) })
+        tests: &TestsPath,
+        project: &Project,
+        name: &str,
+    ) -> Result<Cases> {
+        let cache = &self.workspace.cache;
+        let claimant = |name: &str| Claimant::of_problem(name, Standing::Solution);
+        let share = if tests.is_per_problem() {
+            self.declared.own(tests, &[name.to_owned()], cache)?
+        } else {
+            let list = || Ok(project.problem_names()?.iter().map(|name| claimant(name)).collect());
+            self.declared.shared(
+                tests,
+                &claimant(name),
+                Sharers::In(project.problems()),
+                list,
+                cache,
+            )?
+        };
+        Ok(share.cases)
     }
 
-    pub fn load(&self, source: &LoneSource) -> Result<Problem> {
-        let SourceSurvey { cargo_package, folders, foreign, chosen } = self.survey(source)?;
-        let beside = &folders[0];
-        let (path, folder, key) = (&source.path, source.folder(), beside.key());
-        let original = beside.original().filter(|_| chosen.follows_original);
+    /// Where the cases of a source that has none may be.
+    pub(super) fn where_else(&self, source: &LoneSource, problem: &Problem) -> Option<String> {
+        if self.workspace.project.is_some() {
+            let file = shell_word(&problem.handle);
+            return Some(format!(
+                "to judge it on a problem's cases, write PROBLEM --solution {file}"
+            ));
+        }
+        let beside = self.folder(source.folder());
+        let is_declared = self.tests(&problem.settings).is_some();
+        nearby::advice(problem, &source.path, &beside, |it| self.has_sources(it))
+            .filter(|_| !is_declared)
+    }
 
-        let own = self.settings(source, cargo_package.as_deref(), beside, original)?;
-        let foreign_layer = Layer::from(foreign.settings);
-        let plain = beside.is_only_solution().then_some("");
-        let owners = [Some(key.as_str()), plain];
-        let mut helpers = beside.folder.helpers_of(&Vec::from_iter(owners.into_iter().flatten()));
-        if let Some(original) = original {
-            helpers = beside.folder.helpers_of(&[original]).into_iter().chain(helpers).collect();
-        }
-        helpers.values_mut().for_each(|files| files.retain(|file| file != path));
-        let mut problem = self.workspace.complete(Found {
-            name: &source.name,
-            handle: shown(path),
-            folder: folder.to_owned(),
-            helper_prefix: format!("{}_", beside.name),
-            root: own.root,
-            layers: [&foreign_layer].into_iter().chain(self.defaults).chain(&own.layers).collect(),
-            foreign_files: foreign.files,
-            solution: Some(path.clone()),
-            candidates: helpers,
-            cargo: Some(&self.cargo),
-            cases: chosen.cases,
-            warnings: foreign.warnings,
-        })?;
+    fn settings_of(
+        &self,
+        source: &LoneSource,
+        seats: &[Seat],
+        lowest: &Layer,
+    ) -> Result<(Settings, Vec<PathBuf>)> {
+        self.settings(lowest, &[source.folder()], &belongings::settings_files(seats)?)
+    }
 
-        // What is worth a warning depends on which programs and cases the problem ended up with.
-        if problem.cases.is_default_folder {
-            problem.warnings.extend(chosen.warnings);
-            problem.warnings.extend(warnings::own_outputs(&problem, path));
+    fn root_of(&self, source: &LoneSource) -> Option<PathBuf> {
+        let of_package = source.package.as_ref().map(|package| &package.root);
+        of_package.or(self.workspace.project.as_ref().map(|project| &project.root)).cloned()
+    }
+
+    fn foreign(&self, source: &LoneSource, beside: &SourceFolder) -> Result<ForeignProblem> {
+        let (mut problem, cache) = (ForeignProblem::default(), &self.workspace.cache);
+        if let Some(package) = &source.package {
+            compete::read(&source.path, package, &self.suites, cache, &mut problem)?;
         }
-        problem.warnings.extend(warnings::ignored_helpers(
-            &problem,
-            &folders,
-            chosen.follows_original,
-        ));
-        if let Some(contest) = self.contest_folder(source).filter(|_| cargo_package.is_none()) {
-            problem.warnings.extend(warnings::above_task(&problem, beside, &contest));
-        }
-        if self.workspace.project.is_some() && problem.cases.found.is_empty() {
-            let file = shell_word(&shown(path));
-            problem
-                .warnings
-                .push(format!("to judge it on a problem's cases, write PROBLEM --solution {file}"));
-        }
+        beside.cph.read(&source.path, cache, &mut problem)?;
         Ok(problem)
     }
 
-    fn survey(&self, source: &LoneSource) -> Result<SourceSurvey> {
-        let in_cargo_package = self.cargo.target_at(&source.path)?;
-        let cargo_package =
-            in_cargo_package.as_ref().map(|(cargo_package, _)| cargo_package.clone());
-        let mut folders = vec![self.folder_of(source)];
-        // The folders at a project's root are the project's own.
-        let is_project =
-            |root: &Path| self.workspace.project.as_ref().is_some_and(|it| it.root == root);
-        if let Some((cargo_package, target)) = in_cargo_package
-            && !is_project(&cargo_package.root)
-            && !source.folder().real().is_ok_and(|folder| folder == cargo_package.root)
-        {
-            let names = || {
-                let solutions =
-                    cargo_package.targets().filter(|target| helper_role(&target.path).is_none());
-                solutions.map(|target| target.short_name.clone()).collect()
-            };
-            let folder = self.cached_folder(&cargo_package.root, FolderKind::CargoRoot, names);
-            folders.push(SearchFolder {
-                folder,
-                name: target.short_name,
-                kind: FolderKind::CargoRoot,
-            });
-        }
-        let read = |stem: &str| {
-            self.foreign_files.read(
-                &source.path,
-                stem,
-                cargo_package.as_deref(),
-                &self.workspace.cache,
-            )
-        };
-        let mut foreign = read(&folders[0].key())?;
-        let mut of_original = folders[0].original().map(read).transpose()?.unwrap_or_default();
-        let chosen =
-            cases::choose(&folders, take(&mut foreign.cases), take(&mut of_original.cases));
-        if chosen.follows_original {
-            foreign = of_original;
-        }
-        Ok(SourceSurvey { cargo_package, folders, foreign, chosen })
-    }
-
-    /// The folder above that of a task, if the judge was started there or found the task from there.
-    fn contest_folder(&self, source: &LoneSource) -> Option<SearchFolder> {
-        let (task, contest) = (source.folder(), source.folder().parent()?);
-        let is_here = || std::env::current_dir().is_ok_and(|here| here == contest);
-        let is_task = source.is_task || (Role::of(&source.path) == Some(Role::Main) && is_here());
-        if !is_task || self.workspace.project.is_some() {
-            return None;
-        }
-        let names = || {
-            let tasks = visible_children(contest).filter(|path| path.is_dir());
-            let tasks = tasks
-                .map(|path| path.file_name().unwrap_or_default().to_string_lossy().into_owned());
-            tasks.chain(self.sources_in(contest).into_iter().map(|source| source.name)).collect()
-        };
-        let name = task.file_name()?.to_string_lossy().into_owned();
-        Some(SearchFolder {
-            folder: self.cached_folder(contest, FolderKind::Contest, names),
-            name,
-            kind: FolderKind::Contest,
-        })
-    }
-
-    fn folder_of(&self, source: &LoneSource) -> SearchFolder {
-        let (path, name) = (source.folder(), stem(&source.path));
-        let names = || self.sources_in(path).into_iter().map(|source| source.name).collect();
-        let mut folder = self.cached_folder(path, FolderKind::Own, names);
-        // A source that was named on the command line is a solution, whatever it is called.
-        if !folder.names.contains(&name.to_lowercase()) {
-            let names = SolutionNames::new(Vec::into_iter(names()).chain([name.clone()]));
-            folder = Rc::new(SourceFolder::read(path, names, &self.languages(path)));
-        }
-        SearchFolder { folder, name, kind: FolderKind::Own }
-    }
-
-    fn cached_folder(
+    fn declared_share(
         &self,
-        path: &Path,
-        kind: FolderKind,
-        names: impl Fn() -> Vec<String>,
-    ) -> Rc<SourceFolder> {
-        let read = || {
-            let names = SolutionNames::new(names().into_iter());
-            Rc::new(SourceFolder::read(path, names, &self.languages(path)))
+        tests: &TestsPath,
+        source: &LoneSource,
+        seats: &[Seat],
+    ) -> Result<Share> {
+        let cache = &self.workspace.cache;
+        let Some(&Seat { folder, member }) = seats.last().filter(|_| !tests.is_per_problem())
+        else {
+            return self.declared.own(tests, &source.names_for_folder(), cache);
         };
-        self.folders.borrow_mut().entry((path.to_owned(), kind)).or_insert_with(read).clone()
-    }
-
-    /// A mistake in the folder's judge.toml is reported when a problem is loaded.
-    fn languages(&self, folder: &Path) -> Languages {
-        let beside = Layer::read(&folder.join("judge.toml")).unwrap_or_default();
-        let layers: Vec<&Layer> = self.defaults.iter().chain([&beside]).collect();
-        Settings::merge(&layers).map_or_else(|_| Languages::built_in().clone(), |all| all.languages)
+        let shared_file = tests.file.as_ref().filter(|file| file.ends_with(SHARED_SETTINGS));
+        let scope = shared_file.and_then(|file| file.parent());
+        match scope.filter(|it| folder.path.starts_with(it) && !tree::is_too_wide(it)) {
+            Some(scope) => {
+                let claimant = |source: &LoneSource| source.claimant_below(scope);
+                let list =
+                    || Ok(self.sources_below(&Tree::walk(scope)?).iter().map(claimant).collect());
+                self.declared.shared(
+                    tests,
+                    &claimant(source),
+                    Sharers::Below(scope.to_owned()),
+                    list,
+                    cache,
+                )
+            }
+            None => {
+                let list = || Ok(folder.members.iter().map(|it| it.claimant.clone()).collect());
+                self.declared.shared(
+                    tests,
+                    &member.claimant,
+                    Sharers::In(folder.path.clone()),
+                    list,
+                    cache,
+                )
+            }
+        }
     }
 }
 
-/// The file with the settings of this solution alone, which need not exist.
-fn settings_file(beside: &SearchFolder, owner: &str) -> Result<PathBuf> {
-    match beside.folder.settings_files.get(owner).map(Vec::as_slice) {
-        Some([first, second, ..]) => {
-            let (first, second) = (shown(first), shown(second));
-            Err(Error::new(format!("both {first} and {second} claim to be the settings"))
-                .help("merge them into one"))
+/// A source's share of the cases in each of its folders, and those that other tools keep for it.
+fn share(seats: &[Seat], foreign: Vec<Cases>) -> Share {
+    let has_foreign = foreign.iter().any(|cases| !cases.found.is_empty());
+    let has_given_cases =
+        has_foreign || seats.iter().any(|it| it.folder.pool().has_given_cases(&it.member.claimant));
+    let mut all =
+        Share { supply: if has_foreign { Supply::Own } else { Supply::None }, ..Share::default() };
+    for (at, Seat { folder, member }) in seats.iter().enumerate() {
+        let share = folder.pool().share(&member.claimant, has_given_cases);
+        // The first case of a Cargo binary goes to the package's root, and not into `src/`.
+        if !all.has_home {
+            (all.cases.folder, all.cases.prefix) = match at {
+                1 if !share.has_home => {
+                    (folder.path.join("testcases"), format!("{}/", member.claimant.name))
+                }
+                _ => (share.cases.folder.clone(), share.cases.prefix.clone()),
+            };
         }
-        // Reading it without Notepad's `.txt` gives the error that says so.
-        Some([file]) if file.extension().is_some_and(|end| end == "txt") => {
-            Ok(file.with_extension(""))
-        }
-        Some([file]) => Ok(file.clone()),
-        _ => Ok(beside.folder.path.join(format!("{}.problem.toml", beside.name))),
+        (all.supply, all.has_home) = (all.supply.max(share.supply), all.has_home || share.has_home);
+        all.cases.append(share.cases);
     }
+    foreign.into_iter().for_each(|cases| add_foreign(&mut all.cases, cases));
+    all
+}
+
+/// A tool may list files that the source has already. The tool then says how they are judged.
+fn add_foreign(own: &mut Cases, mut foreign: Cases) {
+    let real = |path: &Path| path.real().ok();
+    let mut known: HashMap<_, _> =
+        own.found.iter_mut().filter_map(|it| Some((real(&it.input)?, it))).collect();
+    foreign.found.retain(|listed| {
+        let same = (!known.is_empty()).then(|| known.get_mut(&real(&listed.input)?)).flatten();
+        let Some(case) = same else { return true };
+        (case.defect, case.arguments) = (listed.defect.clone(), listed.arguments.clone());
+        case.expected =
+            listed.expected.path().map_or(case.expected.clone(), |_| listed.expected.clone());
+        false
+    });
+    own.append(foreign);
 }

@@ -1,109 +1,72 @@
-//! The names of a folder's solutions, and which of them a file is named for. Letter case is ignored.
+//! What a file's name says of it. Letter case is ignored.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use crate::load::naming::SEPARATORS;
 use crate::problem::Role;
+use crate::support::files;
 use crate::support::text::matches_any;
 
-pub struct SolutionNames {
-    all: HashSet<String>,
-    /// Without variants, templates and bundles, which are no problems of their own.
-    distinct: HashSet<String>,
+/// The folders that hold cases, whatever else is in them.
+pub fn is_test_folder(name: &str) -> bool {
+    matches_any("test tests testcases samples sample data", &name.to_lowercase())
 }
 
-impl SolutionNames {
-    pub fn new(names: impl Iterator<Item = String>) -> Self {
-        const NOT_SOLUTIONS: &str = "template* submit* submission* bundle*";
-        let all = names.map(|name| name.to_lowercase()).collect();
-        let mut names = Self { all, distinct: HashSet::new() };
-        let is_distinct =
-            |name: &&String| !matches_any(NOT_SOLUTIONS, name) && names.original_of(name).is_none();
-        names.distinct = names.all.iter().filter(is_distinct).cloned().collect();
-        names
-    }
-
-    pub fn contains(&self, name: &str) -> bool {
-        self.all.contains(name)
-    }
-
-    pub fn is_distinct(&self, name: &str) -> bool {
-        self.distinct.contains(name)
-    }
-
-    /// The longest name that starts `file_name` and is not followed by a letter.
-    pub fn owner_of(&self, file_name: &str) -> Option<&str> {
-        let file_name = file_name.to_lowercase();
-        let ends = file_name.match_indices(|c: char| !c.is_alphabetic()).map(|(at, _)| at);
-        let mut prefixes = ends.chain([file_name.len()]).rev().map(|end| &file_name[..end]);
-        prefixes.find_map(|prefix| self.all.get(prefix)).map(String::as_str)
-    }
-
-    /// The solution of which this one is a variant: `a` for `a_v2`.
-    pub fn original_of(&self, name: &str) -> Option<&str> {
-        let mut prefixes = name.match_indices(SEPARATORS).map(|(at, _)| &name[..at]);
-        prefixes.find_map(|prefix| self.all.get(prefix)).map(String::as_str)
-    }
-
-    /// Whether every solution here is this one, or a variant of the same.
-    pub fn is_only(&self, name: &str) -> bool {
-        let original = self.original_of(name).unwrap_or(name);
-        self.distinct.len() == usize::from(self.distinct.contains(original))
-    }
+/// Whether a source is its folder's solution, however many others are there.
+pub fn is_named_solution(source: &Path) -> bool {
+    matches_any("main sol solution", &files::stem_of(source).to_lowercase())
+        || is_named_as_folder(source)
 }
 
-pub fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+pub fn is_named_as_folder(source: &Path) -> bool {
+    let folder = source.parent().map(files::name_of).unwrap_or_default();
+    files::stem_of(source).to_lowercase() == folder.to_lowercase()
 }
 
-/// Splits a name such as `A_brute.py` into the solution's lower-case name and the role.
+pub fn is_template_or_bundle(stem: &str) -> bool {
+    matches_any("template* submit* submission* bundle*", &stem.to_lowercase())
+}
+
+/// Whether cases have this name whether or not a source does, as `test1` and `sample` do.
+pub fn is_usual_case_name(stem: &str) -> bool {
+    const USUAL: &str = "test tests testcase testcases sample samples example examples case cases \
+                         stress data secret in input";
+    matches_any(USUAL, stem.to_lowercase().trim_end_matches(|c: char| !c.is_alphabetic()))
+}
+
+/// Splits a name such as `A_brute.py` into the source's lower-case name and the role.
 pub fn helper_role(path: &Path) -> Option<(String, Role)> {
-    let stem = stem(path);
+    let stem = files::stem_of(path);
     let (owner, word) = stem.rsplit_once(SEPARATORS).unwrap_or(("", &stem));
     let role = Role::of(&path.with_file_name(format!("{word}.{}", path.extension()?.to_str()?)))?;
     (role != Role::Main).then(|| (owner.to_lowercase(), role))
 }
 
-/// Like [`helper_role`], for a name that only resembles a helper's, such as `checker_A.py` or
-/// `A_check2.py`. Only the roles that decide a verdict are looked for.
-pub fn resembled_role(path: &Path) -> Option<(String, Role)> {
-    let stem = stem(path).to_lowercase();
-    let words: Vec<&str> = stem.split(|c: char| !c.is_alphanumeric()).collect();
-    let role_of = |word: &str| match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
-        "check" | "checker" | "chk" => Some(Role::Checker),
-        "interact" | "interactor" => Some(Role::Interactor),
-        _ => None,
-    };
-    match words[..] {
-        [word] => Some((String::new(), role_of(word)?)),
-        [first, second] => [(first, second), (second, first)]
-            .into_iter()
-            .find_map(|(owner, word)| Some((owner.to_owned(), role_of(word)?))),
-        _ => None,
-    }
-}
-
-/// Whether a case that this solution is judged on could be another problem's, whose source is not
-/// here: `B1` for `A`, or `p10` for `p1`.
-pub fn may_be_another_problems(solution: &str, case: &str) -> bool {
-    let letter = |name: &str| {
-        let letters = name.split(|c: char| !c.is_alphabetic()).next()?;
-        (letters.len() == 1).then(|| letters.to_owned())
-    };
-    let case = case.to_lowercase();
-    match case.strip_prefix(solution) {
-        Some(rest) => solution.ends_with(char::is_numeric) && rest.starts_with(char::is_numeric),
-        None => letter(solution).is_some() && letter(&case).is_some(),
-    }
-}
-
-/// The lower-case name of the solution in `A.problem.toml`, which is empty in `problem.toml`.
+/// The lower-case name of the source in `A.problem.toml`, which is empty in `problem.toml`.
 pub fn settings_owner(path: &Path) -> Option<String> {
-    let name = path.file_name()?.to_string_lossy().to_lowercase();
+    let name = files::name_of(path).to_lowercase();
     // Notepad adds `.txt`, which reading the file then points out.
     match name.trim_end_matches(".txt").strip_suffix("problem.toml")? {
         "" => Some(String::new()),
         prefix => prefix.strip_suffix(SEPARATORS).map(str::to_owned),
     }
+}
+
+/// The letter of a contest's problem that a name starts with, and any number after it: the `c2` of
+/// `C2_Climb`. Small letters late in the alphabet are words, as in `p10`, `t1` and `x`.
+pub fn contest_index(name: &str) -> Option<String> {
+    let rest = name.strip_prefix(|c: char| matches!(c, 'A'..='Z' | 'a'..='m'))?;
+    let after_number = rest.trim_start_matches(|c: char| c.is_ascii_digit());
+    let index = &name[..name.len() - after_number.len()];
+    (!rest.starts_with(char::is_alphabetic)).then(|| index.to_lowercase())
+}
+
+/// The starts of `name` that could be a source's, the longest first. They split no word or number.
+pub fn starts_of(name: &str) -> impl Iterator<Item = &str> {
+    let ends = name.char_indices().skip(1).filter(|&(at, next)| {
+        let splits_number = next.is_numeric() && name[..at].ends_with(char::is_numeric);
+        !next.is_alphabetic() && !splits_number
+    });
+    let ends: Vec<usize> = ends.map(|(at, _)| at).chain([name.len()]).collect();
+    ends.into_iter().rev().map(|end| &name[..end])
 }

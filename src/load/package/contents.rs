@@ -2,17 +2,18 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::programs::ProgramLoader;
 use super::submissions;
 use crate::build;
-use crate::load::{Workspace, defaults};
+use crate::load::{SettingsFiles, Workspace};
 use crate::problem::settings::{Layer, PartialSettings, Settings};
 use crate::problem::{
     Case, CaseScoring, Cases, Group, Member, MissingFiles, NamedValidator, Ownership, Package,
     Problem, Role, Rules, Scoring, SelfTest, Source, Submission,
 };
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
 use crate::support::text::{counted, shown};
 
 /// A package that has been found, and is yet to be read.
@@ -48,13 +49,13 @@ impl PackageFolder<'_> {
     /// The package's own settings under the flags. Of the user's files only the languages and the
     /// crates apply.
     pub fn settings(&self, own: PartialSettings) -> Result<Settings> {
-        let toolchains = |Layer { languages, dependencies, .. }| Layer {
-            languages,
-            dependencies,
+        let toolchains = |layer: &Rc<Layer>| Layer {
+            languages: layer.languages.clone(),
+            dependencies: layer.dependencies.clone(),
             ..Layer::default()
         };
-        let of_user = defaults(self.workspace.project.as_ref())?.into_iter().map(toolchains);
-        let layers: Vec<Layer> = of_user.chain([own.into()]).collect();
+        let of_user = SettingsFiles::open(self.workspace.project.as_ref())?.layers(&[])?;
+        let layers: Vec<Layer> = of_user.iter().map(toolchains).chain([own.into()]).collect();
         self.workspace.settings_over(&Vec::from_iter(&layers))
     }
 
@@ -87,6 +88,7 @@ impl PackageFolder<'_> {
             settings_files: Vec::new(),
             warnings: contents.warnings,
         };
+        require_checking(&problem)?;
         let self_tests = decidable(self_tests, &problem, has_all_validators, &mut notes);
         if submissions.is_empty() {
             notes.push("the package has no submissions".to_owned());
@@ -99,6 +101,7 @@ impl PackageFolder<'_> {
 /// A problem of a project, with its `submissions/` folder. Each folder of cases is a group.
 pub(super) fn of_project(mut problem: Problem) -> Result<Package> {
     problem.require_cases()?;
+    require_checking(&problem)?;
     let names = problem.cases.found.iter().map(|case| case.name.as_str());
     let folders = names.map(|name| name.split_once('/').map_or("cases", |(folder, _)| folder));
     let groups = Group::by_name(folders.map(|folder| (folder, CaseScoring::NOTHING)));
@@ -111,6 +114,17 @@ pub(super) fn of_project(mut problem: Problem) -> Result<Package> {
     problem.sources.remove(&Role::Validator);
     let (missing, self_tests) = Default::default();
     Ok(Package { problem, path: None, submissions, missing, self_tests, notes })
+}
+
+/// What is expected of a submission, and what a group scores, rest on right and wrong answers.
+fn require_checking(problem: &Problem) -> Result<()> {
+    if problem.checks_nothing() {
+        return Err(Error::new(
+            "`compare = \"none\"` cannot tell a right submission from a wrong one",
+        )
+        .help("leave it out, or add a checker"));
+    }
+    Ok(())
 }
 
 /// The validators that can run here. The others change no verdict, so each gets only a note.

@@ -69,7 +69,7 @@ impl Workspace {
         let here = [".".to_owned()];
         let texts = if texts.is_empty() && self.project.is_none() { &here } else { texts };
         if texts.is_empty() {
-            let selections = self.select(&[])?.into_iter();
+            let selections = self.select(&[])?.problems.into_iter();
             let named = selections.map(|selection| NamedPackage {
                 name: selection.name,
                 package: selection.problem.and_then(contents::of_project),
@@ -126,8 +126,15 @@ impl Workspace {
     }
 }
 
+/// The files that make a folder a package.
+const MANIFESTS: [&str; 2] = ["problem.yaml", "problem.xml"];
+
+pub(super) fn is_manifest(file: &Path) -> bool {
+    MANIFESTS.iter().any(|name| file.ends_with(name))
+}
+
 fn is_package(folder: &Path) -> bool {
-    ["problem.yaml", "problem.xml"].iter().any(|file| folder.join(file).is_file())
+    MANIFESTS.iter().any(|file| folder.join(file).is_file())
 }
 
 /// The package that a folder is, or lies in.

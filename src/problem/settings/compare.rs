@@ -21,6 +21,8 @@ pub enum CompareMode {
     Tokens,
     /// The same tokens and the same whitespace.
     Exact,
+    /// Nothing is compared, as for a problem with many answers and no checker.
+    None,
 }
 
 /// Two numbers match if either bound holds.
@@ -51,7 +53,8 @@ impl FromStr for CompareMode {
             "lines" => Ok(Self::Lines),
             "tokens" => Ok(Self::Tokens),
             "exact" => Ok(Self::Exact),
-            _ => Err(ShouldBe("\"lines\", \"tokens\" or \"exact\"")),
+            "none" => Ok(Self::None),
+            _ => Err(ShouldBe("\"lines\", \"tokens\", \"exact\" or \"none\"")),
         }
     }
 }

@@ -2,12 +2,12 @@
 //! right.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::str::FromStr;
 
 use toml_edit::{Document, Item, Key, TableLike, Value};
 
-use super::values::{self, ShapeText, unknown_placeholder};
+use super::values::{self, ShapeText, TestsPath, unknown_placeholder};
 use crate::support::error::{Error, Result};
 use crate::support::limits::ShouldBe;
 use crate::support::text::{escape, shown, split_words};
@@ -137,7 +137,20 @@ impl Entry<'_> {
 
     /// A path, relative to the settings file.
     pub fn path(&self) -> Result<PathBuf> {
-        Ok(self.file.path.with_file_name("").join(self.text()?))
+        Ok(self.folder().join(self.text()?))
+    }
+
+    /// The folder of the settings file.
+    fn folder(&self) -> &Path {
+        self.file.path.parent().unwrap_or(self.file.path)
+    }
+
+    /// `None` for an empty text, which switches off the setting of a lower layer.
+    pub fn tests(&self) -> Result<Option<TestsPath>> {
+        let text = self.text()?;
+        self.check_placeholders(std::slice::from_ref(&text), &["problem"])?;
+        let file = Some(self.file.path.to_owned());
+        Ok((!text.is_empty()).then(|| TestsPath { file, pattern: text.into() }))
     }
 
     pub fn table(&self) -> Result<Vec<Self>> {
@@ -160,12 +173,27 @@ impl Entry<'_> {
     /// Like [`Self::words`], but rejects any `{placeholder}` that is not `known`.
     pub fn template(&self, known: &[&str]) -> Result<Vec<String>> {
         let words = self.words()?;
-        match unknown_placeholder(&words, known) {
+        self.check_placeholders(&words, known).map(|()| words)
+    }
+
+    /// Like [`Self::template`]. A program such as `./send.sh` may lie beside the settings file.
+    pub fn command(&self, known: &[&str]) -> Result<Vec<String>> {
+        let mut words = self.template(known)?;
+        if let Some(program) = words.first_mut().filter(|word| word.contains(is_separator))
+            && self.folder().join(&*program).is_file()
+        {
+            *program = self.folder().join(&*program).to_string_lossy().into_owned();
+        }
+        Ok(words)
+    }
+
+    fn check_placeholders(&self, words: &[String], known: &[&str]) -> Result<()> {
+        match unknown_placeholder(words, known) {
             Some(name) => {
                 let error = self.error(&format!("unknown placeholder {{{name}}}"));
                 Err(error.suggest(name, known.iter().copied()))
             }
-            None => Ok(words),
+            None => Ok(()),
         }
     }
 

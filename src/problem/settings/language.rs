@@ -55,6 +55,9 @@ declare_keys! {
         pub(super) has_user_extensions: bool,
         /// The user's settings have given its standard, which then wins over a package's.
         pub has_user_standard: bool,
+        /// Where the compiler runs, if a folder's settings file has given its options. Their
+        /// relative paths start there.
+        pub compile_folder: Option<PathBuf>,
     }
 
     #[derive(Clone, Debug, Default)]
@@ -76,7 +79,7 @@ declare_keys! {
     warning_flags: Vec<String> => read_command;
     /// Headers that are worth precompiling.
     precompile: Vec<String> => Entry::words;
-    run: Vec<String> => read_command;
+    run: Vec<String> => |entry| entry.command(&PLACEHOLDERS);
     /// What the runtime itself needs on top of the memory limit.
     memory_allowance: Bytes => Entry::parsed;
     /// Advice for when the compiler or interpreter is missing.
@@ -102,12 +105,14 @@ pub struct LanguageTable {
     /// The file and the line, for an error.
     place: String,
     pub(super) keys: PartialLanguage,
+    /// The folder to which the table applies. `None` for one that applies anywhere.
+    pub folder: Option<PathBuf>,
 }
 
 impl LanguageTable {
     pub(super) fn new(heading: &Entry) -> Self {
         let keys = PartialLanguage::default();
-        Self { name: heading.key().to_owned(), place: heading.place(), keys }
+        Self { name: heading.key().to_owned(), place: heading.place(), keys, folder: None }
     }
 
     pub(super) fn read(&mut self, entry: &Entry) -> Result<()> {
@@ -138,11 +143,14 @@ impl Language {
 
     pub(super) fn with(
         mut self,
-        LanguageTable { name, place, keys }: &LanguageTable,
+        LanguageTable { name, place, keys, folder }: &LanguageTable,
     ) -> Result<Self> {
         if keys.compile.is_some() {
             // The inherited `reads` and `warning_flags` were meant for another compiler.
             (self.reads, self.warning_flags) = (None, Vec::new());
+        }
+        if keys.compile.is_some() || keys.flags.is_some() {
+            self.compile_folder = folder.clone().or(self.compile_folder);
         }
         self.apply(keys);
         if self.extensions.is_empty() || self.run.is_empty() {

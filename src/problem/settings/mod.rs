@@ -21,7 +21,7 @@ pub use entry::TomlFile;
 pub use language::{Family, Language};
 pub use languages::Languages;
 pub use layer::{Dependency, Layer};
-pub use values::{Bound, FileName, Protocol};
+pub use values::{Bound, FileName, Protocol, TestsPath};
 use values::{ShapeText, Words};
 
 use crate::run::NamedFiles;
@@ -57,7 +57,7 @@ declare_keys! {
     #[arg(long, value_name = "SIZE")]
     output_limit: Bytes = Bytes::mib(64) => Entry::parsed;
 
-    /// lines, tokens or exact [default: lines]
+    /// lines, tokens, exact, or none to only show the output [default: lines]
     #[arg(long, value_name = "MODE")]
     compare: CompareMode => Entry::parsed;
 
@@ -117,7 +117,7 @@ declare_keys! {
     /// What `submit` runs, such as "kattis -f -p {problem} {file}"
     #[arg(long, value_name = "WORDS")]
     #[arg(value_parser = |text: &str| Words::template(text, SUBMIT_PLACEHOLDERS))]
-    submit_command: Words => |entry| entry.template(SUBMIT_PLACEHOLDERS).map(Words);
+    submit_command: Words => |entry| entry.command(SUBMIT_PLACEHOLDERS).map(Words);
 
     /// Have `submit` hand the file to the cph-submit browser extension
     #[arg(long, value_name = "BOOL", value_parser = values::boolean)]
@@ -131,6 +131,10 @@ declare_keys! {
     /// CPU time of a compiler [default: 60s]
     #[arg(long, value_name = "TIME")]
     compile_time_limit: Time = Time::seconds(60) => Entry::parsed;
+
+    /// The only place where cases are looked for. Not every command has `--tests`, its flag.
+    #[arg(skip)]
+    tests: Option<TestsPath> => Entry::tests;
 
     /// The problem cannot be judged without an interactor.
     #[arg(skip)]
@@ -154,7 +158,7 @@ declare_keys! {
 
 impl Settings {
     /// A later layer wins over an earlier one.
-    pub fn merge(layers: &[&Layer]) -> Result<Self> {
+    pub fn merge<'a>(layers: impl IntoIterator<Item = &'a Layer>) -> Result<Self> {
         let mut settings = Self { languages: Languages::built_in().clone(), ..Self::default() };
         for layer in layers {
             settings.apply(&layer.settings);

@@ -1,5 +1,6 @@
 //! The kinds of value that a setting can have, as they are written in a file or after a flag.
 
+use std::path::PathBuf;
 use std::str::FromStr;
 
 use crate::support::limits::{ShouldBe, decimal};
@@ -62,6 +63,24 @@ impl FromStr for FileName {
             return Err(ShouldBe("the name of a file with no folder, such as \"input.txt\""));
         }
         Ok(Self(Some(text.to_owned()).filter(|name| !name.is_empty())))
+    }
+}
+
+/// A folder or a zip of cases.
+#[derive(Clone, Debug)]
+pub struct TestsPath {
+    /// The settings file that gives it. `None` for the flag.
+    pub file: Option<PathBuf>,
+    /// As it was written, perhaps with [`Self::PROBLEM`] in it.
+    pub pattern: PathBuf,
+}
+
+impl TestsPath {
+    pub const PROBLEM: &str = "{problem}";
+
+    /// Whether each problem has a folder of its own.
+    pub fn is_per_problem(&self) -> bool {
+        self.pattern.to_string_lossy().contains(Self::PROBLEM)
     }
 }
 

@@ -14,6 +14,7 @@ use std::cmp::Reverse;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 pub use line_ends::LineEndCleaner;
 pub use reader::{Form, TextFile, TextReader};
@@ -63,6 +64,44 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.path()).collect();
     paths.sort();
     paths
+}
+
+pub fn home() -> Option<&'static Path> {
+    static HOME: LazyLock<Option<PathBuf>> = LazyLock::new(|| std::env::home_dir()?.real().ok());
+    HOME.as_deref()
+}
+
+/// An absolute path with no `..` in it. Links are kept where that can be done.
+pub fn normal(path: &Path) -> io::Result<PathBuf> {
+    let path = std::path::absolute(path)?;
+    match path.ancestors().find(|above| above.ends_with("..")) {
+        Some(detour) => {
+            Ok(detour.real()?.iter().chain(path.iter().skip(detour.iter().count())).collect())
+        }
+        None => Ok(path.iter().collect()),
+    }
+}
+
+/// The way from `folder` to `path`, as a settings file would give it. Both are [`normal`].
+pub fn path_from(folder: &Path, path: &Path) -> String {
+    let mut ways = folder.ancestors().enumerate();
+    let Some((up, below)) = ways.find_map(|(up, above)| Some((up, path.strip_prefix(above).ok()?)))
+    else {
+        return path.to_string_lossy().into_owned();
+    };
+    let parts =
+        std::iter::repeat_n("..".into(), up).chain(below.iter().map(|it| it.to_string_lossy()));
+    Some(Vec::from_iter(parts).join("/"))
+        .filter(|it| !it.is_empty())
+        .unwrap_or_else(|| ".".to_owned())
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub fn newest_first(folder: &Path) -> Vec<PathBuf> {

@@ -90,3 +90,9 @@ pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
     }
     Ok(file)
 }
+
+/// Whether the file, or the link to it, belongs to someone other than the user who runs the judge.
+pub fn is_another_users(path: &Path) -> bool {
+    let user = rustix::process::geteuid().as_raw();
+    [path.symlink_metadata(), path.metadata()].iter().flatten().any(|file| file.uid() != user)
+}

@@ -1,12 +1,16 @@
 //! What files and folders are like on Windows.
 
 use std::fs::{self, File, Metadata};
+use std::os::windows::ffi::OsStrExt;
 use std::os::windows::fs::{MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
-use std::{env, io, thread};
+use std::{env, io, ptr, thread};
 
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
+use windows_sys::Win32::Security::{
+    CheckTokenMembership, GetFileSecurityW, GetSecurityDescriptorOwner, OWNER_SECURITY_INFORMATION,
+};
 use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES};
 
 use super::Lock;
@@ -112,4 +116,24 @@ pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
         )?;
     }
     retry_while_in_use(|| options.open(path))
+}
+
+/// Whether the file has an owner that is neither the user who runs the judge nor one of their groups.
+#[allow(unsafe_code)]
+pub fn is_another_users(path: &Path) -> bool {
+    let name = Vec::from_iter(path.as_os_str().encode_wide().chain([0]));
+    // A descriptor with nothing but an owner takes under 100 bytes.
+    let mut buffer = [0_u64; 64];
+    let (size, descriptor) = (size_of_val(&buffer) as u32, buffer.as_mut_ptr().cast());
+    let (mut owner, mut needed, mut is_default, mut is_member) = (ptr::null_mut(), 0, 0, 0);
+    // SAFETY: `name` ends in a zero, `descriptor` has `size` aligned bytes, and `owner` points into
+    // it. Each call runs only if the one before it has filled in what it reads.
+    unsafe {
+        GetFileSecurityW(name.as_ptr(), OWNER_SECURITY_INFORMATION, descriptor, size, &mut needed)
+            != 0
+            && GetSecurityDescriptorOwner(descriptor, &mut owner, &mut is_default) != 0
+            && !owner.is_null()
+            && CheckTokenMembership(ptr::null_mut(), owner, &mut is_member) != 0
+            && is_member == 0
+    }
 }

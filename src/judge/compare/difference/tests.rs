@@ -8,6 +8,7 @@ fn plainly_equal(expected: &[u8], output: &[u8], rules: &CompareRules) -> bool {
     let rows = |text: &[u8]| -> Vec<Vec<Vec<u8>>> {
         let split = |line: &[u8]| tokens(line).map(<[u8]>::to_vec).collect::<Vec<_>>();
         match rules.mode {
+            CompareMode::None => Vec::new(),
             CompareMode::Tokens => vec![split(text)],
             CompareMode::Exact => vec![
                 text.chunk_by(|a, b| is_space(*a) == is_space(*b)).map(<[u8]>::to_vec).collect(),
