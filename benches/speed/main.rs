@@ -7,6 +7,7 @@ mod packages;
 mod saving;
 mod shapes;
 mod timing;
+mod trees;
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -26,9 +27,10 @@ fn main() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         return run(again.args(std::env::args_os().skip(1)).env_remove("LD_LIBRARY_PATH"));
     }
-    let groups: [Group; 9] = [
+    let groups: [Group; 10] = [
         ("cases", tiny_cases),
         ("scale", scale),
+        ("trees", trees::scale),
         ("packages", packages::scale),
         ("output", big_output),
         ("dialogue", dialogue::rounds),
@@ -97,28 +99,6 @@ fn scale(bench: &Bench) {
     Race::against("10,000 cases: ten runs of 1,000", || (0..10).for_each(|_| run(&mut small)))
         .command("one run of 10,000", Some(1.1), command(JUDGE, &["ten-thousand"], bench.root()))
         .report(5);
-
-    let folders = [100, 1000].map(flat_folder);
-    let [small, large] = folders.each_ref().map(|folder| {
-        let mut judge = command(JUDGE, &[], folder.path());
-        judge.env("XDG_CACHE_HOME", bench.root().join("cache"));
-        move || run(&mut judge)
-    });
-    Race::against("a bare judge among 100 sources", small)
-        .add("among 1,000", Some(12.0), large)
-        .report(7);
-}
-
-/// Sources with a case each, in a language that costs next to nothing. It lies outside the
-/// benchmark's project, which a bare `judge` would otherwise find.
-fn flat_folder(count: usize) -> tempfile::TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    let write = |name: String, text: &str| fs::write(folder.path().join(name), text).unwrap();
-    write("judge.toml".to_owned(), "[languages.text]\nextensions = ['text']\nrun = 'cat {source}'");
-    for number in 0..count {
-        ["text", "in", "out"].iter().for_each(|end| write(format!("p{number}.{end}"), "1\n"));
-    }
-    folder
 }
 
 fn big_output(bench: &Bench) {

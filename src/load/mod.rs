@@ -9,6 +9,7 @@
 mod cargo;
 mod cases;
 mod catalogue;
+mod choices;
 mod compete;
 mod complete;
 mod cph;

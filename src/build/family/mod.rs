@@ -23,6 +23,7 @@ use crate::problem::settings::Family;
 use crate::run::Runner;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
+use crate::support::files;
 
 pub trait Compiler {
     /// Patterns for the environment variables that the compiler reads, if they are known.
@@ -32,7 +33,7 @@ pub trait Compiler {
 
     /// What `{class}` stands for.
     fn class(&self, source: &Path) -> Result<String> {
-        Ok(source.file_stem().unwrap_or_default().to_string_lossy().into_owned())
+        Ok(files::stem_of(source))
     }
 
     /// The name that the compiler wants the source to have.

@@ -19,7 +19,7 @@ use super::naming::is_hidden_or_backup;
 use crate::problem::{CargoFiles, Source};
 use crate::support::cache::Cache;
 use crate::support::error::{FileContext, Result};
-use crate::support::files::{self, RealPath};
+use crate::support::files::{self, RealPath, RealPaths};
 use crate::support::text::shown;
 
 pub struct CargoPackage {
@@ -46,7 +46,7 @@ pub struct CargoTarget {
 
 /// The packages that have been looked for, by the folder from which that was done.
 #[derive(Default)]
-pub struct CargoPackages(RefCell<HashMap<PathBuf, Result<Option<Rc<CargoPackage>>>>>);
+pub struct CargoPackages(RefCell<HashMap<PathBuf, Result<Option<Rc<CargoPackage>>>>>, RealPaths);
 
 impl CargoPackages {
     /// The package of the nearest Cargo.toml at or above `folder`.
@@ -68,7 +68,7 @@ impl CargoPackages {
     /// `None` unless `source` is a binary or an example of a package.
     pub fn target_at(&self, source: &Path) -> Result<Option<(Rc<CargoPackage>, CargoTarget)>> {
         let is_rust = source.extension().is_some_and(|extension| extension == "rs");
-        let Some(source) = is_rust.then(|| source.real().ok()).flatten() else { return Ok(None) };
+        let Some(source) = is_rust.then(|| self.1.of(source)).flatten() else { return Ok(None) };
         let package = self.around(source.parent().unwrap_or(&source))?;
         Ok(package
             .and_then(|package| Some((package.clone(), package.targets.get(&source)?.clone()))))
@@ -155,13 +155,14 @@ impl CargoPackage {
     }
 
     pub fn target(&self, source: &Path) -> Option<&CargoTarget> {
-        self.targets.get(&source.real().ok()?)
+        self.targets.get(source)
     }
 
     /// Whether a file is the package's build script, or a part of its library or of a binary.
     pub fn is_module(&self, file: &Path) -> bool {
         let is_rust = file.extension().is_some_and(|extension| extension == "rs");
-        let Some(file) = is_rust.then(|| file.real().ok()).flatten() else { return false };
+        let is_other = is_rust && !self.targets.contains_key(file);
+        let Some(file) = is_other.then(|| file.real().ok()).flatten() else { return false };
         (file.starts_with(self.root.join("src")) || file == self.root.join("build.rs"))
             && !self.targets.contains_key(&file)
     }

@@ -35,7 +35,7 @@ use super::{Loader, Project, compete};
 use crate::problem::settings::{Layer, Settings, TestsPath};
 use crate::problem::{Cases, Problem, Role};
 use crate::support::error::Result;
-use crate::support::files::{self, RealPath};
+use crate::support::files::{self, RealPaths};
 use crate::support::text::{shell_word, shown};
 
 /// All that is found for a source. Whether it is judged with its folder depends on `supply`.
@@ -261,7 +261,8 @@ fn share(seats: &[Seat], foreign: Vec<Cases>) -> Share {
 
 /// A tool may list files that the source has already. The tool then says how they are judged.
 fn add_foreign(own: &mut Cases, mut foreign: Cases) {
-    let real = |path: &Path| path.real().ok();
+    let paths = RealPaths::default();
+    let real = |path: &Path| paths.of(path);
     let mut known: HashMap<_, _> =
         own.found.iter_mut().filter_map(|it| Some((real(&it.input)?, it))).collect();
     foreign.found.retain(|listed| {

@@ -9,7 +9,7 @@ use super::reach::{is_compiled_program, is_scratch};
 use crate::load::{Project, cph, naming, package};
 use crate::problem::{NotJudged, Reason};
 use crate::support::error::{Error, FileContext, Result};
-use crate::support::files::{self, RealPath};
+use crate::support::files::{self, RealPath, RealPaths};
 use crate::support::text::shown;
 
 /// How many files and folders one run may look at. The largest archives have a twentieth of this.
@@ -108,10 +108,11 @@ impl Tree {
             by_folder.entry(file.parent().unwrap_or(file)).or_default().push(file);
         }
         // A problem may have reached its cases through a link.
+        let paths = RealPaths::default();
         let real =
-            LazyCell::new(|| accounted.iter().flat_map(|it| it.real()).collect::<HashSet<_>>());
+            LazyCell::new(|| HashSet::<_>::from_iter(accounted.iter().flat_map(|it| paths.of(it))));
         let is_accounted = |file: &Path| {
-            accounted.contains(file) || file.real().is_ok_and(|it| real.contains(&it))
+            accounted.contains(file) || paths.of(file).is_some_and(|it| real.contains(&it))
         };
         let mut leftovers = Vec::new();
         for (folder, mut files) in by_folder {

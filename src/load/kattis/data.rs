@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::{Assembler, Metadata, Restrictions, scoring, unknown_keys};
 use crate::load::Overrides;
+use crate::load::package::entries;
 use crate::load::package::submissions::FormatVersion;
-use crate::load::package::{entries, file_name};
 use crate::problem::settings::CompareRules;
 use crate::problem::{Case, CaseName, CaseScoring, Cases, Expected, Group, Member, SelfTest};
 use crate::run::WorkingFile;
 use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
 use crate::support::text::shown;
 use crate::support::yaml::Yaml;
 
@@ -81,7 +82,7 @@ impl DataReader<'_> {
         let inherited = walker.settings_of(&data, &Inherited::default())?;
         for folder in self.entries(&data).into_iter().filter(|path| path.is_dir()) {
             // The drafts had these names in the plural.
-            let kind = match file_name(&folder).trim_end_matches('s') {
+            let kind = match name_of(&folder).trim_end_matches('s') {
                 "sample" | "secret" => continue,
                 "invalid_input" => SelfTestKind::InvalidInputs,
                 "invalid_output" => SelfTestKind::InvalidOutputs,
@@ -144,7 +145,7 @@ impl Walker<'_> {
         let inherited = self.settings_of(folder, above)?;
         for path in self.reader.entries(folder) {
             if is_input(&path) {
-                let case = self.case(&path, file_name(&path), &inherited)?;
+                let case = self.case(&path, name_of(&path), &inherited)?;
                 let has_output = kind != SelfTestKind::InvalidInputs;
                 if has_output {
                     let (output, should_pass) =
@@ -191,7 +192,7 @@ impl Walker<'_> {
             !name.is_empty() || path.ends_with("sample") || path.ends_with("secret")
         });
         let base_name = |path: &Path| {
-            file_name(&if path.is_dir() { path.to_owned() } else { path.with_extension("") })
+            name_of(&if path.is_dir() { path.to_owned() } else { path.with_extension("") })
         };
         paths.sort_by_cached_key(|path| base_name(path));
         let mut members = Vec::new();

@@ -20,9 +20,10 @@ pub use restrictions::Restrictions;
 
 use super::package::programs::{Declared, ProgramLoader};
 use super::package::submissions::{self, FormatVersion};
-use super::package::{Contents, PackageFolder, Validator, entries, file_name, unsupported};
+use super::package::{Contents, PackageFolder, Validator, entries, unsupported};
 use crate::problem::{Goal, MissingFiles, NamedValidator, Problem, Role, Scoring};
 use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
 use crate::support::text::{matches_any, shown};
 use crate::support::yaml::Yaml;
 
@@ -114,9 +115,7 @@ fn input_validators(programs: &ProgramLoader) -> Vec<Validator> {
     let paths = ["input_validators", "input_format_validators"]
         .map(|name| programs.programs_in(&programs.folder.join(name)));
     let load = |path: PathBuf| match programs.load(&path, Role::Validator, &Declared::default()) {
-        Ok(source) => {
-            Validator::Loaded(Box::new(NamedValidator { name: file_name(&path), source }))
-        }
+        Ok(source) => Validator::Loaded(Box::new(NamedValidator { name: name_of(&path), source })),
         Err(_) => Validator::InUnknownLanguage(path),
     };
     paths.concat().into_iter().map(load).collect()

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use walkdir::WalkDir;
 
-use crate::load::package::file_name;
 use crate::load::package::programs::Files;
 use crate::support::error::{Error, Result};
+use crate::support::files::name_of;
 use crate::support::limits::Bytes;
 use crate::support::text::{counted, shown};
 use crate::support::yaml::Yaml;
@@ -35,7 +35,7 @@ impl Restrictions {
     /// Whether the format has this test file or folder passed over for its name, as `1 copy.in` is.
     /// Programs never are, since the format's own table of languages has `.c++`.
     pub fn ignores(&self, path: &Path) -> bool {
-        let name = file_name(path);
+        let name = name_of(path);
         let is_valid = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
         self.ignores_invalid_names && (name.starts_with('-') || !name.chars().all(is_valid))
     }

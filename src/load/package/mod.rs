@@ -18,6 +18,7 @@ pub(super) use contents::{Contents, PackageFolder, Validator};
 use super::{Workspace, filter, kattis, naming, polygon, zip};
 use crate::problem::{Package, Selection};
 use crate::support::error::{Error, FileContext, Result};
+use crate::support::files::name_of;
 use crate::support::files::{self, RealPath};
 use crate::support::text::{shell_word, shown};
 
@@ -194,12 +195,8 @@ pub(super) fn advice_on_tests(tests: &Path, folder: &Path) -> Option<String> {
 /// What a folder holds, apart from hidden files.
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     let mut paths = files::children(folder);
-    paths.retain(|path| !naming::is_hidden_or_backup(&file_name(path)));
+    paths.retain(|path| !naming::is_hidden_or_backup(&name_of(path)));
     paths
-}
-
-pub(super) fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 pub(super) fn unsupported(place: &str, feature: &str) -> Error {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::{dialect, entries, file_name};
+use super::{dialect, entries};
 use crate::load::kattis::{Assembler, Restrictions};
 use crate::load::naming;
 use crate::problem::settings::{Family, Language, Settings};
@@ -15,6 +15,7 @@ use crate::problem::{Role, Source};
 use crate::run::WorkingFile;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::TextFile;
+use crate::support::files::name_of;
 use crate::support::text::{matches_any, shown};
 
 /// The files of a program: from the path within it to the path on disk.
@@ -172,7 +173,7 @@ impl<'a> ProgramLoader<'a> {
     fn files_of(&self, program: &Path) -> Files {
         let base = if program.is_dir() { program } else { program.parent().unwrap_or(program) };
         let counts = |entry: &walkdir::DirEntry| {
-            entry.depth() == 0 || !naming::is_hidden_or_backup(&file_name(entry.path()))
+            entry.depth() == 0 || !naming::is_hidden_or_backup(&name_of(entry.path()))
         };
         let walk = WalkDir::new(program).follow_links(true).into_iter().filter_entry(counts);
         let files = walk.flatten().filter(|entry| entry.file_type().is_file());
@@ -194,7 +195,7 @@ impl<'a> ProgramLoader<'a> {
         };
         entries(folder)
             .into_iter()
-            .filter(|path| !naming::is_hidden_or_backup(&file_name(path)) && !is_stray(path))
+            .filter(|path| !naming::is_hidden_or_backup(&name_of(path)) && !is_stray(path))
             .collect()
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use super::file_name;
 use super::patterns::NameIndex;
 use super::programs::{Declared, ProgramLoader};
 use crate::build;
@@ -12,6 +11,7 @@ use crate::problem::{
 };
 use crate::support::error::Result;
 use crate::support::files::TextFile;
+use crate::support::files::name_of;
 use crate::support::text::{matches_glob, shown};
 use crate::support::verdict::Verdict::{self, *};
 use crate::support::yaml::Yaml;
@@ -36,7 +36,7 @@ pub fn of_project(
     let (mut submissions, notes) = read(programs, &problem.cases.found, &problem.scoring, version)?;
     let main = problem.required(Role::Main)?;
     let own = Submission {
-        name: file_name(&main.path),
+        name: name_of(&main.path),
         path: main.path.clone(),
         source: if_installed(main.clone()),
         expectation: default_expectation("accepted", version).unwrap_or_default(),

@@ -13,13 +13,14 @@ use std::time::Duration;
 use xml::Element;
 
 use super::package::programs::{Declared, ProgramLoader};
-use super::package::{Contents, PackageFolder, Validator, dialect, file_name, unsupported};
+use super::package::{Contents, PackageFolder, Validator, dialect, unsupported};
 use crate::problem::settings::{CompareMode, Family, PartialSettings};
 use crate::problem::{
     Case, CaseName, Cases, CheckerPoints, Expected, Generation, Goal, MissingFiles, NamedValidator,
     Role, Rules, Scoring, Source,
 };
 use crate::support::error::Result;
+use crate::support::files::name_of;
 use crate::support::files::{self, Stamp, TextFile};
 use crate::support::limits::{Bytes, Time};
 
@@ -191,7 +192,7 @@ fn cases(
     let mut generations: HashMap<&str, usize> = HashMap::new();
     for (index, number) in (0..count).zip(1..) {
         let (input, answer) = (numbered(inputs, number)?, numbered(answers, number)?);
-        let name = CaseName::new(file_name(&input));
+        let name = CaseName::new(name_of(&input));
         let or_generated = |own: PathBuf, kind| {
             if own.exists() { own } else { name.file_in(&generated_folder, kind) }
         };

@@ -10,7 +10,9 @@ mod seal;
 mod stamp;
 mod write;
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -42,6 +44,22 @@ pub trait RealPath {
 impl RealPath for Path {
     fn real(&self) -> io::Result<PathBuf> {
         dunce::canonicalize(self)
+    }
+}
+
+/// Gives [`RealPath::real`] for many files, and resolves each of their folders only once.
+#[derive(Default)]
+pub struct RealPaths(RefCell<HashMap<PathBuf, Option<PathBuf>>>);
+
+impl RealPaths {
+    pub fn of(&self, path: &Path) -> Option<PathBuf> {
+        let is_link = path.symlink_metadata().ok()?.is_symlink();
+        let Some((folder, name)) = path.parent().zip(path.file_name()).filter(|_| !is_link) else {
+            return path.real().ok();
+        };
+        let mut folders = self.0.borrow_mut();
+        let real = folders.entry(folder.to_owned()).or_insert_with(|| folder.join(".").real().ok());
+        Some(real.as_ref()?.join(name))
     }
 }
 
