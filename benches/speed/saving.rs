@@ -69,6 +69,39 @@ pub fn save_to_verdict(bench: &Bench) {
             .report(7);
     }
     in_cargo_package(bench);
+    with_checks(bench);
+}
+
+/// Each of these four parts is quadratic in GCC's checked library, unless the judge bounds its checks.
+const CONTAINERS: &str = r#"#include <bits/stdc++.h>
+#include <ext/pb_ds/assoc_container.hpp>
+using namespace std;
+int main() {
+    int n; cin >> n;
+    vector<int> v(n); iota(v.begin(), v.end(), 0);
+    priority_queue<int> heap;
+    __gnu_pbds::gp_hash_table<int, int> table;
+    list<int> nodes;
+    vector<list<int>::iterator> kept;
+    for (int x : v) {
+        heap.push(*lower_bound(v.begin(), v.end(), x));
+        table[x]++;
+        kept.push_back(nodes.insert(nodes.end(), x));
+    }
+    for (auto& node : kept) nodes.erase(node);
+}
+"#;
+
+fn with_checks(bench: &Bench) {
+    let [mut small, large] = ["10000", "100000"].map(|size| {
+        let problem = format!("checked-{size}");
+        bench.program(&problem, "main.cpp", CONTAINERS);
+        bench.case(&problem, size, "");
+        judge(bench, &[&problem, "--debug"])
+    });
+    Race::against("--debug on 10,000 elements of four containers", || run(&mut small))
+        .command("on 100,000", Some(14.0), large)
+        .report(5);
 }
 
 /// A binary that uses one of its package's crates.
@@ -96,14 +129,20 @@ fn in_cargo_package(bench: &Bench) {
     };
     let by_hand =
         "cargo build -q --release --bin a --target-dir target && target/release/a < tests/a/1.in";
-    let mut in_package = judge(bench, &["src/bin/a.rs"]);
-    in_package.current_dir(&package);
+    let in_package = || {
+        let mut judge = judge(bench, &["src/bin/a.rs"]);
+        judge.current_dir(&package);
+        judge
+    };
     Race::against(
         "a saved binary: cargo build --release, and a run",
         saved(command("sh", &["-c", by_hand], &package)),
     )
-    .add("judge", Some(1.0), saved(in_package))
-    .report(11);
+    .add("judge", Some(1.15), saved(in_package()))
+    .report(21);
+    Race::against("60 ms", || std::thread::sleep(Duration::from_millis(60)))
+        .command("judge, that binary with nothing changed", Some(1.0), in_package())
+        .report(11);
 }
 
 /// Judges once, and waits for the header that this begins to make.

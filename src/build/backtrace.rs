@@ -7,8 +7,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::{Build, BuildTarget, Profile, build};
-use crate::problem::Source;
 use crate::problem::settings::{Family, Language};
+use crate::problem::{Crates, Source};
 use crate::run::{Program, Runner, StackSignal};
 use crate::support::cache::Cache;
 use crate::support::files;
@@ -20,8 +20,7 @@ pub fn stack_signal(language: &Language) -> Option<StackSignal> {
     match language.family {
         Family::Rust if cfg!(target_os = "linux") => Some(StackSignal::Quit),
         // The address sanitizer, Python's `faulthandler` and Go's runtime all handle an abort.
-        Family::C | Family::Python if cfg!(unix) => Some(StackSignal::Abort),
-        Family::Other if cfg!(unix) && language.name == "go" => Some(StackSignal::Abort),
+        Family::C | Family::Python | Family::Go if cfg!(unix) => Some(StackSignal::Abort),
         _ => None,
     }
 }
@@ -48,7 +47,7 @@ fn preload_rust_printer(
     language.standard = "2021".to_owned();
     language.flags = vec!["--crate-type=cdylib".to_owned()];
     language.run = vec!["{binary}".to_owned()];
-    let source = Source { path, language, crates: Default::default(), ..target.source.clone() };
+    let source = Source { path, language, crates: Crates::default(), ..target.source.clone() };
     let printer =
         BuildTarget { source: &source, profile: Profile::Judge, is_local: false, ..*target };
     let Build::Ready(built) = build(runner, cache, &printer).ok()? else { return None };

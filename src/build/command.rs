@@ -50,6 +50,10 @@ impl Placeholders {
         self.0.get("folder").cloned().unwrap_or_default().into()
     }
 
+    pub fn build_folder(&self) -> PathBuf {
+        self.0.get("build").cloned().unwrap_or_default().into()
+    }
+
     pub fn deps_file(&self) -> PathBuf {
         self.0.get("deps").cloned().unwrap_or_default().into()
     }

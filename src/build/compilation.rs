@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::command::Placeholders;
-use super::{BuildTarget, Profile, stack, toolchain};
+use super::family::Compiler;
+use super::{BuildTarget, stack};
 use crate::run::Program;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
@@ -17,6 +18,7 @@ pub struct Compilation<'a> {
     pub target: &'a BuildTarget<'a>,
     /// Where the compiler runs.
     pub base: &'a Path,
+    words: Vec<String>,
     /// The compiler's command line, with the places of its results still as placeholders.
     pub command: Vec<OsString>,
     /// A fingerprint of the compiler and of the variables that affect it.
@@ -25,20 +27,20 @@ pub struct Compilation<'a> {
 }
 
 impl<'a> Compilation<'a> {
-    /// `relevant` is what [`Compiler::relevant_variables`](super::family::Compiler) says.
     pub fn new(
         cache: &'a Cache,
         target: &'a BuildTarget<'a>,
-        relevant: Option<&str>,
+        family: &dyn Compiler,
         values: &Placeholders,
     ) -> Result<Self> {
         let path = &target.source.path;
         let roots = [target.source.language.compile_folder.as_deref(), target.root];
         let root = roots.into_iter().flatten().find(|root| path.starts_with(root));
         let base = root.or(path.parent()).unwrap_or(path);
-        let command = command(target, values, base)?;
-        let compiler = toolchain::identity(Path::new(&command[0]), base, relevant);
-        Ok(Self { cache, target, base, command, compiler, staging: cache.staging()? })
+        let words = target.adapt(&family.words(target)?);
+        let command = values.command(&words, &target.source.language, base)?;
+        let compiler = family.identity(Path::new(&command[0]), base);
+        Ok(Self { cache, target, base, words, command, compiler, staging: cache.staging()? })
     }
 
     /// A response file, `@FILE`, can hold any option.
@@ -52,7 +54,7 @@ impl<'a> Compilation<'a> {
     }
 
     pub fn command_with(&self, values: &Placeholders) -> Result<Vec<OsString>> {
-        command(self.target, values, self.base)
+        values.command(&self.words, &self.target.source.language, self.base)
     }
 
     /// A folder for this build alone.
@@ -82,19 +84,6 @@ impl<'a> Compilation<'a> {
         let source = self.target.source.path.clone();
         self.cache.build_log().inputs.entry(source).or_default().extend(paths);
     }
-}
-
-fn command(target: &BuildTarget, values: &Placeholders, base: &Path) -> Result<Vec<OsString>> {
-    let language = &target.source.language;
-    let checks = if target.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
-    let local = if target.is_local { &language.local_flags[..] } else { &[] };
-    // `-Wl,` and its like only pass options on.
-    let is_warning_flag =
-        |word: &String| word == "-w" || (word.starts_with("-W") && !word.contains(','));
-    let has_own_warnings = language.flags.iter().any(is_warning_flag);
-    let warnings = if has_own_warnings { &[] } else { &language.warning_flags[..] };
-    let words = [&language.compile, warnings, &language.flags, local, checks, &language.deps_flags];
-    values.command(&target.adapt(&words.concat()), language, base)
 }
 
 /// Shortens the absolute paths below the folder in which the compiler ran.

@@ -12,7 +12,7 @@ use super::inputs::{Inputs, Record};
 use super::store::Store;
 use super::toolchain::is_from_macos_stub;
 use super::uses::{folders_near, neighbours};
-use crate::run::{End, HeadAndTail, Runner};
+use crate::run::{End, HeadAndTail, Program, Runner};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
 use crate::support::files::os::path_from_bytes;
@@ -45,19 +45,13 @@ impl Compilation<'_> {
         self.cache.build_log().inputs.remove(source);
         let started = SystemTime::now();
         let text = fs::read(source).on_file("read", source)?;
-        let linked = match family.link(self, runner)? {
-            Build::Ready(linked) => linked,
-            Build::Rejected(errors) => {
-                self.check_machine(&errors)?;
-                return Ok(Build::Rejected(errors));
-            }
-        };
         let language = &self.target.source.language;
         let recipe = files::fingerprint((
             &self.command,
             self.base,
             self.compiler,
-            (linked, self.linked_stack().map(|stack| stack.0)),
+            (&self.target.source.crates, &language.standard, self.target.profile),
+            self.linked_stack().map(|stack| stack.0),
             &self.target.source.variables,
             &language.reads,
             &text,
@@ -72,12 +66,13 @@ impl Compilation<'_> {
         files::create_folder(&output)?;
         values.set_build_folder(&output);
         values.set("source", slashed(as_argument(source, self.base)));
-        let mut messages = self.run(runner, family, &mut values)?;
-        if let Build::Rejected(errors) = &messages
-            && family.retry_with_less(self, errors)
+        let mut messages = family.compile(self, runner, &mut values)?;
+        while let Build::Rejected(errors) = &messages
+            && family.should_retry(self, errors)
         {
-            messages = self.run(runner, family, &mut values)?;
+            messages = family.compile(self, runner, &mut values)?;
         }
+        let messages = messages.map_text(|text| without_base(&text, self.base));
         let mut inputs = Inputs::default();
         inputs.paths.extend(self.files_in_command().chain([source.clone()]));
         family.list_inputs(self, runner, &values, &mut inputs)?;
@@ -112,19 +107,10 @@ impl Compilation<'_> {
     }
 
     /// Runs the compiler, and gives what it printed.
-    fn run(
-        &self,
-        runner: &mut Runner,
-        family: &mut dyn Compiler,
-        values: &mut Placeholders,
-    ) -> Result<Build<String>> {
-        let extra = family.prepare(self, runner, values)?;
-        let argv = [self.command_with(values)?, extra].concat();
+    pub fn run(&self, runner: &mut Runner, compiler: &Program) -> Result<Build<String>> {
         let mut stdout = HeadAndTail::default();
-        let run = runner.run(&self.program(argv), None, &mut stdout)?;
-        let messages =
-            family.reword(printable(&[&stdout.into_bytes()[..], &run.stderr.kept].concat()));
-        let messages = without_base(&messages, self.base);
+        let run = runner.run(compiler, None, &mut stdout)?;
+        let messages = printable(&[&stdout.into_bytes()[..], &run.stderr.kept].concat());
         Ok(match run.end {
             End::Exited(0) => Build::Ready(messages),
             // With these statuses a wrapper script or a Microsoft Store stub reports that the real

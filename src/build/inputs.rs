@@ -26,7 +26,9 @@ pub struct Inputs {
     pub variables: BTreeSet<String>,
     /// The compiler may have read other files too, so the build must not be reused.
     pub is_incomplete: bool,
-    /// The inputs of a precompiled header that the build used.
+    /// Files that the compiler itself may bring up to date, as Cargo does its lock file.
+    pub updated: BTreeSet<PathBuf>,
+    /// The inputs of the precompiled header or of the libraries that the build used.
     pub inherited: Record,
 }
 
@@ -57,7 +59,7 @@ impl Inputs {
         let is_old = |stamp: &Stamp| !stamp.changed_since(started - Duration::from_secs(2));
         let mut record = self.inherited.clone();
         let mut absent: BTreeMap<&Path, BTreeSet<&OsStr>> = BTreeMap::new();
-        let files = self.paths.iter().filter(|path| {
+        let files = self.paths.union(&self.updated).filter(|path| {
             let is_file = path.is_file();
             if !is_file && let Some((folder, name)) = first_missing_component(path) {
                 absent.entry(folder).or_default().insert(name);
@@ -66,7 +68,8 @@ impl Inputs {
         });
         for path in files.chain(&self.listed_folders) {
             let stamp = Stamp::of(path)?;
-            let content = content_hash(path, stamp).filter(|_| !stamp.changed_since(started))?;
+            let is_settled = !stamp.changed_since(started) || self.updated.contains(path);
+            let content = content_hash(path, stamp).filter(|_| is_settled)?;
             let stamp = Some(stamp).filter(|stamp| is_old(stamp) && os::STAMPS_SHOW_EVERY_WRITE);
             record.present.push(Present { path: path.clone(), stamp, content });
         }
@@ -77,8 +80,7 @@ impl Inputs {
             let names = names.into_iter().map(PathBuf::from).collect();
             record.absent.push(Absent { folder: folder.to_owned(), stamp, names });
         }
-        record.variables =
-            self.variables.iter().map(|name| (name.clone(), value_hash(name))).collect();
+        record.variables.extend(self.variables.iter().map(|name| (name.clone(), value_hash(name))));
         (!self.is_incomplete).then_some(record)
     }
 }
@@ -141,8 +143,10 @@ impl Record {
         }
     }
 
-    pub fn forget(build: &Path) {
-        files::remove(&build.join(Self::FILE));
+    pub fn append(&mut self, other: Self) {
+        self.present.extend(other.present);
+        self.absent.extend(other.absent);
+        self.variables.extend(other.variables);
     }
 
     pub fn is_current(&self) -> bool {

@@ -24,7 +24,8 @@ use command::Placeholders;
 pub use command::{check_installed, user_command};
 use compilation::Compilation;
 pub use family::{
-    Crate, Preprocessed, crate_graph, include_folders, precompile_if_asked, preprocess,
+    Crate, CrateGraph, Preprocessed, cargo_metadata, crate_graph, include_folders,
+    precompile_if_asked, preprocess,
 };
 pub use profile::Profile;
 pub use shim::forget_shims;
@@ -42,6 +43,16 @@ pub enum Build<T> {
     Ready(T),
     /// The source does not compile. Holds the compiler's messages.
     Rejected(String),
+}
+
+impl Build<String> {
+    /// Changes the compiler's messages, whether they are errors or warnings.
+    fn map_text(self, change: impl FnOnce(String) -> String) -> Self {
+        match self {
+            Self::Ready(warnings) => Self::Ready(change(warnings)),
+            Self::Rejected(errors) => Self::Rejected(change(errors)),
+        }
+    }
 }
 
 pub struct Built {
@@ -78,6 +89,25 @@ impl<'a> BuildTarget<'a> {
         Self { is_local: false, limits, ..Self::solution(problem, source, Profile::Judge) }
     }
 
+    /// What the settings add to the language's `compile`.
+    fn flags(&self) -> Vec<String> {
+        let language = &self.source.language;
+        let checks = if self.profile == Profile::Debug { &language.debug_flags[..] } else { &[] };
+        let local = if self.is_local { &language.local_flags[..] } else { &[] };
+        // `-Wl,` and its like only pass options on.
+        let is_warning_flag =
+            |word: &String| word == "-w" || (word.starts_with("-W") && !word.contains(','));
+        let has_own_warnings = language.flags.iter().any(is_warning_flag);
+        let warnings = if has_own_warnings { &[] } else { &language.warning_flags[..] };
+        [warnings, &language.flags, local, checks].concat()
+    }
+
+    /// The language's `compile` with all of its flags.
+    fn compile_words(&self) -> Vec<String> {
+        let language = &self.source.language;
+        [&language.compile[..], &self.flags(), &language.deps_flags].concat()
+    }
+
     /// A language's command, with LOCAL in place of ONLINE_JUDGE if this is a local build.
     fn adapt(&self, words: &[String]) -> Vec<String> {
         let for_local = |word: &String| match word
@@ -96,13 +126,13 @@ impl<'a> BuildTarget<'a> {
 pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result<Build<Built>> {
     let Source { path, language, .. } = target.source;
     let limits = target.profile.relax(target.limits);
-    let script = Script::read(path, uses::guess_python_modules(target.source))?;
+    let script = Script::read(path, uses::guess_modules(target.source))?;
     let mut family = family::compiler_for(target.source);
     let mut values = Placeholders::new(path, language, &family.class(path)?, limits);
     let folder = path.parent().unwrap_or(path);
     let (mut warnings, mut is_fresh, mut build) = (Vec::new(), false, None);
     if !language.compile.is_empty() {
-        let compilation = Compilation::new(cache, target, family.relevant_variables(), &values)?;
+        let compilation = Compilation::new(cache, target, &*family, &values)?;
         match compilation.find_or_run(runner, &mut *family, values.clone())? {
             Build::Ready(compiled) => {
                 values.set_build_folder(&compiled.folder);
@@ -115,8 +145,11 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     let argv = values.command(&target.adapt(&language.run), language, folder)?;
     let limits = Limits { memory: Bytes(limits.memory.0 + language.memory_allowance.0), ..limits };
     let mut program = Program {
-        env: [target.profile.environment(target.is_local), target.source.variables.clone()]
-            .concat(),
+        env: [
+            target.profile.environment(target.is_local),
+            runtime_variables(cache, target.source)?,
+        ]
+        .concat(),
         working_files: target.source.working_files.clone(),
         build,
         script: argv.iter().any(|word| word == path).then(|| Arc::new(script)),
@@ -126,6 +159,13 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
         backtrace::enable(runner, cache, target, &mut program);
     }
     Ok(Build::Ready(Built { program, warnings, is_fresh }))
+}
+
+/// The variables that a source is run with, whatever its profile.
+pub fn runtime_variables(cache: &Cache, source: &Source) -> Result<Vec<(OsString, OsString)>> {
+    let of_family = family::compiler_for(source).runtime_variables(cache, source)?;
+    let is_kept = |(name, _): &&(OsString, _)| of_family.iter().all(|(other, _)| other != name);
+    Ok(source.variables.iter().filter(is_kept).chain(&of_family).cloned().collect())
 }
 
 /// The name under which another judge's compiler accepts this source.

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use crate::support::limits::{Bytes, Limits};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Profile {
     /// As an online judge builds.
     Judge,
@@ -27,20 +27,22 @@ impl Profile {
 
     pub(super) fn environment(self, is_local: bool) -> Vec<(OsString, OsString)> {
         let variables: &[_] = match self {
-            Self::Judge => &[("RUST_BACKTRACE", "0")],
+            // Contest programs leak on purpose, also when the user's own flags have a sanitizer.
+            Self::Judge => &[("RUST_BACKTRACE", "0"), ("ASAN_OPTIONS", "detect_leaks=0")],
             Self::Debug => &[
                 ("RUST_BACKTRACE", "1"),
-                // Contest programs leak on purpose. A failed library check aborts, and only the
-                // sanitizer's stack trace tells from which line.
+                // A failed library check aborts, and only the stack trace tells from which line.
                 ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0"),
                 ("UBSAN_OPTIONS", "print_stacktrace=1"),
                 ("PYTHONFAULTHANDLER", "1"),
             ],
         };
         let mode_variable = (if is_local { "LOCAL" } else { "ONLINE_JUDGE" }, "1");
+        // NumPy would start a thread for each core, and the time of every thread counts.
+        let one_thread = ("OMP_NUM_THREADS", "1");
         variables
             .iter()
-            .chain([&mode_variable])
+            .chain([&mode_variable, &one_thread])
             .map(|&(name, value)| (name.into(), value.into()))
             .collect()
     }

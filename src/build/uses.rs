@@ -16,7 +16,7 @@ use crate::support::text::matches_any;
 
 /// The files in which a change may matter to a source.
 pub fn files_to_watch(cache: &Cache, source: &Source) -> Vec<PathBuf> {
-    [build_inputs(cache, &source.path), guess_python_modules(source)].concat()
+    [build_inputs(cache, &source.path), guess_modules(source)].concat()
 }
 
 /// Whether the last build of a source read `file`, a real path, or the source names it as if to
@@ -56,12 +56,38 @@ fn could_be_part_of(source: &Path, file: &Path) -> bool {
         || file.extension().is_some_and(|end| end == "h" || end == "hpp")
 }
 
-/// No build lists a Python source's modules, so this guesses. For each word on a line with `import`
-/// or `sys.path`, it takes `word.py` and the files under `word/`, and then searches those too.
-pub(super) fn guess_python_modules(source: &Source) -> Vec<PathBuf> {
-    if source.language.family != Family::Python {
-        return Vec::new();
+/// The modules that a source loads as it runs. No build lists those, so this guesses.
+pub(super) fn guess_modules(source: &Source) -> Vec<PathBuf> {
+    match source.language.family {
+        Family::Python => guess_python_modules(source),
+        Family::JavaScript => guess_javascript_modules(&source.path),
+        _ => Vec::new(),
     }
+}
+
+/// The files that strings such as `"./k"` could name, in the source and then in each of those.
+fn guess_javascript_modules(source: &Path) -> Vec<PathBuf> {
+    let (mut modules, mut unread) = (BTreeSet::new(), vec![source.to_owned()]);
+    while let Some(file) = unread.pop() {
+        let text = TextFile::clean(&file).read_to_string().unwrap_or_default();
+        let names =
+            text.split(['"', '\'', '`']).filter(|it| it.starts_with("./") || it.starts_with("../"));
+        let files = names
+            .flat_map(|name| ["", ".js", ".json", "/index.js"].map(|end| format!("{name}{end}")));
+        for module in files.flat_map(|name| file.with_file_name("").join(name).real()) {
+            let is_code =
+                module.extension().is_some_and(|it| matches_any("*js json", &it.to_string_lossy()));
+            if is_code && module != source && modules.insert(module.clone()) {
+                unread.push(module);
+            }
+        }
+    }
+    modules.into_iter().collect()
+}
+
+/// For each word on a line with `import` or `sys.path`, this takes `word.py` and the files under
+/// `word/`, and then searches those too.
+fn guess_python_modules(source: &Source) -> Vec<PathBuf> {
     let search_path = env::var_os("PYTHONPATH").unwrap_or_default();
     let mut folders = Vec::from(folders_near(&source.path));
     folders.extend(env::split_paths(&search_path).filter(|folder| folder.is_absolute()));

@@ -71,7 +71,11 @@ pub fn without_library(source: &Source) -> Result<Source> {
     let built_in = Languages::built_in();
     let named = built_in.named(&own.name).ok().filter(|plain| plain.family == own.family);
     let language = match named.or(built_in.for_source(&source.path).ok()) {
-        Some(plain) if own.family != Family::Other => with_own_tools(plain.clone(), own),
+        Some(plain)
+            if matches!(own.family, Family::C | Family::Rust | Family::Java | Family::Python) =>
+        {
+            with_own_tools(plain.clone(), own)
+        }
         _ => own.clone(),
     };
     let variables = SEARCH_PATHS.iter().map(|name| (name.into(), "".into())).collect();
@@ -85,12 +89,10 @@ fn with_own_tools(mut plain: Language, own: &Language) -> Language {
             plain[0].clone_from(tool);
         }
     }
-    let words = compiler_words(own);
-    if let Some(standard) = standard_in(&words) {
-        standard.clone_into(&mut plain.standard);
-    } else if !own.standard.is_empty() {
-        plain.standard.clone_from(&own.standard);
+    if !own.effective_standard().is_empty() {
+        own.effective_standard().clone_into(&mut plain.standard);
     }
+    let words = compiler_words(own);
     plain.flags =
         words.into_iter().filter(|word| matches_any("-pthread -stdlib=*", word)).collect();
     plain.precompile.clone_from(&own.precompile);
@@ -107,27 +109,11 @@ fn tool_in(command: &[String]) -> Option<&String> {
     })
 }
 
-/// The last standard or edition that is spelled out rather than left to `{standard}`.
-fn standard_in(words: &[String]) -> Option<&str> {
-    const OPTIONS: [&str; 3] = ["-std=", "--std=", "--edition="];
-    let standard_at = |at: usize| match words[at].as_str() {
-        "--edition" => words.get(at + 1).map(String::as_str),
-        word => OPTIONS.iter().find_map(|option| word.strip_prefix(option)),
-    };
-    (0..words.len()).filter_map(standard_at).rfind(|standard| !standard.contains('{'))
-}
-
 /// The user's compiler options that verification omits and that could affect the program.
 pub fn options_left_out(source: &Source) -> Result<Vec<String>> {
     let kept = compiler_words(&without_library(source)?.language);
     let is_harmless = |word: &str| matches_any("-W* -O* -g* -std=* --edition*", word);
     let mut options = compiler_words(&source.language);
-    let is_inlined = |word: &str| source.cargo.is_some() && feature_in(word).is_some();
-    options.retain(|word| !kept.contains(word) && !is_harmless(word) && !is_inlined(word));
+    options.retain(|word| !kept.contains(word) && !is_harmless(word));
     Ok(options)
-}
-
-/// The feature that a flag turns on, as the flags of a Cargo package's binary spell it.
-pub(super) fn feature_in(flag: &str) -> Option<String> {
-    Some(flag.strip_prefix("--cfg=feature=")?.trim_matches('"').to_owned())
 }

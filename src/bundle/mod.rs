@@ -10,12 +10,12 @@ mod java;
 mod python;
 mod rust;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use crate::build::{Build, BuildTarget, Profile};
-use crate::problem::settings::{Dependency, Family, Language};
-use crate::problem::{Problem, Role, Source};
+use crate::problem::settings::{Family, Language};
+use crate::problem::{Crates, Problem, Role, Source};
 use crate::run::Runner;
 use crate::support::cache::Cache;
 use crate::support::error::Result;
@@ -34,7 +34,7 @@ pub struct Bundle {
     /// The user's local copies of the libraries in `needs`, as files or folders.
     provided: BTreeSet<PathBuf>,
     /// The crates that the bundle may be linked with.
-    crates: BTreeMap<String, Dependency>,
+    crates: Crates,
 }
 
 /// The bundles to try, smallest first. Each is a fallback in case the previous does not compile.
@@ -47,8 +47,8 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
     match source.language.family {
         Family::Rust => rust::drafts(runner, cache, problem),
         Family::C => c::bundle(runner, cache, problem).map(only),
-        Family::Python => python::bundle(runner, problem).map(only),
-        Family::Java | Family::Other => {
+        Family::Python => python::bundle(runner, cache, problem).map(only),
+        Family::Java | Family::Go | Family::JavaScript | Family::Other => {
             let code = read_source(&source.path)?;
             let sources = [source.path.clone()].into();
             Ok(Build::Ready(vec![Bundle { code, sources, ..Bundle::default() }]))
@@ -76,8 +76,8 @@ pub fn minify(
         Family::Rust => Ok(rust::minify(&String::from_utf8_lossy(&bundle.code))),
         Family::C => c::minify(runner, cache, problem, bundle),
         Family::Java => java::minify(runner, cache, problem, bundle),
-        Family::Python => python::minify(runner, problem),
-        Family::Other => Ok(Minified::Unsupported),
+        Family::Python => python::minify(runner, cache, problem),
+        Family::Go | Family::JavaScript | Family::Other => Ok(Minified::Unsupported),
     }
 }
 

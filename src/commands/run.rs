@@ -6,15 +6,19 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::stdin::read_to_end_of_input;
 use super::{Command, Context, SharedFlags, SolutionFlags, TestsFlag, protect, read_stdin};
-use crate::judge::{Detail, ProblemResult, Programs, Solution};
+use crate::build::Profile;
+use crate::judge::{Detail, ProblemResult, Programs, Solution, SourceLine};
 use crate::load::{Overrides, Workspace};
 use crate::problem::{Case, Problem};
 use crate::report::{self, Console, Stream, screen};
-use crate::run::{END_OF_INPUT, Foreground, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals};
+use crate::run::{
+    END_OF_INPUT, End, Foreground, LONGEST_TYPED_LINE, Run, RunFile, Runner, signals,
+};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
-use crate::support::limits::Bytes;
+use crate::support::limits::{Bytes, Limit};
 use crate::support::text::shown;
 use crate::support::verdict::Status;
 
@@ -64,7 +68,12 @@ impl Command for RunCommand {
         }
         // A program that reads a file needs all of it first, and Ctrl-C must still work meanwhile.
         let needs_whole_stdin = input.is_none() && problem.settings.input_file.0.is_some();
-        let typed = needs_whole_stdin.then(|| read_stdin(console)).transpose()?;
+        let mut typed = needs_whole_stdin.then(|| read_stdin(console)).transpose()?;
+        // The line of a TLE takes a second run, which needs the same input.
+        let may_run_twice = self.solution.profile() == Profile::Debug && !problem.is_interactive();
+        if may_run_twice && input.is_none() && typed.is_none() && !io::stdin().is_terminal() {
+            typed = Some(read_to_end_of_input()?);
+        }
 
         console.progress("compiling".to_owned());
         let programs = Programs::new(problem, &workspace.cache)
@@ -100,7 +109,11 @@ impl Command for RunCommand {
             Some(path) => run_into(runner, solution, input.as_deref(), path, workspace, console)?,
             None => run_live(runner, problem, solution, input.as_deref())?,
         };
-        console.write(Stream::Stderr, &report::run_summary(console.err, solution, &run));
+        let busy_at = match run.end {
+            End::Exceeded(Limit::Time) => busy_lines(runner, solution, input.as_deref(), console)?,
+            _ => Vec::new(),
+        };
+        console.write(Stream::Stderr, &report::run_summary(console.err, solution, &run, &busy_at));
         Ok(if run.gave_output() { Status::Passed } else { Status::Failed })
     }
 }
@@ -122,6 +135,29 @@ impl RunCommand {
             (None, file) => Ok(file.clone()),
         }
     }
+}
+
+/// The first run's stderr went straight to the user, so only a second one can give its stack.
+fn busy_lines(
+    runner: &mut Runner,
+    solution: &Solution,
+    input: Option<&Path>,
+    console: &Console,
+) -> Result<Vec<SourceLine>> {
+    if solution.program.stack_signal.is_none() {
+        return Ok(Vec::new());
+    }
+    let Some(input) = input else {
+        console.eprintln(report::dimmed(
+            console.err,
+            "give the input with --input FILE to see the line of a TLE",
+        ));
+        return Ok(Vec::new());
+    };
+    console.progress("running it again, to see where it is at the time limit".to_owned());
+    let lines = solution.find_busy_lines(runner, input);
+    console.end_progress();
+    lines
 }
 
 fn prompt_for_input(console: &Console, problem: &Problem) {

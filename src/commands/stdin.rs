@@ -30,7 +30,7 @@ pub fn ask(console: &Console, question: &str) -> Result<Option<Vec<u8>>> {
     Ok(Some(read_to_end_of_input()?).filter(|text| !text.trim_ascii().is_empty()))
 }
 
-fn read_to_end_of_input() -> Result<Vec<u8>> {
+pub fn read_to_end_of_input() -> Result<Vec<u8>> {
     let mut text = Vec::new();
     // `read_to_end` starts with small reads, and a Windows console would cut the line to fit them.
     loop {

@@ -116,9 +116,12 @@ pub fn is_programming_error(stderr: &str) -> bool {
     lines.any(|line| KINDS.iter().any(|kind| matches_pattern(kind, line)))
 }
 
-/// Whether a thread died for want of memory, which leaves the exit status at 0.
-pub fn lost_thread_to_memory(stderr: &[u8]) -> bool {
-    String::from_utf8_lossy(stderr).contains("Exception in thread") && failed_to_allocate(stderr)
+/// Whether a thread crashed, which leaves the exit status at 0.
+pub fn lost_thread(stderr: &[u8]) -> bool {
+    const REPORTS: [&str; 3] =
+        ["Exception in thread *", "Exception ignored in thread *", "thread '*panicked at *"];
+    let stderr = String::from_utf8_lossy(stderr);
+    stderr.lines().any(|line| REPORTS.iter().any(|report| matches_pattern(report, line)))
 }
 
 /// The innermost line of `source` that the text points at.

@@ -3,10 +3,32 @@
 use std::path::Path;
 
 use super::{Evidence, Solution};
+use crate::problem::Source;
 use crate::problem::settings::Family;
 use crate::run::{End, find_executable};
 use crate::support::text::{shell_word, shown};
 use crate::support::verdict::Verdict;
+
+/// The functions at which a debugger is to stop.
+#[derive(Clone)]
+pub struct Breakpoints {
+    entry: String,
+    /// Is called when a check fails.
+    failure: &'static str,
+}
+
+impl Breakpoints {
+    pub fn of(source: &Source) -> Option<Self> {
+        let (entry, failure) = match source.language.family {
+            Family::C => ("main".to_owned(), "__sanitizer::Die"),
+            Family::Rust => {
+                (format!("{}::main", source.crates.own_name()), "core::panicking::panic_fmt")
+            }
+            _ => return None,
+        };
+        Some(Self { entry, failure })
+    }
+}
 
 /// Whether run-time checks could explain a failure that nothing else does: a crash at no known
 /// line, or a wrong answer among integers that are large enough to overflow.
@@ -31,11 +53,7 @@ pub fn could_tell_more(evidence: &Evidence, verdict: Verdict, end: End) -> bool 
 /// A command that starts the solution on `input` in gdb or lldb, and stops at its first line. It
 /// stops again at a failed check.
 pub fn command(solution: &Solution, input: &Path) -> Option<String> {
-    let (entry, failure) = match solution.debuggable_as? {
-        Family::C => ("main", "__sanitizer::Die"),
-        Family::Rust => ("main::main", "core::panicking::panic_fmt"),
-        _ => return None,
-    };
+    let Breakpoints { entry, failure } = solution.breakpoints.as_ref()?;
     let [binary] = &solution.program.argv[..] else { return None };
     if solution.program.files.are_used() {
         return None;

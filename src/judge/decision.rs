@@ -57,10 +57,11 @@ pub fn decide(run: &Run, ruling: &Ruling, talk: Talk, strictness: Strictness) ->
         (_, Ruling::HelperFailed(_)) => None,
         // Whatever the solution does after a rejection is only a consequence of it.
         (_, Ruling::Rejected(_)) if talk == Talk::InteractorLeftFirst => None,
-        (None, Ruling::Differs { .. } | Ruling::Rejected(_))
-            if crash::lost_thread_to_memory(&run.stderr.kept) =>
+        // An online judge goes by the exit status, so a right output still passes.
+        (None, Ruling::Differs { .. } | Ruling::Rejected(_) | Ruling::NotCompared)
+            if crash::lost_thread(&run.stderr.kept) =>
         {
-            Some(Fault::FailedAllocation)
+            Some(Fault::of_crash(run))
         }
         (fault, _) => fault,
     };
@@ -101,9 +102,16 @@ impl Fault {
             End::Exited(0) => return None,
             End::Exceeded(limit) => Self::Exceeded(limit),
             End::Stopped => Self::Stopped,
-            _ if crash::failed_to_allocate(&run.stderr.kept) => Self::FailedAllocation,
-            End::Exited(_) | End::Signalled(_) => Self::Crashed,
+            End::Exited(_) | End::Signalled(_) => Self::of_crash(run),
         })
+    }
+
+    fn of_crash(run: &Run) -> Self {
+        if crash::failed_to_allocate(&run.stderr.kept) {
+            Self::FailedAllocation
+        } else {
+            Self::Crashed
+        }
     }
 }
 

@@ -141,6 +141,9 @@ fn add_fault(evidence: &mut Evidence, fault: Fault, solution: &Solution, run: &R
         Fault::Deadlock => {
             "was blocked: the solution and the interactor are both waiting to read".to_owned()
         }
+        Fault::Crashed | Fault::FailedAllocation if run.succeeded() => {
+            "crashed in a thread".to_owned()
+        }
         _ => solution.describe(run),
     };
     evidence.hint = hint_for(fault).map(str::to_owned);
@@ -163,10 +166,8 @@ fn add_crash(evidence: &mut Evidence, solution: &Solution, stderr: &str) {
 
 /// Says where a busy solution was stopped, if it printed its stack.
 fn add_stack(evidence: &mut Evidence, solution: &Solution, stderr: &str) {
-    const MAX_LINES: usize = 5;
     let (own, stack) = crash::split_off_stack(stderr);
-    let Some(source) = &solution.source else { return };
-    let mut lines = crash::source_lines(stack, source, MAX_LINES).into_iter();
+    let mut lines = solution.lines_in_stack(stack).into_iter();
     let Some(innermost) = lines.next() else { return };
     evidence.message += &format!(", and was stopped at line {}", innermost.number);
     (evidence.source_line, evidence.callers) = (Some(innermost), lines.collect());

@@ -34,6 +34,7 @@ pub mod verify;
 
 pub use answer::{Answer, AnswerSource};
 pub use attempt::{Attempt, FailureSignature};
+pub use crash::SourceLine;
 pub use decision::verdict_of_run;
 pub use evidence::{Evidence, Preview};
 pub use grader::Grader;

@@ -1,17 +1,20 @@
 //! A solution, built and ready to run.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::SetupFailure;
+use super::crash::{self, SourceLine};
+use super::debugger::Breakpoints;
 use crate::build::{self, Build, BuildTarget, Built, Profile, SmallStack};
 use crate::problem::settings::Family;
 use crate::problem::{Arguments, Problem, Role, Source};
 use crate::run::{Program, Run, Runner};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
-use crate::support::text::shown;
+use crate::support::text::{printable, shown};
 use crate::support::verdict::Verdict;
 
 /// A program whose runs get a verdict.
@@ -22,8 +25,8 @@ pub struct Solution {
     pub source: Option<PathBuf>,
     /// Building with [`Profile::Debug`] would add checks that this build lacks.
     pub(super) has_unused_checks: bool,
-    /// The family of its language, if it was built with symbols for a debugger.
-    pub(super) debuggable_as: Option<Family>,
+    /// `None` unless it was built with symbols for a debugger.
+    pub(super) breakpoints: Option<Breakpoints>,
     pub(super) small_stack: Option<SmallStack>,
     /// With [`Profile::Debug`] a TLE would name its line, which in this build it cannot.
     pub(super) could_print_stack: bool,
@@ -57,7 +60,7 @@ impl Solution {
             program,
             source: None,
             has_unused_checks: false,
-            debuggable_as: None,
+            breakpoints: None,
             could_print_stack: false,
             warnings: Vec::new(),
             is_fresh: false,
@@ -79,13 +82,14 @@ impl Solution {
         match build::build(runner, cache, &BuildTarget::solution(problem, source, profile))? {
             Build::Ready(Built { program, warnings, is_fresh }) => {
                 let program = Program { files: problem.settings.named_files(), ..program };
+                let breakpoints = Breakpoints::of(source).filter(|_| profile == Profile::Debug);
                 let source = Some(path.clone());
                 let judge_links = matches!(language.family, Family::C | Family::Rust);
                 Ok(Self {
                     small_stack: SmallStack::of(program.limits.stack, judge_links),
                     source,
                     has_unused_checks,
-                    debuggable_as: (profile == Profile::Debug).then_some(language.family),
+                    breakpoints,
                     could_print_stack: profile == Profile::Judge
                         && build::stack_signal(language).is_some(),
                     warnings,
@@ -116,6 +120,21 @@ impl Solution {
         let mut program = self.program.with_args(&arguments.solution);
         program.working_files.extend(arguments.files.clone());
         Cow::Owned(Self { program, ..self.clone() })
+    }
+
+    /// Runs it on an input on which it is too slow, and gives the lines at which it is then stopped.
+    pub fn find_busy_lines(&self, runner: &mut Runner, input: &Path) -> Result<Vec<SourceLine>> {
+        let run = runner.run(&self.program, Some(input), &mut io::sink())?;
+        Ok(self.lines_in_stack(crash::split_off_stack(&printable(&run.stderr.kept)).1))
+    }
+
+    /// The first few of its own lines in a stack that it printed, the innermost first.
+    pub(super) fn lines_in_stack(&self, stack: &str) -> Vec<SourceLine> {
+        const MAX_LINES: usize = 5;
+        self.source
+            .iter()
+            .flat_map(|source| crash::source_lines(stack, source, MAX_LINES))
+            .collect()
     }
 
     /// The warnings, if the build was made just now.

@@ -8,21 +8,21 @@ use std::time::Duration;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use super::cargo::{CargoPackage, Manifest};
+use super::cargo::CargoPackage;
 use super::cases::walk_error;
 use super::foreign::{ForeignProblem, extract_case, listed_case};
 use super::naming;
-use crate::problem::settings::{Bound, CompareMode, PartialSettings};
+use crate::problem::settings::{Bound, CompareMode, PartialSettings, TomlFile};
 use crate::problem::{Case, Cases};
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
-use crate::support::files;
+use crate::support::files::{self, TextFile};
 use crate::support::limits::Time;
 use crate::support::text::{fill_in, matches_any, matches_glob, shown};
 use crate::support::yaml::Yaml;
 
 /// What a package's manifest says of one binary.
-struct Binary<'a> {
+struct Listed<'a> {
     name: &'a str,
     alias: &'a str,
     /// A URL or, in the older form, a table.
@@ -30,17 +30,17 @@ struct Binary<'a> {
 }
 
 /// The newer form has the binary's name for a key, and the older one its alias.
-fn listed<'a>(package: &'a CargoPackage, binary: &str) -> Option<Binary<'a>> {
-    let metadata = &package.manifest.root["package"]["metadata"]["cargo-compete"];
+fn listed<'a>(package: &'a CargoPackage, binary: &str) -> Option<Listed<'a>> {
+    let metadata = &package.metadata["cargo-compete"];
     let entries = ["bin", "example"].into_iter().filter_map(|kind| metadata[kind].as_object());
     let mut binaries = entries.flatten().map(|(key, entry)| {
         let [name, alias] = ["name", "alias"].map(|field| entry[field].as_str().unwrap_or(key));
-        Binary { name, alias, problem: &entry["problem"] }
+        Listed { name, alias, problem: &entry["problem"] }
     });
     binaries.find(|it| it.name == binary)
 }
 
-impl Binary<'_> {
+impl Listed<'_> {
     /// The older form may give only the contest and the index, from which no URL follows: AtCoder
     /// names some tasks for another contest.
     fn url(&self) -> Option<String> {
@@ -60,8 +60,8 @@ pub fn read(
     cache: &Cache,
     problem: &mut ForeignProblem,
 ) -> Result<()> {
-    let Some(target) = package.target(source) else { return Ok(()) };
-    let unlisted = Binary { name: &target.name, alias: &target.short_name, problem: &Value::Null };
+    let Some(target) = package.binary(source) else { return Ok(()) };
+    let unlisted = Listed { name: &target.name, alias: &target.short_name, problem: &Value::Null };
     let binary = listed(package, &target.name).unwrap_or(unlisted);
     let path = suites.template(package)?.path(package, &binary)?;
     if path.symlink_metadata().is_err() {
@@ -130,15 +130,18 @@ impl SuiteTemplate {
     /// An empty `config` gives the usual template.
     fn read(config: &Path) -> Result<Self> {
         let usual = "{{ manifest_dir }}/testcases/{{ bin_alias }}.yml";
-        let manifest = config.is_file().then(|| Manifest::read(config)).transpose()?;
-        let text = manifest.as_ref().and_then(|it| it.root["test-suite"].as_str()).unwrap_or(usual);
+        let text =
+            config.is_file().then(|| TextFile::clean(config).read_to_string()).transpose()?;
+        let text = text.unwrap_or_default();
+        let document = TomlFile { path: config, text: &text }.parse()?;
+        let text = document.get("test-suite").and_then(|it| it.as_str()).unwrap_or(usual);
         Ok(Self { text: text.to_owned(), config: config.to_owned() })
     }
 
-    fn path(&self, package: &CargoPackage, binary: &Binary) -> Result<PathBuf> {
+    fn path(&self, package: &CargoPackage, binary: &Listed) -> Result<PathBuf> {
         let values = [
             ("{{manifest_dir}}", package.root.to_string_lossy().into_owned()),
-            ("{{contest}}", package.name().to_owned()),
+            ("{{contest}}", package.name.clone()),
             ("{{bin_name}}", binary.name.to_owned()),
             ("{{bin_alias}}", binary.alias.to_owned()),
             ("{{problem}}", binary.alias.to_owned()),
@@ -155,7 +158,7 @@ impl SuiteTemplate {
             ))
             .help("use only manifest_dir, contest, bin_name and bin_alias in it"));
         }
-        Ok(files::normal(&package.workspace_root().join(fill_in(&plain, &values)))?)
+        Ok(files::normal(&package.workspace_root.join(fill_in(&plain, &values)))?)
     }
 }
 

@@ -39,8 +39,8 @@ impl Loader<'_> {
         if Problem::compares_outputs(&settings, &sources) {
             leave_out_strays(&mut cases);
         }
-        let manifests = sources.values().flatten().flat_map(|source| &source.cargo);
-        settings_files.splice(0..0, manifests.map(|cargo| cargo.manifest.clone()));
+        let manifests = sources.values().flatten().flat_map(|source| source.crates.target());
+        settings_files.splice(0..0, manifests.map(|target| target.manifest.clone()));
         Ok(Problem {
             name: found.name.to_owned(),
             handle: found.handle,
@@ -62,7 +62,7 @@ impl Loader<'_> {
 
     /// The sources that flags name, and those that were found for the other roles.
     fn sources(&self, found: &Found, warnings: &mut Vec<String>) -> BTreeMap<Role, Result<Source>> {
-        let (Workspace { overrides, cache, .. }, settings) = (self.workspace, &found.settings);
+        let (overrides, settings) = (&self.workspace.overrides, &found.settings);
         let mut sources = self.workspace.named_sources(settings);
         let is_open = |role: Role| match role {
             Role::Main => !overrides.has_solution(),
@@ -79,7 +79,7 @@ impl Loader<'_> {
             if !found.uses_cargo && is_open(role) {
                 return (role, source);
             }
-            (role, source.and_then(|source| self.cargo.configure(source, cache, warnings)))
+            (role, source.and_then(|source| self.cargo.configure(source)))
         };
         sources.into_iter().map(configure).collect()
     }

@@ -24,7 +24,7 @@ pub struct Loader<'a> {
     /// Those of the workspace's project.
     pub problem_names: OnceCell<Result<Vec<String>>>,
     pub declared: DeclaredCases,
-    pub cargo: CargoPackages,
+    pub cargo: CargoPackages<'a>,
     pub suites: Suites,
 }
 
@@ -37,7 +37,7 @@ impl<'a> Loader<'a> {
             folders: RefCell::default(),
             problem_names: OnceCell::new(),
             declared: DeclaredCases::default(),
-            cargo: CargoPackages::default(),
+            cargo: CargoPackages::new(&workspace.cache),
             suites: Suites::default(),
         })
     }

@@ -2,6 +2,7 @@
 //! files or which format it came from.
 
 mod case;
+mod crates;
 mod group;
 mod not_judged;
 mod package;
@@ -16,6 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use case::{Arguments, Case, CaseName, Cases, Expected, FullPoints, Ownership};
+pub use crates::{CargoTarget, Crates};
 pub use group::{
     CaseScoring, Goal, Grading, Group, Member, ScoreRule, Scoring, StandardGrading, VerdictRule,
 };
@@ -26,7 +28,7 @@ pub use package::{
 pub use role::Role;
 pub use rules::{CheckerPoints, Rules, Timing};
 pub use selection::{Selected, Selection};
-use settings::{CompareMode, Dependency, Language, Protocol, Settings};
+use settings::{CompareMode, Language, Protocol, Settings};
 
 use crate::run::WorkingFile;
 use crate::shape::Shape;
@@ -80,20 +82,11 @@ pub struct Source {
     pub protocol: Protocol,
     /// Extra arguments, passed after those that the role requires.
     pub args: Vec<String>,
-    pub crates: BTreeMap<String, Dependency>,
-    /// `None` unless it is a binary or an example of a Cargo package.
-    pub cargo: Option<CargoFiles>,
+    pub crates: Crates,
     /// Environment variables for both the compiler and the program.
     pub variables: Vec<(OsString, OsString)>,
     /// The files that a package puts in the working folder of each run.
     pub working_files: Vec<WorkingFile>,
-}
-
-#[derive(Clone, Debug)]
-pub struct CargoFiles {
-    pub manifest: PathBuf,
-    /// Gives the versions of the crates, if it exists.
-    pub lock: PathBuf,
 }
 
 impl Source {
@@ -110,8 +103,7 @@ impl Source {
             path: path.to_owned(),
             language,
             protocol: settings.protocol,
-            crates: settings.dependencies.clone(),
-            cargo: None,
+            crates: Crates::declared(settings.dependencies.clone()),
             variables: Vec::new(),
             working_files: Vec::new(),
             args: match role {

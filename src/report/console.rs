@@ -12,6 +12,7 @@ use terminal_size::terminal_size_of;
 
 use super::style::{Theme, clip};
 use crate::run::{signals, stdout_is_closed};
+use crate::support::activity::Activity;
 use crate::support::error::{Error, Result};
 use crate::support::text::escape;
 
@@ -177,14 +178,22 @@ impl ConsoleState {
     }
 
     fn draw_progress(&mut self) {
-        if let Some((text, since)) = &self.progress
-            && since.elapsed() > PROGRESS_DELAY
-        {
+        let is_slow = |(_, since): &(String, Instant)| since.elapsed() > PROGRESS_DELAY;
+        let line =
+            match (self.progress.clone().filter(is_slow), Activity::current().filter(is_slow)) {
+                (Some((text, since)), Some((activity, _))) => {
+                    Some((format!("{text}; {activity}"), since))
+                }
+                (progress, activity) => progress.or(activity),
+            };
+        if let Some((text, since)) = line {
             // A line that wraps could not be erased again.
             let room = Stream::Stderr.width().unwrap_or(80).saturating_sub(1);
             let line = clip(&format!("[{:.1} s] {text}", since.elapsed().as_secs_f64()), room);
             let _ = io::stderr().write_all(format!("\r{line}\x1b[K").as_bytes());
             self.progress_is_drawn = true;
+        } else {
+            self.erase_progress();
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::style::DIM;
 use super::{Console, Stream, Theme, not_judged, screen};
-use crate::judge::{SetupFailure, Solution, verdict_of_run};
+use crate::judge::{SetupFailure, Solution, SourceLine, verdict_of_run};
 use crate::problem::Problem;
 use crate::run::Run;
 use crate::support::limits::{Time, Usage};
@@ -43,14 +43,19 @@ pub fn dimmed(theme: Theme, text: &str) -> String {
     theme.paint(DIM, text)
 }
 
-/// The end of `judge run`.
-pub fn run_summary(theme: Theme, solution: &Solution, run: &Run) -> String {
+/// The end of `judge run`. `busy_at` has the lines at which a slow solution was stopped.
+pub fn run_summary(theme: Theme, solution: &Solution, run: &Run, busy_at: &[SourceLine]) -> String {
     // Start a new line only if needed: a row of spaces wraps only after an unfinished line.
     let mut text =
         Stream::Stderr.width().map_or_else(String::new, |width| " ".repeat(width) + "\r\x1b[K");
     let verdict = verdict_of_run(run);
     if verdict != Verdict::Accepted {
-        text += &format!("{} the solution {}\n", theme.verdict(verdict), solution.describe(run));
+        text += &format!("{} the solution {}", theme.verdict(verdict), solution.describe(run));
+        text.extend(
+            busy_at.first().map(|line| format!(", and was stopped at line {}", line.number)),
+        );
+        text.push('\n');
+        text += &screen::source_lines(theme, busy_at.first(), busy_at.get(1..).unwrap_or_default());
     }
     if let Some(file) = &run.file_created {
         text += &theme.warning(&format!("it wrote to the file {}, which is not kept", shown(file)));

@@ -4,7 +4,9 @@ use super::excerpt::{self, LABEL_WIDTH, LineLimits, content};
 use super::style::{CYAN, DIM, cells, clip};
 use super::{HANDFUL, Rerun, Theme, diff};
 use crate::judge::compare::Mismatch;
-use crate::judge::{CaseResult, Detail, Evidence, Outcome, Preview, ProblemResult, SCREENS};
+use crate::judge::{
+    CaseResult, Detail, Evidence, Outcome, Preview, ProblemResult, SCREENS, SourceLine,
+};
 use crate::run::{Dialogue, Side};
 use crate::support::text::{counted, escape, printable, shown};
 use crate::support::verdict::Verdict;
@@ -95,14 +97,7 @@ fn fields(theme: Theme, evidence: &Evidence, limits: &ScreenLimits) -> String {
     if let Some(mismatch) = &evidence.mismatch {
         text += &diff::draw(theme, mismatch, ["expected", "output"]);
     }
-    if let Some(line) = &evidence.source_line {
-        let place = format!("{}:{}", shown(&line.path), line.number);
-        text += &field(theme, "source", [place, content(theme, &printable(line.code.as_bytes()))]);
-    }
-    let callers = evidence.callers.iter().map(|line| {
-        content(theme, &format!("line {}: {}", line.number, printable(line.code.as_bytes())))
-    });
-    text += &field(theme, "callers", callers);
+    text += &source_lines(theme, evidence.source_line.as_ref(), &evidence.callers);
     if let Some(dialogue) = &evidence.dialogue {
         text += &field(theme, "talk", end_of_dialogue(theme, dialogue, limits.dialogue_lines));
     }
@@ -191,4 +186,19 @@ fn end_of_dialogue(theme: Theme, dialogue: &Dialogue, limit: usize) -> Vec<Strin
     let left_out = lines.len().saturating_sub(limit);
     let mark = (left_out > 0 || dialogue.is_cut).then(|| theme.paint(DIM, "… earlier lines"));
     mark.into_iter().chain(lines.drain(left_out..)).collect()
+}
+
+/// The line at which a solution crashed or was stopped, and those that led there.
+pub(super) fn source_lines(
+    theme: Theme,
+    innermost: Option<&SourceLine>,
+    callers: &[SourceLine],
+) -> String {
+    let code = |line: &SourceLine| printable(line.code.as_bytes());
+    let source = innermost.into_iter().flat_map(|line| {
+        [format!("{}:{}", shown(&line.path), line.number), content(theme, &code(line))]
+    });
+    let callers =
+        callers.iter().map(|line| content(theme, &format!("line {}: {}", line.number, code(line))));
+    field(theme, "source", source) + &field(theme, "callers", callers)
 }

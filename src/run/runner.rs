@@ -44,6 +44,11 @@ impl Runner {
         })
     }
 
+    /// For work that waits without running a program.
+    pub fn check_cancelled(&self) -> Result<()> {
+        self.cancel.check()
+    }
+
     /// Runs `program` to its end. `input` is passed as a file, so that the program may map it, and
     /// may leave it unread without a deadlock.
     pub fn run(
@@ -68,6 +73,8 @@ impl Runner {
         how: Foreground,
         output: &mut dyn Write,
     ) -> Result<Run> {
+        // A stack that is printed at the time limit would read as a crash.
+        let program = &Program { stack_signal: None, ..program.clone() };
         let [own_stdin, own_stdout, own_stderr] = os::own_streams()?;
         let (stdin, idle_limit) = match how.input {
             Some(input) => (self.open_input(program, Some(input))?, program.limits.idle()),

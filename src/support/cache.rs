@@ -124,6 +124,21 @@ impl Cache {
         self.build_root.join("assembled")
     }
 
+    /// A folder with files of the judge's own, each given by its path and its text. It is in the
+    /// user's cache if it can be, where a header that is precompiled from it serves all projects.
+    pub fn shared_files(&self, files: &[(impl AsRef<str>, impl AsRef<str>)]) -> Result<PathBuf> {
+        let files = Vec::from_iter(files.iter().map(|(path, text)| (path.as_ref(), text.as_ref())));
+        let write_below = |parent: PathBuf| {
+            let folder = parent.join(format!("include-{:016x}", files::fingerprint(&files)));
+            for (path, text) in &files {
+                files::write_if_different(&folder.join(path), text.as_bytes())?;
+            }
+            Ok(folder)
+        };
+        let shared = Self::of_user().filter(|it| suits_compilers(it)).map(write_below);
+        shared.filter(Result::is_ok).unwrap_or_else(|| write_below(self.assembled()))
+    }
+
     /// The test files that packages lack.
     pub fn generated(&self) -> PathBuf {
         self.root.join("generated")

@@ -1,5 +1,6 @@
 //! Utilities for every other module. Nothing here knows about problems or programs.
 
+pub mod activity;
 pub mod cache;
 pub mod error;
 pub mod files;

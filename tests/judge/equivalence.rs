@@ -216,7 +216,7 @@ fn an_exported_macro_means_what_it_meant_in_the_crate_that_called_it() {
     bundle("const K: u32 = 2;", "kit::k!()").exits(0);
     bundle("use kit::K;", "kit::k!() + kit::own::k()").exits(0);
     bundle("const K: u32 = 2;", "kit::k!() * kit::own::k()").exits(1).says(&["`k!`", "`$crate`"]);
-    bundle("kit::make!();", "0").exits(1).says(&["`make!`", "`pub(crate)`"]);
+    bundle("struct S; kit::make!();", "0").exits(1).says(&["`make!`", "`pub(crate)`"]);
     sandbox.write("src/lib.rs", library.to_owned() + "pub fn f() -> bool { online!() }");
     bundle("", "0").exits(1).says(&["`online!`", "`cfg` condition"]);
 }

@@ -8,6 +8,7 @@ mod pty;
 mod random;
 mod sandbox;
 
+mod alone;
 mod archives;
 mod authoring;
 mod browser;
@@ -16,6 +17,8 @@ mod bundling;
 mod caching;
 mod cargo;
 mod checkers;
+#[cfg(target_os = "linux")]
+mod checks;
 mod comparing;
 mod debugging;
 mod equivalence;

@@ -1,23 +1,27 @@
 //! What a language's table cannot say: how its sources are prepared for the compiler, and how to
 //! learn everything that the compiler depended on.
+//!
+//! An online judge sees neither a source's name nor its neighbours. So in every language a source is
+//! built and run as if it were alone, and a neighbour only supplies what it would otherwise lack.
 
-mod artifact_stamps;
 mod c;
-mod cargo_messages;
-mod crates;
+mod cargo;
+mod go;
 mod java;
+mod javascript;
+mod python;
 mod rust;
 
 use std::ffi::OsString;
 use std::path::Path;
 
 pub use c::{Preprocessed, include_folders, precompile_if_asked, preprocess};
-pub use crates::{Crate, crate_graph};
+pub use cargo::{Crate, CrateGraph, crate_graph, metadata as cargo_metadata};
 
 use super::command::Placeholders;
 use super::compilation::Compilation;
 use super::inputs::Inputs;
-use super::{Build, BuildTarget, depfile};
+use super::{Build, BuildTarget, depfile, toolchain};
 use crate::problem::Source;
 use crate::problem::settings::Family;
 use crate::run::Runner;
@@ -31,6 +35,16 @@ pub trait Compiler {
         None
     }
 
+    /// The compiler's command line, with its placeholders.
+    fn words(&self, target: &BuildTarget) -> Result<Vec<String>> {
+        Ok(target.compile_words())
+    }
+
+    /// A fingerprint of the compiler, as it is run in `folder`.
+    fn identity(&self, compiler: &Path, folder: &Path) -> u64 {
+        toolchain::identity(compiler, folder, self.relevant_variables())
+    }
+
     /// What `{class}` stands for.
     fn class(&self, source: &Path) -> Result<String> {
         Ok(files::stem_of(source))
@@ -41,25 +55,19 @@ pub trait Compiler {
         Ok(source.file_name().unwrap_or_default().to_owned())
     }
 
-    /// Builds what the source links with, and returns a number that changes when that does. This
-    /// runs even if the source itself needs no build.
-    fn link(&mut self, _compilation: &Compilation, _runner: &mut Runner) -> Result<Build<u64>> {
-        Ok(Build::Ready(0))
-    }
-
-    /// Does what must precede the compiler, and returns any arguments to add for it.
-    fn prepare(
+    /// Makes the build, and gives what the compiler printed.
+    fn compile(
         &mut self,
-        _compilation: &Compilation,
-        _runner: &mut Runner,
-        _values: &mut Placeholders,
-    ) -> Result<Vec<OsString>> {
-        Ok(Vec::new())
+        compilation: &Compilation,
+        runner: &mut Runner,
+        values: &mut Placeholders,
+    ) -> Result<Build<String>> {
+        compilation.run(runner, &compilation.program(compilation.command_with(values)?))
     }
 
-    /// Whether a precompiled header or a sanitizer may be to blame for these errors. If so,
-    /// `prepare` will leave it out from now on.
-    fn retry_with_less(&mut self, _compilation: &Compilation, _errors: &str) -> bool {
+    /// Whether to compile again after these errors. If so, the next attempt will differ: it may do
+    /// without a precompiled header, or have a neighbour that the source turns out to need.
+    fn should_retry(&mut self, _compilation: &Compilation, _errors: &str) -> bool {
         false
     }
 
@@ -77,10 +85,13 @@ pub trait Compiler {
     fn list_inputs(
         &mut self,
         compilation: &Compilation,
-        runner: &mut Runner,
+        _runner: &mut Runner,
         values: &Placeholders,
         inputs: &mut Inputs,
-    ) -> Result<()>;
+    ) -> Result<()> {
+        add_declared_inputs(compilation, values, inputs);
+        Ok(())
+    }
 
     /// What to do, if these errors say that the compiler is at fault, and not the source.
     fn advice_if_compiler_at_fault(&self, _errors: &str) -> Option<&'static str> {
@@ -92,23 +103,31 @@ pub trait Compiler {
         None
     }
 
+    /// The variables with which an interpreter runs the source as if it were alone.
+    fn runtime_variables(
+        &self,
+        _cache: &Cache,
+        _source: &Source,
+    ) -> Result<Vec<(OsString, OsString)>> {
+        Ok(Vec::new())
+    }
+
     /// What the user should know about this build, ahead of the compiler's warnings.
     fn own_warning(&self) -> Option<&'static str> {
         None
-    }
-
-    /// Rewrites the compiler's messages to name the user's files instead of their copies.
-    fn reword(&self, message: String) -> String {
-        message
     }
 }
 
 pub fn compiler_for(source: &Source) -> Box<dyn Compiler> {
     match source.language.family {
         Family::C => Box::<c::C>::default(),
-        Family::Rust => Box::<rust::Rust>::default(),
+        Family::Rust if source.crates.need_cargo() => Box::<cargo::Cargo>::default(),
+        Family::Rust => Box::new(rust::Rust),
         Family::Java => Box::<java::Java>::default(),
-        Family::Python | Family::Other => Box::new(Other),
+        Family::Python => Box::new(python::Python),
+        Family::Go => Box::<go::Go>::default(),
+        Family::JavaScript => Box::new(javascript::JavaScript),
+        Family::Other => Box::new(Other),
     }
 }
 
@@ -119,8 +138,7 @@ pub fn query<'a>(
 ) -> Result<(Compilation<'a>, Placeholders)> {
     let Source { path, language, .. } = target.source;
     let mut values = Placeholders::new(path, language, "", target.limits);
-    let relevant = compiler_for(target.source).relevant_variables();
-    let compilation = Compilation::new(cache, target, relevant, &values)?;
+    let compilation = Compilation::new(cache, target, &*compiler_for(target.source), &values)?;
     values.set_build_folder(compilation.staging());
     Ok((compilation, values))
 }
@@ -128,28 +146,22 @@ pub fn query<'a>(
 /// A compiler known only from its `[languages]` table.
 struct Other;
 
-impl Compiler for Other {
-    fn list_inputs(
-        &mut self,
-        compilation: &Compilation,
-        _runner: &mut Runner,
-        values: &Placeholders,
-        inputs: &mut Inputs,
-    ) -> Result<()> {
-        let language = &compilation.target.source.language;
-        match &language.reads {
-            Some(words) => words
+impl Compiler for Other {}
+
+/// Adds what a language's `reads` or `deps-flags` name.
+fn add_declared_inputs(compilation: &Compilation, values: &Placeholders, inputs: &mut Inputs) {
+    let Source { path, language, .. } = compilation.target.source;
+    match &language.reads {
+        Some(words) => {
+            words
                 .iter()
-                .for_each(|word| inputs.add_tree(&compilation.base.join(values.fill(word)))),
-            None => {
-                // The search order is unknown, but most compilers look beside the source first.
-                let files = depfile::read_into(inputs, &values.deps_file(), compilation.base);
-                let names = files.iter().filter_map(|file| file.file_name());
-                inputs
-                    .paths
-                    .extend(names.map(|name| compilation.target.source.path.with_file_name(name)));
-            }
+                .for_each(|word| inputs.add_tree(&compilation.base.join(values.fill(word))));
         }
-        Ok(())
+        None => {
+            // The search order is unknown, but most compilers look beside the source first.
+            let files = depfile::read_into(inputs, &values.deps_file(), compilation.base);
+            let names = files.iter().filter_map(|file| file.file_name());
+            inputs.paths.extend(names.map(|name| path.with_file_name(name)));
+        }
     }
 }

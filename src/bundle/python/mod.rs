@@ -11,6 +11,7 @@ use super::{Bundle, Minified, read_source};
 use crate::build::{self, Build};
 use crate::problem::{Problem, Role};
 use crate::run::{Program, RunFile, Runner};
+use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::printable;
@@ -34,8 +35,8 @@ struct Reply {
     provided: BTreeSet<PathBuf>,
 }
 
-pub fn bundle(runner: &mut Runner, problem: &Problem) -> Result<Build<Bundle>> {
-    let Reply { code, sources, needs, provided, .. } = match run_script(runner, problem)? {
+pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Bundle>> {
+    let Reply { code, sources, needs, provided, .. } = match run_script(runner, cache, problem)? {
         Build::Ready(reply) => reply,
         Build::Rejected(message) => return Ok(Build::Rejected(message)),
     };
@@ -47,14 +48,14 @@ pub fn bundle(runner: &mut Runner, problem: &Problem) -> Result<Build<Bundle>> {
 }
 
 /// A bundle has its modules in strings, so it is made again from their files.
-pub fn minify(runner: &mut Runner, problem: &Problem) -> Result<Minified> {
-    Ok(match run_script(runner, problem)? {
+pub fn minify(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Minified> {
+    Ok(match run_script(runner, cache, problem)? {
         Build::Ready(Reply { minified: Some(code), .. }) => Minified::Same(code.into()),
         _ => Minified::Changes("syntax tree"),
     })
 }
 
-fn run_script(runner: &mut Runner, problem: &Problem) -> Result<Build<Reply>> {
+fn run_script(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Reply>> {
     let source = problem.required(Role::Main)?;
     let script = runner.folder.path(RunFile::Script);
     for (name, text) in SCRIPTS {
@@ -71,8 +72,9 @@ fn run_script(runner: &mut Runner, problem: &Problem) -> Result<Build<Reply>> {
     argv.extend(problem.settings.provided_libraries().iter().map(OsString::from));
 
     let mut json = Vec::new();
-    let run =
-        runner.run(&Program::new(argv, problem.settings.compiler_limits()), None, &mut json)?;
+    let env = build::runtime_variables(cache, source)?;
+    let program = Program { env, ..Program::new(argv, problem.settings.compiler_limits()) };
+    let run = runner.run(&program, None, &mut json)?;
     if !run.succeeded() {
         return Ok(Build::Rejected(printable(&run.stderr.kept)));
     }

@@ -38,11 +38,12 @@ impl<'a> Configuration<'a> {
     /// For code whose conditions must all stay as they are.
     pub const UNKNOWN: Self = Self::Solution { features: &[] };
 
-    /// That of the crate at this index, where `features` are the solution's.
-    pub fn of(index: usize, graph: &'a [Crate], features: &'a [String]) -> Self {
+    /// That of the crate at this index.
+    pub fn of(index: usize, graph: &'a [Crate]) -> Self {
+        let features = &graph[index].features;
         match index {
             SOLUTION => Self::Solution { features },
-            _ => Self::Library { features: &graph[index].features },
+            _ => Self::Library { features },
         }
     }
 

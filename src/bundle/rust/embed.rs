@@ -22,8 +22,6 @@ use crate::support::error::{Error, Result};
 #[derive(Default)]
 pub struct Crates<'a> {
     graph: &'a [Crate],
-    /// Those of the solution's own package.
-    features: &'a [String],
     /// Each crate's index in the graph, text and tokens.
     parsed: Vec<(usize, &'a str, Vec<TokenTree>)>,
     exports: BTreeMap<usize, Exports>,
@@ -43,12 +41,8 @@ struct HostedMacro {
 
 impl<'a> Crates<'a> {
     /// `texts` is keyed by index in `graph`.
-    pub fn new(
-        texts: &'a BTreeMap<usize, String>,
-        graph: &'a [Crate],
-        features: &'a [String],
-    ) -> Result<Self> {
-        let mut crates = Self { graph, features, ..Self::default() };
+    pub fn new(texts: &'a BTreeMap<usize, String>, graph: &'a [Crate]) -> Result<Self> {
+        let mut crates = Self { graph, ..Self::default() };
         for (&index, text) in texts {
             crates.add(index, text)?;
         }
@@ -158,7 +152,7 @@ impl<'a> Crates<'a> {
     }
 
     fn host(&self, index: usize) -> Host<'_> {
-        let configuration = Configuration::of(index, self.graph, self.features);
+        let configuration = Configuration::of(index, self.graph);
         Host { library: self.exports.get(&index), configuration, is_shared: false }
     }
 

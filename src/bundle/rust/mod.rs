@@ -26,30 +26,36 @@ use declarations::Macros;
 pub use minify::minify;
 
 use super::{Bundle, isolated, online_target};
-use crate::build::{self, Build, Crate};
-use crate::problem::settings::Dependency;
-use crate::problem::{Problem, Role, Source};
+use crate::build::{self, Build, Crate, CrateGraph};
+use crate::problem::{Crates, Problem, Role, Source};
 use crate::run::Runner;
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
-use crate::support::text::matches_any;
+use crate::support::text::{matches_any, shown};
 
 /// The index of the solution in the graph of crates.
 const SOLUTION: usize = 0;
 
 pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<Build<Vec<Bundle>>> {
     let source = problem.required(Role::Main)?;
-    let graph = build::crate_graph(runner, cache, &online_target(problem, source))?;
+    let graph = match build::crate_graph(runner, cache, &online_target(problem, source))? {
+        Build::Ready(graph) => graph,
+        Build::Rejected(errors) => {
+            return Ok(Build::Rejected(format!(
+                "{} does not compile\n{errors}",
+                shown(&source.path)
+            )));
+        }
+    };
     Ok(match assemble(source, &graph, &problem.settings.provided_libraries()) {
         Ok(drafts) => Build::Ready(drafts),
         Err(error) => Build::Rejected(error.to_string()),
     })
 }
 
-fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec<Bundle>> {
-    let features = source.cargo.iter().flat_map(|_| &source.language.flags);
-    let features: Vec<String> = features.filter_map(|flag| isolated::feature_in(flag)).collect();
-    let mut crates = ExpandedCrates { features: &features, ..ExpandedCrates::default() };
+fn assemble(source: &Source, graph: &CrateGraph, provided: &[String]) -> Result<Vec<Bundle>> {
+    let CrateGraph { crates: graph, lock } = graph;
+    let mut crates = ExpandedCrates::default();
     crates.add(SOLUTION, &source.path, graph, provided)?;
     let ExpandedCrates { texts, sources, external, .. } = crates;
     let edition = isolated::without_library(source)?.language.standard;
@@ -58,9 +64,9 @@ fn assemble(source: &Source, graph: &[Crate], provided: &[String]) -> Result<Vec
         let notes = libraries.filter_map(|&index| note_on_edition(&graph[index], &edition, code));
         let bundle =
             Bundle { sources: sources.clone(), notes: notes.collect(), ..Bundle::default() };
-        finish(bundle, code, source, &external)
+        finish(bundle, code, &external, lock.clone())
     };
-    let mut joined = embed::Crates::new(&texts, graph, &features)?;
+    let mut joined = embed::Crates::new(&texts, graph)?;
     let pruned =
         joined.text(|whole| Ok(prune::prune(whole, &syntax::lex(whole, "the bundle")?)))?;
     let mut drafts = vec![draft(&pruned)?];
@@ -86,8 +92,6 @@ fn note_on_edition(library: &Crate, edition: &str, code: &str) -> Option<String>
 
 #[derive(Default)]
 struct ExpandedCrates<'a> {
-    /// Those of the solution's own package.
-    features: &'a [String],
     /// The text of the solution and of each crate to inline, by index in the graph.
     texts: BTreeMap<usize, String>,
     sources: BTreeSet<PathBuf>,
@@ -107,7 +111,7 @@ impl<'a> ExpandedCrates<'a> {
         let is_provided = |name: &str| {
             provided.iter().any(|library| library.replace('-', "_") == name.replace('-', "_"))
         };
-        let configuration = Configuration::of(index, graph, self.features);
+        let configuration = Configuration::of(index, graph);
         let (mut macros, mut inlined) = (Macros::default(), BTreeSet::new());
         // A library's macro may declare a module, which may name another library.
         loop {
@@ -156,33 +160,19 @@ impl<'a> ExpandedCrates<'a> {
 fn finish(
     mut bundle: Bundle,
     code: &str,
-    source: &Source,
     external: &BTreeMap<&str, &Crate>,
+    lock: Option<PathBuf>,
 ) -> Result<Bundle> {
     let tokens = syntax::lex(code, "the bundle")?;
     let mut names = BTreeSet::new();
     collect_names(&tokens, &mut names)?;
+    let named = external.iter().filter(|(name, _)| names.contains(**name));
+    bundle.needs.extend(named.map(|(_, library)| library.package.clone()));
     // With the same registry crates as the solution has, their build is shared.
-    bundle.crates = source.crates.clone();
-    bundle.crates.retain(|_, dependency| !dependency.is_local);
-    for (&name, library) in external.iter().filter(|(name, _)| names.contains(**name)) {
-        bundle.needs.insert(library.package.clone());
-        let spellings = [name.to_owned(), name.replace('_', "-"), library.package.clone()];
-        match spellings.iter().find_map(|key| source.crates.get_key_value(key)) {
-            Some((key, own)) => bundle.crates.insert(key.clone(), own.clone()),
-            None => bundle.crates.insert(name.to_owned(), dependency_on(library)),
-        };
-    }
-    Ok(Bundle { code: code.into(), ..bundle })
-}
-
-/// The manifest entry for a crate that the solution used only through a library.
-fn dependency_on(library: &Crate) -> Dependency {
-    let package = toml_edit::value(&library.package);
-    let features = toml_edit::Array::from_iter(&library.features);
-    let specification =
-        format!("{{ package = {package}, {}, features = {features} }}", library.origin);
-    Dependency { specification, is_local: library.local_root.is_some() }
+    let linked =
+        external.iter().filter(|(name, it)| names.contains(**name) || it.local_root.is_none());
+    let dependencies = linked.map(|(&name, it)| (name.to_owned(), it.specification())).collect();
+    Ok(Bundle { code: code.into(), crates: Crates::Declared { dependencies, lock }, ..bundle })
 }
 
 /// Collects every name, and rejects the macros that would build only on this machine.

@@ -3,12 +3,13 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use super::names::{self, helper_role, is_named_as_folder, is_named_solution, settings_owner};
 use super::owners::{Claimant, Place, Standing};
 use super::pool::Pool;
 use super::{reach, tree};
-use crate::load::cargo::{CargoPackage, CargoTarget};
+use crate::load::cargo::{self, Binary, CargoPackage};
 use crate::load::cph::CphFiles;
 use crate::problem::Role;
 use crate::problem::settings::Languages;
@@ -45,12 +46,12 @@ struct Program {
 }
 
 impl SourceFolder {
-    /// `package` is the Cargo package around the folder. The file `named` is a source whatever it
+    /// `package` gives the Cargo package around the folder. The file `named` is a source whatever it
     /// is called, since the command line says so.
     pub fn read(
         path: &Path,
         languages: Languages,
-        package: Option<&CargoPackage>,
+        package: impl FnOnce() -> Option<Rc<CargoPackage>>,
         named: Option<&Path>,
     ) -> Self {
         let entries = tree::entries(path).unwrap_or_default();
@@ -65,7 +66,10 @@ impl SourceFolder {
             languages,
             pool: OnceCell::new(),
         };
-        let programs = folder.programs(&entries.files, package, named);
+        let has_rust =
+            entries.files.iter().any(|file| cargo::is_rust(file)) || cargo::is_root(path);
+        let programs =
+            folder.programs(&entries.files, has_rust.then(package).flatten().as_deref(), named);
         folder.add_members(programs, named);
         for file in entries.files {
             let is_source =
@@ -112,7 +116,7 @@ impl SourceFolder {
                 has_other_use: self.languages.is_template(path)
                     || package.is_some_and(|package| package.is_module(path)),
             });
-        let binary = |target: &CargoTarget| Program {
+        let binary = |target: &Binary| Program {
             path: target.path.clone(),
             stem: target.short_name.clone(),
             is_named_solution: target.is_main,
@@ -121,7 +125,7 @@ impl SourceFolder {
         let targets = package
             .filter(|package| package.root == self.path)
             .into_iter()
-            .flat_map(CargoPackage::targets);
+            .flat_map(CargoPackage::binaries);
         own.chain(targets.filter(|it| it.path.parent() != Some(&self.path)).map(binary)).collect()
     }
 

@@ -9,7 +9,7 @@ use super::names::is_named_solution;
 use super::owners::{Claimant, Standing};
 use super::{Tree, reach};
 use crate::load::Loader;
-use crate::load::cargo::CargoPackage;
+use crate::load::cargo::{CargoPackage, is_rust};
 use crate::support::error::{FileContext, Result};
 use crate::support::files;
 
@@ -74,14 +74,14 @@ impl Loader<'_> {
 
     fn read_folder(&self, path: &Path, named: Option<&Path>) -> Rc<SourceFolder> {
         // A broken Cargo.toml is reported for the sources that need it.
-        let package = self.cargo.around(path).ok().flatten();
+        let package = || self.cargo.around(path).ok().flatten();
         let languages = self.settings_files.languages(path);
-        Rc::new(SourceFolder::read(path, languages, package.as_deref(), named))
+        Rc::new(SourceFolder::read(path, languages, package, named))
     }
 
     /// A source's own folder, and then the root of its Cargo package.
     pub(super) fn folders_of(&self, source: &LoneSource) -> Result<Vec<Rc<SourceFolder>>> {
-        self.cargo.target_at(&source.path)?;
+        self.cargo.binary_at(&source.path)?;
         // The folders at a project's root are the project's own.
         let project = self.workspace.project.as_ref().map(|project| project.root.as_path());
         let root = source.package.as_ref().map(|package| package.root.as_path());
@@ -105,12 +105,12 @@ impl Loader<'_> {
     }
 
     fn source(&self, path: &Path, standing: Standing) -> LoneSource {
-        let (path, place, names, package) = match self.cargo.target_at(path).ok().flatten() {
-            Some((package, target)) => {
+        let (path, place, names, package) = match self.cargo.binary_at(path).ok().flatten() {
+            Some((package, binary)) => {
                 let root = &package.root;
                 let place =
-                    if target.is_main { root.clone() } else { root.join(&target.short_name) };
-                (target.path, place, vec![target.short_name, target.name], Some(package))
+                    if binary.is_main { root.clone() } else { root.join(&binary.short_name) };
+                (binary.path, place, vec![binary.short_name, binary.name], Some(package))
             }
             None => {
                 let (folder, stem) = (path.parent().unwrap_or(path), files::stem_of(path));
@@ -128,15 +128,20 @@ impl Loader<'_> {
         folder.members.iter().map(|it| self.source(&it.path, it.claimant.standing)).collect()
     }
 
-    /// Those, and the binaries of the Cargo package around the folder.
+    /// Those, and the binaries of the Cargo package around a folder that has no other language.
     pub(in crate::load) fn sources_at(&self, folder: &Path) -> Vec<LoneSource> {
+        let own = self.sources_in(folder);
+        if own.iter().any(|source| !source.is_aside() && !is_rust(&source.path)) {
+            return own;
+        }
         let package = self.cargo.around(folder).ok().flatten();
         let binaries = package.into_iter().flat_map(|package| self.sources_in(&package.root));
         let binaries = binaries.filter(|source| source.package.is_some());
-        without_repeats(self.sources_in(folder).into_iter().chain(binaries))
+        without_repeats(own.into_iter().chain(binaries))
     }
 
     pub(in crate::load) fn sources_below(&self, tree: &Tree) -> Vec<LoneSource> {
+        self.cargo.read_all(&tree.folders);
         without_repeats(tree.folders.iter().flat_map(|folder| self.sources_in(folder)))
     }
 

@@ -3,6 +3,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Languages;
 use super::declare::declare_keys;
 use super::entry::Entry;
 use crate::support::error::{Error, Result};
@@ -30,6 +31,8 @@ pub enum Family {
     Rust,
     Java,
     Python,
+    Go,
+    JavaScript,
     #[default]
     Other,
 }
@@ -41,6 +44,8 @@ impl Family {
             "rs" => Some(Self::Rust),
             "java" => Some(Self::Java),
             "py" => Some(Self::Python),
+            "go" => Some(Self::Go),
+            "js" => Some(Self::JavaScript),
             _ => None,
         }
     }
@@ -164,6 +169,23 @@ impl Language {
             has_user_standard: self.has_user_standard || keys.standard.is_some(),
             ..self
         })
+    }
+
+    /// Whether it is compiled by the command of the built-in language of its name.
+    pub fn has_built_in_compile(&self) -> bool {
+        Languages::built_in().named(&self.name).is_ok_and(|plain| plain.compile == self.compile)
+    }
+
+    /// The standard or edition that its commands spell out, or else its `standard`.
+    pub fn effective_standard(&self) -> &str {
+        const OPTIONS: [&str; 3] = ["-std=", "--std=", "--edition="];
+        let words = Vec::from_iter(self.compile.iter().chain(&self.flags).map(String::as_str));
+        let standard_at = |at: usize| match words[at] {
+            "--edition" => words.get(at + 1).copied(),
+            word => OPTIONS.iter().find_map(|option| word.strip_prefix(option)),
+        };
+        let spelled = (0..words.len()).filter_map(standard_at).rfind(|it| !it.contains('{'));
+        spelled.unwrap_or(&self.standard)
     }
 
     pub fn covers(&self, source: &Path) -> bool {

@@ -18,17 +18,11 @@ pub struct Layer {
     pub file: Option<PathBuf>,
     pub settings: PartialSettings,
     pub languages: Vec<LanguageTable>,
-    pub dependencies: BTreeMap<String, Dependency>,
+    pub dependencies: Dependencies,
 }
 
-/// A crate for Rust programs.
-#[derive(Clone, Debug, Hash)]
-pub struct Dependency {
-    /// An inline TOML value that means the same in any Cargo.toml.
-    pub specification: String,
-    /// The crate is at a local path, so it can change while its specification stays the same.
-    pub is_local: bool,
-}
+/// Crates for Rust programs. Each has an inline TOML value that means the same in any Cargo.toml.
+pub type Dependencies = BTreeMap<String, String>;
 
 impl From<PartialSettings> for Layer {
     fn from(settings: PartialSettings) -> Self {
@@ -74,7 +68,7 @@ fn read_each<T, All: FromIterator<T>>(table: &Entry, read: fn(&Entry) -> Result<
     table.table()?.iter().map(read).collect()
 }
 
-fn read_dependency(entry: &Entry) -> Result<(String, Dependency)> {
+fn read_dependency(entry: &Entry) -> Result<(String, String)> {
     // A crate may have the name of a setting, such as `compare`, but no setting of one word has a
     // version for its value.
     let is_version = |text: &str| {
@@ -86,8 +80,7 @@ fn read_dependency(entry: &Entry) -> Result<(String, Dependency)> {
     if !is_crate && is_flag(entry.key()) {
         return Err(entry.misplaced());
     }
-    let is_local = entry.value.get("path").is_some();
-    Ok((entry.key().to_owned(), Dependency { specification: entry.dependency()?, is_local }))
+    Ok((entry.key().to_owned(), entry.dependency()?))
 }
 
 fn read_language(heading: &Entry) -> Result<LanguageTable> {

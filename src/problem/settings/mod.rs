@@ -9,7 +9,6 @@ mod languages;
 mod layer;
 mod values;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use clap::Args;
@@ -20,7 +19,7 @@ use entry::Entry;
 pub use entry::TomlFile;
 pub use language::{Family, Language};
 pub use languages::Languages;
-pub use layer::{Dependency, Layer};
+pub use layer::{Dependencies, Layer};
 pub use values::{Bound, FileName, Protocol, TestsPath};
 use values::{ShapeText, Words};
 
@@ -38,7 +37,7 @@ declare_keys! {
     pub struct Settings {
         pub languages: Languages,
         /// The crates of Rust programs.
-        pub dependencies: BTreeMap<String, Dependency>,
+        pub dependencies: Dependencies,
     }
 
     #[derive(Args, Clone, Debug, Default)]

@@ -91,6 +91,12 @@ pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
     Ok(file)
 }
 
+/// Creates a file if need be, and locks it. Fails with `WouldBlock` if anyone else has done so.
+pub fn lock_file(path: &Path) -> io::Result<File> {
+    File::options().create(true).append(true).open(path)?;
+    lock(path, Lock::ExclusiveOrFail)
+}
+
 /// Whether the file, or the link to it, belongs to someone other than the user who runs the judge.
 pub fn is_another_users(path: &Path) -> bool {
     let user = rustix::process::geteuid().as_raw();

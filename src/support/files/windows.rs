@@ -118,6 +118,14 @@ pub fn lock(path: &Path, lock: Lock) -> io::Result<File> {
     retry_while_in_use(|| options.open(path))
 }
 
+/// Creates a file if need be, and locks it. Fails with `WouldBlock` if anyone else has done so.
+pub fn lock_file(path: &Path) -> io::Result<File> {
+    let is_shared =
+        |error: &io::Error| error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32);
+    let alone = File::options().create(true).append(true).share_mode(0).open(path);
+    alone.map_err(|error| if is_shared(&error) { io::ErrorKind::WouldBlock.into() } else { error })
+}
+
 /// Whether the file has an owner that is neither the user who runs the judge nor one of their groups.
 #[allow(unsafe_code)]
 pub fn is_another_users(path: &Path) -> bool {

@@ -1,5 +1,6 @@
 //! C and C++, with GCC or Clang.
 
+mod checked;
 mod headers;
 mod precompiled;
 mod probe;
@@ -18,11 +19,11 @@ use super::Compiler;
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compilation::{Compilation, slashed};
 use crate::build::inputs::{Inputs, Record};
-use crate::build::{Profile, depfile};
+use crate::build::{Build, BuildTarget, Profile, depfile};
 use crate::problem::Source;
 use crate::run::Runner;
 use crate::support::error::Result;
-use crate::support::text::matches_pattern;
+use crate::support::text::{matches_any, matches_pattern};
 
 #[derive(Default)]
 pub struct C {
@@ -30,7 +31,10 @@ pub struct C {
     installation: Option<Installation>,
     /// The precompiled header in use, with the record of what went into it.
     header: Option<(Precompiled, Record)>,
-    skips_precompiled_header: bool,
+    /// The first attempt failed, so this one has no precompiled header.
+    is_plain: bool,
+    /// The headers that bound the library's checks did not compile.
+    has_unfit_checks: bool,
     /// The sanitizer libraries that the first attempt lacked.
     missing_sanitizers: Option<Vec<PathBuf>>,
 }
@@ -43,13 +47,30 @@ impl Compiler for C {
         )
     }
 
-    fn prepare(
+    fn words(&self, target: &BuildTarget) -> Result<Vec<String>> {
+        let mut words = target.compile_words();
+        let checks = &target.source.language.debug_flags;
+        if target.profile == Profile::Debug && checks.iter().any(|it| it.contains("address")) {
+            words.retain(|word| !matches_any(sanitizers::IN_CONFLICT, word));
+        }
+        // On Arm a multiplication and an addition would be fused, and round otherwise than on a judge.
+        if cfg!(target_arch = "aarch64") && !words.iter().any(|it| it.starts_with("-ffp-contract"))
+        {
+            words.push("-ffp-contract=off".to_owned());
+        }
+        Ok(words)
+    }
+
+    fn compile(
         &mut self,
         compilation: &Compilation,
         runner: &mut Runner,
         values: &mut Placeholders,
-    ) -> Result<Vec<OsString>> {
+    ) -> Result<Build<String>> {
         self.installation = probe::installation(compilation, runner, values)?;
+        if let Some(found) = self.installation.as_mut().filter(|_| !self.has_unfit_checks) {
+            found.bound_checks(compilation)?;
+        }
         let mut extra: Vec<OsString> =
             self.installation.iter().flat_map(|found| found.options.clone()).collect();
         if self.missing_sanitizers.is_some() {
@@ -69,8 +90,7 @@ impl Compiler for C {
         extra.extend(
             compilation.linked_stack().map(|bytes| linker.stack_option(bytes, "-Wl,").into()),
         );
-        let name =
-            leading_header(path, &language.precompile).filter(|_| !self.skips_precompiled_header);
+        let name = leading_header(path, &language.precompile).filter(|_| !self.is_plain);
         let wanted = name.zip(self.installation.as_ref());
         let header = wanted.and_then(|(name, installation)| {
             Precompiled::of(compilation, values, installation, name)
@@ -80,14 +100,19 @@ impl Compiler for C {
         if let Some((header, _)) = &self.header {
             extra.extend(["-include".into(), header.prelude.clone().into()]);
         }
-        Ok(extra)
+        compilation
+            .run(runner, &compilation.program([compilation.command_with(values)?, extra].concat()))
     }
 
-    fn retry_with_less(&mut self, compilation: &Compilation, errors: &str) -> bool {
+    fn should_retry(&mut self, compilation: &Compilation, errors: &str) -> bool {
         const HEADER_FAILURES: [&str; 6] =
             ["PCH", "precompiled", ".gch", "internal compiler", "<command", "the compiler "];
+        if self.is_plain {
+            return false;
+        }
         if compilation.target.profile == Profile::Debug {
             self.missing_sanitizers = sanitizers::missing_libraries(errors);
+            self.has_unfit_checks = checked::may_be_at_fault(errors);
         }
         // An error in the source is the same without the header, and is not worth a slow build.
         let is_about_source =
@@ -96,9 +121,10 @@ impl Compiler for C {
         let blames_header =
             lines.any(|line| HEADER_FAILURES.iter().any(|words| line.contains(words)));
         // The header was precompiled with the sanitizers, so it has to go with them.
-        self.skips_precompiled_header = self.missing_sanitizers.is_some()
+        self.is_plain = self.missing_sanitizers.is_some()
+            || self.has_unfit_checks
             || (self.header.is_some() && (blames_header || !errors.lines().any(is_about_source)));
-        self.skips_precompiled_header
+        self.is_plain
     }
 
     fn advice_on_source(&self, source: &Source, errors: &str) -> Option<String> {
@@ -148,7 +174,8 @@ impl Compiler for C {
         runner: &mut Runner,
         values: Placeholders,
     ) -> Result<()> {
-        if let Some(installation) = probe::installation(compilation, runner, &values)? {
+        if let Some(mut installation) = probe::installation(compilation, runner, &values)? {
+            installation.bound_checks(compilation)?;
             let names = compilation.target.source.language.precompile.iter();
             let headers =
                 names.filter_map(|name| Precompiled::of(compilation, &values, &installation, name));

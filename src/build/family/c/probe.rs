@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use super::stand_in;
+use super::{checked, stand_in};
 use crate::build::command::Placeholders;
 use crate::build::compilation::{Compilation, without_base};
 use crate::build::stack::Linker;
@@ -25,6 +25,17 @@ pub struct Installation {
     pub linker: Linker,
     /// What the judge adds to every command that reads headers.
     pub options: Vec<OsString>,
+}
+
+impl Installation {
+    /// Keeps the checks of a debug build from changing how a program scales.
+    pub fn bound_checks(&mut self, compilation: &Compilation) -> Result<()> {
+        if let Some(folder) = checked::folder_if_needed(compilation, &self.include_folders)? {
+            self.options.extend(["-isystem".into(), folder.clone().into()]);
+            self.include_folders.insert(0, folder);
+        }
+        Ok(())
+    }
 }
 
 /// The sources that the user's options add to the build.

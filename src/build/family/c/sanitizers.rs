@@ -1,8 +1,14 @@
-//! `--debug` with a compiler that has no sanitizer libraries, such as GCC on Apple silicon.
+//! `--debug` beside options that rule out the sanitizers, and with a compiler that has no libraries
+//! for them, such as GCC on Apple silicon.
 
 use std::path::PathBuf;
 
 use crate::support::text::matches_pattern;
+
+/// Options that a debug build leaves out. The address sanitizer cannot be linked statically or with
+/// these others, and it needs symbols to name a line.
+pub const IN_CONFLICT: &str = "-static --static -static-pie -s -Wl,-s -Wl,--strip-all \
+    -fsanitize=*thread* -fsanitize=*memory* -fsanitize=*hwaddress*";
 
 /// Follow the debug flags. The checks that remain need no library, and end in a trap.
 pub const TRAP_ONLY: [&str; 2] = ["-fno-sanitize=address", "-fsanitize-undefined-trap-on-error"];

@@ -3,9 +3,7 @@
 use std::path::PathBuf;
 
 use crate::build::compilation::Compilation;
-use crate::support::cache::Cache;
 use crate::support::error::Result;
-use crate::support::files;
 
 const STANDARD_HEADERS: &str = "cassert cctype cerrno cfenv cfloat cinttypes climits clocale cmath \
     csetjmp csignal cstdarg cstddef cstdint cstdio cstdlib cstring ctime cuchar cwchar cwctype \
@@ -44,12 +42,5 @@ pub fn folder_if_needed(
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
     let includes: String = STANDARD_HEADERS.split(' ').map(include).collect();
     let text = format!("#pragma once\n{includes}{GNU_FUNCTIONS}");
-    let write_below = |parent: PathBuf| {
-        let folder = parent.join(format!("include-{:016x}", files::fingerprint(&text)));
-        files::write_if_different(&folder.join("bits/stdc++.h"), text.as_bytes())?;
-        Ok(Some(folder))
-    };
-    // In the user's cache, one precompiled form serves all projects.
-    let shared = Cache::of_user().map(write_below).filter(Result::is_ok);
-    shared.unwrap_or_else(|| write_below(compilation.cache.builds()))
+    compilation.cache.shared_files(&[("bits/stdc++.h", text)]).map(Some)
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::support::files;
 use crate::support::text::{Dialect, blank_comments_and_literals};
 
 #[derive(Default)]
@@ -10,6 +11,7 @@ pub struct JavaOutline {
     /// With dots, and empty for the default package.
     pub package: String,
     pub public_class: Option<String>,
+    pub classes: Vec<String>,
     /// The top-level classes that can be run.
     runnable: Vec<String>,
     /// It has a `main` outside any class, which makes the whole file one class of the file's name.
@@ -37,6 +39,7 @@ impl JavaOutline {
                 (["public", ..], 0) => is_public = true,
                 (["class" | "interface" | "enum" | "record", name, ..], 0) => {
                     class = name;
+                    outline.classes.push(class.to_owned());
                     if std::mem::take(&mut is_public) {
                         outline.public_class.get_or_insert(class.to_owned());
                     }
@@ -50,6 +53,10 @@ impl JavaOutline {
         }
         let names = words.into_iter().filter(|word| word.starts_with(is_in_name));
         Self { names: names.map(str::to_owned).collect(), ..outline }
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.is_compact || !self.runnable.is_empty()
     }
 
     /// The stem of the file that the compiler is given.
@@ -69,7 +76,7 @@ impl JavaOutline {
         if self.is_compact {
             return self.file_stem().to_owned();
         }
-        let stem = source.file_stem().unwrap_or_default().to_string_lossy();
+        let stem = files::stem_of(source);
         let public = self.public_class.as_deref();
         let mut likely = public.into_iter().chain([&*stem, "Main"]);
         let runnable = likely.find(|name| self.runnable.iter().any(|class| class == name));

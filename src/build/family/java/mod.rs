@@ -8,18 +8,21 @@ mod class;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use class::{JavaOutline, as_path};
+use walkdir::WalkDir;
 
 use super::Compiler;
+use crate::build::Build;
 use crate::build::command::{Placeholders, option_values};
 use crate::build::compilation::Compilation;
 use crate::build::inputs::Inputs;
 use crate::run::Runner;
 use crate::support::error::Result;
 use crate::support::files::{self, TextFile};
-use crate::support::text::shown;
+use crate::support::text::{matches_pattern, shown};
 
 #[derive(Default)]
 pub struct Java {
@@ -27,6 +30,16 @@ pub struct Java {
     candidates: BTreeSet<PathBuf>,
     /// Pairs of a copy and its original.
     copies: Vec<(PathBuf, PathBuf)>,
+    /// The files beside the source that the compiler has not been given. A class there would win
+    /// over one that `import java.util.*` supplies.
+    held_back: Vec<Neighbour>,
+}
+
+struct Neighbour {
+    path: PathBuf,
+    copy: PathBuf,
+    /// It has a `main`, so it is most likely another problem's solution.
+    is_program: bool,
 }
 
 fn outline(path: &Path) -> Result<JavaOutline> {
@@ -78,6 +91,71 @@ impl Java {
         self.copies.push((copy, original.to_owned()));
         Ok(())
     }
+
+    /// Copies the source and the classes of other folders that it may use.
+    fn stage(&mut self, source: &Path, staging: &Path, values: &mut Placeholders) -> Result<()> {
+        let main = outline(source)?;
+        let folder = source.parent().unwrap_or(source);
+        let folders = PackageFolders { package: as_path(&main.package), folder };
+        let root = staging.join("classes");
+        let copy = staging.join("main").join(main.file_stem()).with_extension("java");
+        values.set("source", &copy);
+        values.set("sourcepath", &root);
+        self.copy(source, copy)?;
+
+        self.candidates.insert(source.to_owned());
+        let mut unread = vec![main];
+        while let Some(mentioning) = unread.pop() {
+            for class_file in class_files(&mentioning) {
+                let (path, copy) = (folders.locate(&class_file), root.join(&class_file));
+                if !self.candidates.insert(path.clone()) || !is_file_spelt_so(&path) {
+                    continue;
+                }
+                let found = outline(&path)?;
+                if path.parent() != Some(folder) {
+                    self.copy(&path, copy)?;
+                } else if found.classes.contains(&files::stem_of(&path)) {
+                    self.held_back.push(Neighbour { path, copy, is_program: found.is_program() });
+                }
+                unread.push(found);
+            }
+        }
+        Ok(())
+    }
+
+    /// Rewrites the compiler's messages to name the user's files instead of their copies.
+    fn reword(&self, message: String) -> String {
+        self.copies.iter().fold(message, |message, (copy, original)| {
+            message.replace(&*copy.to_string_lossy(), &shown(original))
+        })
+    }
+}
+
+/// Whether javac's errors say that there is nothing of this name.
+fn is_missing(name: &str, errors: &str) -> bool {
+    let forms = [format!("*symbol: * {name}"), format!("*: package {name} does not exist")];
+    errors.lines().any(|line| forms.iter().any(|form| matches_pattern(form, line)))
+}
+
+/// Makes stack traces name `source` and not its copy. A class file holds that name as a constant
+/// with its length before it, and has no offsets that a longer one would upset.
+fn rename_in_classes(build: &Path, copy: &Path, source: &Path) -> Result<()> {
+    let constant =
+        |name: &str| [&[1], &(name.len() as u16).to_be_bytes()[..], name.as_bytes()].concat();
+    let (old, new) = (files::name_of(copy), files::name_of(source));
+    // A class file spells the characters beyond 16 bits in a way of its own.
+    if old == new || new.chars().any(|c| c.len_utf16() > 1) {
+        return Ok(());
+    }
+    let (old, new) = (constant(&old), constant(&new));
+    for class in WalkDir::new(build).into_iter().flatten().map(walkdir::DirEntry::into_path) {
+        let mut bytes = fs::read(&class).unwrap_or_default();
+        if let Some(at) = bytes.windows(old.len()).position(|part| part == old) {
+            bytes.splice(at..at + old.len(), new.iter().copied());
+            files::replace(&class, bytes.as_slice())?;
+        }
+    }
+    Ok(())
 }
 
 impl Compiler for Java {
@@ -93,38 +171,27 @@ impl Compiler for Java {
         Ok(format!("{}.java", outline(source)?.stem_for_upload(source)).into())
     }
 
-    fn prepare(
+    fn compile(
         &mut self,
         compilation: &Compilation,
-        _runner: &mut Runner,
+        runner: &mut Runner,
         values: &mut Placeholders,
-    ) -> Result<Vec<OsString>> {
+    ) -> Result<Build<String>> {
         let source = &compilation.target.source.path;
-        let main = outline(source)?;
-        let folders = PackageFolders {
-            package: as_path(&main.package),
-            folder: source.parent().unwrap_or(source),
-        };
-        let (main_folder, root) =
-            (compilation.staging().join("main"), compilation.staging().join("classes"));
-        let name = main.file_stem();
-        let copy = main_folder.join(name).with_extension("java");
-        values.set("source", &copy);
-        values.set("sourcepath", &root);
-        self.copy(source, copy)?;
-
-        self.candidates.insert(source.clone());
-        let mut unread = vec![main];
-        while let Some(mentioning) = unread.pop() {
-            for class_file in class_files(&mentioning) {
-                let original = folders.locate(&class_file);
-                if self.candidates.insert(original.clone()) && is_file_spelt_so(&original) {
-                    unread.push(outline(&original)?);
-                    self.copy(&original, root.join(class_file))?;
-                }
-            }
+        if self.copies.is_empty() {
+            self.stage(source, compilation.staging(), values)?;
         }
-        Ok(Vec::new())
+        let messages =
+            compilation.run(runner, &compilation.program(compilation.command_with(values)?))?;
+        rename_in_classes(&values.build_folder(), &self.copies[0].0, source)?;
+        Ok(messages.map_text(|text| self.reword(text)))
+    }
+
+    fn should_retry(&mut self, _compilation: &Compilation, errors: &str) -> bool {
+        let is_needed =
+            |it: &mut Neighbour| !it.is_program || is_missing(&files::stem_of(&it.path), errors);
+        let needed = Vec::from_iter(self.held_back.extract_if(.., is_needed));
+        !needed.is_empty() && needed.into_iter().all(|it| self.copy(&it.path, it.copy).is_ok())
     }
 
     fn list_inputs(
@@ -156,11 +223,5 @@ impl Compiler for Java {
         }
         inputs.is_incomplete |= compilation.has_response_file();
         Ok(())
-    }
-
-    fn reword(&self, message: String) -> String {
-        self.copies.iter().fold(message, |message, (copy, original)| {
-            message.replace(&*copy.to_string_lossy(), &shown(original))
-        })
     }
 }

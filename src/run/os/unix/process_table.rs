@@ -30,10 +30,10 @@ pub struct Process {
     pub own_cpu: Duration,
     /// The CPU time of the children that the process has waited for.
     pub reaped_cpu: Duration,
-    /// With shared libraries, and without the pages that the system has compressed.
-    pub resident: Bytes,
-    /// Without shared libraries, and with compressed pages.
+    /// With compressed pages, and without shared libraries or the blocks that malloc has freed.
     pub footprint: Bytes,
+    /// It is still known once the process has ended, until that is reaped.
+    pub peak_footprint: Bytes,
 }
 
 pub struct Descendants<T> {
@@ -53,7 +53,12 @@ impl<T: ProcessTable + Default> Descendants<T> {
 
     pub fn sample(&mut self) -> UsageSample {
         self.refresh();
-        let largest = self.alive().map(|(_, process)| process.resident).max().unwrap_or_default();
+        let largest = self
+            .members
+            .iter()
+            .map(|(_, process)| process.peak_footprint)
+            .max()
+            .unwrap_or_default();
         let total = Bytes(self.alive().map(|(_, process)| process.footprint.0).sum());
         UsageSample {
             cpu: self.members.iter().map(|(_, process)| process.own_cpu + process.reaped_cpu).sum(),
@@ -150,11 +155,11 @@ mod tests {
     }
 
     impl Table {
-        /// Each process has used a second, and 10 MiB besides 2 MiB of libraries.
+        /// Each process has used a second, and has 10 MiB after a peak of 12.
         fn start(&mut self, pid: i32, parent: i32, group: i32) -> &mut Row {
             let process = Process {
                 own_cpu: Duration::from_secs(1),
-                resident: Bytes::mib(12),
+                peak_footprint: Bytes::mib(12),
                 footprint: Bytes::mib(10),
                 ..Process::default()
             };
@@ -211,13 +216,15 @@ mod tests {
     }
 
     #[test]
-    fn libraries_count_once_and_a_zombie_has_time_but_no_memory() {
+    fn footprints_add_up_and_a_zombie_has_only_its_time_and_its_peak() {
         let mut descendants = Descendants::<Table>::of(pid(LEADER));
         assert_eq!(descendants.sample().memory, Bytes::mib(12));
         descendants.table.start(11, LEADER, LEADER).process.reaped_cpu = Duration::from_secs(4);
         descendants.table.start(12, LEADER, LEADER).process.has_ended = true;
         let sample = descendants.sample();
         assert_eq!((sample.cpu.as_secs(), sample.memory), (7, Bytes::mib(20)));
+        descendants.table.row(12).process.peak_footprint = Bytes::mib(30);
+        assert_eq!(descendants.sample().memory, Bytes::mib(30));
     }
 
     #[test]

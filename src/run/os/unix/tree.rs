@@ -13,6 +13,8 @@ use crate::support::limits::{Bytes, Usage};
 
 /// `ru_maxrss` is in bytes on Apple's systems and in KiB elsewhere.
 const MAX_RSS_UNIT: u64 = if cfg!(target_vendor = "apple") { 1 } else { 1024 };
+/// On macOS `ru_maxrss` also counts what malloc has freed, so a last sample takes its place.
+const SAMPLES_THE_PEAK: bool = cfg!(all(target_os = "macos", not(plain_posix)));
 
 /// The resource usage of a program's live processes at one instant.
 #[derive(Default)]
@@ -93,6 +95,10 @@ impl ProcessTree {
         let duration = |time: libc::timeval| {
             Duration::from_secs(time.tv_sec as u64) + Duration::from_micros(time.tv_usec as u64)
         };
+        if SAMPLES_THE_PEAK {
+            self.measure();
+        }
+        let is_peak_known = SAMPLES_THE_PEAK && self.usage.memory.0 > 0;
         loop {
             let mut status = 0;
             // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
@@ -104,7 +110,10 @@ impl ProcessTree {
                 return pid == 0;
             }
             self.usage.cpu += duration(used.ru_utime) + duration(used.ru_stime);
-            self.usage.memory = self.usage.memory.max(Bytes(used.ru_maxrss as u64 * MAX_RSS_UNIT));
+            if !is_peak_known {
+                self.usage.memory =
+                    self.usage.memory.max(Bytes(used.ru_maxrss as u64 * MAX_RSS_UNIT));
+            }
             if Pid::from_raw(pid) == Some(self.leader) {
                 self.leader_status = Some(ExitStatus::from_raw(status));
             }

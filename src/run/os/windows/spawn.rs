@@ -1,5 +1,8 @@
 //! Creating a process that is in its job from its first instruction, and that inherits its three
-//! standard streams and no other handle. Joining the job later would let an early child escape.
+//! standard streams and no other handle.
+//!
+//! It starts suspended, and then joins the job. A packaged program, such as the Store's Python, first
+//! gets a job of its package's, which fails if it has another already while a second copy runs.
 
 use std::ffi::{OsString, c_void};
 use std::os::windows::io::{AsRawHandle, OwnedHandle};
@@ -12,12 +15,13 @@ use windows_sys::Win32::System::Console::GetConsoleCP;
 use windows_sys::Win32::System::Diagnostics::Debug::{
     SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
 };
+use windows_sys::Win32::System::JobObjects::AssignProcessToJobObject;
 use windows_sys::Win32::System::Threading::{
-    CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, CREATE_UNICODE_ENVIRONMENT, CreateProcessW,
-    DeleteProcThreadAttributeList, EXTENDED_STARTUPINFO_PRESENT, IDLE_PRIORITY_CLASS,
-    InitializeProcThreadAttributeList, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
-    PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION, STARTF_USESTDHANDLES, STARTUPINFOEXW,
-    STARTUPINFOW, UpdateProcThreadAttribute,
+    CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW, CREATE_SUSPENDED, CREATE_UNICODE_ENVIRONMENT,
+    CreateProcessW, DeleteProcThreadAttributeList, EXTENDED_STARTUPINFO_PRESENT,
+    IDLE_PRIORITY_CLASS, InitializeProcThreadAttributeList, PROC_THREAD_ATTRIBUTE_HANDLE_LIST,
+    PROCESS_INFORMATION, ResumeThread, STARTF_USESTDHANDLES, STARTUPINFOEXW, STARTUPINFOW,
+    TerminateProcess, UpdateProcThreadAttribute,
 };
 
 use super::command_line::{command_line, environment, wide};
@@ -43,7 +47,7 @@ pub fn spawn(
         unsafe { SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX) };
     });
 
-    let (executable, line) = command_line(argv);
+    let (executable, line) = command_line(argv)?;
     let executable = wide(executable.as_os_str())?;
     let mut line = wide(&line)?;
     let environment = environment(variables)?;
@@ -51,11 +55,7 @@ pub fn spawn(
     let [stdin, stdout, stderr] = stdio.map(inheritable_copy);
     let copies = [stdin?, stdout?, stderr?];
     let handles = copies.each_ref().map(AsRawHandle::as_raw_handle);
-    let jobs = Vec::from_iter(job.map(AsRawHandle::as_raw_handle));
-    let mut attributes = Attributes::new(&[
-        (PROC_THREAD_ATTRIBUTE_HANDLE_LIST, &handles),
-        (PROC_THREAD_ATTRIBUTE_JOB_LIST, &jobs),
-    ])?;
+    let mut attributes = Attributes::inheriting(&handles)?;
     let startup = STARTUPINFOEXW {
         StartupInfo: STARTUPINFOW {
             cb: size_of::<STARTUPINFOEXW>() as u32,
@@ -75,11 +75,14 @@ pub fn spawn(
         Some(_) => CREATE_NO_WINDOW,
         None => CREATE_NO_WINDOW | IDLE_PRIORITY_CLASS,
     };
-    let flags = console_flags | EXTENDED_STARTUPINFO_PRESENT | CREATE_UNICODE_ENVIRONMENT;
+    let flags = console_flags
+        | CREATE_SUSPENDED
+        | EXTENDED_STARTUPINFO_PRESENT
+        | CREATE_UNICODE_ENVIRONMENT;
     let mut created = PROCESS_INFORMATION::default();
     // SAFETY: every string ends in a zero, the command line may be written to, and all of them and
     // the attributes outlive the call. On success, both handles are open and ours.
-    unsafe {
+    let child = unsafe {
         checked(CreateProcessW(
             executable.as_ptr(),
             line.as_mut_ptr(),
@@ -92,11 +95,23 @@ pub fn spawn(
             (&raw const startup).cast(),
             &mut created,
         ))?;
-        Ok(Child {
+        Child {
             id: created.dwProcessId,
             process: owned(created.hProcess)?,
             main_thread: owned(created.hThread)?,
-        })
+        }
+    };
+    resume_in(job, &child).map(|()| child)
+}
+
+/// A process that cannot be put in the job, or resumed, is ended.
+fn resume_in(job: Option<&OwnedHandle>, child: &Child) -> io::Result<()> {
+    let (process, thread) = (child.process.as_raw_handle(), child.main_thread.as_raw_handle());
+    // SAFETY: all three handles are open, and the process has yet to run.
+    unsafe {
+        job.map_or(Ok(()), |job| checked(AssignProcessToJobObject(job.as_raw_handle(), process)))
+            .and_then(|()| checked((ResumeThread(thread) != u32::MAX).into()))
+            .inspect_err(|_| _ = TerminateProcess(process, 1))
     }
 }
 
@@ -109,15 +124,15 @@ fn inheritable_copy(stream: &StdioHandle) -> io::Result<StdioHandle> {
     Ok(copy)
 }
 
-/// A list of attributes, which points into the handle lists that it was made from.
+/// A list of attributes, which points into the handles that it was made from.
 struct Attributes<'a> {
     memory: Vec<usize>,
-    _lists: std::marker::PhantomData<&'a [HANDLE]>,
+    _handles: std::marker::PhantomData<&'a [HANDLE]>,
 }
 
 impl<'a> Attributes<'a> {
-    fn new(lists: &[(u32, &'a [HANDLE])]) -> io::Result<Self> {
-        let (count, mut size) = (lists.len() as u32, 0);
+    fn inheriting(handles: &'a [HANDLE]) -> io::Result<Self> {
+        let (count, mut size) = (1, 0);
         // SAFETY: with no list, the call only says how large one has to be.
         unsafe { InitializeProcThreadAttributeList(ptr::null_mut(), count, 0, &mut size) };
         let mut memory = vec![0_usize; size.div_ceil(size_of::<usize>())];
@@ -125,23 +140,13 @@ impl<'a> Attributes<'a> {
         checked(unsafe {
             InitializeProcThreadAttributeList(memory.as_mut_ptr().cast(), count, 0, &mut size)
         })?;
-        let mut attributes = Self { memory, _lists: std::marker::PhantomData };
-        for &(kind, handles) in lists.iter().filter(|(_, handles)| !handles.is_empty()) {
-            let (list, value, size) =
-                (attributes.as_pointer(), handles.as_ptr().cast(), size_of_val(handles));
-            // SAFETY: the list has room for this attribute, and cannot outlive its handles.
-            checked(unsafe {
-                UpdateProcThreadAttribute(
-                    list,
-                    0,
-                    kind as usize,
-                    value,
-                    size,
-                    ptr::null_mut(),
-                    ptr::null(),
-                )
-            })?;
-        }
+        let mut attributes = Self { memory, _handles: std::marker::PhantomData };
+        let (list, kind) = (attributes.as_pointer(), PROC_THREAD_ATTRIBUTE_HANDLE_LIST as usize);
+        let (value, size) = (handles.as_ptr().cast(), size_of_val(handles));
+        // SAFETY: the list has room for this attribute, and cannot outlive its handles.
+        checked(unsafe {
+            UpdateProcThreadAttribute(list, 0, kind, value, size, ptr::null_mut(), ptr::null())
+        })?;
         Ok(attributes)
     }
 

@@ -72,12 +72,12 @@ impl ProcessTable for Libproc {
         // Under Rosetta `mach_timebase_info` gives the wrong rate for these ticks.
         static TICKS_PER_SECOND: LazyLock<Option<u64>> =
             LazyLock::new(|| sysctl_number(c"hw.tbfrequency"));
-        // SAFETY: all zeros is a valid `rusage_info_v2`, which is the struct of this flavour. In
+        // SAFETY: all zeros is a valid `rusage_info_v4`, which is the struct of this flavour. In
         // spite of the parameter's type, the call takes the address of the struct itself.
         let (status, used) = unsafe {
-            let mut used: libc::rusage_info_v2 = mem::zeroed();
+            let mut used: libc::rusage_info_v4 = mem::zeroed();
             let address = (&raw mut used).cast();
-            (libc::proc_pid_rusage(pid.as_raw_pid(), libc::RUSAGE_INFO_V2, address), used)
+            (libc::proc_pid_rusage(pid.as_raw_pid(), libc::RUSAGE_INFO_V4, address), used)
         };
         let cpu = |user: u64, system: u64| ticks_to_duration(user + system, (*TICKS_PER_SECOND)?);
         (status == 0).then_some(Process {
@@ -85,8 +85,8 @@ impl ProcessTable for Libproc {
             has_ended: used.ri_proc_exit_abstime != 0,
             own_cpu: cpu(used.ri_user_time, used.ri_system_time)?,
             reaped_cpu: cpu(used.ri_child_user_time, used.ri_child_system_time)?,
-            resident: Bytes(used.ri_resident_size),
             footprint: Bytes(used.ri_phys_footprint),
+            peak_footprint: Bytes(used.ri_lifetime_max_phys_footprint),
         })
     }
 
@@ -98,8 +98,10 @@ impl ProcessTable for Libproc {
             let address = (&raw mut task).cast();
             (libc::proc_pidinfo(pid.as_raw_pid(), libc::PROC_PIDTASKINFO, 0, address, SIZE), task)
         };
-        // A new executable waits for the malware scan before it makes its first system call.
-        let has_begun = task.pti_syscalls_mach != 0 || task.pti_syscalls_unix != 0;
+        // A new executable waits for the malware scan before its first instruction. exec keeps every
+        // count of calls and faults, but not the memory: until the loader has run, only the page
+        // with the arguments is resident.
+        let has_begun = task.pti_resident_size > 256 * 1024;
         // A thread that waits for a core counts as running.
         written == SIZE && has_begun && task.pti_numrunning == 0
     }
