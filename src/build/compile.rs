@@ -66,7 +66,11 @@ impl Compilation<'_> {
         files::create_folder(&output)?;
         values.set_build_folder(&output);
         values.set("source", slashed(as_argument(source, self.base)));
-        let mut messages = family.compile(self, runner, &mut values)?;
+        // If the compiler cannot even start, mending what it read last time may help.
+        let log_last_inputs =
+            || self.log_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
+        let mut messages =
+            family.compile(self, runner, &mut values).inspect_err(|_| log_last_inputs())?;
         while let Build::Rejected(errors) = &messages
             && family.should_retry(self, errors)
         {
@@ -79,7 +83,7 @@ impl Compilation<'_> {
         let messages = match messages {
             Build::Ready(messages) => messages,
             Build::Rejected(errors) => {
-                self.log_inputs(store.newest_record().map(Record::into_paths).unwrap_or_default());
+                log_last_inputs();
                 self.log_inputs(inputs.paths.into_iter().chain(neighbours(source)));
                 // A new file may fix the error too, and shows up as a change to its folder.
                 self.log_inputs(folders_near(source));

@@ -32,7 +32,12 @@ impl Profile {
             Self::Debug => &[
                 ("RUST_BACKTRACE", "1"),
                 // A failed library check aborts, and only the stack trace tells from which line.
-                ("ASAN_OPTIONS", "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0"),
+                // A search or a comparison that ends early must not check its whole string.
+                (
+                    "ASAN_OPTIONS",
+                    "detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0:\
+                     strict_memcmp=0:intercept_strstr=0:intercept_memmem=0",
+                ),
                 ("UBSAN_OPTIONS", "print_stacktrace=1"),
                 ("PYTHONFAULTHANDLER", "1"),
             ],

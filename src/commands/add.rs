@@ -1,19 +1,20 @@
 //! `judge add`: a new case.
 
 use std::fs;
+use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::scaffold::{check_case_name, create_case, create_numbered_case};
-use super::{Command, Context, SharedFlags, ask, read_stdin};
-use crate::judge::{Programs, SetupFailure};
+use super::{Command, Context, SharedFlags, ask, confirm, read_stdin};
+use crate::judge::{Answer, Programs, SetupFailure};
 use crate::problem::{CaseName, Problem, Role};
 use crate::report::{self, Console, Stream};
 use crate::run::{END_OF_INPUT, Runner};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
-use crate::support::text::shown;
+use crate::support::text::{shell_word, shown};
 use crate::support::verdict::Status;
 
 #[derive(Args)]
@@ -28,6 +29,9 @@ pub struct Add {
     /// Take the expected output from this file
     #[arg(long, value_name = "FILE")]
     pub expected: Option<PathBuf>,
+    /// If no brute force answers, take the solution's own answer for the expected output
+    #[arg(long, conflicts_with = "expected")]
+    pub from_solution: bool,
     #[command(flatten)]
     pub shared: SharedFlags,
 }
@@ -66,9 +70,17 @@ impl Command for Add {
         console.progress("checking and answering the input".to_owned());
         let programs = Programs::new(&problem, &workspace.cache);
         let runner = context.pool.runner()?;
-        let added = expected
-            .map_err(SetupFailure::from)
-            .and_then(|expected| add(runner, &programs, name, &saved_input, expected));
+        let added = expected.map_err(SetupFailure::from).and_then(|given| {
+            let clean = programs.require_valid(runner, &saved_input)?;
+            let expected = match given {
+                Some(text) => Expected {
+                    text: Some(text),
+                    origin: "with the expected output you gave".to_owned(),
+                },
+                None => self.answer(runner, &programs, &clean, console)?,
+            };
+            Ok((write_case(&problem, name, &saved_input, &expected)?, expected.text))
+        });
         console.end_progress();
         match added {
             Ok((report, answer)) => {
@@ -121,33 +133,83 @@ fn case_name(args: &Add, problem: &Problem) -> Result<Option<CaseName>> {
     Ok(Some(name))
 }
 
-/// Writes the case. Returns the message to print and the expected output.
-fn add(
-    runner: &mut Runner,
-    programs: &Programs,
+/// The expected output of the new case, if it has one, and the words that say where that is from.
+struct Expected {
+    text: Option<Vec<u8>>,
+    origin: String,
+}
+
+impl Add {
+    fn answer(
+        &self,
+        runner: &mut Runner,
+        programs: &Programs,
+        input: &Path,
+        console: &Console,
+    ) -> Result<Expected, SetupFailure> {
+        let problem = programs.problem;
+        if problem.is_interactive() || problem.checks_nothing() {
+            return Ok(Expected {
+                text: None,
+                origin: "which needs no expected output".to_owned(),
+            });
+        }
+        let taken = |answer: Answer| -> Result<Expected> {
+            let text = fs::read(&answer.path).on_file("read", &answer.path)?;
+            Ok(Expected { text: Some(text), origin: format!("with the expected output {answer}") })
+        };
+        let why = match programs.brutes_answer(runner, input)? {
+            Ok(answer) => return Ok(taken(answer)?),
+            Err(why) if self.from_solution => {
+                return Ok(taken(programs.solutions_answer(runner, input, why)?)?);
+            }
+            Err(why) => why,
+        };
+        if self.input.is_none() && io::stdin().is_terminal() {
+            match programs.solutions_answer(runner, input, why.clone()) {
+                Ok(answer) => {
+                    let own = taken(answer)?;
+                    console.end_progress();
+                    console.write(
+                        Stream::Stderr,
+                        &report::quoted(
+                            console.err,
+                            "output",
+                            own.text.as_deref().unwrap_or_default(),
+                        ),
+                    );
+                    if confirm(
+                        console,
+                        "that is the solution's own answer; is it right? [y/N]",
+                        runner,
+                    )? {
+                        return Ok(own);
+                    }
+                }
+                Err(failure) if failure.error.is_cancelled() => return Err(failure),
+                Err(failure) => console.eprintln(console.err.warning(failure.error.message())),
+            }
+        }
+        let origin = format!(
+            "with no expected output, since {why}\n  note: write its .out file, or check the \
+             solution's answer and take it with `judge bless {} --from-solution`",
+            shell_word(&problem.handle)
+        );
+        Ok(Expected { text: None, origin })
+    }
+}
+
+/// Returns the message to print.
+fn write_case(
+    problem: &Problem,
     name: Option<CaseName>,
     input: &Path,
-    expected: Option<Vec<u8>>,
-) -> Result<(String, Option<Vec<u8>>), SetupFailure> {
-    let problem = programs.problem;
-    let clean = programs.require_valid(runner, input)?;
-    let (expected, origin) = match expected {
-        Some(given) => (Some(given), "with the expected output you gave".to_owned()),
-        None if problem.is_interactive() || problem.checks_nothing() => {
-            (None, "which needs no expected output".to_owned())
-        }
-        None => {
-            let answer = programs.answer(runner, &clean)?;
-            (
-                Some(fs::read(&answer.path).on_file("read", &answer.path)?),
-                format!("with the expected output {answer}"),
-            )
-        }
-    };
-    let (folder, content) = (&problem.cases.folder, fs::read(input).on_file("read", input)?);
+    expected: &Expected,
+) -> Result<String> {
+    let (content, answer) = (fs::read(input).on_file("read", input)?, expected.text.as_deref());
     let path = match name {
-        Some(name) => create_case(folder, &name, &content, expected.as_deref())?,
-        None => create_numbered_case(&problem.cases, "case", &content, expected.as_deref())?.1,
+        Some(name) => create_case(&problem.cases.folder, &name, &content, answer)?,
+        None => create_numbered_case(&problem.cases, "case", &content, answer)?.1,
     };
-    Ok((format!("added {}, {origin}", shown(&path)), expected))
+    Ok(format!("added {}, {}", shown(&path), expected.origin))
 }

@@ -1,4 +1,4 @@
-//! `judge bless`: expected files from the brute force, or else from the solution.
+//! `judge bless`: expected files from the brute force or, if the user asks, from the solution.
 
 use std::ops::ControlFlow;
 use std::path::Path;
@@ -7,7 +7,7 @@ use clap::Args;
 
 use super::{Command, Context, SharedFlags};
 use crate::judge::compare::{Mismatch, first_difference};
-use crate::judge::{Answer, AnswerSource, Programs, SetupFailure};
+use crate::judge::{Answer, Checked, Programs, SetupFailure};
 use crate::load::awaiting_answers;
 use crate::problem::{Case, Expected, Ownership, Problem, Role, Selection};
 use crate::report::{self, Console, Stream, Theme};
@@ -17,6 +17,8 @@ use crate::support::files::{self, TextFile};
 use crate::support::text::{counted, shown, with_slashes};
 use crate::support::verdict::Status;
 
+const OWN_ANSWER: &str = "to take the solution's own answer for the truth, add --from-solution";
+
 #[derive(Args)]
 pub struct Bless {
     /// The cases to look at [default: all]
@@ -25,6 +27,9 @@ pub struct Bless {
     /// Also replace existing expected files, showing what changes
     #[arg(long)]
     pub overwrite: bool,
+    /// Where no brute force answers, take the solution's own answer. It replaces only a case that you name
+    #[arg(long)]
+    pub from_solution: bool,
     #[command(flatten)]
     pub shared: SharedFlags,
 }
@@ -96,12 +101,18 @@ impl Bless {
         if cases.is_empty() || problem.is_interactive() || problem.checks_nothing() {
             return Ok(());
         }
+        if !self.from_solution && !problem.sources.contains_key(&Role::Brute) {
+            let help = problem.how_to_add(Role::Brute);
+            return Err(Error::new("there is no brute force to give the answers")
+                .help(format!("{OWN_ANSWER}; or {help}")));
+        }
         let console = context.console;
         console.progress(format!("answering the cases of {}", problem.name));
         let programs = Programs::new(problem, context.cache());
         programs.build(context.pool.runner()?, Role::Validator)?;
-        let work =
-            |runner: &mut Runner, index: usize| bless(runner, &programs, cases[index], console.out);
+        let work = |runner: &mut Runner, index: usize| {
+            bless(runner, &programs, cases[index], self.from_solution, console.out)
+        };
         context.pool.run_in_order(cases.len(), work, |index, result| {
             match result {
                 Ok(None) => {}
@@ -137,6 +148,7 @@ fn bless(
     runner: &mut Runner,
     programs: &Programs,
     case: &Case,
+    from_solution: bool,
     theme: Theme,
 ) -> Result<Option<String>, SetupFailure> {
     if let Some(defect) = &case.defect {
@@ -144,14 +156,35 @@ fn bless(
     }
     check_ownership(case)?;
     let input = programs.require_valid(runner, &case.input)?;
-    let answer = programs.answer(runner, &input)?;
+    let answer = match programs.brutes_answer(runner, &input)? {
+        Ok(answer) => answer,
+        Err(why) if from_solution => programs.solutions_answer(runner, &input, why)?,
+        Err(why) => {
+            let kept = case
+                .expected
+                .path()
+                .map_or_else(String::new, |it| format!("kept {}, since ", shown(it)));
+            return Err(Error::new(kept + &why).help(format!("fix it; {OWN_ANSWER}")).into());
+        }
+    };
     match &case.expected {
         Expected::Missing(path) => {
             files::create(path, TextFile::raw(&answer.path).open()?)?;
             Ok(Some(format!("wrote {} {answer}\n", shown(path))))
         }
         Expected::At(path) if programs.accepts(runner, &input, path, &answer)? => Ok(None),
-        Expected::At(path) => Ok(overwrite(case, path, &answer, programs.problem, theme)?),
+        Expected::At(path) => {
+            if answer.caveat.is_none()
+                && let Checked::Failed(check) = programs.check_brute(runner, &input)?
+            {
+                return Err(check
+                    .of_brute()
+                    .during(&format!("kept {}, since", shown(path)))
+                    .help("fix it")
+                    .into());
+            }
+            Ok(overwrite(case, path, &answer, programs.problem, theme)?)
+        }
     }
 }
 
@@ -169,16 +202,12 @@ fn overwrite(
         return Ok(None);
     };
     let kept = || Error::new(format!("kept {}, which rejects the answer {answer}", shown(path)));
-    if answer.source == AnswerSource::BruteForceFailed {
-        return Err(kept().help("fix the brute force, or delete the file if the solution is right"));
+    if answer.caveat.is_some() && !case.is_named {
+        return Err(kept()
+            .help("the solution's answer replaces a case only if you name it, as PROBLEM/CASE"));
     }
     if case.is_sample() && !case.is_named {
         return Err(kept().help("a sample is replaced only if you name it, as PROBLEM/CASE"));
-    }
-    if answer.source == AnswerSource::SolutionAlone && case.is_counterexample() && !case.is_named {
-        return Err(
-            kept().help("`stress` saved it; to trust the solution, name it as PROBLEM/CASE")
-        );
     }
     let changes = report::changes(theme, &Mismatch::new(&old, &new, difference, rules)?);
     files::replace(path, new.open()?)?;

@@ -27,7 +27,7 @@ use clap::{Parser, Subcommand};
 use context::{Command, Context};
 use flags::{Common, ProgramFlags, ReportFormat, SharedFlags, SolutionFlags, TestsFlag};
 pub use parse::{Invocation, parse};
-use stdin::{ask, read_stdin};
+use stdin::{ask, confirm, read_stdin};
 use test::Test;
 
 use crate::load::Workspace;

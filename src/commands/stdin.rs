@@ -2,10 +2,14 @@
 
 use std::io::{self, BufRead, IsTerminal};
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::Duration;
 
 use crate::report::Console;
-use crate::run::{END_OF_INPUT, LONGEST_TYPED_LINE};
+use crate::run::{END_OF_INPUT, LONGEST_TYPED_LINE, Runner};
 use crate::support::error::{Error, FileContext, Result};
+use crate::support::text::matches_any;
 
 pub fn read_stdin(console: &Console) -> Result<Vec<u8>> {
     if io::stdin().is_terminal() {
@@ -28,6 +32,21 @@ pub fn ask(console: &Console, question: &str) -> Result<Option<Vec<u8>>> {
     }
     console.eprintln(question);
     Ok(Some(read_to_end_of_input()?).filter(|text| !text.trim_ascii().is_empty()))
+}
+
+/// Asks a question at the terminal. Only a yes counts, and Ctrl-C ends the wait.
+pub fn confirm(console: &Console, question: &str, runner: &Runner) -> Result<bool> {
+    console.eprintln(question);
+    // Once programs have run, Ctrl-C is caught, and would not interrupt a read on this thread.
+    let (sender, replies) = mpsc::channel();
+    thread::Builder::new().spawn(move || sender.send(io::stdin().lines().next()))?;
+    loop {
+        match replies.recv_timeout(Duration::from_millis(20)) {
+            Err(RecvTimeoutError::Timeout) => runner.check_cancelled()?,
+            Ok(Some(Ok(line))) => return Ok(matches_any("y yes", &line.trim().to_lowercase())),
+            _ => return Ok(false),
+        }
+    }
 }
 
 pub fn read_to_end_of_input() -> Result<Vec<u8>> {

@@ -1,4 +1,4 @@
-//! The expected output of a new input: from the brute force, or else from the solution.
+//! The expected output of a new input: the brute force's, or the solution's own.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -18,18 +18,8 @@ pub struct Answer {
     pub path: PathBuf,
     /// The program that gave it.
     author: String,
-    /// Why the solution had to answer instead of a brute force.
-    caveat: Option<String>,
-    pub source: AnswerSource,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum AnswerSource {
-    BruteForce,
-    /// From the solution, as there is no brute force.
-    SolutionAlone,
-    /// From the solution, as the brute force crashed or ran out of time or memory.
-    BruteForceFailed,
+    /// Why the solution had to answer. `None` for the brute force's answer.
+    pub caveat: Option<String>,
 }
 
 /// Says where the answer came from.
@@ -86,28 +76,30 @@ impl Programs<'_> {
         grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })?.accepts()
     }
 
-    pub fn answer(&self, runner: &mut Runner, input: &Path) -> Result<Answer, SetupFailure> {
+    /// The brute force's answer, or else why there is none.
+    pub fn brutes_answer(
+        &self,
+        runner: &mut Runner,
+        input: &Path,
+    ) -> Result<Result<Answer, String>> {
         let Some(brute) = self.helper(runner, Role::Brute)? else {
-            let caveat = "there is no brute force".to_owned();
-            return self.solutions_answer(runner, input, AnswerSource::SolutionAlone, caveat);
+            return Ok(Err("there is no brute force".to_owned()));
         };
         let (run, path) = Answer::run(runner, &brute.program, input)?;
         if run.succeeded() {
-            let source = AnswerSource::BruteForce;
-            return Ok(Answer { path, author: brute.title(), caveat: None, source });
+            return Ok(Ok(Answer { path, author: brute.title(), caveat: None }));
         }
         let stderr = printable(&run.stderr.kept);
         let cause = crash::cause(&stderr).or(stderr.lines().last().map(str::to_owned));
         let cause = cause.map_or_else(String::new, |cause| format!(": {cause}"));
-        let caveat = format!("{} {run}{cause}", brute.title());
-        self.solutions_answer(runner, input, AnswerSource::BruteForceFailed, caveat)
+        Ok(Err(format!("{} {run}{cause}", brute.title())))
     }
 
-    fn solutions_answer(
+    /// `caveat` says why the brute force has no answer. Only the user may make this one the truth.
+    pub fn solutions_answer(
         &self,
         runner: &mut Runner,
         input: &Path,
-        source: AnswerSource,
         caveat: String,
     ) -> Result<Answer, SetupFailure> {
         let solution = self.solution(runner)?;
@@ -115,7 +107,7 @@ impl Programs<'_> {
             format!("the solution {}", solution.source.as_deref().map(shown).unwrap_or_default());
         let (run, path) = Answer::run(runner, &solution.program, input)?;
         if run.gave_output() {
-            return Ok(Answer { path, author, caveat: Some(caveat), source });
+            return Ok(Answer { path, author, caveat: Some(caveat) });
         }
         let ending = solution.describe(&run);
         let stderr = printable(&run.stderr.kept);

@@ -8,9 +8,10 @@ use super::protocol::NEXT_PASS;
 use super::ruling::Ruling;
 use super::{Caveat, Grader, Solution, crash};
 use crate::run::{End, RunFile, RunFolder, Runner};
-use crate::support::error::{Result, retry_if_script_saved};
-use crate::support::files::{self, TextFile};
+use crate::support::error::{Error, Result, retry_if_script_saved};
+use crate::support::files::{self, Stamp, TextFile};
 use crate::support::limits::Usage;
+use crate::support::text::shown;
 use crate::support::verdict::Verdict;
 
 pub struct Attempt<'a> {
@@ -51,6 +52,8 @@ impl Grader {
         input: &Path,
         expected: Option<&Path>,
     ) -> Result<Attempt<'a>> {
+        let stamps = || [Some(input), expected].map(|path| path.map(|it| (it, Stamp::of(it))));
+        let before = stamps();
         let input = TextFile::new(input, self.form);
         let expected = expected.map(|path| TextFile::new(path, self.form));
         let mut case = CaseFiles { input, expected, pass: 1 };
@@ -63,6 +66,14 @@ impl Grader {
             last = retry_if_script_saved(|| self.run_pass(runner, solution, &case))?;
             let Usage { cpu, wall, memory } = last.run.usage;
             usage = Usage { cpu: cpu.max(usage.cpu), wall, memory: memory.max(usage.memory) };
+        }
+        if let Some((Some((path, _)), _)) =
+            before.into_iter().zip(stamps()).find(|(old, new)| old != new)
+        {
+            return Err(Error::new(format!("{} was changed while its case ran", shown(path)))
+                .help(
+                    "if the solution writes to that file, remove that code and restore the file",
+                ));
         }
         let mut caveats = self.caveats(&runner.folder, &case);
         if self.problem_rules.forbids_writing && last.run.file_created.is_some() {

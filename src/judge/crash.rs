@@ -56,7 +56,10 @@ fn allocation_failure(stderr: &str) -> Option<&str> {
 pub fn cause(stderr: &str) -> Option<String> {
     let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
     if let Some(index) = lines.iter().position(|line| line.contains(" panicked at ")) {
-        return Some(format!("panicked: {}", lines.get(index + 1).unwrap_or(&"")));
+        // Before Rust 1.73 the message stood in quotes on the same line.
+        let quoted = lines[index].split_once(" panicked at '").map(|(_, rest)| rest);
+        let old = quoted.map(|rest| rest.rsplit_once("', ").map_or(rest, |(message, _)| message));
+        return Some(format!("panicked: {}", old.or(lines.get(index + 1).copied()).unwrap_or("")));
     }
     if let Some(exception) = python_exception(stderr) {
         return Some(exception.to_owned());
@@ -188,4 +191,19 @@ pub fn without_sanitizer_noise(stderr: &str) -> String {
         ""
     };
     kept.join("\n").trim_end().to_owned() + mark
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_read_in_its_old_form_and_its_new_one() {
+        for stderr in [
+            "thread 'main' panicked at 'lost', a.rs:1:1\nnote: run",
+            "thread 'main' panicked at a.rs:1:1:\nlost",
+        ] {
+            assert_eq!(cause(stderr).unwrap(), "panicked: lost");
+        }
+    }
 }

@@ -91,7 +91,7 @@ impl Grader {
                 let bless = if case.ownership == Ownership::Foreign {
                     ""
                 } else {
-                    ", or let `judge bless` write it"
+                    ", or let `judge bless` write it from a brute force"
                 };
                 Err(Error::new(format!("{} has no expected file", shown(&case.input))).help(
                     format!("create {}{bless}; --compare none only shows the output", shown(path)),

@@ -1,7 +1,7 @@
 //! A checker, an interactor, a generator, a validator or a brute force, built and ready to run.
 
 use super::crash;
-use crate::build::{self, Build, BuildTarget, Built};
+use crate::build::{self, Build, BuildTarget, Built, Profile};
 use crate::problem::settings::Family;
 use crate::problem::{Problem, Role, Source};
 use crate::run::{NamedFiles, Program, Run, Runner};
@@ -36,12 +36,27 @@ impl Helper {
         source: &Source,
         role: Role,
     ) -> Result<Self> {
+        Self::build_as(runner, cache, problem, source, role, Profile::Judge)
+    }
+
+    pub(super) fn build_as(
+        runner: &mut Runner,
+        cache: &Cache,
+        problem: &Problem,
+        source: &Source,
+        role: Role,
+        profile: Profile,
+    ) -> Result<Self> {
         let mut source = source.clone();
         // On Windows, testlib's validators, which are C++, want CRLF unless they are told otherwise.
         if cfg!(windows) && role == Role::Validator && source.language.family == Family::C {
             source.language.flags.push("-DFOR_LINUX".to_owned());
         }
-        match build::build(runner, cache, &BuildTarget::helper(problem, &source))? {
+        match build::build(
+            runner,
+            cache,
+            &BuildTarget { profile, ..BuildTarget::helper(problem, &source) },
+        )? {
             Build::Ready(Built { mut program, .. }) => {
                 // A brute force may use the problem's named files, or stdin and stdout.
                 if role == Role::Brute {

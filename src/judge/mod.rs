@@ -7,6 +7,7 @@
 
 mod answer;
 mod attempt;
+mod checks;
 pub mod compare;
 mod crash;
 mod debugger;
@@ -32,8 +33,9 @@ mod solution;
 mod tally;
 pub mod verify;
 
-pub use answer::{Answer, AnswerSource};
+pub use answer::Answer;
 pub use attempt::{Attempt, FailureSignature};
+pub use checks::{Checked, FailedCheck};
 pub use crash::SourceLine;
 pub use decision::verdict_of_run;
 pub use evidence::{Evidence, Preview};

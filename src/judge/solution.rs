@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::SetupFailure;
 use super::crash::{self, SourceLine};
-use super::debugger::Breakpoints;
+use super::debugger::{self, Breakpoints};
 use crate::build::{self, Build, BuildTarget, Built, Profile, SmallStack};
 use crate::problem::settings::Family;
 use crate::problem::{Arguments, Problem, Role, Source};
@@ -135,6 +135,11 @@ impl Solution {
             .iter()
             .flat_map(|source| crash::source_lines(stack, source, MAX_LINES))
             .collect()
+    }
+
+    /// The command that opens a debug build on this input in a debugger.
+    pub fn debugger_command(&self, input: &Path) -> Option<String> {
+        debugger::command(self, input)
     }
 
     /// The warnings, if the build was made just now.

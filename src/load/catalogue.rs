@@ -259,7 +259,10 @@ impl Loader<'_> {
         let mut folders = Vec::new();
         if self.workspace.project.is_none() {
             // A broken Cargo.toml hides the names of its binaries.
-            if let Err(error) = self.cargo.around(&self.here) {
+            let named = self.here.join(text);
+            if let Some(Err(error)) =
+                named.ancestors().find(|it| it.is_dir()).map(|it| self.cargo.around(it))
+            {
                 return error;
             }
             if Path::new(text).is_dir() {

@@ -44,7 +44,10 @@ fn add_says_where_the_answer_came_from() {
         (sandbox.read("testdata/p/case-1.in"), sandbox.read("testdata/p/case-1.out")),
         ("x\r\n".into(), "brute x\n".into())
     );
-    sandbox.feed("big\n", "add p").exits(0).says(&["from the solution", "brute.act was busy"]);
+    sandbox
+        .feed("big\n", "add p --from-solution")
+        .exits(0)
+        .says(&["from the solution", "brute.act was busy"]);
     assert_eq!(sandbox.read("testdata/p/case-2.out"), "main big\n");
     sandbox
         .write("i", "y")
@@ -54,9 +57,33 @@ fn add_says_where_the_answer_came_from() {
     assert_eq!(sandbox.read("testdata/p/group/own.out"), "mine");
     sandbox
         .remove("problems/p/brute.act")
-        .feed("z\n", "add p z")
+        .feed("z\n", "add p z --from-solution")
         .exits(0)
         .says(&["there is no brute force"]);
+}
+
+#[test]
+fn the_solutions_own_answer_is_never_the_truth_unasked() {
+    let sandbox = signed();
+    sandbox.feed("big\n", "add p").exits(0).says(&["no expected output", "brute.act was busy"]);
+    sandbox.judge("bless").exits(2).says(&["brute.act was busy", "--from-solution"]);
+    sandbox.remove("problems/p/brute.act").case("given", "x", "right");
+    let added = sandbox.feed("y\n", "add p").exits(0).says(&["judge bless p --from-solution"]);
+    assert!(!added.stdout.contains("main y"));
+    sandbox.judge("bless").exits(2).says(&["no brute force", "--from-solution"]);
+    assert_eq!(sandbox.find("testdata", ".out"), ["testdata/p/given.out"]);
+
+    sandbox
+        .judge("bless --overwrite --from-solution")
+        .exits(2)
+        .says(&["2 expected files", "name it"]);
+    assert_eq!(sandbox.read("testdata/p/given.out"), "right");
+}
+
+#[test]
+fn a_run_that_changes_its_own_expected_file_is_no_pass() {
+    let sandbox = Sandbox::with_solution("main.act", "print '' > $BOX/testdata/p/a.out");
+    sandbox.case("a", "", "4").judge("").exits(2).says(&["testdata/p/a.out was changed"]);
 }
 
 #[test]
@@ -66,7 +93,7 @@ fn a_refused_case_changes_nothing_and_loses_nothing() {
     sandbox.feed("x\n", "add p taken").exits(2).says(&["already exists"]);
     sandbox.feed("x\n", "add p ../out").exits(2);
     sandbox.judge("add p").exits(2).says(&["stdin was empty"]);
-    sandbox.feed("fatal\n", "add p").exits(1).says(&["nothing can answer"]);
+    sandbox.feed("fatal\n", "add p --from-solution").exits(1).says(&["nothing can answer"]);
     sandbox
         .feed("bad\n", "add p")
         .exits(2)
@@ -84,7 +111,7 @@ fn bless_writes_what_is_missing_in_each_cases_own_scheme() {
         .write("testdata/p/in/b.txt", "big")
         .write("testdata/p/01", "c");
     sandbox
-        .judge("bless")
+        .judge("bless --from-solution")
         .exits(0)
         .says(&["3 expected files written", "out/b.txt from the solution"]);
     let written = ["a.out", "out/b.txt", "01.a", "mine.out"]
@@ -117,7 +144,7 @@ fn bless_overwrites_only_when_asked_and_shows_the_change() {
     );
     sandbox.judge("bless p/old").exits(2).says(&["--overwrite"]);
     assert_eq!(sandbox.read("testdata/p/old.out"), "by hand\n");
-    sandbox.judge("bless --overwrite").exits(1).says(&[
+    sandbox.judge("bless --overwrite").exits(2).says(&[
         "changed testdata/p/old.out",
         "- by hand",
         "+ brute m",
@@ -147,12 +174,12 @@ fn bless_keeps_a_file_that_is_more_likely_right_than_the_new_answer() {
     for target in ["p", "'p/sample-*'"] {
         sandbox
             .case("sample-1", "s", "printed")
-            .judge(&format!("bless {target} --overwrite"))
+            .judge(&format!("bless {target} --overwrite --from-solution"))
             .exits(2)
             .says(&["name it"]);
         assert_eq!(sandbox.read("testdata/p/sample-1.out"), "printed");
     }
-    sandbox.judge("bless p/sample-1 --overwrite").exits(0);
+    sandbox.judge("bless p/sample-1 --overwrite --from-solution").exits(0);
     assert_eq!(sandbox.read("testdata/p/sample-1.out"), "main s\n");
 }
 

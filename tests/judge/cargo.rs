@@ -209,8 +209,28 @@ fn only_the_users_own_code_is_a_ce_and_cargos_trouble_is_a_je() {
     judge().exits(2).says(&["JE", "out of luck"]);
     sandbox.write("kit/Cargo.toml", "[package");
     judge().exits(2).says(&["Cargo cannot read Cargo.toml"]);
+    sandbox.judge("kit/a").exits(2).says(&["Cargo cannot read kit/Cargo.toml"]);
     sandbox.tool("cargo", "echo error: toolchain 1.0 is not installed >&2; exit 1");
     sandbox.judge("").exits(2).says(&["JE", "toolchain 1.0 is not installed"]);
+}
+
+#[test]
+fn watching_goes_on_once_a_library_is_mended() {
+    let sandbox = Sandbox::empty();
+    library(&sandbox, "kit", "", "pub mod late;");
+    package(&sandbox, "round", "[dependencies]\nkit.path = '../kit'");
+    binary(&sandbox, "round", "a", "kit::late::IT", "1");
+    let _judge = sandbox.start("round/a --watch");
+    sandbox.wait_for("log", "watching for changes", 1);
+    sandbox.write("kit/src/late.rs", "pub const IT: u8 = 1;").wait_for(
+        "log",
+        "watching for changes",
+        2,
+    );
+    sandbox.wait_for("log", "passed", 1);
+    sandbox.write("kit/Cargo.toml", "[package").wait_for("log", "not fully judged", 1);
+    package(&sandbox, "kit", "");
+    sandbox.wait_for("log", "passed", 2);
 }
 
 #[test]

@@ -41,6 +41,16 @@ fn the_library_keeps_its_checks_and_its_complexity() {
 }
 
 #[test]
+fn a_program_may_have_an_allocator_of_its_own() {
+    let main = "#include <vector>\nalignas(16) static char buffer[1 << 20];\n\
+                void* operator new(std::size_t size) { static auto end = sizeof buffer; return buffer + (end -= size); }\n\
+                void operator delete(void*) noexcept {}\nint main() { std::vector<long> v(2); }";
+    if have("g++") {
+        Sandbox::with_solution("main.cpp", main).case("a", "", "").judge("--debug").exits(0);
+    }
+}
+
+#[test]
 fn the_users_own_linking_and_sanitizer_flags_do_no_harm() {
     if !have("gcc") {
         return;

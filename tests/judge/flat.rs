@@ -40,15 +40,22 @@ fn a_source_has_the_cases_that_are_named_for_it() {
 }
 
 #[test]
+fn in_a_contests_folder_a_letter_is_enough_of_a_name() {
+    let sandbox = flat(&["A - Sum.act", "1900B.act"]);
+    pair(&sandbox, "A1.in", "A1.out");
+    sandbox.write("B1.in", "1").write("B1.out", "2").judge("").exits(1).says(&["1 AC, 1 WA"]);
+}
+
+#[test]
 fn every_command_works_and_no_project_is_made() {
     let sandbox = flat(&["A.act", "B.act", "slow.act"]);
     sandbox.judge("A.act").exits(2).says(&["no cases", "A-NAME.in", "judge add A.act"]);
-    sandbox.feed("5\n", "add A.act").exits(0).says(&[
+    sandbox.feed("5\n", "add A.act --from-solution").exits(0).says(&[
         "A-case-1.in",
         "only the solution's own",
         "answer  │ 5",
     ]);
-    sandbox.write("A7.in", "7").judge("bless A.act").exits(0);
+    sandbox.write("A7.in", "7").judge("bless A.act --from-solution").exits(0);
     assert_eq!(sandbox.judge("run A.act/A7").exits(0).stdout, "7");
     assert_eq!(sandbox.judge("bundle A.act").exits(0).says(&["passed 2 cases"]).stdout, "cat\n");
     for precious in ["B.act", "A7.out"] {
@@ -72,7 +79,7 @@ fn every_command_works_and_no_project_is_made() {
 fn a_new_case_joins_the_others_and_a_save_is_noticed() {
     let sandbox = flat(&["sol.act"]);
     pair(&sandbox, "test/sample-1.in", "test/sample-1.out");
-    sandbox.feed("5\n", "add").exits(0).says(&["test/case-1.in"]);
+    sandbox.feed("5\n", "add --from-solution").exits(0).says(&["test/case-1.in"]);
     let _judge = sandbox.start("sol.act --watch");
     sandbox.wait_for("log", "passed: 2 AC", 1);
     sandbox.write("sol.act", "").wait_for("log", "failed: 2 WA", 1);
@@ -124,7 +131,7 @@ fn a_counterexample_hides_no_other_case_and_is_kept() {
     assert!(!sandbox.judge("A.py").exits(0).stderr.contains("ignored"));
     sandbox.write("A-stress-1.in", "").write("A-stress-1.out", "2");
     sandbox.judge("A.py").exits(1).says(&["1 AC, 1 WA"]);
-    sandbox.judge("bless A.py --overwrite").exits(2).says(&["`stress` saved it"]);
+    sandbox.judge("bless A.py --overwrite --from-solution").exits(2).says(&["name it"]);
     assert_eq!(sandbox.read("A-stress-1.out"), "2");
 }
 
@@ -135,7 +142,7 @@ fn a_shared_test_folder_is_split_by_name_and_only_own_cases_are_written() {
         sandbox.write(&format!("{case}.in"), "new").write(&format!("{case}.out"), "old");
     }
     assert_eq!(sandbox.report("A.act").names(), ["A/1"]);
-    sandbox.judge("bless A.act --overwrite").exits(0);
+    sandbox.write("A_brute.act", "cat").judge("bless A.act --overwrite").exits(0);
     let expected = ["A/1", "B/1", "B_2"].map(|case| sandbox.read(&format!("tests/{case}.out")));
     assert_eq!(expected, ["new", "old", "old"]);
 }
@@ -237,14 +244,14 @@ fn the_cases_of_a_letter_with_no_source_are_listed_and_never_blessed() {
         pair(&sandbox, "A1.in", "A1.out");
         sandbox.write(&format!("{case}.in"), "new").write(&format!("{case}.out"), "old");
         sandbox.judge("a").exits(0).says(&["1 AC", "a letter that has no source yet", case]);
-        sandbox.judge("bless --overwrite").exits(0);
+        sandbox.write("brute.act", "cat").judge("bless --overwrite").exits(0);
         assert_eq!(sandbox.read(&format!("{case}.out")), "old");
     }
 }
 
 #[test]
 fn a_case_that_could_be_another_solutions_is_not_blessed() {
-    let sandbox = flat(&["p1.act"]);
+    let sandbox = flat(&["p1.act", "brute.act"]);
     sandbox.write("p10.in", "new").write("p10.out", "old");
     sandbox.judge("bless --overwrite").exits(2).says(&["could be another solution's"]);
     assert_eq!(sandbox.read("p10.out"), "old");

@@ -40,10 +40,10 @@ fn a_suite_of_cargo_compete_is_read_in_both_forms_and_never_written() {
     ] {
         let sandbox = compete(metadata);
         sandbox.write("testcases/a/in/x.txt", "2").write("testcases/a/out/x.txt", "2");
-        sandbox.feed("3\n", "add a").exits(0).says(&["testcases/a/case-1.in"]);
+        sandbox.feed("3\n", "add a --from-solution").exits(0).says(&["testcases/a/case-1.in"]);
         sandbox.judge("").exits(0).says(&["sample1", "3 AC"]);
         sandbox.write("judge.toml", "abs-tolerance = 0.01").judge("abc1-a").exits(1);
-        sandbox.judge("bless a/sample1 --overwrite").exits(2);
+        sandbox.judge("bless a/sample1 --overwrite --from-solution").exits(2);
         sandbox.judge("run a/sample1 -o testcases/a.yml").exits(2);
         assert_eq!(sandbox.read("testcases/a.yml"), SUITE);
         sandbox.write("judge.toml", "submit-command = \"actor -c 'echo sent to $1' {url}\"");
@@ -96,7 +96,7 @@ fn a_problem_of_cph_is_found_by_its_sources_name() {
         "srcPath": "c:\\old\\A_Sum.act", "timeLimit": 50, "memoryLimit": 256,
         "tests": [{"id": 1, "input": "1\r\n2", "output": "1\n2\n"}, {"id": 2, "input": "", "output": ""}],
     });
-    sandbox.write(file, problem.to_string()).feed("5\n", "add a").exits(0);
+    sandbox.write(file, problem.to_string()).feed("5\n", "add a --from-solution").exits(0);
     assert_eq!(sandbox.report("").names(), ["A_Sum-case-1", "cph-1"]);
     sandbox.write("A_Sum.act", "spin").judge("a").exits(1).says(&["TLE", "50 ms"]);
     problem["customCheckerPath"] = json!("check.py");

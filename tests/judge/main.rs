@@ -22,6 +22,8 @@ mod checks;
 mod comparing;
 mod debugging;
 mod equivalence;
+#[cfg(target_os = "linux")]
+mod examining;
 mod files;
 mod flat;
 mod foreign;

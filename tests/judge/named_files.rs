@@ -43,7 +43,7 @@ fn the_files_take_the_place_of_the_streams() {
 #[test]
 fn every_command_uses_them_and_a_brute_force_may_use_either() {
     let sandbox = usaco("cat cow.in > cow.out");
-    sandbox.feed("1\n", "add p").exits(0).says(&["│ 1"]);
+    sandbox.feed("1\n", "add p --from-solution").exits(0).says(&["│ 1"]);
     assert_eq!(sandbox.feed("2\n", "run").exits(0).stdout, "2\n");
     sandbox.write("problems/p/gen.act", "echo $1");
     for brute in ["cat", "cat cow.in > cow.out"] {

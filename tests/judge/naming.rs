@@ -27,7 +27,10 @@ fn the_problem_at_hand_needs_no_name() {
     let sandbox = contest();
     assert_eq!(sandbox.judge_in("problems/pq", "run").exits(0).stdout, "pq\n");
     assert_eq!(sandbox.judge_in("testdata/pq", "bundle").exits(0).stdout, "echo pq\n");
-    sandbox.write("input", "1").judge_in("problems/pq", "add --input ../../input").exits(0);
+    sandbox
+        .write("input", "1")
+        .judge_in("problems/pq", "add --input ../../input --from-solution")
+        .exits(0);
     sandbox.judge_in("problems/pq", ".").exits(0).says(&["passed: 2 AC"]);
     sandbox.judge_in("problems/pq", "").says(&["a-turtle"]);
     sandbox.judge("bundle").exits(2).says(&["which problem", "a-turtle"]);

@@ -46,6 +46,7 @@ fn a_source_passes_only_if_the_failing_case_is_plainly_another_problems() {
                 name.starts_with('B') || (name == "A2" && sources.contains(&"A2.act"));
             assert!(is_anothers, "seed {seed} hides {planted} among {files:?}");
             passes += 1;
+            sandbox.write(&sources[0].replace(".act", "_brute.act"), "cat");
             sandbox.judge(&format!("bless {} --overwrite", sources[0]));
             assert_eq!(sandbox.read(&planted), "wrong", "seed {seed}: {files:?}");
         }

@@ -7,7 +7,7 @@ const PICTURE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/failure.svg");
 /// Replaces measured figures, which differ from run to run, and the padding around them.
 pub fn without_figures(line: &str) -> String {
     let words: Vec<&str> = line.split_whitespace().collect();
-    let is_unit = |word: &str| matches!(word, "ms" | "s" | "MiB" | "KiB,");
+    let is_unit = |word: &str| matches!(word.trim_end_matches(','), "ms" | "s" | "MiB" | "KiB");
     let is_figure = |at: usize| words.get(at + 1).is_some_and(|next| is_unit(next));
     let kept = (0..words.len()).filter(|&at| !is_figure(at) && !is_unit(words[at]));
     kept.map(|at| words[at]).collect::<Vec<_>>().join(" ")

@@ -32,7 +32,7 @@ fn one_line_is_enough_to_find_and_shrink_a_failure() {
     let recipe = first_lines[0].split('`').nth(1).unwrap();
     let tokens = sandbox.judge(recipe).exits(0).stdout.split_whitespace().count();
     assert!(first_lines[0].contains(&format!("an input of {tokens} tokens")));
-    sandbox.judge("stress p --size 1 --runs 30").exits(0);
+    sandbox.remove("testdata/p").judge("stress p --size 1 --runs 30").exits(0);
 }
 
 #[test]
@@ -190,6 +190,16 @@ fn a_shape_checks_new_cases_and_its_mistakes_name_the_file() {
         "`k` has no value",
         "2 │ a[k]:1..9",
     ]);
+}
+
+#[test]
+fn verify_is_strict_about_the_whitespace_that_add_lets_pass() {
+    let sandbox = Sandbox::echoing();
+    sandbox.write("problems/p/problem.toml", ARRAY);
+    for (input, status) in [("2\n1 2\n", 0), ("2\n1  2\n", 2), ("2\n1 2 \n", 2), ("2\n1 2\n\n", 2)]
+    {
+        sandbox.case("a", input, input).judge("verify").exits(status);
+    }
 }
 
 #[test]

@@ -15,7 +15,7 @@ fn skeletons_work(language: &str, extension: &str) {
     assert!(generated(1) == generated(1) && generated(1) != generated(2));
 
     add("validator,brute");
-    sandbox.feed("5\n", "add p").says(&["not written yet", "only the solution's own"]);
+    sandbox.feed("5\n", "add p").says(&["not written yet", "no expected output"]);
     sandbox.judge("add p --input testdata/p/alone.in").says(&["not empty", "no case was added"]);
     add("interactor");
     sandbox.judge("p/right").exits(2).says(&["not written yet"]);

@@ -56,17 +56,19 @@ fn a_checker_decides_alone_unless_it_needs_an_answer() {
     sandbox.judge("stress p --max").exits(0).says(&["ok  random", "no answer was checked"]);
     sandbox.write("problems/p/checker.act", "read n < $1; read a < $2; if $a != $n { exit 1 }");
     sandbox.judge("stress p --runs 5 --size 3").exits(0).says(&["the checker decided alone"]);
-    sandbox.judge("stress p --seed 1").exits(1).says(&["WA"]);
-    assert_eq!(sandbox.read("testdata/p/stress-1.in"), "4\naaaa\n");
-    assert!(!sandbox.has("testdata/p/stress-1.out"));
+    // On the fixed solution's output the checker might read the answer, which such a case would lack.
+    let failed =
+        sandbox.judge("stress p --seed 1").exits(1).says(&["WA", "│ aaaa\n", "not as a case"]);
+    sandbox.shell(failed.rerun()).exits(1).says(&["1 WA"]);
+    assert!(!sandbox.has("testdata/p/stress-1.in"));
 }
 
 #[test]
-fn a_pass_counts_its_inputs_and_mentions_a_case_that_still_fails() {
+fn a_search_counts_its_inputs_and_is_no_pass_while_a_saved_case_fails() {
     let sandbox = counting("read n; echo $n");
     sandbox.write("problems/p/validator.act", "read n; if $n = 2 { exit 1 }");
     sandbox.case("stress-1", "1\na\n", "2\n");
-    sandbox.judge("stress p --runs 40 --size 3 --seed 1").exits(0).says(&[
+    sandbox.judge("stress p --runs 40 --size 3 --seed 1").exits(1).says(&[
         "2 different inputs",
         "starts `3`",
         "the validator rejected",
@@ -90,10 +92,55 @@ fn an_empty_answer_is_doubted_but_a_large_number_is_not() {
     sandbox.judge(stress).exits(1).says(&["printed nothing, so either may be wrong"]);
     assert!(!sandbox.has("testdata/p/stress-1.in"));
     sandbox.write("problems/p/main.act", "read n; if $n > 5000 { exit 9 }; echo $n");
-    sandbox.judge(stress).exits(1).says(&["saved as", "that answer is empty"]);
+    sandbox.judge(stress).exits(1).says(&["RE", "not as a case"]);
 
     sandbox.write("problems/p/main.act", "read n; if $n > 5000 { echo 0; exit 0 }; echo $n");
     sandbox.write("problems/p/brute.act", "read n; if $n = 5001 { exit 0 }; echo $n");
     sandbox.judge(stress).exits(1).says(&["saved as"]);
-    assert_ne!(sandbox.read("testdata/p/stress-2.out"), "");
+    assert_ne!(sandbox.read("testdata/p/stress-1.out"), "");
+}
+
+#[test]
+fn a_brute_force_that_lies_unused_is_an_error() {
+    let sandbox = crate::flat::flat(&["A.act", "B.act", "B_brute.act"]);
+    let stress = "stress A.act --shape n:1..9 --runs 5";
+    sandbox.judge(stress).exits(0).says(&["no answer was checked"]);
+    sandbox.write("brute.act", "cat").judge(stress).exits(2).says(&["add --brute brute.act"]);
+    sandbox.judge(&format!("{stress} --brute brute.act")).exits(0);
+}
+
+/// The brute force never finishes past 20 letters, and notes each length that it is asked.
+fn with_slow_brute(solution: &str) -> Sandbox {
+    let sandbox = counting(solution);
+    let brute = "read n; echo $n >> $BOX/asked; if $n > 20 { spin }; echo $n";
+    let settings = "shape = 'n:1..5000; s[n]:\"a-z\"'\nhelper-time-limit = '200ms'";
+    sandbox.write("problems/p/brute.act", brute).write("problems/p/problem.toml", settings);
+    sandbox
+}
+
+#[test]
+fn beyond_a_slow_brute_force_the_solution_runs_alone() {
+    let sandbox = with_slow_brute("read n; if $n = 5000 { exit 7 }; echo $n");
+    sandbox.judge("stress p --seed 1 --runs 200 -j 1").exits(1).says(&["RE", "status 7"]);
+    let asked = Vec::from_iter(sandbox.read("asked").lines().map(|n| n.parse::<u32>().unwrap()));
+    let first = asked.iter().position(|&n| n > 20).unwrap();
+    assert!(asked[first + 1..].iter().all(|&n| n < asked[first]), "{asked:?}");
+}
+
+#[test]
+fn the_patterns_run_at_a_size_that_the_brute_force_answers() {
+    let sandbox = with_slow_brute("read n; read s; if $s has abaababaaba { exit 0 }; echo $n");
+    sandbox.judge("stress p --seed 1 --runs 200").exits(1).says(&["a Fibonacci word, at size"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn the_largest_inputs_stream_and_ctrl_c_shows_what_was_found() {
+    let sandbox = counting(
+        "print x >> $BOX/runs; load runs < $BOX/runs; if $runs = xx { sleep 600 }; exit 3",
+    );
+    let mut judge = sandbox.start("stress p --max --shape 'n:2..9; tree(n)' -j 1 --time-limit 600");
+    sandbox.wait_for("log", "  RE  ", 1);
+    judge.end_by(rustix::process::Signal::INT);
+    assert_contains(&sandbox.read("log"), &["exited with status 3", "failed: 1 of 1 input"]);
 }

@@ -81,13 +81,20 @@ fn a_line_that_the_terminal_cut_is_not_saved() {
 #[test]
 fn add_asks_for_the_expected_output_only_after_a_typed_input() {
     let sandbox = Sandbox::echoing();
-    for (typed, case, expected) in [("3\n\x04", "case-1", "3\n"), ("\x04", "case-2", "1 2\n")] {
+    let add = |typed: &str, reply: Option<&str>| {
         let mut terminal = Terminal::start(sandbox.command("add p"));
         terminal.reply("empty line\n", "1 2\n\x04");
         terminal.reply("asks the solution\n", typed);
-        assert_eq!(terminal.finish().1, Some(0));
-        assert_eq!(sandbox.read(&format!("testdata/p/{case}.out")), expected);
-    }
+        reply.inspect(|keys| terminal.reply("is it right? [y/N]\n", keys));
+        terminal.finish().1
+    };
+    assert_eq!(
+        [add("3\n\x04", None), add("\x04", Some("y\n")), add("\x04", Some("\n"))],
+        [Some(0); 3]
+    );
+    let expected = sandbox.find("testdata", ".out").into_iter().map(|file| sandbox.read(&file));
+    assert_eq!(Vec::from_iter(expected), ["3\n", "1 2\n"]);
+    assert!(sandbox.has("testdata/p/case-3.in"));
     let given = Terminal::start(sandbox.command("add p --input testdata/p/case-1.in"));
     assert_eq!(given.finish().1, Some(0));
 }

@@ -38,6 +38,17 @@ impl Compiler for Rust {
         advice_on_crates(source, errors).or_else(|| advice_on_edition(source, errors))
     }
 
+    fn advice_if_compiler_at_fault(&self, errors: &str) -> Option<&'static str> {
+        const TOO_OLD: [&str; 3] = [
+            "error: argument for `--edition`",
+            "error: the crate requires edition",
+            "error: edition 2024 is unstable",
+        ];
+        TOO_OLD.iter().any(|start| errors.starts_with(start)).then_some(
+            "install a newer Rust, or put `languages.rust.standard = \"2021\"` in judge.toml",
+        )
+    }
+
     fn list_inputs(
         &mut self,
         compilation: &Compilation,

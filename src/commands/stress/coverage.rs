@@ -2,16 +2,17 @@
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use super::inputs::InputSpec;
 use crate::judge::{CaseResult, Programs};
 use crate::problem::Case;
 use crate::run::{Pool, Runner};
 use crate::support::error::Result;
 use crate::support::files::fingerprint;
+use crate::support::limits::Usage;
 use crate::support::put_first;
 use crate::support::text::{printable, tokens};
-use crate::support::verdict::Status;
 
 #[derive(Default)]
 pub struct Coverage {
@@ -19,12 +20,14 @@ pub struct Coverage {
     pub runs: usize,
     /// Those of them whose output nothing decided on.
     pub unchecked: usize,
-    /// The runs that had no valid input that the brute force could answer.
+    /// The runs that had no valid input.
     pub skipped: usize,
-    pub skipped_patterns: usize,
     pub largest_checked: Option<PassedInput>,
-    /// Why the inputs did not grow to the shape's bounds.
-    pub limit: Option<String>,
+    pub slowest: Option<(InputSpec, Duration)>,
+    /// The first input that the brute force failed on, and how.
+    pub brute_limit: Option<String>,
+    /// The first large input that could not be made or judged, and why.
+    pub unjudged: Option<String>,
     fingerprints: HashSet<u64>,
 }
 
@@ -36,7 +39,7 @@ pub struct PassedInput {
     pub start: String,
     bytes: usize,
     fingerprint: u64,
-    is_checked: bool,
+    pub is_checked: bool,
 }
 
 impl PassedInput {
@@ -54,8 +57,11 @@ impl PassedInput {
 }
 
 impl Coverage {
-    pub fn add(&mut self, input: PassedInput) {
+    pub fn add(&mut self, input: PassedInput, spec: InputSpec, usage: Usage) {
         self.runs += 1;
+        if self.slowest.is_none_or(|(_, time)| time < usage.cpu) {
+            self.slowest = Some((spec, usage.cpu));
+        }
         self.fingerprints.insert(input.fingerprint);
         let size = |input: &PassedInput| (input.tokens, input.bytes);
         if !input.is_checked {
@@ -70,28 +76,31 @@ impl Coverage {
     }
 }
 
-pub enum SavedCases {
-    NoneFails,
-    Fails(Box<CaseResult>),
-    /// This many were left when the time was up, and none of the others fails.
-    NotRun(usize),
+#[derive(Default)]
+pub struct SavedCases {
+    /// The first that does not pass.
+    pub failure: Option<CaseResult>,
+    /// How many are still waiting for an expected file.
+    pub unanswered: usize,
 }
 
-/// Judges the problem's cases for a few seconds, starting with those that a search has saved.
+/// Judges the problem's cases, starting with those that a search has saved.
 pub fn check_saved_cases(pool: &mut Pool, programs: &Programs) -> Result<SavedCases> {
-    const TIME_BUDGET: Duration = Duration::from_secs(3);
-    let mut cases: Vec<&Case> = programs.problem.cases.found.iter().collect();
+    let is_unanswered = |case: &&Case| {
+        case.expected.path().is_none()
+            && case.defect.is_none()
+            && case.arguments.rules.is_none()
+            && programs.problem.needs_expected()
+    };
+    let (unanswered, mut cases): (Vec<_>, Vec<_>) =
+        programs.problem.cases.found.iter().partition(is_unanswered);
     put_first(&mut cases, |case| case.is_counterexample());
-    let (solution, started) = (programs.solution(pool.runner()?)?, Instant::now());
-    let mut outcome = SavedCases::NoneFails;
+    let solution = programs.solution(pool.runner()?)?;
+    let mut failure = None;
     let work = |runner: &mut Runner, at: usize| programs.run_case(runner, solution, cases[at]);
-    pool.run_in_order(cases.len(), work, |at, result| {
-        outcome = match cases.len() - at - 1 {
-            _ if result.verdict.status() == Status::Failed => SavedCases::Fails(Box::new(result)),
-            left @ 1.. if started.elapsed() > TIME_BUDGET => SavedCases::NotRun(left),
-            _ => return ControlFlow::Continue(()),
-        };
-        ControlFlow::Break(())
+    pool.run_in_order(cases.len(), work, |_, result| {
+        failure = Some(result).filter(|result| !result.verdict.is_pass());
+        if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     })?;
-    Ok(outcome)
+    Ok(SavedCases { failure, unanswered: unanswered.len() })
 }

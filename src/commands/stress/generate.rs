@@ -62,8 +62,7 @@ impl Command for Gen {
         let (seed, size) = (self.seed.unwrap_or_else(|| any_seed() * step), self.size.get());
         let spec =
             if self.max { inputs.largest(seed) } else { InputSpec { seed, aim: Aim::Small(size) } };
-        console
-            .write_bytes(&inputs.generate_valid(runner, spec, size, |_| true)?.required()?.text)?;
+        console.write_bytes(&inputs.generate_valid(runner, spec, size)?.required()?.text)?;
         if self.seed.is_none() {
             let note = format!("--seed {seed} gives this input again");
             console.eprintln(report::dimmed(console.err, &note));

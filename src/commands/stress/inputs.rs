@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use crate::judge::{Helper, Programs, Validity};
-use crate::problem::{Arguments, Role};
+use crate::problem::{Arguments, CaseName, Role};
 use crate::run::{RunFile, Runner};
 use crate::shape::{Aim, Pattern, Random, Shape};
 use crate::support::error::{Error, FileContext, Result};
@@ -40,8 +40,8 @@ pub struct NewInput {
 
 pub enum Generated {
     Valid(NewInput),
-    /// Holds the validator's last error, or `None` if `is_wanted` rejected every input.
-    AllInvalid(Option<Error>),
+    /// Holds the validator's last error.
+    AllInvalid(Error),
 }
 
 impl<'a> InputSource<'a> {
@@ -53,6 +53,16 @@ impl<'a> InputSource<'a> {
             shape: programs.problem.shape.as_deref(),
             rejected: AtomicUsize::new(0),
         })
+    }
+
+    pub fn has_brute(&self) -> bool {
+        let problem = self.programs.problem;
+        problem.sources.contains_key(&Role::Brute) && !problem.is_interactive()
+    }
+
+    /// A generator stands for rules that the shape lacks, and only a validator could uphold them.
+    pub fn trusts_shape(&self) -> bool {
+        self.generator.is_none() || self.programs.problem.has_validator()
     }
 
     pub fn rejected(&self) -> usize {
@@ -78,6 +88,13 @@ impl<'a> InputSource<'a> {
         }
     }
 
+    /// The name under which an input is kept.
+    pub fn file_name(&self, spec: InputSpec) -> CaseName {
+        let title = self.describe(spec);
+        let words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        CaseName::new(format!("{}-{}", Vec::from_iter(words).join("-"), spec.seed))
+    }
+
     /// Prefixes `error` with the input on which it arose.
     pub(super) fn with_input_context(&self, spec: InputSpec, error: Error) -> Error {
         error.during(&format!("on {},", self.describe(spec)))
@@ -94,7 +111,7 @@ impl<'a> InputSource<'a> {
         InputSpec { seed, aim: Aim::Largest(patterns[(seed % patterns.len() as u64) as usize]) }
     }
 
-    /// Generates a valid input, starting from `first`. If the validator or `is_wanted` rejects a
+    /// Generates a valid input, starting from `first`. If the validator rejects a
     /// shape's input, retries with other seeds and sizes up to `max_retry_size`. A generator is
     /// never retried, and is the fallback when none of the shape's largest inputs is valid.
     pub fn generate_valid(
@@ -102,7 +119,6 @@ impl<'a> InputSource<'a> {
         runner: &mut Runner,
         first: InputSpec,
         max_retry_size: usize,
-        is_wanted: impl Fn(&[u8]) -> bool,
     ) -> Result<Generated> {
         let Some(shape) = self.shape.filter(|_| self.generator_for(first.aim).is_none()) else {
             let made = self.run_generator(runner, first);
@@ -113,32 +129,27 @@ impl<'a> InputSource<'a> {
         let mut random = Random::new(first.seed);
         let mut spec = first;
         let mut attempts_left = if matches!(first.aim, Aim::Small(_)) { 25 } else { 3 };
-        let mut rejection = None;
-        // An unwanted input costs no validator run, so it does not count as an attempt.
-        for _ in 0..200 {
+        let rejection = loop {
             let text = shape.print(&shape.generate(spec.seed, spec.aim)?);
-            if is_wanted(&text) {
-                let path = runner.folder.write(RunFile::NewInput, &text)?;
-                match run_validator(self.programs, runner, &path)? {
-                    Validity::Valid => return Ok(Generated::Valid(NewInput { spec, path, text })),
-                    Validity::Invalid(why) => rejection = Some(why),
-                }
-                self.rejected.fetch_add(1, Ordering::Relaxed);
-                attempts_left -= 1;
-            }
+            let path = runner.folder.write(RunFile::NewInput, &text)?;
+            let Validity::Invalid(why) = run_validator(self.programs, runner, &path)? else {
+                return Ok(Generated::Valid(NewInput { spec, path, text }));
+            };
+            self.rejected.fetch_add(1, Ordering::Relaxed);
+            attempts_left -= 1;
             if attempts_left == 0 {
-                break;
+                break why;
             }
             // Small inputs are the likeliest to be valid by chance, and the quickest to answer.
             let size = random.below(max_retry_size).min(random.below(max_retry_size)) + 1;
             spec.seed = random.below(1_000_000_000) as u64;
             spec.aim = if let Aim::Small(_) = first.aim { Aim::Small(size) } else { first.aim };
-        }
+        };
         if self.generator.is_none() || matches!(first.aim, Aim::Large(..)) {
             return Ok(Generated::AllInvalid(rejection));
         }
         let for_generator = InputSpec { aim: Aim::Small(DEFAULT_SIZE), ..first };
-        self.generate_valid(runner, for_generator, max_retry_size, is_wanted)
+        self.generate_valid(runner, for_generator, max_retry_size)
     }
 
     fn run_generator(&self, runner: &mut Runner, spec: InputSpec) -> Result<NewInput> {
@@ -182,9 +193,8 @@ impl Generated {
     }
 }
 
-pub(super) fn none_accepted(rejection: Option<Error>) -> Error {
+pub(super) fn none_accepted(rejection: Error) -> Error {
     rejection
-        .unwrap_or_else(|| Error::new("none was small enough"))
         .during("no input of the shape was accepted:")
         .help("make the shape say more of what the validator wants, or write a generator")
 }

@@ -2,47 +2,48 @@
 //! `judge shrink` and `judge gen` are two of its steps on their own.
 
 mod budget;
-mod climb;
 mod coverage;
+mod ending;
+mod examine;
 mod generate;
 mod inputs;
-mod largest;
+mod plan;
 mod probe;
+mod reach;
 mod report;
 mod save;
 mod search;
 mod shrink;
 mod shrinking;
 mod trial;
+mod unused;
 
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
 
-use coverage::check_saved_cases;
+use coverage::Coverage;
+use ending::Ending;
 pub use generate::Gen;
 use generate::require_input_source;
-use inputs::{DEFAULT_SIZE, InputSource, any_seed};
-use largest::Largest;
-use save::shrink_and_save;
-use search::{DEFAULT_RUNS, SearchEvent, SearchPlan, SearchResult};
+use inputs::{InputSource, any_seed};
+use plan::{DEFAULT_RUNS, Extent, Plan, Stage};
+use probe::CheckerProbe;
+use reach::Reach;
+use search::{Findings, Outcome, Reply, Search, Tried};
 pub use shrink::Shrink;
 use shrink::build_programs;
-use shrinking::FoundIn;
-use trial::Trial;
 
 use super::{Command, Context, ProgramFlags, SharedFlags};
 use crate::judge::{Programs, SetupFailure};
 use crate::load::Overrides;
 use crate::problem::{Problem, Role};
-use crate::report::{Stream, warnings};
-use crate::run::Runner;
+use crate::report::warnings;
 use crate::support::error::Result;
 use crate::support::files::{self, ScratchFolder};
-use crate::support::verdict::{Status, Verdict};
+use crate::support::verdict::Status;
 
 #[derive(Args)]
 pub struct Stress {
@@ -99,116 +100,66 @@ impl Command for Stress {
 impl Stress {
     fn stress(&self, context: &mut Context, problem: &Problem) -> Result<Status, SetupFailure> {
         require_input_source(problem, |line| context.console.println(line))?;
-        // With --max a brute force is a bonus, so one that does not build is no error.
-        let helpers =
-            if self.max { &[Role::Generator][..] } else { &[Role::Generator, Role::Brute] };
+        unused::refuse_unused_brute(problem)?;
         let programs =
             Programs::new(problem, context.cache()).with_profile(self.programs.solution.profile());
-        build_programs(context, &programs, helpers)?;
+        build_programs(context, &programs, &[Role::Generator, Role::Brute])?;
         let inputs = InputSource::new(context.pool.runner()?, &programs)?;
-        let seed = self.seed.unwrap_or_else(any_seed);
-        if self.max {
-            return Ok(run_largest(context, &inputs, seed, self.runs)?);
-        }
-        let runs = self.runs.map_or(DEFAULT_RUNS, NonZeroUsize::get);
-        let size = self.size.map_or(DEFAULT_SIZE, NonZeroUsize::get);
-        let climbs = self.size.is_none();
-        Ok(search(context, &inputs, SearchPlan { runs, seed, size, climbs })?)
+        Ok(search(context, &inputs, self.plan(&inputs))?)
+    }
+
+    fn plan(&self, inputs: &InputSource) -> Plan {
+        let (extent, runs) = match self.size {
+            _ if self.max => (Extent::Largest, inputs.patterns().len()),
+            Some(size) => (Extent::UpTo(size.get()), DEFAULT_RUNS),
+            None => (Extent::Whole, DEFAULT_RUNS),
+        };
+        let runs = self.runs.map_or(runs, NonZeroUsize::get);
+        Plan { seed: self.seed.unwrap_or_else(any_seed), runs, extent }
     }
 }
 
-fn search(context: &mut Context, inputs: &InputSource, plan: SearchPlan) -> Result<Status> {
-    let (console, cache) = (context.console, context.cache());
+fn search(context: &mut Context, inputs: &InputSource, plan: Plan) -> Result<Status> {
+    let (console, cache, programs) = (context.console, context.cache(), inputs.programs);
     let (started, scratch) = (Instant::now(), ScratchFolder::new_in(&cache.scratch())?);
-    let observe = |event| match event {
-        SearchEvent::Progress(done) => {
-            console.progress(format!("stress: {done} of {} runs passed", plan.runs));
-        }
-        SearchEvent::TooSlow(spec) => {
-            let input = inputs.describe(spec);
-            let note =
-                format!("the brute force is too slow on {input}, so the inputs stay below that");
+    let solution = programs.solution(context.pool.runner()?)?;
+    let heading = programs.empty_result(context.pool.runner()?)?;
+    if plan.extent == Extent::Largest {
+        files::remove(&cache.large_inputs(&programs.problem.name));
+    }
+    let mut observe = |tried: &mut Tried, so_far: &Coverage| {
+        console.progress(report::progress(plan, inputs, tried));
+        if let (Stage::Small, Reply::Failed(_), None) =
+            (tried.stage, &tried.reply, &so_far.brute_limit)
+        {
+            let input = inputs.describe(tried.spec);
+            let note = format!(
+                "the brute force is too slow on {input}, so it answers only smaller inputs"
+            );
             console.eprintln(console.err.warning(&note));
         }
+        if plan.extent == Extent::Largest {
+            console.println(report::line(console.out, inputs, tried));
+            if let Outcome::Failed(example) = &mut tried.outcome {
+                save::keep_whole(programs, solution, example, &inputs.file_name(tried.spec))?;
+            }
+        }
+        Ok(())
     };
-    let pool = &mut context.pool;
-    let mut result = search::search(pool, inputs, plan, scratch.path(), observe)?;
-    if plan.climbs
-        && let SearchResult::Passed(coverage) = result
-    {
-        let observe = |spec| console.progress(format!("stress: passed {}", inputs.describe(spec)));
-        result = climb::climb(pool, inputs, plan, coverage, scratch.path(), &observe)?;
-    }
+    let (reach, mut findings) = (&Reach::default(), Findings::default());
+    let search =
+        Search { inputs, plan, reach, scratch: scratch.path(), probe: CheckerProbe::default() };
+    console.progress("stress: starting".to_owned());
+    let searched = search.run(&mut context.pool, &mut findings, &mut observe);
     console.end_progress();
-    match result {
-        SearchResult::Passed(coverage) => {
-            let summary = report::passed(console.out, plan, inputs, &coverage, started.elapsed());
-            console.write(Stream::Stdout, &summary);
-            warn_of_saved_cases(context, inputs.programs).map(|()| Status::Passed)
+    let ending = Ending { inputs, plan, reach, heading, elapsed: started.elapsed() };
+    match searched {
+        Ok(()) => ending.conclude(context, findings),
+        Err(error) => {
+            if error.is_cancelled() {
+                ending.show_so_far(context, &findings);
+            }
+            Err(error)
         }
-        SearchResult::Failed(found) => {
-            console.println(report::failed(console.out, plan, inputs, &found));
-            shrink_and_save(context, inputs.programs, found.example, found.found_in)
-        }
-    }
-}
-
-fn warn_of_saved_cases(context: &mut Context, programs: &Programs) -> Result<()> {
-    let Context { console, rerun, .. } = *context;
-    let cases = check_saved_cases(&mut context.pool, programs)?;
-    console
-        .write(Stream::Stdout, &report::saved_cases(console.out, programs.problem, &cases, rerun));
-    Ok(())
-}
-
-fn run_largest(
-    context: &mut Context,
-    inputs: &InputSource,
-    seed: u64,
-    runs: Option<NonZeroUsize>,
-) -> Result<Status> {
-    let Context { console, rerun, .. } = *context;
-    let Programs { problem, cache, .. } = inputs.programs;
-    let count = runs.map_or(inputs.patterns().len(), NonZeroUsize::get);
-    let folder = cache.large_inputs(&problem.name);
-    files::remove(&folder);
-    let scratch = ScratchFolder::new_in(&cache.scratch())?;
-    let largest = Largest::new(inputs, &folder, scratch.path());
-    let work = |runner: &mut Runner, run: usize| {
-        largest.run(runner, inputs.largest(seed.wrapping_add(run as u64)))
-    };
-    let mut results = Vec::new();
-    console.progress(format!("running {count} of the largest inputs"));
-    context.pool.run_in_order(count, work, |run, result| {
-        console.progress(format!("{} of the {count} largest inputs done", run + 1));
-        let flow = if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-        results.push(result);
-        flow
-    })?;
-    console.end_progress();
-    let mut runs = results.into_iter().collect::<Result<Vec<_>>>()?;
-    runs.sort_by_key(|run| std::cmp::Reverse(run.cpu()));
-    let verdicts: Vec<Verdict> =
-        runs.iter().flat_map(|run| &run.trial).map(Trial::verdict).collect();
-    let Some(status) = verdicts.iter().map(|verdict| verdict.status()).max() else {
-        return runs.swap_remove(0).trial.map(|_| Status::Broken);
-    };
-    // An input that is over a limit is most useful as it is, but any other failure is shrunk.
-    let is_bug = |verdict| matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError);
-    let shrinks = status == Status::Failed && verdicts.into_iter().any(is_bug);
-    let heading = inputs.programs.empty_result(context.pool.runner()?)?;
-    let heading = (!shrinks).then_some(&heading);
-    console
-        .write(Stream::Stdout, &report::largest(console.out, inputs, heading, &runs, seed, rerun));
-    let bug = runs.into_iter().find_map(|run| match run.trial {
-        Ok(Trial::Failed(example)) if shrinks && is_bug(example.result.verdict) => Some(example),
-        _ => None,
-    });
-    match bug {
-        Some(example) => shrink_and_save(context, inputs.programs, *example, FoundIn::LargeInput),
-        None if status == Status::Passed => {
-            warn_of_saved_cases(context, inputs.programs).map(|()| status)
-        }
-        None => Ok(status),
     }
 }

@@ -1,53 +1,27 @@
 //! How `stress` and `shrink` end once they have a failure: it is shrunk, saved and shown.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::inputs::DEFAULT_SIZE;
-use super::shrinking::FoundIn;
+use super::examine::{Examination, NotACase};
+use super::reach::Reach;
+use super::shrinking::{FoundIn, Trials};
 use super::trial::Counterexample;
 use super::{report, shrinking};
 use crate::commands::Context;
 use crate::commands::scaffold::create_numbered_case;
-use crate::judge::Programs;
 use crate::judge::failing_test::{self, Failure};
+use crate::judge::{Programs, Solution};
 use crate::problem::{Arguments, CaseName, Problem, Role};
 use crate::report::{Console, Stream};
 use crate::shape::{FormatKnowledge, Shape};
 use crate::support::error::Result;
 use crate::support::files::{self, ScratchFolder};
-use crate::support::limits::Bytes;
 use crate::support::verdict::{Status, Verdict};
-
-/// Why a failing input is kept in the cache rather than as a case.
-#[derive(Clone, Copy, PartialEq)]
-pub enum NotACase {
-    /// The brute force has not been shown to be right at this size.
-    Large,
-    /// The brute force printed nothing, as one for small inputs may do when it gives up.
-    BlankAnswer,
-    BreaksShape,
-    /// A case with no answer would be a JE in every later run.
-    NoAnswer,
-}
-
-fn why_not_a_case(
-    problem: &Problem,
-    example: &Counterexample,
-    found_in: FoundIn,
-) -> Option<NotACase> {
-    if problem.shape.as_ref().is_some_and(|shape| shape.read(&example.input).is_err()) {
-        return Some(NotACase::BreaksShape);
-    }
-    // A stored case shrinks to a blank answer only from a blank one, so there that is plausible.
-    if example.differs_from_blank() && found_in != FoundIn::StoredCase {
-        return Some(NotACase::BlankAnswer);
-    }
-    (example.answer.is_none() && problem.needs_expected()).then_some(NotACase::NoAnswer)
-}
 
 pub fn shrink_and_save(
     context: &mut Context,
     programs: &Programs,
+    reach: &Reach,
     example: Counterexample,
     found_in: FoundIn,
 ) -> Result<Status> {
@@ -63,37 +37,33 @@ pub fn shrink_and_save(
     let format = format_of(console, problem, shape, &example);
     let shrunk = shrinking::shrink(
         &mut context.pool,
-        programs,
+        Trials::new(programs, reach, &example, scratch.path()),
         format,
-        &example,
         found_in,
-        scratch.path(),
         &mut on_progress,
     );
     console.end_progress();
     console.println(report::shrinking(&shrunk, &example));
 
-    let is_large = |example: &Counterexample| {
-        let count = || shape?.largest_count(&example.input);
-        found_in == FoundIn::LargeInput && count().is_some_and(|count| count > DEFAULT_SIZE as i128)
-    };
+    let (original, smallest) =
+        (example.input.clone(), shrunk.smaller.as_ref().unwrap_or(&example).input.clone());
+    let examination =
+        Examination { programs, reach, found_in, original: &original, smallest: &smallest };
     let is_over_limit = matches!(example.result.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
     // Only an input that is known to be valid becomes a case.
     let (case, guess) = match shrunk.smaller {
-        Some(smaller) if is_over_limit && is_large(&smaller) => {
+        Some(smaller) if is_over_limit && examination.is_large(&smaller.input) => {
             console.println("that may be only just over the limit, so the input is kept as it was");
             (Some(example), None)
         }
         Some(smaller) if shrunk.is_valid => (Some(smaller), None),
         guess => ((found_in != FoundIn::StoredCase).then_some(example), guess),
     };
-    let save = |case| {
-        let not_a_case = if is_large(&case) {
-            Some(NotACase::Large)
-        } else {
-            why_not_a_case(problem, &case, found_in)
-        };
-        save_case(context, programs, case, not_a_case)
+    let save = |mut case| {
+        console.progress("running both programs again, with run-time checks".to_owned());
+        let not_a_case = examination.examine(&mut context.pool, &mut case);
+        console.end_progress();
+        save_case(context, programs, case, not_a_case?)
     };
     let name = case.map(save).transpose()?;
     if let Some(guess) = guess {
@@ -138,21 +108,21 @@ fn save_case(
         None => {
             create_numbered_case(&problem.cases, "stress", &case.input, case.answer.as_deref())?
         }
-        Some(NotACase::NoAnswer) => (name.clone(), keep_in_cache(programs, &case, &name)?),
-        Some(NotACase::Large | NotACase::BlankAnswer | NotACase::BreaksShape) => {
-            let folder = programs.cache.large_inputs(&problem.name);
-            (name.clone(), keep_in_folder(&folder, &mut case, &name)?)
+        Some(NotACase::NoAnswer) if problem.needs_expected() => {
+            (name.clone(), keep_in_cache(programs, &case, &name)?)
         }
+        Some(_) => (name.clone(), keep_in_folder(programs, &case, &name)?),
     };
     let rerun = match not_a_case {
         None => rerun.command(&problem.handle, &name),
         Some(_) => rerun.on_input(problem, &path),
     };
-    case.keep_output(programs, &name)?;
-    case.result.name = name.clone();
     let runner = context.pool.runner()?;
+    let solution = programs.solution(runner)?;
+    case.keep_output(programs, &name)?;
+    case.note_kept_at(&path, solution);
     let failure = Failure {
-        solution: programs.solution(runner)?,
+        solution,
         arguments: &Arguments::default(),
         input: &case.input,
         expected: case.answer.as_deref(),
@@ -162,7 +132,7 @@ fn save_case(
     let heading = programs.empty_result(runner)?;
     console.write(
         Stream::Stdout,
-        &report::saved(console.out, &heading, &case, &path, not_a_case, rerun),
+        &report::saved(console.out, &heading, &case, &path, not_a_case.as_ref(), rerun),
     );
     Ok(name)
 }
@@ -193,23 +163,29 @@ fn keep_in_cache(
     files::replace(&path, example.input.as_slice()).map(|()| path)
 }
 
-/// Keeps an input and its answer in a folder of their own below `parent`, so that `--tests` can
-/// select them alone.
-pub fn keep_in_folder(
-    parent: &Path,
+/// Keeps one of the largest inputs as it is.
+pub fn keep_whole(
+    programs: &Programs,
+    solution: &Solution,
     example: &mut Counterexample,
     name: &CaseName,
+) -> Result<()> {
+    example.note_kept_at(&keep_in_folder(programs, example, name)?, solution);
+    example.keep_output(programs, name)
+}
+
+/// Keeps an input and its answer in a folder of their own, so that `--tests` can select them alone.
+fn keep_in_folder(
+    programs: &Programs,
+    example: &Counterexample,
+    name: &CaseName,
 ) -> Result<PathBuf> {
-    let folder = parent.join(name.as_str());
+    let folder = programs.cache.large_inputs(&programs.problem.name).join(name.as_str());
     let path = name.file_in(&folder, "in");
     files::remove(&folder);
     files::replace(&path, example.input.as_slice())?;
     if let Some(answer) = &example.answer {
         files::replace(&name.file_in(&folder, "out"), answer.as_slice())?;
-    }
-    example.result.name = name.clone();
-    if let Some(evidence) = &mut example.result.evidence {
-        evidence.input_file = Some((path.clone(), Bytes(example.input.len() as u64)));
     }
     Ok(path)
 }

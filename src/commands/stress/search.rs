@@ -1,236 +1,253 @@
-//! The search for a first failure among small inputs.
+//! The one loop of `judge stress`. The solution runs on every input of the plan, and the brute force
+//! answers those that are within its reach.
 
 use std::ops::ControlFlow;
-use std::path::Path;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::coverage::{Coverage, PassedInput};
 use super::inputs::{Generated, InputSource, InputSpec, NewInput, none_accepted};
+use super::plan::{Extent, Growth, Plan, Stage};
 use super::probe::CheckerProbe;
-use super::shrinking::FoundIn;
+use super::reach::{Reach, Workload};
 use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
 use crate::run::{Pool, Runner};
 use crate::shape::Aim;
 use crate::support::error::{Error, Result};
-use crate::support::text::tokens;
+use crate::support::limits::{Bytes, Usage};
 
-pub const DEFAULT_RUNS: usize = 1000;
-
-#[derive(Clone, Copy, Debug)]
-pub struct SearchPlan {
-    pub runs: usize,
-    pub seed: u64,
-    pub size: usize,
-    /// Large inputs follow the small ones.
-    pub climbs: bool,
-}
-
-impl SearchPlan {
-    pub fn spec(&self, run: usize) -> InputSpec {
-        InputSpec { seed: self.seed.wrapping_add(run as u64), aim: Aim::Small(self.size_of(run)) }
-    }
-
-    /// SIZE climbs from 1 over the first thousand runs, or all of them if there are fewer, and then
-    /// starts again.
-    fn size_of(&self, run: usize) -> usize {
-        let ramp_length = self.runs.clamp(2, 1000);
-        1 + (self.size - 1).saturating_mul(run % ramp_length) / (ramp_length - 1)
-    }
-}
-
-pub struct FoundFailure {
+/// One input of the plan, and what came of it.
+pub struct Tried {
     /// Counted from 1.
     pub run: usize,
+    pub stage: Stage,
     pub spec: InputSpec,
-    pub example: Counterexample,
-    pub found_in: FoundIn,
+    pub size: Bytes,
+    pub reply: Reply,
+    pub outcome: Outcome,
 }
 
-pub enum SearchResult {
-    Failed(Box<FoundFailure>),
-    Passed(Box<Coverage>),
+/// What the brute force made of an input.
+pub enum Reply {
+    Answered(Duration),
+    NotAsked,
+    /// It was too slow or crashed, and this says so.
+    Failed(String),
 }
 
-pub enum SearchEvent {
-    /// This many runs are over.
-    Progress(usize),
-    /// The brute force was too slow on this input. Sent at most once.
-    TooSlow(InputSpec),
+pub enum Outcome {
+    Passed(PassedInput, Usage),
+    Failed(Box<Counterexample>),
+    /// The validator rejected every input that was made.
+    Invalid(Error),
+    /// A helper failed on a large input, for which it may not be written.
+    Unjudged(Error),
 }
 
-enum RunResult {
-    Passed(PassedInput),
-    Failed(InputSpec, Box<Counterexample>),
-    /// There was no valid input that the brute force could answer.
-    Skipped(Option<Error>),
-}
-
-/// The first failure in the plan's order, whichever worker meets one first. Outputs are kept in
-/// `scratch`.
-pub fn search(
-    pool: &mut Pool,
-    inputs: &InputSource,
-    plan: SearchPlan,
-    scratch: &Path,
-    mut observe: impl FnMut(SearchEvent) + Send,
-) -> Result<SearchResult> {
-    /// If this many initial runs are all skipped, the search gives up.
-    const MAX_INITIAL_SKIPS: usize = 30;
-    let search = FailureSearch {
-        inputs,
-        plan,
-        scratch,
-        probe: CheckerProbe::default(),
-        brute_speed: Mutex::default(),
-    };
-    let mut coverage = Coverage::default();
-    let mut ending = None;
-    let deliver = |run: usize, result| {
-        let unreported = search.brute_speed().unreported.take();
-        if let Some(slow) = unreported {
-            observe(SearchEvent::TooSlow(slow));
-            coverage.limit =
-                Some(format!("the brute force is too slow on {}", inputs.describe(slow)));
-        }
-        observe(SearchEvent::Progress(run + 1));
-        match result {
-            Ok(RunResult::Passed(input)) => coverage.add(input),
-            Ok(RunResult::Skipped(why))
-                if coverage.runs == 0 && run + 1 == MAX_INITIAL_SKIPS.min(plan.runs) =>
-            {
-                ending = Some(Err(none_accepted(why)));
-            }
-            Ok(RunResult::Skipped(_)) => coverage.skipped += 1,
-            Ok(RunResult::Failed(spec, example)) => {
-                let found = FoundFailure {
-                    run: run + 1,
-                    spec,
-                    example: *example,
-                    found_in: FoundIn::SmallInput,
-                };
-                ending = Some(Ok(SearchResult::Failed(Box::new(found))));
-            }
-            Err(error) => ending = Some(Err(error)),
-        }
-        if ending.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-    };
-    pool.run_in_order(plan.runs, |runner, run| search.run(runner, run), deliver)?;
-    ending.unwrap_or(Ok(SearchResult::Passed(Box::new(coverage))))
-}
-
-struct FailureSearch<'a> {
-    inputs: &'a InputSource<'a>,
-    plan: SearchPlan,
-    scratch: &'a Path,
-    probe: CheckerProbe,
-    brute_speed: Mutex<BruteSpeed>,
-}
-
-/// What is known of the brute force's speed.
 #[derive(Default)]
-struct BruteSpeed {
-    quickest: Option<Duration>,
-    /// An input that reaches any of these ceilings in both measures is skipped.
-    ceilings: Vec<Workload>,
-    /// The first input on which the brute force was too slow, until the observer has been told.
-    unreported: Option<InputSpec>,
+pub struct Findings {
+    pub coverage: Coverage,
+    /// In the plan's order, whichever worker met one first.
+    pub failures: Vec<Tried>,
 }
 
-/// The two things that slow a brute force down.
-#[derive(Clone, Copy)]
-struct Workload {
-    /// Each number counts as one, and each word as its length.
-    length: usize,
-    largest_number: u128,
+pub struct Search<'a> {
+    pub inputs: &'a InputSource<'a>,
+    pub plan: Plan,
+    pub reach: &'a Reach,
+    /// Where the outputs of failures are kept.
+    pub scratch: &'a Path,
+    pub probe: CheckerProbe,
 }
 
-impl Workload {
-    fn of(text: &[u8]) -> Self {
-        let mut size = Self { length: 0, largest_number: 0 };
-        for token in tokens(text) {
-            let whole = str::from_utf8(token)
-                .ok()
-                .and_then(|token| token.split('.').next()?.parse::<i128>().ok());
-            size.length += whole.map_or(token.len(), |_| 1);
-            size.largest_number = size.largest_number.max(whole.map_or(0, i128::unsigned_abs));
-        }
-        size
-    }
-
-    /// The ceiling to apply after a timeout at this size. Either measure may be the cause, so only
-    /// inputs that are large in both are ruled out; a further timeout adds another ceiling.
-    fn ceiling_below(self) -> Self {
-        let number = self.largest_number;
-        Self {
-            length: self.length * 2 / 3,
-            largest_number: if number > 10_000 { number.isqrt() } else { number / 2 },
-        }
-    }
-}
-
-impl FailureSearch<'_> {
-    fn brute_speed(&self) -> MutexGuard<'_, BruteSpeed> {
-        self.brute_speed.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn fits_brute_force(&self, text: &[u8]) -> bool {
-        let ceilings = self.brute_speed().ceilings.clone();
-        if ceilings.is_empty() {
-            return true;
-        }
-        let Workload { length, largest_number } = Workload::of(text);
-        ceilings.iter().all(|top| length < top.length || largest_number < top.largest_number)
-    }
-
-    fn run(&self, runner: &mut Runner, run: usize) -> Result<RunResult> {
-        let Self { inputs, plan, .. } = self;
-        let max_retry_size = plan.size_of(run).max(10).min(plan.size);
-        let is_wanted = |text: &[u8]| self.fits_brute_force(text);
-        let input =
-            match inputs.generate_valid(runner, plan.spec(run), max_retry_size, is_wanted)? {
-                Generated::Valid(input) => input,
-                Generated::AllInvalid(why) => return Ok(RunResult::Skipped(why)),
+impl Search<'_> {
+    /// `observe` is told of each input in turn. After an error, `findings` has what came before it.
+    pub fn run(
+        &self,
+        pool: &mut Pool,
+        findings: &mut Findings,
+        observe: &mut (dyn FnMut(&mut Tried, &Coverage) -> Result<()> + Send),
+    ) -> Result<()> {
+        let (plan, inputs) = (&self.plan, self.inputs);
+        let (mut next, mut done) = (Some(plan.first_stage()), 0);
+        let mut growth = Growth { quick_size: None, has_ended: false };
+        while let Some(stage) = next {
+            let count = plan.count(stage, inputs);
+            let (mut is_quick, mut ending) = (true, Ok(ControlFlow::Continue(())));
+            let work = |runner: &mut Runner, at: usize| {
+                self.try_input(
+                    runner,
+                    stage,
+                    done + at + 1,
+                    plan.spec(stage, at, done + at, inputs),
+                )
             };
-        let spec = input.spec;
-        self.try_input(runner, input).map_err(|error| inputs.with_input_context(spec, error))
+            pool.run_in_order(count, work, |_, tried| {
+                ending = tried.and_then(|mut tried| {
+                    is_quick &= self.was_quick(&tried);
+                    growth.has_ended |= matches!(tried.outcome, Outcome::Unjudged(_));
+                    observe(&mut tried, &findings.coverage)?;
+                    self.add(tried, findings)
+                });
+                *ending.as_ref().unwrap_or(&ControlFlow::Break(()))
+            })?;
+            if ending?.is_break() {
+                break;
+            }
+            if let (Stage::Growing(size), true) = (stage, is_quick) {
+                growth.quick_size = Some(size);
+            }
+            (next, done) = (plan.stage_after(stage, inputs, &growth), done + count);
+        }
+        Ok(())
     }
 
-    fn try_input(&self, runner: &mut Runner, input: NewInput) -> Result<RunResult> {
-        let (inputs, programs) = (self.inputs, self.inputs.programs);
-        let NewInput { spec, path, text } = input;
-        // A generator's sizes are its author's choice, and it cannot be asked for a smaller input.
-        let is_from_shape = inputs.generator.is_none();
-        let quickest = self.brute_speed().quickest.filter(|_| is_from_shape);
-        let timeout =
-            quickest.map_or(Duration::MAX, |quickest| brute_timeout(programs.problem, quickest));
-        let answer = match run_brute(programs, runner, &path, timeout)? {
-            BruteOutcome::Answered(answer, time) => {
-                let quickest = &mut self.brute_speed().quickest;
-                *quickest = Some(quickest.map_or(time, |other| other.min(time)));
-                answer
-            }
-            BruteOutcome::TooSlow(_) if is_from_shape && self.brute_speed().quickest.is_some() => {
-                let mut brute_speed = self.brute_speed();
-                if brute_speed.ceilings.is_empty() {
-                    brute_speed.unreported = Some(spec);
-                }
-                brute_speed.ceilings.push(Workload::of(&text).ceiling_below());
-                return Ok(RunResult::Skipped(None));
-            }
-            BruteOutcome::TooSlow(why) | BruteOutcome::Crashed(why) => return Err(why),
+    fn was_quick(&self, tried: &Tried) -> bool {
+        // The least time so far is mostly that of starting the brute force.
+        let start_up = self.reach.quickest().unwrap_or_default();
+        let patience = brute_timeout(self.inputs.programs.problem, Duration::ZERO) / 4;
+        matches!(tried.outcome, Outcome::Invalid(_))
+            || matches!(tried.reply, Reply::Answered(time) if time < start_up + patience)
+    }
+
+    fn add(&self, tried: Tried, findings: &mut Findings) -> Result<ControlFlow<()>> {
+        /// If none of this many first inputs is valid, the search gives up.
+        const MAX_INITIAL_SKIPS: usize = 30;
+        let (Findings { coverage, failures }, plan) = (findings, &self.plan);
+        let note = |why: &str| {
+            let place = format!("on {}, ", self.inputs.describe(tried.spec));
+            format!("{place}{}", why.lines().next().unwrap_or_default().trim_start_matches(&place))
         };
+        if let Reply::Failed(why) = &tried.reply {
+            coverage.brute_limit.get_or_insert_with(|| note(why));
+        }
+        match tried.outcome {
+            Outcome::Passed(input, usage) => coverage.add(input, tried.spec, usage),
+            Outcome::Failed(_) => {
+                failures.push(tried);
+                if plan.extent != Extent::Largest {
+                    return Ok(ControlFlow::Break(()));
+                }
+            }
+            Outcome::Invalid(why) => {
+                coverage.skipped += 1;
+                if coverage.skipped == tried.run && tried.run == MAX_INITIAL_SKIPS.min(plan.runs) {
+                    return Err(none_accepted(why));
+                }
+            }
+            Outcome::Unjudged(why) => {
+                _ = coverage.unjudged.get_or_insert_with(|| note(why.message()))
+            }
+        }
+        Ok(ControlFlow::Continue(()))
+    }
+
+    fn try_input(
+        &self,
+        runner: &mut Runner,
+        stage: Stage,
+        run: usize,
+        spec: InputSpec,
+    ) -> Result<Tried> {
+        let skipped =
+            |outcome| Tried { run, stage, spec, size: Bytes(0), reply: Reply::NotAsked, outcome };
+        let tried = self.generate(runner, stage, spec).and_then(|made| match made {
+            Generated::Valid(input) => {
+                let (spec, size) = (input.spec, Bytes(input.text.len() as u64));
+                let judged = self.judge(runner, stage, input);
+                let (reply, outcome) =
+                    judged.map_err(|it| self.inputs.with_input_context(spec, it))?;
+                Ok(Tried { run, stage, spec, size, reply, outcome })
+            }
+            Generated::AllInvalid(why) => Ok(skipped(Outcome::Invalid(why))),
+        });
+        let is_bonus = stage != self.plan.first_stage();
+        tried.or_else(
+            |error| if is_bonus { Ok(skipped(Outcome::Unjudged(error))) } else { Err(error) },
+        )
+    }
+
+    fn generate(
+        &self,
+        runner: &mut Runner,
+        stage: Stage,
+        mut spec: InputSpec,
+    ) -> Result<Generated> {
+        let inputs = self.inputs;
+        while let (Some(shape), Stage::Patterns(_), Aim::Large(pattern, size @ 2..)) =
+            (inputs.shape, stage, spec.aim)
+            && !self.reach.allows(Workload::of(&shape.print(&shape.generate(spec.seed, spec.aim)?)))
+        {
+            spec.aim = Aim::Large(pattern, size - size.div_ceil(8));
+        }
+        let retry_size = if let Aim::Small(size) = spec.aim { size.max(10) } else { 1 };
+        let made = inputs.generate_valid(runner, spec, retry_size.min(self.plan.size()))?;
+        // A generator need not expect such a SIZE.
+        if let (Some(shape), Stage::Growing(_), Generated::Valid(input)) =
+            (inputs.shape, stage, &made)
+            && inputs.generator.is_some()
+        {
+            shape.read(&input.text)?;
+        }
+        Ok(made)
+    }
+
+    fn judge(
+        &self,
+        runner: &mut Runner,
+        stage: Stage,
+        input: NewInput,
+    ) -> Result<(Reply, Outcome)> {
+        let (programs, NewInput { path, text, .. }) = (self.inputs.programs, &input);
+        let (reply, answer) = self.ask_brute(runner, stage, &input)?;
         let answer = answer.as_deref();
-        let mut trial = try_solution(programs, runner, &path, &text, answer, self.scratch)?;
-        self.probe.review(programs, runner, &path, answer, &mut trial)?;
-        Ok(match trial.judged()? {
-            Trial::Passed { is_checked, .. } => {
-                RunResult::Passed(PassedInput::new(&text, is_checked))
+        let mut trial = try_solution(programs, runner, path, text, answer, self.scratch)?;
+        self.probe.review(programs, runner, path, answer, &mut trial)?;
+        let outcome = match trial.judged()? {
+            Trial::Passed { is_checked, usage } => {
+                Outcome::Passed(PassedInput::new(text, is_checked), usage)
             }
             Trial::Failed(mut example) => {
-                example.fits_brute_force = true;
-                RunResult::Failed(spec, example)
+                example.fits_brute_force = answer.is_some();
+                Outcome::Failed(example)
             }
-        })
+        };
+        Ok((reply, outcome))
+    }
+
+    fn ask_brute(
+        &self,
+        runner: &mut Runner,
+        stage: Stage,
+        input: &NewInput,
+    ) -> Result<(Reply, Option<PathBuf>)> {
+        let (programs, workload) = (self.inputs.programs, Workload::of(&input.text));
+        if !self.inputs.has_brute() || !self.reach.allows(workload) {
+            return Ok((Reply::NotAsked, None));
+        }
+        let quickest = self.reach.quickest().filter(|_| self.plan.extent != Extent::Largest);
+        let timeout = quickest.map_or(Duration::MAX, |it| brute_timeout(programs.problem, it));
+        let why = match run_brute(programs, runner, &input.path, timeout)? {
+            BruteOutcome::Answered(answer, time) => {
+                self.reach.note_answered(workload, time);
+                return Ok((Reply::Answered(time), answer));
+            }
+            BruteOutcome::TooSlow(why) if stage == Stage::Small && quickest.is_none() => {
+                return Err(why);
+            }
+            BruteOutcome::Crashed(why) if stage == Stage::Small => return Err(why),
+            BruteOutcome::TooSlow(_) => {
+                self.reach.note_too_large(workload);
+                "the brute force is too slow".to_owned()
+            }
+            BruteOutcome::Crashed(why) => {
+                // On a pattern it may be the form of the input that is to blame, and not its size.
+                if let Stage::Growing(_) = stage {
+                    self.reach.note_too_large(workload);
+                }
+                why.message().to_owned()
+            }
+        };
+        Ok((Reply::Failed(why), None))
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::reach::Reach;
 use super::save;
 use super::shrinking::FoundIn;
 use super::trial::{Trial, try_solution};
@@ -95,5 +96,5 @@ fn shrink_case(context: &mut Context, programs: &Programs, case: &Case) -> Resul
         let place = format!("in {},", shown(&case.input));
         shape.read(&example.input).map_err(|error| error.during(&place))?;
     }
-    save::shrink_and_save(context, programs, *example, FoundIn::StoredCase)
+    save::shrink_and_save(context, programs, &Reach::default(), *example, FoundIn::StoredCase)
 }

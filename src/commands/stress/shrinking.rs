@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::budget::ShrinkBudget;
 use super::inputs::run_validator;
+use super::reach::{Reach, Workload};
 use super::trial::{BruteOutcome, Counterexample, Trial, brute_timeout, run_brute, try_solution};
 use crate::judge::{Programs, Validity};
 use crate::run::{Pool, RunFile, Runner};
@@ -42,15 +43,13 @@ pub enum ShrinkEnd {
 /// `on_progress` is told how many candidates have been tried, and the best so far.
 pub fn shrink(
     pool: &mut Pool,
-    programs: &Programs,
+    trials: Trials,
     format: FormatKnowledge,
-    original: &Counterexample,
     found_in: FoundIn,
-    scratch: &Path,
     on_progress: &mut dyn FnMut(usize, &Counterexample),
 ) -> Shrunk {
     let is_valid = !matches!(format, FormatKnowledge::Unknown);
-    let trials = Trials { programs, original, scratch, ceiling: AtomicUsize::new(usize::MAX) };
+    let original = trials.original;
     let shrunk = Shrunk { smaller: None, is_valid, candidates: 0, ending: ShrinkEnd::Minimal };
     let mut oracle = ProgramOracle {
         pool,
@@ -128,8 +127,10 @@ impl Oracle for ProgramOracle<'_> {
     }
 }
 
-struct Trials<'a> {
+/// Tries candidates against one failure.
+pub struct Trials<'a> {
     programs: &'a Programs<'a>,
+    reach: &'a Reach,
     original: &'a Counterexample,
     scratch: &'a Path,
     /// Inputs of at least this many bytes skip the brute force. Lowered after a timeout.
@@ -143,7 +144,16 @@ struct CandidateResult {
     brute_time: Option<Duration>,
 }
 
-impl Trials<'_> {
+impl<'a> Trials<'a> {
+    pub fn new(
+        programs: &'a Programs,
+        reach: &'a Reach,
+        original: &'a Counterexample,
+        scratch: &'a Path,
+    ) -> Self {
+        Self { programs, reach, original, scratch, ceiling: AtomicUsize::new(usize::MAX) }
+    }
+
     fn max_input_len(&self) -> usize {
         self.ceiling.load(Ordering::Relaxed)
     }
@@ -156,7 +166,9 @@ impl Trials<'_> {
         if let Validity::Invalid(_) = run_validator(programs, runner, &input)? {
             return Ok(CandidateResult::default());
         }
-        let reply = (text.len() < self.max_input_len())
+        // An input that the brute force has answered is in reach, and so is any part of it.
+        let is_in_reach = original.fits_brute_force || self.reach.allows(Workload::of(text));
+        let reply = (is_in_reach && text.len() < self.max_input_len())
             .then(|| run_brute(programs, runner, &input, timeout))
             .transpose()?;
         let (answer, brute_time) = match reply {
@@ -165,7 +177,8 @@ impl Trials<'_> {
             Some(BruteOutcome::TooSlow(_)) | None => {
                 // If the brute force has answered the original, which is larger, then it is this
                 // candidate's values that make it slow.
-                let is_size_to_blame = !original.fits_brute_force && text.len() >= MIN_CEILING;
+                let is_size_to_blame =
+                    !is_in_reach || (!original.fits_brute_force && text.len() >= MIN_CEILING);
                 if is_size_to_blame && reply.is_some() {
                     self.ceiling.fetch_min(text.len() * 3 / 4, Ordering::Relaxed);
                 }

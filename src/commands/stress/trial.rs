@@ -4,12 +4,14 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::judge::{Answer, Attempt, CaseResult, FailureSignature, Programs, verdict_of_run};
+use crate::judge::{
+    Answer, Attempt, CaseResult, FailureSignature, Programs, Solution, verdict_of_run,
+};
 use crate::problem::{CaseName, Problem, Role};
 use crate::run::Runner;
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files;
-use crate::support::limits::Usage;
+use crate::support::limits::{Bytes, Usage};
 use crate::support::text::tokens;
 use crate::support::verdict::Verdict;
 
@@ -53,7 +55,11 @@ pub fn run_brute(
         return Ok(BruteOutcome::Answered(None, Duration::ZERO));
     };
     let (run, path) = brute.answer_within(runner, input, timeout)?;
-    let failure = || brute.failure(&run).help("fix it, or generate smaller inputs");
+    let failure = || {
+        brute.failure(&run).help(
+            "fix it; if it is meant for small inputs only, add --size with the most that it takes",
+        )
+    };
     Ok(match verdict_of_run(&run) {
         Verdict::Accepted => BruteOutcome::Answered(Some(path), run.usage.cpu),
         Verdict::TimeLimit | Verdict::MemoryLimit => BruteOutcome::TooSlow(failure()),
@@ -112,13 +118,6 @@ impl Trial {
         }
     }
 
-    pub fn usage(&self) -> Usage {
-        match self {
-            Self::Passed { usage, .. } => *usage,
-            Self::Failed(example) => example.result.usage.unwrap_or_default(),
-        }
-    }
-
     /// Turns a JE, which says nothing about the solution, into an error.
     pub fn judged(self) -> Result<Self> {
         match &self {
@@ -153,6 +152,14 @@ impl Counterexample {
         tokens(&self.input).count()
     }
 
+    /// Makes the screen name this file as the input, also in the command for a debugger.
+    pub fn note_kept_at(&mut self, path: &Path, solution: &Solution) {
+        if let Some(evidence) = &mut self.result.evidence {
+            evidence.input_file = Some((path.to_owned(), Bytes(self.input.len() as u64)));
+            evidence.debugger = evidence.debugger.take().and(solution.debugger_command(path));
+        }
+    }
+
     pub fn has_blank_answer(&self) -> bool {
         self.answer.as_ref().is_some_and(|answer| answer.trim_ascii().is_empty())
     }
@@ -162,8 +169,9 @@ impl Counterexample {
         self.signature.needs_answer() && self.has_blank_answer()
     }
 
-    /// Moves the saved output and stderr to the problem's failed outputs, under this name.
+    /// Gives it a name, under which its output and stderr go to the problem's failed outputs.
     pub fn keep_output(&mut self, programs: &Programs, name: &CaseName) -> Result<()> {
+        self.result.name = name.clone();
         let path = name.file_in(&programs.cache.failed_outputs(&programs.problem.name), "out");
         let Some(evidence) = &mut self.result.evidence else {
             return Ok(());

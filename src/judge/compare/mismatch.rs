@@ -51,6 +51,13 @@ impl Mismatch {
             .is_some_and(|tokens| tokens.iter().all(|token| number::integer(token).is_some()))
     }
 
+    /// The expected token and the output's, if both are integers.
+    pub fn integers(&self) -> Option<[i128; 2]> {
+        let [expected, output] =
+            self.tokens()?.map(|token| str::from_utf8(token).ok()?.parse().ok());
+        Some([expected?, output?])
+    }
+
     /// Whether the output is the expected number, rounded further than the problem can mean: beyond
     /// its tolerance, or into an exponent as `1e+06` is.
     pub(super) fn lacks_digits(&self) -> bool {

@@ -6,6 +6,7 @@ use crate::judge::{Programs, Validity};
 use crate::problem::{Role, SelfTest};
 use crate::run::Runner;
 use crate::support::error::{Error, Result};
+use crate::support::files::TextFile;
 use crate::support::text::{counted, shown};
 
 const ACTIVITY: &str = "validating inputs";
@@ -41,7 +42,12 @@ impl Verifier<'_> {
             // An input that cannot be checked counts as invalid too.
             let input = programs.clean_input(runner, &case.input)?;
             match programs.validate(runner, &input, &case.arguments)? {
-                Validity::Valid => Ok(()),
+                Validity::Valid => match &programs.problem.shape {
+                    Some(shape) if !programs.problem.has_validator() => {
+                        shape.read_strictly(&TextFile::raw(&input).read_all()?).map(drop)
+                    }
+                    _ => Ok(()),
+                },
                 Validity::Invalid(why) => Err(why),
             }
         })?;

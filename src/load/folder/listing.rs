@@ -150,7 +150,7 @@ impl SourceFolder {
                     stem.clone()
                 },
                 standing,
-                index: names::contest_index(&stem).filter(|_| !is_named_as_folder(&path)),
+                index: names::index_of_source(&stem).filter(|_| !is_named_as_folder(&path)),
             };
             self.positions.insert(path.clone(), self.members.len());
             self.members.push(Member { path, stem, claimant });

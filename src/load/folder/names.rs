@@ -61,6 +61,13 @@ pub fn contest_index(name: &str) -> Option<String> {
     (!rest.starts_with(char::is_alphabetic)).then(|| index.to_lowercase())
 }
 
+/// The same for a source, whose letter may follow the contest's number, as in `1900B`.
+pub fn index_of_source(stem: &str) -> Option<String> {
+    let after_number = stem.trim_start_matches(|c: char| c.is_ascii_digit());
+    let has_number = stem.len() - after_number.len() >= 3;
+    contest_index(if has_number { after_number } else { stem })
+}
+
 /// The starts of `name` that could be a source's, the longest first. They split no word or number.
 pub fn starts_of(name: &str) -> impl Iterator<Item = &str> {
     let ends = name.char_indices().skip(1).filter(|&(at, next)| {

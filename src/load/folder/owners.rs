@@ -82,8 +82,8 @@ struct Naming<'a> {
 
 impl Owners {
     pub fn of(claimants: &[Claimant], cases: &[ListedCase], place: Place) -> Self {
-        let by_name: HashMap<String, &Claimant> =
-            claimants.iter().map(|source| (source.key(), source)).collect();
+        let mut by_name = by_letter(claimants);
+        by_name.extend(claimants.iter().map(|source| (source.key(), source)));
         let namings: Vec<_> = cases.iter().map(|case| naming_of(case.name, &by_name)).collect();
         let mut owners = Self {
             has_solution: claimants.iter().any(|source| source.standing == Standing::Solution),
@@ -185,6 +185,20 @@ impl Claimant {
     pub fn key(&self) -> String {
         self.name.to_lowercase()
     }
+}
+
+/// In a contest's folder, `A1.in` is also named for `A_Sum.py` or `1900A.py`, if that is the only A.
+fn by_letter(claimants: &[Claimant]) -> HashMap<String, &Claimant> {
+    let sources = || claimants.iter().filter(|source| source.standing != Standing::Aside);
+    if !sources().all(|source| source.standing == Standing::Source && source.index.is_some()) {
+        return HashMap::new();
+    }
+    let mut only: HashMap<String, Option<&Claimant>> = HashMap::new();
+    for source in sources() {
+        let known = only.entry(source.index.clone().unwrap_or_default()).or_insert(Some(source));
+        *known = known.filter(|first| first.key() == source.key());
+    }
+    only.into_iter().filter_map(|(letter, source)| Some((letter, source?))).collect()
 }
 
 /// The outermost part of the path that starts with a source's name decides, and the longest name.

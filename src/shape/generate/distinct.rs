@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::{GenerateError, GenerateResult, Generator};
 use crate::shape::ItemValue;
-use crate::shape::expr::Interval;
-use crate::shape::item::{Item, ItemKind, Number, Repeat};
+use crate::shape::expr::{Expr, Interval};
+use crate::shape::item::{Item, ItemKind, List, ListKind, Number, Repeat};
 
 /// For one `distinct` rule whose key is all numbers, the values that are not worth drawing.
 pub struct UsedValues {
@@ -73,6 +73,46 @@ impl UsedValues {
 }
 
 impl Generator<'_> {
+    /// For each item of the body, its value in every row if the item alone is a key. `None` unless
+    /// that takes care of all of the rules, so that no row needs to be drawn twice.
+    pub(super) fn distinct_columns(
+        &mut self,
+        Repeat { slot, body, rules, .. }: &Repeat,
+        count: usize,
+    ) -> Option<Vec<Option<Vec<i128>>>> {
+        let constraints = &self.shape.constraints;
+        let is_free = |item: &Item| match &item.kind {
+            ItemKind::Number(number) => constraints.conditions[number.slot].is_empty(),
+            ItemKind::Literal(_) => true,
+            _ => false,
+        };
+        if rules.distinct.is_empty() || !body.iter().all(is_free) {
+            return None;
+        }
+        let mut columns = vec![None; body.len()];
+        for key in &rules.distinct {
+            let &[at] = &key.0[..] else { return None };
+            let ItemKind::Number(Number { slot: own, bounds, .. }) = &body[at].kind else {
+                return None;
+            };
+            let names = [bounds.low.names(), bounds.high.names()].concat();
+            if !constraints.is_unconstrained(*own) || names.iter().any(|name| name >= slot) {
+                return None;
+            }
+            let column = List {
+                slot: *own,
+                length: Expr::Number(count as i128),
+                bounds: bounds.clone(),
+                kind: ListKind::Numbers,
+                is_distinct: true,
+                is_sorted: false,
+                is_column: true,
+            };
+            columns[at] = Some(self.list(&column, count)?);
+        }
+        Some(columns)
+    }
+
     pub(super) fn steered_row(
         &mut self,
         body: &[Item],

@@ -3,10 +3,14 @@
 mod distinct;
 mod edges;
 mod rows;
+mod twists;
 mod values;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+
+pub(super) use twists::Likeness;
+use twists::Twists;
 
 use super::expr::{Expr, Interval, Slot};
 use super::item::{Item, ItemKind, total};
@@ -120,6 +124,7 @@ struct Generator<'a> {
     /// How many tests there could have been.
     max_tests: i128,
     distributions: Vec<Distribution>,
+    twists: Twists,
     known: Vec<i128>,
     /// The running total of each sum.
     sum_totals: Vec<i128>,
@@ -158,6 +163,8 @@ impl<'a> Generator<'a> {
                 (None, Some(size), random.between(1, size.min(5)), distributions)
             }
         };
+        let twists =
+            pattern.map_or_else(|| Twists::random(random), |it| Twists::of_pattern(it.likeness));
         Self {
             shape,
             random,
@@ -170,6 +177,7 @@ impl<'a> Generator<'a> {
             tests,
             max_tests: 1,
             distributions,
+            twists,
             known: vec![0; uses.len()],
             sum_totals: vec![0; shape.sums.len()],
             intervals: vec![Interval::ANY; uses.len()],

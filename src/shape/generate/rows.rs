@@ -46,6 +46,7 @@ impl Generator<'_> {
             used: UsedValues::of(repeat),
             allowance: MAX_WASTE,
         };
+        let columns = self.distinct_columns(repeat, count);
         let drawn = (0..count).try_for_each(|index| {
             let row_position = RowPosition { index, count };
             self.known[*slot] = (count - index) as i128;
@@ -59,11 +60,19 @@ impl Generator<'_> {
                 self.distributions[slot] = weight;
             }
             let row = values.len();
-            if self.shape.constraints.needs_redraws {
+            if self.shape.constraints.needs_redraws && columns.is_none() {
                 values.extend(self.acceptable_row(repeat, span, &mut earlier, row_position)?);
             } else {
-                for item in body {
-                    values.push(self.item(item)?);
+                for (at, item) in body.iter().enumerate() {
+                    values.push(
+                        match columns.as_ref().and_then(|all| all[at].as_ref()).zip(item.slot()) {
+                            Some((column, slot)) => {
+                                self.known[slot] = column[index];
+                                ItemValue::Number(column[index])
+                            }
+                            None => self.item(item)?,
+                        },
+                    );
                 }
             }
             if let RepeatKind::Edges(graph) = kind {

@@ -15,13 +15,22 @@ pub struct CachedSequence {
 }
 
 impl Generator<'_> {
-    pub(super) fn number(&mut self, &Number { slot, ref bounds, .. }: &Number) -> Option<i128> {
+    pub(super) fn number(
+        &mut self,
+        &Number { slot, ref bounds, is_hidden }: &Number,
+    ) -> Option<i128> {
         self.retries.work += 1;
         let constraints = &self.shape.constraints;
         let uses = constraints.uses[slot];
         let interval = bounds.interval(&self.known).filter(|interval| !interval.is_empty())?;
         if uses.is_count {
-            return self.count_within(slot, interval);
+            let drawn = self.count_within(slot, interval)?;
+            let alike = is_hidden.then(|| self.like_length()).flatten();
+            return Some(
+                alike
+                    .filter(|&it| interval.contains(it) && self.is_feasible(slot, it))
+                    .unwrap_or(drawn),
+            );
         }
         let is_header = self.position.count == 0;
         let special = self.sequence_value(slot, interval).map(Distribution::Exactly);
@@ -191,6 +200,7 @@ impl Generator<'_> {
         } else {
             self.values(distribution, interval, count)?
         };
+        self.twist(list, &mut values, interval);
         let order = match distribution {
             _ if list.is_sorted => Distribution::Ascending,
             _ if self.pattern.is_none() && self.random.one_in(8) => {
@@ -202,6 +212,10 @@ impl Generator<'_> {
             Distribution::Ascending => values.sort_unstable(),
             Distribution::Descending => values.sort_unstable_by(|a, b| b.cmp(a)),
             _ => {}
+        }
+        // A sorted array that is rotated.
+        if order != distribution && !list.is_sorted && self.random.one_in(4) {
+            values.rotate_left(self.random.below(count));
         }
         Some(values)
     }

@@ -41,6 +41,14 @@ impl Parser<'_> {
         self.is_in_bounds = false;
         let places = low.places.max(high.places);
         let (low, high) = low.aligned(high);
+        if [&low, &high].iter().any(|end| end.names().is_empty() && end.value(&[]).is_none()) {
+            let help = "with its decimal places as digits, a bound may be 10^37 at most";
+            return Err(ShapeError::new(
+                &self.span_from(start),
+                "these bounds are too large",
+                help,
+            ));
+        }
         self.non_empty(start, Bounds { low, high, places })
     }
 
@@ -186,7 +194,8 @@ impl Parser<'_> {
             Binding::Total(_) => Err(ShapeError::new(
                 &span,
                 format!("`{text}` is not a single number"),
-                "a rule about its elements belongs in a validator",
+                "for a rule on each element, write across n { a:1..9 where a % 2 == 1 }; \
+                 a rule on several belongs in a validator",
             )),
         }
     }

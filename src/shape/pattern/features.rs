@@ -18,6 +18,10 @@ pub enum Feature {
     RepeatedValues,
     /// Such values, or edges, that may come in any order.
     Order,
+    /// Numbers that may be equal, more than a handful of them.
+    RepeatedNumbers,
+    /// Two arrays or words with the same bounds, or one in each of several rows.
+    SeveralLists,
     /// Dozens of numbers with room for dozens of values.
     ManyNumbers,
     /// Thousands of numbers with room for thousands of values.
@@ -41,7 +45,7 @@ pub enum Feature {
 }
 
 pub fn of(shape: &Shape) -> HashSet<Feature> {
-    let mut scan = FeatureScan { shape, found: HashSet::from([Feature::Always]) };
+    let mut scan = FeatureScan { shape, found: HashSet::from([Feature::Always]), last_list: None };
     scan.block(&shape.items, 1);
     let uses = &shape.constraints.uses;
     scan.note(Feature::Tests, shape.has_tests());
@@ -53,6 +57,8 @@ pub fn of(shape: &Shape) -> HashSet<Feature> {
 struct FeatureScan<'a> {
     shape: &'a Shape,
     found: HashSet<Feature>,
+    /// The bounds of the last array or word.
+    last_list: Option<Interval>,
 }
 
 impl FeatureScan<'_> {
@@ -75,7 +81,7 @@ impl FeatureScan<'_> {
             match &item.kind {
                 ItemKind::Number(number) if !self.shape.constraints.uses[number.slot].is_count => {
                     self.values(&number.bounds, rows, true, true);
-                    self.numbers(&number.bounds, rows);
+                    self.numbers(&number.bounds, rows, true);
                     let uses = self.shape.constraints.uses[number.slot];
                     self.note(Feature::BeyondHeader, uses.is_lower_bound);
                 }
@@ -84,6 +90,11 @@ impl FeatureScan<'_> {
                 }
                 ItemKind::List(list) => {
                     let count = self.most(&list.length).max(rows);
+                    let range = self.range(&list.bounds);
+                    let has_model = self.last_list.replace(range) == Some(range) || rows > 1;
+                    let can_differ =
+                        range.low < range.high && self.most(&list.length) > 3 && !list.is_sorted;
+                    self.note(Feature::SeveralLists, has_model && can_differ);
                     if list.is_distinct && list.length == list.bounds.high {
                         // A permutation can differ only in its order.
                         self.note(Feature::Order, !list.is_sorted);
@@ -96,7 +107,7 @@ impl FeatureScan<'_> {
                                 alphabet.len() > 1 && !list.is_distinct && !list.is_sorted;
                             self.note(Feature::Word, is_free && self.most(&list.length) > 3);
                         }
-                        _ => self.numbers(&list.bounds, count),
+                        _ => self.numbers(&list.bounds, count, !list.is_distinct),
                     }
                 }
                 ItemKind::Repeat(repeat) => self.repeat(repeat, rows),
@@ -133,8 +144,9 @@ impl FeatureScan<'_> {
         self.note(Feature::Order, low < high && count > 1 && has_any_order);
     }
 
-    fn numbers(&mut self, bounds: &Bounds, count: i128) {
+    fn numbers(&mut self, bounds: &Bounds, count: i128, may_repeat: bool) {
         let Interval { low, high } = self.range(bounds);
+        self.note(Feature::RepeatedNumbers, may_repeat && count > 5 && low < high);
         let width = if bounds.places == 0 { high.saturating_sub(low.max(0)) } else { 0 };
         self.note(Feature::Keys, count >= 5000 && width >= 10_000);
         self.note(Feature::ManyNumbers, count >= 30 && width >= 30);

@@ -12,6 +12,7 @@ use sequences::Sequence;
 use super::Shape;
 use super::constraints::Uses;
 use super::expr::Interval;
+use super::generate::Likeness;
 use super::graph::TreeKind;
 use super::random::Distribution;
 
@@ -26,6 +27,8 @@ pub struct Pattern {
     pub(super) header: Option<Distribution>,
     /// Takes the place of `values` wherever the bounds have room for it.
     pub(super) sequence: Option<Sequence>,
+    /// How each list is made from the one before it, if it is.
+    pub(super) likeness: Option<Likeness>,
     pub(super) tree: TreeKind,
     /// Takes the place of `tree` in a graph that may have cycles.
     pub(super) network: Option<Network>,
@@ -61,6 +64,7 @@ impl Pattern {
         values: Distribution::Uniform,
         header: Some(Distribution::High),
         sequence: None,
+        likeness: None,
         tree: TreeKind::Random,
         network: None,
         keeps_order: false,
@@ -90,6 +94,10 @@ impl Pattern {
         }
     }
 
+    const fn alike(name: &'static str, likeness: Likeness) -> Self {
+        Self { name, needs: Feature::SeveralLists, likeness: Some(likeness), ..Self::RANDOM }
+    }
+
     const fn tree(name: &'static str, tree: TreeKind) -> Self {
         Self { name, needs: Feature::Tree, header: None, tree, keeps_order: true, ..Self::RANDOM }
     }
@@ -104,7 +112,7 @@ impl Pattern {
 }
 
 #[rustfmt::skip]
-static PATTERNS: [Pattern; 39] = {
+static PATTERNS: [Pattern; 43] = {
     use {Distribution::*, TreeKind::*, numbers::*, sequences::*};
     [
         Pattern::RANDOM,
@@ -134,11 +142,15 @@ static PATTERNS: [Pattern; 39] = {
         Pattern::network("a funnel", Feature::WeightedGraph, networks::funnel),
 
         Pattern::sequence("consecutive values", Feature::ManyNumbers, consecutive),
+        Pattern::sequence("a bare majority", Feature::RepeatedNumbers, bare_majority),
         Pattern::sequence("anti-unordered_map", Feature::Keys, against_libstdcxx),
         Pattern::sequence("anti-unordered_map, old", Feature::Keys, against_old_libstdcxx),
         Pattern::sequence("anti-dict", Feature::Keys, against_python_dict),
         Pattern::sequence("anti-set", Feature::Keys, against_python_set),
 
+        Pattern::alike("near copies", Likeness::NearCopy),
+        Pattern::alike("rotations", Likeness::Rotation),
+        Pattern::sequence("every letter", Feature::Word, consecutive),
         Pattern::sequence("periodic", Feature::Word, periodic),
         Pattern::sequence("one odd letter", Feature::Word, odd_one_last),
         Pattern::sequence("a Fibonacci word", Feature::Word, fibonacci),

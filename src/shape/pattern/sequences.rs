@@ -13,6 +13,16 @@ pub fn consecutive(interval: Interval, count: usize) -> Option<Vec<i128>> {
         .then(|| (interval.low..=interval.high).take(count).collect())
 }
 
+/// The highest value in just over half of the places, with the others as different as they can be.
+pub fn bare_majority(interval: Interval, count: usize) -> Option<Vec<i128>> {
+    let others = interval.high - interval.low;
+    let value = |place: usize| match place.is_multiple_of(2) || place + 1 == count {
+        true => interval.high,
+        false => interval.low + (place / 2) as i128 % others,
+    };
+    (count > 2 && others > 0).then(|| (0..count).map(value).collect())
+}
+
 /// The bucket counts through which an `unordered_map` grows in current versions of g++.
 pub fn against_libstdcxx(interval: Interval, count: usize) -> Option<Vec<i128>> {
     const BUCKETS: [i128; 10] =

@@ -15,13 +15,33 @@ use error::{ReadError, ReadErrorKind};
 use super::expr::{Expr, Interval, MAX_MAGNITUDE, Slot};
 use super::item::{Bounds, Item, ItemKind, List, ListKind, total};
 use super::{Input, ItemValue, MAX_VALUES, Shape};
-use crate::support::error::Result;
+use crate::support::error::{Error, Result};
+use crate::support::text::is_space;
 
 impl Shape {
     /// The error points at the place in the input, and at the item that it does not fit.
     pub fn read(&self, text: &[u8]) -> Result<Input> {
         let text = String::from_utf8_lossy(text);
         self.read_str(&text).map_err(|error| error.into_error(&self.text, &text))
+    }
+
+    /// As a contest's validator would read it, with no spare space and no spare line.
+    pub fn read_strictly(&self, text: &[u8]) -> Result<Input> {
+        let input = self.read(text)?;
+        let spacing =
+            |line: &[u8]| Vec::from_iter(line.split(|&byte| is_space(byte)).map(<[u8]>::is_empty));
+        let lines = |text: &[u8]| {
+            let lines = text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n');
+            Vec::from_iter(lines.map(|line| (spacing(line), line.contains(&b'\t'))))
+        };
+        let (given, plain) = (lines(text), lines(&self.print(&input)));
+        match (0..given.len().max(plain.len())).find(|&at| given.get(at) != plain.get(at)) {
+            None => Ok(input),
+            Some(at) => {
+                Err(Error::new(format!("line {} has spare whitespace, or is a spare line", at + 1))
+                    .help("put one space between two items, and none elsewhere"))
+            }
+        }
     }
 
     /// Like [`Self::read`], but spends no time on an error message.

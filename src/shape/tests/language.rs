@@ -5,10 +5,7 @@ use super::*;
 #[test]
 fn a_seed_gives_the_same_input_everywhere() {
     let shape = parsed("n:2..2e5 s[1..4]:\"a-z\"; tree(n) w:1..1e9");
-    assert_eq!(
-        generated(&shape, 7, Aim::Small(4)),
-        "4 z\n1 2 1000000000\n2 3 1000000000\n3 4 1000000000\n"
-    );
+    assert_eq!(generated(&shape, 7, Aim::Small(4)), "2 fz\n1 2 1000000000\n");
 }
 
 #[test]

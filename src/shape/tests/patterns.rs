@@ -94,3 +94,37 @@ fn graphs_make_careless_searches_quadratic() {
     assert!(scans("a funnel", true) > 50 * scans("random", true));
     assert!(scans("a narrow grid", false) > 3 * scans("random", false));
 }
+
+#[test]
+fn one_value_has_a_bare_majority_and_two_words_are_alike() {
+    let values = numbers(&largest(&parsed("a[1000]:1..1e9"), "a bare majority"));
+    assert_eq!(values.iter().filter(|&&value| value == values[0]).count(), 501);
+
+    let shape = parsed("s[1..100]:\"a-z\"; t[1..100]:\"a-z\"");
+    let words = |name| Vec::from_iter(largest(&shape, name).lines().map(str::to_owned));
+    let (near, rotated) = (words("near copies"), words("rotations"));
+    assert_eq!(near[0].bytes().zip(near[1].bytes()).filter(|(a, b)| a != b).count(), 1);
+    assert!(rotated[0] != rotated[1] && rotated[0].repeat(2).contains(&rotated[1]));
+}
+
+#[test]
+fn short_words_have_every_letter_and_are_often_near_copies() {
+    let shape = parsed("n:1..100; s[n]:\"a-z0-9\"; t[n]:\"a-z0-9\"");
+    let mut changed_to = HashSet::new();
+    for seed in 0..3000 {
+        let text = generated(&shape, seed, Aim::Small(8));
+        let words = Vec::from_iter(text.lines().skip(1));
+        let changes =
+            Vec::from_iter(words[0].chars().zip(words[1].chars()).filter(|(a, b)| a != b));
+        changed_to.extend(
+            changes.first().filter(|_| changes.len() == 1 && words[0].len() > 3).map(|it| it.1),
+        );
+    }
+    assert_eq!(changed_to.len(), 36);
+}
+
+#[test]
+fn a_bound_past_the_limit_is_refused_when_the_shape_is_read() {
+    let error = "w:0.000000000000000000000000000001..1e9".parse::<Shape>().unwrap_err();
+    assert!(error.message().contains("too large"));
+}

@@ -73,7 +73,11 @@ impl Receipts<'_> {
         }
         let local = messages.diagnostics.iter().filter(|it| it.package_id.is_local());
         for failed in local.filter(|it| messages.failure.is_some() && !it.target.is_program()) {
-            inputs.paths.extend(neighbours(&failed.target.src_path));
+            // A new module shows up as a change to its folder.
+            let files = neighbours(&failed.target.src_path);
+            inputs
+                .paths
+                .extend(files.iter().flat_map(|file| file.ancestors().take(2)).map(Path::to_owned));
             inputs.paths.insert(failed.manifest_path.clone());
         }
     }

@@ -5,10 +5,10 @@ mod search;
 
 use std::path::Path;
 
-pub use largest::largest;
-pub use search::{failed, passed, saved_cases};
+pub use largest::line;
+pub use search::{failed, interrupted, no_failure, progress};
 
-use super::save::NotACase;
+use super::examine::NotACase;
 use super::shrinking::{ShrinkEnd, Shrunk};
 use super::trial::Counterexample;
 use crate::judge::{Detail, ProblemResult};
@@ -60,32 +60,17 @@ pub fn saved(
     problem: &ProblemResult,
     example: &Counterexample,
     path: &Path,
-    not_a_case: Option<NotACase>,
+    not_a_case: Option<&NotACase>,
     rerun: String,
 ) -> String {
     let with_answer = if example.answer.is_some() { ", with the brute force's answer" } else { "" };
     let screen = screen::case(theme, problem, &example.result, rerun, Detail::Failures);
-    let why = match not_a_case {
-        None if example.has_blank_answer() => {
-            let doubt = theme.warning("that answer is empty, so it may be wrong: check that the brute force did not give up");
-            return format!("saved as {}{with_answer}\n{doubt}\n\n{screen}", shown(path));
+    match not_a_case {
+        None => format!("saved as {}{with_answer}\n\n{screen}", shown(path)),
+        Some(why) => {
+            format!("kept in {}{with_answer}, and not as a case:\n{why}\n\n{screen}", shown(path))
         }
-        None => return format!("saved as {}{with_answer}\n\n{screen}", shown(path)),
-        Some(NotACase::BlankAnswer) => {
-            "the brute force printed nothing, so either may be wrong: \
-             if it gives up on such inputs, lower the shape's bounds"
-        }
-        Some(NotACase::Large) if example.answer.is_some() && example.signature.needs_answer() => {
-            "the two were seen to disagree only on large inputs, so either may be wrong: \
-         check the brute force for overflow and short arrays too"
-        }
-        Some(NotACase::Large) => "it was seen to fail only on large inputs",
-        Some(NotACase::BreaksShape) => {
-            "the input breaks the shape, so the generator or the shape is wrong"
-        }
-        Some(NotACase::NoAnswer) => "no brute force has given its answer",
-    };
-    format!("kept in {}{with_answer}, and not as a case:\n{why}\n\n{screen}", shown(path))
+    }
 }
 
 /// A smaller input that nothing has validated, and that is kept at `path` rather than as a case.

@@ -1,58 +1,136 @@
 //! How a search ended, and what a pass is worth.
 
-use std::time::Duration;
-
-use super::tokens;
+use super::{largest, tokens};
 use crate::commands::stress::coverage::{Coverage, SavedCases};
+use crate::commands::stress::ending::Ending;
 use crate::commands::stress::inputs::InputSource;
-use crate::commands::stress::search::{DEFAULT_RUNS, FoundFailure, SearchPlan};
+use crate::commands::stress::plan::{DEFAULT_RUNS, Extent, Plan, Stage};
+use crate::commands::stress::search::{Findings, Tried};
+use crate::judge::Detail;
 use crate::problem::{Problem, Role};
 use crate::report::style::clip;
 use crate::report::{Rerun, Theme, screen};
 use crate::support::limits::Time;
 use crate::support::text::counted;
-use crate::support::verdict::Status;
+use crate::support::verdict::{Status, Verdict};
 
 /// The flags that repeat a search.
-fn flags(SearchPlan { runs, seed, size, climbs }: SearchPlan) -> String {
-    let runs = if runs == DEFAULT_RUNS { String::new() } else { format!(" --runs {runs}") };
-    let size = if climbs { String::new() } else { format!(" --size {size}") };
+fn flags(Plan { seed, runs, extent }: Plan) -> String {
+    let is_default = runs == DEFAULT_RUNS || extent == Extent::Largest;
+    let runs = if is_default { String::new() } else { format!(" --runs {runs}") };
+    let size =
+        if let Extent::UpTo(size) = extent { format!(" --size {size}") } else { String::new() };
     format!("(--seed {seed}{runs}{size})")
 }
 
-pub fn failed(
-    theme: Theme,
-    plan: SearchPlan,
-    inputs: &InputSource,
-    found: &FoundFailure,
-) -> String {
-    let FoundFailure { run, spec, example, .. } = found;
-    let (verdict, command) = (theme.verdict(example.result.verdict), inputs.describe(*spec));
-    format!("{verdict} on run {run}, {command}, an input of {} {}", tokens(example), flags(plan))
+pub fn progress(plan: Plan, inputs: &InputSource, tried: &Tried) -> String {
+    match tried.stage {
+        Stage::Small => format!("stress: {} of {} small inputs done", tried.run, plan.runs),
+        _ if plan.extent == Extent::Largest => {
+            format!("stress: {} of the {} largest inputs done", tried.run, plan.runs)
+        }
+        _ => format!(
+            "stress: {} inputs done, the last being {}",
+            tried.run,
+            inputs.describe(tried.spec)
+        ),
+    }
 }
 
-pub fn passed(
+/// Under `--max`, the first failure gets its screen if it `has_screen`.
+pub fn failed(
     theme: Theme,
-    plan: SearchPlan,
-    inputs: &InputSource,
-    coverage: &Coverage,
-    elapsed: Duration,
+    ending: &Ending,
+    findings: &Findings,
+    has_screen: bool,
+    rerun: &Rerun,
 ) -> String {
-    let (passed, runs) = (theme.status(Status::Passed), counted(coverage.runs, "run"));
-    let mut text = format!("{passed} no failure in {runs} in {} {}\n", Time(elapsed), flags(plan));
-    text += &coverage_fields(theme, inputs, coverage);
+    if ending.plan.extent == Extent::Largest {
+        return largest::failed(theme, ending, findings, has_screen, rerun);
+    }
+    let line = |tried: &Tried| {
+        let example = largest::example_of(tried)?;
+        let (verdict, command) =
+            (theme.verdict(example.result.verdict), ending.inputs.describe(tried.spec));
+        let (run, flags) = (tried.run, flags(ending.plan));
+        Some(format!(
+            "{verdict} on run {run}, {command}, an input of {} {flags}\n",
+            tokens(example)
+        ))
+    };
+    findings.failures.iter().filter_map(line).collect()
+}
+
+pub fn interrupted(theme: Theme, ending: &Ending, coverage: &Coverage) -> String {
+    format!(
+        "interrupted: {}\n{}",
+        outline(ending, coverage),
+        coverage_fields(theme, ending, coverage, 0)
+    )
+}
+
+/// It is a pass only if the saved cases pass too.
+pub fn no_failure(
+    theme: Theme,
+    ending: &Ending,
+    coverage: &Coverage,
+    cases: &SavedCases,
+    rerun: &Rerun,
+) -> String {
+    let (outline, fields) =
+        (outline(ending, coverage), coverage_fields(theme, ending, coverage, cases.unanswered));
+    let Some(case) = &cases.failure else {
+        return format!(
+            "{} {outline}\n{fields}{}",
+            theme.status(Status::Passed),
+            doubt_on_generator(theme, ending.inputs, coverage)
+        );
+    };
+    let command = rerun.command(&ending.inputs.programs.problem.handle, &case.name);
+    let screen = screen::case(theme, &ending.heading, case, command, Detail::Failures);
+    let (status, name) = (theme.status(case.verdict.status()), &case.name);
+    let how = match case.verdict {
+        Verdict::JudgeError => "is a JE".to_owned(),
+        verdict => format!("still fails with {verdict}"),
+    };
+    format!(
+        "the search found {outline}\n{fields}\n{screen}\n{status} the saved case {name} {how}\n"
+    )
+}
+
+fn outline(Ending { inputs, plan, elapsed, .. }: &Ending, coverage: &Coverage) -> String {
+    let runs = counted(coverage.runs, "run");
+    match plan.extent {
+        Extent::Largest if coverage.runs > 0 => {
+            format!(
+                "no failure in {runs}; {} {}",
+                largest::slowest(inputs, coverage, &[]),
+                flags(*plan)
+            )
+        }
+        _ => format!("no failure in {runs} in {} {}", Time(*elapsed), flags(*plan)),
+    }
+}
+
+fn doubt_on_generator(theme: Theme, inputs: &InputSource, coverage: &Coverage) -> String {
     let (distinct, runs) = (coverage.distinct(), coverage.runs);
     if inputs.generator.is_some() && runs > 1 && (distinct == 1 || distinct * 10 < runs) {
         let how_often = if distinct == 1 { "every time" } else { "again and again" };
         let doubt = format!("the generator printed the same input {how_often}; does it use SEED?");
-        text += &(theme.warning(&doubt) + "\n");
+        return theme.warning(&doubt) + "\n";
     }
-    text
+    String::new()
 }
 
 /// What ran, what was checked, and what was left out.
-pub(super) fn coverage_fields(theme: Theme, inputs: &InputSource, coverage: &Coverage) -> String {
+fn coverage_fields(
+    theme: Theme,
+    ending: &Ending,
+    coverage: &Coverage,
+    unanswered: usize,
+) -> String {
     const START_WIDTH: usize = 30;
+    let inputs = ending.inputs;
     let largest = coverage.largest_checked.as_ref().map(|input| {
         let (tokens, start) = (counted(input.tokens, "token"), clip(&input.start, START_WIDTH));
         format!("; the largest whose answer was checked has {tokens} and starts `{start}`")
@@ -64,16 +142,19 @@ pub(super) fn coverage_fields(theme: Theme, inputs: &InputSource, coverage: &Cov
         count(inputs.rejected(), |count| {
             format!("the validator rejected {}", counted(count, "input"))
         }),
-        count(coverage.skipped, |count| {
-            format!(
-                "{} had no valid input that the brute force could answer",
-                counted(count, "run")
-            )
-        }),
-        count(coverage.skipped_patterns, |count| {
-            format!("{} had to be skipped", counted(count, "pattern"))
-        }),
-        coverage.limit.clone(),
+        count(coverage.skipped, |count| format!("{} had no valid input", counted(count, "run"))),
+        coverage.brute_limit.clone(),
+        coverage.unjudged.clone(),
+        match inputs.shape {
+            _ if ending.plan.extent != Extent::Whole => None,
+            None => Some(
+                "no large input was tried, since there is no shape to give the bounds".to_owned(),
+            ),
+            Some(_) => (!inputs.trusts_shape()).then(|| {
+                "no pattern was tried, since with a generator they need a validator".to_owned()
+            }),
+        },
+        count(unanswered, |count| format!("{} had no expected file", counted(count, "saved case"))),
     ];
     screen::field(theme, "ran", [ran]) + &screen::field(theme, "but", gaps.into_iter().flatten())
 }
@@ -96,21 +177,4 @@ fn unchecked(problem: &Problem, coverage: &Coverage) -> Option<String> {
             missing.advice().unwrap_or(missing.message())
         ),
     })
-}
-
-/// Nothing if every saved case passes.
-pub fn saved_cases(theme: Theme, problem: &Problem, cases: &SavedCases, rerun: &Rerun) -> String {
-    match cases {
-        SavedCases::NoneFails => String::new(),
-        SavedCases::NotRun(count) => {
-            format!("{} had no time to run\n", counted(*count, "saved case"))
-        }
-        SavedCases::Fails(result) => {
-            let (name, verdict) = (&result.name, result.verdict);
-            let command = rerun.command(&problem.handle, name);
-            theme.warning(&format!(
-                "the saved case {name} still fails with {verdict}; see {command}"
-            )) + "\n"
-        }
-    }
 }

@@ -74,6 +74,7 @@ fn each_rule_gives_the_cases_that_the_manual_says() {
         ("A main", "1 A1", "A1"),
         ("main A", "1 A1 main2", "1 main2"),
         ("A_v2 A", "A1", ""),
+        ("A_Sum B_Max", "A1 B1", "A1"),
     ] {
         assert_eq!(Folder::new(sources, cases).first_share(), share, "{sources}: {cases}");
     }
@@ -93,7 +94,8 @@ fn a_source_passes_over_only_what_is_plainly_anothers() {
         for (at, case) in folder.cases.iter().enumerate() {
             let is_plainly_taken = folder.sources.iter().zip(&all).any(|(other, claims)| {
                 let is_solution = other.standing == Standing::Solution;
-                claims.contains_key(&at) && (is_solution || looks_named_for(case, &other.name))
+                let name = other.index.as_ref().unwrap_or(&other.name);
+                claims.contains_key(&at) && (is_solution || looks_named_for(case, name))
             });
             let is_lettered = ["A", "B", "C", "D"].iter().any(|it| looks_named_for(case, it));
             let is_listed = is_lettered && folder.owners().not_begun.contains(&at);

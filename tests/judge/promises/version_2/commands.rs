@@ -199,14 +199,17 @@ fn add_and_bless_write_cases() {
     let sandbox = project(&[("in", "3\n"), ("out", "4\n")]);
     let case =
         |name: &str| ["in", "out"].map(|end| sandbox.read(&format!("testdata/p/{name}.{end}")));
-    sandbox.feed("2\n", "add").exits(0);
+    sandbox.feed("2\n", "add --from-solution").exits(0);
     assert_eq!(case("case-1"), ["2\n", "2\n"]);
     sandbox.judge("add p own --input in --expected out").exits(0);
     assert_eq!(case("own"), ["3\n", "4\n"]);
 
-    sandbox.write("testdata/p/new.in", "5\n").judge("bless").exits(0);
+    sandbox.write("testdata/p/new.in", "5\n").judge("bless --from-solution").exits(0);
     assert_eq!([case("new"), case("own")], [["5\n", "5\n"], ["3\n", "4\n"]]);
-    assert_statuses(&sandbox, &[("bless p/own", 2), ("bless p/own --overwrite", 0)]);
+    assert_statuses(
+        &sandbox,
+        &[("bless p/own", 2), ("bless p/own --overwrite --from-solution", 0)],
+    );
     assert_eq!(case("own"), ["3\n", "3\n"]);
 }
 

@@ -102,7 +102,10 @@ fn a_flat_folder_has_settings_and_takes_new_cases() {
     let sandbox =
         folder(&[("A.sh", "cat"), ("B.sh", "echo YES"), ("B1.in", ""), ("B1.out", "yes")]);
     sandbox.judge("b").exits(1);
-    sandbox.write("judge.toml", "ignore-case = true").feed("1\n", "add A.sh").exits(0);
+    sandbox
+        .write("judge.toml", "ignore-case = true")
+        .feed("1\n", "add A.sh --from-solution")
+        .exits(0);
     assert_eq!(sandbox.read("A-case-1.out"), "1\n");
     assert_eq!(passed_cases(&sandbox, ""), "A-case-1 B1");
 }

@@ -1,0 +1,86 @@
+//! `judge stress` says which of the two programs is wrong, and saves no case that is in doubt.
+
+use crate::sandbox::*;
+
+const SUM: &str = "stress A.c --seed 1 --shape 'n:1..2e5; a[n]:1..1e9'";
+
+/// Adds up an array, in a variable of this type and with this line before the loop.
+fn sum_in_c(kind: &str, line: &str) -> String {
+    format!(
+        "#include <stdio.h>\nint main() {{ int n, x; {kind} s = 0; scanf(\"%d\", &n); {line}\n\
+         while (n--) {{ scanf(\"%d\", &x); s += x; }}\nprintf(\"%lld\\n\", (long long)s); }}"
+    )
+}
+
+fn against(brute: &str, code: &str) -> Sandbox {
+    let sandbox = Sandbox::empty();
+    sandbox.write("A.c", sum_in_c("long long", "")).write(brute, code);
+    sandbox
+}
+
+#[test]
+fn a_brute_force_that_overflows_is_a_je_that_names_its_line() {
+    if !have("gcc") {
+        return;
+    }
+    let sandbox = against("A_brute.c", &sum_in_c("int", ""));
+    sandbox.judge(SUM).exits(2).says(&["JE", "A_brute.c:3", "signed integer overflow", "s += x"]);
+    assert_eq!(sandbox.find(".", ".in"), [""; 0]);
+
+    sandbox.write("A1.in", "3\n1000000000 1000000000 1000000000").write("A1.out", "3000000000");
+    sandbox.judge("bless A.c --overwrite").exits(2).says(&["kept A1.out", "A_brute.c:3"]);
+}
+
+#[test]
+fn a_solution_that_overflows_has_its_line_on_the_screen() {
+    if have("gcc") {
+        let sandbox = against("A_brute.c", &sum_in_c("long long", ""));
+        let failed = sandbox.write("A.c", sum_in_c("int", "")).judge(SUM).exits(1);
+        failed.says(&["saved as A-stress-1.in", "source  A.c:3", "signed integer overflow"]);
+        sandbox.write("A.c", sum_in_c("long long", "")).judge("A.c").exits(0);
+    }
+}
+
+#[test]
+fn a_brute_force_that_wraps_or_gives_up_unseen_leaves_no_case() {
+    let java = "public class Main { public static void main(String[] a) { \
+                var in = new java.util.Scanner(System.in); int s = 0; \
+                for (int n = in.nextInt(); n > 0; n--) s += in.nextInt(); System.out.println(s); } }";
+    for (tool, file, code, said) in [
+        ("gcc", "A_brute.c", sum_in_c("unsigned", ""), "look wrapped"),
+        (
+            "gcc",
+            "A_brute.c",
+            sum_in_c("long long", "if (n > 12) return puts(\"-1\") < 0;"),
+            "gives up",
+        ),
+        ("javac", "A_brute.java", java.to_owned(), "look wrapped"),
+    ] {
+        if have("gcc") && have(tool) {
+            let sandbox = against(file, &code);
+            sandbox.judge(SUM).exits(1).says(&[said, "either may be wrong"]);
+            assert_eq!(sandbox.find(".", ".in"), [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn a_true_bug_that_needs_a_long_input_still_becomes_a_case() {
+    if have("gcc") {
+        let sandbox = against("A_brute.c", &sum_in_c("long long", ""));
+        sandbox.write("A.c", sum_in_c("long long", "if (n > 12) n = 12;"));
+        sandbox.judge(SUM).exits(1).says(&["saved as A-stress-1.in"]);
+    }
+}
+
+#[test]
+fn the_command_for_a_debugger_names_an_input_that_is_kept() {
+    if have("gcc") {
+        let sandbox = Sandbox::empty();
+        sandbox.write("A.c", sum_in_c("int", ""));
+        let stdout = sandbox.judge(&format!("{SUM} --debug")).exits(1).stdout;
+        let command = stdout.lines().find(|line| line.starts_with("debug")).unwrap();
+        assert_contains(command, &["unused/A-shrunk.in"]);
+        assert_eq!(sandbox.find("../cache", "unused/A-shrunk.in").len(), 1);
+    }
+}
