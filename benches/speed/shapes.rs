@@ -32,6 +32,7 @@ pub fn stress(bench: &Bench) {
             ),
         )
         .report(11);
+    exponential_brute_force(bench);
 
     let [million, ten_million] = ["n:1..1e6; a[n]:1..1e9", "n:1..1e7; a[n]:1..1e9"];
     let input = generate(bench, million, "--max");
@@ -40,7 +41,7 @@ pub fn stress(bench: &Bench) {
             .env("LC_ALL", "C")
             .stdin(File::open(&input).unwrap()))
     };
-    let largest = |shape| {
+    let largest = |shape: &str| {
         command(JUDGE, &["gen", "shaped", "--seed=0", "--max", "--shape", shape], bench.root())
     };
     Race::against("10^6 numbers: wc -w", count_words)
@@ -50,6 +51,41 @@ pub fn stress(bench: &Bench) {
     Race::against("10^7 numbers: ten runs of 10^6", || (0..10).for_each(|_| run(&mut smaller)))
         .command("one run of 10^7", Some(1.2), largest(ten_million))
         .report(5);
+
+    let rows = "n:1..1e6; repeat n { x:0..1e9 y:0..1e9 } distinct";
+    let columns =
+        |count| format!("n:1..{count}; repeat n {{ x:0..1e9 y:0..1e9 }} distinct(x) distinct(y)");
+    let [fewer_columns, columns] = ["1e5", "1e6"].map(columns);
+    let mut distinct_rows = largest(rows);
+    Race::against("10^6 distinct rows", || run(&mut distinct_rows))
+        .command("with distinct columns", Some(3.0), largest(&columns))
+        .report(5);
+    let mut smaller = largest(&fewer_columns);
+    Race::against("distinct columns: ten runs of 10^5", || (0..10).for_each(|_| run(&mut smaller)))
+        .command("one run of 10^6", Some(1.2), largest(&columns))
+        .report(5);
+}
+
+/// A whole search, in which the brute force tries every subset and so soon runs out of time.
+fn exponential_brute_force(bench: &Bench) {
+    let program = |answer: &str| {
+        format!(
+            "fn main() {{
+                let text = std::io::read_to_string(std::io::stdin()).unwrap();
+                let a: Vec<i64> = text.split_whitespace().skip(1).flat_map(str::parse).collect();
+                println!(\"{{}}\", {answer});
+            }}
+            fn best(a: &[i64], sum: i64) -> i64 {{
+                let Some((first, rest)) = std::hint::black_box(a).split_first() else {{ return sum }};
+                best(rest, sum).max(best(rest, sum + first))
+            }}"
+        )
+    };
+    bench.program("subsets", "main.rs", &program("a.iter().filter(|x| **x > 0).sum::<i64>()"));
+    bench.program("subsets", "brute.rs", &program("best(&a, 0)"));
+    let words = ["stress", "subsets", "-j", "2", "--shape", "n:1..2e5; a[n]:-1e9..1e9"];
+    let mut search = command(JUDGE, &words, bench.root());
+    Race::against("an exponential brute force (target: 15 s)", || run(&mut search)).report(3);
 }
 
 fn generate(bench: &Bench, shape: &str, flag: &str) -> PathBuf {

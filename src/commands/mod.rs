@@ -74,7 +74,7 @@ pub enum Action {
     /// Print one file to submit, after judging that very file
     #[command(after_help = "Example:\n  judge bundle knight-walk -o submit.rs")]
     Bundle(bundle::BundleCommand),
-    /// Bundle and judge a solution, and then hand it to `submit-command`
+    /// Bundle and judge a solution, and then send it
     #[command(after_help = "Example:\n  judge submit a --browser")]
     Submit(submit::Submit),
     /// Start a problem from a template, and a project if there is none
@@ -83,7 +83,7 @@ pub enum Action {
   judge new B --flat
   judge new B.cpp --with brute,gen")]
     New(new::New),
-    /// Add a case, with its expected output from the brute force or else the solution
+    /// Add a case, with its expected output typed or from the brute force
     #[command(after_help = "Example:\n  echo 8 8 1 1 8 8 | judge add knight-walk far-corner")]
     Add(add::Add),
     /// Write the expected files that are missing

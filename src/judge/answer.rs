@@ -4,7 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::grader::CaseFiles;
+use super::referee::CaseFiles;
 use super::{Helper, Programs, SetupFailure, crash};
 use crate::problem::Role;
 use crate::run::{Program, Run, RunFile, Runner};
@@ -70,10 +70,10 @@ impl Programs<'_> {
         expected: &Path,
         answer: &Answer,
     ) -> Result<bool> {
-        let grader = self.grader(runner)?;
+        let referee = self.referee(runner)?;
         TextFile::raw(&answer.path).copy_to(&runner.folder.path(RunFile::Output))?;
-        let [input, expected] = [input, expected].map(|path| TextFile::new(path, grader.form));
-        grader.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })?.accepts()
+        let [input, expected] = [input, expected].map(|path| TextFile::new(path, referee.form));
+        referee.check(runner, &CaseFiles { input, expected: Some(expected), pass: 1 })?.accepts()
     }
 
     /// The brute force's answer, or else why there is none.

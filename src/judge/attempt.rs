@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::decision::Talk;
-use super::grader::{CaseFiles, Pass};
 use super::protocol::NEXT_PASS;
+use super::referee::{CaseFiles, Pass};
 use super::ruling::Ruling;
-use super::{Caveat, Grader, Solution, crash};
+use super::{Caveat, Referee, Solution, crash};
 use crate::run::{End, RunFile, RunFolder, Runner};
 use crate::support::error::{Error, Result, retry_if_script_saved};
 use crate::support::files::{self, Stamp, TextFile};
@@ -15,7 +15,7 @@ use crate::support::text::shown;
 use crate::support::verdict::Verdict;
 
 pub struct Attempt<'a> {
-    pub(super) grader: &'a Grader,
+    pub(super) referee: &'a Referee,
     pub(super) solution: &'a Solution,
     /// The only pass, unless the problem is multi-pass.
     pub(super) last: Pass,
@@ -43,7 +43,7 @@ impl FailureSignature {
     }
 }
 
-impl Grader {
+impl Referee {
     /// Runs the solution on an input, as often as a multi-pass checker asks, and decides on it.
     pub fn attempt<'a>(
         &'a self,
@@ -80,7 +80,7 @@ impl Grader {
             caveats.push(Caveat::WroteFile);
         }
         let folder = &runner.folder;
-        Ok(Attempt { grader: self, solution, last, files: case, usage, folder, caveats })
+        Ok(Attempt { referee: self, solution, last, files: case, usage, folder, caveats })
     }
 
     /// For an input whose answer is unknown, where any output will do. An interactor still decides.
@@ -99,7 +99,7 @@ impl Grader {
         })?;
         let pass = self.pass(solution, run, Ruling::ACCEPTED, Talk::Ordinary);
         Ok(Attempt {
-            grader: self,
+            referee: self,
             solution,
             usage: pass.run.usage,
             last: Pass { has_stored_output: true, ..pass },

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::compare::{Mismatch, hint};
 use super::decision::{Decision, Fault};
-use super::grader::{CaseFiles, Pass};
+use super::referee::{CaseFiles, Pass};
 use super::ruling::Ruling;
 use super::{Attempt, CaseResult, Detail, Evidence, Preview, Solution, crash, debugger};
 use crate::build::SmallStack;
@@ -34,7 +34,7 @@ impl Attempt<'_> {
             Ruling::Rejected(message) => (None, message.clone()),
             _ => (None, String::new()),
         };
-        let is_wanted = verdict != Verdict::Accepted || self.grader.detail == Detail::Everything;
+        let is_wanted = verdict != Verdict::Accepted || self.referee.detail == Detail::Everything;
         let evidence = if is_wanted { Some(Box::new(self.explain(save_at)?)) } else { None };
         Ok(CaseResult {
             name: name.clone(),
@@ -49,11 +49,16 @@ impl Attempt<'_> {
 
     fn explain(self, save_at: impl FnOnce(u64) -> Option<PathBuf>) -> Result<Evidence> {
         let Self {
-            grader, solution, last, files: CaseFiles { input, expected, pass }, folder, ..
+            referee,
+            solution,
+            last,
+            files: CaseFiles { input, expected, pass },
+            folder,
+            ..
         } = self;
         let Pass { run, ruling, decision: Decision { verdict, fault }, dialogue, .. } = last;
         let output = last.has_stored_output.then(|| TextFile::raw(folder.path(RunFile::Output)));
-        let shows_output = grader.detail == Detail::Everything
+        let shows_output = referee.detail == Detail::Everything
             || matches!(
                 (fault, &ruling),
                 (None, Ruling::Rejected(_) | Ruling::Partial(..) | Ruling::NotCompared)
@@ -69,9 +74,9 @@ impl Attempt<'_> {
         match (fault, ruling, &output) {
             (Some(fault), ..) => add_fault(&mut evidence, fault, solution, &run),
             (None, Ruling::Differs { expected, at }, Some(output)) => {
-                let mismatch = Mismatch::new(&expected, output, at, grader.rules)?;
+                let mismatch = Mismatch::new(&expected, output, at, referee.rules)?;
                 evidence.hint =
-                    hint(&expected, output, &mismatch, grader.settings_file.as_deref())?;
+                    hint(&expected, output, &mismatch, referee.settings_file.as_deref())?;
                 evidence.message = mismatch.to_string();
                 evidence.mismatch = Some(mismatch);
             }

@@ -1,16 +1,16 @@
 //! A pass in which the solution talks to an interactor.
 
 use super::decision::Talk;
-use super::grader::{CaseFiles, Pass};
+use super::referee::{CaseFiles, Pass};
 use super::ruling::Ruling;
-use super::{Detail, Grader, Helper, Solution};
+use super::{Detail, Helper, Referee, Solution};
 use crate::problem::settings::Protocol;
 use crate::run::{Conversation, DialogueFault, End, Participants, PipeMode, RunFile, Runner, Side};
 use crate::support::error::Result;
 use crate::support::files;
 use crate::support::limits::Limit;
 
-impl Grader {
+impl Referee {
     /// A long dialogue is started again over plain pipes. If it fails there, it is run a third
     /// time to record it, and the failure stands even if that run passes.
     pub(super) fn interact(

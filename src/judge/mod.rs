@@ -3,7 +3,7 @@
 //!
 //! A [`Session`] and a [`verify::Verifier`] each turn their work into entries, one for each solution
 //! on a problem, which the one `scheduler` builds and runs. [`Programs`] holds a problem's built
-//! programs, a [`Grader`] rules on an output, and `decision` gives a run its verdict.
+//! programs, a [`Referee`] rules on an output, and `decision` gives a run its verdict.
 
 mod answer;
 mod attempt;
@@ -17,11 +17,11 @@ mod entry;
 mod evidence;
 mod explain;
 pub mod failing_test;
-mod grader;
 mod helper;
 mod interaction;
 mod programs;
 mod protocol;
+mod referee;
 mod results;
 mod ruling;
 mod schedule;
@@ -39,10 +39,10 @@ pub use checks::{Checked, FailedCheck};
 pub use crash::SourceLine;
 pub use decision::verdict_of_run;
 pub use evidence::{Evidence, Preview};
-pub use grader::Grader;
 pub use helper::Helper;
 pub use programs::{Programs, Validity};
 pub use protocol::Points;
+pub use referee::Referee;
 pub use results::{
     CaseResult, Caveat, ContestResult, Detail, Outcome, ProblemResult, SetupFailure,
 };

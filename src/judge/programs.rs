@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use super::{Attempt, CaseResult, Detail, Grader, Helper, ProblemResult, SetupFailure, Solution};
+use super::{Attempt, CaseResult, Detail, Helper, ProblemResult, Referee, SetupFailure, Solution};
 use crate::build::Profile;
 use crate::problem::{Arguments, Case, NamedValidator, Problem, Role};
 use crate::run::{End, Pool, RunFile, Runner};
@@ -20,7 +20,7 @@ pub struct Programs<'a> {
     pub profile: Profile,
     detail: Detail,
     solution: OnceLock<Result<Solution, SetupFailure>>,
-    grader: OnceLock<Result<Grader>>,
+    referee: OnceLock<Result<Referee>>,
     validators: OnceLock<Result<Vec<Validator>>>,
     /// The brute force, the generator and a package's scorer.
     helpers: BTreeMap<Role, OnceLock<Result<Helper>>>,
@@ -44,7 +44,7 @@ impl<'a> Programs<'a> {
             profile: Profile::Judge,
             detail: Detail::Failures,
             solution: OnceLock::new(),
-            grader: OnceLock::new(),
+            referee: OnceLock::new(),
             validators: OnceLock::new(),
             helpers: problem.sources.keys().map(|&role| (role, OnceLock::new())).collect(),
         }
@@ -69,7 +69,7 @@ impl<'a> Programs<'a> {
     pub fn build(&self, runner: &mut Runner, role: Role) -> Result<(), SetupFailure> {
         match role {
             Role::Main => _ = self.solution(runner)?,
-            Role::Checker | Role::Interactor => _ = self.grader(runner)?,
+            Role::Checker | Role::Interactor => _ = self.referee(runner)?,
             Role::Validator => _ = self.validators(runner)?,
             Role::Brute | Role::Generator | Role::Scorer => _ = self.helper(runner, role)?,
         }
@@ -81,9 +81,9 @@ impl<'a> Programs<'a> {
         self.solution.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 
-    pub fn grader(&self, runner: &mut Runner) -> Result<&Grader> {
-        let build = || Grader::build(runner, self.cache, self.problem, self.detail);
-        self.grader.get_or_init(build).as_ref().map_err(Clone::clone)
+    pub fn referee(&self, runner: &mut Runner) -> Result<&Referee> {
+        let build = || Referee::build(runner, self.cache, self.problem, self.detail);
+        self.referee.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 
     /// `None` if the problem has no such program.
@@ -152,11 +152,11 @@ impl<'a> Programs<'a> {
     /// Judges a solution on one case, and keeps its output if that is to be shown.
     pub fn run_case(&self, runner: &mut Runner, solution: &Solution, case: &Case) -> CaseResult {
         let mut run = || {
-            let grader =
-                self.grader(runner)?.for_case(&case.arguments, &solution.program.working_files);
+            let referee =
+                self.referee(runner)?.for_case(&case.arguments, &solution.program.working_files);
             let solution = solution.for_case(&case.arguments);
             let attempt =
-                grader.attempt(runner, &solution, &case.input, grader.expected_file(case)?)?;
+                referee.attempt(runner, &solution, &case.input, referee.expected_file(case)?)?;
             let path = self.output_path(&attempt, case);
             attempt.into_result(&case.name, |size| {
                 self.cache.reserve_room_for_output(size).then_some(path)

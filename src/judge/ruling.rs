@@ -1,9 +1,9 @@
 //! What the comparer, a checker or an interactor makes of an output.
 
 use super::compare::Difference;
-use super::grader::CaseFiles;
 use super::protocol::{Call, Reply};
-use super::{Grader, Helper, Points, crash};
+use super::referee::CaseFiles;
+use super::{Helper, Points, Referee, crash};
 use crate::problem::settings::Protocol;
 use crate::problem::{CheckerPoints, Rules};
 use crate::run::{End, Run};
@@ -44,7 +44,7 @@ impl Ruling {
     }
 }
 
-impl Grader {
+impl Referee {
     /// `stdout` is used as the helper's message if there is none in its feedback or on stderr.
     pub(super) fn ruling(
         &self,

@@ -74,6 +74,23 @@ fn a_true_bug_that_needs_a_long_input_still_becomes_a_case() {
 }
 
 #[test]
+fn a_true_bug_among_numbers_that_share_an_answer_becomes_a_case() {
+    if have("gcc") {
+        let rounding = |step| {
+            format!(
+                "#include <stdio.h>\nint main() {{ int n; scanf(\"%d\", &n); printf(\"%d\", n / 50 + {step}); }}"
+            )
+        };
+        let sandbox = against("A_brute.c", &rounding(1));
+        sandbox.write("A.c", rounding(0));
+        sandbox
+            .judge("stress A.c --seed 1 --shape n:100..919")
+            .exits(1)
+            .says(&["saved as A-stress-1.in"]);
+    }
+}
+
+#[test]
 fn the_command_for_a_debugger_names_an_input_that_is_kept() {
     if have("gcc") {
         let sandbox = Sandbox::empty();

@@ -30,10 +30,10 @@ impl CheckerProbe {
         trial: &mut Trial,
     ) -> Result<()> {
         let Trial::Passed { is_checked: is_checked @ true, .. } = trial else { return Ok(()) };
-        let grader = programs.grader(runner)?;
+        let referee = programs.referee(runner)?;
         let is_empty = |path: &Path| path.metadata().is_ok_and(|file| file.len() == 0);
-        let needs_probe = grader.checker.is_some()
-            && grader.interactor.is_none()
+        let needs_probe = referee.checker.is_some()
+            && referee.interactor.is_none()
             && !self.is_trusted.load(Ordering::Relaxed)
             && answer.is_none_or(is_empty);
         if !needs_probe {
@@ -43,7 +43,7 @@ impl CheckerProbe {
         let no_answer = Expected::Missing(input.with_extension("out"));
         let case = Case::new(CaseName::default(), input.to_owned(), no_answer);
         // A checker that crashes on rubbish has at least read it.
-        if grader.accepts(runner, &case, &rubbish).unwrap_or(false) {
+        if referee.accepts(runner, &case, &rubbish).unwrap_or(false) {
             *is_checked = false;
         } else {
             self.is_trusted.store(true, Ordering::Relaxed);

@@ -84,7 +84,7 @@ pub fn try_solution(
     answer: Option<&Path>,
     scratch: &Path,
 ) -> Result<Trial> {
-    let (grader, solution) = (programs.grader(runner)?, programs.solution(runner)?);
+    let (referee, solution) = (programs.referee(runner)?, programs.solution(runner)?);
     let conclude = |attempt: Attempt, is_checked| -> Result<Trial> {
         if attempt.verdict().is_pass() {
             let is_checked = is_checked && attempt.verdict() == Verdict::Accepted;
@@ -94,11 +94,11 @@ pub fn try_solution(
         Ok(Trial::Failed(Box::new(Counterexample::of(attempt, text.to_vec(), answer, &output)?)))
     };
     if answer.is_none() && programs.problem.needs_expected() {
-        return conclude(grader.attempt_unchecked(runner, solution, path)?, false);
+        return conclude(referee.attempt_unchecked(runner, solution, path)?, false);
     }
-    let trial = conclude(grader.attempt(runner, solution, path, answer)?, true)?;
+    let trial = conclude(referee.attempt(runner, solution, path, answer)?, true)?;
     let is_doubtful = answer.is_none()
-        && grader.interactor.is_none()
+        && referee.interactor.is_none()
         && matches!(trial.verdict(), Verdict::WrongAnswer | Verdict::JudgeError);
     if !is_doubtful {
         return Ok(trial);
@@ -106,7 +106,7 @@ pub fn try_solution(
     // The checker may have objected only to the missing answer. If so, it accepts an output that is
     // its own answer, which shows that the output is well formed but not that it is right.
     let (_, own_answer) = Answer::run(runner, &solution.program, path)?;
-    let second = conclude(grader.attempt(runner, solution, path, Some(&own_answer))?, false)?;
+    let second = conclude(referee.attempt(runner, solution, path, Some(&own_answer))?, false)?;
     Ok(if second.verdict() == Verdict::JudgeError { trial } else { second })
 }
 

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::{CaseResult, Grader, Helper, Preview, Programs, Solution};
+use super::{CaseResult, Helper, Preview, Programs, Referee, Solution};
 use crate::problem::{Arguments, Case, Problem, Role};
 use crate::run::{RunFile, Runner};
 use crate::shape::{Input, Shape};
@@ -89,7 +89,7 @@ pub fn identify(
     };
     let mut bisection = Bisection {
         shape,
-        grader: &programs.grader(runner)?.for_case(arguments, &solution.program.working_files),
+        referee: &programs.referee(runner)?.for_case(arguments, &solution.program.working_files),
         solution: &solution.for_case(arguments),
         // A brute force that does not build only makes the search less sure.
         brute: programs.helper(runner, Role::Brute).ok().flatten(),
@@ -116,7 +116,7 @@ pub fn identify(
 /// The runs on parts of one failing input.
 struct Bisection<'a> {
     shape: &'a Shape,
-    grader: &'a Grader,
+    referee: &'a Referee,
     solution: &'a Solution,
     /// Used to tell which test an answer belongs to, as long as it answers quickly.
     brute: Option<&'a Helper>,
@@ -130,12 +130,12 @@ struct Bisection<'a> {
 
 impl Bisection<'_> {
     fn find(&mut self) -> Result<Option<FailingTest>> {
-        let grader = self.grader;
+        let referee = self.referee;
         let is_crash = self.verdict == Verdict::RuntimeError;
-        if is_crash || self.expected.is_none() || grader.interactor.is_some() {
+        if is_crash || self.expected.is_none() || referee.interactor.is_some() {
             return self.by_verdicts(Answers::NotNeeded);
         }
-        if grader.checker.is_none() {
+        if referee.checker.is_none() {
             return self.by_outputs();
         }
         match self.by_verdicts(Answers::BruteForce)? {
@@ -155,10 +155,10 @@ impl Bisection<'_> {
                 answer => answer,
             },
         };
-        let (grader, solution) = (self.grader, self.solution);
+        let (referee, solution) = (self.referee, self.solution);
         let attempt = match self.verdict {
-            Verdict::RuntimeError => grader.attempt_unchecked(self.runner, solution, &input)?,
-            _ => grader.attempt(self.runner, solution, &input, answer.as_deref())?,
+            Verdict::RuntimeError => referee.attempt_unchecked(self.runner, solution, &input)?,
+            _ => referee.attempt(self.runner, solution, &input, answer.as_deref())?,
         };
         Ok(Some(attempt.verdict()).filter(|&verdict| verdict != Verdict::JudgeError))
     }

@@ -14,7 +14,7 @@ impl Bisection<'_> {
     pub(super) fn by_outputs(&mut self) -> Result<Option<FailingTest>> {
         let expected = self.expected.unwrap_or_default();
         let whole = self.output(0..self.count)?.unwrap_or_default();
-        let rules = &self.grader.rules;
+        let rules = &self.referee.rules;
         let Some(difference) = first_difference(expected, whole.as_slice(), rules)? else {
             return Ok(None);
         };
@@ -65,7 +65,7 @@ impl Bisection<'_> {
 
     /// Whether the expected file starts with these whole lines.
     pub(super) fn starts_expected(&self, output: &[u8]) -> bool {
-        let mut rules = self.grader.rules;
+        let mut rules = self.referee.rules;
         if rules.mode == CompareMode::Exact {
             rules.mode = CompareMode::Lines;
         }

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::Verifier;
 use crate::build::Profile;
-use crate::judge::{Answer, Detail, Grader, Helper, Solution};
+use crate::judge::{Answer, Detail, Helper, Referee, Solution};
 use crate::problem::{Case, Generation, MissingFiles, Role, Source};
 use crate::run::{RunFile, Runner};
 use crate::support::error::{Error, FileContext, Result};
@@ -51,14 +51,20 @@ impl Verifier<'_> {
         let (cache, problem, runner) = (self.cache, &self.package.problem, self.pool.runner()?);
         let mut main = Solution::of(runner, cache, problem, main, Profile::Judge)?;
         main.program.limits.time = problem.settings.helper_limits().time;
-        let build_grader = || Grader::build(runner, cache, problem, Detail::Failures);
-        let mut grader = problem.is_interactive().then(build_grader).transpose()?;
-        if let Some(grader) = &mut grader {
+        let build_referee = || Referee::build(runner, cache, problem, Detail::Failures);
+        let mut referee = problem.is_interactive().then(build_referee).transpose()?;
+        if let Some(referee) = &mut referee {
             // The checker has no answer to check against yet.
-            grader.checker = None;
+            referee.checker = None;
         }
         let made = self.in_parallel(ACTIVITY, cases, |runner, &index| {
-            make_answer(runner, &main, grader.as_ref(), &problem.cases.found[index], problem.form())
+            make_answer(
+                runner,
+                &main,
+                referee.as_ref(),
+                &problem.cases.found[index],
+                problem.form(),
+            )
         })?;
         made.into_iter().collect()
     }
@@ -97,13 +103,13 @@ fn make_inputs(
 fn make_answer(
     runner: &mut Runner,
     main: &Solution,
-    interaction: Option<&Grader>,
+    interaction: Option<&Referee>,
     case: &Case,
     form: Form,
 ) -> Result<()> {
     let (failure, answer) = match interaction {
-        Some(grader) => {
-            let attempt = grader.attempt(runner, main, &case.input, None)?;
+        Some(referee) => {
+            let attempt = referee.attempt(runner, main, &case.input, None)?;
             let failure = (attempt.verdict() != Verdict::Accepted)
                 .then(|| format!("got {}", attempt.verdict()));
             (failure, runner.folder.path(RunFile::Output))

@@ -79,7 +79,7 @@ fn self_test(runner: &mut Runner, programs: &Programs, test: &SelfTest) -> Resul
     let SelfTest { case, output, should_pass } = test;
     let (passes, judge) = match output {
         Some(output) => {
-            let passes = programs.grader(runner)?.accepts(runner, case, output);
+            let passes = programs.referee(runner)?.accepts(runner, case, output);
             let passes = passes.map_err(|why| why.during(&format!("on {},", shown(output))))?;
             (passes, "the checker")
         }

@@ -1,6 +1,6 @@
 //! A brute force that gives up on a large input, and prints something such as -1 for it.
 
-use crate::commands::stress::inputs::run_validator;
+use crate::commands::stress::inputs::{DEFAULT_SIZE, run_validator};
 use crate::commands::stress::reach::{Reach, Workload};
 use crate::commands::stress::trial::{
     BruteOutcome, Counterexample, brute_timeout, run_brute, try_solution,
@@ -42,7 +42,9 @@ pub fn is_suspected(
     };
     let (runner, scratch) = (pool.runner()?, ScratchFolder::new_in(&programs.cache.scratch())?);
     let mut disagreements = 0;
-    for text in drawn(count + count / 2 + 1).filter(is_larger).take(SAMPLES) {
+    // At a small SIZE numbers lie close together, and may well have one answer.
+    let larger_size = if is_long { count + count / 2 + 1 } else { DEFAULT_SIZE as i128 };
+    for text in drawn(larger_size).filter(is_larger).take(SAMPLES) {
         match compare(runner, programs, example, &text, &scratch)? {
             Reply::Same { solution_agrees } => disagreements += usize::from(!solution_agrees),
             Reply::Invalid => {}

@@ -18,7 +18,7 @@ use crate::support::text::shown;
 use crate::support::verdict::Verdict;
 
 #[derive(Clone)]
-pub struct Grader {
+pub struct Referee {
     pub rules: CompareRules,
     pub checker: Option<Helper>,
     pub interactor: Option<Helper>,
@@ -31,7 +31,7 @@ pub struct Grader {
     pub(super) full_points: FullPoints,
 }
 
-impl Grader {
+impl Referee {
     pub fn build(
         runner: &mut Runner,
         cache: &Cache,
@@ -60,7 +60,7 @@ impl Grader {
         })
     }
 
-    /// This grader with what a package sets for one case. Its programs find the `submitted` files
+    /// This referee with what a package sets for one case. Its programs find the `submitted` files
     /// in their working folder.
     pub fn for_case(&self, arguments: &Arguments, submitted: &[WorkingFile]) -> Cow<'_, Self> {
         if *arguments == Arguments::default() && submitted.is_empty() {
