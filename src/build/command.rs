@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf, is_separator};
 
 use super::{Profile, shim};
-use crate::problem::Problem;
 use crate::problem::settings::Language;
+use crate::problem::{Problem, Source};
 use crate::run::{Program, SHELL, SHELL_METACHARACTERS, find_executable, stack_ceiling};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::os::path_from_bytes;
@@ -17,45 +17,47 @@ use crate::support::text::split_words;
 pub const BINARY: &str = if cfg!(windows) { "main.exe" } else { "main" };
 
 #[derive(Clone)]
-pub struct Placeholders(HashMap<&'static str, OsString>);
+pub struct Placeholders {
+    values: HashMap<&'static str, OsString>,
+    /// The folder for which a shim is asked.
+    home: PathBuf,
+}
 
 impl Placeholders {
-    pub fn new(source: &Path, language: &Language, class: &str, limits: Limits) -> Self {
+    pub fn new(source: &Source, class: &str, limits: Limits) -> Self {
+        let Source { path, language, .. } = source;
         // The JVM refuses to start with a smaller heap or a larger stack.
         let (memory, stack) =
             (limits.memory.whole_mib().max(16), limits.stack.whole_mib().clamp(1, 1024));
         let main_stack = stack_ceiling().map_or(stack, |most| most.whole_mib().clamp(1, stack));
-        Self(HashMap::from([
-            ("source", source.into()),
-            ("folder", source.parent().unwrap_or(source).into()),
+        let values = HashMap::from([
+            ("source", path.into()),
+            ("folder", path.parent().unwrap_or(path).into()),
             ("standard", language.standard.clone().into()),
             ("class", class.into()),
             ("memory", memory.to_string().into()),
             ("stack", stack.to_string().into()),
             ("main-stack", main_stack.to_string().into()),
-        ]))
+        ]);
+        Self { values, home: source.home().parent().unwrap_or(path).to_owned() }
     }
 
     pub fn set_build_folder(&mut self, folder: &Path) {
-        self.0.insert("build", folder.into());
-        self.0.insert("binary", folder.join(BINARY).into());
-        self.0.insert("deps", folder.join("main.d").into());
+        self.values.insert("build", folder.into());
+        self.values.insert("binary", folder.join(BINARY).into());
+        self.values.insert("deps", folder.join("main.d").into());
     }
 
     pub fn set(&mut self, name: &'static str, value: impl Into<OsString>) {
-        self.0.insert(name, value.into());
-    }
-
-    fn source_folder(&self) -> PathBuf {
-        self.0.get("folder").cloned().unwrap_or_default().into()
+        self.values.insert(name, value.into());
     }
 
     pub fn build_folder(&self) -> PathBuf {
-        self.0.get("build").cloned().unwrap_or_default().into()
+        self.values.get("build").cloned().unwrap_or_default().into()
     }
 
     pub fn deps_file(&self) -> PathBuf {
-        self.0.get("deps").cloned().unwrap_or_default().into()
+        self.values.get("deps").cloned().unwrap_or_default().into()
     }
 
     /// Fills in `words` and finds the tool that they start with.
@@ -75,8 +77,7 @@ impl Placeholders {
         let tool = found.ok_or_else(|| not_installed(&words[0], language))?;
         // A compiler's shim is run only once anyway, and may set variables that it needs.
         let is_interpreter = language.run.first() == words.first();
-        argv[0] =
-            if is_interpreter { shim::resolve(tool, &self.source_folder())? } else { tool }.into();
+        argv[0] = if is_interpreter { shim::resolve(tool, &self.home)? } else { tool }.into();
         Ok(argv)
     }
 
@@ -84,7 +85,10 @@ impl Placeholders {
         let mut pieces = word.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());
         for piece in pieces {
-            match piece.split_once('}').and_then(|(name, rest)| Some((self.0.get(name)?, rest))) {
+            match piece
+                .split_once('}')
+                .and_then(|(name, rest)| Some((self.values.get(name)?, rest)))
+            {
                 Some((value, rest)) => filled.extend([value.as_os_str(), rest.as_ref()]),
                 None => filled.push(format!("{{{piece}")),
             }
@@ -157,8 +161,9 @@ pub fn user_command(line: &str, profile: Profile, problem: &Problem) -> Result<P
             .chain(words[1..].iter().map(argument))
             .collect()
     };
+    let defined = if problem.settings.local { "LOCAL" } else { Language::USUAL_MACRO };
     Ok(Program {
-        env: profile.environment(problem.settings.local),
+        env: profile.environment(&[defined.to_owned()]),
         folder: (!runs_in_scratch).then_some(here),
         ..Program::new(argv, profile.relax(problem.settings.solution_limits()))
     })

@@ -33,7 +33,7 @@ impl<'a> Compilation<'a> {
         family: &dyn Compiler,
         values: &Placeholders,
     ) -> Result<Self> {
-        let path = &target.source.path;
+        let path = target.source.home();
         let roots = [target.source.language.compile_folder.as_deref(), target.root];
         let root = roots.into_iter().flatten().find(|root| path.starts_with(root));
         let base = root.or(path.parent()).unwrap_or(path);

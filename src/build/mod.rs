@@ -32,7 +32,7 @@ pub use shim::forget_shims;
 pub use stack::SmallStack;
 pub use uses::{files_to_watch, may_use_file};
 
-use crate::problem::settings::{Language, Settings};
+use crate::problem::settings::Settings;
 use crate::problem::{Problem, Source};
 use crate::run::{Program, Runner, Script};
 use crate::support::cache::Cache;
@@ -70,7 +70,7 @@ pub struct BuildTarget<'a> {
     /// As in [`Problem::root`].
     pub root: Option<&'a Path>,
     pub profile: Profile,
-    /// With LOCAL in the place of ONLINE_JUDGE.
+    /// With LOCAL in the place of the online judge's macros.
     pub is_local: bool,
     pub limits: Limits,
 }
@@ -78,8 +78,9 @@ pub struct BuildTarget<'a> {
 impl<'a> BuildTarget<'a> {
     pub fn solution(problem: &'a Problem, source: &'a Source, profile: Profile) -> Self {
         let (settings, root) = (&problem.settings, problem.root.as_deref());
-        let (is_local, limits) = (settings.local, settings.solution_limits());
-        Self { source, settings, root, profile, is_local, limits }
+        let mut limits = settings.solution_limits();
+        limits.stack = source.language.stack.unwrap_or(limits.stack);
+        Self { source, settings, root, profile, is_local: settings.local, limits }
     }
 
     pub fn helper(problem: &'a Problem, source: &'a Source) -> Self {
@@ -99,7 +100,8 @@ impl<'a> BuildTarget<'a> {
             |word: &String| word == "-w" || (word.starts_with("-W") && !word.contains(','));
         let has_own_warnings = language.flags.iter().any(is_warning_flag);
         let warnings = if has_own_warnings { &[] } else { &language.warning_flags[..] };
-        [warnings, &language.flags, local, checks].concat()
+        let grader = Vec::from_iter(self.source.grader.iter().map(|it| it.display().to_string()));
+        [warnings, &grader, &language.flags, local, checks].concat()
     }
 
     /// The language's `compile` with all of its flags.
@@ -108,7 +110,11 @@ impl<'a> BuildTarget<'a> {
         [&language.compile[..], &self.flags(), &language.deps_flags].concat()
     }
 
-    /// A language's command, with LOCAL in place of ONLINE_JUDGE if this is a local build.
+    fn macros(&self) -> Vec<String> {
+        if self.is_local { vec!["LOCAL".to_owned()] } else { self.source.language.macros.clone() }
+    }
+
+    /// A language's command with its macros. A user's own command may spell out ONLINE_JUDGE.
     fn adapt(&self, words: &[String]) -> Vec<String> {
         let for_local = |word: &String| match word
             .trim_start_matches("-D")
@@ -119,7 +125,11 @@ impl<'a> BuildTarget<'a> {
             Some("ONLINE_JUDGE") if self.is_local => word.replace("ONLINE_JUDGE", "LOCAL"),
             _ => word.clone(),
         };
-        words.iter().map(for_local).collect()
+        let for_each_macro = |word: String| match word.contains("{macro}") {
+            true => self.macros().iter().map(|name| word.replace("{macro}", name)).collect(),
+            false => vec![word],
+        };
+        words.iter().map(for_local).flat_map(for_each_macro).collect()
     }
 }
 
@@ -128,7 +138,8 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     let limits = target.profile.relax(target.limits);
     let script = Script::read(path, uses::guess_modules(target.source))?;
     let mut family = family::compiler_for(target.source);
-    let mut values = Placeholders::new(path, language, &family.class(path)?, limits);
+    let class = family.class(target.source.grader.as_ref().unwrap_or(path))?;
+    let mut values = Placeholders::new(target.source, &class, limits);
     let folder = path.parent().unwrap_or(path);
     let (mut warnings, mut is_fresh, mut build) = (Vec::new(), false, None);
     if !language.compile.is_empty() {
@@ -146,7 +157,7 @@ pub fn build(runner: &mut Runner, cache: &Cache, target: &BuildTarget) -> Result
     let limits = Limits { memory: Bytes(limits.memory.0 + language.memory_allowance.0), ..limits };
     let mut program = Program {
         env: [
-            target.profile.environment(target.is_local),
+            target.profile.environment(&target.macros()),
             runtime_variables(cache, target.source)?,
         ]
         .concat(),
@@ -193,17 +204,13 @@ pub fn warm_up(runner: &mut Runner, cache: &Cache, target: &BuildTarget) {
     }
 }
 
-/// A language's `run` command for a source that needs no build.
-pub fn run_command(source: &Path, language: &Language, limits: Limits) -> Result<Vec<OsString>> {
-    if language.run.is_empty() {
-        return Err(Error::new(format!(
-            "the `run` command of {} names no interpreter",
-            language.name
-        )));
+/// The words of a source's `run` command that come before the source.
+pub fn interpreter_command(source: &Source, limits: Limits) -> Result<Vec<OsString>> {
+    let Source { path, language, .. } = source;
+    let words = language.run.split(|word| word.contains("{source}")).next().unwrap_or_default();
+    if words.is_empty() {
+        let name = &language.name;
+        return Err(Error::new(format!("the `run` command of {name} names no interpreter")));
     }
-    Placeholders::new(source, language, "", limits).command(
-        &language.run,
-        language,
-        &source.with_file_name(""),
-    )
+    Placeholders::new(source, "", limits).command(words, language, &path.with_file_name(""))
 }

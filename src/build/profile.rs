@@ -25,7 +25,7 @@ impl Profile {
         }
     }
 
-    pub(super) fn environment(self, is_local: bool) -> Vec<(OsString, OsString)> {
+    pub(super) fn environment(self, macros: &[String]) -> Vec<(OsString, OsString)> {
         let variables: &[_] = match self {
             // Contest programs leak on purpose, also when the user's own flags have a sanitizer.
             Self::Judge => &[("RUST_BACKTRACE", "0"), ("ASAN_OPTIONS", "detect_leaks=0")],
@@ -42,13 +42,14 @@ impl Profile {
                 ("PYTHONFAULTHANDLER", "1"),
             ],
         };
-        let mode_variable = (if is_local { "LOCAL" } else { "ONLINE_JUDGE" }, "1");
         // NumPy would start a thread for each core, and the time of every thread counts.
         let one_thread = ("OMP_NUM_THREADS", "1");
         variables
             .iter()
-            .chain([&mode_variable, &one_thread])
-            .map(|&(name, value)| (name.into(), value.into()))
+            .copied()
+            .chain(macros.iter().map(|name| (name.as_str(), "1")))
+            .chain([one_thread])
+            .map(|(name, value)| (name.into(), value.into()))
             .collect()
     }
 }

@@ -31,7 +31,10 @@ pub fn problem(problem: &Problem, bundle: &Bundle, cache: &Cache) -> Result<Prob
     files::remove(&folder);
     let path = folder.join("solution").join(original.path.file_name().unwrap_or_default());
     files::replace(&path, bundle.code.as_slice())?;
-    let mut source = Source { path, crates: bundle.crates.clone(), ..without_library(original)? };
+    let (crates, grader) = (bundle.crates.clone(), original.grader.clone());
+    let mut source = Source { path, crates, grader, ..without_library(original)? };
+    // A command of the user's own could reach their library from that folder.
+    source.original = (source.language.family != Family::Other).then(|| original.path.clone());
     let provided = folder.join("provided");
     for library in &bundle.provided {
         copy_into(library, &provided)?;
@@ -39,6 +42,10 @@ pub fn problem(problem: &Problem, bundle: &Bundle, cache: &Cache) -> Result<Prob
     match source.language.family {
         Family::C if !bundle.provided.is_empty() => {
             source.language.flags.extend(["-I".to_owned(), provided.display().to_string()]);
+        }
+        // Cargo's settings could define a condition. Without them, every crate is built anew.
+        Family::Rust if String::from_utf8_lossy(&bundle.code).contains("cfg") => {
+            source.variables.push(("CARGO_ENCODED_RUSTFLAGS".into(), "".into()));
         }
         Family::Python => {
             let guard = include_bytes!("sitecustomize.py");
@@ -65,7 +72,7 @@ fn copy_into(library: &Path, folder: &Path) -> Result<()> {
     Ok(())
 }
 
-/// The source with its language's built-in commands, if any, and with no library search paths.
+/// The source alone, with its language's built-in commands, if any, and no library search paths.
 pub fn without_library(source: &Source) -> Result<Source> {
     let own = &source.language;
     let built_in = Languages::built_in();
@@ -79,7 +86,7 @@ pub fn without_library(source: &Source) -> Result<Source> {
         _ => own.clone(),
     };
     let variables = SEARCH_PATHS.iter().map(|name| (name.into(), "".into())).collect();
-    Ok(Source { language, variables, ..source.clone() })
+    Ok(Source { language, variables, grader: None, ..source.clone() })
 }
 
 /// A built-in language with the user's compiler, interpreter and standard.
@@ -93,9 +100,14 @@ fn with_own_tools(mut plain: Language, own: &Language) -> Language {
         own.effective_standard().clone_into(&mut plain.standard);
     }
     let words = compiler_words(own);
+    // rustup's choice of a toolchain, as in `rustc +nightly`.
+    plain.compile.splice(1..1, words.iter().filter(|word| word.starts_with('+')).cloned());
     plain.flags =
         words.into_iter().filter(|word| matches_any("-pthread -stdlib=*", word)).collect();
     plain.precompile.clone_from(&own.precompile);
+    plain.compile_folder.clone_from(&own.compile_folder);
+    plain.macros.clone_from(&own.macros);
+    plain.stack = own.stack;
     plain.warning_flags.clear();
     plain
 }

@@ -7,11 +7,14 @@
 mod c;
 pub mod isolated;
 mod java;
+mod javascript;
 mod python;
 mod rust;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+
+pub use rust::check_editions;
 
 use crate::build::{Build, BuildTarget, Profile};
 use crate::problem::settings::{Family, Language};
@@ -35,6 +38,8 @@ pub struct Bundle {
     provided: BTreeSet<PathBuf>,
     /// The crates that the bundle may be linked with.
     crates: Crates,
+    /// The inlined crates.
+    libraries: Vec<rust::Library>,
 }
 
 /// The bundles to try, smallest first. Each is a fallback in case the previous does not compile.
@@ -50,6 +55,11 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
         Family::Python => python::bundle(runner, cache, problem).map(only),
         Family::Java | Family::Go | Family::JavaScript | Family::Other => {
             let code = read_source(&source.path)?;
+            if source.language.family == Family::JavaScript
+                && let Err(error) = javascript::refuse_local_modules(&source.path, &code)
+            {
+                return Ok(Build::Rejected(error.to_string()));
+            }
             let sources = [source.path.clone()].into();
             Ok(Build::Ready(vec![Bundle { code, sources, ..Bundle::default() }]))
         }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::checked_bundle::{BundleFlags, Bundler, Check, Finished};
+use super::checked_bundle::{BundleFlags, Bundler, Finished};
 use super::submit::clipboard;
 use super::{Command, Context, SharedFlags, protect};
 use crate::load::Overrides;
@@ -21,9 +21,6 @@ pub struct BundleCommand {
     /// Copy to the clipboard instead of printing
     #[arg(long)]
     pub copy: bool,
-    /// Build the bundle, but do not run the cases
-    #[arg(long)]
-    pub no_verify: bool,
     #[command(flatten)]
     pub flags: BundleFlags,
 }
@@ -38,14 +35,13 @@ impl Command for BundleCommand {
     }
 
     fn add_overrides(&self, overrides: &mut Overrides) {
-        self.flags.tests.add_overrides(overrides);
+        self.flags.add_overrides(overrides);
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {
         let Context { console, workspace, .. } = *context;
-        let bundler = Bundler::new(&self.flags, workspace)?;
-        let check = if self.no_verify { Check::Skipped } else { Check::AllCases };
-        let Finished { bundle, mut summary } = match bundler.finish(context, check)? {
+        let bundler = Bundler::new(&self.flags, context)?;
+        let Finished { bundle, mut summary } = match bundler.finish(context)? {
             ControlFlow::Continue(finished) => finished,
             ControlFlow::Break(status) => return Ok(status),
         };
@@ -60,6 +56,9 @@ impl Command for BundleCommand {
             console.write_bytes(&bundle.code)?;
         }
         console.eprintln(summary);
+        if bundler.destination.site.is_some() {
+            console.eprintln(format!("it is {}", bundler.destination));
+        }
         Ok(Status::Passed)
     }
 }

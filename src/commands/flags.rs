@@ -97,6 +97,19 @@ impl SolutionFlags {
 pub struct ProgramFlags {
     #[command(flatten)]
     pub solution: SolutionFlags,
+    #[command(flatten)]
+    referee: RefereeFlags,
+}
+
+impl ProgramFlags {
+    pub fn add_overrides(&self, overrides: &mut Overrides) {
+        self.solution.add_overrides(overrides);
+        self.referee.add_overrides(overrides);
+    }
+}
+
+#[derive(Args)]
+pub struct RefereeFlags {
     /// Let this program decide whether an output is right
     #[arg(long, value_name = "FILE")]
     checker: Option<PathBuf>,
@@ -105,9 +118,8 @@ pub struct ProgramFlags {
     interactor: Option<PathBuf>,
 }
 
-impl ProgramFlags {
+impl RefereeFlags {
     pub fn add_overrides(&self, overrides: &mut Overrides) {
-        self.solution.add_overrides(overrides);
         overrides.set(Role::Checker, &self.checker);
         overrides.set(Role::Interactor, &self.interactor);
     }

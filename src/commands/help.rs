@@ -42,7 +42,7 @@ const REACH: [(&str, &[&str]); 9] = [
     ("jobs", &[JUDGING, "add"]),
     ("compare ignore_case *tolerance", &[JUDGING]),
     ("protocol checker_args interactor_args", &[JUDGING, "run"]),
-    ("time_limit memory_limit output_limit input_file output_file", &[JUDGING, "run add"]),
+    ("time_limit memory_limit output_limit input_file output_file grader", &[JUDGING, "run add"]),
     ("local", &["judge test verify bless stress shrink run add"]),
     ("shape", &[JUDGING, "add gen"]),
     ("gen_args", &["stress gen"]),
@@ -51,7 +51,7 @@ const REACH: [(&str, &[&str]); 9] = [
 ];
 
 const RARE_FLAGS: &str = "color output_limit abs_tolerance rel_tolerance input_file output_file \
-                          protocol checker_args interactor_args helper_time_limit compile_time_limit";
+                          grader protocol checker_args interactor_args helper_time_limit compile_time_limit";
 
 /// The whole command line, as help and completions show it.
 pub fn command_line() -> Command {

@@ -25,7 +25,9 @@ mod watch;
 use clap::{Parser, Subcommand};
 
 use context::{Command, Context};
-use flags::{Common, ProgramFlags, ReportFormat, SharedFlags, SolutionFlags, TestsFlag};
+use flags::{
+    Common, ProgramFlags, RefereeFlags, ReportFormat, SharedFlags, SolutionFlags, TestsFlag,
+};
 pub use parse::{Invocation, parse};
 use stdin::{ask, confirm, read_stdin};
 use test::Test;

@@ -98,6 +98,7 @@ fn files_of(workspace: &Workspace, problem: &Problem, output: &Path) -> Vec<Path
     }
     for source in problem.sources.values().flatten() {
         paths.extend([source.path.clone()].into_iter().chain(source.language.template.clone()));
+        paths.extend(source.grader.clone());
         if build::may_use_file(&workspace.cache, source, output) {
             paths.push(output.to_owned());
         }

@@ -13,7 +13,7 @@ use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, TextFile};
 use crate::support::text::shown;
 
-/// Each key with its value, as it was typed. `--tests` is apart, since its value depends on the file.
+/// Each key with its value, as it was typed. Paths are apart, since their values depend on the file.
 pub struct TypedSettings(Vec<(String, Value)>);
 
 impl TypedSettings {
@@ -23,7 +23,7 @@ impl TypedSettings {
             (matches.value_source(id) == Some(ValueSource::CommandLine)).then_some(text)
         };
         let entry = |flag: &clap::Arg| {
-            let key = flag.get_long()?;
+            let key = flag.get_long().filter(|key| *key != "grader")?;
             let is_tolerance = key.ends_with("-tolerance");
             let text = typed(flag.get_id().as_str())
                 .or_else(|| typed("tolerance").filter(|_| is_tolerance))?;
@@ -41,8 +41,11 @@ impl TypedSettings {
 
     /// Saves them for the problem that each of `targets` names, or else for the problem at hand.
     pub fn save(&self, workspace: &Workspace, targets: &[String], console: &Console) -> Result<()> {
-        let tests = workspace.overrides.tests.as_deref();
-        if self.0.is_empty() && tests.is_none() {
+        let overrides = &workspace.overrides;
+        let paths = [("tests", &overrides.tests), ("grader", &overrides.settings.grader)];
+        let paths =
+            Vec::from_iter(paths.iter().filter_map(|(key, path)| Some((*key, path.as_ref()?))));
+        if self.0.is_empty() && paths.is_empty() {
             return Err(Error::new("--save has no setting to save")
                 .help("type one with it, as in `judge a --time-limit 1s --save`"));
         }
@@ -50,8 +53,14 @@ impl TypedSettings {
         let targets = targets.iter().map(|text| Some(text.as_str())).chain(at_hand);
         let files = targets.map(|text| own_file(workspace, text)).collect::<Result<Vec<_>>>()?;
         for file in files {
-            let tests = tests.map(|tests| tests_entry(tests, &file)).transpose()?;
-            let entries = Vec::from_iter(self.0.iter().cloned().chain(tests));
+            let mut entries = self.0.clone();
+            for &(key, path) in &paths {
+                let path = files::normal(path).on_file("open", path)?;
+                entries.push((
+                    key.to_owned(),
+                    files::path_from(file.parent().unwrap_or(&file), &path).into(),
+                ));
+            }
             write(&file, &entries)?;
             let keys = Vec::from_iter(entries.into_iter().map(|(key, _)| key)).join(", ");
             console.eprintln(format!("saved {keys} in {}", shown(&file)));
@@ -67,11 +76,6 @@ fn own_file(workspace: &Workspace, target: Option<&str>) -> Result<PathBuf> {
         Error::new("--command and --tests name no problem that could keep settings")
             .help("write them in judge.toml, or leave out --save")
     })
-}
-
-fn tests_entry(tests: &Path, file: &Path) -> Result<(String, Value)> {
-    let tests = files::normal(tests).on_file("open", tests)?;
-    Ok(("tests".to_owned(), files::path_from(file.parent().unwrap_or(file), &tests).into()))
 }
 
 /// Every other line stays as it is, and so does a comment after a value that is replaced.

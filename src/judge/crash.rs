@@ -91,8 +91,12 @@ pub fn cause(stderr: &str) -> Option<String> {
 
 /// Whether the run ended as it would have if its stack were too small.
 pub fn may_be_stack_overflow(run: &Run) -> bool {
-    const REPORTS: [&str; 3] =
-        ["overflowed its stack", "AddressSanitizer: stack-overflow", "Maximum call stack size"];
+    const REPORTS: [&str; 4] = [
+        "StackOverflowError",
+        "overflowed its stack",
+        "AddressSanitizer: stack-overflow",
+        "Maximum call stack size",
+    ];
     let stderr = String::from_utf8_lossy(&run.stderr.kept);
     matches!(run.end, End::Signalled(signal) if signals::may_be_stack_overflow(signal))
         || REPORTS.iter().any(|report| stderr.contains(report))

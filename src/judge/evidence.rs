@@ -15,6 +15,8 @@ pub struct Evidence {
     /// The first line must make sense alone, as the list of cases shows no more.
     pub message: String,
     pub hint: Option<String>,
+    /// A rule of the problem's site that may be the cause.
+    pub site_rule: Option<String>,
     pub mismatch: Option<Mismatch>,
     pub dialogue: Option<Dialogue>,
     pub source_line: Option<SourceLine>,

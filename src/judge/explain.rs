@@ -69,6 +69,7 @@ impl Attempt<'_> {
             output: output.as_ref().filter(|_| shows_output).map(Preview::of).transpose()?,
             stderr: Some(preview_of_stderr(solution, &run.stderr)),
             dialogue,
+            site_rule: solution.site_rules.on_failure(verdict, &run).cloned(),
             ..Evidence::default()
         };
         match (fault, ruling, &output) {

@@ -29,6 +29,7 @@ mod scheduler;
 mod score;
 mod scorer;
 mod session;
+mod site_rules;
 mod solution;
 mod tally;
 pub mod verify;

@@ -8,6 +8,7 @@ use std::time::Duration;
 use super::SetupFailure;
 use super::crash::{self, SourceLine};
 use super::debugger::{self, Breakpoints};
+use super::site_rules::SiteRules;
 use crate::build::{self, Build, BuildTarget, Built, Profile, SmallStack};
 use crate::problem::settings::Family;
 use crate::problem::{Arguments, Problem, Role, Source};
@@ -28,6 +29,7 @@ pub struct Solution {
     /// `None` unless it was built with symbols for a debugger.
     pub(super) breakpoints: Option<Breakpoints>,
     pub(super) small_stack: Option<SmallStack>,
+    pub(super) site_rules: SiteRules,
     /// With [`Profile::Debug`] a TLE would name its line, which in this build it cannot.
     pub(super) could_print_stack: bool,
     /// The compiler's warnings, one line each.
@@ -61,6 +63,7 @@ impl Solution {
             source: None,
             has_unused_checks: false,
             breakpoints: None,
+            site_rules: SiteRules::default(),
             could_print_stack: false,
             warnings: Vec::new(),
             is_fresh: false,
@@ -83,13 +86,13 @@ impl Solution {
             Build::Ready(Built { program, warnings, is_fresh }) => {
                 let program = Program { files: problem.settings.named_files(), ..program };
                 let breakpoints = Breakpoints::of(source).filter(|_| profile == Profile::Debug);
-                let source = Some(path.clone());
                 let judge_links = matches!(language.family, Family::C | Family::Rust);
                 Ok(Self {
                     small_stack: SmallStack::of(program.limits.stack, judge_links),
-                    source,
+                    source: Some(path.clone()),
                     has_unused_checks,
                     breakpoints,
+                    site_rules: SiteRules::of(problem, source, cache),
                     could_print_stack: profile == Profile::Judge
                         && build::stack_signal(language).is_some(),
                     warnings,
@@ -99,7 +102,12 @@ impl Solution {
             }
             Build::Rejected(message) => {
                 let error = Error::new(format!("{} does not compile\n{message}", shown(path)));
-                let error = build::with_advice(error, source, &message);
+                let mut error = build::with_advice(error, source, &message);
+                if let Some(rule) = SiteRules::of(problem, source, cache).on_compile_error() {
+                    let advice = Vec::from_iter(error.advice().into_iter().chain([rule.as_str()]))
+                        .join("; ");
+                    error = error.help(advice);
+                }
                 Err(SetupFailure { verdict: Verdict::CompileError, error })
             }
         }

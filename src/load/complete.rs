@@ -89,7 +89,7 @@ impl Workspace {
     /// The settings of these layers, with the flags on top.
     pub(super) fn settings_over(&self, below: &[&Layer]) -> Result<Settings> {
         let of_flags = Layer::from(self.overrides.settings.clone());
-        Settings::merge(below.iter().copied().chain([&of_flags]))
+        Settings::merge(&[below, &[&of_flags]].concat())
     }
 
     /// The sources that flags such as `--solution` name.

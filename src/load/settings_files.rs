@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::Project;
-use crate::problem::settings::{Languages, Layer, Settings};
+use crate::problem::settings::{Layer, Settings};
 use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::shown;
@@ -59,10 +59,10 @@ impl SettingsFiles {
         merge(&self.layers(&[folder])?)
     }
 
-    /// A mistake in the folder's settings is reported when a problem is loaded.
-    pub fn languages(&self, folder: &Path) -> Languages {
+    /// The same, without the files that have a mistake. That is reported when a problem is loaded.
+    pub fn sound(&self, folder: &Path) -> Settings {
         let settings = folder.ancestors().find_map(|it| self.merged(it).ok());
-        settings.map_or_else(|| Languages::built_in().clone(), |settings| settings.languages)
+        settings.or_else(|| Settings::merge(&[]).ok()).unwrap_or_default()
     }
 
     fn at_or_above(&self, folder: &Path) -> Result<Layers> {
@@ -98,7 +98,7 @@ impl SettingsFiles {
 }
 
 fn merge(layers: &Layers) -> Result<Settings> {
-    Settings::merge(layers.iter().map(Rc::as_ref))
+    Settings::merge(&Vec::from_iter(layers.iter().map(Rc::as_ref)))
 }
 
 /// A repository's root or the home folder, above which nothing concerns a problem.

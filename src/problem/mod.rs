@@ -3,6 +3,7 @@
 
 mod case;
 mod crates;
+mod grader;
 mod group;
 mod not_judged;
 mod package;
@@ -87,25 +88,33 @@ pub struct Source {
     pub variables: Vec<(OsString, OsString)>,
     /// The files that a package puts in the working folder of each run.
     pub working_files: Vec<WorkingFile>,
+    /// A source that has `main`, and is built with this one.
+    pub grader: Option<PathBuf>,
+    /// The source of which this is the bundle. rustup and pyenv choose a version by its folder.
+    pub original: Option<PathBuf>,
 }
 
 impl Source {
     /// Infers the language from the file's extension.
     pub fn new(path: &Path, role: Role, settings: &Settings) -> Result<Self> {
-        let language = settings.languages.for_source(path)?.clone();
+        let languages =
+            if role == Role::Main { &settings.solution_languages } else { &settings.languages };
+        let language = languages.for_source(path)?.clone();
         let path = std::path::absolute(path).on_file("read", path)?;
-        Ok(Self::in_language(&path, language, role, settings))
+        Self::in_language(&path, language, role, settings).with_grader(role, settings)
     }
 
     /// `path` must be absolute.
     pub fn in_language(path: &Path, language: Language, role: Role, settings: &Settings) -> Self {
         Self {
             path: path.to_owned(),
-            language,
+            language: language.with_preferred_interpreter(),
             protocol: settings.protocol,
             crates: Crates::declared(settings.dependencies.clone()),
             variables: Vec::new(),
             working_files: Vec::new(),
+            grader: None,
+            original: None,
             args: match role {
                 Role::Checker => settings.checker_args.0.clone(),
                 Role::Interactor => settings.interactor_args.0.clone(),
@@ -113,6 +122,11 @@ impl Source {
                 _ => Vec::new(),
             },
         }
+    }
+
+    /// The path whose folder decides which version of a tool is used.
+    pub fn home(&self) -> &Path {
+        self.original.as_ref().unwrap_or(&self.path)
     }
 }
 

@@ -87,6 +87,8 @@ pub fn case(
     text += &field(theme, "warning", warnings.iter().map(|line| clip(line, room)));
     let debugging = "add --debug to look for overflow and bad indexing, with the source line";
     let advice = evidence.hint.as_deref().or(evidence.worth_debugging.then_some(debugging));
+    text +=
+        &field(theme, "site", evidence.site_rule.iter().flat_map(|it| theme.wrap(it, LABEL_WIDTH)));
     text += &hint(theme, advice);
     text += &field(theme, "debug", evidence.debugger.clone());
     text + &field(theme, "rerun", [rerun])

@@ -190,6 +190,16 @@ impl Connection {
         Ok(())
     }
 
+    /// Fails if the client hangs up without having read the response, which resets the connection.
+    pub fn await_close(&mut self) -> io::Result<()> {
+        const PATIENCE: Duration = Duration::from_secs(1);
+        self.stream.set_read_timeout(Some(PATIENCE))?;
+        match self.stream.read(&mut [0]) {
+            Err(error) if error.kind() == io::ErrorKind::ConnectionReset => Err(error),
+            _ => self.stream.take_error()?.map_or(Ok(()), Err),
+        }
+    }
+
     /// Answers with a refusal, and returns it if it is worth telling the user. Browsers and port
     /// checks open connections that they never use.
     pub fn turn_away(&mut self, refusal: Refusal) -> Option<Refusal> {

@@ -74,6 +74,65 @@ fn the_compilers_number_follows_the_standard() {
 }
 
 #[test]
+fn codeforces_gets_a_compiler_that_can_build_what_was_checked() {
+    let wide = "#include <cstdio>\nint main() { __int128 x = 7; printf(\"%d\", (int)x); }";
+    for (tool, file, code, settings, id, last_line) in [
+        (
+            "pypy3",
+            "main.py",
+            "print(7)",
+            "python.run = 'pypy3 {source}'",
+            70,
+            "Codeforces's PyPy 3",
+        ),
+        (
+            "g++",
+            "main.cpp",
+            wide,
+            "cpp.standard = 'gnu++17'",
+            89,
+            "(64 bit), checked with g++ as gnu++20",
+        ),
+        (
+            "g++",
+            "main.cpp",
+            wide,
+            "cpp.codeforces-id = 54",
+            54,
+            "(32 bit), checked with g++ as gnu++17",
+        ),
+        ("g++", "main.cpp", wide, "cpp.flags = '-std=c++2b'", 91, "G++23"),
+    ] {
+        if have(tool) {
+            let sandbox = with_url(CODEFORCES, &format!("languages.{settings}"));
+            sandbox.remove("problems/p/main.act").write(&format!("problems/p/{file}"), code);
+            let (mut judge, connect) = start(sandbox.case("a", "", "7"), "--browser");
+            assert_eq!(submission(&ask(connect(), POLL))["languageId"], json!(id));
+            assert!(judge.0.wait().unwrap().success());
+            assert_contains(sandbox.read("log").lines().last().unwrap(), &[last_line]);
+        }
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_or_a_client_that_hangs_up_is_no_submission() {
+    let sandbox = with_url(CODEFORCES, "languages.act.codeforces-id = 7");
+    let (mut judge, connect) = start(&sandbox, "--browser");
+    let waiting = connect();
+    judge.end_by(rustix::process::Signal::TERM);
+    assert!(!ask(waiting, POLL).contains("sourceCode"));
+
+    let (mut judge, connect) = start(&sandbox, "--browser");
+    let mut impatient = connect();
+    impatient.write_all(POLL.as_bytes()).unwrap();
+    impatient.peek(&mut [0]).unwrap();
+    drop(impatient);
+    assert_eq!(judge.0.wait().unwrap().code(), Some(2));
+    assert_contains(&sandbox.read("log"), &["hung up"]);
+}
+
+#[test]
 fn nothing_is_offered_that_would_go_astray() {
     let submit = format!("{SUBMIT} --browser --browser-seconds 0");
     let python = "languages.act.codeforces-id = 31";

@@ -110,7 +110,6 @@ fn a_bundle_that_fails_is_not_written() {
         "fn main() { print!(\"{}\", include_str!(\"table.txt\")); }",
     );
     sandbox.write("problems/p/table.txt", "1").write("out.rs", "earlier");
-    sandbox.judge("bundle p").exits(2).says(&["no cases", "--no-verify"]);
     sandbox.case("a", "2", "1").judge("").exits(0);
     sandbox.judge("bundle p -o out.rs").exits(1).says(&["CE", "table.txt"]);
     assert_eq!(

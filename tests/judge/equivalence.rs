@@ -47,7 +47,7 @@ fn c_that_would_become_other_tokens_is_refused_or_left_unminified() {
         sandbox.write(&format!("problems/p/{n}.h"), header);
     }
     sandbox.write("problems/p/30.h", "").write("problems/p/a.h", "#include \"0.h\"");
-    sandbox.judge("bundle p --no-verify").exits(2).says(&["would repeat over"]);
+    sandbox.judge("bundle p --no-verify").exits(1).says(&["would repeat over"]);
 }
 
 #[test]

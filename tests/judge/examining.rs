@@ -65,6 +65,34 @@ fn a_brute_force_that_wraps_or_gives_up_unseen_leaves_no_case() {
 }
 
 #[test]
+fn neither_a_remainder_nor_a_likely_answer_hides_a_wrong_brute_force() {
+    if !have("gcc") {
+        return;
+    }
+    let program = |body: &str| {
+        format!(
+            "#include <stdio.h>\nint main() {{ int n; long long a[100], r = 0; scanf(\"%d\", &n);\n\
+             for (int i = 0; i < n; i++) scanf(\"%lld\", a + i);\n{body}\nprintf(\"%lld\", r); }}"
+        )
+    };
+    let pairs = "for (int i = 0; i < n; i++) for (int j = 0; j < i; j++)";
+    let all_differ = format!("r = 1; {pairs} r &= a[i] != a[j];");
+    for (right, wrong, said) in [
+        (
+            format!("{pairs} r = (r + a[i] * a[j]) % 1000000007;"),
+            format!("unsigned long long s = 0; {pairs} s += a[i] * a[j]; r = s % 1000000007;"),
+            "look wrapped",
+        ),
+        (all_differ.clone(), format!("if (n <= 15) {{ {all_differ} }}"), "gives up"),
+    ] {
+        let sandbox = against("A_brute.c", &program(&wrong));
+        sandbox.write("A.c", program(&right));
+        sandbox.judge(&SUM.replace("2e5", "100")).exits(1).says(&[said, "either may be wrong"]);
+        assert_eq!(sandbox.find(".", ".in"), [""; 0]);
+    }
+}
+
+#[test]
 fn a_true_bug_that_needs_a_long_input_still_becomes_a_case() {
     if have("gcc") {
         let sandbox = against("A_brute.c", &sum_in_c("long long", ""));

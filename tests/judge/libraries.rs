@@ -241,7 +241,6 @@ fn a_library_behaves_in_a_bundle_as_in_its_own_crate() {
         pub fn pow(&self, e: u32) -> usize { unsafe { ALL.push(e); ALL.len() } } } } }\nmake!(S); }";
     let sandbox = with_crates("fn main() { print!(\"{}\", my_lib::a::S(2).pow(5)); }");
     bundle(sandbox.write("lib/src/lib.rs", library), "bundle p", RUST, "1");
-    sandbox.judge("bundle p").says(&["my-lib has edition 2021"]);
 }
 
 #[test]

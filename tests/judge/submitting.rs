@@ -25,12 +25,29 @@ fn the_verified_file_goes_to_the_uploader_with_each_value_as_one_word() {
 fn nothing_is_sent_unless_it_has_passed() {
     let sandbox = with_uploader();
     sandbox.case("b", "1", "2").judge("submit p").exits(1).says(&["WA"]);
-    sandbox.judge("submit p --no-verify").exits(2);
     for file in sandbox.find("testdata", "") {
         sandbox.remove(&file);
     }
-    sandbox.judge("submit p").exits(2).says(&["no cases"]);
+    sandbox.judge("submit p").exits(2).says(&["no cases", "--no-verify"]);
     assert!(!sandbox.has("sent"));
+}
+
+#[test]
+fn a_problem_that_cannot_be_checked_can_still_be_sent() {
+    let sandbox = with_uploader();
+    sandbox.case("a", "1", "one of many answers").write("any.act", "exit 0");
+    for flags in ["--compare none", "--checker any.act", "--no-verify"] {
+        sandbox.judge(&format!("submit p {flags}")).exits(0);
+        sandbox.remove("sent");
+    }
+    sandbox.write(
+        "judge.toml",
+        "interactive = true\n[languages.act]\nextensions = 'act'\nrun = 'actor {source}'",
+    );
+    sandbox.judge("submit p").exits(2).says(&["no interactor", "--no-verify"]);
+    assert!(!sandbox.has("sent"));
+    sandbox.judge("submit p --no-verify").exits(0).says(&["not verified"]);
+    assert!(sandbox.has("sent"));
 }
 
 #[test]

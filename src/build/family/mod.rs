@@ -136,8 +136,7 @@ pub fn query<'a>(
     cache: &'a Cache,
     target: &'a BuildTarget,
 ) -> Result<(Compilation<'a>, Placeholders)> {
-    let Source { path, language, .. } = target.source;
-    let mut values = Placeholders::new(path, language, "", target.limits);
+    let mut values = Placeholders::new(target.source, "", target.limits);
     let compilation = Compilation::new(cache, target, &*compiler_for(target.source), &values)?;
     values.set_build_folder(compilation.staging());
     Ok((compilation, values))

@@ -40,12 +40,27 @@ pub fn inline(
         macros: HashMap::new(),
         branches: Branches::default(),
         repeated_text: 0,
+        unguarded_repeat: None,
         includes_itself: false,
         bundle: Bundle::default(),
     };
     inliner.merge_passes(&mut main);
-    let code = encode_latin1(&(inliner.forced_headers(&main)? + &inliner.file(&main, 0)?));
-    Ok(Bundle { code, ..inliner.bundle })
+    let code = inliner.forced_headers(&main)? + &inliner.file(&main, 0)?;
+    if let Some(header) = inliner.unguarded_repeat.filter(|_| may_expand_to_once(&code)) {
+        return Err(Error::new(format!(
+            "{} is included twice, and a macro may give it `_Pragma(\"once\")`, which one file cannot express",
+            shown(&header)
+        ))
+        .help("write `#pragma once` itself in each header that is to be read once"));
+    }
+    Ok(Bundle { code: encode_latin1(&code), ..inliner.bundle })
+}
+
+fn may_expand_to_once(text: &str) -> bool {
+    let code = without_comments(text, Dialect::C);
+    let is_in_macro = |line: &&str| line.contains("_Pragma") && directive(line).is_some();
+    code.replace("\\\n", "").lines().any(|line| is_in_macro(&line))
+        && code.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == "once")
 }
 
 fn real(path: &Path) -> PathBuf {
@@ -66,6 +81,8 @@ struct Inliner<'a> {
     branches: Branches,
     /// The size of the copies after each header's first.
     repeated_text: u64,
+    /// A header that was copied twice, and in which no guard was seen.
+    unguarded_repeat: Option<PathBuf>,
     includes_itself: bool,
     bundle: Bundle,
 }
@@ -175,6 +192,8 @@ impl Inliner<'_> {
         let (file, number) = (real(path), self.headers.len());
         if !self.bundle.sources.insert(file.clone()) {
             self.repeated_text += size as u64;
+            self.unguarded_repeat =
+                self.unguarded_repeat.take().or((!is_read_once).then(|| file.clone()));
         }
         if self.repeated_text > MAX_REPEATED_TEXT.0 {
             return Err(Error::new(format!(
@@ -277,9 +296,12 @@ impl Inliner<'_> {
         // "atcoder/dsu.hpp" belongs to the library `atcoder`, and "testlib.h" to `testlib`.
         let first = name.split('/').next().unwrap_or(name);
         let stem = first.split('.').next().unwrap_or(first);
-        let is_named = |library: &&String| [name, first, stem].contains(&library.as_str());
+        let is_named = |library: &&String| {
+            [name, first, stem].contains(&library.as_str())
+                || (library.ends_with('/') && name.starts_with(*library))
+        };
         if let Some(library) = self.provided.iter().find(is_named) {
-            self.bundle.needs.insert(library.clone());
+            self.bundle.needs.insert(library.trim_end_matches('/').to_owned());
             let library_root = path.ancestors().nth(name.matches('/').count());
             self.bundle.provided.extend(library_root.map(Path::to_owned));
             return true;

@@ -37,7 +37,10 @@ pub fn bundle(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
 
     let main = trace::parse(&traced.output, &source.path, &traced.base);
     let provided = &problem.settings.provided_libraries();
-    let bundle = inline::inline(main, traced.include_folders, &system_folders, provided)?;
+    let bundle = match inline::inline(main, traced.include_folders, &system_folders, provided) {
+        Ok(bundle) => bundle,
+        Err(error) => return Ok(Build::Rejected(error.to_string())),
+    };
     // Most solutions have no library, and their bundle is the very text.
     if bundle.sources.len() == 1 && bundle.code == read_source(&source.path)? {
         return Ok(Build::Ready(bundle));

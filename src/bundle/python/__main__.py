@@ -116,6 +116,8 @@ class Library:
                     f"{found.place}: `{top}` may be {others[0].origin} or {others[1].origin}\n"
                     "rename one, or change `sys.path` and import it outside any function or block"
                 )
+            if self.path.failed_change and top not in self.provided and any(map(is_local, others)):
+                sys.exit(self.unknown_folder(found, top))
             if specs:
                 self.top_level[top] = (others or specs)[-1]
         self.add(found.name)
@@ -193,11 +195,15 @@ class Library:
                 "put its folder on PYTHONPATH, or name it in `provided` if the online judge has it"
             )
         if not spec and not parent and not is_standard and self.path.failed_change:
-            sys.exit(
-                f"{found.place}: the module `{name}` may be in a folder that is added at "
-                f"{self.path.failed_change}, which cannot be run on its own\n"
-                "change `sys.path` outside any function, or put the folder on PYTHONPATH"
-            )
+            sys.exit(self.unknown_folder(found, name))
+
+    def unknown_folder(self, found: Import, name: str) -> str:
+        return (
+            f"{found.place}: the module `{name}` may be in a folder that is added at "
+            f"{self.path.failed_change}, which cannot be run on its own\n"
+            "change `sys.path` outside any function and without calling one of yours, "
+            "or put the folder on PYTHONPATH"
+        )
 
 
 def run_package(name: str, file: str, folders: list[str]) -> None:

@@ -80,8 +80,9 @@ class SearchPath:
             start: int = self.now()
             if at not in changes:
                 yield node, start
-                if isinstance(node, BINDINGS) and at < max(changes, default=0):
-                    execute(node, file, names)
+                is_needed: bool = isinstance(node, BINDINGS) and at < max(changes, default=0)
+                if not (is_needed and execute(node, file, names)):
+                    forget(node, names)
                 continue
             if isinstance(node, DEFINITIONS) or "__main__" in strings(
                 getattr(node, "test", ast.Pass())
@@ -140,3 +141,15 @@ def execute(node: ast.stmt, file: File, names: dict[str, object]) -> bool:
         exec(compile(ast.Module([node], []), file.path, "exec"), names)
         return True
     return False
+
+
+def forget(node: ast.stmt, names: dict[str, object]) -> None:
+    """Drops each name that a skipped statement may change, so that no stale value is used."""
+    if isinstance(node, DEFINITIONS):
+        names.pop(getattr(node, "name"), None)
+        return
+    for name in ast.walk(node):
+        if isinstance(name, ast.Name) and (
+            isinstance(name.ctx, ast.Store) or isinstance(names.get(name.id), (list, dict, set))
+        ):
+            names.pop(name.id, None)

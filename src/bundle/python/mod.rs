@@ -62,12 +62,7 @@ fn run_script(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
         files::replace(&script.join(name), text.as_bytes())?;
     }
     // The user's own command, which may choose the interpreter and set its search path.
-    let mut interpreter = source.language.clone();
-    let before_source =
-        interpreter.run.iter().take_while(|word| !word.contains("{source}")).count();
-    interpreter.run.truncate(before_source);
-    let mut argv =
-        build::run_command(&source.path, &interpreter, problem.settings.helper_limits())?;
+    let mut argv = build::interpreter_command(source, problem.settings.helper_limits())?;
     argv.extend([script.into(), source.path.clone().into()]);
     argv.extend(problem.settings.provided_libraries().iter().map(OsString::from));
 

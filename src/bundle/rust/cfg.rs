@@ -26,24 +26,24 @@ pub fn condition_at(tokens: &[TokenTree], at: usize) -> Option<Vec<TokenTree>> {
 
 #[derive(Clone, Copy)]
 pub enum Configuration<'a> {
-    /// The solution is built with ONLINE_JUDGE, and with these features of its package. The bundle
-    /// has no features, so they are evaluated beforehand. Its other conditions stay as they are.
-    Solution { features: &'a [String] },
-    /// Cargo built the library with these features and without ONLINE_JUDGE. Neither holds inside
+    /// The solution is built with the site's macros, and with these features of its package. The
+    /// bundle has no features, so they are evaluated beforehand. Its other conditions stay as they are.
+    Solution { features: &'a [String], macros: &'a [String] },
+    /// Cargo built the library with these features and without those macros. Neither holds inside
     /// the bundle, so its conditions are evaluated beforehand.
-    Library { features: &'a [String] },
+    Library { features: &'a [String], macros: &'a [String] },
 }
 
 impl<'a> Configuration<'a> {
     /// For code whose conditions must all stay as they are.
-    pub const UNKNOWN: Self = Self::Solution { features: &[] };
+    pub const UNKNOWN: Self = Self::Solution { features: &[], macros: &[] };
 
     /// That of the crate at this index.
     pub fn of(index: usize, graph: &'a [Crate]) -> Self {
-        let features = &graph[index].features;
+        let (features, macros) = (&graph[index].features, &graph[SOLUTION].macros);
         match index {
-            SOLUTION => Self::Solution { features },
-            _ => Self::Library { features },
+            SOLUTION => Self::Solution { features, macros },
+            _ => Self::Library { features, macros },
         }
     }
 
@@ -54,9 +54,10 @@ impl<'a> Configuration<'a> {
 
     /// The value on this machine, for choosing between files.
     pub fn holds_on_host(self, condition: &[TokenTree]) -> bool {
+        let (Self::Solution { macros, .. } | Self::Library { macros, .. }) = self;
         let host_value = |name: &str, value: Option<&str>| {
             Some(match (name, value) {
-                ("ONLINE_JUDGE", None) => true,
+                (_, None) if macros.iter().any(|it| it == name) => true,
                 (family, None) | ("target_family", Some(family)) => family == consts::FAMILY,
                 ("target_os", Some(system)) => system == consts::OS,
                 ("target_arch", Some(architecture)) => architecture == consts::ARCH,
@@ -78,11 +79,14 @@ impl<'a> Configuration<'a> {
             let value = condition.get(2).and_then(string_literal);
             return match (name.as_str(), self) {
                 ("test", _) => Some(false),
-                ("feature", Self::Solution { features }) if features.contains(value.as_ref()?) => {
+                ("feature", Self::Solution { features, .. })
+                    if features.contains(value.as_ref()?) =>
+                {
                     Some(true)
                 }
-                ("feature", Self::Library { features }) => Some(features.contains(&value?)),
+                ("feature", Self::Library { features, .. }) => Some(features.contains(&value?)),
                 ("ONLINE_JUDGE" | "LOCAL" | "doc" | "doctest", Self::Library { .. }) => Some(false),
+                (_, Self::Library { macros, .. }) if macros.contains(&name) => Some(false),
                 _ => fallback(&name, value.as_deref()),
             };
         };

@@ -7,7 +7,6 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use proc_macro2::TokenTree;
 
-use super::SOLUTION;
 use super::cfg::Configuration;
 use super::exports::{Exports, GlobalNames, PARENT_MODULE};
 use super::hosts::{Host, HostParts};
@@ -15,6 +14,7 @@ use super::outline::{Outline, ROOT};
 use super::resolve::{Resolver, Target};
 use super::rewrite::Rewriter;
 use super::syntax::{self, items};
+use super::{Library, SOLUTION};
 use crate::build::Crate;
 use crate::support::error::{Error, Result};
 
@@ -97,6 +97,15 @@ impl<'a> Crates<'a> {
         Ok(())
     }
 
+    pub fn libraries(&self) -> Vec<Library> {
+        let library = |(&index, exports): (&usize, &Exports)| Library {
+            package: self.graph[index].package.clone(),
+            module: exports.module.clone(),
+            edition: self.graph[index].edition.clone(),
+        };
+        self.exports.iter().map(library).collect()
+    }
+
     /// What `keep` leaves of the text, with each macro written for the crates that call it there.
     pub fn text(&mut self, keep: impl Fn(&str) -> Result<String>) -> Result<String> {
         // A macro that is written for its host may reach more code, which may call more macros.
@@ -145,7 +154,7 @@ impl<'a> Crates<'a> {
                     "`{name}!` is called from several crates, and {part} in it means something \
                      else in each, which one file cannot express"
                 ))
-                .help("write `$crate` if its library is meant, or give the library a macro of its own"));
+                .help("write `$crate` if its library is meant, or `pub`, or give the library a macro of its own"));
             }
         }
         Ok(())

@@ -10,6 +10,7 @@ use super::contents::{Path, path_at};
 use super::exports::{Exports, PARENT_MODULE};
 use super::outline::{Outline, ROOT};
 use super::resolve::Resolver;
+use super::standard_methods;
 use super::syntax::{crate_visibility, group, group_tokens, ident, is};
 
 #[derive(Clone, Copy)]
@@ -40,7 +41,8 @@ pub struct HostParts {
     /// The paths that start with a plain `crate`, without it.
     paths: BTreeSet<Path>,
     conditions: Vec<Vec<TokenTree>>,
-    /// The words that follow each `pub(crate)`, among which is the name that it is for.
+    /// The words that follow each `pub(crate)`, among which is the name that it is for. That
+    /// is `$` if a function's name is an argument.
     private_names: Vec<Vec<String>>,
 }
 
@@ -57,7 +59,15 @@ impl HostParts {
         for at in 0..tokens.len() {
             self.conditions.extend(condition_at(tokens, at));
             if at > 0 && crate_visibility(tokens, at - 1).is_some() {
-                self.private_names.push((at + 1..).map_while(|at| ident(tokens, at)).collect());
+                let mut words = Vec::from_iter((at + 1..).map_while(|at| ident(tokens, at)));
+                let is_argument = is(tokens, at + 1 + words.len(), "$");
+                match words.last() {
+                    Some(last) if last == "fn" && is_argument => words.push("$".to_owned()),
+                    // A field never hides a method.
+                    _ if words.len() == 1 => words.clear(),
+                    _ => {}
+                }
+                self.private_names.push(words);
             } else if let Some(group) = group(tokens, at) {
                 self.scan(&group_tokens(group));
             } else if is(tokens, at, "crate")
@@ -96,7 +106,12 @@ impl HostParts {
                 .chain(outline.macros.iter().map(|defined| &defined.body))
                 .flat_map(|contents| &contents.impls);
             let members = outline.traits_by_member();
-            self.private_names.iter().flatten().any(|name| members.contains_key(name.as_str()))
+            let may_be_of_trait = |name: &String| {
+                members.contains_key(name.as_str())
+                    || standard_methods::contains(name)
+                    || name == "$"
+            };
+            self.private_names.iter().flatten().any(may_be_of_trait)
                 || impls
                     .any(|header| header.trait_path.iter().flatten().any(|name| name == "Deref"))
         };

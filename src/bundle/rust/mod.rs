@@ -4,6 +4,7 @@
 mod cfg;
 mod contents;
 mod declarations;
+mod editions;
 mod embed;
 mod expand;
 mod exports;
@@ -14,6 +15,7 @@ mod prune;
 mod resolve;
 mod rewrite;
 mod scope;
+mod standard_methods;
 mod syntax;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -23,9 +25,10 @@ use proc_macro2::TokenTree;
 
 use cfg::Configuration;
 use declarations::Macros;
+pub use editions::{Library, check_editions};
 pub use minify::minify;
 
-use super::{Bundle, isolated, online_target};
+use super::{Bundle, online_target};
 use crate::build::{self, Build, Crate, CrateGraph};
 use crate::problem::{Crates, Problem, Role, Source};
 use crate::run::Runner;
@@ -58,15 +61,13 @@ fn assemble(source: &Source, graph: &CrateGraph, provided: &[String]) -> Result<
     let mut crates = ExpandedCrates::default();
     crates.add(SOLUTION, &source.path, graph, provided)?;
     let ExpandedCrates { texts, sources, external, .. } = crates;
-    let edition = isolated::without_library(source)?.language.standard;
+    let mut joined = embed::Crates::new(&texts, graph)?;
+    let libraries = joined.libraries();
     let draft = |code: &str| {
-        let libraries = texts.keys().filter(|&&index| index != SOLUTION);
-        let notes = libraries.filter_map(|&index| note_on_edition(&graph[index], &edition, code));
         let bundle =
-            Bundle { sources: sources.clone(), notes: notes.collect(), ..Bundle::default() };
+            Bundle { sources: sources.clone(), libraries: libraries.clone(), ..Bundle::default() };
         finish(bundle, code, &external, lock.clone())
     };
-    let mut joined = embed::Crates::new(&texts, graph)?;
     let pruned =
         joined.text(|whole| Ok(prune::prune(whole, &syntax::lex(whole, "the bundle")?)))?;
     let mut drafts = vec![draft(&pruned)?];
@@ -80,14 +81,6 @@ fn assemble(source: &Source, graph: &CrateGraph, provided: &[String]) -> Result<
         drafts.push(fallback);
     }
     Ok(drafts)
-}
-
-/// A note if `code` has a library that was written for another edition than the bundle's.
-fn note_on_edition(library: &Crate, edition: &str, code: &str) -> Option<String> {
-    let Crate { package, edition: own, .. } = library;
-    let module = format!("pub mod {}", package.replace('-', "_"));
-    (own != edition && code.contains(&module))
-        .then(|| format!("{package} has edition {own}, but a bundle has the solution's, {edition}"))
 }
 
 #[derive(Default)]

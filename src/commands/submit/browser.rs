@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use super::target::{Page, SubmitTarget};
 use crate::report::Console;
+use crate::run::Cancel;
 use crate::support::error::{Error, Result};
 use crate::support::http::{self, Connection, Loopback, Refusal};
 
@@ -45,7 +46,7 @@ pub fn send(
         Error::new("the bundle is not UTF-8, so the browser would send other bytes")
             .help("save the solution and its library as UTF-8")
     })?;
-    let SubmitTarget { page: Page { url, name, .. }, language_id } = target;
+    let SubmitTarget { page: Page { url, name, .. }, language_id, .. } = target;
     let response = CphSubmitResponse {
         empty: false,
         url,
@@ -70,13 +71,15 @@ pub fn send(
     let timeout = Duration::from_secs(flags.browser_seconds.into());
     let deadline = Instant::now() + timeout;
     loop {
-        let outcome =
-            match outcomes.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(outcome) => outcome,
-                // The file is withdrawn first, so that it cannot be taken after this message.
-                Err(_) if take(&waiting).is_some() => return Err(never_asked(timeout)),
-                Err(_) => outcomes.recv().map_err(io::Error::other)?,
-            };
+        let outcome = match outcomes.recv_timeout(Duration::from_millis(20)) {
+            Ok(outcome) => outcome,
+            Err(_) if Cancel::default().is_set() => return Err(Error::cancelled()),
+            // The file is withdrawn first, so that it cannot be taken after this message.
+            Err(_) if Instant::now() >= deadline && take(&waiting).is_some() => {
+                return Err(never_asked(timeout));
+            }
+            Err(_) => continue,
+        };
         match outcome {
             PollOutcome::Refused(refusal) => {
                 console.eprintln(console.err.warning(&refusal.to_string()))
@@ -89,7 +92,6 @@ pub fn send(
             }
         }
     }
-    console.eprintln(format!("handed to the browser for {url}; the verdict will be there"));
     Ok(())
 }
 
@@ -142,8 +144,8 @@ fn answer(connection: &mut Connection, waiting: &Mutex<Option<String>>) -> Optio
     if let Err(refusal) = poll {
         return connection.turn_away(refusal).map(PollOutcome::Refused);
     }
-    let json = take(waiting);
+    let json = if Cancel::default().is_set() { None } else { take(waiting) };
     let sent =
         connection.respond("200 OK", http::JSON, json.as_deref().unwrap_or(r#"{"empty":true}"#));
-    json.map(|_| PollOutcome::Taken(sent))
+    json.map(|_| PollOutcome::Taken(sent.and_then(|()| connection.await_close())))
 }

@@ -13,7 +13,7 @@ use clap::Args;
 use browser::BrowserFlags;
 use target::{Page, SubmitTarget};
 
-use super::checked_bundle::{BundleFlags, Bundler, Check, Finished};
+use super::checked_bundle::{BundleFlags, Bundler, Destination, Finished};
 use super::{Command, Context, SharedFlags};
 use crate::build;
 use crate::load::Overrides;
@@ -52,25 +52,33 @@ impl Command for Submit {
     }
 
     fn add_overrides(&self, overrides: &mut Overrides) {
-        self.flags.tests.add_overrides(overrides);
+        self.flags.add_overrides(overrides);
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {
         let (console, cache) = (context.console, context.cache());
-        let bundler = Bundler::new(&self.flags, context.workspace)?;
-        let problem = &bundler.problem;
-        let route = self.route(problem, console)?;
-        let Finished { bundle, summary } = match bundler.finish(context, Check::Required)? {
+        let bundler = Bundler::new(&self.flags, context)?;
+        let Bundler { problem, destination, .. } = &bundler;
+        let route = self.route(problem, destination, console)?;
+        let Finished { bundle, summary } = match bundler.finish(context)? {
             ControlFlow::Continue(finished) => finished,
             ControlFlow::Break(status) => return Ok(status),
         };
         console.eprintln(summary);
         match route {
-            Route::Browser(target) => browser::send(&target, &bundle.code, &self.browser, console)?,
+            Route::Browser(target) => {
+                browser::send(&target, &bundle.code, &self.browser, console)?;
+                console.eprintln(format!(
+                    "the verdict will be in the browser, at {}",
+                    target.page.url
+                ));
+                console.eprintln(format!("handed to the browser {}", target.description));
+            }
             Route::Uploader(uploader) => {
                 upload(&uploader, problem, &private_copy(problem, &bundle.code, cache)?)?;
+                console.eprintln(format!("handed to `submit-command`; it is {destination}"));
             }
-            Route::Clipboard => copy(problem, &bundle.code, context)?,
+            Route::Clipboard => copy(problem, destination, &bundle.code, context)?,
         }
         Ok(Status::Passed)
     }
@@ -78,14 +86,19 @@ impl Command for Submit {
 
 impl Submit {
     /// Found before the cases run, so that a mistake in the settings costs no time.
-    fn route(&self, problem: &Problem, console: &Console) -> Result<Route> {
+    fn route(
+        &self,
+        problem: &Problem,
+        destination: &Destination,
+        console: &Console,
+    ) -> Result<Route> {
         let (settings, typed) = (&problem.settings, &self.flags.shared.settings);
         let (words, url) = (&settings.submit_command.0, &settings.url);
         // With both settings, the uploader is for the sites that the extension does not serve.
         let prefers_uploader =
             !words.is_empty() && (typed.submit_command.is_some() || Page::parse(url).is_none());
         if typed.browser.unwrap_or(settings.browser && !prefers_uploader) {
-            return SubmitTarget::of(problem).map(Route::Browser);
+            return SubmitTarget::of(problem, destination).map(Route::Browser);
         }
         let Some(program) = words.first() else { return Ok(Route::Clipboard) };
         if url.is_empty() && words.iter().any(|word| word.contains("{url}")) {
@@ -131,7 +144,12 @@ fn upload(uploader: &Path, problem: &Problem, file: &Path) -> Result<()> {
     }
 }
 
-fn copy(problem: &Problem, code: &[u8], context: &Context) -> Result<()> {
+fn copy(
+    problem: &Problem,
+    destination: &Destination,
+    code: &[u8],
+    context: &Context,
+) -> Result<()> {
     let url = &problem.settings.url;
     if !url.is_empty() {
         context.console.println(escape(url.as_bytes()));
@@ -142,5 +160,6 @@ fn copy(problem: &Problem, code: &[u8], context: &Context) -> Result<()> {
     })?;
     let way = if Page::parse(url).is_some() { "use --browser" } else { "set `submit-command`" };
     context.console.eprintln(format!("copied with {tool}; {way} to have it sent"));
+    context.console.eprintln(format!("it is {destination}"));
     Ok(())
 }

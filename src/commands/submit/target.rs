@@ -3,11 +3,11 @@
 //! The extension takes an unknown site for Codeforces and, on CSES, an unknown language for C++, so
 //! both are checked here.
 
-use crate::bundle::isolated;
-use crate::problem::settings::Language;
-use crate::problem::{Problem, Role};
+use crate::commands::checked_bundle::Destination;
+use crate::problem::Problem;
+use crate::problem::settings::Site;
 use crate::support::error::{Error, Result};
-use crate::support::text::{escape, matches_any};
+use crate::support::text::escape;
 
 /// The paths in which the extension finds a problem. `#` is its contest, and `@` its index.
 const CODEFORCES_PATHS: [&str; 7] = [
@@ -66,10 +66,12 @@ fn name_in(path: &str, form: &str) -> Option<String> {
 pub struct SubmitTarget {
     pub page: Page,
     pub language_id: u32,
+    /// The site and the compiler, in words.
+    pub description: String,
 }
 
 impl SubmitTarget {
-    pub fn of(problem: &Problem) -> Result<Self> {
+    pub fn of(problem: &Problem, destination: &Destination) -> Result<Self> {
         const OTHERWISE: &str = "use `submit-command` or the clipboard, with --browser=false";
         let (name, url) = (&problem.name, &problem.settings.url);
         if url.is_empty() {
@@ -83,33 +85,28 @@ impl SubmitTarget {
             ))
             .help(format!("correct the `url` of {name}, or {OTHERWISE}"))
         })?;
-        let source = problem.required(Role::Main)?;
-        let (own, language) = (&source.language, isolated::without_library(source)?.language);
-        let language_id = own.codeforces_id.or(id_by_standard(&language)).ok_or_else(|| {
-            Error::new(format!("the language {} has no `codeforces-id`", own.name)).help(format!(
-                "give Codeforces's number for its compiler in [languages.{}]",
-                own.name
-            ))
+        let language = &destination.language;
+        // The extension goes by Codeforces's numbers on CSES too.
+        let of_site = || Site::named(Site::CODEFORCES).compiler_for(language)?.id;
+        let language_id = destination.codeforces_id.or_else(of_site).ok_or_else(|| {
+            Error::new(format!("the language {} has no `codeforces-id`", language.name)).help(
+                format!(
+                    "give Codeforces's number for its compiler in [languages.{}]",
+                    language.name
+                ),
+            )
         })?;
         if page.is_cses && !CSES_IDS.contains(&language_id) {
-            let message = format!("cph-submit cannot send {} to CSES", own.name);
+            let message = format!("cph-submit cannot send {} to CSES", language.name);
             return Err(Error::new(format!("{message}: it would take it for C++")).help(OTHERWISE));
         }
-        Ok(Self { page, language_id })
+        let description = match page.is_cses {
+            true => format!(
+                "for CSES, {destination}; the site chooses its compiler for {}",
+                language.name
+            ),
+            false => destination.to_string(),
+        };
+        Ok(Self { page, language_id, description })
     }
-}
-
-/// Codeforces has a compiler for each standard of C++, and for each edition of Rust.
-fn id_by_standard(language: &Language) -> Option<u32> {
-    const IDS: [(&str, &str, u32); 5] = [
-        ("cpp", "*++20 *++2a", 89),
-        ("cpp", "*++2*", 91),
-        ("cpp", "*", 54),
-        ("rust", "2024", 98),
-        ("rust", "*", 75),
-    ];
-    let fits = |(name, standards, _): &&(&str, &str, u32)| {
-        *name == language.name && matches_any(standards, &language.standard)
-    };
-    IDS.iter().find(fits).map(|(.., id)| *id)
 }

@@ -12,7 +12,7 @@ use super::{reach, tree};
 use crate::load::cargo::{self, Binary, CargoPackage};
 use crate::load::cph::CphFiles;
 use crate::problem::Role;
-use crate::problem::settings::Languages;
+use crate::problem::settings::{Languages, Layer};
 use crate::support::files;
 
 pub struct SourceFolder {
@@ -47,12 +47,13 @@ struct Program {
 
 impl SourceFolder {
     /// `package` gives the Cargo package around the folder. The file `named` is a source whatever it
-    /// is called, since the command line says so.
+    /// is called, since the command line says so. `grader` is the setting for the whole folder.
     pub fn read(
         path: &Path,
         languages: Languages,
         package: impl FnOnce() -> Option<Rc<CargoPackage>>,
         named: Option<&Path>,
+        grader: &Path,
     ) -> Self {
         let entries = tree::entries(path).unwrap_or_default();
         let mut folder = Self {
@@ -68,8 +69,12 @@ impl SourceFolder {
         };
         let has_rust =
             entries.files.iter().any(|file| cargo::is_rust(file)) || cargo::is_root(path);
-        let programs =
+        let mut programs =
             folder.programs(&entries.files, has_rust.then(package).flatten().as_deref(), named);
+        if programs.len() > 1 {
+            let graders = graders(&entries.files, grader);
+            programs.iter_mut().for_each(|it| it.has_other_use |= graders.contains(&it.path));
+        }
         folder.add_members(programs, named);
         for file in entries.files {
             let is_source =
@@ -166,4 +171,11 @@ impl SourceFolder {
             sources.into_iter().for_each(|source| source.standing = Standing::Solution);
         }
     }
+}
+
+/// The folder's grader, and those that its problems' own settings name.
+fn graders(files: &[PathBuf], shared: &Path) -> Vec<PathBuf> {
+    let settings_files = files.iter().filter(|file| settings_owner(file).is_some());
+    let own = settings_files.filter_map(|file| Layer::read(file).ok()?.settings.grader);
+    own.chain([shared.to_owned()]).flat_map(|path| files::normal(&path)).collect()
 }

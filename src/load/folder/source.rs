@@ -10,6 +10,7 @@ use super::owners::{Claimant, Standing};
 use super::{Tree, reach};
 use crate::load::Loader;
 use crate::load::cargo::{CargoPackage, is_rust};
+use crate::problem::settings::Settings;
 use crate::support::error::{FileContext, Result};
 use crate::support::files;
 
@@ -75,8 +76,9 @@ impl Loader<'_> {
     fn read_folder(&self, path: &Path, named: Option<&Path>) -> Rc<SourceFolder> {
         // A broken Cargo.toml is reported for the sources that need it.
         let package = || self.cargo.around(path).ok().flatten();
-        let languages = self.settings_files.languages(path);
-        Rc::new(SourceFolder::read(path, languages, package, named))
+        let Settings { languages, grader, .. } = self.settings_files.sound(path);
+        let grader = self.workspace.overrides.settings.grader.as_ref().unwrap_or(&grader);
+        Rc::new(SourceFolder::read(path, languages, package, named, grader))
     }
 
     /// A source's own folder, and then the root of its Cargo package.
@@ -152,7 +154,7 @@ impl Loader<'_> {
 
     /// Whether a folder has a problem at any depth.
     pub(in crate::load) fn holds_problems(&self, folder: &Path) -> bool {
-        reach::holds_source(folder, &self.settings_files.languages(folder))
+        reach::holds_source(folder, &self.settings_files.sound(folder).languages)
     }
 }
 

@@ -9,6 +9,7 @@ mod metadata;
 mod restrictions;
 mod scoring;
 
+use crate::problem::settings::{Layer, Site};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -34,7 +35,10 @@ pub fn load(place: &PackageFolder) -> Result<Contents> {
         return Err(unsupported(&shown(&folder.join("static_validator")), "a static validator"));
     }
     let time_limit = metadata.declared_time_limit(folder)?.or(overrides.settings.time_limit);
-    let settings = place.settings(metadata.settings(time_limit)?)?;
+    let settings = place.settings(Layer {
+        site: Some(Site::named(Site::KATTIS)),
+        ..metadata.settings(time_limit)?.into()
+    })?;
     let (constants, restrictions) =
         (&Constants::read(&metadata.yaml)?, &Restrictions::read(&metadata.yaml)?);
     let assembler = Assembler { cache: &place.workspace.cache, folder, constants };

@@ -8,7 +8,7 @@ use super::programs::ProgramLoader;
 use super::submissions;
 use crate::build;
 use crate::load::{SettingsFiles, Workspace};
-use crate::problem::settings::{Layer, PartialSettings, Settings};
+use crate::problem::settings::{Layer, Settings};
 use crate::problem::{
     Case, CaseScoring, Cases, Group, Member, MissingFiles, NamedValidator, Ownership, Package,
     Problem, Role, Rules, Scoring, SelfTest, Source, Submission,
@@ -48,14 +48,14 @@ pub enum Validator {
 impl PackageFolder<'_> {
     /// The package's own settings under the flags. Of the user's files only the languages and the
     /// crates apply.
-    pub fn settings(&self, own: PartialSettings) -> Result<Settings> {
+    pub fn settings(&self, own: Layer) -> Result<Settings> {
         let toolchains = |layer: &Rc<Layer>| Layer {
             languages: layer.languages.clone(),
             dependencies: layer.dependencies.clone(),
             ..Layer::default()
         };
         let of_user = SettingsFiles::open(self.workspace.project.as_ref())?.layers(&[])?;
-        let layers: Vec<Layer> = of_user.iter().map(toolchains).chain([own.into()]).collect();
+        let layers: Vec<Layer> = of_user.iter().map(toolchains).chain([own]).collect();
         self.workspace.settings_over(&Vec::from_iter(&layers))
     }
 

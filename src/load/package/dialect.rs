@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use crate::problem::settings::{Language, Languages};
+use crate::problem::settings::{Language, Languages, Site};
 use crate::run::find_executable;
 use crate::support::error::{Error, Result};
+use crate::support::text::matches_any;
 
 /// GCC 11 and Clang 13 know C++23 by this name, and only later versions of Clang as `gnu++23`.
 const CPP_23: &str = "gnu++2b";
@@ -20,7 +21,8 @@ pub fn named(languages: &Languages, code: &str) -> Result<Language> {
         (_, Ok(language)) => Ok(language.clone()),
         ("python2", _) => languages.named("python").map(python_2),
         ("pypy3", _) => languages.named("python").map(preferring_pypy),
-        ("python3" | "python3numpy", _) => languages.named("python").cloned(),
+        ("python3", _) => languages.named("python").cloned(),
+        ("python3numpy", _) => languages.named("python").map(without_pypy),
         ("javaalgs4", _) => languages.named("java").cloned(),
         ("cgmp", _) => linked_with("c", &["gmp"]),
         ("cppgmp", _) => linked_with("cpp", &["gmpxx", "gmp"]),
@@ -33,23 +35,11 @@ pub fn not_set_up(what: &str) -> Error {
         .help("add a [languages.NAME] table to judge.toml")
 }
 
-/// Applies the options of problemtools, Kattis's own judge of packages.
-pub fn as_on_kattis(language: &mut Language, code: &str, is_users_own: bool) {
-    let standard = match language.name.as_str() {
-        "cpp" => Some(CPP_23),
-        "c" => Languages::built_in().named("c").ok().map(|c| c.standard.as_str()),
-        "rust" => Some("2021"),
-        _ => None,
-    };
-    if let Some(standard) = standard.filter(|_| !(is_users_own && language.has_user_standard)) {
-        language.standard = standard.to_owned();
+/// A package's own program has Kattis's standard, whichever the user prefers.
+pub fn as_on_kattis(language: &mut Language) {
+    if let Ok(of_site) = Site::named(Site::KATTIS).languages.named(&language.name) {
+        language.standard.clone_from(&of_site.standard);
     }
-    if code == "python3" && language.name == "python" {
-        *language = preferring_pypy(language);
-    }
-    // Node keeps its small default stack there.
-    language.run.retain(|word| !word.starts_with("--stack-size={"));
-    limit_jvm_stack(language);
 }
 
 /// Applies what a source's type says, such as `cpp.gcc14-64-msys2-g++23` or `rust.2021`.
@@ -71,10 +61,12 @@ pub fn as_on_polygon(language: &mut Language, source_type: &str) {
     limit_jvm_stack(language);
 }
 
-/// Kattis and Codeforces both give the JVM a stack of 64 MiB, whatever the memory limit is.
+/// Polygon runs the JVM as Codeforces does.
 pub fn limit_jvm_stack(language: &mut Language) {
-    for word in language.run.iter_mut().filter(|word| *word == "-Xss{stack}m") {
-        *word = "-Xss64m".to_owned();
+    if let Ok(of_site) = Site::named(Site::CODEFORCES).languages.named(&language.name)
+        && matches_any("java kotlin", &language.name)
+    {
+        language.stack = language.stack.or(of_site.stack);
     }
 }
 
@@ -90,29 +82,26 @@ pub fn start_at_class(language: &mut Language, class: &str) {
 
 /// Switches to PyPy if it is installed, unless the user has chosen an interpreter.
 fn preferring_pypy(python: &Language) -> Language {
-    if python.run[0] != "python3" {
-        return python.clone();
-    }
-    with_interpreter(python, first_installed(&["pypy3"]).unwrap_or("python3"))
-}
-
-fn python_2(python: &Language) -> Language {
-    let interpreter = first_installed(&["pypy2", "pypy"]).unwrap_or("python2");
-    let mut language = with_interpreter(python, interpreter);
-    // Python 2 has no isolated mode.
-    language.compile.retain(|word| word != "-I");
-    language.install = Some("install Python 2".to_owned());
+    let mut language = python.clone();
+    language.interpreter = (python.run[0] == "python3").then(|| "pypy3".to_owned());
     language
 }
 
-fn first_installed<'a>(tools: &[&'a str]) -> Option<&'a str> {
-    tools.iter().copied().find(|tool| find_executable(Path::new(tool)).is_some())
+fn without_pypy(python: &Language) -> Language {
+    let mut language = python.clone();
+    language.interpreter = None;
+    language
 }
 
-fn with_interpreter(python: &Language, interpreter: &str) -> Language {
-    let mut language = python.clone();
-    for word in [language.compile.first_mut(), language.run.first_mut()].into_iter().flatten() {
-        *word = interpreter.to_owned();
+fn python_2(python: &Language) -> Language {
+    let is_installed = |tool: &&str| find_executable(Path::new(tool)).is_some();
+    let interpreter = ["pypy2", "pypy"].into_iter().find(is_installed).unwrap_or("python2");
+    let mut language = python.clone().with_interpreter(interpreter);
+    if let Some(checker) = language.compile.first_mut() {
+        interpreter.clone_into(checker);
     }
+    // Python 2 has no isolated mode.
+    language.compile.retain(|word| word != "-I");
+    language.install = Some("install Python 2".to_owned());
     language
 }

@@ -143,12 +143,12 @@ impl<'a> ProgramLoader<'a> {
                 return Err(dialect::not_set_up(&format!(".{} files", extension.display())));
             }
         };
-        let mut language = dialect::named(&self.settings.languages, code)?;
+        let mut language = dialect::named(&self.settings.solution_languages, code)?;
         if language.family == Family::Python {
             language.extensions.extend(["py2", "py3"].map(str::to_owned));
         }
-        if self.kattis.is_some() {
-            dialect::as_on_kattis(&mut language, code, !path.starts_with(self.folder));
+        if self.kattis.is_some() && path.starts_with(self.folder) {
+            dialect::as_on_kattis(&mut language);
         }
         Ok((code.to_owned(), language))
     }

@@ -37,7 +37,7 @@ pub fn load(place: &PackageFolder) -> Result<Contents> {
     let testset =
         *judged.first().ok_or_else(|| judging.error("it has no testset called `tests`"))?;
 
-    let settings = place.settings(settings(judging, testset)?)?;
+    let settings = place.settings(settings(judging, testset)?.into())?;
     let programs = &ProgramLoader::plain(&settings, &place.folder);
     let mut sources = place.workspace.named_sources(&settings);
     if let Some(Ok(own)) = sources.get_mut(&Role::Main) {

@@ -140,6 +140,11 @@ impl Entry<'_> {
         Ok(self.folder().join(self.text()?))
     }
 
+    /// Like [`Self::path`]. An empty text stays empty, and switches off a lower layer's setting.
+    pub fn path_or_empty(&self) -> Result<PathBuf> {
+        if self.text()?.is_empty() { Ok(PathBuf::new()) } else { self.path() }
+    }
+
     /// The folder of the settings file.
     fn folder(&self) -> &Path {
         self.file.path.parent().unwrap_or(self.file.path)

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use super::Languages;
 use super::declare::declare_keys;
 use super::entry::Entry;
+use crate::run::find_executable;
 use crate::support::error::{Error, Result};
 use crate::support::limits::Bytes;
+use crate::support::text::matches_any;
 
 /// The `{placeholder}` names that a command may contain.
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 12] = [
     "source",
     "folder",
     "sourcepath",
@@ -18,6 +20,7 @@ const PLACEHOLDERS: [&str; 11] = [
     "binary",
     "deps",
     "standard",
+    "macro",
     "class",
     "memory",
     "stack",
@@ -58,8 +61,6 @@ declare_keys! {
         pub family: Family,
         /// The user's settings, and not only the built-in table, have given its extensions.
         pub(super) has_user_extensions: bool,
-        /// The user's settings have given its standard, which then wins over a package's.
-        pub has_user_standard: bool,
         /// Where the compiler runs, if a folder's settings file has given its options. Their
         /// relative paths start there.
         pub compile_folder: Option<PathBuf>,
@@ -70,6 +71,8 @@ declare_keys! {
 
     extensions: Vec<String> => read_extensions;
     standard: String => Entry::text;
+    /// What the online judge defines. A word with `{macro}` in it is repeated for each.
+    macros: Vec<String> = vec![Language::USUAL_MACRO.to_owned()] => Entry::words;
     /// Empty for a language that needs no build.
     compile: Vec<String> => read_command;
     /// The user's additions to `compile`.
@@ -85,13 +88,17 @@ declare_keys! {
     /// Headers that are worth precompiling.
     precompile: Vec<String> => Entry::words;
     run: Vec<String> => |entry| entry.command(&PLACEHOLDERS);
+    /// Takes the place of the tool that `run` starts with, if it is installed.
+    interpreter: Option<String> => |entry| entry.text().map(Some);
+    /// The solution's stack, if that is not as large as the memory limit.
+    stack: Option<Bytes> => |entry| entry.parsed().map(Some);
     /// What the runtime itself needs on top of the memory limit.
     memory_allowance: Bytes => Entry::parsed;
     /// Advice for when the compiler or interpreter is missing.
     install: Option<String> => |entry| entry.text().map(Some);
     /// The user's own starting point for new solutions.
     template: Option<PathBuf> => |entry| entry.path().map(Some);
-    /// Codeforces's number for the compiler. C++ and Rust without one go by their `standard`.
+    /// Codeforces's number for the compiler, in place of the one that sites.toml would choose.
     codeforces_id: Option<u32> => |entry| entry.number().map(Some);
 }
 
@@ -126,6 +133,8 @@ impl LanguageTable {
 }
 
 impl Language {
+    pub const USUAL_MACRO: &str = "ONLINE_JUDGE";
+
     /// A marker file beside a program's scripts. It changes with each new copy, forcing a rebuild.
     pub const REBUILD_MARKER: &str = ".copied";
 
@@ -154,6 +163,9 @@ impl Language {
             // The inherited `reads` and `warning_flags` were meant for another compiler.
             (self.reads, self.warning_flags) = (None, Vec::new());
         }
+        if keys.run.is_some() {
+            self.interpreter = None;
+        }
         if keys.compile.is_some() || keys.flags.is_some() {
             self.compile_folder = folder.clone().or(self.compile_folder);
         }
@@ -166,7 +178,6 @@ impl Language {
             name: name.clone(),
             family: self.extensions.iter().find_map(|end| Family::of(end)).unwrap_or(self.family),
             has_user_extensions: self.has_user_extensions || keys.extensions.is_some(),
-            has_user_standard: self.has_user_standard || keys.standard.is_some(),
             ..self
         })
     }
@@ -186,6 +197,36 @@ impl Language {
         };
         let spelled = (0..words.len()).filter_map(standard_at).rfind(|it| !it.contains('{'));
         spelled.unwrap_or(&self.standard)
+    }
+
+    /// Makes [`Self::effective_standard`] another one.
+    pub fn set_standard(&mut self, standard: &str) {
+        let old = self.effective_standard().to_owned();
+        for word in self.compile.iter_mut().chain(&mut self.flags) {
+            if let Some(option) = word
+                .strip_suffix(&old)
+                .filter(|it| matches_any("-*std= --edition=", it) || it.is_empty())
+            {
+                *word = format!("{option}{standard}");
+            }
+        }
+        standard.clone_into(&mut self.standard);
+    }
+
+    /// With its `interpreter` in its commands, if that is installed.
+    pub fn with_preferred_interpreter(self) -> Self {
+        match self.interpreter.clone().filter(|tool| find_executable(Path::new(tool)).is_some()) {
+            Some(tool) => self.with_interpreter(&tool),
+            None => self,
+        }
+    }
+
+    pub fn with_interpreter(mut self, interpreter: &str) -> Self {
+        let old = std::mem::replace(&mut self.run[0], interpreter.to_owned());
+        if let Some(checker) = self.compile.first_mut().filter(|tool| **tool == old) {
+            interpreter.clone_into(checker);
+        }
+        Self { interpreter: None, ..self }
     }
 
     pub fn covers(&self, source: &Path) -> bool {

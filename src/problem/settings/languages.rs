@@ -29,13 +29,17 @@ impl Languages {
             "windows" => include_str!("languages-windows.toml"),
             _ => "",
         };
-        let mut all = Self::default();
-        for text in [include_str!("languages.toml"), for_this_system] {
-            all.apply(&Layer::parse(text, Path::new(""))?.languages)?;
-        }
-        for language in all.0.iter_mut().map(Arc::make_mut) {
-            (language.has_user_extensions, language.has_user_standard) = (false, false);
-        }
+        let tables = |text| Layer::parse(text, Path::new("")).map(|layer| layer.languages);
+        Self::default().with_built_in(
+            &[tables(include_str!("languages.toml"))?, tables(for_this_system)?].concat(),
+        )
+    }
+
+    /// With tables that are not the user's.
+    pub(super) fn with_built_in(&self, tables: &[LanguageTable]) -> Result<Self> {
+        let mut all = self.clone();
+        all.apply(tables)?;
+        all.0.iter_mut().for_each(|language| Arc::make_mut(language).has_user_extensions = false);
         Ok(all)
     }
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Command};
 
-use super::PartialSettings;
 use super::entry::{Entry, TomlFile};
 use super::language::LanguageTable;
+use super::{PartialSettings, Site};
 use crate::support::error::{Error, Result};
 use crate::support::files::TextFile;
 use crate::support::text::shown;
@@ -19,6 +19,8 @@ pub struct Layer {
     pub settings: PartialSettings,
     pub languages: Vec<LanguageTable>,
     pub dependencies: Dependencies,
+    /// The site whose rules apply, whatever `url` says.
+    pub site: Option<&'static Site>,
 }
 
 /// Crates for Rust programs. Each has an inline TOML value that means the same in any Cargo.toml.
@@ -46,8 +48,13 @@ impl Layer {
 
     pub(super) fn parse(text: &str, path: &Path) -> Result<Self> {
         let file = TomlFile { path, text };
-        let mut layer = Self { file: Some(path.to_owned()), ..Self::default() };
-        for entry in file.entries(file.parse()?.as_table()) {
+        let layer = Self::of_entries(file.entries(file.parse()?.as_table()))?;
+        Ok(Self { file: Some(path.to_owned()), ..layer })
+    }
+
+    pub(super) fn of_entries(entries: Vec<Entry>) -> Result<Self> {
+        let mut layer = Self::default();
+        for entry in entries {
             match entry.key() {
                 "languages" => layer.languages = read_each(&entry, read_language)?,
                 "dependencies" => layer.dependencies = read_each(&entry, read_dependency)?,

@@ -7,8 +7,10 @@ mod entry;
 mod language;
 mod languages;
 mod layer;
+mod site;
 mod values;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use clap::Args;
@@ -20,6 +22,7 @@ pub use entry::TomlFile;
 pub use language::{Family, Language};
 pub use languages::Languages;
 pub use layer::{Dependencies, Layer};
+pub use site::{Site, SiteCompiler};
 pub use values::{Bound, FileName, Protocol, TestsPath};
 use values::{ShapeText, Words};
 
@@ -36,6 +39,9 @@ declare_keys! {
     #[derive(Clone, Debug)]
     pub struct Settings {
         pub languages: Languages,
+        /// The same under the rules of the site, which helpers never go to.
+        pub solution_languages: Languages,
+        pub site: Option<&'static Site>,
         /// The crates of Rust programs.
         pub dependencies: Dependencies,
     }
@@ -87,6 +93,10 @@ declare_keys! {
     #[arg(long, value_name = "NAME")]
     output_file: FileName => Entry::parsed;
 
+    /// A source that has `main` and is built with the solution, as at the IOI
+    #[arg(long, value_name = "FILE")]
+    grader: PathBuf => Entry::path_or_empty;
+
     /// How a checker or interactor is called: testlib or kattis [default: testlib]
     #[arg(long, value_name = "NAME")]
     protocol: Protocol => Entry::parsed;
@@ -135,6 +145,10 @@ declare_keys! {
     #[arg(skip)]
     tests: Option<TestsPath> => Entry::tests;
 
+    /// The largest file that the site takes.
+    #[arg(skip)]
+    source_limit: Option<Bytes> => |entry| entry.parsed().map(Some);
+
     /// The problem cannot be judged without an interactor.
     #[arg(skip)]
     interactive: bool => Entry::boolean;
@@ -156,12 +170,23 @@ declare_keys! {
 }
 
 impl Settings {
-    /// A later layer wins over an earlier one.
-    pub fn merge<'a>(layers: impl IntoIterator<Item = &'a Layer>) -> Result<Self> {
-        let mut settings = Self { languages: Languages::built_in().clone(), ..Self::default() };
-        for layer in layers {
+    /// A later layer wins over an earlier one, and all of them over the site's.
+    pub fn merge(layers: &[&Layer]) -> Result<Self> {
+        let url = layers.iter().rev().find_map(|layer| layer.settings.url.as_deref());
+        let site = layers.iter().find_map(|layer| layer.site).or_else(|| Site::of_url(url?));
+        let over = |lowest: &Languages| {
+            let mut languages = lowest.clone();
+            layers
+                .iter()
+                .try_for_each(|layer| languages.apply(&layer.languages))
+                .map(|()| languages)
+        };
+        let languages = over(Languages::built_in())?;
+        let solution_languages =
+            site.map_or_else(|| Ok(languages.clone()), |site| over(&site.languages))?;
+        let mut settings = Self { languages, solution_languages, site, ..Self::default() };
+        for layer in site.map(|site| &site.layer).iter().chain(layers) {
             settings.apply(&layer.settings);
-            settings.languages.apply(&layer.languages)?;
             settings.dependencies.extend(layer.dependencies.clone());
         }
         Ok(settings)

@@ -31,13 +31,15 @@ pub struct CrateGraph {
 #[derive(Default)]
 pub struct Crate {
     pub package: String,
-    /// The root source file, if it is a `path` dependency.
+    /// The root source file, unless the crate is from a registry.
     pub local_root: Option<PathBuf>,
     /// Its version, commit or path, as a manifest would give it.
     origin: String,
     pub is_macro: bool,
     pub edition: String,
     pub features: Vec<String>,
+    /// The names that `--cfg` defines, which only the solution has.
+    pub macros: Vec<String>,
     /// Each dependency's name in code, and its index in the graph.
     pub dependencies: Vec<(String, usize)>,
 }
@@ -111,8 +113,9 @@ pub fn crate_graph(
     cache: &Cache,
     target: &BuildTarget,
 ) -> Result<Build<CrateGraph>> {
+    let solution = Crate { macros: target.macros(), ..Crate::default() };
     if !target.source.crates.need_cargo() {
-        return Ok(Build::Ready(CrateGraph { crates: vec![Crate::default()], lock: None }));
+        return Ok(Build::Ready(CrateGraph { crates: vec![solution], lock: None }));
     }
     let file = match build::build(runner, cache, target)? {
         Build::Ready(built) => built.program.build.unwrap_or_default().join(FEATURES),
@@ -125,13 +128,13 @@ pub fn crate_graph(
         serde_json::from_slice(&fs::read(&file).on_file("read", &file)?).map_err(unclear)?;
     let metadata: Metadata = serde_json::from_slice(&session.metadata(runner)?).map_err(unclear)?;
     let is_example = target.source.crates.target().is_some_and(|it| it.is_example);
-    let crates = metadata.crates(&features, is_example);
+    let crates = metadata.crates(solution, &features, is_example);
     Ok(Build::Ready(CrateGraph { crates, lock: Some(session.lock_file()) }))
 }
 
 impl Metadata {
     /// The solution, and then each library that was built for it.
-    fn crates(&self, features: &Features, is_example: bool) -> Vec<Crate> {
+    fn crates(&self, solution: Crate, features: &Features, is_example: bool) -> Vec<Crate> {
         let built = self.packages.iter().filter(|it| features.contains_key(&it.manifest_path));
         let libraries: Vec<(&Package, &Target)> = built
             .filter_map(|package| {
@@ -155,7 +158,7 @@ impl Metadata {
                 .cloned()
                 .unwrap_or_default(),
             dependencies: edges_of(&self.resolve.root, is_example),
-            ..Crate::default()
+            ..solution
         };
         let own_library = index(&self.resolve.root);
         solution
@@ -163,11 +166,16 @@ impl Metadata {
             .extend(own_library.map(|at| (libraries[at - 1].1.name.replace('-', "_"), at)));
         let library = |&(package, library): &(&Package, &Target)| Crate {
             package: package.name.clone(),
-            local_root: package.source.is_none().then(|| library.src_path.clone()),
+            local_root: package
+                .source
+                .as_ref()
+                .is_none_or(|it| it.starts_with("git+"))
+                .then(|| library.src_path.clone()),
             origin: package.origin(),
             is_macro: library.is_macro(),
             edition: library.edition.clone(),
             features: features[&package.manifest_path].clone(),
+            macros: Vec::new(),
             dependencies: edges_of(&package.id, false),
         };
         [solution].into_iter().chain(libraries.iter().map(library)).collect()

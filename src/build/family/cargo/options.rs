@@ -41,11 +41,11 @@ pub fn words(target: &BuildTarget) -> Result<Vec<String>> {
     Ok([words, for_rustc].concat())
 }
 
-/// The options in `compile`. Of the built-in ones only the macro is left, as the rest are a profile's.
+/// The options in `compile`. Of the built-in ones only the macros are left, as the rest are a profile's.
 fn own_options(target: &BuildTarget) -> Result<Vec<String>> {
     let language = &target.source.language;
     if language.has_built_in_compile() {
-        return Ok(vec!["--cfg=ONLINE_JUDGE".to_owned()]);
+        return Ok(vec!["--cfg={macro}".to_owned()]);
     }
     match language.compile.split_first() {
         Some((tool, options)) if tool == "rustc" => {

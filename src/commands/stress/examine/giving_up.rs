@@ -13,7 +13,7 @@ use crate::support::files::{ScratchFolder, TextFile};
 
 const SAMPLES: usize = 10;
 
-/// Whether the brute force gives the example's answer to every larger input, mostly against the
+/// Whether the brute force gives the example's answer to every larger input, at times against the
 /// solution, although it has other answers for small ones. Any other answer ends this at once.
 pub fn is_suspected(
     pool: &mut Pool,
@@ -44,7 +44,11 @@ pub fn is_suspected(
     let mut disagreements = 0;
     // At a small SIZE numbers lie close together, and may well have one answer.
     let larger_size = if is_long { count + count / 2 + 1 } else { DEFAULT_SIZE as i128 };
-    for text in drawn(larger_size).filter(is_larger).take(SAMPLES) {
+    // What it prints when it gives up, such as 0, may often be right by chance.
+    for text in drawn(larger_size).filter(is_larger).take(10 * SAMPLES) {
+        if disagreements == SAMPLES {
+            break;
+        }
         match compare(runner, programs, example, &text, &scratch)? {
             Reply::Same { solution_agrees } => disagreements += usize::from(!solution_agrees),
             Reply::Invalid => {}

@@ -5,6 +5,8 @@ use crate::commands::stress::trial::Counterexample;
 use crate::judge::Checked;
 use crate::problem::settings::Family;
 use crate::problem::{Problem, Role};
+use crate::support::files::TextFile;
+use crate::support::text::matches_any;
 
 /// The least number whose square does not fit in an `int`.
 const LARGE: u128 = 46_341;
@@ -29,11 +31,31 @@ pub fn is_suspected(
     {
         return true;
     }
+    // A remainder hides such an error from the test below.
+    if has_large(smallest)
+        && !matches!(checked[1], Checked::Failed(_))
+        && brute_has_unchecked_numbers(problem)
+    {
+        return true;
+    }
     let mismatch = example.result.evidence.as_ref().and_then(|it| it.mismatch.as_ref());
     mismatch.and_then(|it| it.integers()).is_some_and(|[expected, output]| {
         (looks_wrapped(expected, output) && !matches!(checked[1], Checked::Failed(_)))
             || (looks_wrapped(output, expected) && may_wrap(Role::Main, checked[1]))
     })
+}
+
+/// Unsigned numbers wrap, and floating-point ones round, without failing any check.
+fn brute_has_unchecked_numbers(problem: &Problem) -> bool {
+    const NAMES: &str = "unsigned uint* wrapping_* double float* f64 pow sqrt numpy";
+    let Some(brute) = problem.source(Role::Brute).ok().flatten() else { return false };
+    let code = TextFile::clean(&brute.path).read_to_string().unwrap_or_default();
+    let is_python = brute.language.family == Family::Python;
+    let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+    // Python's `pow` is exact, and its `/` is not.
+    let is_inexact = words.any(|word| matches_any(NAMES, word) && !(is_python && word == "pow"))
+        || (is_python && code.replace("//", "").contains('/'));
+    is_inexact && !problem.settings.compare_rules().tolerance.is_set()
 }
 
 /// Whether `got` is what a narrow type could make of the true number `wanted`.
