@@ -27,6 +27,7 @@ pub struct Compiled {
 
 impl Compiled {
     const WARNINGS: &str = "warnings.txt";
+    pub const MESSAGES: &str = "messages.txt";
 
     pub fn warnings(&self) -> Vec<String> {
         let text = fs::read_to_string(self.folder.join(Self::WARNINGS)).unwrap_or_default();
@@ -99,6 +100,7 @@ impl Compilation<'_> {
         warnings.splice(..0, family.own_warning().map(str::to_owned));
         if !warnings.is_empty() {
             files::replace(&output.join(Compiled::WARNINGS), warnings.join("\n").as_bytes())?;
+            files::replace(&output.join(Compiled::MESSAGES), messages.as_bytes())?;
         }
         let record = inputs.record(started);
         let folder = store.publish(&output, recipe, record.as_ref())?;

@@ -63,6 +63,14 @@ pub struct Built {
     pub is_fresh: bool,
 }
 
+impl Built {
+    /// The compiler's warnings in full.
+    pub fn messages(&self) -> String {
+        let file = self.program.build.as_ref().map(|it| it.join(compile::Compiled::MESSAGES));
+        file.and_then(|it| std::fs::read_to_string(it).ok()).unwrap_or_default()
+    }
+}
+
 /// One program to build.
 pub struct BuildTarget<'a> {
     pub source: &'a Source,

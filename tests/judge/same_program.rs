@@ -90,6 +90,17 @@ fn a_library_whose_meaning_depends_on_its_edition() {
         with_library(editions, library, main).judge("bundle a").exits(1).says(&refusal);
     }
     with_library(["2018", "2024"], &plain, newest).judge("bundle a").exits(0);
+    let of_type = |kind| {
+        format!(
+            "pub fn f() -> usize {{ 1 }}\npub struct D; impl Drop for D {{ fn drop(&mut self) {{ print!(\"d\") }} }}\n\
+             pub fn g<T>(f: fn() -> Option<{kind}>) {{ if let Some(_) = f() {{}} else {{ print!(\"e\") }} }}"
+        )
+    };
+    with_library(["2021", "2024"], &of_type("D"), main)
+        .judge("bundle a")
+        .exits(1)
+        .says(&["`if let`"]);
+    with_library(["2021", "2024"], &of_type("T"), main).judge("bundle a").exits(0);
     let of_solution = format!("{boxed}\n{main}");
     with_library(["2021", "2024"], &plain, &of_solution).judge("bundle a").exits(0);
 }

@@ -112,7 +112,7 @@ fn warnings(
     text: &str,
     edition: &str,
     lints: &[&str],
-) -> Result<Option<Vec<String>>> {
+) -> Result<Option<String>> {
     let problem =
         isolated::problem(problem, &Bundle { code: text.into(), ..bundle.clone() }, cache)?;
     let mut source = problem.required(Role::Main)?.clone();
@@ -120,22 +120,30 @@ fn warnings(
     source.language.flags.extend(["-Copt-level=0", "--cap-lints=allow"].map(str::to_owned));
     source.language.flags.extend(lints.iter().map(|lint| format!("--force-warn={lint}")));
     Ok(match build::build(runner, cache, &online_target(&problem, &source))? {
-        Build::Ready(built) => Some(built.warnings),
+        Build::Ready(built) => Some(built.messages()),
         Build::Rejected(_) => None,
     })
 }
 
-/// The first line of a part that has a warning, such as `a.rs:7:12: this changes meaning`.
-fn first_in(part: &Part, warnings: &[String], code: &str) -> Option<String> {
-    warnings.iter().find_map(|warning| {
-        let (place, words) = warning.split_once(": ")?;
+/// The first line of a part that has a warning, and then that warning's title.
+fn first_in(part: &Part, messages: &str, code: &str) -> Option<String> {
+    let messages = format!("\n{messages}");
+    messages.split("\nwarning: ").filter(|warning| matters(warning)).find_map(|warning| {
+        let mut lines = warning.lines();
+        // The place is like `--> a.rs:7:12`.
+        let (title, place) = (lines.next()?, lines.next()?);
         let number: usize = place.rsplit(':').nth(1)?.parse().ok()?;
         let start = code.split_inclusive('\n').take(number.checked_sub(1)?).map(str::len).sum();
         let line = code[start..].lines().next()?;
         let overlaps = |range: &Range<usize>| start < range.end && range.start < start + line.len();
-        part.ranges
-            .iter()
-            .any(overlaps)
-            .then(|| format!("{}\n{words}", printable(line.trim().as_bytes())))
+        let shown = || format!("{}\n{title}", printable(line.trim().as_bytes()));
+        part.ranges.iter().any(overlaps).then(shown)
     })
+}
+
+/// rustc also warns of the order of drops for any type parameter, of which a library has many.
+fn matters(warning: &str) -> bool {
+    let is_about_drops =
+        ["relative drop order", "`if let`"].iter().any(|it| warning.starts_with(it));
+    !is_about_drops || warning.contains("invokes this custom destructor")
 }
