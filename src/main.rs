@@ -19,6 +19,7 @@ use support::verdict::Status;
 
 fn main() -> ExitCode {
     run::serve_if_launcher();
+    run::serve_if_stand_in();
     build::precompile_if_asked();
     let invocation = commands::parse();
     let color = invocation.color;

@@ -17,7 +17,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
       # Under CI a test fails if its tool is missing. The runners have all the others.
-      - run: sudo apt-get update && sudo apt-get install -y gdb time
+      - run: sudo apt-get update && sudo apt-get install -y gdb time pypy3
         if: ${{ runner.os == 'Linux' }}
       - run: rustup toolchain install stable --profile minimal --no-self-update
       - run: rustup default stable

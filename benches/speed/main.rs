@@ -5,6 +5,7 @@ mod data;
 mod dialogue;
 mod packages;
 mod saving;
+mod scores;
 mod shapes;
 mod timing;
 mod trees;
@@ -27,7 +28,7 @@ fn main() {
         let mut again = Command::new(std::env::current_exe().unwrap());
         return run(again.args(std::env::args_os().skip(1)).env_remove("LD_LIBRARY_PATH"));
     }
-    let groups: [Group; 10] = [
+    let groups: [Group; 11] = [
         ("cases", tiny_cases),
         ("scale", scale),
         ("trees", trees::scale),
@@ -36,6 +37,7 @@ fn main() {
         ("dialogue", dialogue::rounds),
         ("save", saving::save_to_verdict),
         ("shapes", shapes::stress),
+        ("scores", scores::contests),
         ("knights", knights),
         ("dev", dev_build),
     ];

@@ -40,7 +40,7 @@ const JUDGING: &str = "judge test verify bless stress shrink bundle submit";
 /// setting as a flag, so that one alias serves them all, but its help offers only its own.
 const REACH: [(&str, &[&str]); 9] = [
     ("jobs", &[JUDGING, "add"]),
-    ("compare ignore_case *tolerance", &[JUDGING]),
+    ("compare ignore_case *tolerance objective", &[JUDGING]),
     ("protocol checker_args interactor_args", &[JUDGING, "run"]),
     ("time_limit memory_limit output_limit input_file output_file grader", &[JUDGING, "run add"]),
     ("local", &["judge test verify bless stress shrink run add"]),

@@ -15,6 +15,7 @@ mod protect;
 mod run;
 mod save;
 mod scaffold;
+mod scored;
 mod stdin;
 mod stress;
 mod submit;

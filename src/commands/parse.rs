@@ -45,7 +45,7 @@ pub fn is_command(word: &str) -> bool {
 
 /// The flags that were typed, as far as `judge test` has them and they can change a verdict.
 fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
-    const IRRELEVANT: [&str; 10] = [
+    const IRRELEVANT: [&str; 12] = [
         "save",
         "jobs",
         "color",
@@ -53,6 +53,8 @@ fn flags_for_rerun(matches: &ArgMatches) -> Rerun {
         "watch",
         "format",
         "show",
+        "label",
+        "against",
         "provided",
         "submit-command",
         "browser",

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::scored::{self, ScoreFlags};
 use super::watch::{self, WatchHistory};
 use super::{Command, Context, ProgramFlags, ReportFormat, SharedFlags, TestsFlag, package};
 use crate::judge::{Detail, Outcome, ProblemResult, Session};
@@ -24,7 +25,7 @@ pub struct Test {
     #[command(flatten)]
     pub tests: TestsFlag,
     /// Judge against this Kattis or Polygon package, a folder or a zip, as its contest would
-    #[arg(long, value_name = "PATH", conflicts_with_all = ["tests", "save"])]
+    #[arg(long, value_name = "PATH", conflicts_with_all = ["tests", "save", "objective"])]
     pub package: Option<PathBuf>,
     /// Stop at the first case that does not pass
     #[arg(long)]
@@ -40,6 +41,8 @@ pub struct Test {
     pub format: ReportFormat,
     #[command(flatten)]
     pub shared: SharedFlags,
+    #[command(flatten)]
+    pub scores: ScoreFlags,
 }
 
 impl Command for Test {
@@ -57,6 +60,10 @@ impl Command for Test {
     }
 
     fn run(&self, context: &mut Context) -> Result<Status> {
+        if self.scores.history {
+            let selected = context.workspace.select(&self.targets)?;
+            return scored::list(context, &selected.problems, self.format).map(|()| Status::Passed);
+        }
         if self.watch {
             return watch::run(self, context);
         }
@@ -84,9 +91,12 @@ impl Test {
                 .write(Stream::Stdout, &report::unchanged(context.console.out, &unchanged));
         }
         history.put_failures_first(&mut selected.problems);
-        let outcome = self.judge(context, &selected)?;
+        let histories = self.scores.open(context, &selected.problems)?;
+        let mut outcome = self.judge(context, &selected)?;
+        self.scores.score(context, &selected.problems, &histories, &mut outcome)?;
+        let recorded = self.scores.record(&histories, &outcome, self.programs.solution.profile());
         self.report(context, &selected.problems, &outcome, unchanged);
-        Ok(outcome)
+        recorded.map(|()| outcome)
     }
 
     fn judge(&self, context: &mut Context, selected: &Selected) -> Result<Outcome> {
@@ -120,6 +130,7 @@ impl Test {
                     text.extend(
                         selection.problem.iter().map(|it| report::scores(theme, it, result)),
                     );
+                    text += &report::scoreboard(theme, result, self.programs.solution.profile());
                 }
                 if unchanged.is_empty() {
                     text + &report::summary(theme, outcome)

@@ -1,12 +1,13 @@
 //! One run of a solution on one input, and what was found.
 
+use std::fs;
 use std::path::Path;
 
 use super::decision::Talk;
 use super::protocol::NEXT_PASS;
 use super::referee::{CaseFiles, Pass};
 use super::ruling::Ruling;
-use super::{Caveat, Referee, Solution, crash};
+use super::{Caveat, Helper, Referee, Solution, crash};
 use crate::run::{End, RunFile, RunFolder, Runner};
 use crate::support::error::{Error, Result, retry_if_script_saved};
 use crate::support::files::{self, Stamp, TextFile};
@@ -112,6 +113,11 @@ impl Referee {
     fn caveats(&self, folder: &RunFolder, case: &CaseFiles) -> Vec<Caveat> {
         let has_tout = || folder.path(RunFile::Output).metadata().is_ok_and(|file| file.len() > 0);
         match (&self.checker, &self.interactor) {
+            _ if self.is_scored
+                || self.checker.iter().chain(&self.interactor).any(Helper::is_atcoders) =>
+            {
+                Vec::new()
+            }
             (Some(_), _) if case.expected.is_none() => vec![Caveat::NoExpectedFile],
             (None, Some(_)) if has_tout() => vec![Caveat::UnreadInteractorResult],
             _ => Vec::new(),
@@ -128,6 +134,16 @@ impl Attempt<'_> {
             verdict,
             crash: (verdict == Verdict::RuntimeError).then(|| (self.last.run.end, line())),
         }
+    }
+
+    /// Copies the output to `path`. If there is none, an earlier one is removed from there.
+    pub fn copy_output(&self, path: &Path) -> Result<()> {
+        let _ = fs::remove_file(path);
+        if !self.last.has_stored_output {
+            return Ok(());
+        }
+        files::create_parent(path)?;
+        TextFile::raw(self.folder.path(RunFile::Output)).copy_to(path)
     }
 
     pub fn usage(&self) -> Usage {

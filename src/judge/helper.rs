@@ -2,7 +2,7 @@
 
 use super::crash;
 use crate::build::{self, Build, BuildTarget, Built, Profile};
-use crate::problem::settings::Family;
+use crate::problem::settings::{Family, Protocol};
 use crate::problem::{Problem, Role, Source};
 use crate::run::{NamedFiles, Program, Run, Runner};
 use crate::support::cache::Cache;
@@ -71,6 +71,10 @@ impl Helper {
                 Err(build::with_advice(error, &source, &message))
             }
         }
+    }
+
+    pub(super) fn is_atcoders(&self) -> bool {
+        self.source.protocol == Protocol::AtCoder
     }
 
     /// "the checker problems/a/checker.cpp"

@@ -6,6 +6,7 @@
 //! programs, a [`Referee`] rules on an output, and `decision` gives a run its verdict.
 
 mod answer;
+mod atcoder;
 mod attempt;
 mod checks;
 pub mod compare;
@@ -18,6 +19,7 @@ mod evidence;
 mod explain;
 pub mod failing_test;
 mod helper;
+pub mod heuristic;
 mod interaction;
 mod programs;
 mod protocol;

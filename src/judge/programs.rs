@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use super::heuristic;
 use super::{Attempt, CaseResult, Detail, Helper, ProblemResult, Referee, SetupFailure, Solution};
 use crate::build::Profile;
 use crate::problem::{Arguments, Case, NamedValidator, Problem, Role};
@@ -157,6 +158,9 @@ impl<'a> Programs<'a> {
             let solution = solution.for_case(&case.arguments);
             let attempt =
                 referee.attempt(runner, &solution, &case.input, referee.expected_file(case)?)?;
+            if let Some(folder) = heuristic::outputs_folder(self.problem, self.cache) {
+                attempt.copy_output(&case.name.file_in(&folder, "txt"))?;
+            }
             let path = self.output_path(&attempt, case);
             attempt.into_result(&case.name, |size| {
                 self.cache.reserve_room_for_output(size).then_some(path)

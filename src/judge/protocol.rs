@@ -1,4 +1,4 @@
-//! The two conventions for calling a checker or an interactor and reading its reply.
+//! How a checker or an interactor is called, and how testlib's and Kattis's replies are read.
 
 use std::fs::{self, File};
 use std::io::Read;
@@ -87,6 +87,7 @@ impl<'a> Call<'a> {
         input.copy_to(&call.input)?;
         match answer {
             Some(answer) => answer.copy_to(&call.answer)?,
+            None if callee.protocol == Protocol::AtCoder => {}
             None => drop(files::recreate(&call.answer)?),
         }
         Ok(call)
@@ -94,9 +95,10 @@ impl<'a> Call<'a> {
 
     /// `program` with its arguments.
     pub fn command(&self, program: &Program) -> Program {
-        let files = match self.callee.protocol {
-            Protocol::Testlib => [&self.input, &self.output, &self.answer],
-            Protocol::Kattis => [&self.input, &self.answer, &self.feedback],
+        let files: &[&PathBuf] = match self.callee.protocol {
+            Protocol::Testlib => &[&self.input, &self.output, &self.answer],
+            Protocol::Kattis => &[&self.input, &self.answer, &self.feedback],
+            Protocol::AtCoder => &[&self.input, &self.output],
         };
         program.with_args(files).with_args(&self.callee.args)
     }
@@ -135,7 +137,7 @@ impl<'a> Call<'a> {
             Protocol::Testlib if self.reply(run) == Reply::Partial => {
                 testlib_points(&String::from_utf8_lossy(&run.stderr.kept)).map(Some)
             }
-            Protocol::Testlib => Ok(None),
+            Protocol::Testlib | Protocol::AtCoder => Ok(None),
             Protocol::Kattis => self.kattis_points(),
         }
     }
@@ -162,7 +164,7 @@ impl<'a> Call<'a> {
             Some(printable(&message)).filter(|message| !message.is_empty())
         };
         let names: &[&str] = match self.callee.protocol {
-            Protocol::Testlib => &[],
+            Protocol::Testlib | Protocol::AtCoder => &[],
             Protocol::Kattis => &["judgemessage.txt", "teammessage.txt", "judgeerror.txt"],
         };
         let mut messages: Vec<String> = names.iter().copied().filter_map(read).collect();

@@ -7,7 +7,7 @@ use super::compare::{Capture, first_difference};
 use super::decision::{Decision, Strictness, Talk, decide};
 use super::protocol::Call;
 use super::ruling::Ruling;
-use super::{Detail, Helper, Solution};
+use super::{Detail, Helper, Solution, atcoder};
 use crate::problem::settings::{CompareMode, CompareRules};
 use crate::problem::{Arguments, Case, Expected, FullPoints, Ownership, Problem, Role, Rules};
 use crate::run::{Dialogue, HeadAndTail, Run, RunFile, RunFolder, Runner, WorkingFile};
@@ -29,6 +29,9 @@ pub struct Referee {
     pub(super) problem_rules: Rules,
     /// As in [`Arguments`], for the case at hand.
     pub(super) full_points: FullPoints,
+    pub(super) is_scored: bool,
+    /// The interactor is a tester that takes the input's path before the solution's command.
+    pub(super) tester_takes_input: bool,
 }
 
 impl Referee {
@@ -47,6 +50,16 @@ impl Referee {
                 .help("remove them: the solution talks on stdin and stdout"));
             }
         }
+        let is_scored = problem.objective().is_some();
+        if is_scored && !problem.is_interactive() && !problem.sources.contains_key(&Role::Checker) {
+            return Err(Error::new(format!("{} has an objective, and nothing to give its scores", problem.name))
+                .help("unpack the contest's tools/ beside the solution, or add a checker that prints `Score = N`"));
+        }
+        let interactor = Helper::build(runner, cache, problem, Role::Interactor)?;
+        let tester_takes_input = match interactor.as_ref().filter(|it| it.is_atcoders()) {
+            Some(tester) => atcoder::takes_input_as_argument(runner, tester)?,
+            None => false,
+        };
         let settings_file = problem.settings_files.last().and_then(|file| file.file_name());
         Ok(Self {
             detail,
@@ -55,7 +68,9 @@ impl Referee {
             problem_rules: problem.rules,
             full_points: FullPoints::Any,
             rules: problem.settings.compare_rules(),
-            interactor: Helper::build(runner, cache, problem, Role::Interactor)?,
+            is_scored,
+            tester_takes_input,
+            interactor,
             checker: Helper::build(runner, cache, problem, Role::Checker)?,
         })
     }
@@ -112,9 +127,26 @@ impl Referee {
         solution: &Solution,
         case: &CaseFiles,
     ) -> Result<Pass> {
-        if let Some(interactor) = &self.interactor {
-            return self.interact(runner, solution, interactor, case);
+        let pass = match &self.interactor {
+            Some(tester) if tester.is_atcoders() => self.test(runner, solution, tester, case)?,
+            Some(interactor) => self.interact(runner, solution, interactor, case)?,
+            None => self.run_alone(runner, solution, case)?,
+        };
+        if !(self.is_scored && pass.is_accepted()) {
+            return Ok(pass);
         }
+        let ruling = pass.ruling.requiring_score();
+        let Pass { run, ruling, decision, .. } =
+            self.pass(solution, pass.run, ruling, Talk::Ordinary);
+        Ok(Pass { run, ruling, decision, ..pass })
+    }
+
+    fn run_alone(
+        &self,
+        runner: &mut Runner,
+        solution: &Solution,
+        case: &CaseFiles,
+    ) -> Result<Pass> {
         let stdin = case.input.on_disk(runner.folder.path(RunFile::CleanInput))?;
         // An output that a checker reads, or that is shown even if it is right, has to be stored.
         let is_compared = self.compares() && self.detail == Detail::Failures;

@@ -1,7 +1,9 @@
 //! What judging produces. Every report format reads these same values.
 
+use std::sync::Arc;
 use std::time::Duration;
 
+use super::heuristic::Scoreboard;
 use super::score::Grades;
 use super::{Evidence, Points, Solution};
 use crate::problem::{Case, CaseName, NotJudged, Problem};
@@ -45,6 +47,8 @@ pub struct ProblemResult {
     pub indices: Vec<usize>,
     /// `None` unless the problem has groups, and they were graded.
     pub contest_result: Option<ContestResult>,
+    /// `None` unless the problem has an objective.
+    pub scoreboard: Option<Arc<Scoreboard>>,
 }
 
 /// Why none of a problem's cases could run: mostly a CE if the solution is to blame, or else a JE.
@@ -218,6 +222,12 @@ impl CaseResult {
             self.caveats.push(Caveat::PartialPoints);
         }
         self
+    }
+
+    /// What the case counts for in a scored problem. `None` is the worst.
+    pub fn score(&self) -> Option<f64> {
+        let (Points::Absolute(score) | Points::Share(score)) = self.points?;
+        (self.verdict == Verdict::Accepted).then_some(score)
     }
 
     /// The message of a failure with its hint.

@@ -1,5 +1,6 @@
 //! What the comparer, a checker or an interactor makes of an output.
 
+use super::atcoder::{self, Said};
 use super::compare::Difference;
 use super::protocol::{Call, Reply};
 use super::referee::CaseFiles;
@@ -35,6 +36,16 @@ pub enum Ruling {
 impl Ruling {
     pub const ACCEPTED: Self = Self::Accepted(String::new(), None);
 
+    /// In a scored problem, an output that is accepted has to have a score.
+    pub(super) fn requiring_score(self) -> Self {
+        match self {
+            Self::Accepted(said, None) => Self::Rejected(format!(
+                "it was given no score: no line `Score = N`, no points and no score.txt\n{said}"
+            )),
+            ruling => ruling,
+        }
+    }
+
     /// Whether an output that was made without a run passes. An error if the checker failed.
     pub fn accepts(self) -> Result<bool, Error> {
         match self {
@@ -54,6 +65,9 @@ impl Referee {
         run: &Run,
         stdout: &[u8],
     ) -> Ruling {
+        if helper.source.protocol == Protocol::AtCoder {
+            return atcoder::ruling(helper, run, stdout);
+        }
         let mut message = call.message(run);
         if message.is_empty() {
             message = printable(stdout);
@@ -86,6 +100,10 @@ impl Referee {
                     self.with_points(helper, said, Points::Share(percent / 100.0))
                 }
                 Ok(Some(points)) => self.with_points(helper, said, points),
+                Ok(None) if self.is_scored => {
+                    let score = Said::read(&[stdout, &run.stderr.kept]).score();
+                    Ruling::Accepted(said, score.map(Points::Absolute))
+                }
                 Ok(None) => Ruling::Accepted(said, None),
                 Err(why) => failed(&why),
             },
@@ -125,7 +143,7 @@ fn advice(end: End, protocol: Protocol) -> &'static str {
         (End::Exited(3), Protocol::Testlib) => {
             "3 is testlib's FAIL: it finds fault with itself, the input or the expected file"
         }
-        (_, Protocol::Testlib) => {
+        (_, Protocol::Testlib | Protocol::AtCoder) => {
             "under protocol = \"testlib\" it exits with 0 to accept and 1 to reject; \
              if it was written for Kattis, set protocol = \"kattis\""
         }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::cases::leave_out_strays;
+use super::tools::Tools;
 use super::{Loader, Workspace, package, programs};
 use crate::problem::settings::{Layer, Settings};
-use crate::problem::{Cases, Problem, Role, Rules, Scoring, Source};
+use crate::problem::{Cases, CheckerPoints, Problem, Role, Rules, Scoring, Source};
 use crate::support::error::Result;
 
 /// A problem as its files give it. The plain fields are those of [`Problem`].
@@ -25,13 +26,34 @@ pub struct Found<'a> {
     /// Otherwise Cargo has a say only in the sources that flags name.
     pub uses_cargo: bool,
     pub cases: Cases,
+    pub tools: Option<Tools>,
+}
+
+impl Found<'_> {
+    /// A lone source's history is named for it, as its settings are.
+    fn history(&self) -> PathBuf {
+        let folder = self.tools.as_ref().map_or(&*self.folder, Tools::home);
+        let owner = self.helper_prefix.strip_suffix('_').map(|stem| format!("{stem}."));
+        folder.join(owner.unwrap_or_default() + "scores.jsonl")
+    }
 }
 
 impl Loader<'_> {
     pub(super) fn complete(&self, found: Found) -> Result<Problem> {
         let (overrides, mut warnings) = (&self.workspace.overrides, Vec::new());
-        let sources = self.sources(&found, &mut warnings);
-        let Found { settings, mut settings_files, mut cases, .. } = found;
+        let mut sources = self.sources(&found, &mut warnings);
+        let history = found.history();
+        let Found { settings, mut settings_files, mut cases, tools, .. } = found;
+        let mut rules = Rules::default();
+        if settings.objective.0.is_some() {
+            rules.points = CheckerPoints::Absolute;
+            tools.inspect(|it| it.supply_programs(&mut sources, &settings, &self.cargo));
+        } else if let Some(tools) = tools
+            && Problem::compares_outputs(&settings, &sources)
+            && cases.found.iter().all(|case| case.expected.path().is_none())
+        {
+            sources.insert(Role::Checker, Err(tools.need_objective()));
+        }
         cases.is_default_folder = overrides.tests.is_none() && cases.zip.is_none();
         if let Some(tests) = &overrides.tests {
             warnings.extend(package::advice_on_tests(tests, &cases.folder));
@@ -46,7 +68,7 @@ impl Loader<'_> {
             handle: found.handle,
             shape: settings.parse_shape()?,
             settings,
-            rules: Rules::default(),
+            rules,
             scoring: Scoring::default(),
             root: found.root,
             sources,
@@ -56,6 +78,7 @@ impl Loader<'_> {
             folder: found.folder,
             helper_prefix: found.helper_prefix,
             settings_files,
+            history: Some(history),
             warnings,
         })
     }

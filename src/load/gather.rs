@@ -114,6 +114,7 @@ impl Loader<'_> {
         let mut problem = self.load(location, name);
         if let (Ok(problem), Some(source)) = (&mut problem, location.source())
             && problem.cases.found.is_empty()
+            && problem.cases.where_else.is_none()
         {
             problem.cases.where_else = self.where_else(source, problem);
         }

@@ -4,7 +4,7 @@
 //! `catalogue` resolves a command's arguments, and `gather` loads all that they reach.
 //! `project` and `folder` read the judge's own two layouts, and hand what they find to `complete`,
 //! which applies the command line. `cargo`, `compete` and `cph` read what other tools say of a
-//! source in a folder. `kattis` and `polygon` read contest packages, and share `package`.
+//! source in a folder, and `tools` what a heuristic contest ships. `kattis` and `polygon` read contest packages, and share `package`.
 
 mod cargo;
 mod cases;
@@ -26,6 +26,7 @@ mod polygon;
 mod programs;
 mod project;
 mod settings_files;
+mod tools;
 mod zip;
 
 use std::collections::BTreeMap;

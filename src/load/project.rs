@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::complete::Found;
+use super::tools::Tools;
 use super::{Loader, discover, naming};
 use crate::problem::settings::Layer;
 use crate::problem::{Problem, Role};
@@ -95,9 +96,14 @@ impl Loader<'_> {
         let own = [Project::settings_file(&folder)];
         let (settings, settings_files) =
             self.settings(&Layer::default(), &[&project.root, &folder], &own)?;
+        let tools = Tools::in_folder(&folder);
         let cases = match self.tests(&settings) {
             Some(tests) => self.declared_in_project(&tests, project, folder_name)?,
-            None => discover(&project.testdata().join(folder_name)),
+            None => {
+                let mut cases = discover(&project.testdata().join(folder_name));
+                tools.iter().for_each(|tools| tools.supply_cases(&mut cases, &settings));
+                cases
+            }
         };
         self.complete(Found {
             name,
@@ -111,6 +117,7 @@ impl Loader<'_> {
             solution: None,
             uses_cargo: false,
             cases,
+            tools,
         })
     }
 }

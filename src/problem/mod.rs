@@ -29,7 +29,7 @@ pub use package::{
 pub use role::Role;
 pub use rules::{CheckerPoints, Rules, Timing};
 pub use selection::{Selected, Selection};
-use settings::{CompareMode, Language, Protocol, Settings};
+use settings::{CompareMode, Language, Objective, Protocol, Settings};
 
 use crate::run::WorkingFile;
 use crate::shape::Shape;
@@ -62,6 +62,8 @@ pub struct Problem {
     pub helper_prefix: String,
     /// The settings files that were read. The last is the problem's own, which need not exist.
     pub settings_files: Vec<PathBuf>,
+    /// The file that keeps the scores of its runs, which need not exist. A package has none.
+    pub history: Option<PathBuf>,
     /// Warnings about files that the loader ignored.
     pub warnings: Vec<String>,
 }
@@ -207,6 +209,7 @@ impl Problem {
         let judges = [Role::Checker, Role::Interactor];
         settings.compare != CompareMode::None
             && !settings.interactive
+            && settings.objective.0.is_none()
             && !judges.iter().any(|role| sources.contains_key(role))
     }
 
@@ -215,6 +218,11 @@ impl Problem {
         self.settings.compare == CompareMode::None
             && !self.is_interactive()
             && !self.sources.contains_key(&Role::Checker)
+    }
+
+    /// `None` unless each output has a score, as in a heuristic contest.
+    pub fn objective(&self) -> Option<Objective> {
+        self.history.as_ref().and(self.settings.objective.0)
     }
 
     pub fn is_interactive(&self) -> bool {

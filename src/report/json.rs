@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use crate::judge::heuristic::Score;
 use crate::judge::{CaseResult, Outcome, ProblemResult};
 use crate::support::text::shown;
 
@@ -26,11 +27,25 @@ struct NotJudgedJson {
 struct ProblemJson<'a> {
     name: &'a str,
     verdict: String,
-    /// Only a package has this field, which is null if it gives no scores.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<Option<f64>>,
+    #[serde(flatten)]
+    scoring: Option<ScoringJson>,
     message: Option<String>,
     cases: Vec<CaseJson<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum ScoringJson {
+    /// It is null if the package gives no scores.
+    OfPackage {
+        score: Option<f64>,
+    },
+    Heuristic {
+        score: Option<Score>,
+        relative: f64,
+        whole: bool,
+        outputs: String,
+    },
 }
 
 #[derive(Serialize)]
@@ -40,6 +55,9 @@ pub struct CaseJson<'a> {
     cpu_ms: f64,
     wall_ms: f64,
     memory_kib: u64,
+    /// Only in a problem with an objective.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    score: Option<Option<Score>>,
     message: Option<String>,
 }
 
@@ -53,6 +71,7 @@ impl<'a> CaseJson<'a> {
             cpu_ms: millis(usage.cpu),
             wall_ms: millis(usage.wall),
             memory_kib: usage.memory.whole_kib(),
+            score: None,
             message: case.failure_message().map(|message| message.to_string()),
         }
     }
@@ -62,9 +81,20 @@ pub fn outcome(outcome: &Outcome, has_scores: bool) -> String {
     let problems = outcome.problems.iter().map(|problem: &ProblemResult| ProblemJson {
         name: &problem.name,
         verdict: problem.verdict().to_string(),
-        score: has_scores.then(|| problem.score()),
+        scoring: match &problem.scoreboard {
+            Some(board) => Some(ScoringJson::Heuristic {
+                score: board.total,
+                relative: board.mean_relative,
+                whole: board.is_whole,
+                outputs: board.outputs.display().to_string(),
+            }),
+            None => has_scores.then(|| ScoringJson::OfPackage { score: problem.score() }),
+        },
         message: problem.setup_failure.as_ref().map(|failure| failure.error.to_string()),
-        cases: problem.cases.iter().map(CaseJson::of).collect(),
+        cases: Vec::from_iter(problem.cases.iter().map(|case| CaseJson {
+            score: problem.scoreboard.as_ref().map(|_| case.score().map(Score)),
+            ..CaseJson::of(case)
+        })),
     });
     let not_judged = outcome.not_judged.iter();
     let not_judged =

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use super::style::{BOLD, DIM, cells, clip, first_line};
 use super::{Console, HANDFUL, Stream, Theme, compiler_warnings, figures, warnings};
+use crate::judge::heuristic::Score;
 use crate::judge::{CaseResult, Caveat, Detail, Event, ProblemResult, SetupFailure};
 use crate::problem::Selection;
 use crate::support::limits::Usage;
@@ -12,6 +13,7 @@ use crate::support::verdict::Verdict;
 
 /// Longer names do not widen their column.
 const MAX_NAME_WIDTH: usize = 32;
+const MAX_SCORED_LINES: usize = 10;
 
 pub struct Listing<'a> {
     console: &'a Console,
@@ -21,6 +23,7 @@ pub struct Listing<'a> {
     prints_lines: bool,
     /// A problem that passes gets a single line, and one that fails lists only its failures.
     is_brief: bool,
+    detail: Detail,
     case_width: usize,
     problem_width: usize,
     total: usize,
@@ -33,6 +36,7 @@ pub struct Listing<'a> {
 #[derive(Default)]
 struct Current {
     name: String,
+    is_scored: bool,
     cases_done: usize,
     has_heading: bool,
     has_uncompared_case: bool,
@@ -53,6 +57,7 @@ impl<'a> Listing<'a> {
             selections,
             prints_lines: true,
             is_brief: selections.len() > HANDFUL && detail == Detail::Failures,
+            detail,
             case_width: width(&mut cases().map(|case| case.name.as_str())),
             problem_width: width(&mut selections.iter().map(|it| it.name.as_str())),
             total: cases().count(),
@@ -71,6 +76,7 @@ impl<'a> Listing<'a> {
         match *event {
             Event::Problem { problem, result } => {
                 self.begin(result);
+                self.current.is_scored = problem.is_some_and(|it| it.objective().is_some());
                 problem.inspect(|problem| warnings(self.console, &problem.warnings));
             }
             Event::Case(case) => self.add(case),
@@ -101,7 +107,11 @@ impl<'a> Listing<'a> {
     }
 
     fn add(&mut self, case: &CaseResult) {
-        if !self.is_brief || !case.verdict.is_pass() {
+        // The scores of many cases are summed up at the end, which has to stay on the screen.
+        let is_one_of_many = self.current.is_scored
+            && self.detail == Detail::Failures
+            && self.selections[self.problems_begun - 1].indices.len() > MAX_SCORED_LINES;
+        if !(self.is_brief || is_one_of_many) || !case.verdict.is_pass() {
             self.print_heading();
             self.print(self.case_line(case));
         }
@@ -159,6 +169,9 @@ impl<'a> Listing<'a> {
             self.badge(case.verdict),
             self.theme.paint(DIM, &usage)
         );
+        if let Some(score) = case.score().filter(|_| self.current.is_scored) {
+            line += &format!("  {}", Score(score));
+        }
         if let Some(failure) = case.failure_message() {
             let room = self.theme.width.saturating_sub(8 + self.case_width + usage.len());
             line +=

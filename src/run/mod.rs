@@ -9,6 +9,7 @@ mod cancel;
 mod conversation;
 mod environment;
 mod folder;
+mod hosted;
 mod idle;
 mod job;
 mod os;
@@ -28,6 +29,7 @@ pub use cancel::Cancel;
 pub use conversation::{Conversation, Dialogue, DialogueFault, Participants, PipeMode, Side};
 pub use environment::inherited_variables;
 pub use folder::{RunFile, RunFolder, WorkingFile};
+pub use hosted::{Hosted, serve_if_stand_in};
 pub use os::{
     END_OF_INPUT, LONGEST_TYPED_LINE, SHELL, SHELL_METACHARACTERS, detach, detached_task,
     is_executable, performance_cores, serve_if_launcher, signals, stack_ceiling, stdout_is_closed,

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::busy_wait::BusyWait;
 use super::conversation::{self, Conversation, Participants, PipeMode};
+use super::hosted::{self, Hosted};
 use super::idle::{Ticker, counts_as_idle};
 use super::job::{Job, RunContext, Stdout, Streams};
 use super::os::{self, Launcher, PollEvent};
@@ -188,6 +189,25 @@ impl Runner {
             interactor.check_unchanged(&conversation.interactor)?;
         }
         conversation
+    }
+
+    /// Runs a tester on `input`, with a last argument that makes it start the solution.
+    pub fn host(
+        &mut self,
+        solution: &Program,
+        tester: &Program,
+        input: &Path,
+        output: &mut dyn Write,
+    ) -> Result<Hosted> {
+        let programs = [&*solution.as_built()?, &*tester.as_built()?];
+        let stdin = self.open_input(tester, Some(input))?;
+        let hosted = self.with_launchers(|launchers, context| {
+            hosted::host(launchers, programs, stdin, output, context)
+        });
+        self.folder.sweep()?;
+        let hosted = hosted?;
+        hosted.solution.iter().try_for_each(|run| programs[0].check_unchanged(run))?;
+        programs[1].check_unchanged(&hosted.tester).map(|()| hosted)
     }
 
     fn with_launchers<const N: usize, T>(

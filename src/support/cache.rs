@@ -173,6 +173,12 @@ impl Cache {
         self.root.join("shown").join(problem)
     }
 
+    /// For every output of a scored problem, which its history tells from others of its name.
+    pub fn scored_outputs(&self, history: &Path) -> PathBuf {
+        let name = files::name_of(history.parent().unwrap_or(history));
+        self.root.join("outputs").join(format!("{name}-{:06x}", files::fingerprint(history) >> 40))
+    }
+
     /// Where to note what `-o` last wrote to this file.
     pub fn output_stamp(&self, output: &Path) -> PathBuf {
         self.root.join("written").join(format!("{:016x}", files::fingerprint(output)))

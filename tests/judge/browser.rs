@@ -103,7 +103,7 @@ fn codeforces_gets_a_compiler_that_can_build_what_was_checked() {
         ),
         ("g++", "main.cpp", wide, "cpp.flags = '-std=c++2b'", 91, "G++23"),
     ] {
-        if have(tool) {
+        if (tool != "pypy3" || cfg!(target_os = "linux")) && have(tool) {
             let sandbox = with_url(CODEFORCES, &format!("languages.{settings}"));
             sandbox.remove("problems/p/main.act").write(&format!("problems/p/{file}"), code);
             let (mut judge, connect) = start(sandbox.case("a", "", "7"), "--browser");

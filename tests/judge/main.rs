@@ -55,6 +55,8 @@ mod random_libraries;
 mod reports;
 mod running;
 mod same_program;
+mod score_history;
+mod scoring;
 mod settings;
 mod shapes;
 #[cfg(unix)]

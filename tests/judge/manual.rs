@@ -94,6 +94,13 @@ fn running_and_debugging() {
 }
 
 #[test]
+fn scores() {
+    if have("python3") {
+        run_page(include_str!("../../docs/scores.md"));
+    }
+}
+
+#[test]
 fn a_flat_folder() {
     if have("python3") {
         run_page(include_str!("../../docs/flat-folders.md"));

@@ -43,13 +43,13 @@ impl Skeleton {
             return Ok(format!("kept {}", shown(&existing.path)));
         }
         if matches!(self, Self::Checker | Self::Interactor)
-            && problem.settings.protocol == Protocol::Kattis
+            && problem.settings.protocol != Protocol::Testlib
         {
             return Err(Error::new(format!(
                 "the skeleton of a {} follows testlib's protocol",
                 role.noun()
             ))
-            .help("remove `protocol = \"kattis\"` from the settings, or write it yourself"));
+            .help("remove `protocol` from the settings, or write it yourself"));
         }
         let language = match language {
             Some(name) => problem.settings.languages.named(name)?,

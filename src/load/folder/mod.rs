@@ -31,6 +31,7 @@ pub use tree::Tree;
 use super::complete::Found;
 use super::foreign::ForeignProblem;
 use super::settings_files::SHARED_SETTINGS;
+use super::tools::Tools;
 use super::{Loader, Project, compete};
 use crate::problem::settings::{Layer, Settings, TestsPath};
 use crate::problem::{Cases, Problem, Role};
@@ -47,6 +48,7 @@ pub struct Survey {
     settings_files: Vec<PathBuf>,
     foreign: ForeignProblem,
     cases: Cases,
+    tools: Option<Tools>,
 }
 
 impl Loader<'_> {
@@ -56,11 +58,21 @@ impl Loader<'_> {
         let mut foreign = self.foreign(source, &folders[0])?;
         let of_tools = Layer::from(std::mem::take(&mut foreign.settings));
         let (settings, settings_files) = self.settings_of(source, &seats, &of_tools)?;
+        let tools = folders.iter().find_map(|folder| Tools::in_folder(&folder.path));
         let Share { cases, supply, .. } = match self.tests(&settings) {
             Some(tests) => self.declared_share(&tests, source, &seats)?,
-            None => share(&seats, std::mem::take(&mut foreign.cases)),
+            None => {
+                let mut share = share(&seats, std::mem::take(&mut foreign.cases));
+                if let Some(tools) = &tools {
+                    tools.supply_cases(&mut share.cases, &settings);
+                    if is_judged_with_folder(source, &folders) {
+                        share.supply = Supply::Own;
+                    }
+                }
+                share
+            }
         };
-        Ok(Survey { supply, folders, settings, settings_files, foreign, cases })
+        Ok(Survey { supply, folders, settings, settings_files, foreign, cases, tools })
     }
 
     pub(super) fn load_source(
@@ -69,7 +81,7 @@ impl Loader<'_> {
         name: &str,
         survey: Survey,
     ) -> Result<Problem> {
-        let Survey { supply, folders, settings, settings_files, foreign, cases } = survey;
+        let Survey { supply, folders, settings, settings_files, foreign, cases, tools } = survey;
         let (path, seats) = (&source.path, seats(&folders, &source.path));
         for &seat in &seats {
             belongings::check_plain_settings(seat, supply == Supply::Own)?;
@@ -86,6 +98,7 @@ impl Loader<'_> {
             candidates: belongings::helpers(&seats),
             uses_cargo: true,
             cases,
+            tools,
         })?;
 
         if let Some(error) = foreign.checker.filter(|_| problem.needs_expected()) {
@@ -130,6 +143,7 @@ impl Loader<'_> {
             candidates: Default::default(),
             uses_cargo: true,
             cases: cases.unwrap_or_default().cases,
+            tools: Tools::in_folder(&self.here),
         })
     }
 
@@ -232,6 +246,11 @@ impl Loader<'_> {
             }
         }
     }
+}
+
+/// Whether a run over the folder takes a source for cases that are named for none.
+fn is_judged_with_folder(source: &LoneSource, folders: &[Rc<SourceFolder>]) -> bool {
+    !source.is_aside() && (source.is_solution() || !folders.iter().any(|it| it.has_solution()))
 }
 
 /// A source's share of the cases in each of its folders, and those that other tools keep for it.

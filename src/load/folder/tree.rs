@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::reach::{is_compiled_program, is_scratch};
-use crate::load::{Project, cph, naming, package};
+use crate::load::{Project, cph, naming, package, tools};
 use crate::problem::{NotJudged, Reason};
 use crate::support::error::{Error, FileContext, Result};
 use crate::support::files::{self, RealPath, RealPaths};
@@ -25,6 +25,8 @@ pub struct Tree {
     pub unreadable: Vec<(PathBuf, Error)>,
     /// The files that are named as cases are, or as another tool's list of cases.
     case_files: Vec<PathBuf>,
+    /// The tools of heuristic contests, whose programs are no sources.
+    tools: Vec<PathBuf>,
 }
 
 /// What a folder holds, apart from hidden files and backups. A link counts as what it leads to.
@@ -83,6 +85,7 @@ impl Tree {
             self.projects.extend(Project::at(&folder));
         }
         folders.retain(|it| !is_left_out(it) && !Project::has_folder(&folder, &files::name_of(it)));
+        self.tools.extend(folders.extract_if(.., |it| tools::is_tools(it)));
         let is_suite = |file: &Path| {
             folder.ends_with("testcases") && file.extension().is_some_and(|it| it == "yml")
         };
@@ -114,7 +117,9 @@ impl Tree {
         let is_accounted = |file: &Path| {
             accounted.contains(file) || paths.of(file).is_some_and(|it| real.contains(&it))
         };
-        let mut leftovers = Vec::new();
+        let is_unused = |tools: &&PathBuf| !accounted.iter().any(|it| it.starts_with(tools));
+        let unused_tools = self.tools.iter().filter(is_unused);
+        let mut leftovers = Vec::from_iter(unused_tools.map(|it| Reason::NoSource.of(it.clone())));
         for (folder, mut files) in by_folder {
             let count = files.len();
             files.retain(|file| !is_accounted(file) && !is_compiled_program(file));

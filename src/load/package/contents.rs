@@ -69,6 +69,7 @@ impl PackageFolder<'_> {
         let read_only = |case| Case { ownership: Ownership::Foreign, ..case };
         let problem = Problem {
             handle: self.name.clone(),
+            history: None,
             name: self.name,
             shape: settings.parse_shape()?,
             settings,

@@ -23,8 +23,8 @@ pub use language::{Family, Language};
 pub use languages::Languages;
 pub use layer::{Dependencies, Layer};
 pub use site::{Site, SiteCompiler};
-pub use values::{Bound, FileName, Protocol, TestsPath};
-use values::{ShapeText, Words};
+pub use values::{Bound, FileName, Objective, Protocol, TestsPath};
+use values::{MaybeObjective, ShapeText, Words};
 
 use crate::run::NamedFiles;
 use crate::shape::Shape;
@@ -93,11 +93,15 @@ declare_keys! {
     #[arg(long, value_name = "NAME")]
     output_file: FileName => Entry::parsed;
 
+    /// Score each case, as in a heuristic contest: max or min, whichever is better
+    #[arg(long, value_name = "max|min")]
+    objective: MaybeObjective => Entry::parsed;
+
     /// A source that has `main` and is built with the solution, as at the IOI
     #[arg(long, value_name = "FILE")]
     grader: PathBuf => Entry::path_or_empty;
 
-    /// How a checker or interactor is called: testlib or kattis [default: testlib]
+    /// How a checker or interactor is called: testlib, kattis or atcoder [default: testlib]
     #[arg(long, value_name = "NAME")]
     protocol: Protocol => Entry::parsed;
 

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 use crate::support::limits::{ShouldBe, decimal};
 use crate::support::text::split_words;
 
@@ -122,6 +124,8 @@ pub enum Protocol {
     #[default]
     Testlib,
     Kattis,
+    /// As `vis` and `tester` are in AtCoder's heuristic contests.
+    AtCoder,
 }
 
 impl FromStr for Protocol {
@@ -131,7 +135,33 @@ impl FromStr for Protocol {
         match text.trim().to_lowercase().as_str() {
             "testlib" => Ok(Self::Testlib),
             "kattis" => Ok(Self::Kattis),
-            _ => Err(ShouldBe("\"testlib\" or \"kattis\"")),
+            "atcoder" => Ok(Self::AtCoder),
+            _ => Err(ShouldBe("\"testlib\", \"kattis\" or \"atcoder\"")),
+        }
+    }
+}
+
+/// Which scores are the better ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Objective {
+    Max,
+    Min,
+}
+
+/// An objective, or `none` to switch off that of a lower layer.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct MaybeObjective(pub Option<Objective>);
+
+impl FromStr for MaybeObjective {
+    type Err = ShouldBe;
+
+    fn from_str(text: &str) -> Result<Self, ShouldBe> {
+        match text.trim().to_lowercase().as_str() {
+            "max" | "maximize" | "maximise" => Ok(Self(Some(Objective::Max))),
+            "min" | "minimize" | "minimise" => Ok(Self(Some(Objective::Min))),
+            "none" => Ok(Self(None)),
+            _ => Err(ShouldBe("\"max\" if a high score is better, or \"min\" if a low one is")),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! - To start a program, wait for it, kill it and measure it: [`Launcher`].
 //! - To wait for several pipes and programs at once: [`wait_for`], [`pipe`], [`make_nonblocking`],
 //!   [`write_some`], [`grow_pipe_buffer`] and [`unread_bytes`].
+//! - To take over the streams of a process that a tester has started: [`Handover`] and [`hand_over`].
 //! - To keep a program from changing the file that is its stdin: [`protect_input`].
 //! - To turn Ctrl-C into an orderly stop: [`signals`].
 //! - To leave work running in the background: [`detach`] and [`detached_task`].
@@ -23,11 +24,12 @@ use std::io::{PipeReader, PipeWriter};
 use serde::{Deserialize, Serialize};
 
 pub use platform::{
-    END_OF_INPUT, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL,
+    END_OF_INPUT, Handover, LONGEST_TYPED_LINE, Launcher, NULL_DEVICE, PLAIN_LOCALE, SHELL,
     SHELL_METACHARACTERS, StdioHandle, allow_more_open_files, command_names, detach, detached_task,
-    explain_start_failure, grow_pipe_buffer, hold_foreground, is_executable, make_nonblocking,
-    may_be_store_stub, own_streams, performance_cores, pipe, protect_input, serve_if_launcher,
-    signals, stack_ceiling, stdout_is_closed, unread_bytes, wait_for, write_some,
+    explain_start_failure, grow_pipe_buffer, hand_over, hold_foreground, is_executable,
+    make_nonblocking, may_be_store_stub, own_streams, performance_cores, pipe, protect_input,
+    serve_if_launcher, signals, stack_ceiling, stdout_is_closed, unread_bytes, wait_for,
+    write_some,
 };
 
 use super::End;

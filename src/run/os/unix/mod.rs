@@ -24,6 +24,7 @@ mod descriptors;
 mod detach;
 mod exec;
 mod fork;
+mod handover;
 mod launcher;
 mod pipes;
 #[cfg(any(test, all(target_os = "macos", not(plain_posix))))]
@@ -55,6 +56,7 @@ use crate::support::limits::Bytes;
 
 pub use descriptors::allow_more_open_files;
 pub use detach::{detach, detached_task};
+pub use handover::{Handover, hand_over};
 pub use launcher::{Launcher, serve_if_launcher};
 pub use pipes::{make_nonblocking, unread_bytes, wait_for, write_some};
 pub use std::io::pipe;

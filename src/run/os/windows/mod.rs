@@ -17,6 +17,7 @@
 #![allow(unsafe_code)]
 
 mod command_line;
+mod handover;
 mod job;
 mod launcher;
 mod pipes;
@@ -33,6 +34,7 @@ use windows_sys::Win32::Foundation::{ERROR_BAD_EXE_FORMAT, HANDLE};
 
 use crate::support::limits::Bytes;
 
+pub use handover::{Handover, hand_over};
 pub use launcher::Launcher;
 pub use pipes::{grow_pipe_buffer, make_nonblocking, pipe, unread_bytes, wait_for, write_some};
 
