@@ -16,47 +16,27 @@ const SOLUTION: &str = r#"fn main() {
     print!("{line}");
 }"#;
 
-/// pahcer's own template goes through `cargo run` for each case. These steps spare it that.
-const VIS_STEPS: &str = r#"
-[[test.test_steps]]
-program = "./solution"
-args = []
-stdin = "tools/in/{SEED04}.txt"
+const FILES: &str = r#"stdin = "tools/in/{SEED04}.txt"
 stdout = "tools/out/{SEED04}.txt"
-stderr = "tools/err/{SEED04}.txt"
-measure_time = true
-[[test.test_steps]]
-program = "tools/target/release/vis"
-args = ["tools/in/{SEED04}.txt", "tools/out/{SEED04}.txt"]
-measure_time = false"#;
-
-const TESTER_STEPS: &str = r#"
-[[test.test_steps]]
-program = "tools/target/release/tester"
-args = ["./solution"]
-stdin = "tools/in/{SEED04}.txt"
-stdout = "tools/out/{SEED04}.txt"
-stderr = "tools/err/{SEED04}.txt"
-measure_time = true"#;
+stderr = "tools/err/{SEED04}.txt""#;
 
 pub fn contests(bench: &Bench) {
     let vis = ("vis", include_str!("../../tests/judge/fixtures/contest/vis.rs"));
     let tester = ("tester", include_str!("../../tests/judge/fixtures/contest/tester.rs"));
-    for (title, tools, steps) in [
-        ("1,000 cases through vis: pahcer", &[vis][..], VIS_STEPS),
-        ("1,000 cases through tester: pahcer", &[vis, tester], TESTER_STEPS),
+    for (title, tools) in [
+        ("1,000 cases through vis: judge", &[vis][..]),
+        ("1,000 cases through tester: judge", &[vis, tester]),
     ] {
         let folder = contest(bench, tools);
+        let (tool, _) = tools[tools.len() - 1];
         let mut judge = command(JUDGE, &["main.rs", "--objective=max", "-j2"], &folder);
-        match pahcer(&folder, steps) {
-            Some(mut pahcer) => Race::against(title, || run(&mut pahcer))
-                .command("judge", Some(1.0), judge)
-                .report(7),
-            None => {
-                Race::against("1,000 scored cases, with no pahcer to compare", || run(&mut judge))
-                    .report(7)
-            }
-        }
+        Race::against(title, || run(&mut judge))
+            .peer(
+                "pahcer as it sets itself up (target: over 1)",
+                pahcer(&folder, tool, Call::CargoRun),
+            )
+            .peer("pahcer, told to start the built tool", pahcer(&folder, tool, Call::Direct))
+            .report(5);
     }
 
     let folder = contest(bench, &[vis]);
@@ -92,21 +72,39 @@ fn contest(bench: &Bench, tools: &[(&str, &str)]) -> PathBuf {
     folder
 }
 
-fn pahcer(folder: &Path, steps: &str) -> Option<Command> {
+/// How pahcer starts a tool for each case. `pahcer init` writes `cargo run`.
+#[derive(Clone, Copy, Debug)]
+enum Call {
+    CargoRun,
+    Direct,
+}
+
+fn pahcer(folder: &Path, tool: &str, call: Call) -> Option<Command> {
     command("pahcer", &["--version"], folder).status().ok()?;
+    let start = match call {
+        Call::CargoRun => format!(
+            "program = 'cargo'\nargs = ['run', '-r', '--manifest-path=tools/Cargo.toml', '--bin={tool}', "
+        ),
+        Call::Direct => format!("program = 'tools/target/release/{tool}'\nargs = ["),
+    };
+    let step = "[[test.test_steps]]\nmeasure_time = true\n";
+    let steps = match tool {
+        "tester" => format!("{step}{start}'./solution']\n{FILES}"),
+        _ => format!(
+            "{step}program = './solution'\nargs = []\n{FILES}\n\
+             {step}{start}'tools/in/{{SEED04}}.txt', 'tools/out/{{SEED04}}.txt']"
+        ),
+    };
     let settings = format!(
         "[general]\nversion = '0'\n[problem]\nproblem_name = 'p'\nobjective = 'Max'\n\
          score_regex = '(?m)^Score = (?P<score>\\d+)$'\n[test]\nstart_seed = 0\nend_seed = {CASES}\n\
          threads = 2\nout_dir = 'pahcer'\ncompile_steps = []\n{steps}"
     );
-    fs::write(folder.join("pahcer_config.toml"), settings).unwrap();
+    let file = format!("{call:?}.toml");
+    fs::write(folder.join(&file), settings).unwrap();
     run(&mut command("rustc", &["-Copt-level=3", "main.rs", "-o", "solution"], folder));
-    run(&mut command(
-        env!("CARGO"),
-        &["build", "-rq", "--target-dir=target"],
-        &folder.join("tools"),
-    ));
-    let mut pahcer = command("pahcer", &["run"], folder);
+    run(&mut command("cargo", &["build", "-rq"], &folder.join("tools")));
+    let mut pahcer = command("pahcer", &["run", "--setting-file", &file], folder);
     pahcer.stderr(Stdio::null());
     Some(pahcer)
 }

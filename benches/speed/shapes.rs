@@ -75,6 +75,7 @@ fn exponential_brute_force(bench: &Bench) {
                 let a: Vec<i64> = text.split_whitespace().skip(1).flat_map(str::parse).collect();
                 println!(\"{{}}\", {answer});
             }}
+            #[allow(dead_code)]
             fn best(a: &[i64], sum: i64) -> i64 {{
                 let Some((first, rest)) = std::hint::black_box(a).split_first() else {{ return sum }};
                 best(rest, sum).max(best(rest, sum + first))
@@ -85,6 +86,7 @@ fn exponential_brute_force(bench: &Bench) {
     bench.program("subsets", "brute.rs", &program("best(&a, 0)"));
     let words = ["stress", "subsets", "-j", "2", "--shape", "n:1..2e5; a[n]:-1e9..1e9"];
     let mut search = command(JUDGE, &words, bench.root());
+    search.stderr(std::process::Stdio::null());
     Race::against("an exponential brute force (target: 15 s)", || run(&mut search)).report(3);
 }
 

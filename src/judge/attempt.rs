@@ -1,13 +1,12 @@
 //! One run of a solution on one input, and what was found.
 
-use std::fs;
 use std::path::Path;
 
 use super::decision::Talk;
 use super::protocol::NEXT_PASS;
 use super::referee::{CaseFiles, Pass};
 use super::ruling::Ruling;
-use super::{Caveat, Helper, Referee, Solution, crash};
+use super::{Caveat, Detail, Helper, Referee, Solution, crash};
 use crate::run::{End, RunFile, RunFolder, Runner};
 use crate::support::error::{Error, Result, retry_if_script_saved};
 use crate::support::files::{self, Stamp, TextFile};
@@ -136,14 +135,22 @@ impl Attempt<'_> {
         }
     }
 
-    /// Copies the output to `path`. If there is none, an earlier one is removed from there.
-    pub fn copy_output(&self, path: &Path) -> Result<()> {
-        let _ = fs::remove_file(path);
+    /// Keeps the output at `path`. If there is none, an earlier one is removed from there.
+    pub fn keep_output(&self, path: &Path) -> Result<()> {
+        let output = self.folder.path(RunFile::Output);
         if !self.last.has_stored_output {
-            return Ok(());
+            files::remove(path);
+            Ok(())
+        } else if self.is_explained() {
+            files::create_parent(path).and_then(|()| TextFile::raw(output).copy_to(path))
+        } else {
+            files::relocate(&output, path)
         }
-        files::create_parent(path)?;
-        TextFile::raw(self.folder.path(RunFile::Output)).copy_to(path)
+    }
+
+    /// Whether its evidence is gathered, for a screen.
+    pub(super) fn is_explained(&self) -> bool {
+        self.verdict() != Verdict::Accepted || self.referee.detail == Detail::Everything
     }
 
     pub fn usage(&self) -> Usage {

@@ -34,8 +34,8 @@ impl Attempt<'_> {
             Ruling::Rejected(message) => (None, message.clone()),
             _ => (None, String::new()),
         };
-        let is_wanted = verdict != Verdict::Accepted || self.referee.detail == Detail::Everything;
-        let evidence = if is_wanted { Some(Box::new(self.explain(save_at)?)) } else { None };
+        let evidence =
+            if self.is_explained() { Some(Box::new(self.explain(save_at)?)) } else { None };
         Ok(CaseResult {
             name: name.clone(),
             verdict,

@@ -159,7 +159,7 @@ impl<'a> Programs<'a> {
             let attempt =
                 referee.attempt(runner, &solution, &case.input, referee.expected_file(case)?)?;
             if let Some(folder) = heuristic::outputs_folder(self.problem, self.cache) {
-                attempt.copy_output(&case.name.file_in(&folder, "txt"))?;
+                attempt.keep_output(&case.name.file_in(&folder, "txt"))?;
             }
             let path = self.output_path(&attempt, case);
             attempt.into_result(&case.name, |size| {

@@ -124,7 +124,10 @@ impl RunFolder {
         let is_full =
             |folder| files::os::free_space(folder).is_some_and(|free| free < NEARLY_NOTHING);
         let was_full = !leftovers.is_empty() && is_full(&self.working);
-        if !leftovers.is_empty() || !files::os::is_accessible(&self.working) {
+        // Making the folder anew takes far longer than removing a few plain files does.
+        let is_emptied =
+            leftovers.iter().all(|name| fs::remove_file(self.working.join(name)).is_ok());
+        if !is_emptied || !files::os::is_accessible(&self.working) {
             files::remove(&self.working);
             let _ = files::create_folder(&self.working);
         }
