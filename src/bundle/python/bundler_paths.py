@@ -146,7 +146,7 @@ def execute(node: ast.stmt, file: File, names: dict[str, object]) -> bool:
 def forget(node: ast.stmt, names: dict[str, object]) -> None:
     """Drops each name that a skipped statement may change, so that no stale value is used."""
     if isinstance(node, DEFINITIONS):
-        names.pop(getattr(node, "name"), None)
+        names.pop(getattr(node, "name", ""), None)
         return
     for name in ast.walk(node):
         if isinstance(name, ast.Name) and (
