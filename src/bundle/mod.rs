@@ -56,7 +56,11 @@ pub fn drafts(runner: &mut Runner, cache: &Cache, problem: &Problem) -> Result<B
         Family::Java | Family::Go | Family::JavaScript | Family::Other => {
             let code = read_source(&source.path)?;
             if source.language.family == Family::JavaScript
-                && let Err(error) = javascript::refuse_local_modules(&source.path, &code)
+                && let Err(error) = javascript::refuse_local_modules(
+                    &source.path,
+                    &code,
+                    &problem.settings.provided_libraries(),
+                )
             {
                 return Ok(Build::Rejected(error.to_string()));
             }

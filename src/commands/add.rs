@@ -106,7 +106,7 @@ impl Command for Add {
 }
 
 fn ask_for_expected(console: &Console, problem: &Problem) -> Result<Option<Vec<u8>>> {
-    if problem.is_interactive() || problem.checks_nothing() {
+    if problem.has_no_answers() {
         return Ok(None);
     }
     let role = if problem.sources.contains_key(&Role::Brute) { Role::Brute } else { Role::Main };
@@ -148,7 +148,7 @@ impl Add {
         console: &Console,
     ) -> Result<Expected, SetupFailure> {
         let problem = programs.problem;
-        if problem.is_interactive() || problem.checks_nothing() {
+        if problem.has_no_answers() {
             return Ok(Expected {
                 text: None,
                 origin: "which needs no expected output".to_owned(),

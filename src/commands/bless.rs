@@ -98,7 +98,7 @@ impl Bless {
         };
         let awaiting = awaiting_answers(&problem.cases);
         let cases: Vec<&Case> = selection.cases().chain(&awaiting).filter(is_due).collect();
-        if cases.is_empty() || problem.is_interactive() || problem.checks_nothing() {
+        if cases.is_empty() || problem.has_no_answers() {
             return Ok(());
         }
         if !self.from_solution && !problem.sources.contains_key(&Role::Brute) {

@@ -11,7 +11,7 @@ use crate::load::Workspace;
 use crate::problem::{Problem, Role, Source};
 use crate::support::error::{Error, Result};
 use crate::support::files::{self, RealPath, Stamp};
-use crate::support::text::shown;
+use crate::support::text::{matches_any, shown};
 
 /// Refuses the file that a run reads. An `input` of `None` is stdin, which may be redirected.
 pub fn check_not_input(output: &Path, input: Option<&Path>) -> Result<()> {
@@ -23,7 +23,7 @@ pub fn check_not_input(output: &Path, input: Option<&Path>) -> Result<()> {
     Ok(())
 }
 
-/// Refuses any settings or lock file, and a file that the judge itself would read, for this problem
+/// Refuses any settings, lock or history file, and a file that the judge itself would read, for this problem
 /// or any other, by any link.
 pub fn check_output(
     output: &Path,
@@ -59,7 +59,7 @@ pub fn check_output(
             .map(|folder| WalkDir::new(folder).follow_links(true));
         protected.extend(trees.flatten().filter_map(|entry| Some(entry.ok()?.into_path())));
     }
-    let is_settings = real.extension().is_some_and(|end| end == "toml" || end == "lock");
+    let is_settings = matches_any("*.toml *.lock *scores.jsonl", &files::name_of(&real));
     if is_settings || protected.iter().any(|path| path.real().is_ok_and(|path| path == real)) {
         let output = shown(output);
         return Err(Error::new(format!("{output} is part of the solution or the project"))

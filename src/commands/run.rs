@@ -127,9 +127,9 @@ impl RunCommand {
             }
             (Some(_), None) if problem.is_interactive() && self.output.is_some() => {
                 Err(Error::new(
-                    "a case of an interactive problem has a dialogue, and no output to write",
+                    "a case of an interactive problem has a dialogue, which -o cannot write",
                 )
-                .help("leave out -o"))
+                .help("leave out -o; what a tester prints is saved, and the screen says where"))
             }
             (Some(case), None) => Ok(Some(case.input.clone())),
             (None, file) => Ok(file.clone()),

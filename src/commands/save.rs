@@ -55,11 +55,7 @@ impl TypedSettings {
         for file in files {
             let mut entries = self.0.clone();
             for &(key, path) in &paths {
-                let path = files::normal(path).on_file("open", path)?;
-                entries.push((
-                    key.to_owned(),
-                    files::path_from(file.parent().unwrap_or(&file), &path).into(),
-                ));
+                entries.push((key.to_owned(), path_as_in(&file, path)?.into()));
             }
             write(&file, &entries)?;
             let keys = Vec::from_iter(entries.into_iter().map(|(key, _)| key)).join(", ");
@@ -76,6 +72,14 @@ fn own_file(workspace: &Workspace, target: Option<&str>) -> Result<PathBuf> {
         Error::new("--command and --tests name no problem that could keep settings")
             .help("write them in judge.toml, or leave out --save")
     })
+}
+
+/// A path as a settings file has it. An empty one switches a setting off.
+fn path_as_in(file: &Path, path: &Path) -> Result<String> {
+    if path.as_os_str().is_empty() {
+        return Ok(String::new());
+    }
+    Ok(files::path_from(file.parent().unwrap_or(file), &files::normal(path).on_file("open", path)?))
 }
 
 /// Every other line stays as it is, and so does a comment after a value that is replaced.

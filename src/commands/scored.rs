@@ -1,5 +1,6 @@
 //! What `judge test` adds for a scored problem: its history is read before the run, and grows after it.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use clap::Args;
@@ -78,7 +79,12 @@ impl ScoreFlags {
                 result.scoreboard.as_ref().filter(|it| it.is_whole && profile == Profile::Judge);
             if let Some((history, board)) = history.as_ref().zip(board) {
                 let label = self.label.as_deref().unwrap_or_default();
-                history.append(&Record::new(label, board.objective, board.scores.clone()))?;
+                history.append(&Record::new(
+                    label,
+                    board.solution.clone(),
+                    board.objective,
+                    board.scores.clone(),
+                ))?;
             }
         }
         Ok(())
@@ -93,10 +99,14 @@ fn read(context: &Context, problem: &Problem) -> Result<Option<History>> {
 
 /// `--history`. With no objective at hand, that of the last run counts.
 pub fn list(context: &Context, selections: &[Selection], format: ReportFormat) -> Result<()> {
-    let (mut listed, mut missing) = (Vec::new(), None);
+    let (mut listed, mut missing, mut seen) = (Vec::new(), None, HashSet::new());
     for selection in selections {
         let problem = selection.problem()?;
-        let Some(history) = read(context, problem)? else { continue };
+        // The versions of a solution may share one.
+        let is_new = problem.history.as_ref().is_some_and(|path| seen.insert(path));
+        let Some(history) = is_new.then(|| read(context, problem)).transpose()?.flatten() else {
+            continue;
+        };
         match history.runs.last().map(|(_, run)| problem.objective().unwrap_or(run.objective)) {
             Some(objective) => listed.push(report::Runs::of(&problem.name, &history, objective)),
             None => missing = missing.or(Some(shown(&history.path))),

@@ -44,6 +44,12 @@ impl Said {
     pub fn score(&self) -> Option<f64> {
         self.scores.last().copied()
     }
+
+    /// A score of 0 with a reason, which is how `vis` rejects. Some testers go on to print the score
+    /// of what came before the bad move. testlib's `ok` is no reason.
+    pub fn is_objection(&self) -> bool {
+        self.scores.contains(&0.0) && !self.reason.is_empty() && !self.reason.starts_with("ok")
+    }
 }
 
 fn number_in(text: &str) -> Option<f64> {
@@ -62,10 +68,10 @@ pub(super) fn ruling(tool: &Helper, run: &Run, stdout: &[u8]) -> Ruling {
     };
     let (noun, reason) = (files::stem_of(&tool.source.path), said.reason.trim_end());
     match said.score().filter(|_| run.succeeded()) {
-        // Some testers go on to print the score of what came before a bad move.
-        Some(score) if reason.is_empty() || !said.scores.contains(&0.0) => {
-            Ruling::Accepted(reason.to_owned(), Some(Points::Absolute(score)))
-        }
+        Some(score) if !said.is_objection() => Ruling::Accepted(
+            format!("{}Score = {score}", said.reason),
+            Some(Points::Absolute(score)),
+        ),
         _ if reason.is_empty() => Ruling::Rejected(format!("{noun} gave no score, and {run}")),
         _ => Ruling::Rejected(format!("{noun} says: {reason}")),
     }

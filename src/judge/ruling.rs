@@ -100,10 +100,10 @@ impl Referee {
                     self.with_points(helper, said, Points::Share(percent / 100.0))
                 }
                 Ok(Some(points)) => self.with_points(helper, said, points),
-                Ok(None) if self.is_scored => {
-                    let score = Said::read(&[stdout, &run.stderr.kept]).score();
-                    Ruling::Accepted(said, score.map(Points::Absolute))
-                }
+                Ok(None) if self.is_scored => match Said::read(&[stdout, &run.stderr.kept]) {
+                    printed if printed.is_objection() => Ruling::Rejected(said),
+                    printed => Ruling::Accepted(said, printed.score().map(Points::Absolute)),
+                },
                 Ok(None) => Ruling::Accepted(said, None),
                 Err(why) => failed(&why),
             },

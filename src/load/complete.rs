@@ -30,11 +30,15 @@ pub struct Found<'a> {
 }
 
 impl Found<'_> {
-    /// A lone source's history is named for it, as its settings are.
+    /// All versions of a solution share the history of their contest's tools. Any other lone source
+    /// has one that is named for it, as its settings are.
     fn history(&self) -> PathBuf {
-        let folder = self.tools.as_ref().map_or(&*self.folder, Tools::home);
-        let owner = self.helper_prefix.strip_suffix('_').map(|stem| format!("{stem}."));
-        folder.join(owner.unwrap_or_default() + "scores.jsonl")
+        const NAME: &str = "scores.jsonl";
+        match (&self.tools, self.helper_prefix.strip_suffix('_')) {
+            (Some(tools), _) => tools.home().join(NAME),
+            (None, Some(stem)) => self.folder.join(format!("{stem}.{NAME}")),
+            (None, None) => self.folder.join(NAME),
+        }
     }
 }
 
@@ -47,10 +51,16 @@ impl Loader<'_> {
         let mut rules = Rules::default();
         if settings.objective.0.is_some() {
             rules.points = CheckerPoints::Absolute;
-            tools.inspect(|it| it.supply_programs(&mut sources, &settings, &self.cargo));
+            match tools {
+                Some(tools) => tools.supply_programs(&mut sources, &settings, &self.cargo),
+                None => {
+                    cases.where_else =
+                        Some("unpack the contest's tools/ beside the solution".to_owned())
+                }
+            }
         } else if let Some(tools) = tools
             && Problem::compares_outputs(&settings, &sources)
-            && cases.found.iter().all(|case| case.expected.path().is_none())
+            && (tools.hold(&cases) || cases.found.iter().all(|case| case.expected.path().is_none()))
         {
             sources.insert(Role::Checker, Err(tools.need_objective()));
         }

@@ -34,6 +34,10 @@ impl Tools {
         self.0.parent().unwrap_or(&self.0)
     }
 
+    pub fn hold(&self, cases: &Cases) -> bool {
+        cases.folder.starts_with(&self.0)
+    }
+
     /// Puts the contest's inputs in place of a problem's `own` cases. Without an objective, those
     /// come first. What `out/` holds is the solution's own output, and never expected.
     pub fn supply_cases(&self, own: &mut Cases, settings: &Settings) {

@@ -13,16 +13,14 @@ impl Source {
         if grader.as_os_str().is_empty() || !matches!(role, Role::Main | Role::Brute) {
             return Ok(self);
         }
-        let family = settings.languages.for_source(grader)?.family;
-        if role == Role::Brute && (family != self.language.family || self.has_main()) {
+        let (family, is_same_language) = (self.language.family, self.language.covers(grader));
+        if role == Role::Brute && (!is_same_language || self.has_main()) {
             return Ok(self);
         }
-        if family != self.language.family || !matches!(family, Family::C | Family::Java) {
+        if !is_same_language || !matches!(family, Family::C | Family::Java) {
             let (grader, path) = (shown(grader), shown(&self.path));
             return Err(Error::new(format!("the grader {grader} cannot be built with {path}"))
-                .help(
-                    "both have to be in C or C++, or both in Java; `grader = \"\"` switches it off",
-                ));
+                .help("both have to be in C++, in C or in Java; `grader = \"\"` switches it off"));
         }
         let path = grader.metadata().and_then(|_| files::normal(grader));
         let path = path.on_file("read the grader", grader)?;

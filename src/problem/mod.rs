@@ -220,6 +220,11 @@ impl Problem {
             && !self.sources.contains_key(&Role::Checker)
     }
 
+    /// Whether an expected file would mean nothing, so that none is ever written.
+    pub fn has_no_answers(&self) -> bool {
+        self.is_interactive() || self.checks_nothing() || self.objective().is_some()
+    }
+
     /// `None` unless each output has a score, as in a heuristic contest.
     pub fn objective(&self) -> Option<Objective> {
         self.history.as_ref().and(self.settings.objective.0)

@@ -21,6 +21,7 @@ struct Row {
     number: usize,
     time: String,
     label: String,
+    solution: String,
     cases: usize,
     failed: usize,
     score: Option<Score>,
@@ -30,10 +31,11 @@ struct Row {
 impl Runs {
     pub fn of(problem: &str, history: &History, objective: Objective) -> Self {
         let bests = Bests::of(objective, history.runs.iter().map(|(_, run)| &run.scores));
-        let row = |(number, Record { time, label, scores, .. }): &(usize, Record)| Row {
+        let row = |(number, Record { time, label, solution, scores, .. }): &(usize, Record)| Row {
             number: *number,
             time: time.clone(),
             label: label.clone(),
+            solution: solution.clone(),
             cases: scores.len(),
             failed: scores.values().filter(|it| it.is_none()).count(),
             score: objective.total(scores),
@@ -55,8 +57,8 @@ impl Runs {
                 &format!("  {}, which a pipe or a file gets\n", counted(earlier, "earlier run")),
             );
         }
-        let heading =
-            ["run", "time", "cases", "failed", "total", "of best", "label"].map(str::to_owned);
+        let heading = ["run", "time", "cases", "failed", "total", "of best", "solution", "label"]
+            .map(str::to_owned);
         let rows = [heading].into_iter().chain(shown.iter().map(Row::cells));
         text +=
             &table::draw(theme, &Vec::from_iter(rows.map(|row| row.map(TableCell::plain).into())));
@@ -66,7 +68,7 @@ impl Runs {
 }
 
 impl Row {
-    fn cells(&self) -> [String; 7] {
+    fn cells(&self) -> [String; 8] {
         [
             self.number.to_string(),
             self.time.clone(),
@@ -74,6 +76,7 @@ impl Row {
             self.failed.to_string(),
             self.score.map_or("-".to_owned(), |it| it.to_string()),
             format!("{:.2}%", 100.0 * self.relative),
+            self.solution.clone(),
             self.label.clone(),
         ]
     }

@@ -55,7 +55,13 @@ fn against(theme: Theme, board: &Scoreboard, rival: &Rival) -> String {
     } else {
         format!(" ({})", escape(rival.label.as_bytes()))
     };
-    let run = format!("run {}{label}, of {}", rival.number, escape(rival.time.as_bytes()));
+    let is_of_other = rival.solution != board.solution && !rival.solution.is_empty();
+    let by = if is_of_other {
+        format!(", by {}", escape(rival.solution.as_bytes()))
+    } else {
+        String::new()
+    };
+    let run = format!("run {}{label}{by}, of {}", rival.number, escape(rival.time.as_bytes()));
     let Some(comparison) = &rival.comparison else {
         return field(theme, "against", [format!("{run}, which has none of these inputs")]);
     };

@@ -173,10 +173,10 @@ impl Cache {
         self.root.join("shown").join(problem)
     }
 
-    /// For every output of a scored problem, which its history tells from others of its name.
-    pub fn scored_outputs(&self, history: &Path) -> PathBuf {
-        let name = files::name_of(history.parent().unwrap_or(history));
-        self.root.join("outputs").join(format!("{name}-{:06x}", files::fingerprint(history) >> 40))
+    /// For every output of a scored problem. `place` tells it from others of its name.
+    pub fn scored_outputs(&self, problem: &str, place: &Path) -> PathBuf {
+        let name = files::name_of(Path::new(problem));
+        self.root.join("outputs").join(format!("{name}-{:06x}", files::fingerprint(place) >> 40))
     }
 
     /// Where to note what `-o` last wrote to this file.

@@ -69,6 +69,25 @@ fn a_grader_is_no_source_of_its_folder() {
     }
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_grader_that_is_missing_or_not_wanted_gets_advice_that_works() {
+    if have("g++") {
+        let sandbox = with_case();
+        sandbox
+            .write("grader.cpp", GRADER)
+            .write("task.h", "int twice(int);\n")
+            .write("task.cpp", twice("n + n"));
+        sandbox.judge("task").exits(1).says(&["--grader FILE"]);
+        sandbox
+            .write("judge.toml", "grader = 'grader.cpp'")
+            .write("B.cpp", GRADER.replace("twice(n)", "2 * n"));
+        sandbox.judge("b").exits(1).says(&["--grader '' --save"]);
+        sandbox.judge("b --grader '' --save").exits(0);
+        sandbox.judge("b").exits(0);
+    }
+}
+
 #[test]
 fn a_grader_that_cannot_be_used_is_a_je() {
     let sandbox = with_case();

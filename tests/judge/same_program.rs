@@ -15,14 +15,28 @@ fn javascript_that_loads_a_module_on_a_rare_path() {
         return;
     }
     let bundle = |rare: &str| {
-        with("A.js", &format!("console.log(7); if (process.argv[9]) {{ {rare}\n}}"))
-            .judge("bundle a")
+        let sandbox = with("A.js", &format!("console.log(7); if (process.argv[9]) {{ {rare}\n}}"));
+        sandbox.write("node_modules/mine/index.js", "").judge("bundle a")
     };
-    for rare in ["require('./lib')", "import(`../lib.mjs`)", "require(__dirname + '/lib')"] {
+    for rare in [
+        "require('./lib')",
+        "import(`../lib.mjs`)",
+        "require(__dirname + '/lib')",
+        "require('mine')",
+    ] {
         bundle(rare).exits(1).says(&["may load a module of yours", rare]);
     }
-    bundle("require('fs').readFileSync('/dev/stdin'); Array.from('./'); // require('./lib')")
-        .exits(0);
+    bundle("require('fs').readFileSync('/dev/stdin'); // require('./lib')").exits(0);
+    bundle("console.log('move from', `${1}`, `import './${1}'`)").exits(0);
+    with("A.js", "import {\n  f } from './lib.js'").judge("bundle a --no-verify").exits(1);
+}
+
+#[test]
+fn python_that_runs_a_file_by_its_path() {
+    if have("python3") {
+        let code = "print(7)\nif __debug__ is None: exec(open('lib.py').read())";
+        with("A.py", code).judge("bundle a").exits(1).says(&["line 2", "`lib.py`"]);
+    }
 }
 
 #[test]

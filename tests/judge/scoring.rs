@@ -43,7 +43,7 @@ fn shipped_tools_need_only_the_objective_and_leave_only_the_history() {
     assert_eq!(report.json["not_judged"], json!([]));
     let outputs = report.json["problems"][0]["outputs"].as_str().unwrap();
     assert_eq!(sandbox.read(&format!("{outputs}/0002.txt")).trim(), "30");
-    files.push("./main.scores.jsonl".to_owned());
+    files.push("./scores.jsonl".to_owned());
     files.sort();
     assert_eq!(sandbox.find(".", ""), files);
 
@@ -52,6 +52,26 @@ fn shipped_tools_need_only_the_objective_and_leave_only_the_history() {
     report.has("0000", "AC", &[]).has("0001", "WA", &["Out of range"]).has("0002", "WA", &[]);
     assert_eq!(scores(&report), json!([[0, null, null], 0]));
     assert_eq!(scores(&sandbox.report("--objective min"))[1], Value::Null);
+}
+
+#[test]
+fn the_versions_of_a_solution_share_a_history_that_no_command_harms() {
+    let sandbox = contest("cat", false);
+    sandbox
+        .write("judge.toml", format!("objective = 'max'\n{ACTOR_LANGUAGE}"))
+        .write("beam.act", "echo 5");
+    sandbox.judge("--label first").exits(0);
+    sandbox
+        .judge("beam --against first")
+        .exits(0)
+        .says(&["run 1 (first), by main.act", "3 losses"]);
+    sandbox.judge("run main/0000 -o scores.jsonl").exits(2);
+    sandbox.feed("40", "add main").exits(0).says(&["needs no expected output"]);
+    sandbox.judge("bless --from-solution").exits(0);
+    sandbox.judge("main").exits(0).says(&["100 in total"]);
+    sandbox.judge("--history").exits(0).says(&["beam.act", "first"]);
+    assert_eq!(sandbox.find("tools/in", ".out"), [""; 0]);
+    sandbox.judge_in("tools", "").exits(2).says(&["folder above"]);
 }
 
 #[test]
@@ -118,6 +138,8 @@ fn any_checker_may_give_the_score() {
         ("testlib", "echo points 0.125 >&2; exit 7", json!(0.125)),
         ("testlib", "echo Score = 5; exit 1", Value::Null),
         ("testlib", "echo fine", Value::Null),
+        ("testlib", "echo Unexpected EOF; echo Score = 0", Value::Null),
+        ("testlib", "echo ok, no moves >&2; echo Score = 0", json!(0)),
         ("kattis", "echo 7.5 > $3/score.txt; exit 42", json!(7.5)),
         ("kattis", "exit 42", Value::Null),
         ("atcoder", "echo 12", json!(12)),

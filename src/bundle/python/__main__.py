@@ -89,6 +89,7 @@ class Library:
         self.sources.append(os.path.realpath(path))
         self.words.update(re.findall(r"\w+", text))
         file: File = File(path, text, package)
+        refuse_loading_by_path(file)
         for statement, start in self.path.replay(file, is_main=len(self.sources) == 1):
             since: int = min(start, self.deferred_since)
             for found in file.imports(statement):
@@ -204,6 +205,18 @@ class Library:
             "change `sys.path` outside any function and without calling one of yours, "
             "or put the folder on PYTHONPATH"
         )
+
+
+def refuse_loading_by_path(file: File) -> None:
+    """Ends the run if the file may run another one without importing it."""
+    loaders: tuple[str, ...] = ("exec", "run_path", "spec_from_file_location", "SourceFileLoader")
+    names: list[str] = [text for text in strings(file.tree) if text.endswith(".py")]
+    for node in ast.walk(file.tree):
+        if names and isinstance(node, ast.Call) and file.name_of(node.func) in loaders:
+            sys.exit(
+                f"{file.place(node)}: this may run `{names[0]}`, which cannot be bundled\n"
+                "import it as a module"
+            )
 
 
 def run_package(name: str, file: str, folders: list[str]) -> None:

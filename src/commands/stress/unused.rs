@@ -9,10 +9,7 @@ use crate::support::text::{matches_any, shell_word, shown};
 
 /// Refuses to go on beside a file such as `brute.py` or `brute_force_A.cpp`.
 pub fn refuse_unused_brute(problem: &Problem) -> Result<()> {
-    if problem.sources.contains_key(&Role::Brute)
-        || problem.is_interactive()
-        || problem.checks_nothing()
-    {
+    if problem.sources.contains_key(&Role::Brute) || problem.has_no_answers() {
         return Ok(());
     }
     let solution = problem.source(Role::Main).ok().flatten().map(|it| it.path.as_path());

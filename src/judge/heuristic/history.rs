@@ -32,6 +32,9 @@ pub struct Record {
     /// In UTC, as `2026-01-31T23:59:59Z`.
     pub time: String,
     pub label: String,
+    /// The name of the source file, or the command.
+    #[serde(default)]
+    pub solution: String,
     pub objective: Objective,
     pub scores: Scores,
 }
@@ -72,9 +75,9 @@ impl<'de> Deserialize<'de> for InputId {
 }
 
 impl Record {
-    pub fn new(label: &str, objective: Objective, scores: Scores) -> Self {
+    pub fn new(label: &str, solution: String, objective: Objective, scores: Scores) -> Self {
         let time = humantime::format_rfc3339_seconds(SystemTime::now()).to_string();
-        Self { version: VERSION, time, label: label.to_owned(), objective, scores }
+        Self { version: VERSION, time, label: label.to_owned(), solution, objective, scores }
     }
 }
 

@@ -13,15 +13,17 @@ pub use relative::{Bests, Score};
 
 use super::ProblemResult;
 use crate::problem::settings::Objective;
-use crate::problem::{CaseName, Problem};
+use crate::problem::{CaseName, Problem, Role};
 use crate::support::cache::Cache;
 use crate::support::error::Result;
-use crate::support::files::TextFile;
+use crate::support::files::{self, TextFile};
 use crate::support::verdict::Verdict;
 
 /// The scores of one run.
 pub struct Scoreboard {
     pub objective: Objective,
+    /// As in a [`Record`].
+    pub solution: String,
     /// Without the cases that could not be judged.
     pub scores: Scores,
     pub names: HashMap<InputId, CaseName>,
@@ -38,6 +40,7 @@ pub struct Scoreboard {
 pub struct Rival {
     pub number: usize,
     pub label: String,
+    pub solution: String,
     pub time: String,
     /// `None` if the two have no input in common.
     pub comparison: Option<Comparison>,
@@ -79,11 +82,14 @@ impl Scoreboard {
         let rival = rival.map(|(number, run)| Rival {
             number: *number,
             label: run.label.clone(),
+            solution: run.solution.clone(),
             time: run.time.clone(),
             comparison: Comparison::of(&run.scores, &scores, &bests),
         });
+        let source = problem.source(Role::Main).ok().flatten().map(|it| files::name_of(&it.path));
         Ok(Some(Self {
             objective,
+            solution: problem.command.clone().or(source).unwrap_or_default(),
             total: objective.total(&scores).filter(|_| scores.len() == asked),
             mean_relative: bests.mean_relative(&scores),
             is_whole: !scores.is_empty() && scores.len() == problem.cases.found.len(),
@@ -97,6 +103,6 @@ impl Scoreboard {
 
 /// Where the outputs of a scored problem are kept, for the contest's visualiser.
 pub fn outputs_folder(problem: &Problem, cache: &Cache) -> Option<PathBuf> {
-    let history = problem.objective().and(problem.history.as_ref())?;
-    Some(cache.scored_outputs(&path::absolute(history).ok()?))
+    let folder = path::absolute(problem.folder.join(&problem.helper_prefix).join(".")).ok()?;
+    problem.objective().map(|_| cache.scored_outputs(&problem.name, &folder))
 }

@@ -40,6 +40,10 @@ impl Tree {
     /// `top` is absolute.
     pub fn walk(top: &Path) -> Result<Self> {
         let real_top = top.real().on_file("open", top)?;
+        if tools::is_tools(&real_top) {
+            return Err(Error::new("a heuristic contest's tools are no problem to judge")
+                .help("run the judge in the folder above them, with --objective"));
+        }
         let mut tree = Self { top: top.to_owned(), ..Self::default() };
         // Links are followed last, so that a folder has its own name if it is in the tree anyway.
         let (mut waiting, mut links) = (vec![(top.to_owned(), real_top.clone())], Vec::new());

@@ -98,7 +98,7 @@ declare_keys! {
     objective: MaybeObjective => Entry::parsed;
 
     /// A source that has `main` and is built with the solution, as at the IOI
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, value_name = "FILE", value_parser = values::path_or_empty)]
     grader: PathBuf => Entry::path_or_empty;
 
     /// How a checker or interactor is called: testlib, kattis or atcoder [default: testlib]

@@ -1,5 +1,6 @@
 //! The kinds of value that a setting can have, as they are written in a file or after a flag.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -178,6 +179,11 @@ impl From<String> for ShapeText {
     fn from(text: String) -> Self {
         Self { text, place: "in --shape:".to_owned() }
     }
+}
+
+/// clap's own parser of paths refuses an empty one, which switches a setting off.
+pub(super) fn path_or_empty(text: &str) -> Result<PathBuf, Infallible> {
+    text.parse()
 }
 
 pub(super) fn boolean(text: &str) -> Result<bool, ShouldBe> {

@@ -128,6 +128,17 @@ impl Compiler for C {
     }
 
     fn advice_on_source(&self, source: &Source, errors: &str) -> Option<String> {
+        if source.grader.is_some() && errors.contains("multiple definition of `main'") {
+            return Some(
+                "the grader has `main`; if this problem has none, add --grader '' --save"
+                    .to_owned(),
+            );
+        }
+        if source.grader.is_none() && errors.contains("undefined reference to `main'") {
+            return Some(
+                "if the task comes with a grader that has `main`, add --grader FILE".to_owned(),
+            );
+        }
         // The first wording is GCC's, and the second Clang's.
         let is_missing = |line: &str| {
             ["*fatal error: *: No such file or directory", "*fatal error: '*' file not found"]

@@ -149,7 +149,7 @@ impl Examination<'_> {
             return Ok(Some(NotACase::BruteIsWrong(check.of_brute())));
         }
         let Some(answer) = &example.answer else {
-            let needs_none = problem.is_interactive() || problem.checks_nothing();
+            let needs_none = problem.has_no_answers();
             return Ok(match self.is_large(&example.input) {
                 true => Some(NotACase::Large),
                 false => (!needs_none).then_some(NotACase::NoAnswer),
