@@ -73,6 +73,8 @@ fn the_compilers_number_follows_the_standard() {
     assert_eq!((&sent["url"], &sent["languageId"]), (&json!(CSES), &json!(75)));
 }
 
+// Elsewhere PyPy is seldom installed, and g++ may be too old for these standards.
+#[cfg(target_os = "linux")]
 #[test]
 fn codeforces_gets_a_compiler_that_can_build_what_was_checked() {
     let wide = "#include <cstdio>\nint main() { __int128 x = 7; printf(\"%d\", (int)x); }";
@@ -103,7 +105,7 @@ fn codeforces_gets_a_compiler_that_can_build_what_was_checked() {
         ),
         ("g++", "main.cpp", wide, "cpp.flags = '-std=c++2b'", 91, "G++23"),
     ] {
-        if (tool != "pypy3" || cfg!(target_os = "linux")) && have(tool) {
+        if have(tool) {
             let sandbox = with_url(CODEFORCES, &format!("languages.{settings}"));
             sandbox.remove("problems/p/main.act").write(&format!("problems/p/{file}"), code);
             let (mut judge, connect) = start(sandbox.case("a", "", "7"), "--browser");

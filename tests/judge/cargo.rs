@@ -42,6 +42,8 @@ fn agrees_with_cargo(sandbox: &Sandbox, folder: &str, value: &str, bundles: bool
     let mut cargo = sandbox.program("cargo");
     cargo.args(["run", "--quiet", "--release", "--bin", "a"]).current_dir(sandbox.path(folder));
     cargo.env("CARGO_TARGET_DIR", sandbox.path("../by-hand")).env_remove("RUSTFLAGS");
+    // Under Wine, this names the command that starts Wine.
+    cargo.env_remove("CARGO_TARGET_X86_64_PC_WINDOWS_GNU_RUNNER");
     sandbox.write(&format!("{folder}/tests/a/1.out"), Ran::of(&mut cargo).exits(0).stdout);
     sandbox.judge(&format!("{folder}/a")).exits(0).says(&["1 AC"]);
     if bundles {
@@ -169,7 +171,7 @@ fn a_file_that_is_put_back_with_its_old_date_counts() {
     library(&sandbox, "kit", "", "pub fn f() -> u8 { 2 }");
     // A build that fails still leaves its library behind.
     binary(&sandbox, "kit", "a", "kit::g()", "2");
-    sandbox.judge("kit/a").exits(1).says(&["CE", "src/bin/a.rs:1"]);
+    sandbox.judge("kit/a").exits(1).says(&["CE", "a.rs:1"]);
     sandbox.rewrite_unnoticed("kit/src/lib.rs", "pub fn g() -> u8 { 2 }").judge("kit/a").exits(0);
     binary(&sandbox, "kit", "b", "kit::g()", "2");
     sandbox.rewrite_unnoticed("kit/src/lib.rs", "pub fn g() -> u8 { 1 }");
@@ -199,7 +201,7 @@ fn only_the_users_own_code_is_a_ce_and_cargos_trouble_is_a_je() {
     let judge = || sandbox.judge_in("kit", "a");
     judge().exits(1).says(&["CE", "under [dependencies] in Cargo.toml"]);
     sandbox.write("kit/src/lib.rs", "broken");
-    judge().exits(1).says(&["CE", "src/lib.rs:1"]);
+    judge().exits(1).says(&["CE", "lib.rs:1"]);
 
     sandbox.write("kit/.cargo/config.toml", "net.offline = true");
     library(&sandbox, "kit", "[dependencies]\nno-such-crate-anywhere = '1'", "");

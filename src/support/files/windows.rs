@@ -9,7 +9,8 @@ use std::{env, io, ptr, thread};
 
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Security::{
-    CheckTokenMembership, GetFileSecurityW, GetSecurityDescriptorOwner, OWNER_SECURITY_INFORMATION,
+    CheckTokenMembership, EqualSid, GetFileSecurityW, GetSecurityDescriptorOwner,
+    GetTokenInformation, OWNER_SECURITY_INFORMATION, PSID, TOKEN_USER, TokenUser,
 };
 use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, FILE_WRITE_ATTRIBUTES};
 
@@ -143,5 +144,24 @@ pub fn is_another_users(path: &Path) -> bool {
             && !owner.is_null()
             && CheckTokenMembership(ptr::null_mut(), owner, &mut is_member) != 0
             && is_member == 0
+            && !is_own_user(owner)
+    }
+}
+
+/// Wine does not count the user as a member of their own token, as Windows does.
+///
+/// # Safety
+///
+/// `owner` must point to a valid SID.
+#[allow(unsafe_code)]
+unsafe fn is_own_user(owner: PSID) -> bool {
+    // What `GetCurrentProcessToken` gives, which is no function of any library.
+    let token = ptr::without_provenance_mut(-4_isize as usize);
+    let (mut buffer, mut needed) = ([0_u64; 32], 0);
+    let (size, user) = (size_of_val(&buffer) as u32, buffer.as_mut_ptr().cast::<TOKEN_USER>());
+    // SAFETY: `user` has `size` aligned bytes, and is read only once the call has filled them.
+    unsafe {
+        GetTokenInformation(token, TokenUser, user.cast(), size, &mut needed) != 0
+            && EqualSid(owner, (*user).User.Sid) != 0
     }
 }
