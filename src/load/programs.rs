@@ -36,9 +36,17 @@ pub fn choose(
 
 /// Whether a file that no configured language covers is still likely to be source code.
 pub fn may_be_program(path: &Path) -> bool {
-    const OTHER_LANGUAGES: &str = "adb awk bash cbl clj cob cpp cr cs cu dart dpr el erl ex exs \
-        f f90 f95 fs fsx groovy hs java jl kts lean lisp lua m mjs ml mojo nim odin pas php pl pp \
-        py py2 py3 pyx r rb rkt rs scala scm sh sml swift tcl ts v vb zig zsh";
-    let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    matches_any(OTHER_LANGUAGES, &extension) || files::is_script(path)
+    is_in_contest_language(path) || has_extension(path, "bash sh zsh") || files::is_script(path)
+}
+
+/// Whether people write solutions in the file's language, be it set up or not.
+pub fn is_in_contest_language(path: &Path) -> bool {
+    const EXTENSIONS: &str = "adb awk cbl clj cob cpp cr cs cu dart dpr el erl ex exs f f90 f95 fs \
+        fsx groovy hs java jl kts lean lisp lua m mjs ml mojo nim odin pas php pl pp py py2 py3 \
+        pyx r rb rkt rs scala scm sml swift tcl ts v vb zig";
+    has_extension(path, EXTENSIONS)
+}
+
+fn has_extension(path: &Path, extensions: &str) -> bool {
+    matches_any(extensions, &path.extension().unwrap_or_default().to_string_lossy().to_lowercase())
 }

@@ -244,9 +244,27 @@ fn the_cases_of_a_letter_with_no_source_are_listed_and_never_blessed() {
         pair(&sandbox, "A1.in", "A1.out");
         sandbox.write(&format!("{case}.in"), "new").write(&format!("{case}.out"), "old");
         sandbox.judge("a").exits(0).says(&["1 AC", "a letter that has no source yet", case]);
+        assert_eq!(sandbox.judge("").exits(0).stdout.matches("not judged").count(), 1);
         sandbox.write("brute.act", "cat").judge("bless --overwrite").exits(0);
         assert_eq!(sandbox.read(&format!("{case}.out")), "old");
     }
+}
+
+#[test]
+fn a_program_in_a_language_that_is_not_set_up_keeps_its_cases() {
+    let sandbox = flat(&["grid.act", "sum.act", "sum.rb", "grid2.hs", "maze.rb"]);
+    pair(&sandbox, "grid-1.in", "grid-1.ans");
+    pair(&sandbox, "sum-1.in", "sum-1.ans");
+    for case in ["grid2-1", "maze-1"] {
+        sandbox.write(&format!("{case}.in"), "").write(&format!("{case}.ans"), "wrong");
+    }
+    sandbox.judge("").exits(0).says(&["passed: 2 AC", "not judged", "grid2-1.in", "maze-1.in"]);
+
+    // A shell script, or a program beside the folder's solution, may have generated the case.
+    sandbox.rename("maze.rb", "maze.sh");
+    sandbox.judge("sum").exits(2).says(&["maze-1.in is named for no source"]);
+    sandbox.rename("maze.sh", "maze.rb");
+    sandbox.write("main.act", "cat").judge("main.act").exits(1).says(&["WA  maze-1"]);
 }
 
 #[test]

@@ -11,6 +11,7 @@ use super::pool::Pool;
 use super::{reach, tree};
 use crate::load::cargo::{self, Binary, CargoPackage};
 use crate::load::cph::CphFiles;
+use crate::load::programs::is_in_contest_language;
 use crate::problem::Role;
 use crate::problem::settings::{Languages, Layer};
 use crate::support::files;
@@ -20,6 +21,8 @@ pub struct SourceFolder {
     /// Its own sources and, at the root of a Cargo package, that package's binaries.
     pub members: Vec<Member>,
     positions: HashMap<PathBuf, usize>,
+    /// The programs in languages that are not set up. A case that is named for one is not a member's.
+    in_other_languages: Vec<Claimant>,
     /// Each by the lower-case name before its role, which is empty for a plain `brute.py`.
     pub helpers: HashMap<String, Vec<(Role, PathBuf)>>,
     pub settings_files: HashMap<String, Vec<PathBuf>>,
@@ -60,6 +63,7 @@ impl SourceFolder {
             path: path.to_owned(),
             members: Vec::new(),
             positions: HashMap::new(),
+            in_other_languages: Vec::new(),
             helpers: HashMap::new(),
             settings_files: HashMap::new(),
             cph: CphFiles::in_folder(path),
@@ -76,6 +80,7 @@ impl SourceFolder {
             programs.iter_mut().for_each(|it| it.has_other_use |= graders.contains(&it.path));
         }
         folder.add_members(programs, named);
+        folder.add_other_languages(&entries.files);
         for file in entries.files {
             let is_source =
                 folder.member(&file).is_some_and(|it| it.claimant.standing != Standing::Aside);
@@ -101,6 +106,8 @@ impl SourceFolder {
             let claimants = Vec::from_iter(self.members.iter().map(|it| it.claimant.clone()));
             let names = claimants.iter().map(Claimant::key).collect();
             let cases = reach::cases(&self.path, &self.subfolders, &names, &self.languages);
+            // Of two claimants with one name, the later counts.
+            let claimants = [&self.in_other_languages[..], &claimants].concat();
             Pool::new(cases, &claimants, Place::BesideSources)
         })
     }
@@ -161,6 +168,17 @@ impl SourceFolder {
             self.members.push(Member { path, stem, claimant });
         }
         self.promote_only_source();
+    }
+
+    /// Beside a folder's solution, such a program may as well be what generated a case.
+    fn add_other_languages(&mut self, files: &[PathBuf]) {
+        if self.members.iter().any(|it| it.claimant.standing == Standing::Solution) {
+            return;
+        }
+        let others =
+            files.iter().filter(|it| !self.languages.covers(it) && is_in_contest_language(it));
+        self.in_other_languages =
+            others.map(|it| Claimant::of_problem(&files::stem_of(it), Standing::Aside)).collect();
     }
 
     /// A folder's only source is its solution, in however many languages it is there.

@@ -21,8 +21,8 @@ pub enum Standing {
     /// The folder's only source, or one that is called as a solution is.
     Solution,
     Source,
-    /// A template, a bundle or the helper of a source that is not there. It has only the cases that
-    /// are named for it, which show that it is a source after all.
+    /// A template, a bundle, the helper of a source that is not there, or a program in a language that
+    /// is not set up. It has only the cases that are named for it, which show that it is a source.
     Aside,
 }
 

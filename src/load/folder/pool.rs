@@ -96,7 +96,9 @@ impl Pool {
         }
         by_place.into_values().for_each(|cases| share.cases.append(cases));
         let not_begun = self.owners.not_begun.iter().filter_map(|&at| found.get(at));
-        share.cases.left_out.extend(not_begun.map(|it| Reason::NotBegun.of(it.input.clone())));
+        let files =
+            not_begun.flat_map(|it| [Some(it.input.as_path()), it.expected.path()]).flatten();
+        share.cases.left_out.extend(files.map(|it| Reason::NotBegun.of(it.to_owned())));
 
         let home = homes.into_iter().min();
         share.has_home = home.is_some();
