@@ -102,11 +102,17 @@ fn an_empty_answer_is_doubted_but_a_large_number_is_not() {
 
 #[test]
 fn a_brute_force_that_lies_unused_is_an_error() {
-    let sandbox = crate::flat::flat(&["A.act", "B.act", "B_brute.act"]);
+    let sandbox =
+        crate::flat::flat(&["A.act", "B.act", "B_brute.act", "B_slow.act", "slowest.act"]);
     let stress = "stress A.act --shape n:1..9 --runs 5";
     sandbox.judge(stress).exits(0).says(&["no answer was checked"]);
-    sandbox.write("brute.act", "cat").judge(stress).exits(2).says(&["add --brute brute.act"]);
-    sandbox.judge(&format!("{stress} --brute brute.act")).exits(0);
+    sandbox.write("brute.act", "cat");
+    for file in ["brute.act", "Brute_Force2.act", "bruteA.act", "slow.act", "A-naive.act"] {
+        sandbox.rename("brute.act", file);
+        sandbox.judge(stress).exits(2).says(&[&format!("add --brute {file}")]);
+        sandbox.judge(&format!("{stress} --brute {file}")).exits(0);
+        sandbox.rename(file, "brute.act");
+    }
 }
 
 /// The brute force never finishes past 20 letters, and notes each length that it is asked.

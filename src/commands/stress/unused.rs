@@ -7,24 +7,17 @@ use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::{matches_any, shell_word, shown};
 
-/// Refuses to go on beside a file such as `brute.py` or `brute_force_A.cpp`.
+/// Refuses to go on beside a file such as `brute.py`, `slow.cpp` or `naive_A.cpp`.
 pub fn refuse_unused_brute(problem: &Problem) -> Result<()> {
     if problem.sources.contains_key(&Role::Brute) || problem.has_no_answers() {
         return Ok(());
     }
     let solution = problem.source(Role::Main).ok().flatten().map(|it| it.path.as_path());
     let own = solution.map(files::stem_of).unwrap_or_default().to_lowercase();
-    let is_marker = |word: &&str| {
-        matches_any("brute bruteforce force", word.trim_end_matches(char::is_numeric))
-    };
     let mut files = files::children(&problem.folder.join(".")).into_iter();
     let unused = files.find(|file| {
-        let stem = files::stem_of(file).to_lowercase();
-        let (markers, others): (Vec<&str>, Vec<&str>) = stem.split(SEPARATORS).partition(is_marker);
-        markers.iter().any(|word| word.starts_with("brute"))
-            && (others.is_empty() || others.into_iter().eq(own.split(SEPARATORS)))
+        is_named_as_brute(&files::stem_of(file).to_lowercase(), &own)
             && problem.settings.languages.covers(file)
-            && stem != own
     });
     let Some(file) = unused.map(|file| shown(&problem.folder.join(files::name_of(&file)))) else {
         return Ok(());
@@ -35,4 +28,15 @@ pub fn refuse_unused_brute(problem: &Problem) -> Result<()> {
             shell_word(&file)
         ),
     ))
+}
+
+/// Whether a name is a word for a brute force, alone or with the name of the solution.
+fn is_named_as_brute(stem: &str, solution: &str) -> bool {
+    const WORDS: &str = "brute bruteforce brute-force bf slow naive stupid";
+    let is_word = |rest: &str| {
+        let word = rest.trim_matches(SEPARATORS).trim_end_matches(char::is_numeric);
+        matches_any(WORDS, &word.replace(SEPARATORS, "-"))
+    };
+    let readings = [Some(stem), stem.strip_prefix(solution), stem.strip_suffix(solution)];
+    stem != solution && readings.into_iter().flatten().any(is_word)
 }
