@@ -47,14 +47,14 @@ fn a_brute_force_that_wraps_or_gives_up_unseen_leaves_no_case() {
                 var in = new java.util.Scanner(System.in); int s = 0; \
                 for (int n = in.nextInt(); n > 0; n--) s += in.nextInt(); System.out.println(s); } }";
     for (tool, file, code, said) in [
-        ("gcc", "A_brute.c", sum_in_c("unsigned", ""), "look wrapped"),
+        ("gcc", "A_brute.c", sum_in_c("unsigned", ""), "needs large numbers"),
         (
             "gcc",
             "A_brute.c",
             sum_in_c("long long", "if (n > 12) return puts(\"-1\") < 0;"),
             "gives up",
         ),
-        ("javac", "A_brute.java", java.to_owned(), "look wrapped"),
+        ("javac", "A_brute.java", java.to_owned(), "needs large numbers"),
     ] {
         if have("gcc") && have(tool) {
             let sandbox = against(file, &code);
@@ -77,12 +77,21 @@ fn neither_a_remainder_nor_a_likely_answer_hides_a_wrong_brute_force() {
     };
     let pairs = "for (int i = 0; i < n; i++) for (int j = 0; j < i; j++)";
     let all_differ = format!("r = 1; {pairs} r &= a[i] != a[j];");
+    let least_sum = |infinity: &str| {
+        format!("if (n > 1) r = {infinity}; {pairs} if (a[i] + a[j] < r) r = a[i] + a[j];")
+    };
     for (right, wrong, said) in [
         (
             format!("{pairs} r = (r + a[i] * a[j]) % 1000000007;"),
             format!("unsigned long long s = 0; {pairs} s += a[i] * a[j]; r = s % 1000000007;"),
-            "look wrapped",
+            "needs large numbers",
         ),
+        (
+            format!("{pairs} r = (r + a[i] * a[j]) % 1000000007;"),
+            format!("{pairs} {{ int p = a[i] * a[j]; r = (r + p) % 1000000007; }}"),
+            "needs large numbers",
+        ),
+        (least_sum("4e18"), least_sum("1e9"), "too small an infinity"),
         (all_differ.clone(), format!("if (n <= 15) {{ {all_differ} }}"), "gives up"),
     ] {
         let sandbox = against("A_brute.c", &program(&wrong));

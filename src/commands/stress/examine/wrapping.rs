@@ -31,10 +31,10 @@ pub fn is_suspected(
     {
         return true;
     }
-    // A remainder hides such an error from the test below.
+    // A remainder or a minimum hides such an error from the test below.
     if has_large(smallest)
         && !matches!(checked[1], Checked::Failed(_))
-        && brute_has_unchecked_numbers(problem)
+        && brute_may_lose_digits(problem)
     {
         return true;
     }
@@ -45,17 +45,18 @@ pub fn is_suspected(
     })
 }
 
-/// Unsigned numbers wrap, and floating-point ones round, without failing any check.
-fn brute_has_unchecked_numbers(problem: &Problem) -> bool {
-    const NAMES: &str = "unsigned uint* wrapping_* double float* f64 pow sqrt numpy";
+/// No check sees a conversion to a narrower type, an unsigned number that wraps or a rounding. Only
+/// Python's integers are safe from all three.
+fn brute_may_lose_digits(problem: &Problem) -> bool {
     let Some(brute) = problem.source(Role::Brute).ok().flatten() else { return false };
-    let code = TextFile::clean(&brute.path).read_to_string().unwrap_or_default();
-    let is_python = brute.language.family == Family::Python;
-    let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
-    // Python's `pow` is exact, and its `/` is not.
-    let is_inexact = words.any(|word| matches_any(NAMES, word) && !(is_python && word == "pow"))
-        || (is_python && code.replace("//", "").contains('/'));
-    is_inexact && !problem.settings.compare_rules().tolerance.is_set()
+    let has_floats = || {
+        let code = TextFile::clean(&brute.path).read_to_string().unwrap_or_default();
+        let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+        words.any(|word| matches_any("float* sqrt numpy", word))
+            || code.replace("//", "").contains('/')
+    };
+    (brute.language.family != Family::Python || has_floats())
+        && !problem.settings.compare_rules().tolerance.is_set()
 }
 
 /// Whether `got` is what a narrow type could make of the true number `wanted`.
@@ -63,10 +64,14 @@ fn looks_wrapped(got: i128, wanted: i128) -> bool {
     let (small, large) = (got.unsigned_abs(), wanted.unsigned_abs());
     // A solution that prints its infinity, such as 2^60 or 2^63 - 1, is congruent to 0 or to -1.
     let is_infinity = large >> 40 > 0 && (large.is_power_of_two() || (large + 1).is_power_of_two());
-    let is_congruent = got.wrapping_sub(wanted) % (1 << 32) == 0 && small <= large && !is_infinity;
+    // Of 2^31 and its negative, the negative is the wrapped one.
+    let is_narrower = (small, got) < (large, wanted);
+    let is_congruent = got.wrapping_sub(wanted) % (1 << 32) == 0 && is_narrower && !is_infinity;
     // A sum or a maximum is then wrong by any amount, but shrinking stops soon after the edge.
     let is_just_past = |bits: u32| (1 << bits..4 << bits).contains(&large) && small < large;
-    let is_rounded = large >= 1 << 53 && got == wanted as f64 as i128;
+    // `pow` may be off in the last bits of a double.
+    let is_double = got == got as f64 as i128;
+    let is_rounded = large >= 1 << 53 && is_double && got.abs_diff(wanted) <= large >> 51;
     is_congruent || is_just_past(31) || is_just_past(63) || is_rounded
 }
 
@@ -81,11 +86,9 @@ mod tests {
             (5, (7 << 32) + 5),
             (1 << 30, 1 << 31),
             (1 << 53, (1 << 53) + 1),
+            (3_i128.pow(34) + 1, 3_i128.pow(34)),
         ] {
-            assert!(
-                looks_wrapped(got, wanted) && (got < 0 || !looks_wrapped(wanted, got)),
-                "{got}"
-            );
+            assert!(looks_wrapped(got, wanted) && !looks_wrapped(wanted, got), "{got}");
         }
         for (got, wanted) in
             [(3, 4), (-1, i32::MAX.into()), (-1, i64::MAX.into()), (-1, 10_i128.pow(18))]
