@@ -47,14 +47,14 @@ fn a_brute_force_that_wraps_or_gives_up_unseen_leaves_no_case() {
                 var in = new java.util.Scanner(System.in); int s = 0; \
                 for (int n = in.nextInt(); n > 0; n--) s += in.nextInt(); System.out.println(s); } }";
     for (tool, file, code, said) in [
-        ("gcc", "A_brute.c", sum_in_c("unsigned", ""), "needs large numbers"),
+        ("gcc", "A_brute.c", sum_in_c("unsigned", ""), "rules out overflow"),
         (
             "gcc",
             "A_brute.c",
             sum_in_c("long long", "if (n > 12) return puts(\"-1\") < 0;"),
             "gives up",
         ),
-        ("javac", "A_brute.java", java.to_owned(), "needs large numbers"),
+        ("javac", "A_brute.java", java.to_owned(), "rules out overflow"),
     ] {
         if have("gcc") && have(tool) {
             let sandbox = against(file, &code);
@@ -84,12 +84,17 @@ fn neither_a_remainder_nor_a_likely_answer_hides_a_wrong_brute_force() {
         (
             format!("{pairs} r = (r + a[i] * a[j]) % 1000000007;"),
             format!("unsigned long long s = 0; {pairs} s += a[i] * a[j]; r = s % 1000000007;"),
-            "needs large numbers",
+            "rules out overflow",
         ),
         (
             format!("{pairs} r = (r + a[i] * a[j]) % 1000000007;"),
             format!("{pairs} {{ int p = a[i] * a[j]; r = (r + p) % 1000000007; }}"),
-            "needs large numbers",
+            "rules out overflow",
+        ),
+        (
+            "r = 1; while (n) r = r * n-- % 10007;".to_owned(),
+            "unsigned long long f = 1; while (n) f *= n--; r = f % 10007;".to_owned(),
+            "rules out overflow",
         ),
         (least_sum("4e18"), least_sum("1e9"), "too small an infinity"),
         (all_differ.clone(), format!("if (n <= 15) {{ {all_differ} }}"), "gives up"),
@@ -99,6 +104,27 @@ fn neither_a_remainder_nor_a_likely_answer_hides_a_wrong_brute_force() {
         sandbox.judge(&SUM.replace("2e5", "100")).exits(1).says(&[said, "either may be wrong"]);
         assert_eq!(sandbox.find(".", ".in"), [""; 0]);
     }
+}
+
+#[test]
+fn a_brute_force_with_no_checks_is_believed_only_on_tiny_inputs() {
+    if !have("gcc") || !have("javac") {
+        return;
+    }
+    let factorial = "public class Main { public static void main(String[] a) { long f = 1; \
+                     for (int n = new java.util.Scanner(System.in).nextInt(); n > 0; n--) f *= n; \
+                     System.out.println(f % 10007); } }";
+    let sandbox = against("A_brute.java", factorial);
+    let stress_down_to = |last: u8| {
+        let solution = format!(
+            "#include <stdio.h>\nint main() {{ int n, f = 1; scanf(\"%d\", &n);\n\
+             for (; n >= {last}; n--) f = f * n % 10007; printf(\"%d\", f); }}"
+        );
+        sandbox.write("A.c", solution).judge("stress A.c --seed 1 --shape n:1..100").exits(1)
+    };
+    stress_down_to(1).says(&["either may be wrong"]);
+    assert_eq!(sandbox.find(".", ".in"), [""; 0]);
+    stress_down_to(3).says(&["saved as A-stress-1.in"]);
 }
 
 #[test]

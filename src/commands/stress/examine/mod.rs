@@ -169,7 +169,7 @@ impl Examination<'_> {
                 "the brute force gave another answer when it was run again, so either may be wrong: look for a variable that it never sets"
             }
             _ if wrapping::is_suspected(problem, example, self.smallest, [&brute, &solution]) => {
-                "the failure needs large numbers, and no check shows why, so either may be wrong: look in both for overflow, rounding or too small an infinity"
+                "no check rules out overflow, rounding or too small an infinity here, so either may be wrong: look for those in both"
             }
             _ if self.is_large(&example.input) && is_proved => return Ok(Some(NotACase::Large)),
             _ if self.is_large(&example.input) => {

@@ -4,12 +4,25 @@ use crate::commands::stress::reach::Workload;
 use crate::commands::stress::trial::Counterexample;
 use crate::judge::Checked;
 use crate::problem::settings::Family;
-use crate::problem::{Problem, Role};
+use crate::problem::{Problem, Role, Source};
 use crate::support::files::TextFile;
 use crate::support::text::matches_any;
 
 /// The least number whose square does not fit in an `int`.
 const LARGE: u128 = 46_341;
+
+/// The least number whose factorial does not fit in an `int`.
+const BEYOND_TINY: u128 = 13;
+
+/// The inputs on which a program's arithmetic is exact, unless a check has failed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Exact {
+    /// On others, a factorial or `1 << n` may wrap although every number in sight is small.
+    OnTinyInputs,
+    /// No check sees a conversion to a narrower type, or an infinity that is too small.
+    OnSmallNumbers,
+    Always,
+}
 
 /// `smallest` is the smallest input that is known to fail, and `checked` has the brute force's run
 /// with checks and the solution's.
@@ -17,46 +30,65 @@ pub fn is_suspected(
     problem: &Problem,
     example: &Counterexample,
     smallest: &[u8],
-    checked: [&Checked; 2],
+    [brute, solution]: [&Checked; 2],
 ) -> bool {
     // Python's integers do not wrap.
     let may_wrap = |role: Role, checked: &Checked| {
         let family = problem.source(role).ok().flatten().map(|it| it.language.family);
         matches!(checked, Checked::Unknown) && family != Some(Family::Python)
     };
+    let is_solution_at_fault = matches!(solution, Checked::Failed(_));
+    // A crash or a TLE is no disagreement, and so says nothing against the brute force.
+    let least =
+        if example.signature.needs_answer() { Exact::OnTinyInputs } else { Exact::OnSmallNumbers };
+    let exact =
+        problem.source(Role::Brute).ok().flatten().map(|it| Exact::of(it, brute).max(least));
     // Shrinking drives numbers toward zero, so a large one that is left is needed for the failure.
-    let has_large = |text: &[u8]| Workload::of(text).largest_number >= LARGE;
-    if may_wrap(Role::Brute, checked[0])
-        && (has_large(smallest) || example.answer.as_deref().is_some_and(has_large))
-    {
-        return true;
-    }
-    // A remainder or a minimum hides such an error from the test below.
-    if has_large(smallest)
-        && !matches!(checked[1], Checked::Failed(_))
-        && brute_may_lose_digits(problem)
-    {
-        return true;
-    }
+    let is_beyond_brute = exact.is_some_and(|exact| !exact.covers(Workload::of(smallest)));
+    let is_in_doubt = if may_wrap(Role::Brute, brute) {
+        let is_large = |answer: &[u8]| Workload::of(answer).largest_number >= LARGE;
+        is_beyond_brute || example.answer.as_deref().is_some_and(is_large)
+    } else {
+        let allows_rounding = problem.settings.compare_rules().tolerance.is_set();
+        is_beyond_brute && !is_solution_at_fault && !allows_rounding
+    };
     let mismatch = example.result.evidence.as_ref().and_then(|it| it.mismatch.as_ref());
-    mismatch.and_then(|it| it.integers()).is_some_and(|[expected, output]| {
-        (looks_wrapped(expected, output) && !matches!(checked[1], Checked::Failed(_)))
-            || (looks_wrapped(output, expected) && may_wrap(Role::Main, checked[1]))
-    })
+    is_in_doubt
+        || mismatch.and_then(|it| it.integers()).is_some_and(|[expected, output]| {
+            (looks_wrapped(expected, output) && !is_solution_at_fault)
+                || (looks_wrapped(output, expected) && may_wrap(Role::Main, solution))
+        })
 }
 
-/// No check sees a conversion to a narrower type, an unsigned number that wraps or a rounding. Only
-/// Python's integers are safe from all three.
-fn brute_may_lose_digits(problem: &Problem) -> bool {
-    let Some(brute) = problem.source(Role::Brute).ok().flatten() else { return false };
-    let has_floats = || {
-        let code = TextFile::clean(&brute.path).read_to_string().unwrap_or_default();
-        let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
-        words.any(|word| matches_any("float* sqrt numpy", word))
-            || code.replace("//", "").contains('/')
-    };
-    (brute.language.family != Family::Python || has_floats())
-        && !problem.settings.compare_rules().tolerance.is_set()
+impl Exact {
+    fn of(source: &Source, checked: &Checked) -> Self {
+        /// These wrap or round without failing any check.
+        const UNCHECKED: &str = "unsigned uint* short wrapping_* double float f64 pow";
+        let code = TextFile::clean(&source.path).read_to_string().unwrap_or_default();
+        let mentions = |names: &str| {
+            let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
+            words.any(|word| matches_any(names, word))
+        };
+        let has_division = || code.replace("//", "").contains('/');
+        match source.language.family {
+            Family::Python if mentions("float* sqrt numpy") || has_division() => {
+                Self::OnSmallNumbers
+            }
+            Family::Python => Self::Always,
+            // A language of the user's own may have integers of any size.
+            Family::Other if source.language.name != "kotlin" => Self::OnSmallNumbers,
+            _ if matches!(checked, Checked::Unknown) || mentions(UNCHECKED) => Self::OnTinyInputs,
+            _ => Self::OnSmallNumbers,
+        }
+    }
+
+    fn covers(self, Workload { length, largest_number }: Workload) -> bool {
+        match self {
+            Self::OnTinyInputs => largest_number.max(length as u128) < BEYOND_TINY,
+            Self::OnSmallNumbers => largest_number < LARGE,
+            Self::Always => true,
+        }
+    }
 }
 
 /// Whether `got` is what a narrow type could make of the true number `wanted`.
