@@ -133,3 +133,15 @@ fn a_private_method_that_would_hide_a_standard_one() {
     bundle("max").exits(1).says(&["`wrapper!`", "`pub(crate)`"]);
     bundle("first_of").exits(0);
 }
+
+#[test]
+fn a_library_whose_build_script_sets_a_cfg() {
+    let bundle = |instruction: &str| {
+        let library = "pub fn f(n: u8) -> u8 { if n > 9 && cfg!(wide) { 0 } else { n } }";
+        with_library(["2024", "2024"], library, "fn main() { print!(\"{}\", kit::f(7)) }")
+            .write("kit/build.rs", format!("fn main() {{ println!(\"cargo:{instruction}\") }}"))
+            .judge("bundle a")
+    };
+    bundle("rustc-cfg=wide").exits(1).says(&["`kit` has a build script"]);
+    bundle("rerun-if-changed=build.rs").exits(0);
+}

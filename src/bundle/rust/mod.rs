@@ -34,6 +34,7 @@ use crate::problem::{Crates, Problem, Role, Source};
 use crate::run::Runner;
 use crate::support::cache::Cache;
 use crate::support::error::{Error, Result};
+use crate::support::files::TextFile;
 use crate::support::text::{matches_any, shown};
 
 /// The index of the solution in the graph of crates.
@@ -123,12 +124,7 @@ impl<'a> ExpandedCrates<'a> {
                 if !self.texts[&index].contains(name.as_str()) || !inlined.insert(used) {
                     continue;
                 }
-                if library.is_macro {
-                    let message =
-                        format!("`{name}` is a procedural macro, which cannot be inlined");
-                    let help = "do without it, or name it in `provided` if the online judge has it";
-                    return Err(Error::new(message).help(help));
-                }
+                check_inlinable(name, library)?;
                 if !self.texts.contains_key(used) {
                     self.add(*used, root, graph, provided)?;
                 }
@@ -193,4 +189,18 @@ fn collect_names(tokens: &[TokenTree], names: &mut BTreeSet<String>) -> Result<(
         collect_names(&content, names)?;
     }
     Ok(())
+}
+
+fn check_inlinable(name: &str, library: &Crate) -> Result<()> {
+    let script = library.build_script.as_deref();
+    let script = script.and_then(|path| TextFile::clean(path).read_to_string().ok());
+    let obstacle = if library.is_macro {
+        "is a procedural macro"
+    } else if script.is_some_and(|code| code.contains("rustc-cfg")) {
+        "has a build script that sets a cfg"
+    } else {
+        return Ok(());
+    };
+    Err(Error::new(format!("`{name}` {obstacle}, which cannot be inlined"))
+        .help("do without it, or name it in `provided` if the online judge has it"))
 }

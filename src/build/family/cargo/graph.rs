@@ -36,6 +36,7 @@ pub struct Crate {
     /// Its version, commit or path, as a manifest would give it.
     origin: String,
     pub is_macro: bool,
+    pub build_script: Option<PathBuf>,
     pub edition: String,
     pub features: Vec<String>,
     /// The names that `--cfg` defines, which only the solution has.
@@ -173,6 +174,11 @@ impl Metadata {
                 .then(|| library.src_path.clone()),
             origin: package.origin(),
             is_macro: library.is_macro(),
+            build_script: package
+                .targets
+                .iter()
+                .find(|it| it.is_build_script())
+                .map(|it| it.src_path.clone()),
             edition: library.edition.clone(),
             features: features[&package.manifest_path].clone(),
             macros: Vec::new(),
