@@ -128,6 +128,41 @@ fn a_brute_force_with_no_checks_is_believed_only_on_tiny_inputs() {
 }
 
 #[test]
+fn a_short_bitset_or_a_float_division_leaves_no_case() {
+    if !have("g++") || !have("python3") {
+        return;
+    }
+    let count_sums = "#include <bitset>\n#include <cstdio>\nint main() { int n, x; \
+                      std::bitset<1001> s = 1; scanf(\"%d\", &n); \
+                      while (n--) scanf(\"%d\", &x), s |= s << x; printf(\"%zu\", s.count()); }";
+    let right_sums = "input()\ns = {0}\nfor x in input().split():\n    \
+                      s |= {y + int(x) for y in s}\nprint(len(s))";
+    let half_factorial = |division: &str| {
+        format!("import math\nprint(int(math.factorial(int(input())) {division} 2) % 10007)")
+    };
+    for (right, file, wrong, shape) in [
+        (right_sums.to_owned(), "A_brute.cpp", count_sums.to_owned(), "n:1..9; a[n]:1..2000"),
+        (half_factorial("//"), "A_brute.py", half_factorial("/"), "n:2..100"),
+    ] {
+        let sandbox = Sandbox::empty();
+        sandbox.write("A.py", right).write(file, wrong);
+        let stress = sandbox.judge(&format!("stress A.py --seed 1 --shape '{shape}'"));
+        stress.exits(1).says(&["either may be wrong"]);
+        assert_eq!(sandbox.find(".", ".in"), [""; 0]);
+    }
+}
+
+#[test]
+fn a_slash_in_a_comment_is_no_division() {
+    if have("python3") {
+        let sandbox = Sandbox::empty();
+        sandbox.write("A.py", "print(min(int(input()), 50) // 2)");
+        sandbox.write("A_brute.py", "# contests/abc100\nprint(int(input()) // 2)");
+        sandbox.judge("stress A.py --seed 1 --shape n:1..100").exits(1).says(&["saved as"]);
+    }
+}
+
+#[test]
 fn a_true_bug_that_needs_a_long_input_still_becomes_a_case() {
     if have("gcc") {
         let sandbox = against("A_brute.c", &sum_in_c("long long", ""));

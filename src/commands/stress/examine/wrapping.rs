@@ -63,17 +63,15 @@ pub fn is_suspected(
 impl Exact {
     fn of(source: &Source, checked: &Checked) -> Self {
         /// These wrap or round without failing any check.
-        const UNCHECKED: &str = "unsigned uint* short wrapping_* double float f64 pow";
+        const UNCHECKED: &str = "unsigned uint* short bitset wrapping_* double float f64 pow";
         let code = TextFile::clean(&source.path).read_to_string().unwrap_or_default();
         let mentions = |names: &str| {
             let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
             words.any(|word| matches_any(names, word))
         };
-        let has_division = || code.replace("//", "").contains('/');
         match source.language.family {
-            Family::Python if mentions("float* sqrt numpy") || has_division() => {
-                Self::OnSmallNumbers
-            }
+            Family::Python if mentions("numpy") || has_float_division(&code) => Self::OnTinyInputs,
+            Family::Python if mentions("float* sqrt") => Self::OnSmallNumbers,
             Family::Python => Self::Always,
             // A language of the user's own may have integers of any size.
             Family::Other if source.language.name != "kotlin" => Self::OnSmallNumbers,
@@ -89,6 +87,11 @@ impl Exact {
             Self::Always => true,
         }
     }
+}
+
+fn has_float_division(python: &str) -> bool {
+    let mut statements = python.lines().filter_map(|line| line.split('#').next());
+    statements.any(|statement| statement.replace("//", "").contains('/'))
 }
 
 /// Whether `got` is what a narrow type could make of the true number `wanted`.
