@@ -113,6 +113,7 @@ fn a_brute_force_that_lies_unused_is_an_error() {
         sandbox.judge(&format!("{stress} --brute {file}")).exits(0);
         sandbox.rename(file, "brute.act");
     }
+    sandbox.write("A.act", "exit 3").judge(stress).exits(1).says(&["RE on run 1"]);
 }
 
 /// The brute force never finishes past 20 letters, and notes each length that it is asked.

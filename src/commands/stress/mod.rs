@@ -100,7 +100,9 @@ impl Command for Stress {
 impl Stress {
     fn stress(&self, context: &mut Context, problem: &Problem) -> Result<Status, SetupFailure> {
         require_input_source(problem, |line| context.console.println(line))?;
-        unused::refuse_unused_brute(problem)?;
+        if let Err(unused) = unused::check_no_unused_brute(problem) {
+            context.console.eprintln(context.console.err.warning(unused.message()));
+        }
         let programs =
             Programs::new(problem, context.cache()).with_profile(self.programs.solution.profile());
         build_programs(context, &programs, &[Role::Generator, Role::Brute])?;

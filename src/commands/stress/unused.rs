@@ -7,8 +7,9 @@ use crate::support::error::{Error, Result};
 use crate::support::files;
 use crate::support::text::{matches_any, shell_word, shown};
 
-/// Refuses to go on beside a file such as `brute.py`, `slow.cpp` or `naive_A.cpp`.
-pub fn refuse_unused_brute(problem: &Problem) -> Result<()> {
+/// An error beside a file such as `brute.py`, `slow.cpp` or `naive_A.cpp`. It rules out a pass, but
+/// not the search, since a crash or a TLE needs no brute force.
+pub fn check_no_unused_brute(problem: &Problem) -> Result<()> {
     if problem.sources.contains_key(&Role::Brute) || problem.has_no_answers() {
         return Ok(());
     }
@@ -22,12 +23,10 @@ pub fn refuse_unused_brute(problem: &Problem) -> Result<()> {
     let Some(file) = unused.map(|file| shown(&problem.folder.join(files::name_of(&file)))) else {
         return Ok(());
     };
-    Err(Error::new(format!("{file} looks like a brute force, and would not be used")).help(
-        format!(
-            "add --brute {}; if it is another problem's, put that source's name before it",
-            shell_word(&file)
-        ),
-    ))
+    Err(Error::new(format!("{file} looks like a brute force, but is not used")).help(format!(
+        "add --brute {}; if it is another problem's, put that source's name before it",
+        shell_word(&file)
+    )))
 }
 
 /// Whether a name is a word for a brute force, alone or with the name of the solution.
