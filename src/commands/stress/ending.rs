@@ -10,7 +10,6 @@ use super::report;
 use super::save::shrink_and_save;
 use super::search::{Findings, Outcome, Tried};
 use super::shrinking::FoundIn;
-use super::unused::check_no_unused_brute;
 use crate::commands::Context;
 use crate::judge::ProblemResult;
 use crate::report::Stream;
@@ -57,7 +56,6 @@ impl Ending<'_> {
         coverage: &Coverage,
     ) -> Result<Status> {
         let Context { console, rerun, .. } = *context;
-        check_no_unused_brute(self.inputs.programs.problem)?;
         console.progress("judging the saved cases".to_owned());
         let cases = check_saved_cases(&mut context.pool, self.inputs.programs);
         console.end_progress();

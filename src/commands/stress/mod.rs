@@ -35,6 +35,7 @@ use reach::Reach;
 use search::{Findings, Outcome, Reply, Search, Tried};
 pub use shrink::Shrink;
 use shrink::build_programs;
+use unused::unused_brute;
 
 use super::{Command, Context, ProgramFlags, SharedFlags};
 use crate::judge::{Programs, SetupFailure};
@@ -100,9 +101,6 @@ impl Command for Stress {
 impl Stress {
     fn stress(&self, context: &mut Context, problem: &Problem) -> Result<Status, SetupFailure> {
         require_input_source(problem, |line| context.console.println(line))?;
-        if let Err(unused) = unused::check_no_unused_brute(problem) {
-            context.console.eprintln(context.console.err.warning(unused.message()));
-        }
         let programs =
             Programs::new(problem, context.cache()).with_profile(self.programs.solution.profile());
         build_programs(context, &programs, &[Role::Generator, Role::Brute])?;
@@ -128,6 +126,10 @@ fn search(context: &mut Context, inputs: &InputSource, plan: Plan) -> Result<Sta
     let heading = programs.empty_result(context.pool.runner()?)?;
     if plan.extent == Extent::Largest {
         files::remove(&cache.large_inputs(&programs.problem.name));
+    }
+    let unused = unused_brute(programs.problem);
+    if let Some(error) = &unused {
+        console.eprintln(console.err.warning(error.message()));
     }
     let mut observe = |tried: &mut Tried, so_far: &Coverage| {
         console.progress(report::progress(plan, inputs, tried));
@@ -155,9 +157,10 @@ fn search(context: &mut Context, inputs: &InputSource, plan: Plan) -> Result<Sta
     let searched = search.run(&mut context.pool, &mut findings, &mut observe);
     console.end_progress();
     let ending = Ending { inputs, plan, reach, heading, elapsed: started.elapsed() };
-    match searched {
-        Ok(()) => ending.conclude(context, findings),
-        Err(error) => {
+    match (searched, unused) {
+        (Ok(()), Some(error)) if findings.failures.is_empty() => Err(error),
+        (Ok(()), _) => ending.conclude(context, findings),
+        (Err(error), _) => {
             if error.is_cancelled() {
                 ending.show_so_far(context, &findings);
             }

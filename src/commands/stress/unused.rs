@@ -3,15 +3,15 @@
 
 use crate::load::naming::SEPARATORS;
 use crate::problem::{Problem, Role};
-use crate::support::error::{Error, Result};
+use crate::support::error::Error;
 use crate::support::files;
 use crate::support::text::{matches_any, shell_word, shown};
 
 /// An error beside a file such as `brute.py`, `slow.cpp` or `naive_A.cpp`. It rules out a pass, but
 /// not the search, since a crash or a TLE needs no brute force.
-pub fn check_no_unused_brute(problem: &Problem) -> Result<()> {
+pub fn unused_brute(problem: &Problem) -> Option<Error> {
     if problem.sources.contains_key(&Role::Brute) || problem.has_no_answers() {
-        return Ok(());
+        return None;
     }
     let solution = problem.source(Role::Main).ok().flatten().map(|it| it.path.as_path());
     let own = solution.map(files::stem_of).unwrap_or_default().to_lowercase();
@@ -19,11 +19,9 @@ pub fn check_no_unused_brute(problem: &Problem) -> Result<()> {
     let unused = files.find(|file| {
         is_named_as_brute(&files::stem_of(file).to_lowercase(), &own)
             && problem.settings.languages.covers(file)
-    });
-    let Some(file) = unused.map(|file| shown(&problem.folder.join(files::name_of(&file)))) else {
-        return Ok(());
-    };
-    Err(Error::new(format!("{file} looks like a brute force, but is not used")).help(format!(
+    })?;
+    let file = shown(&problem.folder.join(files::name_of(&unused)));
+    Some(Error::new(format!("{file} looks like a brute force, but is not used")).help(format!(
         "add --brute {}; if it is another problem's, put that source's name before it",
         shell_word(&file)
     )))
