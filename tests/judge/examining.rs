@@ -143,6 +143,7 @@ fn a_short_bitset_or_a_float_division_leaves_no_case() {
     for (right, file, wrong, shape) in [
         (right_sums.to_owned(), "A_brute.cpp", count_sums.to_owned(), "n:1..9; a[n]:1..2000"),
         (half_factorial("//"), "A_brute.py", half_factorial("/"), "n:2..100"),
+        (half_factorial("//"), "A_brute.py", half_factorial("* len('#') /"), "n:2..100"),
     ] {
         let sandbox = Sandbox::empty();
         sandbox.write("A.py", right).write(file, wrong);

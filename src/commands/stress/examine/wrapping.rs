@@ -89,8 +89,9 @@ impl Exact {
     }
 }
 
+/// Only whole lines are taken for comments, since a `#` further on may be a wall in a grid.
 fn has_float_division(python: &str) -> bool {
-    let mut statements = python.lines().filter_map(|line| line.split('#').next());
+    let mut statements = python.lines().filter(|line| !line.trim_start().starts_with('#'));
     statements.any(|statement| statement.replace("//", "").contains('/'))
 }
 
